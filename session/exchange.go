@@ -1,0 +1,172 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+
+	"cic/session/internal/rpc"
+)
+
+// pending is the request in flight.
+type pending struct {
+	id     string
+	answer chan answer
+}
+
+type answer struct {
+	result json.RawMessage
+	err    error
+}
+
+// settle keeps the first answer and drops any later one.
+func (p *pending) settle(a answer) {
+	select {
+	case p.answer <- a:
+	default:
+	}
+}
+
+type outgoing struct {
+	message []byte
+	request *pending // nil when nobody waits for an answer
+}
+
+// request takes its turn, makes one exchange, and hands the result to read, whose error makes the reply unusable.
+func (s *Session) request(ctx context.Context, call Call, read func(json.RawMessage) error) error {
+	ctx, cancel := withTimeout(ctx, cmp.Or(call.Timeout, s.options.Timeout))
+	defer cancel()
+	if err := s.queue.acquire(ctx, call.Poll); err != nil {
+		return NotSent.Errorf("%w while waiting for an earlier call", err)
+	}
+	defer s.queue.release()
+	if err := cmp.Or(s.Err(), context.Cause(ctx)); err != nil {
+		return NotSent.Errorf("%w", err)
+	}
+	if s.held && !call.Poll {
+		return NotSent.Errorf("an earlier call has an unknown outcome; reconnect to go on")
+	}
+	raw, err := s.exchange(ctx, call)
+	if err == nil {
+		if err = read(raw); err != nil {
+			err = Unknown.Errorf("%w: %w", ErrUnusable, err)
+		}
+	}
+	s.held = s.held || !call.Poll && OutcomeOf(err) == Unknown
+	return err
+}
+
+func (s *Session) exchange(ctx context.Context, call Call) (json.RawMessage, error) {
+	s.lastID++
+	p := &pending{id: strconv.FormatInt(s.lastID, 10), answer: make(chan answer, 1)}
+	s.setPending(p)
+	defer s.setPending(nil)
+	select {
+	case s.outbox <- outgoing{rpc.Request(s.lastID, call.Method, call.Args), p}:
+	default:
+		return nil, NotSent.Errorf("the bridge has stopped reading")
+	}
+
+	// From here on the request counts as sent, unless the transport swears that it wrote nothing.
+	var cause error
+	select {
+	case a := <-p.answer:
+		return a.result, a.err
+	case <-s.Done():
+		cause = s.Err()
+	case <-ctx.Done():
+		cause = context.Cause(ctx)
+		if call.Method != "initialize" {
+			s.post(rpc.Notification("notifications/cancelled", `{"requestId":`+p.id+`}`))
+		}
+	}
+	select {
+	case a := <-p.answer:
+		return a.result, a.err
+	default:
+		return nil, Unknown.Errorf("no reply: %w", cause)
+	}
+}
+
+func (s *Session) setPending(p *pending) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pending = p
+}
+
+func (s *Session) inFlight() *pending {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pending
+}
+
+// post queues a message that needs no answer. It is dropped if the bridge has stopped reading.
+func (s *Session) post(message []byte) {
+	select {
+	case s.outbox <- outgoing{message: message}:
+	default:
+	}
+}
+
+// writeLoop exists so that a bridge that never reads can block neither a caller nor the reader.
+func (s *Session) writeLoop() {
+	for {
+		select {
+		case <-s.Done():
+			return
+		case out := <-s.outbox:
+			if err := s.transport.Send(out.message); err != nil && out.request != nil {
+				out.request.settle(answer{err: OutcomeOf(err).Errorf("cannot write to the bridge: %w", err)})
+			}
+		}
+	}
+}
+
+func (s *Session) readLoop() {
+	for {
+		line, err := s.transport.Receive()
+		switch {
+		case err == nil:
+			if message, ok := rpc.Parse(line); ok {
+				s.dispatch(message)
+			}
+		case errors.Is(err, ErrUnusable):
+			if p := s.inFlight(); p != nil {
+				p.settle(answer{err: Unknown.Errorf("%w", err)})
+			}
+		case errors.Is(err, io.EOF):
+			s.end(errors.New("the bridge closed the connection"))
+			return
+		default:
+			s.end(err)
+			return
+		}
+	}
+}
+
+func (s *Session) dispatch(message rpc.Message) {
+	switch {
+	case message.Method == "":
+		if p := s.inFlight(); p != nil && p.id == string(message.ID) {
+			p.settle(judge(message))
+		}
+	case message.ID != nil:
+		s.post(rpc.Respond(message))
+	case message.Method == "notifications/tools/list_changed" && s.options.ToolsChanged != nil:
+		s.options.ToolsChanged()
+	}
+}
+
+func judge(reply rpc.Message) answer {
+	result, err := reply.Answer()
+	if _, refused := errors.AsType[*rpc.Refusal](err); refused {
+		return answer{err: ToolError.Errorf("%w", err)}
+	}
+	if err != nil {
+		return answer{err: Unknown.Errorf("%w: %w", ErrUnusable, err)}
+	}
+	return answer{result: result}
+}

@@ -1,0 +1,76 @@
+// Package rpc writes and classifies the JSON-RPC 2.0 messages that carry MCP.
+package rpc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// Message is a received message, with its members still raw so that a missing one differs from a null one.
+type Message struct {
+	Version json.RawMessage `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Method  string          `json:"method"`
+	Result  json.RawMessage `json:"result"`
+	Error   json.RawMessage `json:"error"`
+}
+
+// Parse reports false for a line that is no JSON object, such as a stray log line.
+func Parse(line []byte) (Message, bool) {
+	var m Message
+	err := json.Unmarshal(line, &m)
+	return m, err == nil
+}
+
+// Refusal is a well-formed JSON-RPC error.
+type Refusal struct {
+	Code    int64  `json:"code"`
+	Message string `json:"message"`
+}
+
+func (r *Refusal) Error() string { return fmt.Sprintf("%s (JSON-RPC error %d)", r.Message, r.Code) }
+
+// Answer returns a reply's result, a *Refusal, or another error that says why the reply is unusable.
+func (m Message) Answer() (json.RawMessage, error) {
+	switch {
+	case string(m.Version) != `"2.0"`:
+		return nil, errors.New(`it lacks "jsonrpc":"2.0"`)
+	case m.Result != nil && m.Error != nil:
+		return nil, errors.New("it has both a result and an error")
+	case m.Result != nil:
+		return m.Result, nil
+	case m.Error == nil:
+		return nil, errors.New("it has neither a result nor an error")
+	}
+	var body struct {
+		Code    *int64  `json:"code"`
+		Message *string `json:"message"`
+	}
+	if json.Unmarshal(m.Error, &body) != nil || body.Code == nil || body.Message == nil {
+		return nil, errors.New("its error lacks an integer code or a string message")
+	}
+	return nil, &Refusal{*body.Code, *body.Message}
+}
+
+// Request builds a request. The method is ASCII and params is compact JSON.
+func Request(id int64, method string, params []byte) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, id, method, params)
+}
+
+// Notification builds a notification. The method is ASCII and params is compact JSON.
+func Notification(method, params string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%q,"params":%s}`, method, params)
+}
+
+// Respond answers a server's own request, so that it never waits for us.
+func Respond(request Message) []byte {
+	body := `"error":{"code":-32601,"message":"cic does not offer this method"}`
+	switch request.Method {
+	case "ping":
+		body = `"result":{}`
+	case "roots/list":
+		body = `"result":{"roots":[]}`
+	}
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%s}`, request.ID, body)
+}

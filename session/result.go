@@ -1,0 +1,137 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Tool is one entry of a bridge's tool list.
+type Tool struct {
+	Name        string
+	Description string
+	InputSchema json.RawMessage
+	Annotations json.RawMessage
+	Raw         json.RawMessage // the whole entry, as the bridge sent it
+}
+
+// Result is a tool's answer.
+type Result struct {
+	Content    []Part
+	IsError    bool
+	Structured json.RawMessage
+	Meta       map[string]json.RawMessage
+	Raw        json.RawMessage // the whole result, as the bridge sent it
+}
+
+// Part is one block of a result. An embedded resource's fields are lifted into it.
+type Part struct {
+	Type     string
+	Text     string
+	Data     string // base64
+	MIMEType string
+	URI      string
+	Name     string
+}
+
+// Text joins the result's text parts with line breaks.
+func (r *Result) Text() string {
+	var texts []string
+	for _, part := range r.Content {
+		if part.Type == "text" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+type object map[string]json.RawMessage
+
+// text reads a member that must be a JSON string; null does not count.
+func (o object) text(key string) (string, bool) {
+	var s string
+	raw := o[key]
+	ok := len(raw) > 0 && raw[0] == '"' && json.Unmarshal(raw, &s) == nil
+	return s, ok
+}
+
+func (o object) array(key string) ([]json.RawMessage, bool) {
+	var items []json.RawMessage
+	err := json.Unmarshal(o[key], &items)
+	return items, err == nil && items != nil
+}
+
+// asObject gives an empty object for any other JSON value, whose members then read as missing.
+func asObject(raw json.RawMessage) object {
+	var o object
+	_ = json.Unmarshal(raw, &o)
+	return o
+}
+
+// ParseResult reads a tools/call result, and refuses one whose shape cannot be trusted.
+func ParseResult(raw json.RawMessage) (*Result, error) {
+	members := asObject(raw)
+	parts, ok := members.array("content")
+	if !ok {
+		return nil, errors.New("the result has no content array")
+	}
+	result := &Result{Raw: raw, Structured: members["structuredContent"], Meta: asObject(members["_meta"])}
+	switch string(members["isError"]) {
+	case "true":
+		result.IsError = true
+	case "false", "":
+	default:
+		return nil, errors.New("isError is not a boolean")
+	}
+	for i, rawPart := range parts {
+		part, err := parsePart(asObject(rawPart))
+		if err != nil {
+			return nil, fmt.Errorf("content part %d %w", i, err)
+		}
+		result.Content = append(result.Content, part)
+	}
+	return result, nil
+}
+
+func parsePart(members object) (Part, error) {
+	var part Part
+	if part.Type, _ = members.text("type"); part.Type == "" {
+		return part, errors.New("has no type")
+	}
+	dataKey := "data"
+	if part.Type == "resource" {
+		members, dataKey = asObject(members["resource"]), "blob"
+	}
+	var hasText bool
+	if part.Text, hasText = members.text("text"); part.Type == "text" && !hasText {
+		return part, errors.New("is a text part without text")
+	}
+	part.Data, _ = members.text(dataKey)
+	part.MIMEType, _ = members.text("mimeType")
+	part.URI, _ = members.text("uri")
+	part.Name, _ = members.text("name")
+	return part, nil
+}
+
+// ParseTools reads one page of a tools/list result, and the cursor of the next page if there is one.
+func ParseTools(raw json.RawMessage) (tools []Tool, cursor string, err error) {
+	page := asObject(raw)
+	entries, ok := page.array("tools")
+	if !ok {
+		return nil, "", errors.New("the result has no tools array")
+	}
+	for i, entry := range entries {
+		members := asObject(entry)
+		tool := Tool{Raw: entry, InputSchema: members["inputSchema"], Annotations: members["annotations"]}
+		if tool.Name, _ = members.text("name"); tool.Name == "" {
+			return nil, "", fmt.Errorf("tool %d has no name", i)
+		}
+		if tool.Description, ok = members.text("description"); !ok && members["description"] != nil {
+			return nil, "", fmt.Errorf("the description of tool %q is not a string", tool.Name)
+		}
+		tools = append(tools, tool)
+	}
+	cursor, _ = page.text("nextCursor")
+	return tools, cursor, nil
+}

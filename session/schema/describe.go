@@ -1,0 +1,122 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const maxEntries = 2000
+
+// Entry is one argument in the outline of a schema. Its text is the bridge's, and not yet safe for a terminal.
+type Entry struct {
+	Depth    int
+	Name     string
+	Type     string
+	Required bool
+	// Facts are the default, the bounds and the choices, in words.
+	Facts       []string
+	Description string
+}
+
+// Outline lists the arguments depth first. A recursive shape is shown once.
+func (n *Node) Outline() []Entry {
+	var entries []Entry
+	var walk func(node *Node, depth int, path []*Node)
+	walk = func(node *Node, depth int, path []*Node) {
+		if node == nil || slices.Contains(path, node) || len(entries) > maxEntries || len(path) > maxDepth {
+			return
+		}
+		path = append(path, node)
+		for _, p := range node.Properties {
+			entries = append(entries, Entry{depth, p.Name, p.TypeName(), p.Required, p.Facts(), p.Description})
+			walk(p.Node, depth+1, path)
+		}
+		for _, inner := range slices.Concat(node.Variants, slices.Compact(slices.Clone(node.Tuple)), []*Node{node.Rest}) {
+			walk(inner, depth, path)
+		}
+	}
+	walk(n, 0, nil)
+	return entries
+}
+
+// TypeName says the node's type in a few words, such as "string | null" or "list of number".
+func (n *Node) TypeName() string { return n.typeName(3) }
+
+func (n *Node) typeName(depth int) string {
+	names := func(nodes []*Node) (all []string) {
+		for _, node := range nodes {
+			all = append(all, node.typeName(depth-1))
+		}
+		return all
+	}
+	switch {
+	case depth == 0:
+		return "…"
+	case n.Variants != nil:
+		return strings.Join(slices.Compact(names(n.Variants)), " | ")
+	case n.Tuple != nil:
+		return "[" + strings.Join(names(n.Tuple), ", ") + "]"
+	case n.Type == "array":
+		return "list of " + n.Rest.typeName(depth-1)
+	case n.Type == "object" && n.Properties == nil && n.Rest != nil:
+		return "map of " + n.Rest.typeName(depth-1)
+	case n.Type == "" && n.Choices != nil:
+		return "choice"
+	case n.Type == "":
+		return "any"
+	}
+	return n.Type
+}
+
+// AllChoices gathers the fixed values that the node or its variants offer.
+func (n *Node) AllChoices() []json.RawMessage {
+	choices := slices.Clone(n.Choices)
+	for _, variant := range n.Variants {
+		choices = append(choices, variant.Choices...)
+	}
+	return choices
+}
+
+// Facts gives the default, the bounds and the choices, in words.
+func (n *Node) Facts() []string {
+	var facts []string
+	if n.Default != nil {
+		facts = append(facts, fmt.Sprintf("default %s", n.Default))
+	}
+	facts = append(facts, n.Limits...)
+	for _, variant := range n.Variants {
+		facts = append(facts, variant.Limits...)
+	}
+	choices := n.AllChoices()
+	if n.Type == "array" && n.Rest != nil {
+		choices = n.Rest.AllChoices()
+	}
+	var words []string
+	for _, choice := range choices {
+		words = append(words, Plain(choice))
+	}
+	if len(words) == 1 && n.Choices != nil {
+		facts = append(facts, "always "+words[0])
+	} else if words != nil {
+		facts = append(facts, "one of "+strings.Join(words, ", "))
+	}
+	return slices.Compact(facts)
+}
+
+// Hints puts a tool's annotations into words.
+func Hints(annotations json.RawMessage) []string {
+	k := read[keywords](annotations)
+	var hints []string
+	for _, hint := range [][3]string{
+		{"readOnlyHint", "true", "read-only"}, {"readOnlyHint", "false", "makes changes"},
+		{"destructiveHint", "true", "destructive"}, {"idempotentHint", "true", "idempotent"},
+		{"openWorldHint", "true", "reaches outside"},
+	} {
+		if string(k[hint[0]]) == hint[1] {
+			hints = append(hints, hint[2])
+		}
+	}
+	return hints
+}

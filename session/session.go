@@ -1,0 +1,196 @@
+// Package session holds one persistent MCP connection to a bridge. It runs one call at a time and ends each in one
+// of four outcomes. It knows no tool by name.
+package session
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"cic/session/internal/rpc"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	maxToolPages   = 1000
+	offeredVersion = "2025-06-18"
+)
+
+func knownVersion(version string) bool {
+	return slices.Contains([]string{"2024-11-05", "2025-03-26", offeredVersion, "2025-11-25"}, version)
+}
+
+// Call is one request to a bridge.
+type Call struct {
+	Tool string
+	// Args is a JSON object, sent unchanged but for white space. Nil means {}.
+	Args json.RawMessage
+	// Method, when set, is sent in place of tools/call, with Args as its parameters. It must answer like a tool.
+	Method string
+	// Timeout is a ceiling on the whole call. Zero means the session's own.
+	Timeout time.Duration
+	// Poll marks a background read: it waits behind other calls, and losing its reply holds nothing up.
+	Poll bool
+	// Private marks a call whose full URL or typed value must stay out of every log.
+	Private bool
+}
+
+// Caller is a Session, or a layer over one. A result may come with an error: a tool error has both.
+type Caller interface {
+	Call(ctx context.Context, call Call) (*Result, error)
+}
+
+// Options are the optional settings of a session.
+type Options struct {
+	// Version is the client's version, as told to the bridge.
+	Version string
+	// Timeout bounds the handshake, and each call that has no timeout of its own. Zero means 30 seconds.
+	Timeout time.Duration
+	// ToolsChanged is called when the bridge says that its tool list has changed. It must not block.
+	ToolsChanged func()
+}
+
+// Server is how a bridge introduces itself.
+type Server struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Version string `json:"version"`
+}
+
+// Session is a connection to a bridge, safe for concurrent use. After a call with an unknown outcome it sends only
+// polls: whoever wants to act again must open another session, on purpose.
+type Session struct {
+	transport Transport
+	options   Options
+	server    Server
+	queue     queue
+	outbox    chan outgoing
+	loops     sync.WaitGroup
+	life      context.Context // ends with the connection; its cause says why
+	end       context.CancelCauseFunc
+
+	// Guarded by the queue.
+	lastID int64
+	held   bool
+
+	mu      sync.Mutex
+	pending *pending
+}
+
+// Open shakes hands over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
+func Open(ctx context.Context, transport Transport, options Options) (*Session, error) {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64)}
+	s.life, s.end = context.WithCancelCause(context.Background())
+	s.loops.Go(s.readLoop)
+	s.loops.Go(s.writeLoop)
+	if err := s.shakeHands(ctx); err != nil {
+		_ = s.Close()
+		return nil, NotSent.Errorf("the bridge did not complete its handshake: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Session) shakeHands(ctx context.Context) error {
+	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cic","version":%s}}`,
+		offeredVersion, quote(cmp.Or(s.options.Version, "dev")))
+	err := s.request(ctx, Call{Method: "initialize", Args: params}, func(raw json.RawMessage) error {
+		members := asObject(raw)
+		if version, _ := members.text("protocolVersion"); !knownVersion(version) {
+			return fmt.Errorf("it speaks protocol version %q, which cic does not know", version)
+		}
+		_ = json.Unmarshal(members["serverInfo"], &s.server) // only ever displayed
+		return nil
+	})
+	if err == nil {
+		s.post(rpc.Notification("notifications/initialized", "{}"))
+	}
+	return err
+}
+
+// Server returns the bridge's own account of itself.
+func (s *Session) Server() Server { return s.server }
+
+// Done is closed when the connection has ended.
+func (s *Session) Done() <-chan struct{} { return s.life.Done() }
+
+// Err says why the connection ended, and is nil while it lasts.
+func (s *Session) Err() error { return context.Cause(s.life) }
+
+// Close ends the connection and waits for its goroutines and any child process.
+func (s *Session) Close() error {
+	s.end(errors.New("the connection is closed"))
+	err := s.transport.Close()
+	s.loops.Wait()
+	return err
+}
+
+// Call sends one call and waits for its end. OutcomeOf tells what the error means.
+func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
+	args := bytes.NewBufferString("{}")
+	if call.Args != nil {
+		args.Reset()
+		if err := json.Compact(args, call.Args); err != nil {
+			return nil, NotSent.Errorf("the arguments are not JSON: %w", err)
+		}
+	}
+	call.Args = args.Bytes()
+	if call.Method == "" {
+		call.Method = "tools/call"
+		call.Args = fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, quote(call.Tool), call.Args)
+	}
+	var result *Result
+	err := s.request(ctx, call, func(raw json.RawMessage) (err error) {
+		result, err = ParseResult(raw)
+		return err
+	})
+	if err == nil && result.IsError {
+		err = ToolError.Errorf("%s", cmp.Or(result.Text(), "the tool failed and gave no reason"))
+	}
+	return result, err
+}
+
+// Tools lists the bridge's tools, through all pages.
+func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
+	ctx, cancel := withTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	var all []Tool
+	params := []byte("{}")
+	for range maxToolPages {
+		var cursor string
+		err := s.request(ctx, Call{Method: "tools/list", Args: params, Poll: true}, func(raw json.RawMessage) (err error) {
+			var page []Tool
+			page, cursor, err = ParseTools(raw)
+			all = append(all, page...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if cursor == "" {
+			return all, nil
+		}
+		params = fmt.Appendf(nil, `{"cursor":%s}`, quote(cursor))
+	}
+	return nil, Unknown.Errorf("%w: the tool list goes on past %d pages", ErrUnusable, maxToolPages)
+}
+
+func quote(s string) []byte {
+	quoted, _ := json.Marshal(s) // a string always encodes
+	return quoted
+}
+
+func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, timeoutError(limit))
+}
+
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string { return "timed out after " + time.Duration(e).String() }
+func (timeoutError) Unwrap() error   { return context.DeadlineExceeded }
