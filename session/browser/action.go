@@ -1,0 +1,74 @@
+package browser
+
+import "cic/session"
+
+// Verb is something that a browser can be asked to do, whatever its bridge calls the tool.
+type Verb int
+
+// The verbs. Each comment names the fields of Action that the verb reads, besides Tab.
+const (
+	listTabs Verb = iota
+	ensureGroup
+	listOpenTabs
+
+	NewTab // Text: the URL, for a bridge that cannot open a blank tab
+	CloseTab
+	Take     // moves an open tab into the group
+	Release  // moves it back
+	Navigate // Text
+	Back
+	Forward
+	Reload
+	ReadOutline
+	ReadText
+	Screenshot
+	Evaluate // Text: a JavaScript expression
+	ReadConsole
+	ReadNetwork
+	ReadRequest  // Ref: an Entry's ID
+	Click        // Ref
+	ClickAt      // X and Y, in the frame of a Picture
+	Hover        // Ref
+	Fill         // Ref and Text
+	Choose       // Ref and Text: an Option's Value
+	Upload       // Ref and Text: an absolute path
+	Scroll       // Text: up or down; X and Y
+	Type         // Text
+	Press        // Text: a key such as Enter or ctrl+a
+	AcceptDialog // Text: the answer to a prompt
+	DismissDialog
+	ListBrowsers
+	SelectBrowser // Ref: a Device's ID
+)
+
+// Action is one request to a browser.
+type Action struct {
+	Verb Verb
+	Tab  int64
+	Ref  string
+	Text string
+	X, Y int
+	// PageURL is the address that the tab had when Ref or X and Y were read from it.
+	// If it is set and the tab has moved on, the action is not sent.
+	PageURL string
+	// Poll and Private are as in session.Call.
+	Poll, Private bool
+}
+
+// Report is what came of an action.
+type Report struct {
+	Result *session.Result
+	// Text is the answer, without the bridge's wrapping.
+	Text string
+	// Dialog is set when the page is now blocked by one.
+	Dialog *Dialog
+	// WantsFile is set when the action opened a file chooser, which an Upload answers.
+	WantsFile bool
+}
+
+// Dialog is a page's alert, confirm, prompt or beforeunload box.
+type Dialog struct {
+	Type          string `json:"type"`
+	Message       string `json:"message"`
+	DefaultPrompt string `json:"defaultPrompt"`
+}
