@@ -1,0 +1,3 @@
+module cic/lint
+
+go 1.26.0

@@ -1,0 +1,87 @@
+// Package config finds cic's directories and reads its optional configuration file.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxSize = 1 << 20
+
+// Config is the configuration file, and the paths that go with it.
+type Config struct {
+	Paths `toml:"-"`
+
+	Bridge  string            `toml:"bridge"`
+	Bridges map[string]Bridge `toml:"bridges"`
+	// Keys maps the id of a cockpit action to its key.
+	Keys map[string]string `toml:"keys"`
+}
+
+// Bridge is a stdio MCP server that the user has named.
+type Bridge struct {
+	Command []string          `toml:"command"`
+	Env     map[string]string `toml:"env"`
+}
+
+// Load reads the configuration. A missing file is an empty one. Paths is filled in even if the file is wrong.
+func Load() (Config, error) {
+	paths, err := Locate()
+	if err != nil {
+		return Config{}, err
+	}
+	config := Config{Paths: paths}
+	file, err := os.Open(paths.ConfigFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, nil
+	}
+	if err != nil {
+		return config, err
+	}
+	defer file.Close()
+	if err := config.read(file); err != nil {
+		return Config{Paths: paths}, fmt.Errorf("%s: %w", paths.ConfigFile, err)
+	}
+	return config, nil
+}
+
+func (c *Config) read(file io.Reader) error {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > maxSize {
+		return errors.New("the file is over the limit of 1 MiB")
+	}
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c); err != nil {
+		return withLine(err)
+	}
+	for name, bridge := range c.Bridges {
+		if len(bridge.Command) == 0 {
+			return fmt.Errorf("bridges.%s has no command", name)
+		}
+	}
+	return nil
+}
+
+func withLine(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		first := unknown.Errors[0]
+		line, _ := first.Position()
+		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(first.Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	}
+	return err
+}

@@ -1,0 +1,127 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+)
+
+// Keys, as a terminal sends them.
+const (
+	enter = "\r"
+	tab   = "\t"
+	esc   = "\x1b"
+	down  = "\x1b[B"
+	up    = "\x1b[A"
+	ctrlC = "\x03"
+	ctrlD = "\x04"
+	ctrlU = "\x15"
+)
+
+// terminal runs cic under a real pty and emulates its screen. It never answers a query.
+type terminal struct {
+	*sandbox
+	cmd    *exec.Cmd
+	pty    *os.File
+	exited chan struct{}
+
+	mu       sync.Mutex
+	emulator *vt.Emulator
+	stream   bytes.Buffer
+}
+
+func (s *sandbox) terminal(columns, rows int, args ...string) *terminal {
+	s.t.Helper()
+	term := &terminal{sandbox: s, cmd: s.command(args...), exited: make(chan struct{}), emulator: vt.NewEmulator(columns, rows)}
+	var err error
+	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
+	s.check(err)
+	go func() { _, _ = io.Copy(io.Discard, term.emulator) }()
+	go func() {
+		_, _ = io.Copy(term, term.pty)
+		_ = term.cmd.Wait()
+		close(term.exited)
+	}()
+	s.t.Cleanup(func() {
+		_ = term.cmd.Process.Signal(syscall.SIGTERM)
+		<-term.exited
+		_ = term.pty.Close()
+		if replies, ok := term.emulator.InputPipe().(io.Closer); ok {
+			_ = replies.Close()
+		}
+	})
+	return term
+}
+
+func (t *terminal) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stream.Write(p)
+	return t.emulator.Write(p)
+}
+
+func (t *terminal) screen() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.emulator.String()
+}
+
+// written is every byte that the program has sent to the terminal.
+func (t *terminal) written() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stream.String()
+}
+
+func (t *terminal) press(keys string) {
+	t.t.Helper()
+	_, err := t.pty.WriteString(keys)
+	t.check(err)
+}
+
+func (t *terminal) resize(columns, rows int) {
+	t.t.Helper()
+	t.mu.Lock()
+	t.emulator.Resize(columns, rows)
+	t.mu.Unlock()
+	t.check(pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}))
+}
+
+// see waits until the screen shows all the texts at once.
+func (t *terminal) see(texts ...string) {
+	t.t.Helper()
+	if !eventually(func() bool {
+		screen := t.screen()
+		for _, text := range texts {
+			if !strings.Contains(screen, text) {
+				return false
+			}
+		}
+		return true
+	}) {
+		t.t.Fatalf("the screen never showed %q:\n%s", texts, t.screen())
+	}
+}
+
+// seeGone waits until the screen no longer shows the text.
+func (t *terminal) seeGone(text string) {
+	t.t.Helper()
+	if !eventually(func() bool { return !strings.Contains(t.screen(), text) }) {
+		t.t.Fatalf("the screen still shows %q:\n%s", text, t.screen())
+	}
+}
+
+// wait waits for the program to end, and returns its exit code.
+func (t *terminal) wait() int {
+	<-t.exited
+	return t.cmd.ProcessState.ExitCode()
+}
