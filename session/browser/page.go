@@ -48,21 +48,22 @@ type Option struct {
 	Selected bool
 }
 
-// Outline reads a tab's page. The report tells of a dialog that is in the way.
-func (b *Browser) Outline(ctx context.Context, id int64) (Page, Report, error) {
+// Outline reads the page of the action's tab, whatever its verb. The report tells of a dialog that is in the way.
+func (b *Browser) Outline(ctx context.Context, action Action) (Page, Report, error) {
 	// The address is read first: if the tab moves on in between, actions on these refs are refused, which is safe.
 	group, err := b.Group(ctx)
 	if err != nil {
 		return Page{}, Report{}, session.NotSent.Errorf("cannot read the group: %w", err)
 	}
-	tab, found := group.Find(id)
+	tab, found := group.Find(action.Tab)
 	if !found {
 		return Page{}, Report{}, session.NotSent.Errorf("the tab is no longer in the group")
 	}
 	if tab.Blank() {
 		return Page{Tab: tab}, Report{}, nil
 	}
-	report, err := b.Do(ctx, Action{Verb: ReadOutline, Tab: id})
+	action.Verb = ReadOutline
+	report, err := b.Do(ctx, action)
 	if err != nil {
 		return Page{Tab: tab}, report, err
 	}

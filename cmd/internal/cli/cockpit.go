@@ -1,11 +1,102 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"cic/cmd/internal/bridge"
+	"cic/cmd/internal/config"
+	"cic/session"
+	"cic/ui"
+)
 
 func cockpitCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags bridgeFlags
+	var options ui.Options
+	cmd := &cobra.Command{
 		Use:   "cic",
 		Short: "A terminal cockpit for your real Chrome",
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Long:  "Without a command, cic opens the cockpit: the bridge's tab group beside every open tab. Press ? there for its keys.",
+		Example: `  cic                                   open the cockpit
+  cic --bridge private                  on a browser of its own
+  cic --bridge-cmd 'ssh HOST cic serve' on the browser of another machine`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !term.IsTerminal(int(os.Stdout.Fd())) || !term.IsTerminal(int(os.Stdin.Fd())) {
+				return cmd.Help()
+			}
+			cfg, choice, err := flags.choose()
+			if err != nil {
+				return err
+			}
+			return ui.Run(cockpit{cfg, choice, flags.command}.complete(options))
+		},
 	}
+	flags.register(cmd)
+	cmd.Flags().StringArrayVar(&options.Tabs.UserDataDirs, "user-data-dir", nil, "read open tabs only from the browser directory `DIR`; repeatable")
+	cmd.Flags().BoolVar(&options.Unmasked, "no-mask", false, "show the tabs outside the group even while recording")
+	return cmd
 }
+
+// cockpit joins the screen to the config and the bridges.
+type cockpit struct {
+	cfg   config.Config
+	first bridge.Choice
+	// command is the --bridge-cmd that first came from, if it did.
+	command string
+}
+
+func (c cockpit) complete(options ui.Options) ui.Options {
+	pollMilliseconds, _ := strconv.Atoi(os.Getenv("CIC_ADOPT_POLL_MS"))
+	options.AdoptInterval = time.Duration(max(0, pollMilliseconds)) * time.Millisecond
+	options.Bridge, options.StateDir, options.Keys = c.first.Name, c.cfg.StateDir, c.cfg.Keys
+	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
+	return options
+}
+
+func (c cockpit) choice(name string) (bridge.Choice, error) {
+	if name == c.first.Name {
+		return c.first, nil
+	}
+	return bridge.Named(c.cfg, name)
+}
+
+func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, toolsChanged func()) (ui.Conn, error) {
+	choice, err := c.choice(name)
+	if err != nil {
+		return nil, err
+	}
+	// A person can cancel, so the ceiling only has to catch a bridge that will never answer.
+	conn, err := bridge.Connect(ctx, c.cfg, choice, bridge.Options{
+		Options: session.Options{Version: buildVersion(), Timeout: time.Minute, ToolsChanged: toolsChanged},
+		Client:  "cockpit", Stderr: stderr,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (c cockpit) bridges() (bridges []ui.Bridge) {
+	if c.command != "" {
+		bridges = append(bridges, ui.Bridge{Name: c.first.Name, Note: c.command, Available: true})
+	}
+	for _, name := range bridge.Names(c.cfg) {
+		bridges = append(bridges, ui.Bridge{Name: name})
+	}
+	return bridges
+}
+
+func (c cockpit) flags(name string) []string {
+	if name == c.first.Name && c.command != "" {
+		return []string{"--bridge-cmd", c.command}
+	}
+	return []string{"--bridge", name}
+}
+
+func (c cockpit) diagnose(context.Context, string) string { return "" }

@@ -1,0 +1,288 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/page"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/viewer"
+)
+
+// act sends one action to the page, reads the page again, and says what happened.
+func (m *model) act(action browser.Action, done string) {
+	b, before := m.link.browser, m.currentTab()
+	if action.Tab == 0 {
+		action.Tab = before.ID
+	}
+	// Refs come from reading the page, so a replay of the log needs that reading too.
+	readFirst := action.Ref != "" && m.browsing.unlogged
+	tabsBefore := m.group.Tabs()
+	m.outline.SetFilter("")
+	m.onPage("Working", func(ctx context.Context) (report browser.Report, tell func()) {
+		var err error
+		if readFirst {
+			_, report, err = b.Outline(incidental(ctx), browser.Action{Tab: action.Tab})
+		}
+		if err == nil {
+			report, err = b.Do(ctx, action)
+		}
+		return report, func() {
+			if err != nil {
+				m.jobs.waiting = nil // what was typed ahead assumed that this would work
+				if action.Private {
+					err = without(err, action.Text, "[hidden]")
+				}
+			}
+			m.report(err, done+m.consequences(before, tabsBefore))
+			if report.WantsFile {
+				m.askForFile(action, "the page")
+			}
+		}
+	})
+}
+
+func (m *model) consequences(before browser.Tab, tabsBefore browser.Group) (text string) {
+	if now, found := m.group.Tabs().Find(before.ID); found && now.URL != before.URL {
+		text = " → " + draw.Frame{}.Address(now.URL)
+	}
+	if len(m.group.Tabs()) > len(tabsBefore) {
+		text += m.say(" · it opened a new tab, which {next-tab} reaches")
+	}
+	return text
+}
+
+// without keeps a private text out of an error that may echo it.
+func without(err error, private, replacement string) error {
+	if err == nil || private == "" {
+		return err
+	}
+	return session.OutcomeOf(err).Errorf("%s", strings.ReplaceAll(err.Error(), private, replacement))
+}
+
+func (m *model) simply(verb browser.Verb, done string) func() {
+	return func() { m.act(browser.Action{Verb: verb}, done) }
+}
+
+func (m *model) needsElement(verb browser.Verb) func() string {
+	return func() string {
+		switch item, _ := m.outline.Selected(); {
+		case m.needsTab(verb)() != "":
+			return m.needsTab(verb)()
+		case item == nil:
+			return "nothing is selected"
+		case item.Ref == "":
+			return "that is only text"
+		case slices.Contains(item.States, "disabled"):
+			return "the page has disabled it"
+		}
+		return ""
+	}
+}
+
+// aim ties an action to the selected element, and to the address at which that was read.
+func (m *model) aim(verb browser.Verb) (browser.Action, browser.Element, string) {
+	item, _ := m.outline.Selected()
+	tab := m.outline.Page.Tab
+	return browser.Action{Verb: verb, Tab: tab.ID, Ref: item.Ref, PageURL: tab.URL}, item.Element, "“" + draw.Cut(page.Title(item.Element), 50) + "”"
+}
+
+func (m *model) actOnElement() {
+	action, element, name := m.aim(browser.Click)
+	switch page.UseOf(element) {
+	case page.Edit:
+		m.editField(action, element, name)
+	case page.Pick:
+		var items []overlay.Item
+		for _, option := range element.Options {
+			items = append(items, overlay.Item{Label: option.Label, Current: option.Selected, Run: func() {
+				action.Verb, action.Text = browser.Choose, option.Value
+				m.act(action, fmt.Sprintf("Chose “%s” in %s", option.Label, name))
+			}})
+		}
+		m.push(overlay.NewPicker(page.Title(element), items))
+	case page.Upload:
+		m.askForFile(action, name)
+	default:
+		m.act(action, "Clicked "+name)
+	}
+}
+
+func (m *model) editField(action browser.Action, element browser.Element, name string) {
+	secret, start := page.Secret(element), element.Value
+	prompt := &overlay.Prompt{Title: page.Title(element), Verb: "set", Placeholder: element.Placeholder, Submit: func(text string) error {
+		action.Verb, action.Text, action.Private = browser.Fill, text, secret && !namesSecret(text)
+		m.act(action, "Set "+name)
+		return nil
+	}}
+	if secret {
+		start = ""
+	}
+	if secrets := m.secretNames(); secrets != nil {
+		prompt.Suggest = func(text string) (suggestions []overlay.Suggestion) {
+			for _, secretName := range secrets {
+				if placeholder := "{{secret:" + secretName + "}}"; strings.HasPrefix(placeholder, text) {
+					suggestions = append(suggestions, overlay.Suggestion{Text: placeholder, Label: secretName, Note: "secret"})
+				}
+			}
+			return suggestions
+		}
+	}
+	prompt.Ready(start).Editor.Masked = secret
+	m.push(prompt)
+}
+
+func namesSecret(text string) bool {
+	return strings.HasPrefix(text, "{{secret:") && strings.Index(text, "}}") == len(text)-2
+}
+
+func pathSuggestions(text string) (suggestions []overlay.Suggestion) {
+	for _, path := range input.CompletePath(text) {
+		directory, _ := filepath.Split(strings.TrimSuffix(path, "/"))
+		suggestions = append(suggestions, overlay.Suggestion{Text: path, Label: path[len(directory):]})
+	}
+	return suggestions
+}
+
+func (m *model) askForFile(action browser.Action, name string) {
+	m.ask("upload", "", &overlay.Prompt{Title: "File for " + name, Verb: "upload", Suggest: pathSuggestions, Submit: func(typed string) error {
+		path, err := input.ExpandPath(typed)
+		if err != nil {
+			return err
+		}
+		if info, err := os.Stat(path); err != nil {
+			return err
+		} else if info.IsDir() {
+			return errors.New("that is a directory")
+		}
+		action.Verb, action.Text = browser.Upload, path
+		m.act(action, "Gave "+filepath.Base(path)+" to "+name)
+		return nil
+	}})
+}
+
+func (m *model) hover() {
+	action, _, name := m.aim(browser.Hover)
+	m.act(action, "Hovering over "+name)
+}
+
+func (m *model) labelElements() {
+	m.showOutline()
+	m.outline.SetFilter("")
+	m.View() // labels go to the rows in sight
+	if m.outline.Label() == 0 {
+		m.warn("there is nothing to act on in sight")
+		return
+	}
+	m.push(&overlay.Mode{Name: "LABELS", Message: "Type a label to act on its element.", Hints: []draw.Hint{{Key: "Esc", Does: "cancel"}},
+		Handle: func(key tea.KeyMsg) bool {
+			item, possible := m.outline.TypeLabel(strings.ToLower(key.String()))
+			if item != nil {
+				m.run(m.actions.Get("act"))
+			}
+			return item != nil || !possible
+		}})
+}
+
+func (m *model) goToAddress() {
+	tab := m.currentTab().ID
+	m.askAddress("Go to, in this tab", func(url string, private bool) {
+		m.act(browser.Action{Verb: browser.Navigate, Tab: tab, Text: url, Private: private}, "Loaded")
+	})
+}
+
+func (m *model) scrollPage(rows int) {
+	// A wheel sends many steps at once, and each costs a screenshot.
+	if m.needsTab(browser.Scroll)() != "" || len(m.jobs.waiting) > 0 {
+		return
+	}
+	action := browser.Action{Verb: browser.Scroll, Text: "down", X: 300, Y: 300}
+	if rows < 0 {
+		action.Text = "up"
+	}
+	if m.shot.Image != nil {
+		action.X, action.Y = m.shot.Image.Bounds().Dx()/2, m.shot.Image.Bounds().Dy()/2
+	}
+	m.act(action, "Scrolled "+action.Text)
+}
+
+func (m *model) clickPicture(column, line int) {
+	if m.shot.Image == nil {
+		return
+	}
+	x, y, inside := m.shot.Image.Pixel(column, line)
+	if reason := m.needsTab(browser.ClickAt)(); inside && reason != "" {
+		m.warn("clicking the picture: " + reason)
+	} else if inside {
+		m.act(browser.Action{Verb: browser.ClickAt, Tab: m.shot.Tab.ID, X: x, Y: y, PageURL: m.shot.Tab.URL}, fmt.Sprintf("Clicked at %d, %d", x, y))
+	}
+}
+
+func (m *model) answerDialog(tab int64, dialog *browser.Dialog) {
+	if dialog == nil || slices.Contains(m.overlays, m.browsing.dialog) {
+		return
+	}
+	accept := func(text string) error {
+		m.act(browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, "Accepted the dialog")
+		return nil
+	}
+	dismiss := func() { m.act(browser.Action{Verb: browser.DismissDialog, Tab: tab}, "Dismissed the dialog") }
+	title, choices := "The page asks", []overlay.Choice{{Key: "y", Label: "OK", Run: func() { _ = accept("") }}, {Key: "n", Label: "Cancel", Run: dismiss}}
+	switch dialog.Type {
+	case "alert":
+		title, choices = "The page says", choices[:1]
+	case "beforeunload":
+		title, dialog.Message = "Leave this page?", "Changes that you made may not be saved."
+		slices.Reverse(choices)
+	}
+	m.browsing.dialog = &overlay.Menu{Title: title, Message: dialog.Message, Choices: choices, Cancel: dismiss}
+	if dialog.Type == "prompt" {
+		m.browsing.dialog = (&overlay.Prompt{Title: title, Message: dialog.Message, Verb: "answer", Submit: accept, Cancel: dismiss}).Ready(dialog.DefaultPrompt)
+	}
+	m.push(m.browsing.dialog)
+}
+
+func (m *model) askForScript() {
+	tab := m.currentTab().ID
+	m.ask("script", "", &overlay.Prompt{Title: "JavaScript, in this page", Verb: "run", Placeholder: "document.title", Submit: func(script string) error {
+		m.browsing.showResult = true
+		m.act(browser.Action{Verb: browser.Evaluate, Tab: tab, Text: script}, "Ran the script")
+		return nil
+	}})
+}
+
+func (m *model) cannotOpenEntry() string {
+	if _, selected := m.drawer.Selected(); !selected || m.drawer.Verb == browser.ReadConsole {
+		return unless(selected, "nothing is selected")
+	}
+	return m.needsTab(browser.ReadRequest)()
+}
+
+func (m *model) openEntry() {
+	entry, _ := m.drawer.Selected()
+	b, tab, fullURLs := m.link.browser, m.currentTab().ID, m.fullURLs
+	if m.drawer.Verb == browser.ReadConsole {
+		m.push(overlay.NewText("Console message", viewer.Lines(theme.Plain, entry.Text, fullURLs)))
+		return
+	}
+	m.do("Reading the request", func(ctx context.Context) func() {
+		report, err := b.Do(ctx, browser.Action{Verb: browser.ReadRequest, Tab: tab, Ref: entry.ID})
+		if err != nil {
+			return func() { m.fail(err) }
+		}
+		lines := viewer.Pretty(theme.Plain, report.Text, fullURLs)
+		return func() { m.push(overlay.NewText("Request", lines)) }
+	})
+}

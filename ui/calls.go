@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/ui/internal/history"
+	"cic/ui/internal/result"
+)
+
+// logged is the layer that puts every call but a poll into the Log view.
+type logged struct {
+	m    *model
+	link *link
+	next session.Caller
+}
+
+type incidentalKey struct{}
+
+// incidental marks the calls that follow from an action, such as reading the page again. They are logged, but they
+// leave the action's own result on show.
+func incidental(ctx context.Context) context.Context {
+	return context.WithValue(ctx, incidentalKey{}, true)
+}
+
+func (c logged) Call(ctx context.Context, call session.Call) (*session.Result, error) {
+	if call.Poll {
+		return c.next.Call(ctx, call)
+	}
+	m, record := c.m, history.Start(call)
+	running := *record
+	m.post(func() {
+		if m.log.Add(record); ctx.Value(incidentalKey{}) == nil {
+			m.result.Record, m.result.Raw = record, false
+		}
+	})
+	reply, err := c.next.Call(ctx, call)
+	running.End(reply, err)
+	m.post(func() {
+		running.ID, running.Marked = record.ID, record.Marked
+		*record = running
+		m.callEnded(record)
+		if m.link != c.link {
+			return
+		}
+		if errors.Is(err, browser.ErrNotConnected) {
+			m.setState(noBrowserBehind, err)
+		} else if session.OutcomeOf(err) == session.Unknown {
+			m.setState(held, fmt.Errorf("%s may or may not have happened (%w)", record.Name(), record.Err))
+		}
+	})
+	return reply, err
+}
+
+func (m *model) callEnded(record *history.Record) {
+	m.log.Trim()
+	for _, pane := range []*result.Pane{&m.result, &m.entry} {
+		if pane.Record == record {
+			pane.Set(result.Content{})
+			m.prepare(pane)
+		}
+	}
+}
+
+// prepare lays a pane's record out in the background, and shows it unless the pane has moved on.
+func (m *model) prepare(pane *result.Pane) {
+	record, raw, fullURLs := pane.Record, pane.Raw, m.fullURLs
+	if record == nil || !record.Ended {
+		return
+	}
+	snapshot := *record
+	m.spawn(func() func() {
+		content := result.Prepare(snapshot, raw, fullURLs)
+		return func() {
+			if pane.Record == record && pane.Raw == raw && m.fullURLs == fullURLs {
+				pane.Set(content)
+			}
+		}
+	})
+}
+
+// stderrLines passes a child's stderr to the Log view, in whole lines.
+type stderrLines struct {
+	m       *model
+	partial []byte
+}
+
+const longestStderrLine = 64 << 10
+
+func (w *stderrLines) Write(p []byte) (int, error) {
+	w.partial = append(w.partial, p...)
+	end := bytes.LastIndexByte(w.partial, '\n') + 1
+	if len(w.partial) > longestStderrLine {
+		end = len(w.partial)
+	}
+	if text := string(w.partial[:end]); text != "" {
+		w.partial = w.partial[end:]
+		w.m.post(func() { w.m.stderr.Add(text) })
+	}
+	return len(p), nil
+}

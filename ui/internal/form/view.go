@@ -1,0 +1,209 @@
+package form
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cic/session/guard"
+	"cic/session/schema"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/viewer"
+)
+
+const (
+	fieldRows    = 6
+	helpRows     = 4
+	previewWidth = 64 // the narrowest pane that has room for the JSON beside the fields
+)
+
+func indented(value json.RawMessage) string {
+	var out bytes.Buffer
+	_ = json.Indent(&out, value, "", "  ") // the form only makes valid JSON
+	return out.String()
+}
+
+// Click focuses the field on a line of the pane.
+func (form *Form) Click(line int) bool {
+	if line += form.top; line < len(form.lineOf) && slices.Contains(form.stops(), form.lineOf[line]) {
+		form.focus = form.lineOf[line]
+	}
+	return false
+}
+
+// View draws the fields, with the exact JSON beside them.
+func (form *Form) View(f draw.Frame) (title, note string, lines []string) {
+	title = f.Paint(theme.Strong, f.Safe(form.Tool.Name))
+	if form.Raw() {
+		return title + f.Paint(theme.Muted, " · as JSON"), "", form.whole.View(f)
+	}
+	if f.W < previewWidth {
+		return title, draw.Cut(guard.Line(string(form.JSON())), f.W), form.fields(f)
+	}
+	left, right := f, f
+	left.W = f.W * 5 / 8
+	right.W = f.W - left.W - 3
+	var preview viewer.Viewer
+	preview.Show(viewer.Pretty(theme.Plain, string(form.JSON()), true))
+	lines, beside := make([]string, f.H), make([]string, f.H)
+	copy(lines, form.fields(left))
+	copy(beside, preview.View(right))
+	for i := range lines {
+		lines[i] = draw.Fit(lines[i], left.W) + f.Paint(theme.Border, " │ ") + beside[i]
+	}
+	return title, "* required", lines
+}
+
+func (form *Form) fields(f draw.Frame) []string {
+	stops, labelWidth := form.stops(), 8
+	for _, s := range stops {
+		labelWidth = max(labelWidth, min(f.W*2/5, draw.Width(form.label(f, s.field))+1))
+	}
+	var lines []string
+	form.lineOf = nil
+	from, to := 0, 0
+	for _, s := range stops {
+		if s.onKey {
+			continue
+		}
+		rows := form.rows(f, s.field, labelWidth)
+		if s.field == form.focus.field {
+			from, to = len(lines), len(lines)+len(rows)
+		}
+		lines, form.lineOf = append(lines, rows...), append(form.lineOf, slices.Repeat([]stop{s}, len(rows))...)
+	}
+	form.top = max(0, min(max(form.top, to-f.H), from, len(lines)-f.H))
+	return lines[form.top:min(len(lines), form.top+max(0, f.H))]
+}
+
+func (form *Form) label(f draw.Frame, field *field) string {
+	indent := strings.Repeat("  ", max(0, field.depth()-1))
+	switch {
+	case field.parent == nil:
+		return "(call)"
+	case field.keyEditor != nil:
+		f.W, f.H, f.Focused = 24, 1, f.Focused && form.focus == stop{field, true}
+		if field.name() == "" && !f.Focused {
+			return indent + `""`
+		}
+		return indent + field.keyEditor.View(f)[0]
+	case field.parent.kind() != object:
+		return fmt.Sprintf("%s%d.", indent, slices.Index(field.parent.children, field)+1)
+	case form.required(field):
+		return indent + guard.Line(field.key) + f.Paint(theme.Warning, "*")
+	}
+	return indent + guard.Line(field.key)
+}
+
+// rows draws one field: its control, then its error, then its help, of which only the focused field shows all.
+func (form *Form) rows(f draw.Frame, field *field, labelWidth int) []string {
+	focused := field == form.focus.field
+	marker, label := "  ", form.label(f, field)
+	if focused {
+		marker, label = f.Paint(theme.Accent, "▸ "), f.Paint(theme.Key, label)
+	}
+	control := f
+	control.W, control.H, control.Focused = max(1, f.W-labelWidth-3), fieldRows, f.Focused && focused && !form.focus.onKey
+	rows := form.control(control, field)
+	if field.problem != "" {
+		rows = append(rows, control.Paragraph(theme.Bad, "✗ "+guard.Line(field.problem))...)
+	}
+	description := strings.Join(strings.Fields(guard.Text(field.node.Description)), " ")
+	if focused {
+		help := control.Paragraph(theme.Muted, strings.TrimSpace(description+" ("+guard.Line(form.facts(field))+")"))
+		if len(help) > helpRows {
+			help = append(help[:helpRows-1], draw.Cut(help[helpRows-1]+" …", control.W))
+		}
+		rows = append(rows, help...)
+	} else if description != "" && field.value(form.relevant) == nil && field.problem == "" && field.children == nil {
+		rows[0] = draw.Cut(rows[0]+f.Paint(theme.Muted, " · "+description), control.W)
+	}
+	for i := range rows {
+		rows[i] = marker + draw.Fit(label, labelWidth) + " " + rows[i]
+		marker, label = "  ", ""
+	}
+	return rows
+}
+
+func (form *Form) facts(field *field) string {
+	facts := field.node.Facts()
+	if field.kind() == choice {
+		facts = slices.DeleteFunc(facts, func(fact string) bool { return strings.HasPrefix(fact, "one of") })
+	}
+	return strings.Join(append([]string{field.node.TypeName()}, facts...), "; ")
+}
+
+func (form *Form) control(f draw.Frame, field *field) []string {
+	unset := f.Paint(theme.Muted, "unset")
+	if field.node.Default != nil {
+		unset = f.Paint(theme.Muted, "default "+guard.Line(string(compact(field.node.Default))))
+	}
+	var rows []string
+	switch k := field.kind(); {
+	case k <= number:
+		rows = form.textControl(f, field, unset)
+	case k == choice:
+		rows = choiceControl(f, field, unset)
+	case field.parent == nil && !field.grows() && len(field.shapes) == 1:
+		return []string{f.Paint(theme.Muted, "takes no arguments")}
+	case field.value(form.relevant) == nil && f.Focused && k != tuple:
+		rows = []string{unset + f.Paint(theme.Accent, "  Space opens it")}
+	case field.value(form.relevant) == nil:
+		rows = []string{unset}
+	case k == array:
+		rows = []string{f.Paint(theme.Muted, fmt.Sprintf("list of %d", len(field.children)))}
+	default:
+		rows = []string{f.Paint(theme.Muted, field.shape.TypeName())}
+	}
+	if len(field.shapes) > 1 && field.kind() != choice || field.kind() == rawJSON {
+		tag := field.shape.TypeName()
+		if field.kind() == rawJSON {
+			tag = "JSON"
+		}
+		if tagged := rows[0] + f.Paint(theme.Accent, " ‹"+tag+"›"); draw.Width(tagged) <= f.W {
+			rows[0] = tagged
+		}
+	}
+	return rows
+}
+
+func (form *Form) textControl(f draw.Frame, field *field, unset string) []string {
+	rows := field.editor.View(f)
+	switch typed := field.editor.Text(); {
+	case typed == "" && !f.Focused:
+		rows[0] = ""
+		fallthrough
+	case typed == "":
+		if field.set {
+			unset = f.Paint(theme.Good, `""`)
+		}
+		rows[0] += unset
+	case len(rows) == 1 && field.kind() == number || strings.HasPrefix(typed, "ref_"):
+		for _, suggestion := range form.assistant.Suggest(Place{field}) {
+			if suggestion.Value == typed {
+				rows[0] += f.Paint(theme.Muted, f.Safe(suggestion.Label))
+			}
+		}
+	}
+	return rows
+}
+
+func choiceControl(f draw.Frame, field *field, unset string) []string {
+	word := func(i int) string { return guard.Line(schema.Plain(field.shape.Choices[i])) }
+	current := unset
+	if field.set {
+		current = f.Paint(theme.Good, word(field.chosen))
+	}
+	if !f.Focused {
+		return []string{current}
+	}
+	var words []string
+	for i := range field.shape.Choices {
+		words = append(words, word(i))
+	}
+	others := f.Paragraph(theme.Literal, strings.Join(words, " · "))
+	return append([]string{f.Paint(theme.Key, "‹ ") + current + f.Paint(theme.Key, " ›")}, others[:min(len(others), fieldRows)]...)
+}

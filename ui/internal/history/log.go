@@ -1,0 +1,119 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cic/ui/internal/draw"
+	"cic/ui/internal/list"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/viewer"
+)
+
+const (
+	maxRecords     = 1000
+	maxBytes       = 32 << 20
+	maxStderrLines = 2000
+)
+
+// Log lists the calls, newest last.
+type Log struct {
+	list.List[*Record]
+	rows   []list.Row[*Record]
+	lastID int
+}
+
+// Add appends a record, and selects it if the selection was on the newest one.
+func (l *Log) Add(record *Record) {
+	selected, _ := l.Selected()
+	following := selected == nil || selected.ID == l.lastID
+	l.lastID++
+	record.ID = l.lastID
+	search := record.Name() + " " + record.Client + " " + record.summary(draw.Frame{})
+	row := list.Row[*Record]{Key: strconv.Itoa(record.ID), Search: strings.ToLower(search[:min(len(search), 300)]), Value: record}
+	l.rows = append(l.rows, row)
+	l.Trim()
+	if following {
+		l.Select(row.Key)
+	}
+}
+
+// Trim bounds memory: old results go first, and then old calls. The newest call always stays whole.
+func (l *Log) Trim() {
+	results, arguments, first := 0, 0, max(0, len(l.rows)-maxRecords)
+	for i := len(l.rows) - 2; i >= first; i-- {
+		record := l.rows[i].Value
+		if arguments += len(record.Call.Args); arguments > maxBytes {
+			first = i + 1
+		}
+		if record.Result != nil {
+			if results += len(record.Result.Raw); results > maxBytes {
+				record.Result, record.Dropped = nil, true
+			}
+		}
+	}
+	if first > 0 {
+		l.rows = slices.Clone(l.rows[first:])
+	}
+	l.SetRows(l.rows)
+}
+
+// Chosen returns the marked calls, or all of ours if none is marked, and counts those that cannot be repeated.
+func (l *Log) Chosen() (records []*Record, leftOut int) {
+	anyMarked := slices.ContainsFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value.Marked })
+	for _, row := range l.rows {
+		switch record := row.Value; {
+		case anyMarked && !record.Marked || !anyMarked && record.Client != "":
+		case record.Unrepeatable() != "":
+			leftOut++
+		default:
+			records = append(records, record)
+		}
+	}
+	return records, leftOut
+}
+
+// View draws the pane.
+func (l *Log) View(f draw.Frame) (title, note string, lines []string) {
+	title = f.Paint(theme.Strong, fmt.Sprintf("Calls (%d)", len(l.rows)))
+	if len(l.rows) == 0 {
+		return title, "", f.Paragraph(theme.Muted, "No calls yet. Everything that you do in the other views is listed here, ready to be repeated, copied or exported.")
+	}
+	lines = l.Draw(f, func(r *Record) string {
+		role, symbol, word, took := r.Status()
+		mark, client := " ", ""
+		if r.Marked {
+			mark = f.Paint(theme.Warning, "+")
+		}
+		if r.Client != "" {
+			client = f.Paint(theme.Heading, f.Safe(r.Client)) + " "
+		}
+		left := mark + f.Paint(theme.Muted, r.Started.Format("15:04:05")) + " " + f.Paint(role, symbol) + " " + client +
+			f.Safe(r.Name()) + " " + f.Paint(theme.Muted, r.summary(f))
+		return draw.Spread(left, f.Paint(role, word)+f.Paint(theme.Muted, fmt.Sprintf("%8s", took)), f.W-2)
+	})
+	return title, l.Note(f, f.H), lines
+}
+
+// Stderr shows what the bridge has written to its stderr.
+type Stderr struct {
+	viewer.Viewer
+	lines []viewer.Line
+}
+
+// Add appends whole lines, and lets the oldest go.
+func (s *Stderr) Add(text string) {
+	s.lines = append(s.lines, viewer.Lines(theme.Plain, strings.TrimSuffix(text, "\n"), false)...)
+	s.lines = s.lines[max(0, len(s.lines)-maxStderrLines):]
+	s.Follow(s.lines)
+}
+
+// View draws the pane.
+func (s *Stderr) View(f draw.Frame) (title, note string, lines []string) {
+	if lines = s.Viewer.View(f); lines == nil {
+		lines = f.Paragraph(theme.Muted, "The bridge has written nothing.")
+	}
+	return f.Paint(theme.Strong, "Bridge stderr"), s.Note(f), lines
+}

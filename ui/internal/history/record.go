@@ -1,0 +1,150 @@
+// Package history keeps the calls of this run, draws them as the Log view, and stores the ones saved by name.
+package history
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"cic/session"
+	"cic/session/guard"
+	"cic/session/schema"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/theme"
+)
+
+// Record is one call, running or ended.
+type Record struct {
+	ID      int
+	Started time.Time
+	Call    session.Call
+	// Client is set for the call of another cic process, whose result is not known here.
+	Client string
+
+	Ended    bool
+	Duration time.Duration
+	Result   *session.Result
+	Err      error
+	// Dropped is set once the result has been let go to bound memory.
+	Dropped bool
+	Marked  bool
+}
+
+// Start records a call that is about to be sent. Of a private call it keeps no typed value and no full URL.
+func Start(call session.Call) *Record {
+	if call.Private {
+		members, _ := schema.Members(call.Args)
+		for i, member := range members {
+			switch {
+			case member.Key == "url":
+				members[i].Value = schema.String(guard.ShortURL(schema.Plain(member.Value)))
+			case member.Key == "value" || member.Key == "text":
+				members[i].Value = schema.String("[hidden]")
+			}
+		}
+		call.Args = schema.Object(members)
+	}
+	if call.Args == nil {
+		call.Args = json.RawMessage("{}")
+	}
+	return &Record{Started: time.Now(), Call: call}
+}
+
+// End completes the record. A private call's reply is not kept, because bridges echo what they were sent.
+func (r *Record) End(result *session.Result, err error) {
+	r.Ended, r.Duration, r.Result, r.Err = true, time.Since(r.Started), result, err
+	if r.Call.Private {
+		if r.Result = nil; err != nil {
+			r.Err = session.OutcomeOf(err).Errorf("the call failed")
+		}
+	}
+}
+
+// Name is the tool's, or the method's.
+func (r *Record) Name() string { return cmp.Or(r.Call.Tool, r.Call.Method) }
+
+// Status gives the outcome as a symbol and a word, and the time taken so far.
+func (r *Record) Status() (role theme.Role, symbol, word, took string) {
+	if !r.Ended {
+		return theme.Accent, Spinner(), "running", fmt.Sprintf("%.1f s", time.Since(r.Started).Seconds())
+	}
+	took = fmt.Sprintf("%d ms", r.Duration.Milliseconds())
+	if r.Duration >= time.Second {
+		took = fmt.Sprintf("%.1f s", r.Duration.Seconds())
+	}
+	outcome := session.OutcomeOf(r.Err)
+	return [...]theme.Role{theme.Good, theme.Bad, theme.Warning, theme.Warning}[outcome],
+		[...]string{"✓", "✗", "?", "–"}[outcome], outcome.String(), took
+}
+
+// Spinner is the frame of the spinner for this moment.
+func Spinner() string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return string(frames[time.Now().UnixMilli()/100%int64(len(frames))])
+}
+
+// Unrepeatable says why the call cannot be run again or exported, and is empty if it can.
+func (r *Record) Unrepeatable() string {
+	switch {
+	case r.Client != "":
+		return "another client made this call, and its arguments are masked"
+	case r.Call.Method != "":
+		return "only a person at the cockpit can move a tab"
+	case r.Call.Private:
+		return "this call held a password or a private URL, which was not kept"
+	}
+	return ""
+}
+
+// Command is the call as a line for a POSIX shell. flags choose the bridge.
+func (r *Record) Command(flags []string) string {
+	words := append([]string{"cic", "call"}, flags...)
+	if strings.HasPrefix(r.Call.Tool, "-") {
+		words = append(words, "--")
+	}
+	words = append(words, guard.Line(r.Call.Tool), r.arguments())
+	for i, word := range words {
+		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// arguments is the JSON on one line, with anything that a terminal might act on escaped.
+func (r *Record) arguments() string {
+	var text strings.Builder
+	for _, char := range string(r.Call.Args) {
+		switch {
+		case char < ' ': // only ever white space, in valid JSON
+			text.WriteByte(' ')
+		case guard.Line(string(char)) != string(char):
+			fmt.Fprintf(&text, `\u%04x`, char)
+		default:
+			text.WriteRune(char)
+		}
+	}
+	return text.String()
+}
+
+// JSONLines writes the records as input for `cic session --jsonl`.
+func JSONLines(records []*Record) []byte {
+	var out []byte
+	for i, r := range records {
+		out = fmt.Appendf(out, `{"id":%d,"tool":%s,"arguments":%s}`+"\n", i+1, schema.String(r.Call.Tool), r.arguments())
+	}
+	return out
+}
+
+func (r *Record) summary(f draw.Frame) string {
+	members, _ := schema.Members(r.Call.Args[:min(len(r.Call.Args), 1<<14)])
+	var pairs []string
+	for _, member := range members {
+		if member.Key != "tabId" {
+			pairs = append(pairs, member.Key+"="+schema.Plain(member.Value))
+		}
+	}
+	return f.Safe(strings.Join(pairs, " "))
+}

@@ -1,0 +1,71 @@
+package overlay
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
+	"cic/ui/internal/theme"
+)
+
+// Mode takes the keyboard without covering anything. The status line names it.
+type Mode struct {
+	Name, Message string
+	Hints         []draw.Hint
+	Handle        func(tea.KeyMsg) (done bool)
+}
+
+// Key implements Overlay.
+func (m *Mode) Key(key tea.KeyMsg) bool { return m.Handle(key) }
+
+// View implements Overlay.
+func (m *Mode) View(f draw.Frame) View {
+	return View{Status: f.Paint(theme.Label, " "+m.Name+" ") + " " + m.Message, Hints: m.Hints}
+}
+
+// Filterable is a pane that narrows or searches as the user types.
+type Filterable interface {
+	Filter() string
+	SetFilter(string)
+	Move(rows int)
+}
+
+// Filter types a pane's filter on the status line.
+type Filter struct {
+	pane   Filterable
+	editor *input.Editor
+	accept func()
+}
+
+// NewFilter calls accept on Enter.
+func NewFilter(pane Filterable, accept func()) *Filter {
+	pane.SetFilter("")
+	return &Filter{pane, input.New(""), accept}
+}
+
+// Key implements Overlay.
+func (o *Filter) Key(key tea.KeyMsg) bool {
+	switch {
+	case key.Type == tea.KeyEsc:
+		o.pane.SetFilter("")
+	case key.Type == tea.KeyEnter:
+		o.accept()
+	case key.Type == tea.KeyTab:
+	case motion(key) != 0:
+		o.pane.Move(motion(key))
+		return false
+	default:
+		o.editor.Key(key)
+		o.pane.SetFilter(o.editor.Text())
+		return false
+	}
+	return true
+}
+
+// View implements Overlay.
+func (o *Filter) View(f draw.Frame) View {
+	f.W, f.H, f.Focused = f.W-4, 1, true
+	return View{Status: f.Paint(theme.Key, "/ ") + o.editor.View(f)[0], Hints: []draw.Hint{
+		{Key: "Enter", Does: "take the best match"}, {Key: "↑↓", Does: "move"}, {Key: "Tab", Does: "keep the filter"}, {Key: "Esc", Does: "clear"},
+	}}
+}

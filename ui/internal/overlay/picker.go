@@ -1,0 +1,96 @@
+package overlay
+
+import (
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
+	"cic/ui/internal/list"
+	"cic/ui/internal/theme"
+)
+
+// Item is one thing that can be picked.
+type Item struct {
+	Label string
+	Note  string
+	// Key stands at the right edge.
+	Key string
+	// Dim marks an item that is not available. Its Note says why.
+	Dim bool
+	// Current is where the selection starts.
+	Current bool
+	Run     func()
+}
+
+// Picker chooses one of many by typing.
+type Picker struct {
+	title  string
+	query  *input.Editor
+	items  list.List[Item]
+	count  int
+	widest int
+}
+
+// NewPicker lists the items in the order given.
+func NewPicker(title string, items []Item) *Picker {
+	p := &Picker{title: title, query: input.New(""), count: len(items)}
+	rows, current := make([]list.Row[Item], len(items)), "0"
+	for i, item := range items {
+		rows[i] = list.Row[Item]{Key: strconv.Itoa(i), Search: strings.ToLower(item.Label), Value: item}
+		if item.Current {
+			current = rows[i].Key
+		}
+		p.widest = max(p.widest, draw.Width(item.Label))
+	}
+	p.items.SetRows(rows)
+	p.items.Select(current)
+	return p
+}
+
+// Key implements Overlay.
+func (p *Picker) Key(key tea.KeyMsg) bool {
+	switch {
+	case key.Type == tea.KeyEsc:
+		return true
+	case key.Type == tea.KeyEnter:
+		item, ok := p.items.Selected()
+		if ok {
+			item.Run()
+		}
+		return ok
+	case motion(key) != 0:
+		p.items.Move(motion(key))
+	default:
+		p.query.Key(key)
+		p.items.SetFilter(p.query.Text())
+	}
+	return false
+}
+
+// View implements Overlay.
+func (p *Picker) View(f draw.Frame) View {
+	inner := inside(f, 96)
+	field, body := inner, inner
+	field.W, field.H, body.H = inner.W-2, 1, max(1, min(inner.H-1, p.count, 16))
+	rows := make([]string, 1+body.H)
+	rows[0] = f.Paint(theme.Key, "› ") + p.query.View(field)[0]
+	copy(rows[1:], p.items.Draw(body, func(item Item) string {
+		role := theme.Plain
+		if item.Dim {
+			role = theme.Muted
+		}
+		label := inner.Safe(item.Label)
+		if item.Note != "" {
+			label = draw.Fit(label, min(max(draw.Width(label), min(p.widest, 24)), inner.W*2/3))
+		}
+		return draw.Spread(f.Paint(role, label)+"  "+f.Paint(theme.Muted, inner.Safe(item.Note)), f.Paint(theme.Key, item.Key), inner.W-2)
+	}))
+	if p.items.Len() == 0 {
+		rows[1] = f.Paint(theme.Muted, "  Nothing matches.")
+	}
+	hints := []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "↑↓", Does: "move"}, {Key: "Esc", Does: "cancel"}}
+	return View{Box: box(inner, p.title, "", rows), Hints: hints}
+}

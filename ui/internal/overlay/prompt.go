@@ -1,0 +1,169 @@
+package overlay
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/session/guard"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
+	"cic/ui/internal/theme"
+)
+
+const shownSuggestions = 6
+
+// Suggestion is something that a prompt's text could become.
+type Suggestion struct{ Text, Label, Note string }
+
+// Prompt asks for text.
+type Prompt struct {
+	Title string
+	// Message stands above the field.
+	Message     string
+	Placeholder string
+	Editor      *input.Editor
+	// Verb is what Enter does.
+	Verb string
+	// History is earlier answers, oldest first.
+	History []string
+	Suggest func(text string) []Suggestion
+	// Submit takes the answer. An error is shown, and the prompt stays open with the text as it was.
+	Submit func(text string) error
+	// Cancel, if set, is called when the prompt closes without an answer.
+	Cancel func()
+
+	suggestions []Suggestion
+	chosen      int // 1 for the first suggestion, 0 for none
+	recalled    int // steps back into History
+	draft       string
+	problem     string
+}
+
+// Ready finishes a prompt that was built as a literal, with text to start from.
+func (p *Prompt) Ready(text string) *Prompt {
+	p.Editor = input.New(text)
+	p.refresh()
+	return p
+}
+
+func (p *Prompt) refresh() {
+	if p.chosen, p.problem = 0, ""; p.Suggest != nil {
+		p.suggestions = p.Suggest(p.Editor.Text())
+	}
+}
+
+// Key implements Overlay.
+func (p *Prompt) Key(key tea.KeyMsg) bool {
+	switch key.Type {
+	case tea.KeyEsc:
+		if p.Cancel != nil {
+			p.Cancel()
+		}
+		return true
+	case tea.KeyEnter, tea.KeyCtrlS:
+		text := p.Editor.Text()
+		if p.chosen > 0 {
+			text = p.suggestions[p.chosen-1].Text
+		}
+		err := p.Submit(text)
+		if err != nil {
+			p.problem = err.Error()
+		}
+		return err == nil
+	case tea.KeyTab:
+		p.complete()
+	case tea.KeyShiftTab:
+		p.chosen = max(0, p.chosen-1)
+	case tea.KeyUp:
+		p.vertical(-1)
+	case tea.KeyDown:
+		p.vertical(1)
+	default:
+		// Typing on from a chosen suggestion starts from it.
+		if p.chosen > 0 {
+			p.Editor.SetText(p.suggestions[p.chosen-1].Text)
+		}
+		p.Editor.Key(key)
+		p.refresh()
+	}
+	return false
+}
+
+func (p *Prompt) vertical(direction int) {
+	switch back := p.recalled - direction; {
+	case p.chosen == 0 && p.Editor.MoveLine(direction):
+	case p.chosen == 0 && back >= 0 && back <= len(p.History):
+		if p.recalled == 0 {
+			p.draft = p.Editor.Text()
+		}
+		text := p.draft
+		if p.recalled = back; back > 0 {
+			text = p.History[len(p.History)-back]
+		}
+		p.Editor.SetText(text)
+		p.refresh()
+	default:
+		p.chosen = max(0, min(p.chosen+direction, len(p.suggestions)))
+	}
+}
+
+// complete extends the text as far as all suggestions agree, and from there steps through them.
+func (p *Prompt) complete() {
+	if len(p.suggestions) == 0 {
+		return
+	}
+	common, typed := p.suggestions[0].Text, p.Editor.Text()
+	for _, s := range p.suggestions {
+		for !strings.HasPrefix(s.Text, common) || !utf8.ValidString(common) {
+			common = common[:len(common)-1]
+		}
+	}
+	// A suggestion with a label shows something other than its text, which must not appear unasked.
+	if p.chosen == 0 && len(common) > len(typed) && strings.HasPrefix(common, typed) && strings.HasSuffix(p.suggestions[0].Text, p.suggestions[0].Label) {
+		p.Editor.SetText(common)
+		p.refresh()
+		return
+	}
+	p.chosen = p.chosen%len(p.suggestions) + 1
+}
+
+// View implements Overlay.
+func (p *Prompt) View(f draw.Frame) View {
+	inner := inside(f, f.W)
+	var rows []string
+	if p.Message != "" {
+		rows = inner.Paragraph(theme.Plain, guard.Text(p.Message))
+		rows = rows[:min(len(rows), max(1, inner.H/2))]
+	}
+	first := max(0, p.chosen-shownSuggestions)
+	for i := first; i < min(len(p.suggestions), first+min(shownSuggestions, inner.H-3)); i++ {
+		s := p.suggestions[i]
+		label := draw.Fit(inner.Safe(s.Label), max(min(30, inner.W/2), min(draw.Width(s.Label), inner.W-2)))
+		rows = append(rows, inner.Row(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), i == p.chosen-1))
+	}
+	field := inner
+	field.W, field.H = inner.W-2, max(1, min(8, inner.H-len(rows)-1))
+	for i, row := range p.Editor.View(field) {
+		if p.Editor.Text() == "" {
+			row += f.Paint(theme.Muted, inner.Safe(p.Placeholder))
+		}
+		lead := "  "
+		if i == 0 {
+			lead = f.Paint(theme.Key, "› ")
+		}
+		rows = append(rows, lead+row)
+	}
+	if p.problem != "" {
+		rows = append(rows, inner.Paragraph(theme.Bad, "✗ "+inner.Safe(p.problem))...)
+	}
+	hints := []draw.Hint{{Key: "Enter", Does: p.Verb}, {Key: "Esc", Does: "cancel"}}
+	if p.Suggest != nil {
+		hints = append(hints, draw.Hint{Key: "Tab", Does: "complete"})
+	}
+	if p.History != nil {
+		hints = append(hints, draw.Hint{Key: "↑", Does: "history"})
+	}
+	return View{Box: box(inner, p.Title, "", rows), AtBottom: true, Hints: hints}
+}

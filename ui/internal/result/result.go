@@ -1,0 +1,167 @@
+// Package result shows what a call returned.
+package result
+
+import (
+	"fmt"
+	"strings"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/history"
+	"cic/ui/internal/picture"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/viewer"
+)
+
+// Content is a result, prepared for the screen.
+type Content struct {
+	lines  []viewer.Line
+	images []*picture.Image
+	folded int
+}
+
+// Prepare lays a record out. It decodes images and indents JSON, so call it outside Update, on a copy.
+func Prepare(record history.Record, raw, fullURLs bool) Content {
+	var c Content
+	add := func(role theme.Role, text string) { c.lines = append(c.lines, viewer.Pretty(role, text, fullURLs)...) }
+	if raw || record.Client != "" {
+		add(theme.Heading, "Arguments")
+		add(theme.Plain, string(record.Call.Args))
+		add(theme.Heading, "\nResult")
+	}
+	switch {
+	case record.Result != nil && raw:
+		add(theme.Plain, string(record.Result.Raw))
+	case record.Result != nil:
+		c.addParts(record.Result, add)
+	case record.Err != nil:
+		add(theme.Bad, record.Err.Error())
+	case record.Client != "":
+		add(theme.Muted, "Another client made this call. Its result is not kept.")
+	case record.Call.Private:
+		add(theme.Muted, "Done. The reply is not kept, since it may echo a password or a private URL.")
+	case record.Dropped:
+		add(theme.Muted, "This result has been let go, to bound memory.")
+	}
+	switch session.OutcomeOf(record.Err) {
+	case session.Unknown:
+		add(theme.Warning, "The request was sent and no usable reply came. The browser may have acted: look before you repeat it.")
+	case session.NotSent:
+		add(theme.Muted, "Nothing was sent, so it is safe to try again.")
+	default:
+		if hint := browser.Hint(record.Err); hint != "" {
+			add(theme.Warning, hint)
+		}
+	}
+	return c
+}
+
+func (c *Content) addParts(result *session.Result, add func(theme.Role, string)) {
+	answer, trailers := browser.Fold(result)
+	c.folded = len(trailers)
+	role := theme.Plain
+	if result.IsError {
+		role = theme.Bad
+	}
+	for _, part := range answer {
+		switch {
+		case part.Type == "text":
+			add(role, part.Text)
+		case part.Type == "image" || part.Data != "" && strings.HasPrefix(part.MIMEType, "image/"):
+			if decoded, err := browser.DecodePicture(part); err != nil {
+				add(theme.Bad, err.Error())
+			} else {
+				c.images = append(c.images, &picture.Image{Picture: decoded})
+			}
+		case part.Type == "resource_link" || part.Type == "resource":
+			add(theme.Link, strings.Join(strings.Fields("→ "+part.Name+" "+part.URI+" "+part.MIMEType), " "))
+			if part.Text != "" {
+				add(role, part.Text)
+			}
+		default:
+			add(theme.Muted, fmt.Sprintf("[%s %s]", part.Type, part.MIMEType))
+		}
+	}
+	if result.Structured != nil {
+		add(theme.Heading, "Structured content")
+		add(theme.Plain, string(result.Structured))
+	}
+	if c.lines == nil && c.images == nil {
+		add(theme.Muted, "The result is empty.")
+	}
+}
+
+// Pane shows one record.
+type Pane struct {
+	viewer.Viewer
+	Record *history.Record
+	Raw    bool
+	// Advice is shown until there is a record.
+	Advice string
+
+	content Content
+	image   int
+}
+
+// Set shows prepared content.
+func (p *Pane) Set(content Content) {
+	p.content, p.image = content, 0
+	p.Show(content.lines)
+}
+
+// Image returns the image on show, or nil.
+func (p *Pane) Image() *picture.Image {
+	if len(p.content.images) == 0 || !p.Record.Ended {
+		return nil
+	}
+	return p.content.images[p.image]
+}
+
+// Picture returns the image on show, if any, and the line at which it starts: below the text, but in the top third.
+func (p *Pane) Picture(width, height int) (*picture.Image, int) {
+	if p.Image() == nil {
+		return nil, 0
+	}
+	return p.Image(), p.Rows(max(1, width), max(1, height/3))
+}
+
+// Images counts the result's images.
+func (p *Pane) Images() int { return len(p.content.images) }
+
+// NextImage shows the next image, or the first after the last.
+func (p *Pane) NextImage() { p.image = (p.image + 1) % max(1, p.Images()) }
+
+// View draws the pane.
+func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
+	if p.Record == nil {
+		return f.Paint(theme.Strong, "Result"), "", f.Paragraph(theme.Muted, p.Advice)
+	}
+	role, _, word, took := p.Record.Status()
+	dot := f.Paint(theme.Muted, " · ")
+	title = f.Paint(theme.Strong, f.Safe(p.Record.Name())) + dot + f.Paint(role, word) + dot + f.Paint(theme.Muted, took)
+	if !p.Record.Ended {
+		return title, "", f.Paragraph(theme.Muted, history.Spinner()+" Waiting for the bridge.")
+	}
+	var notes []string
+	text := f
+	image, top := p.Picture(f.W, f.H)
+	if image != nil {
+		text.H = top
+		size := image.Bounds().Size()
+		notes = append(notes, fmt.Sprintf("image %d of %d, %d×%d", p.image+1, p.Images(), size.X, size.Y))
+	}
+	lines = p.Viewer.View(text)
+	if image != nil {
+		lines = append(lines, image.View(f.H-top)...)
+	}
+	if p.Raw {
+		notes = append(notes, "raw")
+	} else if p.content.folded > 0 {
+		notes = append(notes, fmt.Sprintf("%d folded", p.content.folded))
+	}
+	if position := p.Note(f); position != "" {
+		notes = append(notes, position)
+	}
+	return title, strings.Join(notes, " · "), lines
+}

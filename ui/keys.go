@@ -1,0 +1,180 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/ui/internal/action"
+	"cic/ui/internal/input"
+	"cic/ui/internal/overlay"
+)
+
+func (m *model) push(o overlay.Overlay) { m.overlays = append(m.overlays, o) }
+
+func (m *model) dismiss(o overlay.Overlay) {
+	m.overlays = slices.DeleteFunc(m.overlays, func(other overlay.Overlay) bool { return other == o })
+}
+
+func (m *model) topOverlay() overlay.Overlay {
+	if len(m.overlays) == 0 {
+		return nil
+	}
+	return m.overlays[len(m.overlays)-1]
+}
+
+func (m *model) keys(message tea.KeyMsg) {
+	for _, key := range input.Split(message, m.meansAlt) {
+		m.key(key)
+		m.keepFocusOnScreen()
+	}
+}
+
+// meansAlt tells an Alt chord from an Esc and a key that came together.
+func (m *model) meansAlt(name string) bool {
+	_, bound := m.actions.Find(name, m.focused())
+	return bound || strings.Contains(" alt+backspace alt+left alt+right alt+delete ", " "+name+" ")
+}
+
+// key goes to the top overlay, else to an action of the focused pane, else to the form's text.
+func (m *model) key(key tea.KeyMsg) {
+	m.notice = notice{}
+	a, bound := m.actions.Find(key.String(), m.focused())
+	top := m.topOverlay()
+	switch {
+	case top != nil && (a.ID != "record" || key.Type == tea.KeyRunes):
+		if key.Type == tea.KeyCtrlC {
+			key = tea.KeyMsg{Type: tea.KeyEsc}
+		}
+		if top.Key(key) {
+			m.dismiss(top)
+		}
+	case bound && !key.Paste:
+		m.run(a)
+	case m.focused() == formPane:
+		m.form.Key(key)
+	}
+}
+
+func (m *model) run(a action.Action) {
+	if reason := a.Reason(); reason != "" {
+		m.warn(a.Label + ": " + reason)
+		return
+	}
+	a.Run()
+}
+
+// activate does what Enter does in the focused pane.
+func (m *model) activate() {
+	for _, id := range []string{"browse", "tab-menu", "act", "entry", "compose", "edit-call"} {
+		if a := m.actions.Get(id); a.Scope&m.focused() != 0 && m.focused()&(entryPane|resultPane|detailPane) == 0 {
+			m.run(a)
+			return
+		}
+	}
+}
+
+func (m *model) filterable() overlay.Filterable {
+	pane, _ := m.pane(m.focused()).(overlay.Filterable)
+	return pane
+}
+
+func (m *model) filter() {
+	if m.focused() == shotPane {
+		m.showOutline()
+	}
+	if pane := m.filterable(); pane != nil {
+		m.push(overlay.NewFilter(pane, m.activate))
+	}
+}
+
+func (m *model) move(rows int) func() { return func() { m.pane(m.focused()).Move(rows) } }
+
+func (m *model) turnPage(direction int) func() {
+	return func() {
+		shown := m.arrangement().shown()
+		m.move(direction * max(1, shown[indexOf(shown, m.focused())].Inner().H-1))()
+	}
+}
+
+// back closes the innermost thing.
+func (m *model) back() {
+	switch pane := m.filterable(); {
+	case pane != nil && pane.Filter() != "":
+		pane.SetFilter("")
+	case m.zoomed:
+		m.zoomed = false
+	case m.view == pageView && m.browsing.showResult:
+		m.browsing.showResult = false
+	case m.view == pageView && m.drawer.Open:
+		m.drawer.Open = false
+	case m.view == pageView && m.browsing.mode >= textMode:
+		m.showOutline()
+	case m.focused() == formPane:
+		m.closeForm()
+	case m.adoption != nil:
+		m.cancelAdoption()
+	case m.focused()&(resultPanes|detailPane|stderrPane) != 0:
+		m.focus[m.view] = m.arrangement().panes()[0].id
+	}
+}
+
+// interrupt cancels the innermost running thing, and quits only when there is none.
+func (m *model) interrupt() {
+	switch {
+	case m.jobs.running != nil:
+		m.jobs.abandon()
+	case m.adoption != nil:
+		m.cancelAdoption()
+	case m.focused() == formPane:
+		m.closeForm()
+	case m.recording.recorder != nil:
+		m.toggleRecording()
+	default:
+		m.quit()
+	}
+}
+
+func (m *model) mouse(event tea.MouseMsg) {
+	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[event.Button]
+	if event.Action != tea.MouseActionPress || wheel == 0 && event.Button != tea.MouseButtonLeft {
+		return
+	}
+	if top := m.topOverlay(); top != nil {
+		if _, inMode := top.(*overlay.Mode); wheel != 0 && !inMode {
+			top.Key(tea.KeyMsg{Type: map[int]tea.KeyType{-1: tea.KeyUp, 1: tea.KeyDown}[wheel]})
+		}
+		return
+	}
+	if _, edges := m.header(); event.Y == 0 && wheel == 0 {
+		if i, _ := slices.BinarySearch(edges, event.X+1); i > 0 && i < len(edges) {
+			m.view = view(i - 1)
+		}
+	}
+	for _, p := range m.arrangement().shown() {
+		switch inner := p.Inner(); {
+		case !p.Contains(event.X, event.Y):
+		case wheel != 0 && p.id&(groupPane|formPane) != 0:
+			m.pane(p.id).Move(wheel)
+		case wheel != 0:
+			m.pane(p.id).Move(3 * wheel)
+		default:
+			m.click(p.id, event.X-inner.X, event.Y-inner.Y, inner.Contains(event.X, event.Y))
+		}
+	}
+}
+
+// click focuses a pane and selects a row. A click on the row that was selected already acts on it.
+func (m *model) click(id paneID, column, line int, inside bool) {
+	hadFocus := m.focused() == id
+	m.notice = notice{}
+	if id == shotPane && inside {
+		m.clickPicture(column, line)
+		return
+	}
+	m.focus[m.view] = id
+	if pane, ok := m.pane(id).(interface{ Click(line int) bool }); ok && inside && pane.Click(line) && hadFocus {
+		m.activate()
+	}
+}

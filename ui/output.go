@@ -1,0 +1,75 @@
+package ui
+
+import (
+	"image"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/atotto/clipboard"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/creack/pty"
+)
+
+// recorder takes a copy of what goes to the terminal.
+type recorder interface {
+	io.WriteCloser
+	Resize(columns, rows int) error
+}
+
+// output is the terminal. It stays a file, so that Bubble Tea can ask for its size.
+type output struct {
+	*os.File
+	mu   sync.Mutex
+	copy recorder
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.copy != nil {
+		_, _ = o.copy.Write(p) // a recorder keeps its first error for Close
+	}
+	return o.File.Write(p)
+}
+
+func (o *output) WriteString(s string) (int, error) { return o.Write([]byte(s)) }
+
+// aside writes a control sequence between frames, and keeps it out of any recording.
+func (o *output) aside(sequence string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, _ = o.File.WriteString(sequence)
+}
+
+func (o *output) copyTo(r recorder) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.copy = r
+}
+
+// resized passes a new size on, and returns the size of a cell in pixels if the terminal tells it.
+func (o *output) resized(columns, rows int) (cell image.Point) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.copy != nil {
+		_ = o.copy.Resize(columns, rows)
+	}
+	if size, err := pty.GetsizeFull(o.File); err == nil && size.Cols > 0 && size.Rows > 0 {
+		cell = image.Pt(int(size.X/size.Cols), int(size.Y/size.Rows))
+	}
+	return cell
+}
+
+// copyText tries both ways to a clipboard, since neither reports whether it reached the user: the terminal's, which
+// works over ssh, and the desktop's.
+func (m *model) copyText(text, what string) {
+	m.screen.aside(ansi.SetSystemClipboard(text))
+	m.succeed("Copied " + what)
+	m.spawn(func() func() {
+		if os.Getenv("SSH_CONNECTION") == "" {
+			_ = clipboard.WriteAll(text)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,110 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+// posted is a function from the background, for Update to run.
+type posted func()
+
+// post hands a function to Update. It blocks until Update takes it, so Update itself must never call it.
+func (m *model) post(apply func()) { m.send(posted(apply)) }
+
+// spawn runs work in a goroutine that shutDown waits for, and then, in Update, the function that it returns, if any.
+func (m *model) spawn(work func() (apply func())) {
+	m.workers.Go(func() {
+		defer func() {
+			// Bubble Tea restores the terminal only for a panic on a goroutine of its own.
+			if cause := recover(); cause != nil {
+				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				m.post(func() { panic(report) })
+			}
+		}()
+		if apply := work(); apply != nil {
+			m.post(apply)
+		}
+	})
+}
+
+// pause reports false if ctx ended first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// animate redraws ten times a second, but only while something with a spinner runs.
+func (m *model) animate() {
+	if m.ticking || m.jobs.running == nil && m.adoption == nil && m.link.state != connecting {
+		return
+	}
+	m.ticking = true
+	m.spawn(func() func() {
+		pause(m.ctx, 100*time.Millisecond)
+		return func() { m.ticking = false }
+	})
+}
+
+// job is something that the user asked of the browser. It may take several calls.
+type job struct {
+	label   string
+	run     func(context.Context) (apply func())
+	started time.Time
+	cancel  context.CancelCauseFunc
+}
+
+// jobQueue runs jobs one at a time, so that keys pressed in a row act in that order.
+type jobQueue struct {
+	running *job
+	waiting []*job
+}
+
+var errAbandoned = errors.New("you cancelled it")
+
+func (q *jobQueue) abandon() {
+	if q.running != nil {
+		q.running.cancel(errAbandoned)
+	}
+	q.waiting = nil
+}
+
+// do queues a job on the present connection. Its result is dropped if that has been replaced meanwhile.
+func (m *model) do(label string, run func(context.Context) (apply func())) {
+	if reason := m.needsBridge(); reason != "" {
+		m.warn(reason)
+		return
+	}
+	m.browsing.stopBackground()
+	m.jobs.waiting = append(m.jobs.waiting, &job{label: label, run: run})
+	m.startNextJob()
+}
+
+func (m *model) startNextJob() {
+	if m.jobs.running != nil || len(m.jobs.waiting) == 0 {
+		return
+	}
+	next := m.jobs.waiting[0]
+	m.jobs.running, m.jobs.waiting = next, m.jobs.waiting[1:]
+	ctx, cancel := context.WithCancelCause(m.link.ctx)
+	next.started, next.cancel = time.Now(), cancel
+	m.spawn(func() func() {
+		defer cancel(nil)
+		apply := next.run(ctx)
+		return func() {
+			if m.jobs.running != next {
+				return
+			}
+			m.jobs.running = nil
+			apply()
+			m.link.pollNow()
+			m.startNextJob()
+		}
+	})
+}
