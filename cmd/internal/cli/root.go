@@ -2,19 +2,16 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
-	"cic/session/guard"
+	"cic/cmd/internal/console"
 )
-
-const exitUsage = 64
 
 // version is set by the release build.
 var version string
@@ -26,45 +23,63 @@ func buildVersion() string {
 	return version
 }
 
-// exitError ends the program with a code of its own. Any other error is a usage error.
-type exitError struct {
-	code int
-	err  error // nil if everything has been said
-}
-
-func (e exitError) Error() string { return fmt.Sprint(e.err) }
-
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
 	root := rootCommand()
-	root.SetArgs(args)
-	err := root.Execute()
-	if err == nil {
+	ordered, wantsVersion := commandFirst(root, args)
+	if wantsVersion {
+		console.Stdout().Line(root.Version)
 		return 0
 	}
-	exit, ok := errors.AsType[exitError](err)
-	if !ok {
-		exit = exitError{exitUsage, err}
-	}
-	if exit.err != nil {
-		fmt.Fprintln(os.Stderr, "cic:", guard.Text(exit.err.Error()))
-	}
-	return exit.code
+	root.SetArgs(ordered)
+	// The flag is looked for here because a usage error can stop the parser before it.
+	return reportExit(root.Execute(), slices.Contains(args, "--json") || slices.Contains(args, "--json=true"))
 }
 
 func rootCommand() *cobra.Command {
 	root := cockpitCommand()
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Args = nil // only then does cobra suggest a command for a mistyped one
+	root.AddCommand(listCommand(), callCommand(), withTabCommand(), sessionCommand(), shellCommand())
+	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	return root
+}
+
+// commandFirst lets flags stand before the command's name, as in `cic --json list`.
+func commandFirst(root *cobra.Command, args []string) (ordered []string, wantsVersion bool) {
+	takesValue := func(word string) bool {
+		return strings.HasPrefix(word, "--") && slices.ContainsFunc(append(slices.Clone(root.Commands()), root), func(cmd *cobra.Command) bool {
+			flag := cmd.Flags().Lookup(word[2:])
+			return flag != nil && flag.NoOptDefVal == ""
+		})
+	}
+	name := -1
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		switch word := args[i]; {
+		case word == cobra.ShellCompRequestCmd || word == cobra.ShellCompNoDescRequestCmd:
+			return args, false
+		case word == "-v" || word == "--version":
+			return nil, true
+		case takesValue(word):
+			i++
+		case name < 0 && !strings.HasPrefix(word, "-"):
+			name = i
+		}
+	}
+	if name < 0 {
+		return append([]string{}, args...), false // cobra would take nil for os.Args
+	}
+	return slices.Concat(args[name:name+1], args[:name], args[name+1:]), false
 }
 
 // bridgeFlags are the flags of every command that connects to a bridge.
 type bridgeFlags struct{ name, command string }
 
 func (f *bridgeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.name, "bridge", "", "the bridge to use: chrome, private, claude, socket, or a name from the config")
-	cmd.Flags().StringVar(&f.command, "bridge-cmd", "", "a stdio MCP server to use as the bridge, as 'COMMAND ARGS'")
+	cmd.Flags().Var(word{&f.name}, "bridge", "use the bridge `NAME`: chrome, private, claude, socket, or one from the config")
+	cmd.Flags().Var(word{&f.command}, "bridge-cmd", "use the stdio MCP server `'COMMAND ARGS'` as the bridge")
+	_ = cmd.RegisterFlagCompletionFunc("bridge", completeBridge) // fails only for a flag that is not there
 }
 
 // choose loads the config and picks the bridge.

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cic/cmd/internal/bridge"
+	"cic/cmd/internal/config"
+	"cic/cmd/internal/console"
+	"cic/session"
+	"cic/session/browser"
+)
+
+// link is how a script command reaches its bridge.
+type link struct {
+	flags   bridgeFlags
+	timeout seconds
+	options bridge.Options
+	cfg     config.Config
+	choice  bridge.Choice
+}
+
+func (l *link) register(cmd *cobra.Command, timeout time.Duration) {
+	l.timeout = seconds(timeout)
+	l.options = bridge.Options{Client: "cli"}
+	l.flags.register(cmd)
+	cmd.Flags().Var(&l.timeout, "timeout", "wait at most `SECONDS` for each reply")
+}
+
+const usualTimeout = 30 * time.Second
+
+// choose picks the bridge, and starts nothing.
+func (l *link) choose() (err error) {
+	if l.cfg, l.choice, err = l.flags.choose(); err == nil && l.choice.FellThrough {
+		console.Note("no other bridge was found, so this uses the private browser, which has its own profile and sign-ins")
+	}
+	return err
+}
+
+func (l *link) connect(ctx context.Context, stderr io.Writer, toolsChanged func()) (*bridge.Conn, error) {
+	options := l.options
+	options.Stderr = stderr
+	options.Options = session.Options{Version: buildVersion(), Timeout: time.Duration(l.timeout), ToolsChanged: toolsChanged}
+	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, fmt.Errorf("timed out after %s", options.Timeout))
+	defer cancel()
+	return bridge.Connect(ctx, l.cfg, l.choice, options)
+}
+
+// browser spares Claude's bridge, whose tools are known, the listing that any other needs.
+func (l *link) browser(ctx context.Context, conn *bridge.Conn) (*browser.Browser, error) {
+	if !l.choice.Custom && (l.choice.Name == bridge.Claude || l.choice.Name == bridge.Socket) {
+		return browser.New(conn, nil), nil
+	}
+	tools, err := toolsBeforeCall(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	if recognised := browser.New(conn, tools); recognised.Recognised() {
+		return recognised, nil
+	}
+	return browser.New(conn, nil), nil
+}
+
+// toolsBeforeCall lists tools on the way to a call, which a failure here leaves unsent.
+func toolsBeforeCall(ctx context.Context, conn *bridge.Conn) ([]session.Tool, error) {
+	tools, err := conn.Tools(ctx)
+	if err != nil {
+		return nil, session.NotSent.Errorf("cannot list the bridge's tools: %w", err)
+	}
+	return tools, nil
+}

@@ -1,0 +1,116 @@
+// Package console is the input and output of the commands that scripts use.
+package console
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/session/guard"
+)
+
+// IsTerminal reports whether a person is at the other end of file.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// Output carries text from pages: unchanged into a pipe, harmless to a terminal.
+// It keeps the first write error and writes nothing after it.
+type Output struct {
+	To       io.Writer
+	Terminal bool
+	err      error
+}
+
+// Stdout returns the standard output.
+func Stdout() *Output { return &Output{To: os.Stdout, Terminal: IsTerminal(os.Stdout)} }
+
+func (o *Output) write(data []byte) {
+	if o.err == nil {
+		_, o.err = o.To.Write(data)
+	}
+}
+
+// Print writes text as it is, or without control characters on a terminal.
+func (o *Output) Print(text string) {
+	if o.Terminal {
+		text = guard.Text(text)
+	}
+	o.write([]byte(text))
+}
+
+// Line is Print with a line break.
+func (o *Output) Line(text string) { o.Print(text + "\n") }
+
+// Result prints each text part, and the type of any other.
+func (o *Output) Result(result *session.Result) {
+	for _, part := range result.Content {
+		if part.Type == "text" {
+			o.Line(part.Text)
+		} else {
+			o.Line("[" + part.Type + "]")
+		}
+	}
+}
+
+// JSON writes value on one line. On a terminal it escapes what Print would drop, so the value stays the same.
+func JSON[T any](o *Output, value T) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		o.err = cmp.Or(o.err, err)
+		return
+	}
+	if !o.Terminal {
+		o.write(line.Bytes())
+		return
+	}
+	var safe []byte
+	for _, r := range line.String() {
+		if r > '~' && guard.Text(string(r)) != string(r) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = utf8.AppendRune(safe, r)
+		}
+	}
+	o.write(safe)
+}
+
+// Closed reports whether writing has failed, for whatever reason.
+func (o *Output) Closed() bool { return o.err != nil }
+
+// Err returns the write error, unless it only means that the reader has seen enough.
+func (o *Output) Err() error {
+	if o.err == nil || errors.Is(o.err, errBrokenPipe) {
+		return nil
+	}
+	return fmt.Errorf("cannot write the output: %w", o.err)
+}
+
+// Note tells the user something on stderr.
+func Note(format string, args ...any) { NoteTo(os.Stderr, format, args...) }
+
+// NoteTo is Note for a stderr that has been wrapped.
+func NoteTo(stderr io.Writer, format string, args ...any) {
+	fmt.Fprintln(stderr, "cic:", strings.TrimRight(guard.Text(fmt.Sprintf(format, args...)), "\n"))
+}
+
+// Explain words a failed call. It adds advice only where the bridge's own words give none.
+func Explain(err error) string {
+	switch {
+	case errors.Is(err, browser.ErrNotConnected):
+		return err.Error() + "; run `cic doctor` to find out why"
+	case session.OutcomeOf(err) == session.Unknown:
+		return err.Error() + "; the browser may have acted"
+	}
+	return err.Error()
+}

@@ -1,0 +1,7 @@
+//go:build unix
+
+package console
+
+import "syscall"
+
+const errBrokenPipe = syscall.EPIPE
