@@ -12,6 +12,7 @@ import (
 var ErrNotConnected = errors.New("the Claude browser extension is not connected")
 
 // Judged turns Claude's "not connected" reply, which is not flagged as an error, into a tool error.
+// It also restores the outcome that a `cic serve` in between could report only as a tool error.
 func Judged(caller session.Caller) session.Caller { return judged{caller} }
 
 type judged struct{ session.Caller }
@@ -20,6 +21,11 @@ func (j judged) Call(ctx context.Context, call session.Call) (*session.Result, e
 	result, err := j.Caller.Call(ctx, call)
 	if result == nil {
 		return nil, err
+	}
+	for _, outcome := range []session.Outcome{session.Unknown, session.NotSent} {
+		if string(result.Meta["cic/outcome"]) == `"`+outcome.String()+`"` {
+			return nil, outcome.Errorf("%s", result.Text())
+		}
 	}
 	if result.Meta["com.anthropic/chrome-not-connected"] != nil ||
 		len(result.Content) == 1 && strings.HasPrefix(result.Content[0].Text, "Browser extension is not connected.") {
