@@ -56,6 +56,9 @@ type tabState struct {
 	group                token
 	placed               bool // it has been given a window
 	pinned, grouped      bool
+	// latest is the last entry written, up to its title. It is nearly always the page shown.
+	latest   []byte
+	latestAt span
 }
 
 type windowState struct {
@@ -75,6 +78,8 @@ type replay struct {
 	windows      map[int64]*windowState
 	groups       map[token]*Group
 	activeWindow int64
+	// recent spares a look-up, since a tab's commands come in runs.
+	recent *tabState
 	// justPlaced is the tab that the previous command put in a window.
 	justPlaced *tabState
 	// complete means that the marker was seen; flaw is the first thing amiss.
@@ -125,12 +130,14 @@ func (r *replay) note(flaw error) {
 }
 
 func (r *replay) tab(id int64) *tabState {
-	tab := r.tabs[id]
-	if tab == nil {
-		tab = &tabState{id: id, position: -1, current: -1}
-		r.tabs[id] = tab
+	if r.recent != nil && r.recent.id == id {
+		return r.recent
 	}
-	return tab
+	if r.recent = r.tabs[id]; r.recent == nil {
+		r.recent = &tabState{id: id, position: -1, current: -1}
+		r.tabs[id] = r.recent
+	}
+	return r.recent
 }
 
 func (r *replay) window(id int64) *windowState {
@@ -155,11 +162,10 @@ func (r *replay) apply(record []byte, at span) bool {
 			r.applyPair(command, id, value)
 		}
 	case cmdNavigation:
-		if tab, index, _, _ := readNavigation(&f); !f.short {
-			if !r.records.encrypted {
-				at.size -= uint32(len(f.rest)) // the page's state is never needed
-			}
-			r.tab(tab).put(entry{index, at})
+		if id, index, _, _ := readNavigation(&f); !f.short {
+			tab := r.tab(id)
+			tab.put(entry{index, at})
+			tab.latest, tab.latestAt = append(tab.latest[:0], record[:len(record)-len(f.rest)]...), at
 		}
 	case cmdPruneFront:
 		tab, count := f.int(), f.int()
@@ -174,6 +180,7 @@ func (r *replay) apply(record []byte, at span) bool {
 	case cmdTabClosed:
 		if tab := f.int(); !f.short {
 			delete(r.tabs, tab)
+			r.recent = nil
 		}
 	case cmdWindowClosed:
 		if window := f.int(); !f.short {
@@ -282,12 +289,13 @@ func (t *tabState) find(index int64) (int, bool) {
 }
 
 func (t *tabState) put(e entry) {
-	place, exists := t.find(e.index)
-	if exists {
+	if n := len(t.entries); n == 0 || t.entries[n-1].index < e.index {
+		t.entries = append(t.entries, e)
+	} else if place, exists := t.find(e.index); exists {
 		t.entries[place] = e
-		return
+	} else {
+		t.entries = slices.Insert(t.entries, place, e)
 	}
-	t.entries = slices.Insert(t.entries, place, e)
 	if len(t.entries) > maxEntries {
 		t.entries = slices.Delete(t.entries, 0, 1)
 	}

@@ -58,10 +58,13 @@ func (r *replay) page(id int64) (url, title string) {
 		return "", ""
 	}
 	place, _ := tab.find(tab.current)
-	record, err := r.records.reread(tab.entries[min(place, len(tab.entries)-1)].at)
-	if err != nil {
-		r.note(errDamaged)
-		return "", ""
+	record := tab.latest
+	if at := tab.entries[min(place, len(tab.entries)-1)].at; at != tab.latestAt {
+		var err error
+		if record, err = r.records.reread(at); err != nil {
+			r.note(errDamaged)
+			return "", ""
+		}
 	}
 	_, _, rawURL, rawTitle := readNavigation(&fields{rest: record[1:]})
 	return fromUTF8(rawURL), fromUTF16(rawTitle)
