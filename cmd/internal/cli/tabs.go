@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,7 @@ URLs are cut to scheme, host and path, since the rest often holds credentials.`,
 			if err := places.check(); err != nil {
 				return err
 			}
+			debug.SetGCPercent(400) // nearly all that is read stays in use until the exit
 			profiles, err := tablist.Select(places.read(), profile)
 			if err != nil {
 				return err

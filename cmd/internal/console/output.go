@@ -106,11 +106,12 @@ func NoteTo(stderr io.Writer, format string, args ...any) {
 
 // Explain words a failed call. It adds advice only where the bridge's own words give none.
 func Explain(err error) string {
+	const doubt = "the browser may have acted"
 	switch {
 	case errors.Is(err, browser.ErrNotConnected):
 		return err.Error() + "; run `cic doctor` to find out why"
-	case session.OutcomeOf(err) == session.Unknown:
-		return err.Error() + "; the browser may have acted"
+	case session.OutcomeOf(err) == session.Unknown && !strings.Contains(err.Error(), doubt):
+		return err.Error() + "; " + doubt
 	}
 	return err.Error()
 }
