@@ -1,0 +1,88 @@
+// Package builtin is cic's own bridge: an extension, cic as its native host, and the tools, served as MCP on a Unix
+// socket. It drives the user's browser (DialChrome) or one that it starts on a profile of its own (DialPrivate).
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/host"
+	"cic/session/builtin/internal/install"
+	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/tools"
+)
+
+// Config says where the bridge keeps its files, and who connects.
+type Config struct {
+	// StateDir holds the extension and the private profile, and RuntimeDir the sockets. Both are absolute.
+	StateDir, RuntimeDir string
+	// Browser is the private browser's executable. If empty, an installed one is looked for.
+	Browser string
+	// Headless denies the private browser a window even where there is a display.
+	Headless bool
+	// Group is the title of the caller's tab group, "cic" if empty.
+	Group string
+}
+
+func (c Config) dir() endpoint.Dir { return endpoint.Dir(c.RuntimeDir) }
+
+func (c Config) group() string { return cmp.Or(c.Group, "cic") }
+
+func (c Config) site(bridge string) install.Site {
+	return install.Site{StateDir: c.StateDir, RuntimeDir: c.RuntimeDir, Bridge: bridge}
+}
+
+// ToolList is the result of tools/list. It needs no browser.
+func ToolList() json.RawMessage { return tools.List() }
+
+// Main takes over a process that was started as the native host or as the private browser's keeper.
+// A program that dials this bridge calls it first thing, with os.Args[1:], and exits if it was handled.
+func Main(args []string) (exit int, handled bool) {
+	var err error
+	switch {
+	case len(args) >= 5 && args[0] == install.HostCommand:
+		site := install.Site{StateDir: args[1], RuntimeDir: args[2], Bridge: args[3]}
+		err = host.Run(site, args[4], os.Stdin, os.Stdout)
+	case len(args) == 2 && args[0] == keeper.Command:
+		var spec keeper.Spec
+		if err = json.Unmarshal([]byte(args[1]), &spec); err == nil {
+			err = keeper.Run(spec)
+		}
+	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"):
+		err = errors.New("a browser must start cic through the script that `cic setup` registers")
+	default:
+		return 0, false
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1, true
+	}
+	return 0, true
+}
+
+var errReplacing = errors.New("the browser's host is older than this cic, and is being replaced")
+
+// greet connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
+func greet(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
+	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Undecided: undecided, Version: host.Version()}
+	conn, welcome, err := cfg.dir().Greet(ctx, socket, greeting)
+	if err != nil || !welcome.Outdated {
+		return conn, err
+	}
+	conn.Close()
+	if err := site.Write(); err != nil {
+		return nil, err
+	}
+	greeting.Purpose = endpoint.Retire
+	if conn, _, err = cfg.dir().Greet(ctx, socket, greeting); err == nil {
+		conn.Close()
+	}
+	return nil, errReplacing
+}

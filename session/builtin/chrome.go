@@ -1,0 +1,132 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/install"
+)
+
+const (
+	// A socket without a listener is from a host that was killed, which a running browser replaces at once.
+	staleGrace = time.Second
+	// Replacing a host can include reloading the extension.
+	replaceLimit = 20 * time.Second
+)
+
+// ChromeRunning reports whether one of the user's browsers is connected.
+func ChromeRunning(cfg Config) bool { return slices.ContainsFunc(cfg.dir().Chromes(), cfg.dir().Answers) }
+
+// DialChrome connects to the user's browser: the one that the group last selected, or else the only one.
+// If that is not clear, tools refuse to work until select_browser has been called.
+func DialChrome(ctx context.Context, cfg Config) (net.Conn, error) {
+	deadline := time.Now()
+	if len(cfg.dir().Chromes()) > 0 {
+		deadline = deadline.Add(staleGrace)
+	}
+	replacing := false
+	for retry := time.Tick(dialInterval); ; {
+		conn, err := dialChosen(ctx, cfg, replacing)
+		if errors.Is(err, errReplacing) && !replacing {
+			replacing, deadline = true, time.Now().Add(replaceLimit)
+		}
+		if err == nil || time.Now().After(deadline) {
+			return conn, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-retry:
+		}
+	}
+}
+
+func dialChosen(ctx context.Context, cfg Config, replacing bool) (net.Conn, error) {
+	dir, site := cfg.dir(), cfg.site("chrome")
+	live := slices.DeleteFunc(dir.Chromes(), func(name string) bool { return !dir.Answers(name) })
+	choice := dir.Choice(cfg.group())
+	switch {
+	case slices.Contains(live, endpoint.Chrome(choice)):
+		return greet(ctx, cfg, site, endpoint.Chrome(choice), false)
+	case len(live) > 0 && (choice == "" || !replacing):
+		// While one of several hosts is being replaced, the other only seems to be alone.
+		return greet(ctx, cfg, site, live[0], choice != "" || len(live) > 1 || replacing && len(dir.Chromes()) > 1)
+	case slices.ContainsFunc(install.Known(), site.Registered):
+		return nil, fmt.Errorf("no browser is connected: open yours, and check in chrome://extensions that cic is loaded from %s and turned on", site.ExtensionDir())
+	default:
+		return nil, errors.New("the chrome bridge is not set up: run `cic setup`")
+	}
+}
+
+// Connected names the user's browsers that are connected, one entry for each profile, like "Chromium 156".
+func Connected(ctx context.Context, cfg Config) []string {
+	var products []string
+	for _, welcome := range cfg.dir().Describe(ctx, cfg.dir().Chromes()...) {
+		products = append(products, welcome.Product)
+	}
+	return products
+}
+
+// ExtensionDir is the folder that Setup writes the extension to.
+func ExtensionDir(cfg Config) string { return cfg.site("chrome").ExtensionDir() }
+
+// Registration says whether an installed browser knows cic's native host.
+type Registration struct {
+	Browser string
+	// Manifest is the file that tells the browser about the host.
+	Manifest   string
+	Registered bool
+}
+
+// Registrations lists the installed browsers.
+func Registrations(cfg Config) []Registration {
+	var list []Registration
+	site := cfg.site("chrome")
+	for _, browser := range install.Known() {
+		if browser.Installed() {
+			list = append(list, Registration{browser.Name, site.Manifest(browser), site.Registered(browser)})
+		}
+	}
+	return list
+}
+
+// Setup writes the extension and registers its host with every installed browser.
+func Setup(cfg Config) error {
+	browsers := slices.DeleteFunc(install.Known(), func(b install.Browser) bool { return !b.Installed() })
+	if len(browsers) == 0 {
+		return fmt.Errorf("%w: install one, then run `cic setup` again", ErrNoBrowser)
+	}
+	site := cfg.site("chrome")
+	if err := errors.Join(cfg.dir().Prepare(), site.Write()); err != nil {
+		return err
+	}
+	var failures []error
+	for _, browser := range browsers {
+		failures = append(failures, site.Register(browser))
+	}
+	return errors.Join(failures...)
+}
+
+// RemoveSetup undoes Setup, ends the running hosts, and names the browsers that had the host registered.
+func RemoveSetup(ctx context.Context, cfg Config) (browsers []string, err error) {
+	site := cfg.site("chrome")
+	var failures []error
+	for _, browser := range install.Known() {
+		had, err := site.Unregister(browser)
+		if failures = append(failures, err); had && err == nil {
+			browsers = append(browsers, browser.Name)
+		}
+	}
+	failures = append(failures, site.Remove())
+	for _, name := range cfg.dir().Chromes() {
+		if conn, _, err := cfg.dir().Greet(ctx, name, endpoint.Greeting{Purpose: endpoint.Retire}); err == nil {
+			conn.Close()
+		}
+	}
+	return browsers, errors.Join(failures...)
+}

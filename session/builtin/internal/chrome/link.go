@@ -1,0 +1,207 @@
+// Package chrome calls the browser's extension APIs through the native messaging port.
+package chrome
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"unicode/utf8"
+
+	"cic/session/internal/frame"
+)
+
+const (
+	// The browser drops a host that sends more than 1 MB at once.
+	maxOutgoing = 1_000_000
+	// Quoting a part can make it six times as long.
+	partSize    = maxOutgoing / 7
+	maxIncoming = 256 << 20
+)
+
+// ErrClosed is the end of the connection to the extension.
+var ErrClosed = errors.New("the browser has closed its connection to cic")
+
+// Object is a JSON object on its way to the browser.
+type Object = map[string]any
+
+// Event is an event of an extension API, with its listener's arguments.
+type Event struct {
+	Name string
+	Args []json.RawMessage
+}
+
+// Decode fills the targets from the event's arguments, in order. Those without an argument stay as they are.
+func (e Event) Decode(targets ...any) {
+	for i, arg := range e.Args[:min(len(targets), len(e.Args))] {
+		_ = json.Unmarshal(arg, targets[i]) // a member of an unexpected type stays empty
+	}
+}
+
+// Link is the connection to the extension.
+type Link struct {
+	in *bufio.Reader
+
+	writing sync.Mutex
+	out     io.Writer
+
+	mu      sync.Mutex
+	lastID  int
+	waiting map[int]chan message
+	closed  chan struct{}
+}
+
+type message struct {
+	ID     int               `json:"id"`
+	Result json.RawMessage   `json:"result"`
+	Error  *string           `json:"error"`
+	Event  string            `json:"event"`
+	Args   []json.RawMessage `json:"args"`
+	Part   string            `json:"part"`
+	Last   bool              `json:"last"`
+}
+
+// Open reads the extension's greeting. Nothing more is read until Run.
+func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
+	l := &Link{in: bufio.NewReaderSize(in, 64<<10), out: out, waiting: map[int]chan message{}, closed: make(chan struct{})}
+	var hello Hello
+	payload, err := frame.Read(l.in, maxIncoming)
+	if err == nil {
+		err = json.Unmarshal(payload, &hello)
+	}
+	return l, hello, err
+}
+
+// Run delivers replies and events, in order, until the browser closes the port. The handler must not wait for a reply.
+func (l *Link) Run(handle func(Event)) error {
+	defer close(l.closed)
+	for {
+		m, err := l.read()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return fmt.Errorf("reading from the extension: %w", err)
+		case m.Event != "":
+			handle(Event{m.Event, m.Args})
+		default:
+			if reply := l.forget(m.ID); reply != nil {
+				reply <- m
+			}
+		}
+	}
+}
+
+func (l *Link) read() (message, error) {
+	var parts []byte
+	for {
+		var m, whole message
+		payload, err := frame.Read(l.in, maxIncoming)
+		if err == nil {
+			err = json.Unmarshal(payload, &m)
+		}
+		if err != nil || m.Part == "" {
+			return m, err
+		}
+		if parts = append(parts, m.Part...); m.Last {
+			err = json.Unmarshal(parts, &whole)
+			return whole, err
+		}
+	}
+}
+
+func (l *Link) forget(id int) chan message {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	reply := l.waiting[id]
+	delete(l.waiting, id)
+	return reply
+}
+
+// Pending is a call that has been sent. Nobody has to wait for it.
+type Pending struct {
+	link  *Link
+	id    int
+	reply chan message
+}
+
+// Send starts a call. Calls reach the browser in the order they were sent.
+func (l *Link) Send(call string, args ...any) Pending {
+	l.mu.Lock()
+	l.lastID++
+	p := Pending{l, l.lastID, make(chan message, 1)}
+	l.waiting[p.id] = p.reply
+	l.mu.Unlock()
+	payload, err := json.Marshal(Object{"id": p.id, "call": call, "args": append([]any{}, args...)})
+	if err == nil {
+		err = l.write(payload)
+	}
+	if err != nil && l.forget(p.id) != nil {
+		p.reply <- message{Error: new(err.Error())}
+	}
+	return p
+}
+
+func (l *Link) write(payload []byte) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	if len(payload) <= maxOutgoing {
+		return frame.Write(l.out, payload)
+	}
+	for len(payload) > 0 {
+		end := min(partSize, len(payload))
+		for end < len(payload) && !utf8.RuneStart(payload[end]) {
+			end++
+		}
+		part, _ := json.Marshal(Object{"part": string(payload[:end]), "last": end == len(payload)})
+		if err := frame.Write(l.out, part); err != nil {
+			return err
+		}
+		payload = payload[end:]
+	}
+	return nil
+}
+
+// Wait decodes the reply into result, which may be nil.
+func (p Pending) Wait(ctx context.Context, result any) error {
+	select {
+	case <-ctx.Done():
+		p.link.forget(p.id)
+		return context.Cause(ctx)
+	case <-p.link.closed:
+		return ErrClosed
+	case m := <-p.reply:
+		if m.Error != nil {
+			return refusal(*m.Error)
+		}
+		if result == nil || m.Result == nil {
+			return nil
+		}
+		return json.Unmarshal(m.Result, result)
+	}
+}
+
+// Call sends a call and waits for it, unless the context has already ended.
+func (l *Link) Call(ctx context.Context, result any, call string, args ...any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return l.Send(call, args...).Wait(ctx, result)
+}
+
+// Refusal is an error that the browser answered with.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// refusal unwraps a DevTools error, which arrives as JSON inside the message.
+func refusal(text string) Refusal {
+	var inner struct{ Message string }
+	if json.Unmarshal([]byte(text), &inner) == nil && inner.Message != "" {
+		return Refusal(inner.Message)
+	}
+	return Refusal(text)
+}

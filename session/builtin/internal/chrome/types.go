@@ -1,0 +1,51 @@
+package chrome
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Hello is the extension's first message.
+type Hello struct {
+	Build     string
+	UserAgent string
+	Brands    []struct{ Brand, Version string }
+	// Stored is the extension's storage, which outlives hosts.
+	Stored struct {
+		DeviceID string
+		// Refs holds, by tab, a number above every ref given out there.
+		Refs map[int]int
+	}
+}
+
+// Product names the browser, as in "Chromium 156".
+func (h Hello) Product() string {
+	product := ""
+	for _, b := range h.Brands {
+		// Every Chromium lists itself, its maker's brand if it has one, and a made-up "Not A Brand".
+		if !strings.Contains(b.Brand, "Brand") && (product == "" || b.Brand != "Chromium") {
+			product = b.Brand + " " + b.Version
+		}
+	}
+	return cmp.Or(product, "Chromium")
+}
+
+// NoGroup is the GroupID of a tab outside every group.
+const NoGroup = -1
+
+// Tab is a chrome.tabs.Tab.
+type Tab struct {
+	ID, WindowID, GroupID, Index int
+	Title, URL, PendingURL       string
+	Status                       string
+	Active, Pinned, Discarded    bool
+}
+
+// Address is the tab's URL, or where it is going if it has none yet.
+func (t Tab) Address() string { return cmp.Or(t.URL, t.PendingURL) }
+
+// Group is a chrome.tabGroups.TabGroup.
+type Group struct {
+	ID, WindowID int
+	Title, Color string
+}

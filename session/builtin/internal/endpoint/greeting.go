@@ -1,0 +1,108 @@
+package endpoint
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"time"
+)
+
+const greetingLimit = 5 * time.Second
+
+// Purposes of a connection to a host.
+const (
+	// Work is followed by MCP.
+	Work = "work"
+	// Ask only wants the Welcome.
+	Ask = "ask"
+	// Retire makes the host exit, so that the browser starts a newer one.
+	Retire = "retire"
+)
+
+// Greeting is a client's first line. Hosts and clients of different versions meet, so members are only ever added.
+type Greeting struct {
+	Purpose string `json:"purpose"`
+	Group   string `json:"group,omitempty"`
+	// Undecided says that it is not clear which browser the client means, so it must select one first.
+	Undecided bool    `json:"undecided,omitempty"`
+	Version   Version `json:"version"`
+}
+
+// Version tells one cic from another.
+type Version struct {
+	// Build changes with the tools and the extension.
+	Build string `json:"build"`
+	// Installed is the executable's modification time, in nanoseconds.
+	Installed int64 `json:"installed"`
+}
+
+// Installed is the modification time of the file that this process was started from, or 0 if it is gone.
+func Installed() int64 {
+	path, _ := os.Executable() // without a path, Stat fails
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
+// Welcome is the host's answer.
+type Welcome struct {
+	DeviceID    string `json:"deviceId"`
+	Product     string `json:"product"`
+	ConnectedAt int64  `json:"connectedAt"`
+	PID         int    `json:"pid"`
+	Clients     int    `json:"clients"`
+	// Outdated asks the client to install itself and retire the host.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+// Greet connects to the named host.
+func (d Dir) Greet(ctx context.Context, name string, greeting Greeting) (net.Conn, Welcome, error) {
+	var welcome Welcome
+	conn, err := d.Dial(name)
+	if err != nil {
+		return nil, welcome, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, greetingLimit)
+	defer cancel()
+	keep := context.AfterFunc(ctx, func() { conn.Close() })
+	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
+		err = readLine(conn, &welcome)
+	}
+	if !keep() {
+		err = ctx.Err()
+	}
+	if err != nil {
+		conn.Close()
+		return nil, welcome, fmt.Errorf("the browser's host did not answer: %w", err)
+	}
+	return conn, welcome, nil
+}
+
+// readLine decodes one line. The host says nothing more until it is asked, so no later byte is taken.
+func readLine(conn net.Conn, value any) error {
+	var line []byte
+	for chunk := make([]byte, 1024); len(line) == 0 || line[len(line)-1] != '\n'; {
+		n, err := conn.Read(chunk)
+		if err != nil {
+			return err
+		}
+		line = append(line, chunk[:n]...)
+	}
+	return json.Unmarshal(line, value)
+}
+
+// Describe returns the Welcome of each named host that answers.
+func (d Dir) Describe(ctx context.Context, names ...string) []Welcome {
+	var hosts []Welcome
+	for _, name := range names {
+		if conn, welcome, err := d.Greet(ctx, name, Greeting{Purpose: Ask}); err == nil {
+			conn.Close()
+			hosts = append(hosts, welcome)
+		}
+	}
+	return hosts
+}

@@ -1,0 +1,141 @@
+// Forwards a fixed list of browser calls and events to and from cic, which holds all the tool logic.
+
+// cic fills these in when it writes the extension out.
+const HOST = "__HOST__";
+const BUILD = "__BUILD__";
+
+/** @type {Record<string, (...args: never[]) => unknown>} */
+const CALLS = {
+  "action.setBadgeText": chrome.action.setBadgeText,
+  "action.setTitle": chrome.action.setTitle,
+  "debugger.attach": chrome.debugger.attach,
+  "debugger.detach": chrome.debugger.detach,
+  "debugger.sendCommand": chrome.debugger.sendCommand,
+  "runtime.reload": chrome.runtime.reload,
+  "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
+  "tabGroups.get": chrome.tabGroups.get,
+  "tabGroups.query": chrome.tabGroups.query,
+  "tabGroups.update": chrome.tabGroups.update,
+  "tabs.create": chrome.tabs.create,
+  "tabs.get": chrome.tabs.get,
+  "tabs.group": chrome.tabs.group,
+  "tabs.move": chrome.tabs.move,
+  "tabs.query": chrome.tabs.query,
+  "tabs.reload": chrome.tabs.reload,
+  "tabs.remove": chrome.tabs.remove,
+  "tabs.ungroup": chrome.tabs.ungroup,
+  "tabs.update": chrome.tabs.update,
+  "windows.create": chrome.windows.create,
+  "windows.getAll": chrome.windows.getAll,
+  "windows.update": chrome.windows.update,
+};
+
+/** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void}>} */
+const EVENTS = {
+  "debugger.onDetach": chrome.debugger.onDetach,
+  "debugger.onEvent": chrome.debugger.onEvent,
+  "tabs.onActivated": chrome.tabs.onActivated,
+  "tabs.onCreated": chrome.tabs.onCreated,
+  "tabs.onMoved": chrome.tabs.onMoved,
+  "tabs.onRemoved": chrome.tabs.onRemoved,
+  "tabs.onUpdated": chrome.tabs.onUpdated,
+  "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
+};
+
+const PART_LENGTH = 4 << 20;
+const FIRST_RETRY_MS = 50;
+const LAST_RETRY_MS = 10_000;
+
+/** @typedef {{id: number, call: string, args: never[]}} Call */
+/** @typedef {{part: string, last: boolean}} Part */
+
+/** @type {chrome.runtime.Port | undefined} */
+let host;
+let connecting = false;
+let retryMs = FIRST_RETRY_MS;
+
+/**
+ * @param {chrome.runtime.Port} port
+ * @param {object} message
+ */
+function send(port, message) {
+  if (port !== host) return; // A reply meant for an earlier host would answer the wrong call.
+  try {
+    port.postMessage(message);
+  } catch {
+    // The browser refuses a message over its limit.
+    const text = JSON.stringify(message);
+    for (let start = 0, end; start < text.length; start = end) {
+      end = start + PART_LENGTH;
+      if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+      port.postMessage({ part: text.slice(start, end), last: end >= text.length });
+    }
+  }
+}
+
+/**
+ * @param {chrome.runtime.Port} port
+ * @param {Call} request
+ */
+async function answer(port, { id, call, args }) {
+  try {
+    if (!Object.hasOwn(CALLS, call)) throw new Error(`the extension does not forward ${call}`);
+    send(port, { id, result: await CALLS[call](...args) });
+  } catch (error) {
+    send(port, { id, error: error instanceof Error ? error.message : String(error) });
+  }
+}
+
+/** No tab stays under control once the host that asked for it is gone. */
+async function letGo() {
+  const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);
+  await Promise.allSettled(attached.map(({ tabId }) => chrome.debugger.detach({ tabId })));
+  await chrome.action.setBadgeText({ text: "" });
+}
+
+async function describe() {
+  const stored = await chrome.storage.local.get(null);
+  if (!stored.deviceId) {
+    stored.deviceId = crypto.randomUUID().slice(0, 8);
+    await chrome.storage.local.set({ deviceId: stored.deviceId });
+  }
+  const { userAgent, userAgentData } = /** @type {{userAgent: string, userAgentData?: {brands: object[]}}} */ (navigator);
+  return { build: BUILD, stored, userAgent, brands: userAgentData?.brands };
+}
+
+async function connect() {
+  if (host || connecting) return;
+  connecting = true;
+  const [hello] = await Promise.all([describe(), letGo()]).finally(() => (connecting = false));
+  const port = (host = chrome.runtime.connectNative(HOST));
+  let parts = "";
+  port.onMessage.addListener((/** @type {Call | Part} */ message) => {
+    retryMs = FIRST_RETRY_MS;
+    if (!("part" in message)) return void answer(port, message);
+    parts += message.part;
+    if (!message.last) return;
+    void answer(port, JSON.parse(parts));
+    parts = "";
+  });
+  port.onDisconnect.addListener(() => {
+    host = undefined;
+    void chrome.action.setTitle({ title: `cic is not connected. Run "cic setup". ${chrome.runtime.lastError?.message ?? ""}` });
+    void letGo();
+    setTimeout(connect, retryMs);
+    retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+  });
+  send(port, hello);
+}
+
+for (const [event, source] of Object.entries(EVENTS)) {
+  source.addListener((...args) => host && send(host, { event, args }));
+}
+
+// The open port keeps the worker alive. Without one the browser stops it, and only these start it again.
+chrome.runtime.onStartup.addListener(connect);
+chrome.action.onClicked.addListener(connect);
+chrome.alarms.onAlarm.addListener(connect);
+void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
+
+void chrome.action.setBadgeBackgroundColor({ color: "#d93025" });
+void connect();

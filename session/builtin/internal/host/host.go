@@ -1,0 +1,177 @@
+// Package host is cic as the extension's native host: it listens on a socket and serves the tools there as MCP.
+package host
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/extension"
+	"cic/session/builtin/internal/install"
+	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/tools"
+)
+
+const (
+	maxRequest    = 32 << 20
+	handoverLimit = 10 * time.Second
+)
+
+// Version is that of the running cic.
+func Version() endpoint.Version {
+	return endpoint.Version{Build: fmt.Sprintf("%s-%08x", extension.Build(), crc32.ChecksumIEEE(tools.List())), Installed: endpoint.Installed()}
+}
+
+type host struct {
+	dir     endpoint.Dir
+	private bool
+	version endpoint.Version
+	welcome endpoint.Welcome
+	box     *tools.Box
+	retire  func()
+
+	mu      sync.Mutex
+	clients int
+}
+
+// Run serves clients until the browser closes the port. The browser names the extension that asked for the host.
+func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
+	if origin != extension.Origin {
+		return fmt.Errorf("cic serves only its own extension, not %q", origin)
+	}
+	link, hello, err := chrome.Open(in, out)
+	if err != nil {
+		return fmt.Errorf("the extension did not greet: %w", err)
+	}
+	if hello.Build != extension.Build() {
+		return upgradeExtension(site, link)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	h := &host{
+		dir: endpoint.Dir(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
+		welcome: endpoint.Welcome{DeviceID: hello.Stored.DeviceID, Product: hello.Product(), ConnectedAt: time.Now().UnixMilli(), PID: os.Getpid()},
+		box:     tools.NewBox(link, hello, site.StateDir),
+	}
+	defer h.box.Close()
+	ended := make(chan error, 1)
+	go func() { ended <- link.Run(h.box.Handle) }()
+
+	unlisten, err := h.listen(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlisten()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-ended:
+		return err
+	}
+}
+
+// upgradeExtension replaces an extension of another version. The new one starts a new host.
+func upgradeExtension(site install.Site, link *chrome.Link) error {
+	if err := site.Write(); err != nil {
+		return err
+	}
+	link.Send("runtime.reload")
+	return link.Run(func(chrome.Event) {})
+}
+
+func (h *host) listen(ctx context.Context) (stop func(), err error) {
+	name := endpoint.Private
+	if !h.private {
+		name = endpoint.Chrome(h.welcome.DeviceID)
+	}
+	if strings.ContainsAny(name, `/\.`) {
+		return nil, fmt.Errorf("%q cannot name a socket", name)
+	}
+	if err := h.dir.Prepare(); err != nil {
+		return nil, err
+	}
+	// The host before this one may still be on its way out.
+	lock := flock.New(h.dir.Lock(name))
+	patience, cancel := context.WithTimeout(ctx, handoverLimit)
+	defer cancel()
+	if _, err := lock.TryLockContext(patience, 10*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("another host holds %s: %w", lock.Path(), err)
+	}
+	listener, err := h.dir.Listen(name)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			go h.admit(ctx, conn)
+		}
+	}()
+	return func() {
+		listener.Close()
+		lock.Close()
+	}, nil
+}
+
+func lines(conn net.Conn, limit int) *bufio.Scanner {
+	scanner := bufio.NewScanner(conn)
+	scanner.Buffer(nil, limit)
+	return scanner
+}
+
+func (h *host) admit(ctx context.Context, conn net.Conn) {
+	defer conn.Close()
+	requests := lines(conn, maxRequest)
+	var greeting endpoint.Greeting
+	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &greeting) != nil || ctx.Err() != nil {
+		return
+	}
+	welcome := h.welcome
+	welcome.Clients = h.count(0)
+	welcome.Outdated = h.outdated(greeting.Version, welcome.Clients)
+	working := greeting.Purpose == endpoint.Work && !welcome.Outdated
+	if working {
+		h.count(+1)
+		defer h.count(-1)
+	}
+	// By the time a retiring host is asked again, it may be the successor that answers.
+	if greeting.Purpose == endpoint.Retire && (welcome.Outdated || greeting.Version == endpoint.Version{}) {
+		defer h.retire()
+	}
+	if json.NewEncoder(conn).Encode(welcome) != nil || !working {
+		return
+	}
+	if h.private {
+		if hold, _, err := keeper.Request(h.dir, keeper.Hold); err == nil {
+			defer hold.Close()
+		}
+	}
+	newClient(h, conn, greeting).serve(ctx, requests)
+}
+
+// outdated reports whether to make way for a newer cic. One with the same tools can wait until nobody is connected.
+func (h *host) outdated(client endpoint.Version, clients int) bool {
+	replaced := endpoint.Installed() != h.version.Installed
+	return client.Installed > h.version.Installed && (client.Build != h.version.Build || replaced && clients == 0)
+}
+
+func (h *host) count(change int) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.clients += change
+	return h.clients
+}

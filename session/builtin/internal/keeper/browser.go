@@ -1,0 +1,114 @@
+package keeper
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+)
+
+const closeLimit = 10 * time.Second
+
+type browser struct {
+	spec     Spec
+	cmd      *exec.Cmd
+	commands *os.File
+	exited   chan struct{}
+	// failed says why the browser is of no more use.
+	failed chan error
+}
+
+func flags(spec Spec) []string {
+	list := []string{
+		"--user-data-dir=" + UserDataDir(spec.Site),
+		// Branded Chrome ignores --load-extension, and loads an extension only over the pipe.
+		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--silent-debugger-extension-api",
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		"--disable-default-apps", "--disable-component-extensions-with-background-pages",
+		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",
+	}
+	if spec.Headless {
+		list = append(list, "--headless", "--window-size=1280,860")
+	}
+	if os.Geteuid() == 0 {
+		list = append(list, "--no-sandbox")
+	}
+	return append(list, "about:blank")
+}
+
+func launch(spec Spec) (*browser, error) {
+	log, err := os.OpenFile(spec.Site.Path("browser.log"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	theirInput, commands, inputErr := os.Pipe()
+	replies, theirOutput, outputErr := os.Pipe()
+	if err := errors.Join(inputErr, outputErr); err != nil {
+		return nil, err
+	}
+	defer theirInput.Close()
+	defer theirOutput.Close()
+
+	cmd := exec.Command(spec.Browser, flags(spec)...)
+	cmd.Stdout, cmd.Stderr = log, log
+	if err := passPipes(cmd, theirInput, theirOutput); err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	b := &browser{spec, cmd, commands, make(chan struct{}), make(chan error, 2)}
+	go b.watchReplies(replies)
+	go func() {
+		_ = cmd.Wait() // the state says more than the error
+		close(b.exited)
+		b.failed <- fmt.Errorf("%s ended (%s): %s (more in %s)", spec.Browser, cmd.ProcessState, lastLine(log.Name()), log.Name())
+	}()
+	return b, nil
+}
+
+func lastLine(path string) []byte {
+	log, _ := os.ReadFile(path) // only a hint
+	log = bytes.TrimSpace(log)
+	return log[bytes.LastIndexByte(log, '\n')+1:]
+}
+
+func (b *browser) send(method string, params map[string]string) {
+	command, _ := json.Marshal(map[string]any{"id": 1, "method": method, "params": params})
+	_, _ = b.commands.Write(append(command, 0)) // a browser that has gone is noticed by its exit
+}
+
+func (b *browser) loadExtension() {
+	b.send("Extensions.loadUnpacked", map[string]string{"path": b.spec.Site.ExtensionDir()})
+}
+
+func (b *browser) watchReplies(pipe *os.File) {
+	defer pipe.Close()
+	replies := bufio.NewReader(pipe)
+	for raw, err := replies.ReadBytes(0); err == nil; raw, err = replies.ReadBytes(0) {
+		var reply struct{ Error *struct{ Message string } }
+		if json.Unmarshal(raw[:len(raw)-1], &reply) == nil && reply.Error != nil {
+			b.failed <- fmt.Errorf("%s would not load cic's extension: %s", b.spec.Browser, reply.Error.Message)
+			return
+		}
+	}
+}
+
+// close lets the browser save its profile, and kills it only if it will not go.
+func (b *browser) close() {
+	defer b.commands.Close()
+	b.send("Browser.close", map[string]string{})
+	select {
+	case <-b.exited:
+	case <-time.After(closeLimit):
+	}
+	kill(b.cmd.Process)
+	<-b.exited
+}

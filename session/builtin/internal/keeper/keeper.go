@@ -1,0 +1,155 @@
+// Package keeper runs the private browser. A browser exits when its DevTools pipe closes, so a process of its own
+// holds that pipe between commands.
+package keeper
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/install"
+)
+
+// Command is the first argument of cic when it is started as the keeper. The Spec follows, as JSON.
+const Command = "__keep-browser"
+
+// Requests to a keeper, one a connection.
+const (
+	// Hold keeps the browser from idling out for as long as the connection lasts.
+	Hold = "hold"
+	// Reload loads the extension afresh, which starts a new host.
+	Reload = "reload"
+	// Stop closes the browser. The connection ends when it has exited.
+	Stop = "stop"
+	// Ask only wants the Status.
+	Ask = "ask"
+)
+
+// Spec says what to run.
+type Spec struct {
+	Site     install.Site
+	Browser  string
+	Headless bool
+	// Idle is how long a headless browser runs without a client.
+	Idle time.Duration
+}
+
+// UserDataDir holds the private profile.
+func UserDataDir(site install.Site) string { return site.Path("profile") }
+
+// Status describes the running browser.
+type Status struct {
+	PID        int
+	Executable string
+	Headless   bool
+}
+
+// Request sends one request to the running keeper. The caller closes the connection.
+func Request(dir endpoint.Dir, request string) (net.Conn, Status, error) {
+	var status Status
+	conn, err := dir.Dial(endpoint.Keeper)
+	if err != nil {
+		return nil, status, err
+	}
+	_ = conn.SetDeadline(time.Now().Add(2 * closeLimit))
+	if _, err = fmt.Fprintln(conn, request); err == nil {
+		err = json.NewDecoder(conn).Decode(&status)
+	}
+	if err != nil {
+		conn.Close()
+		return nil, status, err
+	}
+	return conn, status, nil
+}
+
+type keeper struct {
+	spec    Spec
+	browser *browser
+	stop    context.CancelFunc
+
+	mu    sync.Mutex
+	holds int
+	idle  *time.Timer
+}
+
+// Run keeps the browser until it exits, is stopped or idles out. It returns at once if another keeper runs.
+func Run(spec Spec) error {
+	dir := endpoint.Dir(spec.Site.RuntimeDir)
+	lock := flock.New(dir.Lock(endpoint.Keeper))
+	if mine, err := lock.TryLock(); !mine {
+		return err
+	}
+	defer lock.Close()
+	defer dir.Tidy()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	err := errors.Join(dir.Prepare(), spec.Site.Write(), spec.Site.Register(install.Browser{UserData: UserDataDir(spec.Site)}))
+	if err != nil {
+		return err
+	}
+	listener, err := dir.Listen(endpoint.Keeper)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	b, err := launch(spec)
+	if err != nil {
+		return err
+	}
+	defer b.close()
+
+	k := &keeper{spec: spec, browser: b, stop: stop, idle: time.AfterFunc(spec.Idle, stop)}
+	k.hold(0)
+	b.loadExtension()
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			go k.serve(conn)
+		}
+	}()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-b.failed:
+		return err
+	}
+}
+
+func (k *keeper) serve(conn net.Conn) {
+	defer conn.Close()
+	request, _ := bufio.NewReader(conn).ReadString('\n') // half a request matches nothing below
+	_ = json.NewEncoder(conn).Encode(Status{k.browser.cmd.Process.Pid, k.spec.Browser, k.spec.Headless})
+	switch strings.TrimSpace(request) {
+	case Hold:
+		k.hold(+1)
+		defer k.hold(-1)
+	case Reload:
+		k.browser.loadExtension()
+	case Stop:
+		k.stop()
+	}
+	_, _ = io.Copy(io.Discard, conn)
+}
+
+func (k *keeper) hold(change int) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.holds += change; k.holds == 0 && k.spec.Headless {
+		k.idle.Reset(k.spec.Idle)
+	} else {
+		k.idle.Stop()
+	}
+}

@@ -1,0 +1,20 @@
+//go:build unix
+
+package keeper
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func passPipes(cmd *exec.Cmd, input, output *os.File) error {
+	cmd.ExtraFiles = []*os.File{input, output}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return nil
+}
+
+// kill ends the browser's process group, so that no helper of it stays to write to the profile.
+func kill(browser *os.Process) { _ = syscall.Kill(-browser.Pid, syscall.SIGKILL) }

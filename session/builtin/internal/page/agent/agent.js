@@ -1,0 +1,29 @@
+// What the host can ask of a document.
+
+/** Resolves after the tasks that the page has queued. Its timers never fire if its scripts are turned off. */
+function afterQueuedTasks() {
+  return matchMedia("(scripting: none)").matches ? undefined : new Promise((resolve) => setTimeout(resolve));
+}
+
+function createAgent() {
+  /** @type {Record<string, (...args: never[]) => unknown>} */
+  const commands = { afterQueuedTasks, frames: listFrames, outline, text };
+  return {
+    /** @param {{command: string, args: never[], knownRef: number, nextRef: number}} request */
+    async run({ command, args, knownRef, nextRef }) {
+      resumeRefs(knownRef, nextRef);
+      labelIndex.clear();
+      try {
+        const result = commands[command](...args);
+        return { nextRef: refs.next, value: await result };
+      } catch (error) {
+        if (error instanceof StaleRef) return { nextRef: refs.next, staleRef: error.ref };
+        if (error instanceof Refusal) return { nextRef: refs.next, refusal: error.message };
+        throw error;
+      }
+    },
+    node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
+    takeSuspects: () => closed.suspects.splice(0),
+    addRoots: (/** @type {ShadowRoot[]} */ roots) => roots.forEach((root) => closed.roots.set(root.host, root)),
+  };
+}

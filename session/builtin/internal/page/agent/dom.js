@@ -1,0 +1,181 @@
+// The files of this folder are joined into one scope, and run in an isolated world of each document.
+// This one walks the page as it is rendered, and keeps the refs.
+
+/**
+ * A form shows its fields as properties, so a field named "firstChild" would hide the real one.
+ * @template {object} T
+ * @template {keyof T} K
+ * @param {T} prototype
+ * @param {K} name
+ * @returns {(target: T) => T[K]}
+ */
+function getter(prototype, name) {
+  return Function.prototype.call.bind(/** @type {() => T[K]} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
+}
+
+const firstChildOf = getter(Node.prototype, "firstChild");
+const nextSiblingOf = getter(Node.prototype, "nextSibling");
+const parentNodeOf = getter(Node.prototype, "parentNode");
+const tagOf = getter(Element.prototype, "localName");
+const openRootOf = getter(Element.prototype, "shadowRoot");
+
+/** @type {(element: Element, name: string) => string | null} */
+const attribute = Function.prototype.call.bind(Element.prototype.getAttribute);
+
+/** A reason, meant for the user, why a command cannot be carried out. */
+class Refusal extends Error {}
+
+class StaleRef extends Error {
+  /** @param {number} ref */
+  constructor(ref) {
+    super();
+    this.ref = ref;
+  }
+}
+
+const refs = {
+  next: 0,
+  /** @type {Map<number, WeakRef<Element>>} */
+  elements: new Map(),
+  /** @type {WeakMap<Element, number>} */
+  numbers: new WeakMap(),
+};
+
+/** @param {Element} element */
+function refOf(element) {
+  let ref = refs.numbers.get(element);
+  if (ref === undefined) {
+    ref = refs.next++;
+    refs.numbers.set(element, ref);
+    refs.elements.set(ref, new WeakRef(element));
+  }
+  return ref;
+}
+
+/** @param {number} ref */
+function elementOf(ref) {
+  const element = refs.elements.get(ref)?.deref();
+  if (!element?.isConnected || element.ownerDocument !== document) throw new StaleRef(ref);
+  return element;
+}
+
+/**
+ * Takes back the refs of an answer that never reached the host, which may give those numbers to another frame.
+ * @param {number} known
+ * @param {number} next
+ */
+function resumeRefs(known, next) {
+  for (let ref = known; ref < refs.next; ref++) {
+    const element = refs.elements.get(ref)?.deref();
+    if (element) refs.numbers.delete(element);
+    refs.elements.delete(ref);
+  }
+  refs.next = next;
+}
+
+const MAX_SUSPECTS = 1000;
+
+const closed = {
+  /** @type {WeakMap<Element, ShadowRoot>} */
+  roots: new WeakMap(),
+  /** @type {WeakMap<Element, number>} The height of each element when it was last suspected. */
+  heights: new WeakMap(),
+  /** @type {Element[]} */
+  suspects: [],
+};
+
+/** @param {Element} element */
+function shadowOf(element) {
+  return openRootOf(element) ?? closed.roots.get(element);
+}
+
+/**
+ * No script can see a closed shadow root. This notes the likely hosts, for the debugger to look at: custom elements,
+ * and boxes that take up room with nothing in them.
+ * @param {Element} element
+ */
+function suspect(element) {
+  const tag = tagOf(element);
+  const likely = tag.includes("-") || ((tag === "div" || tag === "span") && !firstChildOf(element));
+  if (!likely || shadowOf(element) || closed.suspects.length >= MAX_SUSPECTS) return;
+  const { height } = element.getBoundingClientRect();
+  if (closed.heights.get(element) === height || (height === 0 && !tag.includes("-"))) return;
+  closed.heights.set(element, height);
+  closed.suspects.push(element);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function renderedChildren(element) {
+  const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (children.length > 0) return children;
+  for (let node = firstChildOf(shadowOf(element) ?? element); node; node = nextSiblingOf(node)) children.push(node);
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  return folded ? children.filter((node) => node instanceof Element && tagOf(node) === "summary") : children;
+}
+
+/** @param {Element} element */
+function renderedParent(element) {
+  const parent = element.assignedSlot ?? parentNodeOf(element);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
+
+/**
+ * Returns the element's style, unless neither it nor anything in it is drawn.
+ * @param {Element} element
+ */
+function renderedStyle(element) {
+  if (UNRENDERED.has(tagOf(element))) return undefined;
+  const style = getComputedStyle(element);
+  return style.display === "none" || attribute(element, "hidden") === "until-found" ? undefined : style;
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isInline({ display }) {
+  return display.startsWith("inline") || display === "contents";
+}
+
+/** @param {Element} element */
+function isFrame(element) {
+  return element instanceof HTMLIFrameElement || tagOf(element) === "frame";
+}
+
+/**
+ * Finds matches in the document and in all its shadow roots.
+ * @param {string} selector
+ * @param {Document | ShadowRoot} root
+ * @returns {Element[]}
+ */
+function queryDeep(selector, root = document) {
+  let found;
+  try {
+    found = [...root.querySelectorAll(selector)];
+  } catch {
+    throw new Refusal(`${quote(selector)} is no valid CSS selector`);
+  }
+  for (const element of root.querySelectorAll("*")) {
+    const shadow = shadowOf(element);
+    if (shadow) found = found.concat(queryDeep(selector, shadow));
+  }
+  return found;
+}
+
+/** @param {string} text */
+function squeeze(text) {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/**
+ * Quotes page text so that it can pass for neither a line nor a ref.
+ * @param {string} text
+ * @param {number} limit
+ */
+function quote(text, limit = Infinity) {
+  const cut = text.length > limit ? text.slice(0, limit) + "…" : text;
+  const escape = (/** @type {string} */ match) => "\\u" + match.charCodeAt(0).toString(16).padStart(4, "0");
+  return JSON.stringify(cut.toWellFormed()).replace(/\[(?=ref_)|[\u007f-\u009f\u2028\u2029]/g, escape);
+}

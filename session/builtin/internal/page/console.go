@@ -1,0 +1,143 @@
+package page
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// MaxLogEntries bounds a tab's console log and its network log. The oldest entries go first.
+const MaxLogEntries = 1000
+
+const maxLogText = 8 << 10
+
+// ConsoleMessage is a call of the console, or an uncaught exception.
+type ConsoleMessage struct {
+	Time time.Time
+	// Level is LOG, WARNING, ERROR, EXCEPTION and so on.
+	Level, Place, Text string
+}
+
+// IsError reports whether the message is of an error.
+func (m ConsoleMessage) IsError() bool {
+	return m.Level == "ERROR" || m.Level == "EXCEPTION" || m.Level == "ASSERT"
+}
+
+// Console returns the log, oldest first, and empties it if asked. It may be called at any time.
+func (t *Tab) Console(empty bool) []ConsoleMessage {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	messages := slices.Clone(t.console)
+	if empty {
+		t.console = nil
+	}
+	return messages
+}
+
+type preview struct {
+	Overflow   bool
+	Properties []struct{ Name, Type, Value string }
+}
+
+// String writes a value as the console would.
+func (r remote) String() string {
+	switch {
+	case r.Type == "string":
+		return decode[string](r.Value)
+	case r.Preview == nil || r.Subtype != "" && r.Subtype != "array":
+		return cmp.Or(r.Description, string(r.Value), r.Type)
+	}
+	var items []string
+	for _, p := range r.Preview.Properties {
+		if p.Type == "string" {
+			p.Value = fmt.Sprintf("%q", p.Value)
+		}
+		if r.Subtype != "array" {
+			p.Value = p.Name + ": " + p.Value
+		}
+		items = append(items, p.Value)
+	}
+	if r.Preview.Overflow {
+		items = append(items, "…")
+	}
+	if r.Subtype == "array" {
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return "{" + strings.Join(items, ", ") + "}"
+}
+
+// Clip cuts text to at most limit bytes, between characters, and marks the cut.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+func (t *Tab) handleRuntime(name string, params json.RawMessage) {
+	event := decode[struct {
+		Type             string
+		Timestamp        float64
+		Args             []remote
+		StackTrace       struct{ CallFrames []exception }
+		ExceptionDetails exception
+		Context          struct {
+			ID      int
+			AuxData struct {
+				FrameID   string
+				IsDefault bool
+			}
+		}
+	}](params)
+	message, at := ConsoleMessage{Time: time.UnixMilli(int64(event.Timestamp))}, event.ExceptionDetails
+	switch name {
+	case "executionContextCreated":
+		if event.Context.AuxData.IsDefault {
+			t.worlds[event.Context.AuxData.FrameID] = event.Context.ID
+		}
+		return
+	case "exceptionThrown":
+		message.Level, message.Text = "EXCEPTION", at.Error()
+	case "consoleAPICalled":
+		message.Level, message.Text = strings.ToUpper(event.Type), consoleText(event.Args)
+		if frames := event.StackTrace.CallFrames; len(frames) > 0 {
+			at = frames[0]
+		}
+	default:
+		return
+	}
+	if message.Text = Clip(message.Text, maxLogText); at.URL != "" {
+		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
+	}
+	t.console = append(t.console[max(0, len(t.console)+1-MaxLogEntries):], message)
+	if message.IsError() && len(t.seen.errors) < maxReported {
+		firstLine, _, _ := strings.Cut(message.Text, "\n")
+		t.seen.errors = append(t.seen.errors, Clip(firstLine, 300))
+	}
+}
+
+// consoleText joins the arguments, after filling the first one's %s and its kin from the rest.
+func consoleText(args []remote) string {
+	if len(args) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	format, rest := args[0].String(), args[1:]
+	for i := 0; i < len(format); i++ {
+		if format[i] != '%' || i+1 == len(format) || len(rest) == 0 || !strings.Contains("sdifoOc", format[i+1:i+2]) {
+			text.WriteByte(format[i])
+			continue
+		}
+		if i++; format[i] != 'c' {
+			text.WriteString(rest[0].String())
+		}
+		rest = rest[1:]
+	}
+	for _, arg := range rest {
+		text.WriteString(" " + arg.String())
+	}
+	return text.String()
+}

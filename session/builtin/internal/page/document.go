@@ -1,0 +1,257 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+//go:embed agent/*.js
+var agentFiles embed.FS
+
+// agentScript evaluates to the agent: our code in a document, in a world that the page's scripts cannot reach.
+var agentScript = sync.OnceValue(func() string {
+	script := "(() => {\n'use strict';\n"
+	names, _ := fs.Glob(agentFiles, "agent/*.js")
+	for _, name := range names {
+		source, _ := agentFiles.ReadFile(name)
+		script += string(source)
+	}
+	return script + "return createAgent();\n})()"
+})
+
+// document is one frame's current document, with the agent in it.
+type document struct {
+	frameID, session string
+	world            int
+	agent            string
+	// owner is the frame's element. The top document has none.
+	owner element
+	// knownRef is the first ref that the agent had not given out when it last answered.
+	knownRef int
+}
+
+// element is what a ref names.
+type element struct {
+	doc *document
+	ref int
+}
+
+// refSpan says that the refs from first up to end belong to a document. No number is ever used twice in a tab.
+type refSpan struct {
+	first, end int
+	doc        *document
+}
+
+var errDocumentGone = errors.New("the page changed while it was being read; try again")
+
+func staleRef(ref int) error {
+	return fmt.Errorf(`No element found with reference: "ref_%d". It was removed, or is from an earlier document. Read the page again`, ref) //nolint:staticcheck // Claude's wording, which clients match
+}
+
+// remote is a value in the page.
+type remote struct {
+	Type, Subtype, Description, ObjectID string
+	Value                                json.RawMessage
+	Preview                              *preview
+}
+
+type exception struct {
+	Text, URL                string
+	LineNumber, ColumnNumber int
+	Exception                *remote
+}
+
+func (e *exception) Error() string {
+	if e.Exception == nil {
+		return e.Text
+	}
+	return e.Exception.String()
+}
+
+type evaluation struct {
+	Result           remote
+	ExceptionDetails *exception
+}
+
+// evaluated waits for Runtime.evaluate or Runtime.callFunctionOn.
+func evaluated(ctx context.Context, pending chrome.Pending) (remote, error) {
+	var reply evaluation
+	err := pending.Wait(ctx, &reply)
+	if err == nil && reply.ExceptionDetails != nil {
+		err = reply.ExceptionDetails
+	}
+	return reply.Result, documentError(err)
+}
+
+// documentError recognises the browser's ways of saying that a document has gone.
+func documentError(err error) error {
+	refusal, _ := errors.AsType[chrome.Refusal](err)
+	for _, phrase := range []string{"Cannot find context", "Could not find object", "navigated or closed", "context was destroyed", "No frame", "Session with given id", "Promise was collected", "Cannot find default"} {
+		if strings.Contains(string(refusal), phrase) {
+			return errDocumentGone
+		}
+	}
+	return err
+}
+
+func (t *Tab) top(ctx context.Context) (*document, error) {
+	return t.enter(ctx, peek(t, func() string { return t.main.id }), element{})
+}
+
+// enter returns a frame's document, and puts the agent in it the first time.
+func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*document, error) {
+	doc := &document{frameID: frameID, owner: owner}
+	t.mu.Lock()
+	if known := t.documents[frameID]; known != nil && known.agent != "" && known.owner == owner {
+		t.mu.Unlock()
+		return known, nil
+	}
+	if owner.doc != nil {
+		doc.session = cmp.Or(t.sessions[frameID], owner.doc.session)
+	}
+	t.documents[frameID] = doc // from now on, a navigation removes it
+	t.mu.Unlock()
+
+	var world struct{ ExecutionContextID int }
+	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": "cic"}, &world); err != nil {
+		return nil, documentError(err)
+	}
+	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": agentScript(), "contextId": world.ExecutionContextID}))
+	doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+	return doc, err
+}
+
+// inside returns the document of a frame's element.
+func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
+	var described struct{ Node struct{ FrameID string } }
+	frameID := peek(t, func() string {
+		for id, doc := range t.documents {
+			if doc.owner == owner {
+				return id
+			}
+		}
+		return ""
+	})
+	if frameID == "" {
+		if err := t.withNode(ctx, owner, "DOM.describeNode", object{}, &described); err != nil {
+			return nil, err
+		}
+		if frameID = described.Node.FrameID; frameID == "" {
+			return nil, fmt.Errorf("ref_%d is no frame", owner.ref)
+		}
+	}
+	return t.enter(ctx, frameID, owner)
+}
+
+func (t *Tab) onAgent(doc *document, function string, params object) chrome.Pending {
+	params["objectId"], params["functionDeclaration"] = doc.agent, function
+	return t.send(doc.session, "Runtime.callFunctionOn", params)
+}
+
+// withNode calls a DOM command on an element.
+func (t *Tab) withNode(ctx context.Context, e element, method string, params object, result any) error {
+	node, err := evaluated(ctx, t.onAgent(e.doc, fmt.Sprintf("function() { return this.node(%d) }", e.ref), object{}))
+	if err != nil || node.ObjectID == "" {
+		return cmp.Or(err, staleRef(e.ref))
+	}
+	defer t.send(e.doc.session, "Runtime.releaseObject", object{"objectId": node.ObjectID})
+	params["objectId"] = node.ObjectID
+	return t.call(ctx, e.doc.session, method, params, result)
+}
+
+// ask calls one of the agent's commands, and keeps account of the refs that it gave out.
+func (t *Tab) ask(ctx context.Context, doc *document, result any, command string, args ...any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	request := object{"command": command, "args": append([]any{}, args...), "knownRef": doc.knownRef, "nextRef": t.nextRef}
+	answer, err := evaluated(ctx, t.onAgent(doc, "function(request) { return this.run(request) }",
+		object{"arguments": []object{{"value": request}}, "returnByValue": true, "awaitPromise": true}))
+	if errors.Is(err, errDocumentGone) {
+		t.update(func() {
+			if t.documents[doc.frameID] == doc {
+				delete(t.documents, doc.frameID)
+			}
+		})
+	}
+	if err != nil {
+		return err
+	}
+	reply := decode[struct {
+		Value             json.RawMessage
+		NextRef, StaleRef int
+		Refusal           string
+	}](answer.Value)
+	if doc.knownRef = reply.NextRef; reply.NextRef > t.nextRef {
+		t.spans = append(slices.DeleteFunc(t.spans, func(s refSpan) bool { return !t.current(s.doc) }), refSpan{t.nextRef, reply.NextRef, doc})
+		t.nextRef = reply.NextRef
+		t.pool.reserveRefs(t.id, t.nextRef)
+	}
+	switch {
+	case reply.StaleRef != 0:
+		return staleRef(reply.StaleRef)
+	case reply.Refusal != "":
+		return errors.New(reply.Refusal)
+	case result == nil || reply.Value == nil:
+		return nil
+	}
+	return json.Unmarshal(reply.Value, result)
+}
+
+// askAbout is ask for a command whose first argument is an element.
+func (t *Tab) askAbout(ctx context.Context, e element, result any, command string, args ...any) error {
+	err := t.ask(ctx, e.doc, result, command, append([]any{e.ref}, args...)...)
+	if errors.Is(err, errDocumentGone) && e.ref != 0 {
+		return staleRef(e.ref)
+	}
+	return err
+}
+
+func (t *Tab) current(doc *document) bool {
+	return peek(t, func() bool { return t.documents[doc.frameID] == doc })
+}
+
+func (t *Tab) resolve(ref string) (element, error) {
+	digits, prefixed := strings.CutPrefix(ref, "ref_")
+	n, err := strconv.Atoi(digits)
+	if !prefixed || err != nil {
+		return element{}, fmt.Errorf("%q is no ref: read_page and find give them, as in ref_12", ref)
+	}
+	for _, span := range t.spans {
+		if span.first <= n && n < span.end && t.current(span.doc) {
+			return element{span.doc, n}, nil
+		}
+	}
+	return element{}, staleRef(n)
+}
+
+// read runs a reader on the element, or without a ref on the whole top document, again if that is replaced meanwhile.
+func (t *Tab) read(ctx context.Context, ref string, reader func(element) error) error {
+	if ref != "" {
+		e, err := t.resolve(ref)
+		if err != nil {
+			return err
+		}
+		return reader(e)
+	}
+	var err error
+	_, ended := poll(ctx, startLimit, func() (bool, error) {
+		var top *document
+		if top, err = t.top(ctx); err == nil {
+			err = reader(element{doc: top})
+		}
+		return !errors.Is(err, errDocumentGone), nil
+	})
+	return cmp.Or(ended, err)
+}

@@ -1,0 +1,190 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+// How long an action waits for what it set off. Each wait ends as soon as that has happened.
+const (
+	startLimit      = 2 * time.Second // for a requested navigation to start, or a tab to open
+	navigationLimit = 25 * time.Second
+	loadLimit       = 1500 * time.Millisecond // for images and frames, once the document is readable
+	requestLimit    = time.Second
+	maxReported     = 5
+)
+
+// observed is what the tab has done since the current action began.
+type observed struct {
+	// requested frames are about to navigate, and frames holds those of them, below the top, that now load.
+	requested, frames      []string
+	navigated, unreachable bool
+	netError, download     string
+	opening                int
+	opened                 []int
+	errors                 []string
+	firstRequest           int
+	drag                   json.RawMessage
+	picture                string
+}
+
+func without(list []string, item string) []string {
+	return slices.DeleteFunc(list, func(s string) bool { return s == item })
+}
+
+func (o *observed) expect(frameID string, navigation bool) {
+	if o.requested = without(o.requested, frameID); navigation && len(o.requested) < maxReported {
+		o.requested = append(o.requested, frameID)
+	}
+}
+
+func (o *observed) started(frameID string, main bool) {
+	if !main && slices.Contains(o.requested, frameID) && len(o.frames) < maxReported {
+		o.frames = append(o.frames, frameID)
+	}
+	o.expect(frameID, false)
+}
+
+func (o *observed) stopped(frameID string) { o.frames = without(o.frames, frameID) }
+
+func (o *observed) finished(frameID string) {
+	o.expect(frameID, false)
+	o.stopped(frameID)
+}
+
+// Effects is what an action caused.
+type Effects struct {
+	// URL is where the tab went, if it did.
+	URL          string
+	StillLoading bool
+	Download     string
+	NewTabs      []int
+	// ConsoleErrors and FailedRequests hold the first few.
+	ConsoleErrors, FailedRequests []string
+	Dialog                        *Dialog
+	// Ended says why the page can no longer be watched.
+	Ended error
+}
+
+// NavigationError is a navigation that ended on the browser's error page.
+type NavigationError struct{ URL, Reason string }
+
+func (e *NavigationError) Error() string {
+	return fmt.Sprintf("Failed to navigate to %s: %s", e.URL, e.Reason)
+}
+
+// Act is Do for work that changes the page. It waits for what the work set off, and reports that.
+func (t *Tab) Act(ctx context.Context, work func(context.Context) error) (effects Effects, err error) {
+	err = t.Do(ctx, func(ctx context.Context) error {
+		effects, err = t.observe(ctx, work)
+		return err
+	})
+	return effects, err
+}
+
+// input sends a command that acts on the page. From then on, a dialog or a closed tab is a result and no failure.
+func (t *Tab) input(session, method string, params object) chrome.Pending {
+	t.acted = true
+	return t.send(session, method, params)
+}
+
+func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
+	t.acted = false
+	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
+	err := work(ctx)
+	if err == nil {
+		t.settle(ctx)
+	} else if _, refused := errors.AsType[chrome.Refusal](err); refused && t.acted && strings.Contains(err.Error(), "Detached") {
+		t.await(ctx, startLimit, func() bool { return false }) // the reason is on its way
+		err = cmp.Or(context.Cause(ctx), err)
+	}
+	cause := context.Cause(ctx)
+	dialog, _ := errors.AsType[*Dialog](cause)
+	ended := errors.Is(cause, errLeft) || errors.Is(cause, errDetached)
+	if err != nil && (!t.acted || !errors.Is(err, cause) || dialog == nil && !ended) {
+		return Effects{}, err
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	effects := Effects{
+		Download: t.seen.download, NewTabs: t.seen.opened, ConsoleErrors: t.seen.errors, Dialog: t.dialog,
+		FailedRequests: t.network.failures(t.seen.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.seen.navigated && t.main.parsing),
+	}
+	if dialog == nil {
+		effects.Ended = cause
+	}
+	if t.seen.unreachable {
+		return Effects{}, &NavigationError{t.main.url, cmp.Or(t.seen.netError, "the page could not be loaded")}
+	}
+	if t.seen.navigated {
+		effects.URL = t.main.url
+	}
+	return effects, nil
+}
+
+// settle waits for the page to react: for its queued tasks, then for any navigation, new tab or request they began.
+func (t *Tab) settle(ctx context.Context) {
+	if !peek(t, func() bool { return t.seen.navigated || t.main.leaving }) {
+		t.flush(ctx)
+	}
+	t.awaitNavigation(ctx)
+	t.await(ctx, startLimit, func() bool { return len(t.seen.opened) >= t.seen.opening && len(t.seen.frames) == 0 })
+	if peek(t, func() bool { return t.network.fetchedSince(t.seen.firstRequest) }) {
+		t.await(ctx, requestLimit, func() bool { return !t.network.fetchingSince(t.seen.firstRequest) || t.main.leaving })
+		t.flush(ctx)
+		t.awaitNavigation(ctx)
+	}
+}
+
+// flush lets the page run what it has queued. Its events arrive before the answer does.
+func (t *Tab) flush(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	go func() {
+		t.await(ctx, startLimit, func() bool { return t.main.leaving }) // a page that is being left may never answer
+		cancel()
+	}()
+	if top, err := t.top(ctx); err == nil {
+		_ = t.ask(ctx, top, nil, "afterQueuedTasks") // a page that has gone has nothing queued
+	}
+}
+
+func (t *Tab) awaitNavigation(ctx context.Context) {
+	deadline := time.Now().Add(navigationLimit)
+	for again := true; again && time.Now().Before(deadline); {
+		if !t.await(ctx, startLimit, func() bool { return len(t.seen.requested) == 0 }) {
+			t.update(func() { t.seen.requested = nil })
+		}
+		readable := t.await(ctx, time.Until(deadline), func() bool { return !t.main.leaving && (!t.seen.navigated || !t.main.parsing) })
+		// A page may send the tab onwards while it loads.
+		onwards := func() bool { return t.main.leaving || slices.Contains(t.seen.requested, t.main.id) }
+		t.await(ctx, loadLimit, func() bool { return !readable || !t.seen.navigated || !t.main.loading || onwards() })
+		again = readable && ctx.Err() == nil && peek(t, onwards)
+	}
+}
+
+// AnswerDialog accepts or dismisses the open dialog, and returns it. It is called outside Do.
+func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (dialog *Dialog, effects Effects, err error) {
+	err = t.hold(ctx, func(ctx context.Context) error {
+		if dialog = t.Dialog(); dialog == nil {
+			return errors.New("no dialog is open in this tab")
+		}
+		effects, err = t.observe(ctx, func(ctx context.Context) error {
+			answer := object{"accept": accept, "promptText": *cmp.Or(text, &dialog.DefaultPrompt)}
+			err := t.input("", "Page.handleJavaScriptDialog", answer).Wait(ctx, nil)
+			t.await(ctx, startLimit, func() bool { return err != nil || t.dialog != dialog })
+			return err
+		})
+		return err
+	})
+	return dialog, effects, err
+}

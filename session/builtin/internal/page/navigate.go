@@ -1,0 +1,158 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+const pollInterval = 20 * time.Millisecond
+
+// poll calls try until it is done or fails, and reports false if the limit passes first.
+func poll(ctx context.Context, limit time.Duration, try func() (bool, error)) (bool, error) {
+	deadline := time.Now().Add(limit)
+	for tick := time.Tick(pollInterval); ; {
+		if done, err := try(); done || err != nil || time.Now().After(deadline) {
+			return done, err
+		}
+		select {
+		case <-ctx.Done():
+			return false, context.Cause(ctx)
+		case <-tick:
+		}
+	}
+}
+
+// Navigate goes to a URL, "back", "forward" or "reload". With force, no dialog holds it up. It is called outside Do.
+func (t *Tab) Navigate(ctx context.Context, target string, force bool) (Effects, error) {
+	if force && t.Dialog() != nil {
+		if _, _, err := t.AnswerDialog(ctx, false, nil); err != nil {
+			return Effects{}, err
+		}
+	}
+	var effects Effects
+	err := t.hold(ctx, func(ctx context.Context) (err error) {
+		if dialog := t.Dialog(); dialog != nil {
+			return dialog
+		}
+		effects, err = t.navigate(ctx, target)
+		return err
+	})
+	if err == nil && effects.Dialog != nil && effects.Dialog.Type == "beforeunload" {
+		if !force {
+			return Effects{}, fmt.Errorf("the page asks before it is left. %w", effects.Dialog)
+		}
+		_, effects, err = t.AnswerDialog(ctx, true, nil)
+	}
+	return effects, err
+}
+
+func browserPage(url string) bool {
+	scheme, _, found := strings.Cut(url, ":")
+	return found && scheme != "data" && scheme != "file" && (!loads(url) || scheme == "about" && !strings.HasPrefix(url, "about:blank"))
+}
+
+func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
+	if browserPage(target) {
+		return t.load(ctx, target)
+	}
+	err := t.attach(ctx)
+	if _, refused := errors.AsType[chrome.Refusal](err); refused && strings.Contains(target, ":") {
+		// No extension may attach to the page that the tab shows, so step off it first.
+		if _, err = t.load(ctx, "about:blank"); err == nil {
+			err = t.attach(ctx)
+		}
+	}
+	if err != nil {
+		return Effects{}, err
+	}
+	t.await(ctx, startLimit, func() bool { return t.ready || t.crashed }) // a page that hangs can still be left
+	return t.observe(ctx, func(ctx context.Context) error {
+		switch target {
+		case "reload":
+			return t.travel(ctx, "Page.reload", nil)
+		case "back", "forward":
+			return t.traverse(ctx, target)
+		default:
+			return t.goTo(ctx, target)
+		}
+	})
+}
+
+func (t *Tab) goTo(ctx context.Context, url string) error {
+	limited, cancel := context.WithTimeoutCause(ctx, navigationLimit, &NavigationError{url, fmt.Sprintf("no answer within %v", navigationLimit)})
+	defer cancel()
+	var reply struct {
+		ErrorText  string
+		IsDownload bool
+	}
+	err := t.input("", "Page.navigate", object{"url": url, "transitionType": "typed"}).Wait(limited, &reply)
+	if _, refused := errors.AsType[chrome.Refusal](err); refused {
+		return &NavigationError{url, err.Error()}
+	}
+	if err != nil {
+		if ctx.Err() == nil {
+			t.send("", "Page.stopLoading", nil) // until then, the old page would not answer either
+		}
+		return err
+	}
+	aborted := reply.ErrorText == "net::ERR_ABORTED" && !reply.IsDownload
+	t.await(ctx, attachLimit, func() bool { return aborted || t.seen.navigated || t.seen.download != "" || reply.ErrorText == "" && t.main.url == url && !t.main.leaving && t.seen.firstRequest > t.network.lastID })
+	if reply.ErrorText != "" && !reply.IsDownload {
+		return &NavigationError{url, reply.ErrorText}
+	}
+	return nil
+}
+
+func (t *Tab) traverse(ctx context.Context, direction string) error {
+	var history struct {
+		CurrentIndex int
+		Entries      []struct{ ID int }
+	}
+	if err := t.call(ctx, "", "Page.getNavigationHistory", nil, &history); err != nil {
+		return err
+	}
+	i := history.CurrentIndex + 1
+	if direction == "back" {
+		i -= 2
+	}
+	if i < 0 || i >= len(history.Entries) {
+		return fmt.Errorf("there is no page to go %s to", direction)
+	}
+	return t.travel(ctx, "Page.navigateToHistoryEntry", object{"entryId": history.Entries[i].ID})
+}
+
+// travel sends a command that answers before the navigation it causes has begun.
+func (t *Tab) travel(ctx context.Context, method string, params object) error {
+	t.update(func() { t.seen.expect(t.main.id, true) })
+	err := t.input("", method, params).Wait(ctx, nil)
+	if err == nil {
+		t.awaitNavigation(ctx)
+	}
+	return err
+}
+
+// load navigates without the debugger, to or from a page that it may not see.
+func (t *Tab) load(ctx context.Context, url string) (Effects, error) {
+	t.update(func() { t.interrupt = func(error) {} }) // losing the debugger is expected
+	before, _ := t.describe(ctx)                      // if the tab has gone, the next call says so
+	if err := t.pool.link.Call(ctx, nil, "tabs.update", t.id, object{"url": url}); err != nil {
+		return Effects{}, &NavigationError{url, err.Error()}
+	}
+	var tab chrome.Tab
+	arrived, err := poll(ctx, attachLimit, func() (done bool, err error) {
+		tab, err = t.describe(ctx)
+		return t.Dialog() != nil || tab.Status == "complete" && tab.PendingURL == "", err
+	})
+	if dialog := t.Dialog(); dialog != nil {
+		return Effects{Dialog: dialog}, nil
+	}
+	if err == nil && arrived && tab.URL == before.URL && !strings.HasPrefix(tab.URL, url) {
+		err = &NavigationError{url, "the browser stayed where it was"}
+	}
+	return Effects{URL: tab.Address(), StillLoading: !arrived}, err
+}

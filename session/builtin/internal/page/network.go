@@ -1,0 +1,221 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+const maxPostData = 64 << 10
+
+// Response is what a server answered. Timing holds milliseconds after its requestTime, which is in seconds.
+type Response struct {
+	Status                                          int
+	StatusText, MimeType, Protocol, RemoteIPAddress string
+	Headers                                         map[string]string
+	Timing                                          map[string]float64
+}
+
+// Request is one exchange. Each hop of a redirect is a request of its own.
+type Request struct {
+	ID                          int
+	URL, Method, Type, PostData string
+	Headers                     map[string]string
+	Started                     time.Time
+	Response                    Response
+	// Failure is the browser's reason for having no answer.
+	Failure    string
+	Done       bool
+	Duration   time.Duration
+	Size       int
+	Redirected bool
+
+	browserID, loaderID, frameID, session string
+	clock                                 float64
+}
+
+type networkLog struct {
+	lastID   int
+	requests []*Request
+	// early holds the headers on the wire of requests that have not been announced yet.
+	early map[string]map[string]string
+	// active is when a request last began or ended.
+	active time.Time
+}
+
+func (n *networkLog) find(browserID string) *Request {
+	for _, r := range slices.Backward(n.requests) {
+		if r.browserID == browserID {
+			return r
+		}
+	}
+	return nil
+}
+
+func (n *networkLog) since(id int) []*Request {
+	return n.requests[max(0, len(n.requests)-(n.lastID+1-id)):]
+}
+
+func scripted(r *Request) bool { return r.Type == "XHR" || r.Type == "Fetch" }
+
+func (n *networkLog) fetchedSince(id int) bool { return slices.ContainsFunc(n.since(id), scripted) }
+
+func (n *networkLog) fetchingSince(id int) bool {
+	return slices.ContainsFunc(n.since(id), func(r *Request) bool { return scripted(r) && !r.Done && r.Response.Status < 204 })
+}
+
+func (n *networkLog) failures(id int) (lines []string) {
+	for _, r := range n.since(id) {
+		outcome := r.Failure
+		if r.Response.Status >= 400 {
+			outcome = fmt.Sprint(r.Response.Status)
+		}
+		url, _, _ := strings.Cut(r.URL, "?")
+		if outcome != "" && outcome != "net::ERR_ABORTED" && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
+			lines = append(lines, fmt.Sprintf("%s %s (%s)", r.Method, Clip(url, 300), outcome))
+		}
+	}
+	return lines
+}
+
+// abandon ends the requests of earlier documents, which the browser does not always do.
+func (n *networkLog) abandon(keepLoader string) {
+	n.early = map[string]map[string]string{}
+	for _, r := range n.requests {
+		if !r.Done && r.loaderID != keepLoader {
+			if r.Done = true; r.Response.Status == 0 {
+				r.Failure = "net::ERR_ABORTED"
+			}
+		}
+	}
+}
+
+// merged makes a new map, so that a copy of a Request never changes. Later names win, whatever their case.
+func merged(sets ...map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, headers := range sets {
+		for name, value := range headers {
+			all[strings.ToLower(name)] = Clip(value, maxLogText)
+		}
+	}
+	return all
+}
+
+type networkEvent struct {
+	RequestID, LoaderID, FrameID, Type, ErrorText string
+	Timestamp, WallTime, EncodedDataLength        float64
+	StatusCode                                    int
+	Headers                                       map[string]string
+	Request                                       struct {
+		URL, Method, PostData string
+		Headers               map[string]string
+	}
+	Response, RedirectResponse *Response
+}
+
+func (r *Request) answered(response Response) {
+	response.Headers = merged(response.Headers, r.Response.Headers)
+	r.Response = response
+}
+
+func (r *Request) end(clock float64) {
+	r.Done, r.Duration = true, time.Duration((clock-r.clock)*float64(time.Second))
+}
+
+func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
+	if name == "dataReceived" || name == "policyUpdated" {
+		return
+	}
+	n, event := &t.network, decode[networkEvent](params)
+	r := n.find(event.RequestID)
+	switch {
+	case name == "requestWillBeSent":
+		if r != nil && event.RedirectResponse != nil {
+			r.answered(*event.RedirectResponse)
+			r.end(event.Timestamp)
+			r.Redirected = true
+		}
+		n.begin(session, event)
+	case name == "requestWillBeSentExtraInfo" && r == nil && len(n.early) < MaxLogEntries:
+		n.early[event.RequestID] = event.Headers
+	case r == nil:
+	case name == "requestWillBeSentExtraInfo":
+		r.Headers = merged(r.Headers, event.Headers)
+	case name == "responseReceivedExtraInfo":
+		// Those of a redirect can arrive after its next hop has begun.
+		hop := slices.IndexFunc(n.requests, func(h *Request) bool { return h.browserID == r.browserID && h.Response.Status == event.StatusCode })
+		if hop >= 0 {
+			r = n.requests[hop]
+		}
+		r.Response.Headers = merged(r.Response.Headers, event.Headers)
+	case name == "responseReceived" && event.Response != nil:
+		r.answered(*event.Response)
+	case name == "loadingFinished" || name == "loadingFailed":
+		// A frame's document is asked for in its parent's session and arrives in its own.
+		r.session, r.Size, r.Failure, n.active = session, int(event.EncodedDataLength), event.ErrorText, time.Now()
+		if r.end(event.Timestamp); r.Type == "Document" && r.frameID == t.main.id {
+			t.seen.netError = event.ErrorText
+		}
+	}
+}
+
+func (n *networkLog) begin(session string, event networkEvent) {
+	sent := event.Request
+	if strings.HasPrefix(sent.URL, "data:") {
+		return
+	}
+	n.lastID++
+	n.active = time.Now()
+	n.requests = append(n.requests[max(0, len(n.requests)+1-MaxLogEntries):], &Request{
+		ID: n.lastID, URL: Clip(sent.URL, maxLogText), Method: sent.Method, Type: event.Type, PostData: Clip(sent.PostData, maxPostData),
+		Headers: merged(sent.Headers, n.early[event.RequestID]), Started: time.UnixMicro(int64(event.WallTime * 1e6)),
+		browserID: event.RequestID, loaderID: event.LoaderID, frameID: event.FrameID, session: session, clock: event.Timestamp,
+	})
+	delete(n.early, event.RequestID)
+}
+
+// Requests returns the log, oldest first, and empties it if asked. It may be called at any time.
+func (t *Tab) Requests(empty bool) []Request {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	requests := make([]Request, len(t.network.requests))
+	for i, r := range t.network.requests {
+		requests[i] = *r
+	}
+	if empty {
+		t.network.requests = nil
+	}
+	return requests
+}
+
+// Body is a response's content.
+type Body struct {
+	Text   string `json:"body"`
+	Base64 bool   `json:"base64Encoded"`
+}
+
+// Body fetches what the browser still has of a response. It keeps none from earlier documents.
+func (t *Tab) Body(ctx context.Context, r Request) (body Body, available bool) {
+	available = !r.Redirected && t.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
+	return body, available
+}
+
+// AwaitNetworkIdle reports whether, within the limit, no request was under way for a quiet spell. It is called outside Do.
+func (t *Tab) AwaitNetworkIdle(ctx context.Context, quiet, limit time.Duration) (bool, error) {
+	return poll(ctx, limit, func() (bool, error) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.dialog != nil {
+			return false, t.dialog
+		}
+		busy := slices.ContainsFunc(t.network.requests, func(r *Request) bool { return !r.Done && r.Type != "EventSource" })
+		return !busy && time.Since(t.network.active) >= quiet, nil
+	})
+}
+
+// allSessions names the session of the tab and those of its frames.
+func (t *Tab) allSessions() []string { return slices.AppendSeq([]string{""}, maps.Values(t.sessions)) }

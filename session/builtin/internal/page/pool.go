@@ -1,0 +1,136 @@
+// Package page drives tabs over the DevTools protocol: it reads them, acts on them and records what they do.
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strconv"
+	"sync"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+type object = chrome.Object
+
+// Pool holds the tabs that tools have touched.
+type Pool struct {
+	link      *chrome.Link
+	userAgent string
+
+	mu       sync.Mutex
+	tabs     map[int]*Tab
+	attached map[int]bool
+	// refCeilings outlives the host, so that its successor never gives an old ref to a new element.
+	refCeilings map[int]int
+}
+
+// NewPool starts with no tab under control.
+func NewPool(link *chrome.Link, hello chrome.Hello) *Pool {
+	p := &Pool{link: link, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}}
+	maps.Copy(p.refCeilings, hello.Stored.Refs)
+	p.showControl(0, false)
+	return p
+}
+
+// Tab returns the driver of a tab, which attaches on first use and lets go when the tab leaves that group.
+func (p *Pool) Tab(id, groupID int) *Tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.tabs[id] == nil {
+		p.tabs[id] = newTab(p, id, max(1, p.refCeilings[id]))
+	}
+	p.tabs[id].group.Store(int64(groupID))
+	return p.tabs[id]
+}
+
+func (p *Pool) find(id int) *Tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.tabs[id]
+}
+
+// Release ends control of a tab, and forgets its logs, mocks and emulation.
+func (p *Pool) Release(id int) {
+	p.mu.Lock()
+	t := p.tabs[id]
+	delete(p.tabs, id)
+	p.mu.Unlock()
+	if t != nil {
+		p.link.Send("debugger.detach", object{"tabId": id})
+		t.detached(errLeft)
+	}
+}
+
+// releaseIfMoved asks again, because the event may be older than the tab's arrival in its group.
+func (p *Pool) releaseIfMoved(t *Tab) {
+	if now, err := t.describe(context.Background()); err == nil && int64(now.GroupID) != t.group.Load() {
+		p.Release(t.id)
+	}
+}
+
+// Handle takes in an event of the browser.
+func (p *Pool) Handle(event chrome.Event) {
+	var source struct {
+		TabID, SourceTabID int
+		SessionID          string
+	}
+	switch event.Name {
+	case "debugger.onEvent":
+		var method string
+		var params json.RawMessage
+		event.Decode(&source, &method, &params)
+		if t := p.find(source.TabID); t != nil {
+			t.update(func() { t.handle(source.SessionID, method, params) })
+		}
+	case "debugger.onDetach":
+		event.Decode(&source)
+		if t := p.find(source.TabID); t != nil {
+			t.detached(errDetached)
+		}
+	case "webNavigation.onCreatedNavigationTarget":
+		event.Decode(&source)
+		if t := p.find(source.SourceTabID); t != nil {
+			t.update(func() { t.seen.opened = append(t.seen.opened, source.TabID) })
+		}
+	case "tabs.onUpdated":
+		var change struct{ GroupID *int }
+		event.Decode(&source.TabID, &change)
+		if t := p.find(source.TabID); t != nil && change.GroupID != nil && int64(*change.GroupID) != t.group.Load() {
+			go p.releaseIfMoved(t)
+		}
+	case "tabs.onRemoved":
+		event.Decode(&source.TabID)
+		p.Release(source.TabID)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.refCeilings, source.TabID)
+	}
+}
+
+// showControl puts the number of tabs under control on the toolbar icon.
+func (p *Pool) showControl(id int, attached bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.attached[id] = true; !attached {
+		delete(p.attached, id)
+	}
+	badge, title := "", "cic is connected, and controls no tab"
+	if n := len(p.attached); n > 0 {
+		badge, title = strconv.Itoa(n), fmt.Sprintf("cic controls %d tab(s)", n)
+	}
+	p.link.Send("action.setBadgeText", object{"text": badge})
+	p.link.Send("action.setTitle", object{"title": title})
+}
+
+// reserveRefs stores a ceiling above the tab's refs, in steps, so that few reads cause a write.
+func (p *Pool) reserveRefs(id, next int) {
+	const step = 1000
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if next > p.refCeilings[id] {
+		p.refCeilings[id] = (next/step + 1) * step
+		p.link.Send("storage.set", object{"refs": p.refCeilings})
+	}
+}

@@ -1,0 +1,269 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+const attachLimit = 10 * time.Second
+
+var (
+	errLeft     = errors.New("the tab was closed, or left the group")
+	errDetached = errors.New("the browser ended cic's control of the tab; the next call takes it up again")
+	errCrashed  = errors.New("the page has crashed; reload it or go elsewhere")
+	errSilent   = errors.New("the page does not answer: it is busy, or shows a dialog that opened before cic attached")
+)
+
+// Dialog is an open alert, confirm, prompt or beforeunload box. As an error, it is the reason a call cannot go on.
+type Dialog struct {
+	Type          string `json:"type"`
+	Message       string `json:"message"`
+	DefaultPrompt string `json:"defaultPrompt"`
+}
+
+func (d *Dialog) Error() string {
+	return fmt.Sprintf("A dialog is open (%s): %q. Answer it with handle_dialog.", d.Type, d.Message)
+}
+
+// Tab drives one tab. Methods that take a context are called inside Do or Act, unless they say otherwise.
+type Tab struct {
+	pool  *Pool
+	id    int
+	group atomic.Int64
+
+	// turn is held by the one call that uses the page. It guards the members down to mu.
+	turn    chan struct{}
+	nextRef int
+	spans   []refSpan
+	acted   bool
+
+	mu sync.Mutex
+	// changed is closed, and replaced, whenever something below has changed.
+	changed chan struct{}
+	// interrupt ends the call whose turn it is.
+	interrupt       context.CancelCauseFunc
+	attached, ready bool
+	crashed         bool
+	dialog          *Dialog
+	// sessions maps each frame that runs in a process of its own to its DevTools session.
+	sessions  map[string]string
+	documents map[string]*document
+	// worlds maps a frame to the context in which the page's own scripts run.
+	worlds   map[string]int
+	main     mainFrame
+	seen     observed
+	console  []ConsoleMessage
+	network  networkLog
+	mocks    []*Mock
+	settings []setting
+}
+
+func newTab(pool *Pool, id, firstRef int) *Tab {
+	t := &Tab{pool: pool, id: id, nextRef: firstRef, turn: make(chan struct{}, 1), changed: make(chan struct{}), interrupt: func(error) {}}
+	t.forgetPage()
+	return t
+}
+
+func (t *Tab) forgetPage() {
+	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
+	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
+	t.network.abandon("")
+}
+
+// update changes the tab's state and wakes whoever awaits it.
+func (t *Tab) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+// peek reads the tab's state.
+func peek[T any](t *Tab, read func() T) T {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return read()
+}
+
+// await reports whether the condition, which may read the tab's state, came true before the limit or the context's end.
+func (t *Tab) await(ctx context.Context, limit time.Duration, condition func() bool) bool {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	for {
+		t.mu.Lock()
+		met, changed := condition(), t.changed
+		t.mu.Unlock()
+		if met {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-timer.C:
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// send starts a DevTools command. The empty session is the tab's own.
+func (t *Tab) send(session, method string, params object) chrome.Pending {
+	target := object{"tabId": t.id}
+	if session != "" {
+		target["sessionId"] = session
+	}
+	return t.pool.link.Send("debugger.sendCommand", target, method, params)
+}
+
+func (t *Tab) call(ctx context.Context, session, method string, params object, result any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return t.send(session, method, params).Wait(ctx, result)
+}
+
+func (t *Tab) describe(ctx context.Context) (tab chrome.Tab, err error) {
+	err = t.pool.link.Call(ctx, &tab, "tabs.get", t.id)
+	return tab, err
+}
+
+func (t *Tab) detached(why error) {
+	t.update(func() {
+		t.forgetPage()
+		t.interrupt(why)
+	})
+	t.pool.showControl(t.id, false)
+}
+
+// attach takes control of the tab. It does not wait for the page, which may be unable to answer.
+func (t *Tab) attach(ctx context.Context) error {
+	if peek(t, func() bool { return t.attached }) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), attachLimit, errSilent)
+	defer cancel()
+	link, target := t.pool.link, object{"tabId": t.id}
+	described := link.Send("tabs.get", t.id)
+	err := link.Call(ctx, nil, "debugger.attach", target, "1.3")
+	if err != nil && strings.Contains(err.Error(), "already attached") {
+		_ = link.Call(ctx, nil, "debugger.detach", target) // if this fails, so does the next
+		err = link.Call(ctx, nil, "debugger.attach", target, "1.3")
+	}
+	if err != nil {
+		return err
+	}
+	t.update(func() {
+		t.attached = true
+		t.prepare("")
+	})
+	tree := t.send("", "Page.getFrameTree", nil)
+	// A hidden tab neither paints nor takes input promptly unless it believes that it has the focus.
+	t.send("", "Emulation.setFocusEmulationEnabled", object{"enabled": true})
+	t.send("", "Page.setWebLifecycleState", object{"state": "active"})
+	t.pool.showControl(t.id, true)
+	var tab chrome.Tab
+	if described.Wait(ctx, &tab) == nil && tab.Discarded {
+		link.Send("tabs.reload", t.id) // as the browser would on showing it
+	}
+	go t.learnMainFrame(tree)
+	return nil
+}
+
+func (t *Tab) learnMainFrame(tree chrome.Pending) {
+	var reply struct{ FrameTree struct{ Frame frame } }
+	if tree.Wait(context.Background(), &reply) == nil {
+		t.update(func() {
+			if t.ready = t.attached; t.main.id == "" {
+				t.main.id, t.main.url = reply.FrameTree.Frame.ID, reply.FrameTree.Frame.address()
+			}
+		})
+	}
+}
+
+// prepare turns on events, mocks and emulation in the session of the tab or of a frame.
+func (t *Tab) prepare(session string) {
+	t.send(session, "Page.enable", nil)
+	t.send(session, "Runtime.enable", nil)
+	t.send(session, "Network.enable", object{"maxTotalBufferSize": 50 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": maxPostData})
+	t.send(session, "Target.setAutoAttach", object{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
+	for _, s := range t.settings {
+		t.send(session, s.method, s.params)
+	}
+}
+
+// hold waits for the tab's turn, and runs work with a context that a dialog, a crash or a detachment ends.
+func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error {
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	t.update(func() { t.interrupt = interrupt })
+	return work(ctx)
+}
+
+// usable attaches, and says why the page cannot be used if it cannot.
+func (t *Tab) usable(ctx context.Context) error {
+	if err := t.attach(ctx); err != nil {
+		return err
+	}
+	answers := t.await(ctx, attachLimit, func() bool { return t.ready || t.crashed || t.dialog != nil })
+	return peek(t, func() error {
+		switch {
+		case t.dialog != nil:
+			return t.dialog
+		case t.crashed:
+			return errCrashed
+		case ctx.Err() == nil && !answers:
+			return errSilent
+		}
+		return context.Cause(ctx)
+	})
+}
+
+// Do runs work that needs a page able to answer. An open dialog is returned as a *Dialog error.
+func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
+	return t.hold(ctx, func(ctx context.Context) error {
+		if err := t.usable(ctx); err != nil {
+			return err
+		}
+		return work(ctx)
+	})
+}
+
+// Watch starts recording the console and the network, if that has not begun. It is called outside Do.
+func (t *Tab) Watch(ctx context.Context) error {
+	if peek(t, func() bool { return t.attached }) {
+		return nil
+	}
+	return t.hold(ctx, t.usable)
+}
+
+// Dialog returns the open dialog, or nil. It may be called at any time.
+func (t *Tab) Dialog() *Dialog { return peek(t, func() *Dialog { return t.dialog }) }
+
+// Close closes the tab, unless the page asks its user first. It is called outside Do.
+func (t *Tab) Close(ctx context.Context) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	earlier := t.Dialog()
+	go func() {
+		var asking *Dialog
+		if t.await(ctx, attachLimit, func() bool { asking = t.dialog; return asking != nil && asking != earlier }) {
+			cancel(asking)
+		}
+		cancel(errors.New("the tab has not closed; it may be asking for confirmation"))
+	}()
+	return t.pool.link.Call(ctx, nil, "tabs.remove", t.id)
+}

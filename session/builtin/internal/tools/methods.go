@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+// cockpitMethods reach outside the caller's group, so they are no tools: nothing that forwards tools forwards them.
+func cockpitMethods() []*tool {
+	return []*tool{
+		define("cic/adopt", adjusts, (*call).adopt, ""),
+		define("cic/release", adjusts, (*call).release, ""),
+		define("cic/openTabs", reads, (*call).openTabs, ""),
+	}
+}
+
+// IsMethod reports whether Method knows the name.
+func IsMethod(name string) bool { return named(&catalog.methods, name) != nil }
+
+// Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
+func (b *Box) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
+	c, method := &call{Box: b, Caller: caller}, named(&catalog.methods, name)
+	var members map[string]json.RawMessage
+	if json.Unmarshal(params, &members) == nil {
+		delete(members, "_meta") // MCP allows it in every request
+		params, _ = json.Marshal(members)
+	}
+	work, err := method.bind(params)
+	if err == nil {
+		err = c.run(ctx, method, work)
+	}
+	if err != nil {
+		c.fail(err)
+	}
+	return c.result
+}
+
+type adoptArgs struct {
+	TabID int `json:"tabId,required"`
+}
+
+func (c *call) adopt(ctx context.Context, a adoptArgs) error {
+	err := c.groups.Adopt(ctx, c.Group, a.TabID)
+	if err == nil {
+		c.say("Moved tab %d into the group.", a.TabID)
+	}
+	return err
+}
+
+func (c *call) release(ctx context.Context, a onTab) error {
+	c.pages.Release(a.TabID)
+	restored, err := c.groups.Release(ctx, c.Group, a.TabID)
+	if err == nil && restored {
+		c.say("Put tab %d back where it was.", a.TabID)
+	} else if err == nil {
+		c.say("Took tab %d out of the group.", a.TabID)
+	}
+	return err
+}
+
+func (c *call) openTabs(ctx context.Context, _ struct{}) error {
+	var tabs []chrome.Tab
+	if err := c.link.Call(ctx, &tabs, "tabs.query", chrome.Object{}); err != nil {
+		return err
+	}
+	type open struct {
+		ID       int    `json:"tabId"`
+		WindowID int    `json:"windowId"`
+		Title    string `json:"title"`
+		URL      string `json:"url"`
+	}
+	list := make([]open, len(tabs))
+	for i, tab := range tabs {
+		list[i] = open{tab.ID, tab.WindowID, tab.Title, tab.Address()}
+	}
+	return c.sayJSON(list)
+}

@@ -1,0 +1,113 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"cic/session/builtin/internal/page"
+)
+
+const maxScriptResult = 20 << 20
+
+func readingTools() []*tool {
+	return []*tool{
+		define("read_page", reads, (*call).readPage,
+			"Outline the whole page, with its frames and shadow roots: one element a line, with its role, name, ref and state. A ref lasts as long as its document."),
+		define("get_page_text", reads, (*call).pageText, "Return the page's visible text, with that of its frames and shadow roots."),
+		define("javascript_tool", acts, (*call).javascript,
+			"Run JavaScript among the page's own scripts and return the last value: a string as it is, an object as JSON. Top-level await works, and a promise is awaited."),
+		define("list_frames", reads, (*call).listFrames, "List the page's frames with their URLs and refs."),
+	}
+}
+
+// cut keeps the first limit characters, in whole lines if asked, and says so when that is not all.
+func cut(text string, limit int, wholeLines bool) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	kept := string([]rune(text)[:limit])
+	if wholeLines {
+		kept = kept[:max(0, strings.LastIndexByte(kept, '\n'))]
+	}
+	return fmt.Sprintf("%s\n[output truncated at %d of %d characters. Raise max_chars, or ask for less.]",
+		kept, utf8.RuneCountInString(kept), utf8.RuneCountInString(text))
+}
+
+type sized struct {
+	MaxChars int `json:"max_chars" default:"50000" range:"1 2000000000" doc:"Cut the answer after this many characters."`
+}
+
+type readPageArgs struct {
+	onTab
+	Filter string `json:"filter" enum:"interactive all" default:"\"all\"" doc:"Everything, or only what can be clicked or filled in."`
+	Depth  int    `json:"depth" default:"50" range:"1 100000" doc:"How many levels of the outline to give."`
+	RefID  string `json:"ref_id" doc:"Outline only this element and what is in it."`
+	sized
+}
+
+func (c *call) readPage(ctx context.Context, a readPageArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		outline, err := c.tab.Outline(ctx, a.RefID, page.OutlineOptions{InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth})
+		if err == nil {
+			c.say("%s\n\nViewport: %dx%d", cut(strings.TrimSuffix(outline.Text, "\n"), a.MaxChars, true), outline.Width, outline.Height)
+		}
+		return err
+	})
+}
+
+type pageTextArgs struct {
+	onTab
+	sized
+}
+
+func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		content, err := c.tab.Text(ctx)
+		if err == nil {
+			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(content.Text, a.MaxChars, false))
+		}
+		return err
+	})
+}
+
+type javascriptArgs struct {
+	Action string `json:"action,required" default:"\"javascript_exec\"" doc:"Always javascript_exec."`
+	Text   string `json:"text,required" doc:"The script. Its last expression is the result, with no return."`
+	onTab
+	FrameRef string `json:"frameRef" doc:"Run in this frame, named by the ref of its element."`
+}
+
+func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
+	value, finished := "", false
+	effects, err := c.tab.Act(ctx, func(ctx context.Context) (err error) {
+		value, err = c.tab.Evaluate(ctx, a.FrameRef, a.Text)
+		finished = err == nil
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(value) > maxScriptResult {
+		value = page.Clip(value, maxScriptResult) + "[truncated]"
+	}
+	if finished {
+		c.say("%s", value)
+	}
+	// A block of their own keeps the value bare.
+	if lines := c.report(ctx, effects); len(lines) > 0 || !finished {
+		c.say("%s", strings.Join(lines, "\n"))
+	}
+	return nil
+}
+
+func (c *call) listFrames(ctx context.Context, _ onTab) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		frames, err := c.tab.Frames(ctx)
+		if err != nil {
+			return err
+		}
+		return c.sayJSON(frames)
+	})
+}

@@ -1,0 +1,162 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+func tabTools() []*tool {
+	return []*tool{
+		define("tabs_context_mcp", adjusts, (*call).tabsContext,
+			"List the tabs of your group, which are the only ones that other tools accept. It only reads, unless createIfEmpty opens a tab."),
+		define("tabs_create_mcp", adjusts, (*call).createTab, "Open a blank background tab in your group. The group is made if there is none."),
+		define("tabs_close_mcp", acts, (*call).closeTab, "Close a tab of your group."),
+		define("navigate", acts, (*call).navigate, "Load a URL, go back or forward, or reload. It returns once the document can be read, and fails if it could not be loaded."),
+		define("resize_window", adjusts, (*call).resizeWindow, "Resize the window that holds the tab. To size one page alone, use emulate."),
+	}
+}
+
+type contextArgs struct {
+	CreateIfEmpty bool `json:"createIfEmpty" doc:"Make the group, with one blank tab, if there is none."`
+}
+
+func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
+	if a.CreateIfEmpty {
+		if _, err := c.groups.Open(ctx, c.Group, true); err != nil {
+			return err
+		}
+	}
+	group, err := c.groups.Read(ctx, c.Group)
+	if err != nil {
+		return err
+	}
+	if len(group.Tabs) == 0 {
+		c.say("No MCP tab groups found. Use createIfEmpty: true to create one.")
+		return nil
+	}
+	type listed struct {
+		ID    int    `json:"tabId"`
+		Title string `json:"title"`
+		URL   string `json:"url"`
+	}
+	reply := struct {
+		Tabs    []listed `json:"availableTabs"`
+		GroupID int      `json:"tabGroupId"`
+	}{GroupID: group.ID}
+	for _, tab := range group.Tabs {
+		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address()})
+	}
+	return c.sayJSON(reply)
+}
+
+func (c *call) createTab(ctx context.Context, _ struct{}) error {
+	id, err := c.groups.Open(ctx, c.Group, false)
+	if err != nil {
+		return err
+	}
+	c.say("Created new tab. Tab ID: %d", id)
+	_ = c.use(ctx, id) // only for the trailer
+	return nil
+}
+
+func (c *call) closeTab(ctx context.Context, a onTab) error {
+	if err := c.tab.Close(ctx); err != nil {
+		return err
+	}
+	c.tab, c.moved = nil, true
+	group, err := c.groups.Read(ctx, c.Group)
+	if len(group.Tabs) == 0 || err != nil { // the browser may have gone with its last tab
+		c.say("Closed tab %d. Group is now empty (auto-removed).", a.TabID)
+	} else {
+		c.say("Closed tab %d. %d tab(s) remain.", a.TabID, len(group.Tabs))
+	}
+	return nil
+}
+
+type navigateArgs struct {
+	URL   string `json:"url,required" doc:"A URL, or back, forward or reload. Without a scheme it gets https://, or http:// on this machine."`
+	TabID int    `json:"tabId" doc:"A tab of your group. Without one, the group's first tab, which is opened if need be."`
+	Force bool   `json:"force" doc:"Dismiss an open dialog, and leave a page that warns of unsaved changes."`
+}
+
+func (c *call) navigate(ctx context.Context, a navigateArgs) error {
+	target, err := destination(a.URL)
+	if err == nil && a.TabID == 0 {
+		a.TabID, err = c.firstTab(ctx)
+	}
+	if err == nil {
+		err = c.use(ctx, a.TabID)
+	}
+	if err != nil {
+		return err
+	}
+	effects, err := c.tab.Navigate(ctx, target, a.Force)
+	if err != nil {
+		return err
+	}
+	if effects.URL == "" && effects.Download == "" && effects.Ended == nil {
+		var now chrome.Tab
+		err = c.link.Call(ctx, &now, "tabs.get", a.TabID)
+		effects.URL = now.Address()
+	}
+	c.say("%s", strings.Join(c.report(ctx, effects), "\n"))
+	return err
+}
+
+func (c *call) firstTab(ctx context.Context) (int, error) {
+	if id, err := c.groups.Open(ctx, c.Group, true); id != 0 || err != nil {
+		return id, err
+	}
+	group, err := c.groups.Read(ctx, c.Group)
+	if len(group.Tabs) == 0 {
+		return 0, errors.Join(errors.New("no tab available"), err)
+	}
+	return group.Tabs[0].ID, nil
+}
+
+// destination completes what a person would type into the address bar.
+func destination(typed string) (string, error) {
+	typed = strings.TrimSpace(typed)
+	if typed == "back" || typed == "forward" || typed == "reload" {
+		return typed, nil
+	}
+	scheme, rest, found := strings.Cut(typed, ":")
+	port, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(rest), "/")
+	isPort := port != "" && !strings.ContainsFunc(port, func(r rune) bool { return !unicode.IsDigit(r) })
+	if found && !isPort && !strings.ContainsAny(scheme, "/?#[") {
+		if scheme = strings.ToLower(scheme); scheme == "javascript" {
+			return "", errors.New("a javascript: URL is no page; use javascript_tool")
+		}
+		return scheme + ":" + rest, nil
+	}
+	parsed, err := url.Parse("//" + typed)
+	if err != nil || parsed.Hostname() == "" {
+		return "", fmt.Errorf("%q is no URL", typed)
+	}
+	if host := parsed.Hostname(); host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback() {
+		return "http://" + typed, nil
+	}
+	return "https://" + typed, nil
+}
+
+type resizeArgs struct {
+	Width  int `json:"width,required" range:"100 10000" doc:"In pixels, with the window's frame."`
+	Height int `json:"height,required" range:"100 10000" doc:"In pixels, with the toolbar."`
+	onTab
+}
+
+func (c *call) resizeWindow(ctx context.Context, a resizeArgs) error {
+	var window struct{ Width, Height int }
+	err := c.link.Call(ctx, &window, "windows.update", c.info.WindowID, chrome.Object{"width": a.Width, "height": a.Height, "state": "normal"})
+	if err == nil {
+		c.say("Successfully resized window containing tab %d to %dx%d pixels", a.TabID, window.Width, window.Height)
+	}
+	return err
+}

@@ -1,0 +1,139 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/install"
+	"cic/session/builtin/internal/keeper"
+)
+
+const (
+	idleLimit  = 10 * time.Minute
+	startLimit = 60 * time.Second
+	// A host that has been away this long is not just restarting: its worker has been stopped.
+	reviveAfter  = 2 * time.Second
+	dialInterval = 5 * time.Millisecond
+)
+
+// ErrNoBrowser means that there is no browser for the private bridge to start.
+var ErrNoBrowser = errors.New("no Chrome or Chromium was found")
+
+// FindBrowser returns the executable that the private bridge would start.
+func FindBrowser(cfg Config) (string, error) {
+	if cfg.Browser != "" {
+		path, err := exec.LookPath(cfg.Browser)
+		if err != nil {
+			return "", fmt.Errorf("%w at CIC_BROWSER: %w", ErrNoBrowser, err)
+		}
+		return filepath.Abs(path)
+	}
+	for _, browser := range install.Known() {
+		if path := browser.Executable(); path != "" {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%w: install one, or set CIC_BROWSER to its executable", ErrNoBrowser)
+}
+
+// PrivateUserDataDir is the directory of the private browser's profile.
+func PrivateUserDataDir(cfg Config) string { return keeper.UserDataDir(cfg.site("private")) }
+
+// DialPrivate connects to the private browser, and starts it if need be. The browser outlives the connection.
+func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
+	if err := cfg.dir().Prepare(); err != nil {
+		return nil, err
+	}
+	site := cfg.site("private")
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit,
+		fmt.Errorf("the private browser did not connect within %v: see %s, or run `cic browser stop` and try again", startLimit, site.Path("browser.log")))
+	defer cancel()
+
+	var ended <-chan error // of the keeper that this call started
+	revive := time.NewTimer(reviveAfter)
+	defer revive.Stop()
+	for retry := time.Tick(dialInterval); ; {
+		conn, err := greet(ctx, cfg, site, endpoint.Private, false)
+		if err == nil {
+			return conn, nil
+		}
+		if ended == nil && ctx.Err() == nil && !cfg.dir().Answers(endpoint.Keeper) {
+			if ended, err = spawnKeeper(cfg); err != nil {
+				return nil, err
+			}
+			revive.Stop()
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case err := <-ended:
+			if err != nil {
+				return nil, fmt.Errorf("the private browser did not start: %w", err)
+			}
+			ended = nil // another process's keeper came first
+		case <-revive.C:
+			if conn, _, err := keeper.Request(cfg.dir(), keeper.Reload); err == nil {
+				conn.Close()
+			}
+		case <-retry:
+		}
+	}
+}
+
+func spawnKeeper(cfg Config) (<-chan error, error) {
+	browser, err := FindBrowser(cfg)
+	if err != nil {
+		return nil, err
+	}
+	hasDisplay := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !hasDisplay, Idle: idleLimit})
+}
+
+// Status describes the running private browser.
+type Status struct {
+	PID        int
+	Executable string
+	Headless   bool
+	// Product is like "Chromium 156". It is empty while the extension is not connected.
+	Product string
+	Clients int
+}
+
+// PrivateStatus describes the private browser without starting it or keeping it alive.
+func PrivateStatus(ctx context.Context, cfg Config) (status Status, running bool) {
+	conn, kept, err := keeper.Request(cfg.dir(), keeper.Ask)
+	if err != nil {
+		return status, false
+	}
+	conn.Close()
+	status = Status{PID: kept.PID, Executable: kept.Executable, Headless: kept.Headless}
+	for _, welcome := range cfg.dir().Describe(ctx, endpoint.Private) {
+		status.Product, status.Clients = welcome.Product, welcome.Clients
+	}
+	return status, true
+}
+
+// StopPrivate closes the private browser, if it runs, and waits until it has exited.
+func StopPrivate(cfg Config) (wasRunning bool, err error) {
+	if !cfg.dir().Answers(endpoint.Keeper) {
+		return false, nil
+	}
+	conn, _, err := keeper.Request(cfg.dir(), keeper.Stop)
+	if err == nil {
+		defer conn.Close()
+		_, err = io.Copy(io.Discard, conn)
+	}
+	if err != nil && cfg.dir().Answers(endpoint.Keeper) {
+		return true, fmt.Errorf("the private browser did not stop: %w", err)
+	}
+	return true, nil
+}
