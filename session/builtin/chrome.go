@@ -20,7 +20,9 @@ const (
 )
 
 // ChromeRunning reports whether one of the user's browsers is connected.
-func ChromeRunning(cfg Config) bool { return slices.ContainsFunc(cfg.dir().Chromes(), cfg.dir().Answers) }
+func ChromeRunning(cfg Config) bool {
+	return slices.ContainsFunc(cfg.dir().Chromes(), cfg.dir().Answers)
+}
 
 // DialChrome connects to the user's browser: the one that the group last selected, or else the only one.
 // If that is not clear, tools refuse to work until select_browser has been called.

@@ -183,7 +183,7 @@ func (c *client) do(tool string, a args, wanted ...string) string {
 	c.Helper()
 	r := c.try(tool, a)
 	if r.IsError {
-		c.Fatalf("%s %.200v failed: %s", tool, a, r.text())
+		c.Fatalf("%s %.200s failed: %s", tool, fmt.Sprint(a), r.text())
 	}
 	c.holds(r.text(), wanted...)
 	return r.text()

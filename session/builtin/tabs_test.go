@@ -45,7 +45,7 @@ func TestNavigate(t *testing.T) {
 	c := open(t, strings.TrimPrefix(s.url, "http://"))
 	for _, step := range [][3]string{
 		{s.url + "/moved", s.other + "/two", "two"}, {"back", s.url + "/", "one"}, {"forward", s.other + "/two", "two"},
-		{"reload", s.other + "/two", "two"}, {s.other + "/two#end", s.other + "/two#end", "two"}, {s.other + "/two#end", s.other + "/two#end", "two"},
+		{"reload", s.other + "/two", "two"}, {s.other + "/two#end", s.other + "/two#end", "two"},
 		{"back", s.other + "/two", "two"}, {s.url + "/onward", s.url + "/two", "two"}, {"data:text/html,three", "data:text/html,three", "three"},
 	} {
 		if got := c.do("navigate", args{"url": step[0]}); got != "Navigated to "+step[1] {

@@ -119,9 +119,13 @@ func (c *client) dispatch(ctx context.Context, calls *sync.WaitGroup, r request,
 	case r.Method == "tools/list":
 		c.reply(response{ID: r.ID, Result: tools.List()})
 	case r.Method == "tools/call":
-		start(func(ctx context.Context, caller tools.Caller) tools.Result { return box.Call(ctx, caller, p.Name, p.Arguments) })
+		start(func(ctx context.Context, caller tools.Caller) tools.Result {
+			return box.Call(ctx, caller, p.Name, p.Arguments)
+		})
 	case tools.IsMethod(r.Method):
-		start(func(ctx context.Context, caller tools.Caller) tools.Result { return box.Method(ctx, caller, r.Method, r.Params) })
+		start(func(ctx context.Context, caller tools.Caller) tools.Result {
+			return box.Method(ctx, caller, r.Method, r.Params)
+		})
 	default:
 		c.refuse(r.ID, unknownMethod, "there is no method %q", r.Method)
 	}

@@ -51,9 +51,10 @@ func (t *Tab) Navigate(ctx context.Context, target string, force bool) (Effects,
 	return effects, err
 }
 
+// browserPage reports whether the debugger may not navigate to the URL.
 func browserPage(url string) bool {
 	scheme, _, found := strings.Cut(url, ":")
-	return found && scheme != "data" && scheme != "file" && (!loads(url) || scheme == "about" && !strings.HasPrefix(url, "about:blank"))
+	return found && scheme != "file" && (!loads(url) || scheme == "about" && !strings.HasPrefix(url, "about:blank"))
 }
 
 func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
@@ -87,8 +88,8 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 	limited, cancel := context.WithTimeoutCause(ctx, navigationLimit, &NavigationError{url, fmt.Sprintf("no answer within %v", navigationLimit)})
 	defer cancel()
 	var reply struct {
-		ErrorText  string
-		IsDownload bool
+		ErrorText, LoaderID string
+		IsDownload          bool
 	}
 	err := t.input("", "Page.navigate", object{"url": url, "transitionType": "typed"}).Wait(limited, &reply)
 	if _, refused := errors.AsType[chrome.Refusal](err); refused {
@@ -100,8 +101,12 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 		}
 		return err
 	}
-	aborted := reply.ErrorText == "net::ERR_ABORTED" && !reply.IsDownload
-	t.await(ctx, attachLimit, func() bool { return aborted || t.seen.navigated || t.seen.download != "" || reply.ErrorText == "" && t.main.url == url && !t.main.leaving && t.seen.firstRequest > t.network.lastID })
+	// The answer comes before the commit. An aborted navigation has none, and a jump within the document no loader.
+	if reply.ErrorText != "net::ERR_ABORTED" || reply.IsDownload {
+		t.await(ctx, attachLimit, func() bool {
+			return t.seen.navigated || t.seen.download != "" || reply.LoaderID == "" && t.main.url == url
+		})
+	}
 	if reply.ErrorText != "" && !reply.IsDownload {
 		return &NavigationError{url, reply.ErrorText}
 	}

@@ -35,7 +35,9 @@ func browserTools() []*tool {
 	return tools
 }
 
-func (c *call) listBrowsers(ctx context.Context, _ struct{}) error { return c.sayJSON(c.Browsers.List(ctx)) }
+func (c *call) listBrowsers(ctx context.Context, _ struct{}) error {
+	return c.sayJSON(c.Browsers.List(ctx))
+}
 
 type selectArgs struct {
 	DeviceID string `json:"deviceId,required" doc:"From list_connected_browsers."`
