@@ -26,6 +26,7 @@ const (
 	ReadConsole
 	ReadNetwork
 	ReadRequest  // Ref: an Entry's ID
+	ReadField    // Ref, or none for the focused element
 	Click        // Ref
 	ClickAt      // X and Y, in the frame of a Picture
 	Hover        // Ref

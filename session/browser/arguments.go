@@ -45,11 +45,15 @@ func (b *Browser) MeaningOf(tool, key string) Meaning {
 		return StepTool
 	case tool == "browser_batch" && key == "input":
 		return StepInput
-	case key == "value" && slices.Contains([]string{"form_input", "fill", "fill_form", "browser_fill_form"}, tool),
-		key == "text" && slices.Contains([]string{"computer", "browser_type", "type_text"}, tool):
+	case typedKey(tool, key):
 		return TypedText
 	}
 	return Ordinary
+}
+
+func typedKey(tool, key string) bool {
+	return key == "value" && slices.Contains([]string{"form_input", "fill", "fill_form", "browser_fill_form", "dom_fill"}, tool) ||
+		key == "text" && slices.Contains([]string{"computer", "browser_type", "type_text", "dom_type"}, tool)
 }
 
 // Needs narrows the arguments of a tool that does many things to those that one action requires and allows.

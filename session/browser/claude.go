@@ -94,6 +94,9 @@ func (claude) builtinCalls(a Action, onTab func(string, args) []session.Call) []
 		return method("cic/release")
 	case listOpenTabs:
 		return []session.Call{{Method: "cic/openTabs"}}
+	case ReadField:
+		call := onTab("", args{"ref": a.Ref})[0]
+		return []session.Call{{Method: "cic/field", Args: call.Args}}
 	case Reload:
 		return onTab("navigate", args{"url": "reload"})
 	case ReadRequest:
@@ -141,6 +144,9 @@ func (claude) group(text string) (Group, error) {
 	}
 	if _, anonymous := reply.Tabs.Find(0); anonymous {
 		return nil, errors.New("it lists a tab without an id")
+	}
+	if len(reply.Tabs) > 0 {
+		reply.Tabs[0].Current = true
 	}
 	return reply.Tabs, nil
 }

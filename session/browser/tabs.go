@@ -13,6 +13,8 @@ type Tab struct {
 	ID    int64  `json:"tabId"`
 	Title string `json:"title"`
 	URL   string `json:"url"`
+	// Current marks the tab that the bridge acts on when a call names none, if the bridge tells.
+	Current bool `json:"-"`
 }
 
 // Blank reports whether the tab shows nothing yet.

@@ -1,4 +1,3 @@
-// Package guard is the layer that every call passes, and the rules that keep a page's text harmless on screen.
 package guard
 
 import (

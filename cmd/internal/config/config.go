@@ -13,6 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"cic/session/guard"
 )
 
 const maxSize = 1 << 20
@@ -25,6 +27,8 @@ type Config struct {
 	Bridges map[string]Bridge `toml:"bridges"`
 	// Keys maps the id of a cockpit action to its key.
 	Keys map[string]string `toml:"keys"`
+
+	guard.Policy
 }
 
 // Bridge is a stdio MCP server that the user has named.
@@ -70,7 +74,7 @@ func (c *Config) read(file io.Reader) error {
 			return fmt.Errorf("bridges.%s has no command", name)
 		}
 	}
-	return nil
+	return c.Check()
 }
 
 func withLine(err error) error {

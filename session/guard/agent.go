@@ -1,0 +1,144 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/session/guard/internal/jsontext"
+	"cic/session/guard/internal/site"
+	"cic/session/schema"
+)
+
+// limitAgent applies the defaults of `cic serve`.
+func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
+	if !g.Agent {
+		return nil
+	}
+	addresses := slices.Clone(p.Targets)
+	for _, tab := range p.tabs {
+		addresses = append(addresses, tab.URL)
+	}
+	if slices.ContainsFunc(addresses, g.offLimits) {
+		return refuse("agents may not use browser-internal pages, extension stores or file: URLs (serve.allow_internal_pages)")
+	}
+	b, err := g.bridge(ctx)
+	if err != nil {
+		return refuse("the call cannot be judged without the bridge's tool list: %v", err)
+	}
+	literal := false
+	jsontext.RewriteScalars(p.call.Args, func(key string, raw json.RawMessage) json.RawMessage {
+		switch value := schema.Plain(raw); b.MeaningOf(p.call.Tool, key) {
+		case browser.FilePath:
+			if !g.Policy.Serve.AllowAnyPath && !inWorkingDirectory(value) {
+				err = refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", value)
+			}
+		case browser.TypedText:
+			literal = literal || p.Keys && spellsText(value) || !p.Keys && placeholder().ReplaceAllString(value, "") != ""
+		default:
+		}
+		return nil
+	})
+	if err != nil || !literal || !g.watchesField(p) {
+		return err
+	}
+	return g.checkField(ctx, b, p)
+}
+
+func (g *Guard) offLimits(address string) bool {
+	if !g.Agent || g.Policy.Serve.AllowInternalPages || (browser.Tab{URL: address}).Blank() {
+		return false
+	}
+	parsed, err := site.Parse(address)
+	return err == nil && parsed.OffLimits()
+}
+
+// inWorkingDirectory follows symbolic links, so that one cannot lead out. A file that is yet to be written is judged by
+// its directory.
+func inWorkingDirectory(path string) bool {
+	cwd, err := os.Getwd()
+	if err != nil || strings.HasPrefix(path, "~") {
+		return false
+	}
+	if !filepath.IsAbs(path) {
+		path = cwd + string(filepath.Separator) + path // Join would resolve .. before the links
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if _, absent := os.Lstat(path); absent != nil {
+		directory, _ := filepath.Split(path)
+		resolved, err = filepath.EvalSymlinks(directory)
+	}
+	root, rootErr := filepath.EvalSymlinks(cwd)
+	relative, relErr := filepath.Rel(root, resolved)
+	return err == nil && rootErr == nil && relErr == nil && filepath.IsLocal(relative)
+}
+
+// spellsText reports whether a list of keys would put characters into a field.
+func spellsText(keys string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(keys)), func(key string) bool {
+		return utf8.RuneCountInString(strings.TrimPrefix(key, "shift+")) == 1 || strings.HasSuffix(key, "+v")
+	})
+}
+
+func (g *Guard) watchesField(p *passage) bool {
+	return g.Agent && !g.Policy.Serve.AllowSensitiveFields && (p.Types || p.Keys)
+}
+
+func (g *Guard) checkField(ctx context.Context, b *browser.Browser, p *passage) error {
+	field := g.fields.recall(p)
+	if b.Lacks(browser.ReadField) == "" {
+		var err error
+		if field, err = b.Field(ctx, p.Tab, p.fieldRef()); err != nil {
+			return refuse("the field's type cannot be learned: %v", err)
+		}
+	}
+	name := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(field.Name))
+	if field.Type == "password" || strings.Contains(field.Autocomplete, "password") || strings.Contains(field.Autocomplete, "cc-") ||
+		slices.ContainsFunc([]string{"cardnumber", "ccnumber", "cvv", "cvc"}, func(word string) bool { return strings.Contains(name, word) }) {
+		return refuse("agents may type into a password or payment field only through {{secret:NAME}} (serve.allow_sensitive_fields)")
+	}
+	return nil
+}
+
+// fieldRef is empty for keystrokes, which go to the focused element whatever ref the call carries.
+func (p *passage) fieldRef() string {
+	if _, _, hasActions := browser.Needs(p.call.Tool, ""); hasActions {
+		return ""
+	}
+	return p.Ref
+}
+
+// fieldMemory is what the last reading of a page told, for a bridge that cannot be asked about a field.
+type fieldMemory struct {
+	tab      int64
+	elements []browser.Element
+	clicked  string
+}
+
+func (m *fieldMemory) learn(b *browser.Browser, p *passage, result *session.Result) {
+	if b == nil || b.Lacks(browser.ReadField) == "" {
+		return
+	}
+	if elements := b.Elements(p.call, result); elements != nil {
+		m.tab, m.elements = p.Tab, elements
+	} else if p.Ref != "" {
+		m.clicked = p.Ref
+	}
+}
+
+func (m *fieldMemory) recall(p *passage) browser.Field {
+	ref := cmp.Or(p.fieldRef(), m.clicked)
+	for _, element := range m.elements {
+		if ref != "" && element.Ref == ref && m.tab == p.Tab {
+			return browser.Field{Type: element.Type, Name: element.Name + " " + element.Placeholder}
+		}
+	}
+	return browser.Field{}
+}

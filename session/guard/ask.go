@@ -1,0 +1,134 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"cic/session/browser"
+)
+
+const answerTimeout = 2 * time.Minute
+
+// Question is a call that a rule wants a person to decide on. Its text is not yet safe for a terminal.
+type Question struct {
+	Client    string          `json:"client"`
+	Tool      string          `json:"tool"`
+	Site      string          `json:"site"`
+	Rule      string          `json:"rule"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Answer is a person's decision.
+type Answer int
+
+// The answers.
+const (
+	Deny Answer = iota
+	AllowOnce
+	// AllowForNow also covers the client's later calls under the same rule and site, until it disconnects.
+	AllowForNow
+)
+
+func (g *Guard) askPerson(ctx context.Context, p *passage, v verdict) error {
+	p.decision = "approved"
+	// cic's own background reads follow from a call that was approved, and would otherwise ask without end.
+	if earlier := g.granted[v.rule]; earlier == AllowForNow || earlier == AllowOnce && p.call.Poll {
+		return nil
+	}
+	answer, err := g.Home.ask(ctx, Question{g.Client, p.call.Tool, strings.Join(p.hosts, ", "), v.rule, g.redacted(p.call)})
+	if err != nil {
+		return refuse("%s asks a person about %s, and %v", v.rule, p.call.Tool, err)
+	}
+	if g.granted[v.rule] = answer; answer == Deny {
+		return refuse("%s asks a person about %s, and the answer was no", v.rule, p.call.Tool)
+	}
+	if !p.located {
+		return nil
+	}
+	now := passage{Subject: browser.Subject{OnPage: p.OnPage, Tab: p.Tab, Targets: p.Targets}}
+	if g.locate(ctx, &now) != nil || !slices.Equal(now.hosts, p.hosts) {
+		return refuse("the tab left the site that was approved under %s", v.rule)
+	}
+	return nil
+}
+
+// askSocket has a short name because socket paths are limited to about a hundred bytes.
+func (h Home) askSocket(pid string) string { return filepath.Join(h.RuntimeDir, "ask"+pid) }
+
+// ask puts the question to this process's own cockpit if it is one, and otherwise to any that is open.
+func (h Home) ask(ctx context.Context, question Question) (Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	sockets := []string{h.askSocket(fmt.Sprint(os.Getpid()))}
+	entries, _ := os.ReadDir(h.RuntimeDir) // absent until a cockpit has run
+	for _, entry := range entries {
+		if pid, isAsk := strings.CutPrefix(entry.Name(), "ask"); isAsk {
+			sockets = append(sockets, h.askSocket(pid))
+		}
+	}
+	for _, socket := range sockets {
+		if conn, err := new(net.Dialer).DialContext(ctx, "unix", socket); err == nil {
+			return exchange(ctx, conn, question)
+		}
+	}
+	return Deny, errors.New("no cockpit is open to ask in")
+}
+
+func exchange(ctx context.Context, conn net.Conn, question Question) (answer Answer, err error) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	if json.NewEncoder(conn).Encode(question) != nil || json.NewDecoder(conn).Decode(&answer) != nil {
+		return Deny, errors.New("nobody answered")
+	}
+	return answer, nil
+}
+
+// AnswerQuestions takes the questions of every client until ctx ends. The context given to decide ends when the client
+// stops waiting.
+func (h Home) AnswerQuestions(ctx context.Context, decide func(context.Context, Question) Answer) error {
+	socket := h.askSocket(fmt.Sprint(os.Getpid()))
+	if err := errors.Join(os.MkdirAll(h.RuntimeDir, 0o700), os.RemoveAll(socket)); err != nil {
+		return err
+	}
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if err := os.Chmod(socket, 0o600); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	var askers sync.WaitGroup
+	defer askers.Wait()
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return nil //nolint:nilerr // the listener was closed
+		}
+		askers.Go(func() {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			context.AfterFunc(ctx, func() { _ = conn.Close() })
+			var question Question
+			if json.NewDecoder(io.LimitReader(conn, 1<<20)).Decode(&question) != nil {
+				return
+			}
+			askers.Go(func() {
+				_, _ = io.Copy(io.Discard, conn)
+				cancel()
+			})
+			_ = json.NewEncoder(conn).Encode(decide(ctx, question))
+		})
+	}
+}

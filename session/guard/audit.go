@@ -1,0 +1,202 @@
+package guard
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"cic/session"
+)
+
+const (
+	auditVersion   = 1
+	followInterval = 200 * time.Millisecond
+)
+
+// Entry is one line of the audit log. A call that is sent has two with the same ID: one written before it is sent,
+// which has no Outcome, and one after. A refused call has only the second.
+type Entry struct {
+	Version int       `json:"v"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	PID     int       `json:"pid"`
+	Client  string    `json:"client"`
+	Bridge  string    `json:"bridge"`
+	Tool    string    `json:"tool"`
+	Tab     int64     `json:"tab,omitempty"`
+	// Site is empty if it was not known without a further call.
+	Site      string          `json:"site,omitempty"`
+	Arguments json.RawMessage `json:"arguments"`
+	// Decision is allow, approved (by a person), deny or withheld.
+	Decision    string  `json:"decision"`
+	Reason      string  `json:"reason,omitempty"`
+	Outcome     string  `json:"outcome,omitempty"`
+	DurationMS  float64 `json:"duration_ms,omitempty"`
+	ResultBytes int     `json:"result_bytes,omitempty"`
+}
+
+func (e *Entry) start(arguments json.RawMessage) {
+	e.Version, e.ID, e.Time, e.PID, e.Arguments = auditVersion, rand.Text()[:16], time.Now().UTC(), os.Getpid(), arguments
+}
+
+func (e *Entry) end(result *session.Result, err error, took time.Duration) {
+	e.Outcome, e.DurationMS = session.OutcomeOf(err).String(), float64(took.Microseconds())/1000
+	if result != nil {
+		e.ResultBytes = len(result.Raw)
+	}
+}
+
+// auditLog appends to one file a day. Each line is one write to a file opened for appending, so the lines of several
+// processes never mix.
+type auditLog struct {
+	dir      string
+	settings AuditSettings
+
+	mu   sync.Mutex
+	day  string
+	file *os.File
+}
+
+func (l *auditLog) write(entry Entry) error {
+	if l.settings.Off {
+		return nil
+	}
+	line, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if today := time.Now().UTC().Format(time.DateOnly); today != l.day {
+		if err := l.open(today); err != nil {
+			return err
+		}
+	}
+	_, err = l.file.Write(append(line, '\n'))
+	return err
+}
+
+func (l *auditLog) open(day string) error {
+	if err := os.MkdirAll(l.dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(l.dir, day+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_ = l.file.Close() // nil on the first day
+	l.day, l.file = day, file
+	oldest := time.Now().UTC().AddDate(0, 0, -int(cmp.Or(l.settings.KeepDays, 30))).Format(time.DateOnly)
+	days, _ := auditDays(l.dir)
+	for _, old := range days {
+		if old < oldest {
+			_ = os.Remove(filepath.Join(l.dir, old+".jsonl")) // tried again tomorrow
+		}
+	}
+	return nil
+}
+
+func (l *auditLog) close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.day == "" {
+		return nil
+	}
+	l.day = ""
+	return l.file.Close()
+}
+
+// auditDays lists the days that have a file, oldest first.
+func auditDays(dir string) (days []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		day, isLog := strings.CutSuffix(entry.Name(), ".jsonl")
+		if _, err := time.Parse(time.DateOnly, day); isLog && err == nil {
+			days = append(days, day)
+		}
+	}
+	return days, err
+}
+
+// AuditReader reads the audit log in order, and remembers how far it has come.
+type AuditReader struct {
+	dir    string
+	day    string
+	offset int64
+}
+
+// ReadAudit starts at the log's beginning or, with fromNow, at its end.
+func (h Home) ReadAudit(fromNow bool) *AuditReader {
+	r := &AuditReader{dir: h.auditDir()}
+	if fromNow {
+		r.day = time.Now().UTC().Format(time.DateOnly)
+		if info, err := os.Stat(filepath.Join(r.dir, r.day+".jsonl")); err == nil {
+			r.offset = info.Size()
+		}
+	}
+	return r
+}
+
+// Read visits the entries that are new since the last Read. It passes over a line that a crash has torn.
+func (r *AuditReader) Read(visit func(Entry)) error {
+	days, err := auditDays(r.dir)
+	for _, day := range days {
+		if day > r.day {
+			r.day, r.offset = day, 0
+		}
+		if day == r.day && err == nil {
+			err = r.readDay(visit)
+		}
+	}
+	return err
+}
+
+func (r *AuditReader) readDay(visit func(Entry)) error {
+	file, err := os.Open(filepath.Join(r.dir, r.day+".jsonl"))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for lines := bufio.NewReader(io.NewSectionReader(file, r.offset, 1<<62-r.offset)); ; {
+		line, err := lines.ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		r.offset += int64(len(line))
+		// The entry that follows a torn one shares its line.
+		var entry Entry
+		if json.Unmarshal([]byte(line), &entry) == nil || json.Unmarshal([]byte(line[max(0, strings.LastIndex(line, `{"v":`)):]), &entry) == nil {
+			visit(entry)
+		}
+	}
+}
+
+// Follow reads again and again until ctx ends, and calls idle after each round.
+func (r *AuditReader) Follow(ctx context.Context, visit func(Entry), idle func()) error {
+	for tick := time.Tick(followInterval); ; {
+		if err := r.Read(visit); err != nil {
+			return err
+		}
+		idle()
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick:
+		}
+	}
+}

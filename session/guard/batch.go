@@ -1,0 +1,102 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/session/guard/internal/jsontext"
+	"cic/session/schema"
+)
+
+// admitBatch judges every step now if it can. Where a step's fate depends on the page that the steps before it will
+// have left, the batch is taken apart instead.
+func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.Call) error {
+	var passages []*passage
+	for _, step := range steps {
+		p := &passage{call: step}
+		p.Subject, p.unclear = browser.SubjectOf(step)
+		passages = append(passages, p)
+	}
+	if slices.ContainsFunc(passages, func(p *passage) bool {
+		return g.Policy.siteMatters(g.Client, p.call.Tool) || mentionsSecret(p.call.Args) || g.watchesField(p)
+	}) {
+		batch.steps = steps
+		return nil
+	}
+	for i, p := range passages {
+		if _, err := g.admit(ctx, p); err != nil {
+			return refuse("%s, in actions[%d]; no step was run", reasonOf(err), i)
+		}
+	}
+	return nil
+}
+
+// runSteps makes each step a call of its own, and answers in the shape of the bridge's own batch.
+func (g *Guard) runSteps(ctx context.Context, steps []session.Call) (*session.Result, error) {
+	var parts, trailers []json.RawMessage
+	for i, step := range steps {
+		p := &passage{call: step}
+		p.Subject, p.unclear = browser.SubjectOf(step)
+		result, err := g.pass(ctx, p)
+		label := stepLabel(step)
+		if outcome := session.OutcomeOf(err); outcome == session.Unknown || outcome == session.NotSent && i == 0 {
+			return nil, outcome.Errorf("actions[%d] (%s), after %d completed: %w", i, label, i, err)
+		}
+		if err != nil {
+			failure := fmt.Sprintf("actions[%d] (%s) failed: %v (%d completed, %d remaining)", i, label, err, i, len(steps)-i-1)
+			parts = append(parts, textPart(failure))
+			if reason := reasonOf(err); reason != err.Error() {
+				failure = refusal(fmt.Sprintf("%s, in actions[%d]", reason, i)).Error()
+				parts = slices.Insert(parts, 0, textPart(failure))
+			}
+			return resultOf(true, parts), session.ToolError.Errorf("%s", failure)
+		}
+		var raw struct{ Content []json.RawMessage }
+		_ = json.Unmarshal(result.Raw, &raw) // parsed once already
+		answer, _ := browser.Fold(result)
+		trailers = nil
+		for j, part := range result.Content {
+			switch {
+			case !slices.Contains(answer, part):
+				trailers = append(trailers, raw.Content[j])
+			case j == 0 && part.Type == "text":
+				parts = append(parts, textPart("["+label+"] "+part.Text))
+			default:
+				parts = append(parts, raw.Content[j])
+			}
+		}
+	}
+	return resultOf(false, append(parts, trailers...)), nil
+}
+
+func stepLabel(step session.Call) string {
+	label := step.Tool
+	jsontext.Rewrite(step.Args, func(key, value string) string {
+		if _, _, hasActions := browser.Needs(step.Tool, value); key == "action" && hasActions {
+			label += ":" + value
+		}
+		return value
+	})
+	return label
+}
+
+func textPart(text string) json.RawMessage {
+	return fmt.Appendf(nil, `{"type":"text","text":%s}`, schema.String(text))
+}
+
+func textResult(isError bool, text string) *session.Result {
+	return resultOf(isError, []json.RawMessage{textPart(text)})
+}
+
+func resultOf(isError bool, parts []json.RawMessage) *session.Result {
+	raw, _ := json.Marshal(struct {
+		Content []json.RawMessage `json:"content"`
+		IsError bool              `json:"isError,omitempty"`
+	}{append([]json.RawMessage{}, parts...), isError})
+	result, _ := session.ParseResult(raw) // made of valid parts
+	return result
+}

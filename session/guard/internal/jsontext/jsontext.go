@@ -1,0 +1,78 @@
+// Package jsontext rewrites the scalars inside JSON, and leaves its order and its numbers as they were written.
+package jsontext
+
+import (
+	"encoding/json"
+	"strings"
+
+	"cic/session/schema"
+)
+
+// Rewrite passes each string of a valid JSON text to change, with the name of the member that holds it, directly or
+// through arrays. It returns the very same bytes if nothing changed.
+func Rewrite(text []byte, change func(key, value string) string) []byte {
+	return RewriteScalars(text, func(key string, value json.RawMessage) json.RawMessage {
+		if value[0] != '"' {
+			return nil
+		}
+		before := schema.Plain(value)
+		if after := change(key, before); after != before {
+			return schema.String(after)
+		}
+		return nil
+	})
+}
+
+// RewriteScalars is Rewrite for strings and numbers as they are written. change returns nil to keep one.
+func RewriteScalars(text []byte, change func(key string, value json.RawMessage) json.RawMessage) []byte {
+	var out []byte
+	keys, copied := []string{""}, 0
+	for at := 0; at < len(text); at++ {
+		end := at + 1
+		switch c := text[at]; {
+		case c == '{' || c == '[':
+			keys = append(keys, keys[len(keys)-1])
+			continue
+		case c == '}' || c == ']':
+			keys = keys[:max(1, len(keys)-1)]
+			continue
+		case c == '"':
+			end = stringEnd(text, at)
+		case c == '-' || c >= '0' && c <= '9':
+			end = skip(text, at, "+-.eE0123456789")
+		default:
+			continue
+		}
+		if next := skip(text, end, " \t\r\n"); next < len(text) && text[next] == ':' {
+			keys[len(keys)-1] = schema.Plain(text[at:end])
+		} else if replacement := change(keys[len(keys)-1], text[at:end]); replacement != nil {
+			out, copied = append(append(out, text[copied:at]...), replacement...), end
+		}
+		at = end - 1
+	}
+	if out == nil {
+		return text
+	}
+	return append(out, text[copied:]...)
+}
+
+func stringEnd(text []byte, start int) int {
+	for at := start + 1; at < len(text); at++ {
+		switch text[at] {
+		case '\\':
+			at++
+		case '"':
+			return at + 1
+		}
+	}
+	return len(text)
+}
+
+func skip(text []byte, at int, set string) int {
+	for ; at < len(text); at++ {
+		if strings.IndexByte(set, text[at]) < 0 {
+			break
+		}
+	}
+	return at
+}
