@@ -130,7 +130,7 @@ func (m *model) editField(action browser.Action, element browser.Element, name s
 	if secret {
 		start = ""
 	}
-	if secrets := m.secretNames(); secrets != nil {
+	if secrets := m.options.Secrets; secrets != nil {
 		prompt.Suggest = func(text string) (suggestions []overlay.Suggestion) {
 			for _, secretName := range secrets {
 				if placeholder := "{{secret:" + secretName + "}}"; strings.HasPrefix(placeholder, text) {

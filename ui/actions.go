@@ -166,6 +166,7 @@ func (m *model) generalActions() []entry {
 		{"bridge", "B", "", "Switch bridge", notTyping, nil, m.pickBridge},
 		{"browser", "W", "", "Choose among the bridge's browsers", notTyping, m.needs(browser.ListBrowsers), m.pickBrowser},
 		{"doctor", "D", "", "Diagnose the set-up", notTyping, nil, m.diagnose},
+		{"pause", "P", "", "Pause or resume every cic client", notTyping, nil, m.togglePause},
 		{"record", "ctrl+r", "", "Start or stop recording", everywhere, nil, m.toggleRecording},
 		{"mask", "M", "", "While recording, show or mask the tabs outside the group", notTyping, nil, func() { m.recording.unmasked = !m.recording.unmasked }},
 		{"back", "esc", "", "Close the innermost thing", everywhere, nil, m.back},

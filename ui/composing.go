@@ -24,8 +24,6 @@ import (
 	"cic/ui/internal/page"
 )
 
-func (m *model) secretNames() []string { return nil }
-
 // call sends a call that was composed by hand.
 func (m *model) call(tool string, arguments json.RawMessage) {
 	l, b := m.link, m.link.browser
@@ -149,7 +147,7 @@ func (m *model) compose(name string, arguments json.RawMessage) {
 	m.form = form.New(tool, m.link.browser.Prefill(tool, arguments, m.currentTab().ID), assist.New(name, func() assist.Surroundings {
 		return assist.Surroundings{
 			Browser: m.link.browser, Tools: m.tools.All(), Group: m.group.Tabs(),
-			Current: m.currentTab().ID, Elements: m.refs, Secrets: m.secretNames(),
+			Current: m.currentTab().ID, Elements: m.refs, Secrets: m.options.Secrets,
 		}
 	}))
 	m.show(toolsView, formPane)

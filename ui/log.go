@@ -122,7 +122,7 @@ func (m *model) exportCalls() {
 }
 
 func (m *model) store() history.Store {
-	return history.Store(filepath.Join(m.options.StateDir, "saved-calls.json"))
+	return history.Store(filepath.Join(m.options.Guard.StateDir, "saved-calls.json"))
 }
 
 func (m *model) saveCall() {

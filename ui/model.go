@@ -35,6 +35,7 @@ type model struct {
 	focus         [viewCount]paneID
 	zoomed        bool
 	fullURLs      bool
+	paused        bool
 	overlays      []overlay.Overlay
 	notice        notice
 
@@ -102,6 +103,7 @@ func newModel(options Options, screen *output, getenv func(string) string) (*mod
 func (m *model) Init() tea.Cmd {
 	m.connect(m.options.Bridge)
 	m.watchDisk()
+	m.watchGuard()
 	return nil
 }
 

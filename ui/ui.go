@@ -54,8 +54,10 @@ type Options struct {
 
 	// Tabs says where to look for open tabs.
 	Tabs snss.Options
-	// StateDir holds the saved calls.
-	StateDir string
+	// Guard is where the pause and the audit log are. The saved calls go into its StateDir too.
+	Guard guard.Home
+	// Secrets are the names that forms offer.
+	Secrets []string
 	// Keys rebinds actions, by id.
 	Keys map[string]string
 	// AdoptInterval overrides the pause between an adoption's polls.

@@ -126,6 +126,9 @@ func (m *model) flags(f draw.Frame) (text string) {
 	if m.recording.recorder != nil {
 		text += f.Paint(theme.Bad, "● REC") + " "
 	}
+	if m.paused {
+		text += f.Paint(theme.Label, " PAUSED ") + " "
+	}
 	if m.fullURLs {
 		text += f.Paint(theme.Warning, "full URLs") + " "
 	}

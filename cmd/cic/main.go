@@ -6,6 +6,13 @@ import (
 
 	"cic/cmd/internal/cli"
 	_ "cic/cmd/internal/earlyinit"
+	"cic/session/builtin"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	exit, startedByBridge := builtin.Main(os.Args[1:])
+	if !startedByBridge {
+		exit = cli.Main(os.Args[1:])
+	}
+	os.Exit(exit)
+}

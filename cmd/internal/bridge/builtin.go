@@ -2,14 +2,37 @@ package bridge
 
 import (
 	"context"
-	"fmt"
+	"os"
 
 	"cic/cmd/internal/config"
 	"cic/session"
+	"cic/session/builtin"
+	"cic/snss"
 )
 
-func chromeRunning(config.Config) bool { return false }
+// Builtin is the built-in bridge's configuration, for the shared tab group.
+func Builtin(paths config.Paths) builtin.Config {
+	return builtin.Config{
+		StateDir: paths.StateDir, RuntimeDir: paths.RuntimeDir,
+		Browser: os.Getenv("CIC_BROWSER"), Headless: os.Getenv("CIC_HEADLESS") == "1",
+	}
+}
 
-func dialBuiltin(_ context.Context, _ config.Config, name, _ string) (session.Transport, error) {
-	return nil, fmt.Errorf("the %s bridge is not built yet", name)
+// PrivateProfile is where the private browser keeps its open tabs.
+func PrivateProfile(paths config.Paths) snss.Source {
+	return snss.Source{Browser: "Private", UserDataDir: builtin.PrivateUserDataDir(Builtin(paths))}
+}
+
+func chromeRunning(cfg config.Config) bool { return builtin.ChromeRunning(Builtin(cfg.Paths)) }
+
+func dialBuiltin(ctx context.Context, cfg config.Config, name, group string) (session.Transport, error) {
+	settings, dial := Builtin(cfg.Paths), builtin.DialChrome
+	if settings.Group = group; name == Private {
+		dial = builtin.DialPrivate
+	}
+	conn, err := dial(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	return session.Stream(conn), nil
 }

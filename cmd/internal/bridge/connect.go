@@ -2,11 +2,13 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"cic/cmd/internal/config"
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/guard"
 )
 
 // Options say who connects, and how.
@@ -20,16 +22,19 @@ type Options struct {
 	Stderr io.Writer
 }
 
-// Conn is a session with the layers that every call must pass.
+// Conn is a session behind the guard.
 type Conn struct {
 	*session.Session
-	layers session.Caller
+	guard *guard.Guard
 }
 
-// Call sends a call through the layers.
+// Call sends a call through the guard.
 func (c *Conn) Call(ctx context.Context, call session.Call) (*session.Result, error) {
-	return c.layers.Call(ctx, call)
+	return c.guard.Call(ctx, call)
 }
+
+// Close ends the session and releases the audit log.
+func (c *Conn) Close() error { return errors.Join(c.Session.Close(), c.guard.Close()) }
 
 // Connect starts or reaches the bridge and shakes hands. A failure is always NotSent.
 func Connect(ctx context.Context, cfg config.Config, choice Choice, options Options) (*Conn, error) {
@@ -41,7 +46,14 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{Session: s, layers: browser.Judged(s)}, nil
+	return &Conn{s, Guard(cfg, options.Client, choice.Name, browser.Judged(s), s.Tools)}, nil
+}
+
+// Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent.
+func Guard(cfg config.Config, client, bridge string, next session.Caller, tools func(context.Context) ([]session.Tool, error)) *guard.Guard {
+	return guard.New(next, guard.Options{
+		Policy: cfg.Policy, Home: cfg.GuardHome(), Client: client, Agent: client != "cockpit" && client != "cli", Bridge: bridge, Tools: tools,
+	})
 }
 
 func dial(ctx context.Context, cfg config.Config, choice Choice, options Options) (session.Transport, error) {

@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
 	"cic/session"
+	"cic/snss"
 	"cic/ui"
 )
 
@@ -54,7 +57,9 @@ type cockpit struct {
 func (c cockpit) complete(options ui.Options) ui.Options {
 	pollMilliseconds, _ := strconv.Atoi(os.Getenv("CIC_ADOPT_POLL_MS"))
 	options.AdoptInterval = time.Duration(max(0, pollMilliseconds)) * time.Millisecond
-	options.Bridge, options.StateDir, options.Keys = c.first.Name, c.cfg.StateDir, c.cfg.Keys
+	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
+	options.Secrets = slices.Sorted(maps.Keys(c.cfg.Secrets))
+	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	return options
 }

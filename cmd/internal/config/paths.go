@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"cic/session/guard"
 )
 
 // Paths says where cic keeps things. All are absolute.
@@ -13,6 +15,11 @@ type Paths struct {
 	StateDir   string
 	// RuntimeDir holds sockets. It is not under XDG_RUNTIME_DIR, which a browser and an ssh login may not share.
 	RuntimeDir string
+}
+
+// GuardHome is where cic's processes share the pause, the audit log and questions.
+func (p Paths) GuardHome() guard.Home {
+	return guard.Home{StateDir: p.StateDir, RuntimeDir: p.RuntimeDir}
 }
 
 // Locate puts everything under CIC_HOME if that is set, and otherwise where the platform expects it.

@@ -43,7 +43,7 @@ func (a Action) Reason() string {
 func (a Action) KeyNames() []string {
 	var names []string
 	for _, key := range a.Keys {
-		names = append(names, keyName(key))
+		names = append(names, KeyName(key))
 	}
 	return names
 }
@@ -51,7 +51,8 @@ func (a Action) KeyNames() []string {
 // KeyName spells the action's first key.
 func (a Action) KeyName() string { return append(a.KeyNames(), "")[0] }
 
-func keyName(key string) string {
+// KeyName spells a key for a person.
+func KeyName(key string) string {
 	if name, special := map[string]string{
 		" ": "Space", "up": "↑", "down": "↓", "left": "←", "right": "→", "pgup": "PgUp", "pgdown": "PgDn",
 	}[key]; special {
@@ -66,7 +67,7 @@ func keyName(key string) string {
 		if name += "-"; len(rest) == 1 {
 			return name + strings.ToUpper(rest)
 		}
-		name += keyName(rest)
+		name += KeyName(rest)
 	}
 	return name
 }

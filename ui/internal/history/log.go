@@ -60,6 +60,16 @@ func (l *Log) Trim() {
 	l.SetRows(l.rows)
 }
 
+// Running finds another client's call by its id in the audit log.
+func (l *Log) Running(auditID string) *Record {
+	for _, row := range slices.Backward(l.rows) {
+		if row.Value.AuditID == auditID {
+			return row.Value
+		}
+	}
+	return nil
+}
+
 // Chosen returns the marked calls, or all of ours if none is marked, and counts those that cannot be repeated.
 func (l *Log) Chosen() (records []*Record, leftOut int) {
 	anyMarked := slices.ContainsFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value.Marked })

@@ -21,7 +21,8 @@ type Record struct {
 	Started time.Time
 	Call    session.Call
 	// Client is set for the call of another cic process, whose result is not known here.
-	Client string
+	Client  string
+	AuditID string
 
 	Ended    bool
 	Duration time.Duration

@@ -4,6 +4,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session/guard"
+	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/theme"
 )
@@ -19,8 +20,10 @@ type Menu struct {
 	Title, Message string
 	Choices        []Choice
 	// Cancel, if set, is called when the menu closes without an answer.
-	Cancel   func()
-	selected int
+	Cancel func()
+	// ArrowsOnly stops j and k from moving the selection.
+	ArrowsOnly bool
+	selected   int
 }
 
 // Confirm asks before something that cannot be undone. Enter alone declines.
@@ -41,7 +44,10 @@ func (m *Menu) Key(key tea.KeyMsg) bool {
 	if key.Type == tea.KeyEsc && m.Cancel != nil {
 		m.Cancel()
 	}
-	step := motion(key) + map[string]int{"j": 1, "k": -1}[key.String()]
+	step := motion(key)
+	if !m.ArrowsOnly {
+		step += map[string]int{"j": 1, "k": -1}[key.String()]
+	}
 	m.selected = max(0, min(m.selected+step, len(m.Choices)-1))
 	return key.Type == tea.KeyEsc
 }
@@ -55,7 +61,7 @@ func (m *Menu) View(f draw.Frame) View {
 	}
 	rows = append(rows, "")
 	for i, choice := range m.Choices {
-		rows = append(rows, inner.Row(f.Paint(theme.Key, choice.Key)+"  "+choice.Label, i == m.selected))
+		rows = append(rows, inner.Row(f.Paint(theme.Key, action.KeyName(choice.Key))+"  "+choice.Label, i == m.selected))
 	}
 	return View{Box: box(inner, m.Title, "", rows), Hints: []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "Esc", Does: "cancel"}}}
 }
