@@ -2,6 +2,7 @@ package snss
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -55,8 +56,10 @@ func watch(ctx context.Context, options Options, recheck time.Duration, changed 
 			if matters(event) {
 				soon()
 			}
-		case <-failures:
-			soon() // events were lost
+		case err := <-failures:
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				soon()
+			}
 		case <-timer.C:
 			due = false
 			timer.Reset(recheck)

@@ -10,6 +10,7 @@ import (
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
 	"cic/session"
+	"cic/session/builtin"
 	"cic/session/callline"
 	"cic/session/guard"
 )
@@ -43,8 +44,8 @@ Tools and their arguments are completed from the built-in bridge's list, so that
 }
 
 func builtinTools() []session.Tool {
-	//TOOLS
-	return nil
+	tools, _, _ := session.ParseTools(builtin.ToolList()) // our own list is well formed
+	return tools
 }
 
 // completeCall completes a tool and its arguments, which follow so many other words.

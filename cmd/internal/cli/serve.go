@@ -10,9 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/bridge"
+	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/serve"
+	"cic/session"
 )
+
+// onDisk takes the place of a bridge's name for list_open_tabs.
+const onDisk = "disk"
 
 type serveFlags struct {
 	link
@@ -41,6 +46,10 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 			if err != nil {
 				return err
 			}
+			guarded := bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(flags.places.read),
+				func(context.Context) ([]session.Tool, error) { return nil, nil })
+			defer guarded.Close()
+			options.OpenTabs = guarded
 			return serve.Run(untilSignal(os.Interrupt), os.Stdin, console.Stdout(), options)
 		},
 	}
@@ -54,8 +63,11 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 }
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {
-	options = serve.Options{Version: buildVersion(), Profiles: f.places.read}
+	options = serve.Options{Version: buildVersion(), Bridge: onDisk}
 	if options.Filter, err = serve.NewFilter(f.include, f.exclude); err != nil {
+		return options, err
+	}
+	if err := f.places.check(); err != nil {
 		return options, err
 	}
 	switch {
@@ -64,7 +76,8 @@ func (f *serveFlags) serverOptions() (options serve.Options, err error) {
 	case f.tabsOnly && f.flags != bridgeFlags{}:
 		return options, errors.New("--tabs-only uses no bridge, so it cannot be given one")
 	case f.tabsOnly:
-		return options, nil
+		f.cfg, err = config.Load()
+		return options, err
 	}
 	if err := f.choose(); err != nil {
 		return options, err

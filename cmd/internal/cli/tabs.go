@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cic/cmd/internal/bridge"
+	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/tablist"
 	"cic/snss"
@@ -79,6 +81,8 @@ func (p *profilePlaces) check() error {
 
 func (p *profilePlaces) read() []snss.Profile {
 	options := snss.Options{UserDataDirs: p.dirs}
-	//PRIVATE
+	if paths, err := config.Locate(); err == nil { // with no home, there is no private browser either
+		options.Extra = []snss.Source{bridge.PrivateProfile(paths)}
+	}
 	return snss.Read(options)
 }

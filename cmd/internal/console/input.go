@@ -17,6 +17,9 @@ const MaxInput = 16 << 20
 // ErrTooLong refuses input over MaxInput.
 var ErrTooLong = fmt.Errorf("the input is over the limit of %d MiB", MaxInput>>20)
 
+// ErrStopped is a read given up because its context ended.
+var ErrStopped = errors.New("stopped while waiting for input")
+
 // Decode makes a file from a Windows editor read like any other.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
@@ -36,7 +39,7 @@ func ReadAll(ctx context.Context, r io.Reader) ([]byte, error) {
 // interruptibly abandons read when ctx ends, since a read of stdin cannot be cancelled.
 func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
 	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+		return nil, ErrStopped
 	}
 	var data []byte
 	done := make(chan error, 1)
@@ -49,7 +52,7 @@ func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, er
 	case err := <-done:
 		return data, err
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return nil, ErrStopped
 	}
 }
 
@@ -64,9 +67,10 @@ func NewLines(r io.Reader) *Lines { return &Lines{reader: bufio.NewReader(r)} }
 
 // Next returns a line with its line ending, if it has one. ErrTooLong comes as soon as a line
 // passes the limit, and reading may go on after it. Any other error is the end.
-func (l *Lines) Next(ctx context.Context) ([]byte, error) { return interruptibly(ctx, l.read) }
+func (l *Lines) Next(ctx context.Context) ([]byte, error) { return interruptibly(ctx, l.Wait) }
 
-func (l *Lines) read() ([]byte, error) {
+// Wait is Next for a reader that gives up by itself.
+func (l *Lines) Wait() ([]byte, error) {
 	var line []byte
 	for {
 		chunk, err := l.reader.ReadSlice('\n')

@@ -16,14 +16,14 @@ import (
 	"cic/cmd/internal/console"
 	"cic/session"
 	"cic/session/schema"
-	"cic/snss"
 )
 
 // Options say what a server offers.
 type Options struct {
-	Version  string
-	Filter   Filter
-	Profiles func() []snss.Profile
+	Version string
+	Filter  Filter
+	// OpenTabs answers list_open_tabs: an OpenTabs behind the guard.
+	OpenTabs session.Caller
 	// Connect reaches the bridge called Bridge. Without it, only the open tabs are offered.
 	Bridge  string
 	Connect func(ctx context.Context, toolsChanged func()) (*bridge.Conn, error)
@@ -118,7 +118,7 @@ func (s *server) read(ctx context.Context, lines *console.Lines) error {
 	for {
 		line, err := lines.Next(ctx)
 		switch {
-		case errors.Is(err, io.EOF), errors.Is(err, context.Cause(ctx)) && err != nil:
+		case errors.Is(err, io.EOF), errors.Is(err, console.ErrStopped):
 			return nil
 		case errors.Is(err, console.ErrTooLong):
 			s.reply(nil, failure(codeInvalidRequest, "%v", err))
@@ -184,7 +184,7 @@ func (s *server) dispatchCall(ctx context.Context, r request) {
 	case call.Args[0] != '{':
 		s.reply(r.ID, failure(codeInvalidParams, "the arguments must be a JSON object"))
 	case call.Tool == openTabsName && s.Filter.shows(call.Tool):
-		s.reply(r.ID, s.openTabs(call.Args))
+		s.enqueue(ctx, r.ID, func(ctx context.Context) message { return s.answer(s.OpenTabs.Call(ctx, call)) })
 	case call.Tool == statusName && s.Connect != nil:
 		s.enqueue(ctx, r.ID, s.status)
 	case s.Connect == nil || call.Tool == "" || !s.Filter.shows(call.Tool):

@@ -11,6 +11,7 @@ import (
 	"cic/cmd/internal/tablist"
 	"cic/session"
 	"cic/session/schema"
+	"cic/snss"
 )
 
 const (
@@ -79,7 +80,10 @@ func (s *server) callTool(ctx context.Context, call session.Call) message {
 			return textResult("No step was run. "+err.Error(), true)
 		}
 	}
-	result, err := s.upstream.call(ctx, call)
+	return s.answer(s.upstream.call(ctx, call))
+}
+
+func (s *server) answer(result *session.Result, err error) message {
 	if err == nil {
 		return message{Result: result.Raw}
 	}
@@ -106,23 +110,28 @@ func (s *server) explain(err error) message {
 		schema.String(text), outcome)}
 }
 
-func (s *server) openTabs(arguments json.RawMessage) message {
+// OpenTabs is the tool list_open_tabs, over a way to read the profiles.
+type OpenTabs func() []snss.Profile
+
+// Call implements session.Caller, so that the tool can be guarded like a bridge's.
+func (read OpenTabs) Call(_ context.Context, call session.Call) (*session.Result, error) {
 	args := struct {
 		Profile     string `json:"profile"`
 		IncludeURLs bool   `json:"include_urls"`
 		FullURLs    bool   `json:"full_urls"`
 	}{IncludeURLs: true}
-	if json.Unmarshal(arguments, &args) != nil {
-		return textResult("profile must be a string, and include_urls and full_urls true or false", true)
+	if json.Unmarshal(call.Args, &args) != nil {
+		return nil, session.ToolError.Errorf("profile must be a string, and include_urls and full_urls true or false")
 	}
-	profiles, err := tablist.Select(s.Profiles(), args.Profile)
-	switch {
-	case err != nil:
-		return textResult(err.Error(), true)
-	case !args.IncludeURLs:
-		return textResult(tablist.Text(profiles, tablist.HostsOnly), false)
-	case args.FullURLs:
-		return textResult(tablist.Text(profiles, tablist.FullURLs), false)
+	profiles, err := tablist.Select(read(), args.Profile)
+	if err != nil {
+		return nil, session.ToolError.Errorf("%w", err)
 	}
-	return textResult(tablist.Text(profiles, tablist.ShortURLs), false)
+	detail := tablist.ShortURLs
+	if !args.IncludeURLs {
+		detail = tablist.HostsOnly
+	} else if args.FullURLs {
+		detail = tablist.FullURLs
+	}
+	return session.ParseResult(textResult(tablist.Text(profiles, detail), false).Result)
 }

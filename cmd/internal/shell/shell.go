@@ -128,7 +128,7 @@ func (s *Shell) Run(b Bridge) (err error) {
 	if s.editor != nil {
 		s.out.Line("Connected to the " + b.Name + " bridge. Tab completes; .help says more.")
 	}
-	for !s.out.Closed() {
+	for !s.out.Closed() && s.input.life.Err() == nil {
 		line, err := s.readLine()
 		switch line = strings.TrimSpace(line); {
 		case errors.Is(err, console.ErrTooLong), errors.Is(err, errEditorFull):
@@ -160,7 +160,7 @@ func (s *Shell) readLine() (string, error) {
 		return s.editLine()
 	}
 	s.out.Print(prompt)
-	line, err := s.lines.Next(s.input.life)
+	line, err := s.lines.Wait()
 	return string(line), err
 }
 
@@ -173,6 +173,9 @@ func (s *Shell) call(line string) error {
 	ctx, done := s.Interruptible()
 	defer done()
 	call, err := s.parse(ctx, line)
+	if lost := s.bridge.Conn.Err(); lost != nil {
+		return s.failed(session.NotSent.Errorf("%w", lost))
+	}
 	if err != nil {
 		return s.usage(err)
 	}
@@ -187,8 +190,11 @@ func (s *Shell) call(line string) error {
 // failed prints a call's error, and returns one if the shell cannot go on.
 func (s *Shell) failed(err error) error {
 	outcome := session.OutcomeOf(err)
-	kinds := map[session.Outcome]string{session.ToolError: "tool error", session.Unknown: "unknown outcome", session.NotSent: "not sent"}
-	s.out.Line(kinds[outcome] + ": " + console.Explain(err))
+	kind := outcome.String()
+	if outcome == session.Unknown {
+		kind = "unknown outcome"
+	}
+	s.out.Line(kind + ": " + console.Explain(err))
 	if outcome == session.Unknown || outcome == session.NotSent && s.bridge.Conn.Err() != nil {
 		return Ended(outcome)
 	}
