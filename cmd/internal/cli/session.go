@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"time"
 	"unicode/utf8"
 
@@ -43,6 +44,7 @@ An unknown outcome ends it with exit 2, and a lost connection with exit 3.`,
 			if err := l.choose(); err != nil {
 				return err
 			}
+			runtime.GOMAXPROCS(1) // calls run one at a time, and waking a second thread for each step costs more than the step
 			ctx, out := untilSignal(os.Interrupt), console.Stdout()
 			conn, err := l.connect(ctx, os.Stderr, nil)
 			if err != nil {
