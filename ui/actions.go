@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	moving = "Moving around"
+	anywhere = "Everywhere"
+	moving   = "Moving around"
 	// far is further than any list or text goes.
 	far = 1 << 24
 )
@@ -51,7 +52,7 @@ func (m *model) actionTable() action.Table {
 	return slices.Concat(
 		section("Tabs", m.tabActions()), section("Page", m.pageActions()), section("Tools", m.toolActions()),
 		section("Forms", m.formActions()), section("Results and the log", m.resultActions()),
-		section("Everywhere", m.generalActions()), section(moving, m.movingActions()),
+		section(anywhere, m.generalActions()), section(moving, m.movingActions()),
 	)
 }
 
@@ -160,7 +161,7 @@ func (m *model) generalActions() []entry {
 		{"filter", "/", "filter", "Filter the list, or search the text", notTyping, nil, m.filter},
 		{"command", ":", "command", "Command line", notTyping, nil, m.commandLine},
 		{"palette", "ctrl+p", "actions", "Every action, by name", everywhere, nil, m.palette},
-		{"help", "?", "", "Help", notTyping, nil, m.help},
+		{"help", "?", "help", "Help", notTyping, nil, m.help},
 		{"full-urls", "u", "", "Show or hide full URLs", notTyping, nil, m.toggleFullURLs},
 		{"reconnect", "R", "", "Reconnect", notTyping, nil, func() { m.connect(m.link.name) }},
 		{"bridge", "B", "", "Switch bridge", notTyping, nil, m.pickBridge},
@@ -169,7 +170,7 @@ func (m *model) generalActions() []entry {
 		{"pause", "P", "", "Pause or resume every cic client", notTyping, nil, m.togglePause},
 		{"record", "ctrl+r", "", "Start or stop recording", everywhere, nil, m.toggleRecording},
 		{"mask", "M", "", "While recording, show or mask the tabs outside the group", notTyping, nil, func() { m.recording.unmasked = !m.recording.unmasked }},
-		{"back", "esc", "", "Close the innermost thing", everywhere, nil, m.back},
+		{"back", "esc", "close", "Close the innermost thing", everywhere, nil, m.back},
 		{"cancel", "ctrl+c", "", "Cancel what is running; quit if nothing is", everywhere, nil, m.interrupt},
 		{"quit", "q", "quit", "Quit", notTyping, nil, m.quit},
 	}

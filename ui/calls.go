@@ -60,7 +60,7 @@ func (m *model) callEnded(record *history.Record) {
 	m.log.Trim()
 	for _, pane := range []*result.Pane{&m.result, &m.entry} {
 		if pane.Record == record {
-			pane.Set(result.Content{})
+			pane.Stale = true
 			m.prepare(pane)
 		}
 	}

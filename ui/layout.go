@@ -71,8 +71,8 @@ type arrangement struct {
 	// pageBottom is the pane under the page, or 0.
 	pageBottom paneID
 	formOpen   bool
-	// hasResult is false while the result pane only holds advice, and needs little room.
-	hasResult bool
+	// resultRows is how many rows the result pane could fill.
+	resultRows int
 }
 
 type placed struct {
@@ -87,11 +87,17 @@ func (a arrangement) body() draw.Rect { return draw.Rect{Y: 1, W: a.width, H: ma
 func (a arrangement) panes() []placed {
 	body := a.body()
 	under := func(id paneID) (top draw.Rect, bottom placed) {
-		height := body.H / 3
-		if a.focus == id && id != stderrPane {
+		least, height := max(4, body.H/8), body.H*2/5
+		switch {
+		case a.focus == id:
 			height = body.H * 3 / 5
-		} else if id == stderrPane || id == resultPane && !a.hasResult {
-			height = max(4, body.H/8)
+		case id == stderrPane || a.view == toolsView:
+			height = least
+		case a.view == tabsView:
+			height = body.H * 4 / 7
+		}
+		if id == resultPane {
+			height = max(least, min(height, a.resultRows+2))
 		}
 		top = body
 		top.H -= height
@@ -160,7 +166,10 @@ func indexOf(panes []placed, id paneID) int {
 func (m *model) arrangement() arrangement {
 	a := arrangement{
 		width: m.width, height: m.height, view: m.view, focus: m.focused(), zoomed: m.zoomed, pageMode: m.browsing.mode,
-		formOpen: m.form != nil, hasResult: m.result.Record != nil || m.adoption != nil,
+		formOpen: m.form != nil, resultRows: m.result.Height(m.width-4, m.height),
+	}
+	if m.adoption != nil && m.view == tabsView {
+		a.resultRows = 5
 	}
 	if m.browsing.showResult {
 		a.pageBottom = resultPane

@@ -18,8 +18,7 @@ import (
 
 func (m *model) followLog() {
 	if record, _ := m.log.Selected(); m.view == logView && record != m.entry.Record {
-		m.entry.Record = record
-		m.entry.Set(result.Content{})
+		m.entry.Record, m.entry.Stale = record, true
 		m.prepare(&m.entry)
 	}
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -135,27 +134,29 @@ func (m *model) flags(f draw.Frame) (text string) {
 	return text
 }
 
-// footer lists the focused pane's own actions and then the general ones, with help always in sight.
+// footer lists the view's own actions and then the general ones. The most general always stay in sight.
 func (m *model) footer() []draw.Hint {
-	var own, general []draw.Hint
+	home := m.view.String()
+	var first, rest, kept []draw.Hint
 	for _, a := range m.actions {
-		if a.Short == "" || a.Scope&m.focused() == 0 || a.Reason() != "" {
-			continue
-		}
-		if hint := (draw.Hint{Key: a.KeyName(), Does: a.Short}); a.Scope&notTyping == notTyping {
-			general = append(general, hint)
-		} else {
-			own = append(own, hint)
+		hint, general := draw.Hint{Key: a.KeyName(), Does: a.Short}, a.Scope&notTyping == notTyping
+		switch {
+		case a.Short == "" || a.Scope&m.focused() == 0 || a.Reason() != "":
+		case a.ID == "filter" || a.ID == "help" || a.ID == "command" && m.view == tabsView || a.ID == "back" && m.focused() == formPane:
+			kept = append(kept, hint)
+		case a.ID == "open" && (m.view == tabsView || m.currentTab().ID == 0):
+			first = slices.Insert(first, 0, hint)
+		case a.Section == home && m.focused()&resultPanes == 0:
+			first = append(first, hint)
+		case !general || a.Section == anywhere && a.ID != "back":
+			rest = append(rest, hint)
 		}
 	}
-	last := draw.Hint{Key: m.actions.Get("help").KeyName(), Does: "help"}
-	if m.focused() == formPane {
-		last = draw.Hint{Key: m.actions.Get("back").KeyName(), Does: "close"}
-	}
-	room := m.width - 2 - draw.Width(fmt.Sprint(last.Key, " ", last.Does))
-	hints := slices.DeleteFunc(append(own, general...), func(h draw.Hint) bool {
+	room := m.width
+	overflows := func(h draw.Hint) bool {
 		room -= draw.Width(h.Key+h.Does) + 3
 		return room < 0
-	})
-	return append(hints, last)
+	}
+	kept = slices.DeleteFunc(kept, overflows)
+	return append(slices.DeleteFunc(append(first, rest...), overflows), kept...)
 }

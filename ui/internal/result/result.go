@@ -97,6 +97,8 @@ type Pane struct {
 	viewer.Viewer
 	Record *history.Record
 	Raw    bool
+	// Stale is set while the content is still that of an earlier record. It is kept so that the pane keeps its height.
+	Stale bool
 	// Advice is shown until there is a record.
 	Advice string
 
@@ -106,13 +108,13 @@ type Pane struct {
 
 // Set shows prepared content.
 func (p *Pane) Set(content Content) {
-	p.content, p.image = content, 0
+	p.content, p.image, p.Stale = content, 0, false
 	p.Show(content.lines)
 }
 
 // Image returns the image on show, or nil.
 func (p *Pane) Image() *picture.Image {
-	if len(p.content.images) == 0 || !p.Record.Ended {
+	if len(p.content.images) == 0 || p.Stale || !p.Record.Ended {
 		return nil
 	}
 	return p.content.images[p.image]
@@ -124,6 +126,14 @@ func (p *Pane) Picture(width, height int) (*picture.Image, int) {
 		return nil, 0
 	}
 	return p.Image(), p.Rows(max(1, width), max(1, height/3))
+}
+
+// Height is how many rows the content could fill at a width, up to limit.
+func (p *Pane) Height(width, limit int) int {
+	if p.Images() > 0 {
+		return limit
+	}
+	return p.Rows(max(1, width), limit)
 }
 
 // Images counts the result's images.
@@ -142,6 +152,9 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	title = f.Paint(theme.Strong, f.Safe(p.Record.Name())) + dot + f.Paint(role, word) + dot + f.Paint(theme.Muted, took)
 	if !p.Record.Ended {
 		return title, "", f.Paragraph(theme.Muted, history.Spinner()+" Waiting for the bridge.")
+	}
+	if p.Stale {
+		return title, "", nil
 	}
 	var notes []string
 	text := f

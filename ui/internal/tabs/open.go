@@ -18,15 +18,26 @@ type Open struct {
 	index   Index
 	loaded  bool
 	byUse   bool
+	moved   bool
 	inGroup map[int64]browser.Tab
 	outside int
 }
 
 // Set replaces the tabs.
 func (o *Open) Set(index Index) {
+	firstOpen := len(o.index.open) == 0 && len(index.open) > 0
 	o.index, o.loaded = index, true
-	o.arrange()
+	// A selection that is only on an old session for want of anything open goes to what is open.
+	if o.arrange(); firstOpen && !o.moved && o.Filter() == "" {
+		o.List.Move(-o.Len())
+	}
 	o.count()
+}
+
+// Move shifts the selection.
+func (o *Open) Move(rows int) {
+	o.moved = true
+	o.List.Move(rows)
 }
 
 // Join marks the tabs that are in the group. With nil, the bridge has none to join.
