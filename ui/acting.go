@@ -48,6 +48,7 @@ func (m *model) act(action browser.Action, done string) {
 			}
 			m.report(err, done+m.consequences(before, tabsBefore))
 			if report.WantsFile {
+				m.browsing.unlogged = false // the page cannot be read while the chooser is open
 				m.askForFile(action, "the page")
 			}
 		}
@@ -157,7 +158,12 @@ func pathSuggestions(text string) (suggestions []overlay.Suggestion) {
 }
 
 func (m *model) askForFile(action browser.Action, name string) {
-	m.ask("upload", "", &overlay.Prompt{Title: "File for " + name, Verb: "upload", Suggest: pathSuggestions, Submit: func(typed string) error {
+	cancel := func() {
+		if m.link.browser.Lacks(browser.CancelUpload) == "" {
+			m.act(browser.Action{Verb: browser.CancelUpload, Tab: action.Tab}, "Closed the file chooser")
+		}
+	}
+	m.ask("upload", "", &overlay.Prompt{Title: "File for " + name, Verb: "upload", Cancel: cancel, Suggest: pathSuggestions, Submit: func(typed string) error {
 		path, err := input.ExpandPath(typed)
 		if err != nil {
 			return err

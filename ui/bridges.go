@@ -43,7 +43,7 @@ func (m *model) advise() {
 
 func (m *model) pickBridge() {
 	m.spawn(func() func() {
-		bridges := m.options.Bridges()
+		bridges := m.options.Bridges(m.ctx)
 		return func() {
 			var items []overlay.Item
 			for _, bridge := range bridges {

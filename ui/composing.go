@@ -26,10 +26,15 @@ import (
 
 // call sends a call that was composed by hand.
 func (m *model) call(tool string, arguments json.RawMessage) {
-	l, b := m.link, m.link.browser
+	l, b, tab := m.link, m.link.browser, m.currentTab().ID
 	call := session.Call{Tool: tool, Args: arguments, Private: m.typesPassword(tool, arguments)}
 	m.revealResult()
 	m.do("Calling "+tool, func(ctx context.Context) func() {
+		if tab != 0 && b.Lacks(browser.Select) == "" {
+			if _, err := b.Do(ctx, browser.Action{Verb: browser.Select, Tab: tab}); err != nil {
+				return func() { m.fail(err) }
+			}
+		}
 		reply, err := l.caller.Call(ctx, call)
 		elements := b.Elements(call, reply)
 		return func() {

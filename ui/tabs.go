@@ -203,7 +203,7 @@ func (m *model) closeTab() {
 				return func() { m.warn(hazard) }
 			}
 			if err == nil {
-				_, err = b.Do(ctx, browser.Action{Verb: browser.CloseTab, Tab: tab.ID})
+				_, err = b.Do(ctx, browser.Action{Verb: browser.CloseTab, Tab: tab.ID, PageURL: tab.URL})
 			}
 			showGroup, _ := m.readGroup(ctx, l, b)
 			return func() {

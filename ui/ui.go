@@ -46,7 +46,7 @@ type Options struct {
 	// Connect opens a bridge by name.
 	Connect func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
 	// Bridges lists those that the user can switch to.
-	Bridges func() []Bridge
+	Bridges func(context.Context) []Bridge
 	// BridgeFlags gives the flags with which `cic call` reaches a bridge.
 	BridgeFlags func(bridge string) []string
 	// Doctor writes the report of `cic doctor` for a bridge.

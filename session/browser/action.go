@@ -13,6 +13,7 @@ const (
 
 	NewTab // Text: the URL, for a bridge that cannot open a blank tab
 	CloseTab
+	Select   // makes the tab the one that tools act on, where they take no tab
 	Take     // moves an open tab into the group
 	Release  // moves it back
 	Navigate // Text
@@ -33,6 +34,7 @@ const (
 	Fill         // Ref and Text
 	Choose       // Ref and Text: an Option's Value
 	Upload       // Ref and Text: an absolute path
+	CancelUpload // closes a file chooser
 	Scroll       // Text: up or down; X and Y
 	Type         // Text
 	Press        // Text: a key such as Enter or ctrl+a

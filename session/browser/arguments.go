@@ -39,7 +39,7 @@ func (b *Browser) MeaningOf(tool, key string) Meaning {
 		return TabID
 	case key == "ref" || key == "ref_id" || key == "uid" || key == "target":
 		return ElementRef
-	case key == "paths" || key == "path" || key == "filePath":
+	case key == "paths" || key == "path" || key == "filePath" || key == "filePaths":
 		return FilePath
 	case tool == "browser_batch" && key == "name":
 		return StepTool

@@ -52,8 +52,8 @@ func (c claude) element(line string) (e Element, hasValue bool) {
 		}
 		line = rest
 	}
-	if c.builtin && slices.Contains([]string{"checkbox", "radio", "switch"}, e.Role) && !slices.Contains(e.States, "checked") {
-		e.States = append(e.States, "unchecked")
+	if c.builtin {
+		e = withUnchecked(e)
 	}
 	return e, hasValue
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"cic/session"
@@ -127,13 +128,16 @@ func TestEntries(t *testing.T) {
 func FuzzReplies(f *testing.F) {
 	f.Add(claudeOutline)
 	f.Add(oneTab)
+	f.Add(playwrightSnapshot)
+	f.Add("## Pages\n1: T (u) [selected]\nuid=1_1 button \"a\" value=\"b\"\n- 0: (current) [T](u)")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, d := range []dialect{claude{}, claude{builtin: true}} {
+		for _, d := range []dialect{claude{}, claude{builtin: true}, autopilot{}, extensionUse{}, playwright{new(atomic.Int64)}, devTools{}} {
 			if len(d.outline(text)) > strings.Count(text, "\n")+1 {
 				t.Error("more elements than lines")
 			}
 			_, _ = d.group(text)
 			d.created(text)
+			_, _ = d.report(Action{Verb: ReadText}, &session.Result{Content: []session.Part{{Type: "text", Text: text}}})
 			d.entries(ReadConsole, text)
 			d.entries(ReadNetwork, text)
 		}

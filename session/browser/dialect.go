@@ -1,7 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
+	"sync/atomic"
 
 	"cic/session"
 )
@@ -36,8 +40,17 @@ type traits struct {
 
 // recognise picks the dialect from the names of a bridge's tools. It returns nil for a server that is no known browser.
 func recognise(offers func(tool string) bool) dialect {
-	if offers("tabs_context_mcp") {
-		return claude{builtin: offers("handle_dialog")}
+	switch {
+	case offers("tabs_context_mcp"):
+		return claude{builtin: offers("handle_dialog") || offers("list_frames")}
+	case offers("tabs_context") && offers("read_page"):
+		return autopilot{}
+	case offers("tabs_list") && offers("browser_status"), offers("tabs_list") && offers("dom_snapshot"):
+		return extensionUse{}
+	case offers("browser_tabs") && offers("browser_snapshot"):
+		return playwright{new(atomic.Int64)}
+	case offers("list_pages") && offers("take_snapshot"):
+		return devTools{}
 	}
 	return nil
 }
@@ -48,4 +61,45 @@ type args map[string]any
 func one(tool string, arguments args) []session.Call {
 	encoded, _ := json.Marshal(arguments) // plain values always encode
 	return []session.Call{{Tool: tool, Args: encoded}}
+}
+
+func currentOf(group Group, err error) (int64, bool) {
+	i := slices.IndexFunc(group, func(t Tab) bool { return t.Current })
+	if err != nil || i < 0 {
+		return 0, false
+	}
+	return group[i].ID, true
+}
+
+// asFunction wraps an expression for a tool that takes a function. The line break ends a trailing comment.
+func asFunction(expression string) string {
+	return "async () => (" + strings.TrimRight(expression, "; \n") + "\n)"
+}
+
+func scrollPixels(a Action) int {
+	if a.Text == "up" {
+		return -500
+	}
+	return 500
+}
+
+// keyParts splits a chord such as ctrl+a, and names its modifiers as the DOM does.
+func keyParts(chord string) []string {
+	parts := strings.Split(chord, "+")
+	for i, part := range parts[:len(parts)-1] {
+		parts[i] = cmp.Or(map[string]string{"ctrl": "Control", "alt": "Alt", "shift": "Shift"}[part], part)
+	}
+	return parts
+}
+
+func lineEntries(text string, read func(line string) (Entry, bool)) []Entry {
+	var entries []Entry
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			if entry, ok := read(line); ok {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
 }

@@ -44,9 +44,15 @@ func SubjectOf(call session.Call) (Subject, error) {
 			}
 		case "target":
 			var target struct{ Tab int64 }
-			if s.Ref = value; json.Unmarshal(member.Value, &target) == nil {
-				s.Tab, s.Ref = target.Tab, ""
+			if member.Value[0] == '"' {
+				s.Ref = value
+			} else if json.Unmarshal(member.Value, &target) == nil {
+				s.Tab = target.Tab
+			} else {
+				s.Tab = anyTab
 			}
+		case "browser":
+			err = errors.New("it is routed to another browser")
 		case "url", "domain":
 			if value != "" && !slices.Contains([]string{"back", "forward", "reload"}, value) {
 				s.Targets = append(s.Targets, value)
@@ -59,6 +65,9 @@ func SubjectOf(call session.Call) (Subject, error) {
 	}
 	if call.Tool == "browser_tabs" && action == "close" {
 		s.OnPage, s.Tab = true, anyTab
+	}
+	if call.Tool == "quick" || call.Tool == "run_sequence" {
+		err = errors.New("its steps are in a form that cic does not read")
 	}
 	s.Keys = call.Tool == "computer" && action == "key"
 	s.Types = (typedKey(call.Tool, "value") || typedKey(call.Tool, "text")) && (call.Tool != "computer" || action == "type")
@@ -124,8 +133,8 @@ func (b *Browser) Touched(ctx context.Context, s Subject) ([]Tab, error) {
 		}
 		return []Tab{tab}, nil
 	}
-	if current := slices.IndexFunc(group, func(t Tab) bool { return t.Current }); current >= 0 && s.Tab != anyTab {
-		return group[current : current+1], nil
+	if current := slices.DeleteFunc(slices.Clone(group), func(t Tab) bool { return !t.Current }); len(current) > 0 && s.Tab != anyTab {
+		return current, nil
 	}
 	return group, nil
 }

@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
+	"strings"
 
 	"cic/cmd/internal/config"
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/builtin"
 	"cic/session/guard"
+	"cic/session/socket"
 )
 
 // Options say who connects, and how.
@@ -57,8 +61,20 @@ func Guard(cfg config.Config, client, bridge string, next session.Caller, tools 
 }
 
 func dial(ctx context.Context, cfg config.Config, choice Choice, options Options) (session.Transport, error) {
+	env := choice.Env
+	// Autopilot gives each id a tab group, and makes up a new id at every start unless it is given one.
+	if choice.Custom && os.Getenv("AUTOPILOT_CLIENT_ID") == "" {
+		env = append([]string{"AUTOPILOT_CLIENT_ID=" + strings.TrimSuffix("cic-"+options.Group, "-")}, env...)
+	}
 	if choice.Argv != nil {
-		return session.Start(choice.Argv, choice.Env, options.Stderr)
+		return session.Start(choice.Argv, env, options.Stderr)
+	}
+	if choice.Name == Socket {
+		tools, _, err := session.ParseTools(builtin.ToolList())
+		if err != nil {
+			return nil, err
+		}
+		return socket.Dial(ctx, tools, options.Stderr)
 	}
 	return dialBuiltin(ctx, cfg, choice.Name, options.Group)
 }

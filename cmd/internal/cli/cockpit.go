@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ import (
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
+	"cic/cmd/internal/doctor"
 	"cic/session"
 	"cic/snss"
 	"cic/ui"
@@ -21,6 +21,7 @@ import (
 
 func cockpitCommand() *cobra.Command {
 	var flags bridgeFlags
+	var places profilePlaces
 	var options ui.Options
 	cmd := &cobra.Command{
 		Use:   "cic",
@@ -37,11 +38,18 @@ func cockpitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if options.AdoptInterval, err = adoptInterval(); err != nil {
+				return err
+			}
+			if err := places.check(); err != nil {
+				return err
+			}
+			options.Tabs.UserDataDirs = places.dirs
 			return ui.Run(cockpit{cfg, choice, flags.command}.complete(options))
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringArrayVar(&options.Tabs.UserDataDirs, "user-data-dir", nil, "read open tabs only from the browser directory `DIR`; repeatable")
+	places.register(cmd)
 	cmd.Flags().BoolVar(&options.Unmasked, "no-mask", false, "show the tabs outside the group even while recording")
 	return cmd
 }
@@ -55,8 +63,6 @@ type cockpit struct {
 }
 
 func (c cockpit) complete(options ui.Options) ui.Options {
-	pollMilliseconds, _ := strconv.Atoi(os.Getenv("CIC_ADOPT_POLL_MS"))
-	options.AdoptInterval = time.Duration(max(0, pollMilliseconds)) * time.Millisecond
 	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
 	options.Secrets = slices.Sorted(maps.Keys(c.cfg.Secrets))
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
@@ -87,12 +93,15 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 	return conn, nil
 }
 
-func (c cockpit) bridges() (bridges []ui.Bridge) {
+func (c cockpit) bridges(ctx context.Context) (bridges []ui.Bridge) {
 	if c.command != "" {
 		bridges = append(bridges, ui.Bridge{Name: c.first.Name, Note: c.command, Available: true})
 	}
 	for _, name := range bridge.Names(c.cfg) {
-		bridges = append(bridges, ui.Bridge{Name: name})
+		if choice, err := c.choice(name); err == nil && (c.command == "" || name != c.first.Name) {
+			note, available := bridge.Survey(ctx, c.cfg, choice)
+			bridges = append(bridges, ui.Bridge{Name: name, Note: note, Available: available})
+		}
 	}
 	return bridges
 }
@@ -104,4 +113,6 @@ func (c cockpit) flags(name string) []string {
 	return []string{"--bridge", name}
 }
 
-func (c cockpit) diagnose(context.Context, string) string { return "" }
+func (c cockpit) diagnose(ctx context.Context, name string) string {
+	return doctor.Run(ctx, func(config.Config) (bridge.Choice, error) { return c.choice(name) }).String()
+}

@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 	root.Args = nil // only then does cobra suggest a command for a mistyped one
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
-	root.AddCommand(schemaCommand(), logCommand(), pauseCommand(), resumeCommand())
+	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	return root
 }
 

@@ -69,7 +69,7 @@ func TestCockpitWithoutABridgeStillShowsOpenTabs(t *testing.T) {
 	term := s.terminal(140, 30, "--user-data-dir", s.path(".config/chromium"))
 	term.see("✗ claude · disconnected", "/no/such/claude", "R try again", "Last session of", "work.example/calendar", "pinned", "■ Claude")
 
-	term.press("/resea")
+	term.press("/research")
 	term.see("2 found", "paper 1")
 	term.press(tab + "y")
 	term.see("Copied the full URL")
@@ -193,7 +193,7 @@ func TestCockpitFollowsSizeMouseAndBindings(t *testing.T) {
 	term.see("Calls (1)")
 	term.press("\x10tools view" + enter)
 	term.see("Tools (12)")
-	if colour := regexp.MustCompile(`\x1b\[(\d+;)*(3\d|4\d|9\d|10\d)[;m]`).FindString(term.written()); colour != "" {
+	if colour := regexp.MustCompile(`\x1b\[(\d+;)*(3\d|4\d|9\d|10\d)(;\d+)*m`).FindString(term.written()); colour != "" {
 		t.Errorf("NO_COLOR was set, and %q was written", colour)
 	}
 }

@@ -37,7 +37,7 @@ func scoreWord(text, word string) (int, bool) {
 		if !found {
 			return 0, false
 		}
-		if length <= 4*len(word)+4 {
+		if length <= 2*len(word)+2 {
 			return 300 - length, true
 		}
 		from += at + 1

@@ -1,0 +1,153 @@
+package browser
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cic/session"
+)
+
+// devTools is the dialect of Chrome DevTools MCP.
+type devTools struct{}
+
+func (devTools) traits() traits { return traits{tabKey: "pageId", opensAtURL: true} }
+
+func (devTools) calls(a Action) []session.Call {
+	onTab := func(tool string, arguments args) []session.Call {
+		arguments["pageId"] = a.Tab
+		return one(tool, arguments)
+	}
+	evaluate := func(expression string) []session.Call {
+		return onTab("evaluate_script", args{"function": asFunction(expression)})
+	}
+	switch a.Verb {
+	case listTabs, ensureGroup:
+		return one("list_pages", args{})
+	case NewTab:
+		return one("new_page", args{"url": a.Text})
+	case CloseTab:
+		return onTab("close_page", args{})
+	case Navigate:
+		return onTab("navigate_page", args{"url": a.Text})
+	case Back, Forward, Reload:
+		return onTab("navigate_page", args{"type": map[Verb]string{Back: "back", Forward: "forward", Reload: "reload"}[a.Verb]})
+	case ReadOutline:
+		return onTab("take_snapshot", args{})
+	case ReadText:
+		return evaluate("document.body.innerText")
+	case Screenshot:
+		return onTab("take_screenshot", args{})
+	case Evaluate:
+		return evaluate(a.Text)
+	case ReadConsole:
+		return onTab("list_console_messages", args{})
+	case ReadNetwork:
+		return onTab("list_network_requests", args{})
+	case ReadRequest:
+		id, _ := strconv.Atoi(a.Ref)
+		return onTab("get_network_request", args{"reqid": id})
+	case Click:
+		return onTab("click", args{"uid": a.Ref})
+	case Hover:
+		return onTab("hover", args{"uid": a.Ref})
+	case Fill, Choose:
+		return onTab("fill", args{"uid": a.Ref, "value": a.Text})
+	case Upload:
+		return onTab("upload_file", args{"uid": a.Ref, "filePaths": []string{a.Text}})
+	case Scroll:
+		return evaluate(fmt.Sprintf("scrollBy(0, %d)", scrollPixels(a)))
+	case Type:
+		return onTab("type_text", args{"text": a.Text})
+	case Press:
+		return onTab("press_key", args{"key": strings.Join(keyParts(a.Text), "+")})
+	case AcceptDialog:
+		return onTab("handle_dialog", args{"action": "accept", "promptText": a.Text})
+	case DismissDialog:
+		return onTab("handle_dialog", args{"action": "dismiss"})
+	default:
+		return nil
+	}
+}
+
+func (devTools) report(a Action, result *session.Result) (Report, error) {
+	report := Report{Text: result.Text()}
+	if head, dialog, found := strings.Cut(report.Text, "# Open dialog\n"); found && strings.Count(head, "\n") < 3 {
+		dialog, _, _ = strings.Cut(dialog, ".\nCall handle_dialog")
+		kind, message, _ := strings.Cut(dialog, ": ")
+		report.Dialog = &Dialog{Type: kind, Message: message}
+	}
+	if _, fenced, found := strings.Cut(report.Text, "```json\n"); found && a.Verb == ReadText {
+		_ = json.NewDecoder(strings.NewReader(fenced)).Decode(&report.Text) // anything else is shown as it came
+	}
+	first, _, _ := strings.Cut(report.Text, "\n")
+	if a.Verb != ReadText && (strings.HasPrefix(first, "Unable to ") || strings.HasPrefix(first, "The last open page cannot be closed")) {
+		return report, errors.New(first)
+	}
+	return report, nil
+}
+
+// group reads lines such as: 2: Title (url) [selected]
+func (devTools) group(text string) (Group, error) {
+	_, pages, found := strings.Cut(text, "## Pages\n")
+	if !found {
+		return nil, errors.New("it is no list of pages")
+	}
+	group := Group{}
+	for line := range strings.Lines(pages) {
+		number, rest, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		id, err := strconv.ParseInt(number, 10, 64)
+		if err != nil {
+			break
+		}
+		tab := Tab{ID: id}
+		tab.URL, tab.Current = strings.CutSuffix(rest, " [selected]")
+		if split := strings.LastIndex(tab.URL, " ("); split >= 0 && strings.HasSuffix(tab.URL, ")") {
+			tab.Title, tab.URL = tab.URL[:split], tab.URL[split+2:len(tab.URL)-1]
+		}
+		group = append(group, tab)
+	}
+	return group, nil
+}
+
+func (d devTools) created(text string) (int64, bool) { return currentOf(d.group(text)) }
+
+// outline reads lines such as: uid=1_4 button "Count" disabled
+func (devTools) outline(text string) []Element {
+	var elements []Element
+	for line := range strings.Lines(text) {
+		ref, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		ref, isElement := strings.CutPrefix(ref, "uid=")
+		if !isElement || strings.HasPrefix(rest, "RootWebArea") {
+			continue
+		}
+		if strings.HasPrefix(rest, `"`) {
+			rest = "text " + rest
+		}
+		e, _ := claude{}.element(strings.Replace(rest, ` url="`, ` href="`, 1))
+		e.Ref, e.Name, e.Depth = ref, strings.TrimSpace(e.Name), (len(line)-len(strings.TrimLeft(line, " ")))/2
+		// A file input is a button whose value names its file.
+		if e.Role == "button" && e.Value != "" {
+			e.Type, e.Value = "file", strings.TrimPrefix(e.Value, "No file chosen")
+		}
+		if last := len(elements) - 1; e.Role == "option" && last >= 0 && elements[last].Role == "combobox" {
+			elements[last].Options = append(elements[last].Options, Option{e.Name, e.Name, slices.Contains(e.States, "selected")})
+		} else {
+			elements = append(elements, withUnchecked(e))
+		}
+	}
+	dropRepeatedRefs(elements)
+	return elements
+}
+
+func (devTools) entries(_ Verb, text string) []Entry {
+	return lineEntries(text, func(line string) (Entry, bool) {
+		tag, rest, _ := strings.Cut(line, " ")
+		kind, id, _ := strings.Cut(tag, "=")
+		failed := strings.HasPrefix(rest, "[error]") || kind == "reqid" && !strings.Contains(rest, " [2") && !strings.Contains(rest, " [3")
+		return Entry{id, rest, failed}, kind == "reqid" || kind == "msgid"
+	})
+}

@@ -1,0 +1,94 @@
+package browser
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"cic/session"
+)
+
+// extensionUse is the dialect of extensions built with extension-use. Each grants its own subset of these tools.
+type extensionUse struct{}
+
+func (extensionUse) traits() traits { return traits{opensAtURL: true} }
+
+func (extensionUse) calls(a Action) []session.Call {
+	onTab := func(tool string, arguments args) []session.Call {
+		if arguments["target"] = (args{"tab": a.Tab}); a.Ref != "" {
+			arguments["locator"] = args{"ref": a.Ref}
+		}
+		return one(tool, arguments)
+	}
+	switch a.Verb {
+	case listTabs, ensureGroup:
+		return one("tabs_list", args{})
+	case NewTab:
+		return one("tabs_open", args{"url": a.Text})
+	case CloseTab:
+		return one("tabs_close", args{"tabId": a.Tab})
+	case Navigate:
+		return onTab("tabs_navigate", args{"url": a.Text})
+	case Back:
+		return onTab("tabs_goBack", args{})
+	case Forward:
+		return onTab("tabs_goForward", args{})
+	case Reload:
+		return onTab("tabs_reload", args{})
+	case ReadOutline:
+		return onTab("dom_snapshot", args{"viewportOnly": false, "maxNodes": 20000})
+	case ReadText:
+		return onTab("dom_text", args{"maxLength": wholePage})
+	case Screenshot:
+		return onTab("capture_screenshot", args{})
+	case Click:
+		return onTab("dom_click", args{})
+	case Hover:
+		return onTab("dom_hover", args{})
+	case Fill:
+		return onTab("dom_fill", args{"value": a.Text})
+	case Choose:
+		return onTab("dom_select", args{"values": []string{a.Text}})
+	case Scroll:
+		return onTab("dom_wheel", args{"deltaY": scrollPixels(a)})
+	case Type:
+		return onTab("dom_type", args{"text": a.Text})
+	case Press:
+		keys := keyParts(a.Text)
+		return onTab("dom_press", args{"key": keys[len(keys)-1], "modifiers": keys[:len(keys)-1]})
+	default:
+		return nil
+	}
+}
+
+func (extensionUse) report(_ Action, result *session.Result) (Report, error) {
+	return Report{Text: result.Text()}, nil
+}
+
+type extensionTab struct {
+	ID         int64
+	Title, URL string
+	Active     bool
+}
+
+func (extensionUse) group(text string) (Group, error) {
+	var reply struct{ Tabs []extensionTab }
+	if json.NewDecoder(strings.NewReader(text)).Decode(&reply) != nil || reply.Tabs == nil {
+		return nil, errors.New("it is no list of tabs")
+	}
+	group := Group{}
+	for _, tab := range reply.Tabs {
+		group = append(group, Tab{tab.ID, tab.Title, tab.URL, tab.Active})
+	}
+	return group, nil
+}
+
+func (extensionUse) created(text string) (int64, bool) {
+	var tab extensionTab
+	err := json.NewDecoder(strings.NewReader(text)).Decode(&tab)
+	return tab.ID, err == nil && tab.ID > 0
+}
+
+func (extensionUse) outline(text string) []Element { return ariaOutline(text) }
+
+func (extensionUse) entries(Verb, string) []Entry { return nil }
