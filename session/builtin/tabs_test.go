@@ -46,7 +46,7 @@ func TestNavigate(t *testing.T) {
 	for _, step := range [][3]string{
 		{s.url + "/moved", s.other + "/two", "two"}, {"back", s.url + "/", "one"}, {"forward", s.other + "/two", "two"},
 		{"reload", s.other + "/two", "two"}, {s.other + "/two#end", s.other + "/two#end", "two"},
-		{"back", s.other + "/two", "two"}, {s.url + "/onward", s.url + "/two", "two"}, {"data:text/html,three", "data:text/html,three", "three"},
+		{"back", s.other + "/two", "two"}, {s.url + "/onward", s.url + "/two", "two"},
 	} {
 		if got := c.do("navigate", args{"url": step[0]}); got != "Navigated to "+step[1] {
 			t.Errorf("%s: %s", step[0], got)
@@ -57,6 +57,7 @@ func TestNavigate(t *testing.T) {
 	c.do("navigate", args{"url": s.url + "/missing"}, "Failed request: GET "+s.url+"/missing (404)")
 	c.fails("navigate", args{"url": closedPort(t)}, "Failed to navigate", "ERR_CONNECTION_REFUSED")
 	c.fails("navigate", args{"url": "JavaScript:1"}, "use javascript_tool")
+	c.fails("navigate", args{"url": "data:text/html,x"}, "no extension open a data: URL")
 
 	c.do("navigate", args{"url": "chrome://version"}, "Navigated to chrome://version/")
 	c.fails("get_page_text", nil, "Cannot access a chrome:// URL")

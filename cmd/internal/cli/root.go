@@ -41,6 +41,7 @@ func rootCommand() *cobra.Command {
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // only then does cobra suggest a command for a mistyped one
+	root.AddCommand(setupCommand(), browserCommand())
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())

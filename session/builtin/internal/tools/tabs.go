@@ -131,8 +131,11 @@ func destination(typed string) (string, error) {
 	port, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(rest), "/")
 	isPort := port != "" && !strings.ContainsFunc(port, func(r rune) bool { return !unicode.IsDigit(r) })
 	if found && !isPort && !strings.ContainsAny(scheme, "/?#[") {
-		if scheme = strings.ToLower(scheme); scheme == "javascript" {
+		switch scheme = strings.ToLower(scheme); scheme {
+		case "javascript":
 			return "", errors.New("a javascript: URL is no page; use javascript_tool")
+		case "data":
+			return "", errors.New("the browser lets no extension open a data: URL; serve the page, or open it as a file")
 		}
 		return scheme + ":" + rest, nil
 	}
