@@ -23,7 +23,7 @@ func TestTabsOfAGroup(t *testing.T) {
 	}
 	r := c.try("get_page_text", nil)
 	if want := "Title: A \"title\"\nURL: " + s.url + "/\nSource element: <body>\n---\nHello"; r.text() != want {
-		t.Errorf("got %q, want %q", r.text(), want)
+		t.Fatalf("got %q, want %q", r.text(), want)
 	}
 	c.holds(r.Content[1].Text, fmt.Sprintf("\n\nTab Context:\n- Executed on tabId: %d\n- Available tabs:\n  • tabId %d: ", second, first),
 		fmt.Sprintf(`• tabId %d: "A \"title\"" ("%s/")`, second, s.url))
@@ -56,7 +56,7 @@ func TestNavigate(t *testing.T) {
 	c.fails("navigate", args{"url": "forward"}, "no page to go forward to")
 	c.do("navigate", args{"url": s.url + "/missing"}, "Failed request: GET "+s.url+"/missing (404)")
 	c.fails("navigate", args{"url": closedPort(t)}, "Failed to navigate", "ERR_CONNECTION_REFUSED")
-	c.fails("navigate", args{"url": "JavaScript:1"}, "use javascript_tool")
+	c.fails("navigate", args{"url": "JavaScript:alert(1)"}, "use javascript_tool")
 	c.fails("navigate", args{"url": "data:text/html,x"}, "no extension open a data: URL")
 
 	c.do("navigate", args{"url": "chrome://version"}, "Navigated to chrome://version/")

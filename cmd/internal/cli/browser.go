@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/session"
@@ -48,9 +48,8 @@ func (run builtinRun) command(*cobra.Command, []string) error {
 	if err != nil {
 		return err
 	}
-	cfg := builtin.Config{StateDir: paths.StateDir, RuntimeDir: paths.RuntimeDir, Browser: os.Getenv("CIC_BROWSER"), Headless: os.Getenv("CIC_HEADLESS") == "1"}
 	out := console.Stdout()
-	if err := run(context.Background(), cfg, out); err != nil {
+	if err := run(context.Background(), bridge.Builtin(paths), out); err != nil {
 		return err
 	}
 	return out.Err()

@@ -36,6 +36,7 @@ const NoGroup = -1
 // Tab is a chrome.tabs.Tab.
 type Tab struct {
 	ID, WindowID, GroupID, Index int
+	Width, Height                int
 	Title, URL, PendingURL       string
 	Status                       string
 	Active, Pinned, Discarded    bool

@@ -34,7 +34,7 @@ func flags(spec Spec) []string {
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",
 	}
 	if spec.Headless {
-		list = append(list, "--headless", "--window-size=1280,860")
+		list = append(list, "--headless", "--screen-info={1920x1080}", "--window-size=1280,860")
 	}
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")

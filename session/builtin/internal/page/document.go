@@ -128,7 +128,9 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 		return nil, documentError(err)
 	}
 	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": agentScript(), "contextId": world.ExecutionContextID}))
-	doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+	if err == nil {
+		doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+	}
 	return doc, err
 }
 

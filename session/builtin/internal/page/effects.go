@@ -33,7 +33,7 @@ type observed struct {
 	errors                 []string
 	firstRequest           int
 	drag                   json.RawMessage
-	picture                string
+	picture                []byte
 }
 
 func without(list []string, item string) []string {
@@ -115,6 +115,7 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.touched = time.Now()
 	effects := Effects{
 		Download: t.seen.download, NewTabs: t.seen.opened, ConsoleErrors: t.seen.errors, Dialog: t.dialog,
 		FailedRequests: t.network.failures(t.seen.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.seen.navigated && t.main.parsing),

@@ -75,9 +75,10 @@ func (t *Tab) handleTarget(name string, params json.RawMessage) {
 
 func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	event := decode[struct {
-		FrameID, URL, Type, Reason, Disposition, SuggestedFilename, Data string
-		Frame                                                            frame
-		Result                                                           bool
+		FrameID, URL, Type, Reason, Disposition, SuggestedFilename string
+		Data                                                       []byte
+		Frame                                                      frame
+		Result                                                     bool
 	}](params)
 	main := event.FrameID == t.main.id
 	switch name {
@@ -125,7 +126,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	case "windowOpen":
 		t.seen.opening++
 	case "screencastFrame":
-		t.seen.picture = event.Data
+		t.takeFrame(event.Data)
 	}
 }
 

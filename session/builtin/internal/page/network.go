@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,7 +11,10 @@ import (
 	"time"
 )
 
-const maxPostData = 64 << 10
+const (
+	maxPostData = 64 << 10
+	maxEarly    = 50
+)
 
 // Response is what a server answered. Timing holds milliseconds after its requestTime, which is in seconds.
 type Response struct {
@@ -36,13 +40,14 @@ type Request struct {
 
 	browserID, loaderID, frameID, session string
 	clock                                 float64
+	sentOnWire, answeredOnWire            bool
 }
 
 type networkLog struct {
 	lastID   int
 	requests []*Request
-	// early holds the headers on the wire of requests that have not been announced yet.
-	early map[string]map[string]string
+	// early holds headers whose request has not been announced yet.
+	early []wireHeaders
 	// active is when a request last began or ended.
 	active time.Time
 }
@@ -84,7 +89,6 @@ func (n *networkLog) failures(id int) (lines []string) {
 
 // abandon ends the requests of earlier documents, which the browser does not always do.
 func (n *networkLog) abandon(keepLoader string) {
-	n.early = map[string]map[string]string{}
 	for _, r := range n.requests {
 		if !r.Done && r.loaderID != keepLoader {
 			if r.Done = true; r.Response.Status == 0 {
@@ -105,10 +109,36 @@ func merged(sets ...map[string]string) map[string]string {
 	return all
 }
 
+// wireHeaders are the headers as they were sent or received, with cookies. They come from another process, so they
+// are in order only among themselves.
+type wireHeaders struct {
+	browserID string
+	response  bool
+	headers   map[string]string
+}
+
+// placeWireHeaders gives each set to the first hop of its request that lacks one.
+func (n *networkLog) placeWireHeaders() {
+	n.early = slices.DeleteFunc(n.early, func(w wireHeaders) bool {
+		for _, r := range n.requests {
+			switch {
+			case r.browserID != w.browserID:
+			case w.response && !r.answeredOnWire:
+				r.answeredOnWire, r.Response.Headers = true, merged(r.Response.Headers, w.headers)
+				return true
+			case !w.response && !r.sentOnWire:
+				r.sentOnWire, r.Headers = true, merged(r.Headers, w.headers)
+				return true
+			}
+		}
+		return false
+	})
+}
+
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type, ErrorText string
 	Timestamp, WallTime, EncodedDataLength        float64
-	StatusCode                                    int
+	RedirectHasExtraInfo                          bool
 	Headers                                       map[string]string
 	Request                                       struct {
 		URL, Method, PostData string
@@ -137,28 +167,22 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 		if r != nil && event.RedirectResponse != nil {
 			r.answered(*event.RedirectResponse)
 			r.end(event.Timestamp)
-			r.Redirected = true
+			if r.Redirected = true; !event.RedirectHasExtraInfo {
+				r.sentOnWire, r.answeredOnWire = true, true
+			}
 		}
 		n.begin(session, event)
-	case name == "requestWillBeSentExtraInfo" && r == nil && len(n.early) < MaxLogEntries:
-		n.early[event.RequestID] = event.Headers
+	case name == "requestWillBeSentExtraInfo" || name == "responseReceivedExtraInfo":
+		n.early = append(n.early[max(0, len(n.early)+1-maxEarly):], wireHeaders{event.RequestID, name == "responseReceivedExtraInfo", event.Headers})
+		n.placeWireHeaders()
 	case r == nil:
-	case name == "requestWillBeSentExtraInfo":
-		r.Headers = merged(r.Headers, event.Headers)
-	case name == "responseReceivedExtraInfo":
-		// Those of a redirect can arrive after its next hop has begun.
-		hop := slices.IndexFunc(n.requests, func(h *Request) bool { return h.browserID == r.browserID && h.Response.Status == event.StatusCode })
-		if hop >= 0 {
-			r = n.requests[hop]
-		}
-		r.Response.Headers = merged(r.Response.Headers, event.Headers)
 	case name == "responseReceived" && event.Response != nil:
 		r.answered(*event.Response)
 	case name == "loadingFinished" || name == "loadingFailed":
 		// A frame's document is asked for in its parent's session and arrives in its own.
 		r.session, r.Size, r.Failure, n.active = session, int(event.EncodedDataLength), event.ErrorText, time.Now()
 		if r.end(event.Timestamp); r.Type == "Document" && r.frameID == t.main.id {
-			t.seen.netError = event.ErrorText
+			t.seen.netError = cmp.Or(event.ErrorText, t.seen.netError)
 		}
 	}
 }
@@ -172,10 +196,10 @@ func (n *networkLog) begin(session string, event networkEvent) {
 	n.active = time.Now()
 	n.requests = append(n.requests[max(0, len(n.requests)+1-MaxLogEntries):], &Request{
 		ID: n.lastID, URL: Clip(sent.URL, maxLogText), Method: sent.Method, Type: event.Type, PostData: Clip(sent.PostData, maxPostData),
-		Headers: merged(sent.Headers, n.early[event.RequestID]), Started: time.UnixMicro(int64(event.WallTime * 1e6)),
+		Headers: merged(sent.Headers), Started: time.UnixMicro(int64(event.WallTime * 1e6)),
 		browserID: event.RequestID, loaderID: event.LoaderID, frameID: event.FrameID, session: session, clock: event.Timestamp,
 	})
-	delete(n.early, event.RequestID)
+	n.placeWireHeaders()
 }
 
 // Requests returns the log, oldest first, and empties it if asked. It may be called at any time.

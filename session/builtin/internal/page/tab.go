@@ -39,10 +39,11 @@ type Tab struct {
 	group atomic.Int64
 
 	// turn is held by the one call that uses the page. It guards the members down to mu.
-	turn    chan struct{}
-	nextRef int
-	spans   []refSpan
-	acted   bool
+	turn      chan struct{}
+	nextRef   int
+	spans     []refSpan
+	acted     bool
+	emulation Emulation
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.
@@ -51,7 +52,10 @@ type Tab struct {
 	interrupt       context.CancelCauseFunc
 	attached, ready bool
 	crashed         bool
-	dialog          *Dialog
+	// lit says that the spotlight is on. The page was last used, and last changed by us, at these times.
+	lit           bool
+	used, touched time.Time
+	dialog        *Dialog
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document
@@ -74,6 +78,7 @@ func newTab(pool *Pool, id, firstRef int) *Tab {
 func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
+	t.lit = false
 	t.network.abandon("")
 }
 
@@ -238,6 +243,7 @@ func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
 		if err := t.usable(ctx); err != nil {
 			return err
 		}
+		t.spotlight()
 		return work(ctx)
 	})
 }

@@ -14,7 +14,7 @@ const maxScreenshots = 20
 
 type screenshot struct {
 	id, group string
-	jpeg      []byte
+	picture   []byte
 }
 
 // album keeps the latest screenshots, for upload_image.
@@ -25,11 +25,11 @@ type album struct {
 	dir string
 }
 
-func (a *album) add(group string, jpeg []byte) (id string) {
+func (a *album) add(group string, picture []byte) (id string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	id = "ss_" + strings.ToLower(rand.Text()[:9])
-	a.screenshots = append(a.screenshots[max(0, len(a.screenshots)+1-maxScreenshots):], screenshot{id, group, jpeg})
+	a.screenshots = append(a.screenshots[max(0, len(a.screenshots)+1-maxScreenshots):], screenshot{id, group, picture})
 	return id
 }
 
@@ -54,7 +54,7 @@ func (a *album) file(group, id, name string) (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(dir, name)
-	return path, os.WriteFile(path, a.screenshots[i].jpeg, 0o600)
+	return path, os.WriteFile(path, a.screenshots[i].picture, 0o600)
 }
 
 func (a *album) close() {

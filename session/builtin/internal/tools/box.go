@@ -21,16 +21,20 @@ const callLimit = 30 * time.Second
 
 // Box runs tools on one browser profile.
 type Box struct {
-	link     *chrome.Link
-	groups   *groups.Groups
-	pages    *page.Pool
-	stateDir string
-	album    album
+	link       *chrome.Link
+	groups     *groups.Groups
+	pages      *page.Pool
+	stateDir   string
+	album      album
+	recordings recordings
 }
 
 // NewBox is called before the link runs.
 func NewBox(link *chrome.Link, hello chrome.Hello, stateDir string) *Box {
-	return &Box{link: link, groups: groups.New(link), pages: page.NewPool(link, hello), stateDir: stateDir}
+	return &Box{
+		link: link, groups: groups.New(link), pages: page.NewPool(link, hello), stateDir: stateDir,
+		recordings: recordings{byGroup: map[string]recording{}},
+	}
 }
 
 // Handle takes in an event of the browser.
@@ -83,6 +87,9 @@ type call struct {
 	tab  *page.Tab
 	// moved says that the call has changed a tab, which the browser's events may not have told yet.
 	moved bool
+	// path is where the mouse clicked or dragged, and afterwards a JPEG that follows the action's text.
+	path       []page.Point
+	afterwards []byte
 }
 
 func (c *call) say(format string, args ...any) {
@@ -117,6 +124,9 @@ func (c *call) fail(err error) {
 
 // sentence writes an error as a reply does: with a capital.
 func sentence(err error) string {
+	if _, verbatim := errors.AsType[stepError](err); verbatim {
+		return err.Error()
+	}
 	first, size := utf8.DecodeRuneInString(err.Error())
 	return string(unicode.ToUpper(first)) + err.Error()[size:]
 }
@@ -200,9 +210,18 @@ func (c *call) act(ctx context.Context, action func(context.Context) (string, er
 		return fmt.Errorf("%s\n%w", text, err)
 	}
 	if err == nil {
-		c.say("%s", strings.Join(append([]string{text}, c.report(ctx, effects)...), "\n"))
+		c.tell(ctx, text, effects)
 	}
 	return err
+}
+
+// tell replies with an action's text, if it has any, and its effects.
+func (c *call) tell(ctx context.Context, text string, effects page.Effects) {
+	text = strings.TrimPrefix(strings.Join(append([]string{text}, c.report(ctx, effects)...), "\n"), "\n")
+	if c.say("%s", text); c.afterwards != nil {
+		c.show("image/jpeg", c.afterwards)
+	}
+	c.record(ctx, text)
 }
 
 // report puts effects into words, one a line, and takes in the tabs that were opened.

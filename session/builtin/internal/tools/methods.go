@@ -7,12 +7,14 @@ import (
 	"cic/session/builtin/internal/chrome"
 )
 
-// cockpitMethods reach outside the caller's group, so they are no tools: nothing that forwards tools forwards them.
+// cockpitMethods are for cic itself. Some reach outside the caller's group, so they are no tools: nothing that
+// forwards tools forwards them.
 func cockpitMethods() []*tool {
 	return []*tool{
 		define("cic/adopt", adjusts, (*call).adopt, ""),
 		define("cic/release", adjusts, (*call).release, ""),
 		define("cic/openTabs", reads, (*call).openTabs, ""),
+		define("cic/field", reads, (*call).field, ""),
 	}
 }
 
@@ -76,4 +78,16 @@ func (c *call) openTabs(ctx context.Context, _ struct{}) error {
 		list[i] = open{tab.ID, tab.WindowID, tab.Title, tab.Address()}
 	}
 	return c.sayJSON(list)
+}
+
+type fieldArgs struct {
+	onTab
+	Ref string `json:"ref"`
+}
+
+func (c *call) field(ctx context.Context, a fieldArgs) error {
+	return answerJSON(ctx, c, func(ctx context.Context) (map[string]string, error) {
+		field, err := c.tab.Field(ctx, a.Ref)
+		return map[string]string{"type": field.Type, "autocomplete": field.Autocomplete, "name": field.Name, "url": field.URL}, err
+	})
 }

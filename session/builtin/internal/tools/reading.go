@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -15,9 +16,12 @@ func readingTools() []*tool {
 	return []*tool{
 		define("read_page", reads, (*call).readPage,
 			"Outline the whole page, with its frames and shadow roots: one element a line, with its role, name, ref and state. A ref lasts as long as its document."),
+		define("find", reads, (*call).find, "Find elements by the words of their names, roles and attributes, best first. The matching is local, with no model."),
 		define("get_page_text", reads, (*call).pageText, "Return the page's visible text, with that of its frames and shadow roots."),
 		define("javascript_tool", acts, (*call).javascript,
 			"Run JavaScript among the page's own scripts and return the last value: a string as it is, an object as JSON. Top-level await works, and a promise is awaited."),
+		define("inspect_element", reads, (*call).inspect, "Give an element's HTML, computed styles and box. The box is in a screenshot's coordinate frame."),
+		define("read_performance", reads, (*call).performance, "Give the page's load and paint times, layout shift, long tasks, transfer size and memory use."),
 		define("list_frames", reads, (*call).listFrames, "List the page's frames with their URLs and refs."),
 	}
 }
@@ -103,11 +107,45 @@ func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
 }
 
 func (c *call) listFrames(ctx context.Context, _ onTab) error {
+	return answerJSON(ctx, c, c.tab.Frames)
+}
+
+type inspectArgs struct {
+	onTab
+	picked
+	Styles []string `json:"styles" doc:"CSS properties to give, in place of the usual few."`
+	sized
+}
+
+func (c *call) inspect(ctx context.Context, a inspectArgs) error {
+	if a.picked == (picked{}) {
+		return errors.New("inspect_element needs a ref or a selector")
+	}
+	if a.Styles == nil {
+		a.Styles = strings.Fields("display position visibility opacity z-index overflow color background-color font margin padding border")
+	}
+	return answerJSON(ctx, c, func(ctx context.Context) (page.Inspection, error) {
+		ref, err := c.pick(ctx, a.picked)
+		if err != nil {
+			return page.Inspection{}, err
+		}
+		found, err := c.tab.Inspect(ctx, ref, a.Styles)
+		found.HTML = cut(found.HTML, a.MaxChars, false)
+		return found, err
+	})
+}
+
+func (c *call) performance(ctx context.Context, _ onTab) error {
+	return answerJSON(ctx, c, c.tab.Timings)
+}
+
+// answerJSON replies with what a reader of the page returns.
+func answerJSON[T any](ctx context.Context, c *call, read func(context.Context) (T, error)) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		frames, err := c.tab.Frames(ctx)
+		value, err := read(ctx)
 		if err != nil {
 			return err
 		}
-		return c.sayJSON(frames)
+		return c.sayJSON(value)
 	})
 }

@@ -54,6 +54,13 @@ func (p properties) MarshalJSON() ([]byte, error) {
 // scalar is an argument that may be a string, a boolean or a number.
 type scalar any
 
+func scalarText(value scalar) string {
+	if number, is := value.(float64); is {
+		return plain(number)
+	}
+	return fmt.Sprint(value)
+}
+
 func schemaOf(t reflect.Type) *schema {
 	switch {
 	case t == reflect.TypeFor[scalar]():
@@ -185,6 +192,12 @@ func (s *schema) checkMembers(members map[string]any) error {
 	for _, p := range s.Properties {
 		if members[p.name] == nil && len(p.Default) > 0 {
 			members[p.name] = p.Default
+		} else if members[p.name] == nil && p.Properties != nil {
+			inner := map[string]any{} // for its own defaults
+			members[p.name] = inner
+			if err := p.checkMembers(inner); err != nil {
+				return err
+			}
 		} else if members[p.name] == nil && slices.Contains(s.Required, p.name) {
 			return fmt.Errorf("%s is required", p.name)
 		}

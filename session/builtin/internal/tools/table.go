@@ -67,7 +67,7 @@ var catalog struct {
 
 func load() {
 	catalog.once.Do(func() {
-		catalog.tools = slices.Concat(tabTools(), readingTools(), browserTools())
+		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), browserTools())
 		catalog.methods = cockpitMethods()
 		catalog.list = encodeList(catalog.tools)
 	})

@@ -106,7 +106,9 @@ func (c *call) navigate(ctx context.Context, a navigateArgs) error {
 		err = c.link.Call(ctx, &now, "tabs.get", a.TabID)
 		effects.URL = now.Address()
 	}
-	c.say("%s", strings.Join(c.report(ctx, effects), "\n"))
+	if err == nil {
+		c.tell(ctx, "", effects)
+	}
 	return err
 }
 
@@ -158,8 +160,14 @@ type resizeArgs struct {
 func (c *call) resizeWindow(ctx context.Context, a resizeArgs) error {
 	var window struct{ Width, Height int }
 	err := c.link.Call(ctx, &window, "windows.update", c.info.WindowID, chrome.Object{"width": a.Width, "height": a.Height, "state": "normal"})
-	if err == nil {
-		c.say("Successfully resized window containing tab %d to %dx%d pixels", a.TabID, window.Width, window.Height)
+	if err != nil {
+		return err
 	}
-	return err
+	var front []chrome.Tab
+	if c.link.Call(ctx, &front, "tabs.query", chrome.Object{"windowId": c.info.WindowID, "active": true}) == nil && len(front) == 1 {
+		// The window has its size, even if the page cannot be reached.
+		_ = c.tab.Do(ctx, func(ctx context.Context) error { return c.tab.Fit(ctx, front[0]) })
+	}
+	c.say("Successfully resized window containing tab %d to %dx%d pixels", a.TabID, window.Width, window.Height)
+	return nil
 }

@@ -7,7 +7,12 @@ function afterQueuedTasks() {
 
 function createAgent() {
   /** @type {Record<string, (...args: never[]) => unknown>} */
-  const commands = { afterQueuedTasks, frames: listFrames, outline, text };
+  const commands = {
+    ...{ outline, text, frames: listFrames },
+    ...{ aim, lift, reveal, view, afterPaint, afterQueuedTasks, afterScroll },
+    ...{ field, selectContents, commit, pick, approachOption, chooseOption },
+    ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
+  };
   return {
     /** @param {{command: string, args: never[], knownRef: number, nextRef: number}} request */
     async run({ command, args, knownRef, nextRef }) {

@@ -1,7 +1,9 @@
 // What an element is, what it is called, and what state it is in.
 
 /** @param {string} list */
-const words = (list) => new Set(list.split(" "));
+function words(list) {
+  return new Set(list.split(" "));
+}
 
 const INTERACTIVE = words(
   "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab treeitem " +

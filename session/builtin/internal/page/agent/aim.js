@@ -1,0 +1,145 @@
+// Finds the point at which the mouse reaches an element.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {Partial<Point> & {problem?: string, scrolled?: boolean}} Aim */
+
+/** @param {Element} element */
+function brief(element) {
+  const id = attribute(element, "id");
+  const firstClass = attribute(element, "class")?.trim().split(/\s+/)[0];
+  const text = squeeze(contentOf(element));
+  return quote(`<${tagOf(element)}${id ? "#" + id : firstClass ? "." + firstClass : ""}>${text && " " + text}`, 80);
+}
+
+/** @param {Point} point */
+function deepestAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+
+/**
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+function receives(element, hit) {
+  for (let node = hit; node; node = renderedParent(node)) {
+    if (node === element || (node instanceof HTMLLabelElement && node.control === element)) return true;
+    // What is slotted into an element counts, to a hit test, as part of the element's host.
+    if (shadowOf(node)?.contains(element) && element.querySelector("slot") && node.contains(hit)) return true;
+  }
+  return false;
+}
+
+/**
+ * @param {Element} element
+ * @returns {DOMRect[]}
+ */
+function boxesOf(element) {
+  const contents = getComputedStyle(element).display === "contents";
+  if (!contents && !element.checkVisibility({ visibilityProperty: true })) return [];
+  const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  return own.length > 0 ? own : renderedChildren(element).flatMap((node) => (node instanceof Element ? boxesOf(node) : []));
+}
+
+/** @type {[number, number][]} Where in a box to try, as fractions of its sides. */
+const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]];
+
+/**
+ * @param {Element} element
+ * @returns {Aim}
+ */
+function freePoint(element) {
+  // A styled checkbox is often hidden, and its label takes the click.
+  const boxes = [element, ...labelsOf(element)].flatMap(boxesOf);
+  let problem = boxes.length > 0 ? "is outside the viewport" : "is not visible";
+  let cover;
+  for (const box of boxes.slice(0, 20)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    for (const [across, down] of width > 0 && height > 0 ? SPOTS : []) {
+      const point = { x: left + width * across, y: top + height * down };
+      const hit = deepestAt(point);
+      if (receives(element, hit)) return point;
+      cover ??= hit;
+    }
+  }
+  if (cover) problem = `is covered by ${brief(cover)}`;
+  return { problem };
+}
+
+/** @param {Element} element */
+function isMoving(element) {
+  return document.getAnimations().some(({ playState, effect }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target?.contains(element)) return false;
+    const moves = effect.getKeyframes().some((frame) => /transform|translate|scale|left|top|right|bottom|margin/i.test(Object.keys(frame).join()));
+    return moves && !effect.pseudoElement && Number(effect.getComputedTiming().endTime) <= 2000;
+  });
+}
+
+/** @param {number} ref */
+function reveal(ref) {
+  const element = elementOf(ref);
+  const shown = [element, ...labelsOf(element)].find((candidate) => boxesOf(candidate).length > 0);
+  shown?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  return !!shown;
+}
+
+/**
+ * @param {number} ref
+ * @param {{enabled: boolean, scroll: boolean}} needs
+ * @returns {Aim}
+ */
+function aim(ref, { enabled, scroll }) {
+  const element = elementOf(ref);
+  if (enabled && isDisabled(element)) return { problem: "is disabled" };
+  if (isMoving(element)) return { problem: "is still moving" };
+  const first = scroll ? undefined : freePoint(element);
+  if (first && !first.problem) return first;
+  reveal(ref);
+  return { ...freePoint(element), scrolled: true };
+}
+
+/**
+ * Turns a point of a frame into a point of this document.
+ * @param {number} frameRef
+ * @param {Point} inner
+ * @param {boolean} mustReach Whether the mouse has to get through to the frame there.
+ * @returns {Aim}
+ */
+function lift(frameRef, inner, mustReach) {
+  const frame = /** @type {HTMLElement} */ (elementOf(frameRef));
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const x = box.left + ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / (frame.offsetWidth || 1);
+  const y = box.top + ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / (frame.offsetHeight || 1);
+  const hit = mustReach ? deepestAt({ x, y }) : frame;
+  return hit === frame ? { x, y } : { problem: hit ? `is covered by ${brief(hit)}` : "is outside the viewport" };
+}
+
+/** The part of the page that is shown. The mouse and screenshots count from its corner. */
+function view() {
+  const { pageLeft = scrollX, pageTop = scrollY } = visualViewport ?? {};
+  return { ...viewport(), pageLeft, pageTop, pixelRatio: devicePixelRatio };
+}
+
+/** Resolves once what has changed is on screen. A frame that is out of sight is never painted. */
+function afterPaint() {
+  if (matchMedia("(scripting: none)").matches) return undefined;
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+    setTimeout(resolve, 250);
+  });
+}
+
+/** Resolves once no more scroll events come. */
+async function afterScroll() {
+  let moved = true;
+  const note = () => (moved = true);
+  addEventListener("scroll", note, { capture: true, passive: true });
+  for (const deadline = performance.now() + 1000; moved && performance.now() < deadline; ) {
+    moved = false;
+    await afterPaint();
+  }
+  removeEventListener("scroll", note, { capture: true });
+}

@@ -1,0 +1,145 @@
+// Prepares form fields for the host, which fills them with real input where the browser allows it.
+
+const PICKED = words("date datetime-local month week time color range");
+
+/** @param {number} ref */
+function controlOf(ref) {
+  const element = elementOf(ref);
+  return (element instanceof HTMLLabelElement && element.control) || element;
+}
+
+/** @param {Element} element */
+function kindOf(element) {
+  if (element instanceof HTMLSelectElement) return "select";
+  const role = roleOf(element) ?? "";
+  if (element instanceof HTMLInputElement && element.type === "file") return "file";
+  if (["checkbox", "switch", "menuitemcheckbox"].includes(role)) return "checkbox";
+  if (["radio", "menuitemradio"].includes(role)) return "radio";
+  if (element instanceof HTMLInputElement && role !== "button") return PICKED.has(element.type) ? "picked" : "text";
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable) ? "text" : "";
+}
+
+/** @param {number} ref Or 0, for whatever has the focus. */
+function field(ref) {
+  const element = ref ? controlOf(ref) : focusedElement();
+  if (!element || (element === document.body && !isEditor(element))) return { url: location.href };
+  const secret = isSecret(element);
+  const typed = element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+  return {
+    ref: refOf(element),
+    isFrame: isFrame(element),
+    kind: kindOf(element),
+    type: secret ? "password" : typed ? element.type : "",
+    autocomplete: attribute(element, "autocomplete") ?? "",
+    name: attribute(element, "name") ?? "",
+    url: location.href,
+    value: valueOf(element),
+    checked: isChecked(element),
+    multiple: attribute(element, "multiple") !== null,
+    readOnly: attribute(element, "readonly") !== null,
+  };
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ */
+function checkFormat(input, value) {
+  const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
+  trial.value = value;
+  const kept = input.type === "range" ? Number(trial.value) === Number(value) : input.type === "color" ? /^#[\da-f]{6}$/i.test(value) : trial.value;
+  if (value && !kept) throw new Refusal(`${quote(value, 80)} is no value for this ${input.type} field`);
+}
+
+/**
+ * Focuses a text field and selects what it holds, so that typing replaces that.
+ * @param {number} ref
+ * @param {string} value
+ */
+function selectContents(ref, value) {
+  const element = /** @type {HTMLElement} */ (elementOf(ref));
+  if (element instanceof HTMLInputElement && element.type === "number") checkFormat(element, value);
+  element.focus({ preventScroll: true });
+  if (!focusedElement()?.contains(element)) throw new Refusal("the field would not take the focus");
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
+  else getSelection()?.selectAllChildren(element);
+}
+
+/**
+ * Makes the browser fire the change event, as it does when a person moves on, and returns what the field now holds.
+ * @param {number} ref
+ */
+function commit(ref) {
+  const element = refs.elements.get(ref)?.deref();
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
+  // Leaving a field with suggestions would close them.
+  if (element === focusedElement() && !element.matches("[role=combobox], [aria-autocomplete], [list]")) {
+    element.blur();
+    element.focus({ preventScroll: true });
+  }
+  return valueOf(element);
+}
+
+/** @param {Element} element */
+function announce(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a field whose keys differ from one locale to the next.
+ * @param {number} ref
+ * @param {string} value
+ */
+function pick(ref, value) {
+  const input = /** @type {HTMLInputElement} */ (elementOf(ref));
+  checkFormat(input, value);
+  input.focus({ preventScroll: true });
+  input.value = value;
+  announce(input);
+}
+
+/** Whether the arrow key got through. A page may swallow it, or react to it by choosing something else. */
+let keyChose = false;
+
+/**
+ * Finds an option. If an arrow key can choose it, this moves next to it in silence and names the key.
+ * @param {number} ref
+ * @param {string} wanted
+ */
+function approachOption(ref, wanted) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
+  const options = [...select.options].filter((option) => !isDisabled(option) && getComputedStyle(option).display !== "none");
+  const option =
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => squeeze(label) === wanted) ??
+    options.find(({ label }) => squeeze(label).toLowerCase() === squeeze(wanted).toLowerCase());
+  if (!option) {
+    const choices = options.slice(0, 20).map(({ label }) => quote(squeeze(label), 40));
+    throw new Refusal(`there is no option ${quote(wanted, 80)} to choose; there are ${choices.join(", ")}`);
+  }
+  const place = options.indexOf(option);
+  const neighbour = options[place - 1] ?? options[place + 1];
+  select.focus({ preventScroll: true });
+  // On macOS, an arrow key opens the menu instead.
+  const byKey = neighbour && !option.selected && !select.multiple && focusedElement() === select && !navigator.userAgent.includes("Macintosh");
+  keyChose = false;
+  if (byKey) {
+    neighbour.selected = true;
+    select.addEventListener("input", () => (keyChose = true), { once: true });
+  }
+  return { index: option.index, label: squeeze(option.label), key: !byKey ? "" : place > 0 ? "ArrowDown" : "ArrowUp" };
+}
+
+/**
+ * Chooses the option by script, unless a key has done it.
+ * @param {number} ref
+ * @param {number} index
+ */
+function chooseOption(ref, index) {
+  const select = refs.elements.get(ref)?.deref();
+  if (!(select instanceof HTMLSelectElement) || keyChose) return;
+  if (select.selectedIndex === index && select.selectedOptions.length === 1) return;
+  select.selectedIndex = index;
+  announce(select);
+}

@@ -1,0 +1,112 @@
+package page
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image/jpeg"
+	"sync"
+	"time"
+)
+
+const (
+	pictureLimit = 10 * time.Second
+	jpegQuality  = 80
+	// MaxPictureSide is the longest side that the browser's compositor can draw.
+	MaxPictureSide = 16000
+)
+
+// Box is a rectangle in CSS pixels, from the corner of the viewport.
+type Box struct {
+	Point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
+// It takes one frame of a screencast, which is quicker than a capture.
+func (t *Tab) Screenshot(ctx context.Context, scale float64) ([]byte, View, error) {
+	view, err := t.paintedView(ctx)
+	if err != nil {
+		return nil, view, err
+	}
+	t.update(func() { t.seen.picture = nil })
+	t.screencast(max(2*spotlightSide, int(view.Width*scale)), max(2*spotlightSide, int(view.Height*scale)))
+	defer t.screencast(spotlightSide, spotlightSide)
+	var picture []byte
+	if !t.await(ctx, pictureLimit, func() bool { picture = t.seen.picture; return picture != nil }) {
+		return nil, view, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
+	}
+	return picture, view, nil
+}
+
+func (t *Tab) takeFrame(picture []byte) {
+	if size, err := jpeg.DecodeConfig(bytes.NewReader(picture)); err == nil && max(size.Width, size.Height) > spotlightSide {
+		t.seen.picture = picture
+	}
+}
+
+// Capture draws any part of the page, in sight or not, at scale times its size in CSS pixels.
+func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string) ([]byte, error) {
+	if box.Width < 1 || box.Height < 1 {
+		return nil, fmt.Errorf("an area of %.0fx%.0f has nothing to show", box.Width, box.Height)
+	}
+	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
+	view, err := t.View(ctx)
+	if err = cmp.Or(err, t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics)); err != nil {
+		return nil, err
+	}
+	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
+	inSight := box.X >= 0 && box.Y >= 0 && box.X+box.Width <= view.Width && box.Y+box.Height <= view.Height
+	clip := object{
+		"x": (box.X + view.PageLeft) * zoom, "y": (box.Y + view.PageTop) * zoom,
+		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
+	}
+	// A background tab is captured only when it is next drawn, and a page at rest has no reason to be.
+	captured := make(chan struct{})
+	var nudging sync.WaitGroup
+	nudging.Go(func() {
+		for tick := time.Tick(paintDelay); ; t.screencast(spotlightSide, spotlightSide) {
+			select {
+			case <-tick:
+			case <-captured:
+				return
+			}
+		}
+	})
+	var reply struct{ Data []byte }
+	err = t.call(ctx, "", "Page.captureScreenshot", object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight}, &reply)
+	close(captured)
+	nudging.Wait()
+	t.update(func() { t.touched = time.Now() }) // the browser resizes the page for a capture
+	return reply.Data, err
+}
+
+// Box measures an element, or without a ref the whole page.
+func (t *Tab) Box(ctx context.Context, ref string) (box Box, err error) {
+	err = t.read(ctx, ref, func(e element) error {
+		if err := t.askAbout(ctx, e, &box, "box"); err != nil {
+			return err
+		}
+		near, nearErr := t.lift(ctx, e.doc, box.Point, false)
+		far, farErr := t.lift(ctx, e.doc, Point{box.X + box.Width, box.Y + box.Height}, false)
+		box = Box{near.Point, far.X - near.X, far.Y - near.Y}
+		return errors.Join(nearErr, farErr)
+	})
+	return box, err
+}
+
+// Paper is a sheet, in inches.
+type Paper struct {
+	Width, Height float64
+	Landscape     bool
+}
+
+// PDF prints the page.
+func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
+	var reply struct{ Data []byte }
+	err := t.call(ctx, "", "Page.printToPDF", object{"paperWidth": paper.Width, "paperHeight": paper.Height, "landscape": paper.Landscape, "printBackground": true}, &reply)
+	return reply.Data, err
+}

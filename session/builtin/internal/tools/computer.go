@@ -1,0 +1,207 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/session/builtin/internal/page"
+)
+
+const pixelsPerTick = 100
+
+type computerArgs struct {
+	Action string `json:"action,required" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait" doc:"What to do."`
+	onTab
+	Ref             string    `json:"ref" doc:"The element to click, hover over, scroll in or scroll to, in place of coordinate."`
+	Coordinate      []float64 `json:"coordinate" range:"2 2" doc:"[x, y] in a screenshot's coordinate frame. For a drag, its end. scroll defaults to the middle."`
+	Text            string    `json:"text" doc:"For type, the text. For key, keys separated by spaces, such as: ctrl+a Backspace Enter"`
+	Modifiers       string    `json:"modifiers" doc:"Keys held during a click, such as ctrl+shift."`
+	Repeat          int       `json:"repeat" range:"1 100" doc:"How many times to press the keys."`
+	ScrollDirection string    `json:"scroll_direction" enum:"up down left right" doc:"For scroll."`
+	ScrollAmount    float64   `json:"scroll_amount" range:"1 10" doc:"Ticks of the wheel, 100 pixels each. 3 if left out."`
+	StartCoordinate []float64 `json:"start_coordinate" range:"2 2" doc:"[x, y] where a drag begins."`
+	Region          []float64 `json:"region" range:"4 4" doc:"For zoom: [left, top, right, bottom]."`
+	Scale           float64   `json:"scale" range:"0.1 1" doc:"Shrink the picture. The coordinate frame stays as it is."`
+	SaveToDisk      bool      `json:"save_to_disk" doc:"Also save the picture in cic's state directory, and give its path."`
+	Duration        float64   `json:"duration" range:"0 10" doc:"Seconds to wait. wait_for is better where there is something to wait for."`
+}
+
+func (c *call) computer(ctx context.Context, a computerArgs) error {
+	switch a.Action {
+	case "screenshot":
+		return c.tab.Do(ctx, func(ctx context.Context) error { return c.screenshot(ctx, a) })
+	case "zoom":
+		return c.tab.Do(ctx, func(ctx context.Context) error { return c.zoom(ctx, a) })
+	case "wait":
+		select {
+		case <-time.After(time.Duration(a.Duration * float64(time.Second))):
+			c.say("Waited for %s second(s)", plain(a.Duration))
+		case <-ctx.Done():
+		}
+		return context.Cause(ctx)
+	}
+	action := map[string]func(context.Context, computerArgs) (string, error){
+		"left_click": c.click, "right_click": c.click, "double_click": c.click, "triple_click": c.click, "hover": c.hover,
+		"left_click_drag": c.drag, "type": c.typeText, "key": c.press, "scroll": c.scroll, "scroll_to": c.scrollTo,
+	}[a.Action]
+	return c.act(ctx, func(ctx context.Context) (string, error) { return action(ctx, a) })
+}
+
+// point checks a coordinate, since the browser drops a click outside the viewport in silence.
+func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, error) {
+	at := page.Point{X: coordinate[0], Y: coordinate[1]}
+	view, err := c.tab.View(ctx)
+	if err == nil && (at.X < 0 || at.Y < 0 || at.X >= view.Width || at.Y >= view.Height) {
+		err = fmt.Errorf("%v is outside the viewport of %.0fx%.0f", at, view.Width, view.Height)
+	}
+	return at, err
+}
+
+// target is where the mouse goes, and the words for that.
+func (c *call) target(ctx context.Context, a computerArgs, mustBeEnabled bool) (at page.Point, words string, err error) {
+	switch {
+	case a.Ref != "":
+		at, err = c.tab.Reach(ctx, a.Ref, mustBeEnabled)
+		words = "on element " + a.Ref
+	case a.Coordinate != nil:
+		at, err = c.point(ctx, a.Coordinate)
+		words = "at " + at.String()
+	default:
+		err = fmt.Errorf("%s needs a ref or a coordinate", a.Action)
+	}
+	return at, words, err
+}
+
+func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
+	held, err := page.ParseModifiers(a.Modifiers)
+	if err != nil {
+		return "", err
+	}
+	at, where, err := c.target(ctx, a, true)
+	if err != nil {
+		return "", err
+	}
+	how := map[string]struct {
+		verb, button string
+		count        int
+	}{
+		"left_click": {"Clicked", "left", 1}, "right_click": {"Right-clicked", "right", 1},
+		"double_click": {"Double-clicked", "left", 2}, "triple_click": {"Triple-clicked", "left", 3},
+	}[a.Action]
+	c.path = []page.Point{at}
+	return how.verb + " " + where, c.tab.Click(ctx, at, how.button, how.count, held)
+}
+
+func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
+	at, where, err := c.target(ctx, a, false)
+	if err != nil {
+		return "", err
+	}
+	return "Hovered " + where, c.tab.Hover(ctx, at)
+}
+
+func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
+	if a.StartCoordinate == nil || a.Coordinate == nil {
+		return "", errors.New("left_click_drag needs start_coordinate and coordinate")
+	}
+	from, fromErr := c.point(ctx, a.StartCoordinate)
+	to, toErr := c.point(ctx, a.Coordinate)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return "", err
+	}
+	c.path = []page.Point{from, to}
+	return fmt.Sprintf("Dragged from %v to %v", from, to), c.tab.Drag(ctx, from, to)
+}
+
+// focus checks the arguments of type and key, and reports whether the keys go into a password.
+func (c *call) focus(ctx context.Context, a computerArgs) (secret bool, err error) {
+	if a.Text == "" {
+		return false, fmt.Errorf("%s needs text", a.Action)
+	}
+	if a.Ref != "" {
+		return false, fmt.Errorf("%s goes to the focused element and takes no ref; click the element first", a.Action)
+	}
+	field, err := c.tab.Field(ctx, "")
+	return field.Type == "password", err
+}
+
+func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
+	secret, err := c.focus(ctx, a)
+	if err != nil {
+		return "", err
+	}
+	err = c.tab.Type(ctx, a.Text)
+	// A tab moves the focus, so what follows it may have gone into a password.
+	if shown, _, tabbed := strings.Cut(a.Text, "\t"); secret {
+		a.Text = redacted
+	} else if tabbed {
+		a.Text = shown + "\t…"
+	}
+	return fmt.Sprintf("Typed %q", page.Clip(a.Text, maxEcho)), err
+}
+
+func (c *call) press(ctx context.Context, a computerArgs) (string, error) {
+	names := strings.Fields(a.Text)
+	if a.Text == " " {
+		names = []string{"Space"}
+	}
+	chords := make([]page.Chord, len(names))
+	for i, name := range names {
+		var err error
+		if chords[i], err = page.ParseChord(name); err != nil {
+			return "", err
+		}
+	}
+	secret, err := c.focus(ctx, a)
+	if err != nil {
+		return "", err
+	}
+	for i, name := range names {
+		if secret && len([]rune(name)) == 1 {
+			names[i] = "•"
+		}
+	}
+	text := fmt.Sprintf("Pressed %s: %s", count(len(names), "key"), strings.Join(names, " "))
+	if a.Repeat > 1 {
+		text += fmt.Sprintf(" (repeated %d times)", a.Repeat)
+	}
+	return text, c.tab.Press(ctx, slices.Repeat(chords, max(1, a.Repeat)))
+}
+
+func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
+	way, known := map[string]page.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}[a.ScrollDirection]
+	if !known {
+		return "", errors.New("scroll needs a scroll_direction")
+	}
+	if a.Ref == "" && a.Coordinate == nil {
+		view, err := c.tab.View(ctx)
+		if err != nil {
+			return "", err
+		}
+		a.Coordinate = []float64{view.Width / 2, view.Height / 2}
+	}
+	at, _, err := c.target(ctx, a, false)
+	if err != nil {
+		return "", err
+	}
+	ticks := cmp.Or(a.ScrollAmount, 3)
+	by := page.Point{X: way.X * ticks * pixelsPerTick, Y: way.Y * ticks * pixelsPerTick}
+	text := fmt.Sprintf("Scrolled %s by %s ticks at %v", a.ScrollDirection, plain(ticks), at)
+	if err := c.tab.Wheel(ctx, at, by); err != nil {
+		return text, err
+	}
+	c.afterwards, _, _ = c.tab.Screenshot(ctx, cmp.Or(a.Scale, 1)) // the scroll stands without its picture
+	return text, nil
+}
+
+func (c *call) scrollTo(ctx context.Context, a computerArgs) (string, error) {
+	if a.Ref == "" {
+		return "", errors.New("scroll_to needs a ref")
+	}
+	return "Scrolled to element " + a.Ref, c.tab.Reveal(ctx, a.Ref)
+}

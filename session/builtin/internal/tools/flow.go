@@ -1,0 +1,143 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/session/builtin/internal/page"
+)
+
+const quietSpell = 500 * time.Millisecond
+
+func flowTools() []*tool {
+	tools := []*tool{
+		define("wait_for", acts, (*call).waitFor,
+			"Wait until every condition given holds: an element, text, a URL, an expression or an idle network. It only reads, unless the expression does more."),
+		define("browser_batch", acts, (*call).batch, "Run tools in order, in one call. All steps are checked before the first runs, and the first failure stops the rest."),
+	}
+	for _, t := range tools {
+		t.unlimited = true
+	}
+	return tools
+}
+
+type waitArgs struct {
+	onTab
+	Selector    string  `json:"selector" doc:"A CSS selector that matches a visible element, in any frame or shadow root."`
+	Text        string  `json:"text" doc:"Text that the page shows."`
+	URL         string  `json:"url" doc:"Text in the tab's URL, or with * a pattern for the whole of it."`
+	Expression  string  `json:"expression" doc:"A JavaScript expression that is true."`
+	Gone        bool    `json:"gone" doc:"Wait for the four above to stop holding."`
+	NetworkIdle bool    `json:"networkIdle" doc:"No request under way for half a second."`
+	Timeout     float64 `json:"timeout" default:"10" range:"0 300" doc:"Seconds until it fails."`
+}
+
+type condition struct {
+	kind, wanted string
+	holds        func(context.Context, string) (bool, error)
+}
+
+func (c *call) conditions(a waitArgs) []condition {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	return slices.DeleteFunc([]condition{
+		{"URL", a.URL, func(_ context.Context, url string) (bool, error) {
+			return strings.Contains(c.tab.URL(), url) || page.Glob(url).MatchString(c.tab.URL()), nil
+		}},
+		{"selector", a.Selector, c.tab.Shows},
+		{"text", a.Text, func(ctx context.Context, text string) (bool, error) {
+			content, err := c.tab.Text(ctx)
+			return strings.Contains(squeeze(content.Text), squeeze(text)), err
+		}},
+		{"expression", a.Expression, c.tab.Holds},
+	}, func(c condition) bool { return c.wanted == "" })
+}
+
+func (c *call) waitFor(ctx context.Context, a waitArgs) error {
+	conditions := c.conditions(a)
+	if len(conditions) == 0 && !a.NetworkIdle {
+		return errors.New("wait_for needs a selector, text, url, expression or networkIdle")
+	}
+	start, limit := time.Now(), time.Duration(a.Timeout*float64(time.Second))
+	// The grace lets a last try finish, and ends one that the page never answers.
+	ctx, cancel := context.WithTimeout(ctx, limit+2*time.Second)
+	defer cancel()
+	awaited := "the page to answer"
+	met, err := c.tab.Until(ctx, limit, func(ctx context.Context) (bool, error) {
+		for _, condition := range conditions {
+			awaited = fmt.Sprintf("%s %q%s", condition.kind, condition.wanted, map[bool]string{true: " to go"}[a.Gone])
+			if holds, err := condition.holds(ctx, condition.wanted); err != nil || holds == a.Gone {
+				return false, err
+			}
+		}
+		return true, nil
+	})
+	if met && a.NetworkIdle {
+		awaited = "the network to be idle"
+		met, err = c.tab.AwaitNetworkIdle(ctx, quietSpell, limit-time.Since(start))
+	}
+	if !met && (err == nil || errors.Is(err, context.DeadlineExceeded)) {
+		return fmt.Errorf("timed out after %v waiting for %s", limit, awaited)
+	}
+	if err == nil {
+		c.say("The condition held after %d ms.", time.Since(start).Milliseconds())
+	}
+	return err
+}
+
+type batchArgs struct {
+	Actions []struct {
+		Name  string          `json:"name,required" doc:"A tool."`
+		Input json.RawMessage `json:"input,required" doc:"Its arguments."`
+	} `json:"actions,required" range:"1 200" doc:"The steps, each with a name and an input."`
+}
+
+func (c *call) batch(ctx context.Context, a batchArgs) error {
+	type step struct {
+		label string
+		tool  *tool
+		work  work
+	}
+	steps := make([]step, len(a.Actions))
+	failed := func(i, completed int, err error) error {
+		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
+		return stepError{fmt.Sprintf("actions[%d] (%s) failed: %s (%d completed, %d remaining)", i, steps[i].label, sentence(err), completed, len(steps)-completed-1), err}
+	}
+	for i, action := range a.Actions {
+		var input struct{ Action string }
+		if steps[i].label = action.Name; action.Name == "computer" && json.Unmarshal(action.Input, &input) == nil {
+			steps[i].label += ":" + input.Action
+		}
+		var err error
+		if steps[i].tool, steps[i].work, err = prepare(action.Name, action.Input); err != nil {
+			return failed(i, 0, err)
+		}
+		if action.Name == "browser_batch" || steps[i].tool.choosesBrowser {
+			return failed(i, 0, errors.New("this tool cannot be a step of a batch"))
+		}
+	}
+	for i, s := range steps {
+		inner := &call{Box: c.Box, Caller: c.Caller}
+		if err := inner.run(ctx, s.tool, s.work); err != nil {
+			return failed(i, i, err)
+		}
+		first := inner.result.Content[0].Text
+		*first = "[" + s.label + "] " + *first
+		c.result.Content, c.result.Meta = append(c.result.Content, inner.result.Content...), inner.result.Meta
+		c.info, c.tab, c.moved = inner.info, inner.tab, c.moved || inner.moved
+	}
+	return nil
+}
+
+// stepError is the failure of a batch. Its text is shown as it is, since clients match on it.
+type stepError struct {
+	text  string
+	cause error
+}
+
+func (e stepError) Error() string { return e.text }
+func (e stepError) Unwrap() error { return e.cause }

@@ -1,0 +1,162 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"cic/session/builtin/internal/page"
+)
+
+const (
+	// maxEcho is how much of a value a reply repeats.
+	maxEcho  = 2000
+	redacted = "[redacted]"
+)
+
+func actingTools() []*tool {
+	return []*tool{
+		define("computer", acts, (*call).computer,
+			"Use the mouse and keyboard, or take a screenshot. The input is real, and works in a background tab. It waits up to 5 s for an element to be visible and uncovered, and reports what the action caused."),
+		define("form_input", acts, (*call).formInput, "Set a field: replace its text, tick or clear a box, or choose an option by its value or label."),
+		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not."),
+		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
+		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open."),
+	}
+}
+
+type formArgs struct {
+	Ref   string `json:"ref,required" doc:"The field, from read_page or find."`
+	Value scalar `json:"value,required" doc:"Text or a number, true or false for a box, or an option's value or label."`
+	onTab
+}
+
+func (c *call) formInput(ctx context.Context, a formArgs) error {
+	value := scalarText(a.Value)
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		field, err := c.tab.Field(ctx, a.Ref)
+		switch {
+		case err != nil:
+			return "", err
+		case field.Kind == "checkbox" || field.Kind == "radio":
+			return c.tick(ctx, field, value)
+		case field.Kind == "select":
+			label, err := c.tab.Choose(ctx, field, value)
+			return fmt.Sprintf("Selected option %q in dropdown (previous: %q)", label, field.Value), err
+		case field.Kind == "file":
+			return "", fmt.Errorf("element %s is a file input; use file_upload", a.Ref)
+		case field.Kind == "":
+			return "", fmt.Errorf("element %s is no form field; click it with computer", a.Ref)
+		case field.ReadOnly:
+			return "", fmt.Errorf("element %s is read-only", a.Ref)
+		}
+		now, err := c.tab.Fill(ctx, field, value)
+		switch {
+		case field.Type == "password":
+			now = redacted
+		case field.Type == "number":
+			return fmt.Sprintf("Set number input to %s (previous: %s)", now, field.Value), err
+		case field.Kind == "picked":
+			return fmt.Sprintf("Set %s to %q (previous: %s)", field.Type, now, field.Value), err
+		}
+		return fmt.Sprintf("Set text value to %q (previous: %q)", page.Clip(now, maxEcho), page.Clip(field.Value, maxEcho)), err
+	})
+}
+
+func (c *call) tick(ctx context.Context, field page.Field, value string) (string, error) {
+	wanted, err := strconv.ParseBool(value)
+	text := map[bool]string{true: "Checkbox checked", false: "Checkbox unchecked"}[wanted]
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("a %s takes true or false", field.Kind)
+	case field.Kind == "radio" && !wanted:
+		return "", errors.New("a radio button is cleared by choosing another")
+	case field.Kind == "radio":
+		text = "Radio button selected"
+	}
+	if wanted != field.Checked {
+		err = c.tab.Toggle(ctx, field)
+	}
+	return fmt.Sprintf("%s (previous: %t)", text, field.Checked), err
+}
+
+type uploadArgs struct {
+	Paths []string `json:"paths,required" range:"1 100" doc:"Absolute paths, on the machine that runs the browser."`
+	Ref   string   `json:"ref,required" doc:"The file input, from read_page or find."`
+	onTab
+}
+
+func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
+	var names []string
+	for _, path := range a.Paths {
+		if !filepath.IsAbs(path) {
+			return fmt.Errorf("%q is no absolute path", path)
+		}
+		if info, err := os.Stat(path); err != nil {
+			return fmt.Errorf("cannot upload: %w", err)
+		} else if !info.Mode().IsRegular() {
+			return fmt.Errorf("%q is no regular file", path)
+		}
+		names = append(names, strconv.Quote(filepath.Base(path)))
+	}
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		return fmt.Sprintf("Uploaded %s to %s: %s", count(len(names), "file"), a.Ref, strings.Join(names, ", ")), c.tab.Upload(ctx, a.Ref, a.Paths)
+	})
+}
+
+type uploadImageArgs struct {
+	ImageID string `json:"imageId,required" doc:"The ID in a screenshot's reply."`
+	onTab
+	Ref        string    `json:"ref" doc:"A file input."`
+	Coordinate []float64 `json:"coordinate" range:"2 2" doc:"[x, y] to drop the image at, in place of ref."`
+	Filename   string    `json:"filename" doc:"The name that the page sees. image.jpg if left out."`
+}
+
+func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
+	if (a.Ref == "") == (a.Coordinate == nil) {
+		return errors.New("upload_image needs either a ref or a coordinate")
+	}
+	path, err := c.album.file(c.Group, a.ImageID, cmp.Or(a.Filename, "image.jpg"))
+	if err != nil {
+		return err
+	}
+	if a.Ref != "" {
+		return c.uploadFiles(ctx, uploadArgs{Paths: []string{path}, Ref: a.Ref})
+	}
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		at, err := c.point(ctx, a.Coordinate)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("Dropped %q at %v", filepath.Base(path), at), c.tab.DropFile(ctx, at, path)
+	})
+}
+
+type dialogArgs struct {
+	onTab
+	Action string  `json:"action,required" enum:"accept dismiss status" doc:"Press OK, press Cancel, or only look."`
+	Text   *string `json:"text" doc:"The answer to a prompt. Without it, the prompt's default is sent."`
+}
+
+func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
+	if a.Action == "status" {
+		dialog := c.tab.Dialog()
+		if c.noteDialog(dialog); dialog == nil {
+			c.say("No dialog is open.")
+		} else {
+			c.say("%v", dialog)
+		}
+		return nil
+	}
+	dialog, effects, err := c.tab.AnswerDialog(ctx, a.Action == "accept", a.Text)
+	if err == nil {
+		verb := map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[a.Action]
+		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Message), effects)
+	}
+	return err
+}

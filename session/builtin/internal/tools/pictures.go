@@ -1,0 +1,193 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for the size of a capture
+	_ "image/png"
+	"os"
+	"path/filepath"
+	"time"
+
+	"cic/session/builtin/internal/page"
+)
+
+func pictureTools() []*tool {
+	return []*tool{
+		define("screenshot", adjusts, (*call).capture,
+			"Take a picture of the whole page, beyond the viewport, or of one element. For a picture to click on, use computer."),
+		define("save_pdf", adjusts, (*call).savePDF, "Print the page to a PDF."),
+		define("gif_creator", adjusts, (*call).gif,
+			fmt.Sprintf("Record your group's actions as an animated GIF, one frame for each action or screenshot, up to the last %d.", maxFrames)),
+	}
+}
+
+func dimensions(picture []byte) string {
+	config, _, _ := image.DecodeConfig(bytes.NewReader(picture)) // the browser encoded it
+	return fmt.Sprintf("%dx%d", config.Width, config.Height)
+}
+
+// present replies with a picture, under an ID that upload_image takes.
+func (c *call) present(what, format string, picture []byte, note string) {
+	c.say("Successfully captured %s (%s, %s) - ID: %s%s", what, dimensions(picture), format, c.album.add(c.Group, picture), note)
+	c.show("image/"+format, picture)
+}
+
+func (c *call) screenshot(ctx context.Context, a computerArgs) error {
+	scale := cmp.Or(a.Scale, 1)
+	picture, view, err := c.tab.Screenshot(ctx, scale)
+	if err != nil {
+		return fmt.Errorf("error capturing screenshot: %w", err)
+	}
+	c.recordings.add(c.Group, shot{picture: picture, view: view})
+	note := ""
+	if frame := fmt.Sprintf("%.0fx%.0f", view.Width, view.Height); frame != dimensions(picture) {
+		config, _, _ := image.DecodeConfig(bytes.NewReader(picture))
+		note = fmt.Sprintf(" — %.2g-scale view; coordinate frame: %s.", float64(config.Width)/view.Width, frame)
+	}
+	return c.presentAndKeep("screenshot", picture, note, a.SaveToDisk)
+}
+
+func (c *call) presentAndKeep(what string, picture []byte, note string, keep bool) error {
+	if keep {
+		path, err := c.keep("screenshot.jpg", picture)
+		if err != nil {
+			return err
+		}
+		note += "\nSaved to " + path
+	}
+	c.present(what, "jpeg", picture, note)
+	return nil
+}
+
+func (c *call) zoom(ctx context.Context, a computerArgs) error {
+	if a.Region == nil {
+		return errors.New("zoom needs a region")
+	}
+	view, err := c.tab.View(ctx)
+	if err != nil {
+		return err
+	}
+	box := page.Box{Point: page.Point{X: a.Region[0], Y: a.Region[1]}, Width: a.Region[2] - a.Region[0], Height: a.Region[3] - a.Region[1]}
+	if min(box.X, box.Y, box.Width-1, box.Height-1) < 0 || a.Region[2] > view.Width || a.Region[3] > view.Height {
+		return fmt.Errorf("the region %v is no rectangle within the viewport of %.0fx%.0f", a.Region, view.Width, view.Height)
+	}
+	const maxZoom = 4
+	picture, err := c.tab.Capture(ctx, box, min(maxZoom, view.Width/box.Width, view.Height/box.Height)*cmp.Or(a.Scale, 1), "jpeg")
+	if err != nil {
+		return err
+	}
+	return c.presentAndKeep(fmt.Sprintf("zoomed screenshot of region %v", a.Region), picture, "", a.SaveToDisk)
+}
+
+// picked names an element in one of two ways.
+type picked struct {
+	Ref      string `json:"ref" doc:"An element, from read_page or find."`
+	Selector string `json:"selector" doc:"A CSS selector, in place of ref. The first match in any frame or shadow root counts."`
+}
+
+func (c *call) pick(ctx context.Context, p picked) (ref string, err error) {
+	if p.Ref != "" || p.Selector == "" {
+		return p.Ref, nil
+	}
+	return c.tab.Match(ctx, p.Selector)
+}
+
+type captureArgs struct {
+	onTab
+	picked
+	Format string `json:"format" enum:"jpeg png" default:"\"jpeg\"" doc:"The picture's format."`
+	saved
+}
+
+func (c *call) capture(ctx context.Context, a captureArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		what, note := "the whole page", ""
+		ref, err := c.pick(ctx, a.picked)
+		if err == nil && ref != "" {
+			what, err = "element "+ref, c.tab.Reveal(ctx, ref)
+		}
+		if err != nil {
+			return err
+		}
+		box, err := c.tab.Box(ctx, ref)
+		if err != nil {
+			return err
+		}
+		if max(box.Width, box.Height) > page.MaxPictureSide {
+			note = fmt.Sprintf(" — cut from %.0fx%.0f.", box.Width, box.Height)
+			box.Width, box.Height = min(box.Width, page.MaxPictureSide), min(box.Height, page.MaxPictureSide)
+		}
+		picture, err := c.tab.Capture(ctx, box, 1, a.Format)
+		if err != nil {
+			return err
+		}
+		if a.Path != "" {
+			return c.deliver(a.saved, fmt.Sprintf("a picture of %s (%s)%s", what, dimensions(picture), note), "", "", picture)
+		}
+		c.present(what, a.Format, picture, note)
+		return nil
+	})
+}
+
+type pdfArgs struct {
+	onTab
+	Paper     string `json:"paper" enum:"a4 a3 letter legal" default:"\"a4\"" doc:"The size of a sheet."`
+	Landscape bool   `json:"landscape" doc:"Turn the sheet on its side."`
+	saved
+}
+
+func (c *call) savePDF(ctx context.Context, a pdfArgs) error {
+	inches := map[string][2]float64{"a4": {8.27, 11.69}, "a3": {11.69, 16.54}, "letter": {8.5, 11}, "legal": {8.5, 14}}[a.Paper]
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		pdf, err := c.tab.PDF(ctx, page.Paper{Width: inches[0], Height: inches[1], Landscape: a.Landscape})
+		if err != nil {
+			return err
+		}
+		return c.deliver(a.saved, "the page as a PDF", "page.pdf", "application/pdf", pdf)
+	})
+}
+
+type saved struct {
+	Path string `json:"path" doc:"An absolute path for a new file. Without it, the data is in the reply."`
+}
+
+// deliver writes a file where the caller asked, or else attaches it to the reply.
+func (c *call) deliver(to saved, what, name, mimeType string, data []byte) error {
+	if to.Path == "" {
+		c.say("Attached %s (%s)", what, count(len(data), "byte"))
+		c.result.Content = append(c.result.Content, part{Type: "resource", Resource: &resource{"cic:" + name, mimeType, data}})
+		return nil
+	}
+	err := create(to.Path, data)
+	if err == nil {
+		c.say("Saved %s to %s (%s)", what, to.Path, count(len(data), "byte"))
+	}
+	return err
+}
+
+// create never replaces a file, so that no caller can destroy one.
+func create(path string, data []byte) error {
+	if !filepath.IsAbs(path) {
+		return fmt.Errorf("%q is no absolute path", path)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return fmt.Errorf("cannot make a new file: %w", err)
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+// keep saves a file for which the caller has no path.
+func (c *call) keep(name string, data []byte) (string, error) {
+	path := filepath.Join(c.stateDir, "saved", time.Now().Format("20060102-150405.000000-")+filepath.Base(name))
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, create(path, data)
+}
