@@ -1,16 +1,27 @@
 package ui
 
 import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"cic/demo"
 	"cic/ui/internal/overlay"
 )
 
 // recordingVariable is set by `cic demo` for the programs that it records.
-const recordingVariable = "CIC_RECORDING"
+const recordingVariable = demo.Variable
 
 type recording struct {
 	// recorder is the cockpit's own, started by a key.
 	recorder recorder
 	path     string
+	// hidden holds the values that the cockpit's own recorder redacts.
+	hidden []string
 	// external is set when the cockpit runs inside `cic demo`.
 	external bool
 	unmasked bool
@@ -22,9 +33,83 @@ func (r recording) active() bool { return r.external || r.recorder != nil }
 
 func (r recording) masks() bool { return r.active() && !r.unmasked }
 
-func (m *model) toggleRecording() {}
+func (m *model) toggleRecording() {
+	if m.recording.recorder != nil {
+		if note, whole := m.closeRecorder(); whole {
+			m.succeed(note)
+		} else {
+			m.warn(note)
+		}
+		return
+	}
+	path := unusedName(stamped(".cast"))
+	recorder, err := demo.NewRecorder(path, m.width, m.height, m.recording.hidden)
+	if err != nil {
+		m.warn(err.Error())
+		return
+	}
+	_, _ = recorder.Write([]byte(ansi.HideCursor))
+	m.recording.path, m.fullURLs = path, false
+	m.recording.recorder = &fromRepaint{Recorder: recorder, failed: func() {
+		m.spawn(func() func() {
+			return func() {
+				if m.recording.recorder != nil && m.recording.path == path {
+					m.toggleRecording()
+				}
+			}
+		})
+	}}
+	m.screen.copyTo(m.recording.recorder)
+	m.commands = append(m.commands, tea.ClearScreen)
+	m.succeed(m.say("Recording; {record} stops"))
+}
 
-func (m *model) stopRecording() string { return m.recording.path }
+// unusedName keeps a recording from replacing one that began in the same second.
+func unusedName(path string) string {
+	for name, n := path, 2; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d.cast", strings.TrimSuffix(path, ".cast"), n)
+	}
+}
+
+// stopRecording returns what the user should be told, if anything was being recorded.
+func (m *model) stopRecording() (note string) {
+	if m.recording.recorder != nil {
+		note, _ = m.closeRecorder()
+	}
+	return note
+}
+
+func (m *model) closeRecorder() (note string, whole bool) {
+	m.screen.copyTo(nil)
+	err := m.recording.recorder.Close()
+	if m.recording.recorder = nil; err != nil {
+		return "The recording stopped short: " + err.Error(), false
+	}
+	return fmt.Sprintf("Recorded. For a GIF: cic demo render %s -o demo.gif", m.recording.path), true
+}
+
+// fromRepaint drops the output until the screen is cleared, since a frame that was drawn before masking began may still
+// be on its way. It calls failed once, when the cast can no longer be written.
+type fromRepaint struct {
+	*demo.Recorder
+	repainted bool
+	failed    func()
+}
+
+func (r *fromRepaint) Write(output []byte) (int, error) {
+	if r.repainted = r.repainted || bytes.Contains(output, []byte(ansi.EraseEntireScreen)); !r.repainted {
+		return len(output), nil
+	}
+	n, err := r.Recorder.Write(output)
+	if err != nil && r.failed != nil {
+		r.failed()
+		r.failed = nil
+	}
+	return n, err
+}
 
 // flagSecretInput tells `cic demo record` when keys must stay out of a generated tape.
 func (m *model) flagSecretInput() {

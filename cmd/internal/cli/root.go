@@ -45,6 +45,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
+	root.AddCommand(demoCommand())
 	return root
 }
 

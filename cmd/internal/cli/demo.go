@@ -1,0 +1,215 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cic/cmd/internal/config"
+	"cic/cmd/internal/console"
+	"cic/demo"
+)
+
+func demoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Record the terminal, and turn recordings into pictures",
+		Long: `An output's extension gives its format: .cast (asciicast v2), .gif, .svg (animated), or .png and .txt (the last screen).
+The values of the config's secrets that come from the environment are hidden in every output.`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("demo has no command %q, only run, record, render and play", args[0])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(demoRunCommand(), demoRecordCommand(), demoRenderCommand(), demoPlayCommand())
+	return cmd
+}
+
+func demoRunCommand() *cobra.Command {
+	return withDemoFlags(true, &cobra.Command{
+		Use:   "run TAPE",
+		Short: "Play a script into a shell, and record it",
+		Long: `Play a .tape script, in the language of VHS, into a shell under a pty. This program is on its PATH as cic.
+With -o, the tape's own Output lines are ignored. A Wait that times out fails the run and prints the last screen.`,
+		Example:           "  cic demo run tour.tape -o tour.gif -o tour.cast",
+		Args:              oneFile("a tape"),
+		ValidArgsFunction: completeFiles("tape"),
+	}, func(ctx context.Context, args []string, options demo.Options) error {
+		return demo.Run(ctx, args[0], options)
+	})
+}
+
+func demoRecordCommand() *cobra.Command {
+	cmd := withDemoFlags(true, &cobra.Command{
+		Use:   "record [-- COMMAND]",
+		Short: "Record live use of the cockpit, or of any command",
+		Long: `Record until the command ends, and exit with its code. Without a command, record the cockpit.
+An output that ends in .tape gets a script that repeats what you typed, with passwords left out.`,
+		Example: `  cic demo record -o tour.gif -o tour.tape
+  cic demo record -o shell.cast --redact 'sk-\w+' -- bash`,
+	}, func(ctx context.Context, command []string, options demo.Options) error {
+		if len(command) == 0 {
+			if !console.IsTerminal(os.Stdin) || !console.IsTerminal(os.Stdout) {
+				return exitError{exitUsage, errors.New("recording the cockpit needs a terminal; `cic demo run` plays a script without one")}
+			}
+			command = []string{"cic"}
+		}
+		exit, err := demo.Record(ctx, command, os.Stdin, os.Stdout, options)
+		if err == nil && exit != 0 {
+			return exitError{code: exit}
+		}
+		return err
+	})
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func demoRenderCommand() *cobra.Command {
+	return withDemoFlags(true, &cobra.Command{
+		Use:   "render CAST",
+		Short: "Convert an asciicast of version 2 or 3",
+		Example: `  cic demo render tour.cast -o tour.gif --speed 1.5 --idle-limit 2
+  cic demo render raw.cast -o clean.cast --redact '\S+@\S+'`,
+		Args:              oneFile("a cast"),
+		ValidArgsFunction: completeFiles("cast"),
+	}, func(ctx context.Context, args []string, options demo.Options) error {
+		return demo.Render(ctx, args[0], options)
+	})
+}
+
+func demoPlayCommand() *cobra.Command {
+	return withDemoFlags(false, &cobra.Command{
+		Use:               "play CAST",
+		Short:             "Replay an asciicast in this terminal",
+		Example:           "  cic demo play tour.cast --speed 2",
+		Args:              oneFile("a cast"),
+		ValidArgsFunction: completeFiles("cast"),
+	}, func(ctx context.Context, args []string, options demo.Options) error {
+		return demo.Play(ctx, args[0], os.Stdout, options)
+	})
+}
+
+func oneFile(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("demo %s takes one argument, %s, but got %d", cmd.Name(), what, len(args))
+		}
+		return nil
+	}
+}
+
+func completeFiles(extension string) cobra.CompletionFunc {
+	return cobra.FixedCompletions([]string{extension}, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// withDemoFlags completes a command with the flags that all four share, and with those for outputs if it writes any.
+func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []string, demo.Options) error) *cobra.Command {
+	var options demo.Options
+	var patterns []string
+	flags := cmd.Flags()
+	flags.Float64Var(&options.Speed, "speed", 0, "play `N` times as fast")
+	flags.Var((*seconds)(&options.IdleLimit), "idle-limit", "shorten longer pauses to this many `SECONDS`")
+	flags.StringArrayVar(&patterns, "redact", nil, "hide the screen's text that matches `REGEXP` (repeatable)")
+	if writes {
+		flags.VarP((*wordList)(&options.Outputs), "output", "o", "write `FILE`: .cast, .gif, .svg, .png or .txt (repeatable)")
+		flags.Var(word{&options.Theme}, "theme", "draw in the colours of `THEME`: dark or light")
+		flags.Var((*wholeNumber)(&options.FontSize), "font-size", "draw text `PIXELS` high (15 unless the tape says otherwise)")
+		flags.StringVar(&options.Title, "title", "", "show `TEXT` in the window's bar")
+		_ = cmd.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions([]string{"dark", "light"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if flags.Changed("speed") && options.Speed == 0 {
+			return errors.New("--speed must be more than 0")
+		}
+		for _, text := range patterns {
+			pattern, err := regexp.Compile(text)
+			if err != nil {
+				return fmt.Errorf("--redact: %w", err)
+			}
+			options.Redact = append(options.Redact, pattern)
+		}
+		cfg, err := config.Load()
+		if err != nil {
+			return err
+		}
+		options.Secrets = secretValues(cfg)
+		report := &demoReport{terminal: console.IsTerminal(os.Stderr)}
+		options.Progress, options.Wrote = report.progress, func(path string) { report.note("wrote " + path) }
+		options.Warn = func(message string) { report.note("warning: " + message) }
+		ctx := untilSignal(os.Interrupt)
+		err = run(ctx, args, options)
+		report.erase()
+		return demoExit(ctx, err)
+	}
+	return cmd
+}
+
+// secretValues are those that can be known without running a command.
+func secretValues(cfg config.Config) (values []string) {
+	for _, secret := range cfg.Secrets {
+		if value := os.Getenv(secret.Env); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func demoExit(ctx context.Context, err error) error {
+	_, isInput := errors.AsType[demo.InputError](err)
+	_, hasCode := errors.AsType[exitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return signalExit(ctx)
+	case err == nil || isInput || hasCode:
+		return err
+	}
+	return exitError{1, err}
+}
+
+// demoReport shows on stderr how far a render has come, once it has taken long enough to be waited for.
+type demoReport struct {
+	terminal bool
+	next     time.Time
+	barShown bool
+}
+
+func (r *demoReport) progress(share float64) {
+	const width = 30
+	interval := 2 * time.Second
+	if r.terminal {
+		interval = 200 * time.Millisecond
+	}
+	if time.Now().Before(r.next) {
+		return
+	}
+	switch done := int(share * width); {
+	case r.next.IsZero():
+	case r.terminal:
+		fmt.Fprintf(os.Stderr, "\rRendering %s%s %3.0f%%", strings.Repeat("█", done), strings.Repeat("░", width-done), 100*share)
+		r.barShown = true
+	default:
+		console.Note("rendering, %.0f%% done", 100*share)
+	}
+	r.next = time.Now().Add(interval)
+}
+
+func (r *demoReport) erase() {
+	if r.barShown {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+		r.barShown = false
+	}
+}
+
+func (r *demoReport) note(text string) {
+	r.erase()
+	console.Note("%s", text)
+}

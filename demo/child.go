@@ -1,0 +1,113 @@
+package demo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// parting is how long a program gets to end after a hang-up, and its output to arrive after its end.
+const parting = 3 * time.Second
+
+// stage is the surroundings of a recorded program.
+type stage struct {
+	// dir holds a link named cic to the running program.
+	dir string
+	env []string
+}
+
+// newStage adds the variables to this process's environment, and puts this program first on the PATH.
+func newStage(variables ...string) (*stage, error) {
+	if !hasPty {
+		return nil, ErrNoPty
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	s := &stage{env: append(os.Environ(), variables...)}
+	if s.dir, err = os.MkdirTemp("", "cic-demo"); err != nil {
+		return nil, err
+	}
+	s.env = append(s.env, Variable+"=1", "PATH="+s.dir+string(os.PathListSeparator)+s.path())
+	if err := os.Symlink(self, filepath.Join(s.dir, "cic")); err != nil {
+		s.remove()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *stage) remove() { _ = os.RemoveAll(s.dir) }
+
+func (s *stage) path() string {
+	for _, pair := range slices.Backward(s.env) {
+		if value, found := strings.CutPrefix(pair, "PATH="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// find looks for a program on the stage's PATH.
+func (s *stage) find(name string) (string, error) {
+	if strings.ContainsRune(name, os.PathSeparator) {
+		return exec.LookPath(name)
+	}
+	for _, dir := range filepath.SplitList(s.path()) {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && dir != "" {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not on the PATH", name)
+}
+
+func (s *stage) command(words ...string) (*exec.Cmd, error) {
+	path, err := s.find(words[0])
+	return &exec.Cmd{Path: path, Args: words, Env: s.env}, err
+}
+
+// child is a program under a pty.
+type child struct {
+	cmd *exec.Cmd
+	pty *os.File
+	// ended is closed once the program has exited and its output has been passed on.
+	ended chan struct{}
+}
+
+// watch passes the output on. A write that fails does not stop it, or the program would block.
+func (c *child) watch(output io.Writer) {
+	c.ended = make(chan struct{})
+	copied := make(chan struct{})
+	go func() {
+		defer close(copied)
+		buffer := make([]byte, 64<<10)
+		for {
+			n, err := c.pty.Read(buffer)
+			if n > 0 {
+				_, _ = output.Write(buffer[:n])
+			}
+			if err != nil {
+				return
+			}
+		}
+	}()
+	go func() {
+		defer close(c.ended)
+		_ = c.cmd.Wait()
+		// Something that the program started may hold the pty open for ever.
+		if !errors.Is(c.pty.SetReadDeadline(time.Now().Add(parting)), os.ErrNoDeadline) {
+			<-copied
+			return
+		}
+		select {
+		case <-copied:
+		case <-time.After(parting):
+		}
+	}()
+}

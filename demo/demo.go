@@ -1,0 +1,75 @@
+// Package demo records programs under a pty, from a script or live, and turns recordings into pictures.
+//
+// What a program writes never goes to a file as it is. It goes to a terminal emulator, whose screen is redacted and
+// then written as a cast; every other output is drawn from that cast.
+package demo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"time"
+
+	"cic/demo/internal/look"
+)
+
+// Variable is set in the environment of every recorded program.
+const Variable = "CIC_RECORDING"
+
+// ErrNoPty is why Run and Record fail on Windows.
+var ErrNoPty = errors.New("recording a program needs a pty, which this system lacks; render and play work, and so does Ctrl-R in the cockpit")
+
+// Options say what to write, and how. A zero field leaves the choice to the tape or the cast.
+type Options struct {
+	// Outputs are the files to write. Each one's extension gives its format.
+	Outputs []string
+	// Redact and Secrets are the patterns and values to hide.
+	Redact  []*regexp.Regexp
+	Secrets []string
+
+	// Speed divides every time, after IdleLimit has shortened the pauses.
+	Speed     float64
+	IdleLimit time.Duration
+	// Theme is "dark" or "light".
+	Theme    string
+	FontSize int
+	Title    string
+
+	// Warn is told of what is ignored, Progress of the share of a render that is done, and Wrote of each finished file.
+	Warn     func(message string)
+	Progress func(share float64)
+	Wrote    func(path string)
+}
+
+// InputError is a mistake in a tape, a cast or the options. Nothing has been run or written.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
+func tell[T any](listener func(T), news T) {
+	if listener != nil {
+		listener(news)
+	}
+}
+
+// apply checks the options, and lays those about pictures over a look.
+func (o Options) apply(base look.Look) (_ look.Look, err error) {
+	if o.Theme != "" {
+		base.Theme, err = look.Named(o.Theme)
+	}
+	base.FontSize, base.Title = cmp.Or(o.FontSize, base.FontSize), cmp.Or(o.Title, base.Title)
+	switch {
+	case err != nil:
+	case base.FontSize < look.MinFontSize || base.FontSize > look.MaxFontSize:
+		err = fmt.Errorf("the font size must be from %d to %d", look.MinFontSize, look.MaxFontSize)
+	case o.Speed != 0 && (o.Speed < 0.01 || o.Speed > 1000 || math.IsNaN(o.Speed)):
+		err = errors.New("the speed must be from 0.01 to 1000")
+	case o.IdleLimit < 0:
+		err = errors.New("the idle limit must not be negative")
+	default:
+		return base, nil
+	}
+	return base, InputError{err}
+}

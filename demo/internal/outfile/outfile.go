@@ -1,0 +1,76 @@
+// Package outfile writes files so that a crash or a full disk does the least harm.
+package outfile
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Whole is a file that replaces its path only once it is complete.
+type Whole struct {
+	*bufio.Writer
+	path      string
+	temporary *os.File
+}
+
+// Explain words an error by the path that the user gave, not that of a temporary file.
+func Explain(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// Create starts a file, and makes its directory if need be.
+func Create(path string) (*Whole, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, Explain(path, errors.New("it is not a regular file"))
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, Explain(path, err)
+	}
+	temporary, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cic-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	return &Whole{Writer: bufio.NewWriterSize(temporary, 64<<10), path: path, temporary: temporary}, nil
+}
+
+// Commit puts the file in place.
+func (w *Whole) Commit() error {
+	defer w.Discard()
+	if err := cmp.Or(w.Flush(), w.temporary.Sync(), w.temporary.Close()); err != nil {
+		return Explain(w.path, err)
+	}
+	return Explain(w.path, os.Rename(w.temporary.Name(), w.path))
+}
+
+// Discard drops the file, unless it has been committed.
+func (w *Whole) Discard() {
+	_ = w.temporary.Close()
+	_ = os.Remove(w.temporary.Name())
+}
+
+// Lines is a file that grows in place, and takes back a write that it could not finish.
+type Lines struct {
+	File *os.File
+	size int64
+}
+
+func (l *Lines) Write(line []byte) (int, error) {
+	if _, err := l.File.Write(line); err != nil {
+		_ = l.File.Truncate(l.size) // if this fails too, our reader copes with half a line
+		return 0, Explain(l.File.Name(), err)
+	}
+	l.size += int64(len(line))
+	return len(line), nil
+}

@@ -1,0 +1,191 @@
+package picture
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"image"
+	"image/color"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"cic/demo/internal/glyph"
+	"cic/demo/internal/look"
+	"cic/demo/internal/screen"
+)
+
+// SVG writes an animation as its frames come. Each version of a row is written once, with the time that it shows.
+// A viewer that does not animate shows the last frame.
+type SVG struct {
+	to     io.Writer
+	window *Window
+	length time.Duration
+	shown  []strip
+	since  []time.Duration
+	out    bytes.Buffer
+}
+
+// NewSVG starts an animation of a known length, which loops.
+func NewSVG(to io.Writer, w *Window, length time.Duration) *SVG {
+	s := &SVG{to: to, window: w, length: length}
+	size := w.size()
+	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="%d" `+
+		`font-family="'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace" xml:space="preserve">`+"\n", size.X, size.Y, w.FontSize)
+	s.printf("<style>text{white-space:pre;font-variant-ligatures:none}path{shape-rendering:crispEdges}.arc{fill:none;shape-rendering:auto}</style>\n")
+	outline := fmt.Sprintf(`x=".5" y=".5" width="%d" height="%d" rx="%d"`, size.X-1, size.Y-1, cornerRadius)
+	s.printf(`<clipPath id="window"><rect %s/></clipPath><g clip-path="url(#window)">`, outline)
+	s.fill(w.Theme.Background, image.Rectangle{Max: size})
+	s.fill(w.barColour(), w.bars()...)
+	s.printf(`</g><rect %s fill="none" stroke="%s"/>`, outline, look.Hex(w.edgeColour()))
+	for _, b := range w.buttons() {
+		s.printf(`<circle cx="%d" cy="%d" r="%d" fill="%s"/>`, b.centre.X, b.centre.Y, b.radius, look.Hex(b.colour))
+	}
+	return s
+}
+
+func (s *SVG) printf(format string, args ...any) { fmt.Fprintf(&s.out, format, args...) }
+
+// Add shows a frame from a time on.
+func (s *SVG) Add(at time.Duration, frame *screen.Frame) error {
+	strips := s.window.strips(frame)
+	if s.shown == nil {
+		s.shown, s.since = strips, make([]time.Duration, len(strips))
+	}
+	for i, old := range s.shown {
+		if !slices.Equal(old.cells, strips[i].cells) {
+			s.row(old, s.since[i], at)
+			s.since[i] = at
+		}
+	}
+	s.shown = strips
+	_, err := s.out.WriteTo(s.to)
+	return err
+}
+
+// Finish ends the animation, at the length that it was started with.
+func (s *SVG) Finish(time.Duration) error {
+	for i, last := range s.shown {
+		s.row(last, s.since[i], s.length)
+	}
+	s.printf("\n</svg>\n")
+	_, err := s.out.WriteTo(s.to)
+	return err
+}
+
+func (s *SVG) row(row strip, from, to time.Duration) {
+	if from == to || !slices.ContainsFunc(row.cells, func(c screen.Cell) bool { return c != screen.Blank }) {
+		return
+	}
+	const animate = `<animate attributeName="display" calcMode="discrete" repeatCount="indefinite" dur="%.3fs" `
+	start, end := from.Seconds()/s.length.Seconds(), to.Seconds()/s.length.Seconds()
+	s.printf("\n"+`<g transform="translate(%d %d)"`, row.corner.X, row.corner.Y)
+	switch {
+	case to < s.length:
+		s.printf(` display="none">`+animate+`values="none;inline;none" keyTimes="0;%.6f;%.6f"/>`, s.length.Seconds(), start, end)
+	case from > 0:
+		s.printf(`>`+animate+`values="none;inline" keyTimes="0;%.6f"/>`, s.length.Seconds(), start)
+	default:
+		s.printf(">")
+	}
+	cell := s.window.Cell()
+	area := func(x, length int) image.Rectangle { return image.Rect(x*cell.X, 0, (x+length)*cell.X, cell.Y) }
+	groundOf := func(c screen.Cell) color.NRGBA { _, ground := row.theme.Colours(c.Style); return ground }
+	eachStretch(row.cells, func(a, b screen.Cell) bool { return groundOf(a) == groundOf(b) }, func(x int, cells []screen.Cell) {
+		if ground := groundOf(cells[0]); ground != row.theme.Background {
+			s.fill(ground, area(x, len(cells)))
+		}
+	})
+	eachStretch(row.cells, drawnTogether, func(x int, cells []screen.Cell) {
+		ink, _ := row.theme.Colours(cells[0].Style)
+		s.stretch(cells, area(x, len(cells)), ink)
+	})
+	s.printf("</g>")
+}
+
+func eachStretch(cells []screen.Cell, together func(first, next screen.Cell) bool, visit func(x int, cells []screen.Cell)) {
+	for x := 0; x < len(cells); {
+		end := x + 1
+		for end < len(cells) && (cells[end].Width == 0 || together(cells[x], cells[end])) {
+			end++
+		}
+		visit(x, cells[x:end])
+		x = end
+	}
+}
+
+// drawnTogether keeps apart the characters that a viewer may take from a font of another width.
+func drawnTogether(first, next screen.Cell) bool {
+	plain := func(c screen.Cell) bool { r, _ := utf8.DecodeRuneInString(c.Text); return r < 0x590 || r == '…' }
+	stretches := first.Text == next.Text && strings.Contains("─━═▀▄█░▒▓", first.Text)
+	return first.Style == next.Style && (stretches || plain(first) && plain(next) || first.Width == 2 && next.Width == 2)
+}
+
+func (s *SVG) stretch(cells []screen.Cell, area image.Rectangle, ink color.NRGBA) {
+	style := cells[0].Style
+	for _, rule := range glyph.Rules(style, area.Size()) {
+		s.fill(ink, rule.Add(area.Min))
+	}
+	cell := s.window.Cell()
+	first, _ := utf8.DecodeRuneInString(cells[0].Text)
+	if glyph.IsArc(first) {
+		a := glyph.ArcOf(first, cell)
+		x := a.X + float64(area.Min.X)
+		s.printf(`<path class="arc" stroke="%s" stroke-width="%d" d="M%g %dV%gQ%[3]g %[6]g %[7]g %[6]gH%[8]d"/>`, look.Hex(ink), glyph.Stroke(cell),
+			x, max(0, int(a.DY)*cell.Y), a.Y+a.DY*a.Radius, a.Y, x+a.DX*a.Radius, area.Min.X+max(0, int(a.DX)*cell.X))
+		return
+	}
+	if mask := glyph.Shape(first, cell); mask != nil {
+		ink.A = slices.Max(mask.Pix)
+		s.fill(ink, rectangles(mask, area.Min.X, len(cells))...)
+		return
+	}
+	text := screen.Join(cells)
+	trimmed := strings.Trim(text, " ")
+	if trimmed == "" {
+		return
+	}
+	before := strings.Index(text, trimmed)
+	s.printf(`<text x="%d" y="%d" textLength="%d" fill="%s"`, area.Min.X+before*cell.X, glyph.Baseline(cell), area.Dx()-(len(text)-len(trimmed))*cell.X, look.Hex(ink))
+	if style.Has(screen.Bold) {
+		s.printf(` font-weight="bold"`)
+	}
+	if style.Has(screen.Italic) {
+		s.printf(` font-style="italic"`)
+	}
+	s.printf(">%s</text>", html.EscapeString(trimmed))
+}
+
+// rectangles traces a shape, stretched over a number of cells from left on.
+func rectangles(mask *image.Alpha, left, cells int) (all []image.Rectangle) {
+	row := func(y int) []uint8 { return mask.Pix[y*mask.Stride:][:mask.Rect.Dx()] }
+	for top, bottom := 0, 0; top < mask.Rect.Dy(); top = bottom {
+		for bottom < mask.Rect.Dy() && bytes.Equal(row(top), row(bottom)) {
+			bottom++
+		}
+		for x, pixels := 0, row(top); x < len(pixels); x++ {
+			start := x
+			for x < len(pixels) && pixels[x] > 0 {
+				x++
+			}
+			if x > start {
+				all = append(all, image.Rect(left+start*cells, top, left+x*cells, bottom))
+			}
+		}
+	}
+	return all
+}
+
+func (s *SVG) fill(colour color.NRGBA, areas ...image.Rectangle) {
+	s.printf(`<path fill="%s" `, look.Hex(colour))
+	if colour.A < 255 {
+		s.printf(`opacity="%.2f" `, float64(colour.A)/255)
+	}
+	s.printf(`d="`)
+	for _, a := range areas {
+		s.printf("M%d %dH%dV%dH%[1]dz", a.Min.X, a.Min.Y, a.Max.X, a.Max.Y)
+	}
+	s.printf(`"/>`)
+}

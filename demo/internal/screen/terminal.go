@@ -1,0 +1,160 @@
+package screen
+
+import (
+	"image/color"
+	"io"
+	"strings"
+	"unicode"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+)
+
+// rowsAbove is how far back the start of a wrapped line is remembered.
+const rowsAbove = 64
+
+// Terminal emulates a terminal. It is for one goroutine at a time.
+type Terminal struct {
+	// OnCommand, if set, is given the start of each operating system command (OSC).
+	OnCommand func(text string)
+
+	emulator *vt.Emulator
+	input    filter
+	drained  chan struct{}
+	// ApplicationKeys is set while the program wants the other spelling of the arrow keys.
+	ApplicationKeys bool
+}
+
+// NewTerminal returns a blank terminal, which writes its answers to a program's queries to replies.
+func NewTerminal(columns, rows int, replies io.Writer) *Terminal {
+	t := &Terminal{emulator: vt.NewEmulator(columns, rows), drained: make(chan struct{})}
+	t.emulator.SetScrollbackSize(rowsAbove)
+	t.emulator.SetCallbacks(vt.Callbacks{
+		EnableMode:  func(mode ansi.Mode) { t.ApplicationKeys = t.ApplicationKeys || mode == ansi.ModeCursorKeys },
+		DisableMode: func(mode ansi.Mode) { t.ApplicationKeys = t.ApplicationKeys && mode != ansi.ModeCursorKeys },
+	})
+	go func() {
+		defer close(t.drained)
+		_, _ = io.Copy(replies, t.emulator)
+		_, _ = io.Copy(io.Discard, t.emulator) // the emulator blocks on a reply that nobody reads
+	}()
+	return t
+}
+
+// Close ends the terminal's goroutine.
+func (t *Terminal) Close() {
+	if replies, ok := t.emulator.InputPipe().(io.Closer); ok { // the emulator's own Close races with its Read
+		_ = replies.Close()
+	}
+	<-t.drained
+}
+
+// Resize changes the size.
+func (t *Terminal) Resize(columns, rows int) { t.emulator.Resize(columns, rows) }
+
+// emulate survives margins that lie outside the screen, on which the emulator indexes out of range.
+func (t *Terminal) emulate(output []byte) {
+	defer func() {
+		if recover() != nil {
+			t.Resize(t.emulator.Width(), t.emulator.Height()) // which resets the margins
+			_, _ = t.emulator.Write([]byte{ansi.CAN})
+		}
+	}()
+	_, _ = t.emulator.Write(output)
+}
+
+// Frame returns what the screen shows now.
+func (t *Terminal) Frame() *Frame {
+	e := t.emulator
+	f := &Frame{Columns: e.Width(), Rows: e.Height(), Cursor: e.CursorPosition(), CursorShown: !e.CursorHidden()}
+	f.Cells = make([]Cell, f.Columns*f.Rows)
+	for y := range f.Rows {
+		convertRow(f.Row(y), func(x int) *uv.Cell { return e.CellAt(x, y) })
+	}
+	row := make([]Cell, f.Columns)
+	for y := e.ScrollbackLen() - 1; y >= 0 && !e.IsAltScreen(); y-- {
+		if convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, y) }); !RunsOn(row) {
+			break
+		}
+		f.Above = Join(row) + f.Above
+	}
+	return f
+}
+
+func convertRow(row []Cell, at func(x int) *uv.Cell) {
+	for x := 0; x < len(row); x++ {
+		source := at(x)
+		if source == nil {
+			row[x] = Blank
+			continue
+		}
+		cell := Cell{Text: source.Content, Width: 1, Style: convertStyle(&source.Style)}
+		if len(cell.Text) > 1 {
+			cell.Text = Printable(cell.Text)
+		}
+		switch {
+		case cell.Text == "" || source.Width == 0 || x+source.Width > len(row) || source.Style.Attrs&uv.AttrConceal != 0:
+			cell.Text = " "
+		case source.Width > 1:
+			cell.Width = 2
+			row[x+1] = Cell{Style: cell.Style}
+		}
+		row[x] = cell
+		x += int(cell.Width) - 1
+	}
+}
+
+// Printable drops control and direction characters, and those that XML forbids.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func convertStyle(source *uv.Style) Style {
+	style := Style{Foreground: convertColour(source.Fg), Background: convertColour(source.Bg)}
+	for _, pair := range [...]struct {
+		theirs uint8
+		ours   Attributes
+	}{{uv.AttrBold, Bold}, {uv.AttrFaint, Faint}, {uv.AttrItalic, Italic}, {uv.AttrReverse, Reverse}, {uv.AttrStrikethrough, Strike}} {
+		if source.Attrs&pair.theirs != 0 {
+			style.Attributes |= pair.ours
+		}
+	}
+	if source.Underline != uv.UnderlineNone {
+		style.Attributes |= Underline
+	}
+	return style
+}
+
+func convertColour(source color.Color) Colour {
+	switch c := source.(type) {
+	case nil:
+		return 0
+	case ansi.BasicColor:
+		return indexed | Colour(c)
+	case ansi.IndexedColor:
+		return indexed | Colour(c)
+	}
+	r, g, b, _ := source.RGBA()
+	return direct | Colour(r>>8<<16|g>>8<<8|b>>8)
+}
+
+// CellsOf lays plain text out as cells.
+func CellsOf(text string, style Style) (cells []Cell) {
+	for text = Printable(text); text != ""; {
+		cluster, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		text = text[len(cluster):]
+		if width > 0 {
+			cells = append(cells, Cell{Text: cluster, Style: style, Width: uint8(min(width, 2))})
+		}
+		if width > 1 {
+			cells = append(cells, Cell{Style: style})
+		}
+	}
+	return cells
+}

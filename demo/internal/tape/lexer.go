@@ -1,0 +1,105 @@
+package tape
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+type tokenKind uint8
+
+const (
+	word tokenKind = iota
+	quoted
+	pattern
+	object
+)
+
+type token struct {
+	kind tokenKind
+	text string
+	line int
+}
+
+const quotes = "\"'`"
+
+// tokenize splits a tape. On an error, the last token gives the line.
+func tokenize(source string) (tokens []token, err error) {
+	line := 1
+	for source != "" {
+		next, length := token{line: line}, 0
+		rest, _, _ := strings.Cut(source, "\n")
+		switch first := source[0]; {
+		case first == '#':
+			source = source[len(rest):]
+			continue
+		case strings.TrimLeftFunc(rest, unicode.IsSpace) != rest || first == '\n':
+			trimmed := strings.TrimLeftFunc(source, unicode.IsSpace)
+			line += strings.Count(source[:len(source)-len(trimmed)], "\n")
+			source = trimmed
+			continue
+		case strings.IndexByte(quotes, first) >= 0:
+			text, _, closed := strings.Cut(rest[1:], rest[:1])
+			next.kind, next.text, length = quoted, text, len(text)+2
+			if !closed {
+				err = fmt.Errorf("the string has no closing %c", first)
+			}
+		case first == '/' && !followsPathCommand(tokens):
+			next.kind = pattern
+			if length = patternLength(rest); length == 0 {
+				err = errors.New("the pattern has no closing /")
+			} else {
+				next.text = rest[1 : length-1]
+			}
+		case first == '{':
+			length = strings.IndexByte(source, '}') + 1
+			if next.kind, next.text = object, source[:length]; length == 0 {
+				err = errors.New("the object has no closing }")
+			}
+			line += strings.Count(next.text, "\n")
+		default:
+			length = wordLength(rest)
+			next.text = rest[:length]
+		}
+		if tokens = append(tokens, next); err != nil {
+			return tokens, err
+		}
+		source = source[length:]
+	}
+	return tokens, nil
+}
+
+func followsPathCommand(tokens []token) bool {
+	if len(tokens) == 0 || tokens[len(tokens)-1].kind != word {
+		return false
+	}
+	switch tokens[len(tokens)-1].text {
+	case "Output", "Screenshot", "Source", "Require", "Shell":
+		return true
+	}
+	return false
+}
+
+// patternLength includes both slashes. It is 0 if the second is missing.
+func patternLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '/':
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// wordLength lets a quote end a word, unless it is the key of a chord.
+func wordLength(text string) int {
+	for i, r := range text {
+		if unicode.IsSpace(r) || strings.ContainsRune(quotes, r) && text[i-1] != '+' {
+			return i
+		}
+	}
+	return len(text)
+}

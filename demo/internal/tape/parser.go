@@ -1,0 +1,259 @@
+package tape
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"cic/demo/internal/look"
+)
+
+const (
+	// maxSize bounds a tape together with all that it sources.
+	maxSize   = 1 << 20
+	maxRepeat = 100_000
+	maxTime   = 24 * time.Hour
+)
+
+type parser struct {
+	Tape
+	typingSpeed, waitTimeout time.Duration
+	waitPattern              *regexp.Regexp
+	clipboard                string
+	// width and height are VHS's way to give a size, in pixels.
+	width, height int
+	sizeSet       Place
+
+	size   int
+	open   []os.FileInfo
+	at     Place
+	tokens []token
+}
+
+// Load reads a tape. An error names the file and the line.
+func Load(path string) (*Tape, error) {
+	p := &parser{typingSpeed: 50 * time.Millisecond, waitTimeout: 15 * time.Second, waitPattern: regexp.MustCompile(`>$`)}
+	p.Settings = Settings{Look: look.Standard(), Speed: 1}
+	if err := p.file(path); err != nil {
+		return nil, err
+	}
+	return &p.Tape, p.settleSize()
+}
+
+func (p *parser) read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	if slices.ContainsFunc(p.open, func(outer os.FileInfo) bool { return os.SameFile(outer, info) }) {
+		return "", fmt.Errorf("%s sources itself", path)
+	}
+	p.open = append(p.open, info)
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
+	if p.size += len(text); p.size > maxSize {
+		return "", fmt.Errorf("%s takes the tape over the limit of 1 MiB", path)
+	}
+	return string(text), err
+}
+
+// located is an error that names its line already.
+type located struct{ error }
+
+func (p *parser) file(path string) error {
+	defer func(rest []token, open []os.FileInfo) { p.tokens, p.open = rest, open }(p.tokens, p.open)
+	text, err := p.read(path)
+	if err != nil {
+		return err
+	}
+	if p.tokens, err = tokenize(text); err != nil {
+		p.at = Place{path, p.tokens[len(p.tokens)-1].line}
+	}
+	for err == nil && len(p.tokens) > 0 {
+		at := Place{path, p.tokens[0].line}
+		p.at = at
+		err = p.command()
+		p.at = at
+	}
+	if _, named := errors.AsType[located](err); err != nil && !named {
+		return located{fmt.Errorf("%v: %w", p.at, err)}
+	}
+	return err
+}
+
+// take returns the next token, if it is on the command's line and of one of the kinds.
+func (p *parser) take(kinds ...tokenKind) (string, bool) {
+	if len(p.tokens) == 0 || p.tokens[0].line != p.at.Line || !slices.Contains(kinds, p.tokens[0].kind) {
+		return "", false
+	}
+	text := p.tokens[0].text
+	p.tokens = p.tokens[1:]
+	return text, true
+}
+
+// takeWord is take for a word that is accepted.
+func (p *parser) takeWord(accept func(string) bool) (string, bool) {
+	if len(p.tokens) == 0 || !accept(p.tokens[0].text) {
+		return "", false
+	}
+	return p.take(word)
+}
+
+func (p *parser) add(step Step) {
+	step.Place = p.at
+	p.Steps = append(p.Steps, step)
+}
+
+func (p *parser) command() error {
+	name, ok := p.take(word)
+	if !ok {
+		return errors.New("a command was expected before the string or pattern")
+	}
+	pace, timeout := p.typingSpeed, p.waitTimeout
+	if at := strings.LastIndexByte(name, '@'); at > 0 && name[at-1] != '+' {
+		given, err := p.duration(name[at+1:])
+		if err != nil {
+			return err
+		}
+		name, pace, timeout = name[:at], given, given
+	}
+	switch name {
+	case "Output", "Require", "Screenshot", "Source":
+		return p.naming(name)
+	case "Type", "Caption", "Copy":
+		return p.withText(name, pace)
+	case "Paste":
+		p.add(Step{Action: Press, Keys: []string{p.clipboard}, Repeat: 1, Time: pace})
+	case "Hide":
+		p.add(Step{Action: Hide})
+	case "Show":
+		p.add(Step{Action: Show})
+	case "Sleep":
+		text, _ := p.take(word)
+		length, err := p.duration(text)
+		p.add(Step{Action: Sleep, Time: length})
+		return err
+	case "Wait", "Wait+Line":
+		return p.wait(WaitForLine, timeout)
+	case "Wait+Screen":
+		return p.wait(WaitForScreen, timeout)
+	case "Redact":
+		hidden, err := p.pattern(nil)
+		p.Redact = append(p.Redact, hidden)
+		return err
+	case "Env":
+		variable, _ := p.take(word, quoted)
+		value, ok := p.take(word, quoted)
+		if !ok || variable == "" || strings.Contains(variable, "=") {
+			return errors.New(`expected Env NAME "value"`)
+		}
+		p.Env = append(p.Env, variable+"="+value)
+	case "Set":
+		return p.set()
+	default:
+		return p.key(name, pace)
+	}
+	return nil
+}
+
+func (p *parser) naming(command string) error {
+	name, _ := p.take(word, quoted)
+	switch {
+	case name == "":
+		return fmt.Errorf("%s needs a name", command)
+	case command == "Require":
+		p.Required = append(p.Required, Named{p.at, name})
+	case command == "Screenshot":
+		if !slices.Contains([]string{".png", ".svg", ".txt"}, strings.ToLower(filepath.Ext(name))) {
+			return fmt.Errorf("a screenshot is a .png, .svg or .txt, which %s is not", name)
+		}
+		p.add(Step{Action: Screenshot, Text: name})
+	case command == "Source":
+		beside := filepath.Join(filepath.Dir(p.at.File), name)
+		if _, err := os.Stat(beside); err == nil && !filepath.IsAbs(name) {
+			name = beside
+		}
+		return p.file(name)
+	case len(p.open) == 1: // a sourced tape's outputs are its own
+		p.Outputs = append(p.Outputs, Named{p.at, name})
+	}
+	return nil
+}
+
+func (p *parser) withText(command string, pace time.Duration) error {
+	var parts []string
+	for part, ok := p.take(quoted); ok; part, ok = p.take(quoted) {
+		parts = append(parts, part)
+	}
+	switch text := strings.Join(parts, " "); {
+	case parts == nil:
+		return fmt.Errorf("%s needs a string in quotes", command)
+	case command == "Type":
+		p.add(Step{Action: Press, Keys: strings.Split(text, ""), Repeat: 1, Time: pace})
+	case command == "Caption":
+		p.add(Step{Action: Caption, Text: text})
+	default:
+		p.clipboard = text
+	}
+	return nil
+}
+
+func (p *parser) key(name string, pace time.Duration) error {
+	sent, err := keyBytes(name)
+	if sent == "" {
+		return cmp.Or(err, fmt.Errorf("unknown command %q", name))
+	}
+	repeat := 1
+	if count, ok := p.takeWord(func(text string) bool { return strings.IndexAny(text, "-0123456789") == 0 }); ok {
+		if repeat, err = strconv.Atoi(count); err != nil || repeat < 0 || repeat > maxRepeat {
+			return fmt.Errorf("the count %s is not a whole number up to %d", count, maxRepeat)
+		}
+	}
+	p.add(Step{Action: Press, Keys: []string{sent}, Repeat: repeat, Time: pace})
+	return nil
+}
+
+func (p *parser) wait(action Action, timeout time.Duration) error {
+	awaited, err := p.pattern(p.waitPattern)
+	p.add(Step{Action: action, Pattern: awaited, Time: timeout})
+	return err
+}
+
+func (p *parser) pattern(otherwise *regexp.Regexp) (*regexp.Regexp, error) {
+	if text, ok := p.take(pattern); ok {
+		return regexp.Compile(text)
+	}
+	if otherwise == nil {
+		return nil, errors.New("expected a pattern between slashes")
+	}
+	return otherwise, nil
+}
+
+// duration reads a time. Its unit may stand apart, and is seconds if there is none.
+func (p *parser) duration(text string) (time.Duration, error) {
+	spelled := text
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		unit, _ := p.takeWord(func(next string) bool { return next == "ms" || next == "s" || next == "m" })
+		spelled += cmp.Or(unit, "s")
+	}
+	length, err := time.ParseDuration(spelled)
+	if err != nil || length < 0 || length > maxTime {
+		return 0, fmt.Errorf("expected a time like 500ms or 2s, up to 24h, but got %q", text)
+	}
+	return length, nil
+}

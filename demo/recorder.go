@@ -1,0 +1,158 @@
+package demo
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"cic/demo/internal/cast"
+	"cic/demo/internal/look"
+	"cic/demo/internal/outfile"
+	"cic/demo/internal/redact"
+	"cic/demo/internal/screen"
+)
+
+// A frame is taken once the output has paused, so that it is not caught half drawn, or else after a while.
+const (
+	outputPause = 4 * time.Millisecond
+	longestWait = 50 * time.Millisecond
+)
+
+// Recorder takes what a program writes to its terminal, and keeps a cast of it that can be played at any moment.
+// It is safe for concurrent use.
+type Recorder struct {
+	mu       sync.Mutex
+	terminal *screen.Terminal
+	redactor *redact.Redactor
+	file     *os.File
+	cast     *cast.Writer
+	err      error
+	closed   bool
+
+	// The clock runs from start, and stands still from hiddenSince.
+	start, hiddenSince time.Time
+	caption            string
+	timer              *time.Timer
+	// firstUnsaved is when the screen came to differ from the cast, or zero.
+	firstUnsaved, lastOutput time.Time
+}
+
+// NewRecorder starts a cast at path, in which the values of the secrets are hidden.
+func NewRecorder(path string, columns, rows int, secrets []string) (*Recorder, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, outfile.Explain(path, err)
+	}
+	return newRecorder(file, columns, rows, look.Standard(), redact.New(nil, secrets), io.Discard)
+}
+
+func clampSize(columns, rows int) (int, int) {
+	return min(max(1, columns), screen.MaxColumns), min(max(1, rows), screen.MaxRows)
+}
+
+func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact.Redactor, replies io.Writer) (*Recorder, error) {
+	columns, rows = clampSize(columns, rows)
+	r := &Recorder{file: file, redactor: redactor, start: time.Now()}
+	header := cast.Header{Columns: columns, Rows: rows, Timestamp: r.start.Unix(), Title: redactor.Text(l.Title), Theme: l.Theme.Cast()}
+	var err error
+	if r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	r.terminal = screen.NewTerminal(columns, rows, replies)
+	r.timer = time.AfterFunc(time.Hour, func() { r.locked(r.save) })
+	return r, nil
+}
+
+// locked runs change, unless the recorder is closed, and returns the recorder's first error.
+func (r *Recorder) locked(change func()) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return os.ErrClosed
+	}
+	change()
+	return r.err
+}
+
+// Write takes output. Once the cast cannot be written, it returns that error.
+func (r *Recorder) Write(output []byte) (int, error) {
+	return len(output), r.locked(func() {
+		_, _ = r.terminal.Write(output)
+		r.changed()
+	})
+}
+
+// Resize follows the terminal to a new size.
+func (r *Recorder) Resize(columns, rows int) error {
+	return r.locked(func() {
+		r.save()
+		r.terminal.Resize(clampSize(columns, rows))
+		r.changed()
+	})
+}
+
+func (r *Recorder) changed() {
+	r.lastOutput = time.Now()
+	r.firstUnsaved = cmp.Or(r.firstUnsaved, r.lastOutput)
+	if r.lastOutput.Sub(r.firstUnsaved) < longestWait {
+		r.timer.Reset(outputPause)
+	}
+}
+
+func (r *Recorder) elapsed() time.Duration { return cmp.Or(r.hiddenSince, time.Now()).Sub(r.start) }
+
+func (r *Recorder) redacted() *screen.Frame {
+	frame := r.terminal.Frame()
+	frame.Caption = r.caption
+	return r.redactor.Frame(frame)
+}
+
+func (r *Recorder) save() {
+	if !r.firstUnsaved.IsZero() && r.hiddenSince.IsZero() && r.err == nil {
+		r.err = r.cast.Add(r.elapsed(), r.redacted())
+	}
+	r.firstUnsaved = time.Time{}
+}
+
+// setHidden stops or restarts the recording and its clock.
+func (r *Recorder) setHidden(hidden bool) error {
+	return r.locked(func() {
+		if r.save(); hidden {
+			r.hiddenSince = cmp.Or(r.hiddenSince, time.Now())
+		} else if !r.hiddenSince.IsZero() {
+			r.start, r.hiddenSince = r.start.Add(time.Since(r.hiddenSince)), time.Time{}
+			r.changed()
+			r.save()
+		}
+	})
+}
+
+func (r *Recorder) setCaption(text string) error {
+	return r.locked(func() {
+		r.caption = screen.Printable(text)
+		r.changed()
+	})
+}
+
+// finish ends the cast as it stands.
+func (r *Recorder) finish() error {
+	return r.locked(func() {
+		r.timer.Stop()
+		if r.save(); r.err == nil {
+			r.err = r.cast.Finish(r.elapsed())
+		}
+		r.terminal.Close()
+		r.err, r.closed = cmp.Or(r.err, outfile.Explain(r.file.Name(), r.file.Close())), true
+	})
+}
+
+// Close ends the cast, and returns the first error in writing it.
+func (r *Recorder) Close() error {
+	if err := r.finish(); err != nil {
+		return err
+	}
+	return r.redactEarlierFrames()
+}

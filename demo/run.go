@@ -1,0 +1,267 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/demo/internal/picture"
+	"cic/demo/internal/screen"
+	"cic/demo/internal/tape"
+)
+
+const (
+	pollInterval = 10 * time.Millisecond
+	// The screen counts as settled when nothing has been typed or written for a moment, or after a while in any case.
+	settled, settleLimit = 40 * time.Millisecond, 500 * time.Millisecond
+	// promptLimit is how long a shell gets to show its prompt.
+	promptLimit = 5 * time.Second
+	// escapePause keeps a program from reading Escape and the next key as one.
+	escapePause = 60 * time.Millisecond
+)
+
+// Run plays a tape into a shell under a pty, with this program on the PATH as cic. Outputs in the options replace the
+// tape's own. If a step fails, only the cast is kept.
+func Run(ctx context.Context, path string, o Options) error {
+	script, err := tape.Load(path)
+	if err != nil {
+		return InputError{err}
+	}
+	for _, warning := range script.Warnings {
+		tell(o.Warn, warning)
+	}
+	s, err := newStage(append(emulatedTerminal(), script.Env...)...)
+	if err != nil {
+		return err
+	}
+	defer s.remove()
+	shell, err := s.shell(script.Shell)
+	if err != nil {
+		return InputError{fmt.Errorf("%s: the shell cannot be used: %w", path, err)}
+	}
+	if script.Look, err = o.apply(script.Look); err != nil {
+		return err
+	}
+	if o.Outputs, err = prepare(script, s, o.Outputs); err != nil {
+		return err
+	}
+	o.Redact, o.Speed = slices.Concat(o.Redact, script.Redact), cmp.Or(o.Speed, script.Speed)
+
+	r := &runner{ctx: ctx}
+	if r.child, err = startChild(shell, script.Columns, script.Rows); err != nil {
+		return err
+	}
+	if r.take, err = startTake(script.Columns, script.Rows, script.Look, o, r.child.pty); err != nil {
+		r.child.watch(io.Discard)
+		r.child.stop()
+		return err
+	}
+	err = r.play(script.Steps)
+	_ = r.take.setHidden(true) // an error comes again from develop
+	r.child.stop()
+	return errors.Join(r.take.develop(ctx, err), r.writeScreenshots())
+}
+
+// prepare checks all that a tape needs before any of it runs, and returns the outputs.
+func prepare(script *tape.Tape, s *stage, outputs []string) ([]string, error) {
+	for _, program := range script.Required {
+		if _, err := s.find(program.Name); err != nil {
+			return nil, InputError{fmt.Errorf("%v: %w", program.Place, err)}
+		}
+	}
+	var files []tape.Named
+	if len(outputs) > 0 {
+		if err := checkOutputs(outputs); err != nil {
+			return nil, err
+		}
+	} else {
+		files = script.Outputs
+		for _, file := range files {
+			outputs = append(outputs, file.Name)
+		}
+	}
+	for _, step := range script.Steps {
+		if step.Action == tape.Screenshot {
+			files = append(files, tape.Named{Place: step.Place, Name: step.Text})
+		}
+	}
+	for _, file := range files {
+		if err := checkOutput(file.Name); err != nil {
+			return nil, InputError{fmt.Errorf("%v: %w", file.Place, err)}
+		}
+	}
+	if len(files) == 0 {
+		return outputs, checkOutputs(outputs)
+	}
+	return outputs, nil
+}
+
+type runner struct {
+	ctx     context.Context
+	child   *child
+	take    *take
+	lastKey time.Time
+	// screenshots wait for the end, when all that must be hidden is known.
+	screenshots []screenshot
+}
+
+type screenshot struct {
+	path  string
+	frame *screen.Frame
+}
+
+func (r *runner) play(steps []tape.Step) error {
+	err := r.take.setHidden(true)
+	r.child.watch(r.take)
+	if err == nil {
+		_, err = r.until(promptLimit, func() bool { return !r.take.terminal.Frame().IsBlank() })
+	}
+	if err == nil {
+		err = r.settle()
+	}
+	// What comes before the first Hide is not worth a frame if nothing happens in it.
+	first := slices.IndexFunc(steps, func(step tape.Step) bool { return step.Action != tape.Caption })
+	if err == nil && (first < 0 || steps[first].Action != tape.Hide) {
+		err = r.take.setHidden(false)
+	}
+	if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if err := r.do(step); err != nil {
+			return fmt.Errorf("%v: %w", step.Place, err)
+		}
+	}
+	return r.settle()
+}
+
+func (r *runner) do(step tape.Step) error {
+	switch step.Action {
+	case tape.Press:
+		for range step.Repeat {
+			for _, key := range step.Keys {
+				if err := r.press(key, step.Time); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	case tape.Sleep:
+		return sleep(r.ctx, step.Time)
+	case tape.Caption:
+		return r.take.setCaption(step.Text)
+	}
+	// The other steps depend on the screen, which should have caught up with the keys.
+	if err := r.settle(); err != nil {
+		return err
+	}
+	switch step.Action {
+	case tape.Hide, tape.Show:
+		return r.take.setHidden(step.Action == tape.Hide)
+	case tape.Screenshot:
+		return r.take.locked(func() { r.screenshots = append(r.screenshots, screenshot{step.Text, r.take.redacted()}) })
+	}
+	return r.wait(step)
+}
+
+func sleep(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+	return context.Cause(ctx)
+}
+
+func (r *runner) shellEnded() bool {
+	select {
+	case <-r.child.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+func (r *runner) press(key string, pause time.Duration) error {
+	if err := r.take.locked(func() {
+		if r.take.terminal.ApplicationKeys {
+			key = tape.InApplicationMode(key)
+		}
+	}); err != nil {
+		return err
+	}
+	if r.shellEnded() {
+		return r.failure("the shell has ended, so nothing more can be typed")
+	}
+	_ = r.child.pty.SetWriteDeadline(time.Now().Add(promptLimit))
+	if _, err := r.child.pty.WriteString(key); err != nil {
+		return r.failure("the program takes no more keys")
+	}
+	if r.lastKey = time.Now(); key == "\x1b" {
+		pause = max(pause, escapePause)
+	}
+	return sleep(r.ctx, pause)
+}
+
+// until polls a condition, with the recorder locked. It gives up at the limit, or when the shell has ended.
+func (r *runner) until(limit time.Duration, condition func() bool) (met bool, err error) {
+	for start := time.Now(); err == nil; err = sleep(r.ctx, pollInterval) {
+		last := r.shellEnded() || time.Since(start) >= limit
+		if err := r.take.locked(func() { met = condition() }); err != nil || met || last {
+			return met, err
+		}
+	}
+	return false, err
+}
+
+func (r *runner) settle() error {
+	_, err := r.until(settleLimit, func() bool { return min(time.Since(r.lastKey), time.Since(r.take.lastOutput)) >= settled })
+	return err
+}
+
+func (r *runner) wait(step tape.Step) error {
+	var seen time.Time
+	met, err := r.until(step.Time, func() bool {
+		if !seen.IsZero() && r.take.lastOutput.Before(seen) {
+			return false
+		}
+		seen = time.Now()
+		frame := r.take.terminal.Frame()
+		if step.Action == tape.WaitForLine {
+			return step.Pattern.MatchString(frame.Line(frame.Cursor.Y))
+		}
+		return step.Pattern.MatchString(frame.Text())
+	})
+	if met || err != nil {
+		return err
+	}
+	place := map[tape.Action]string{tape.WaitForLine: "the cursor's line", tape.WaitForScreen: "the screen"}[step.Action]
+	if r.shellEnded() {
+		return r.failure(fmt.Sprintf("the shell ended before %s matched /%v/", place, step.Pattern))
+	}
+	return r.failure(fmt.Sprintf("Wait timed out: %s did not match /%v/ within %v", place, step.Pattern, step.Time))
+}
+
+// failure is an error that shows the screen.
+func (r *runner) failure(what string) error {
+	_ = r.take.locked(func() { what = r.take.redactor.Text(what) + ". The last screen:\n" + r.take.redacted().Text() })
+	return errors.New(strings.TrimRight(what, "\n"))
+}
+
+func (r *runner) writeScreenshots() error {
+	window := picture.Window{Look: r.take.look}
+	window.Title = r.take.redactor.Text(window.Title)
+	for _, shot := range r.screenshots {
+		draw := func(to io.Writer) error {
+			return writeStill(to, formatOf(shot.path), window, r.take.redactor.Frame(shot.frame))
+		}
+		if err := writeWhole(shot.path, draw, r.take.options.Wrote); err != nil {
+			return err
+		}
+	}
+	return nil
+}
