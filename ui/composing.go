@@ -41,10 +41,6 @@ func (m *model) call(tool string, arguments json.RawMessage) {
 			if m.browsing.asked = (wanted{}); elements != nil && err == nil {
 				m.refs = elements
 			}
-			// Some bridges gain their tools only once a first call has found the browser.
-			if !b.Recognised() && err == nil {
-				m.listTools()
-			}
 		}
 	})
 }

@@ -223,7 +223,7 @@ func (m *model) pollOnce(l *link, lastDelay time.Duration) {
 		return
 	}
 	if !b.Recognised() {
-		m.poll(l, longestPoll)
+		m.awaitBrowser(l)
 		return
 	}
 	m.spawn(func() func() {
@@ -240,6 +240,21 @@ func (m *model) pollOnce(l *link, lastDelay time.Duration) {
 			}
 			m.advise()
 			m.poll(l, delay)
+		})
+		return nil
+	})
+}
+
+// awaitBrowser is the poll for a bridge that gains its tools only once it has been asked whether a browser is there.
+func (m *model) awaitBrowser(l *link) {
+	b := l.browser
+	m.spawn(func() func() {
+		arrived := b.Arrived(l.ctx)
+		m.on(l, func() {
+			if arrived {
+				m.listTools()
+			}
+			m.poll(l, 3*pollInterval)
 		})
 		return nil
 	})

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -10,6 +11,16 @@ import (
 
 // extensionUse is the dialect of extensions built with extension-use. Each grants its own subset of these tools.
 type extensionUse struct{}
+
+// Arrived asks a bridge that waits for its browser whether one has come, as a poll. If so, its tools must be listed
+// again, because extension-use does not always announce them. Any other bridge is not called.
+func (b *Browser) Arrived(ctx context.Context) bool {
+	if b.Recognised() || !b.offers("browser_status") {
+		return false
+	}
+	_, err := b.caller.Call(ctx, session.Call{Tool: "browser_status", Poll: true})
+	return err == nil
+}
 
 func (extensionUse) traits() traits { return traits{opensAtURL: true} }
 

@@ -54,7 +54,8 @@ func SubjectOf(call session.Call) (Subject, error) {
 		case "browser":
 			err = errors.New("it is routed to another browser")
 		case "url", "domain":
-			if value != "" && !slices.Contains([]string{"back", "forward", "reload"}, value) {
+			isPattern := call.Tool == "wait_for" || call.Tool == "mock_requests"
+			if value != "" && !isPattern && !slices.Contains([]string{"back", "forward", "reload"}, value) {
 				s.Targets = append(s.Targets, value)
 			}
 		case "ref", "uid":

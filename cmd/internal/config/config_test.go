@@ -1,0 +1,70 @@
+package config
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const sample = `bridge = "pw"
+
+[bridges.pw]
+command = ["npx", "@playwright/mcp"]
+env = { NAME = "value" }
+
+[[rules]]
+effect = "deny"
+sites = ["*.bank.example"]
+
+[secrets.SHOP]
+env = "SHOP"
+sites = ["shop.example"]
+
+[keys]
+adopt = "A"
+`
+
+func TestFileReadsAlikeHoweverItWasSaved(t *testing.T) {
+	var want Config
+	if err := want.read(strings.NewReader(sample)); err != nil || want.Rules[0].Sites[0] != "*.bank.example" || want.Bridges["pw"].Env["NAME"] != "value" {
+		t.Fatalf("%+v, %v", want, err)
+	}
+	windows := strings.ReplaceAll(sample, "\n", "\r\n")
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	for _, text := range []string{windows, "\ufeff" + windows, wide, "\n\n" + strings.TrimSpace(sample)} {
+		var got Config
+		if err := got.read(strings.NewReader(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%.20q gave %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n[[rules]]\neffect = 'deny'\nsite = ['a']": `line 4: unknown key "rules.site"`,
+		"\n\nbridge = ":                 "line 3",
+		"[[rules]]\nsites = 'a'":        "line 2",
+		"[bridges.x]":                   "bridges.x has no command",
+		"[[rules]]\neffect = 'no'":      "rule 1: effect",
+		strings.Repeat("\n", maxSize+1): "over the limit",
+	} {
+		if err := new(Config).read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestTheExampleIsValid(t *testing.T) {
+	file, err := os.Open("../../../docs/examples/no-banking.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	var c Config
+	if err := c.read(file); err != nil || len(c.Rules) != 2 {
+		t.Errorf("%+v, %v", c, err)
+	}
+}
