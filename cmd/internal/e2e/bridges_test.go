@@ -27,7 +27,6 @@ func (s *sandbox) offer(b *scripted, names string) {
 }
 
 func TestAutopilotDialect(t *testing.T) {
-	t.Parallel()
 	s, b := scriptedSandbox(t)
 	s.offer(b, "tabs_context tabs_create tabs_close navigate read_page form_input computer javascript")
 	s.setenv("CIC_ADOPT_POLL_MS=20")
@@ -57,7 +56,6 @@ func TestAutopilotDialect(t *testing.T) {
 }
 
 func TestExtensionUseDialectAndSwitchingBridge(t *testing.T) {
-	t.Parallel()
 	s, b := scriptedSandbox(t)
 	var claudeTools string
 	b.locked(func() { claudeTools = b.tools })
@@ -90,7 +88,6 @@ func TestExtensionUseDialectAndSwitchingBridge(t *testing.T) {
 }
 
 func TestCockpitPicksAmongBrowsers(t *testing.T) {
-	t.Parallel()
 	s, b := scriptedSandbox(t)
 	b.addTool(`{"name":"list_connected_browsers"},{"name":"select_browser"}`)
 	b.on("list_connected_browsers", func(r *request) {
@@ -105,7 +102,6 @@ func TestCockpitPicksAmongBrowsers(t *testing.T) {
 }
 
 func TestAnyServerWorksByCommand(t *testing.T) {
-	t.Parallel()
 	s, b := scriptedSandbox(t)
 	s.offer(b, "echo")
 	term := s.terminal(100, 30, "--bridge-cmd", "relay '"+s.path("scripted.sock")+"'")
@@ -123,7 +119,6 @@ func (s *sandbox) files() (paths []string) {
 }
 
 func TestDoctorTellsClaudesFailuresApart(t *testing.T) {
-	t.Parallel()
 	s, b := scriptedSandbox(t)
 	s.run("doctor").expect(t, 0, "reaches a browser", "")
 

@@ -142,7 +142,6 @@ func (s *sandbox) searchFiles(text string) {
 }
 
 func TestABrokenConfigStopsEveryCall(t *testing.T) {
-	t.Parallel()
 	s, bridge := scriptedSandbox(t)
 	s.write("cic/config.toml", "[[rules]]\neffect = \"deny\"\nsite = [\"bank.example\"]\n")
 	for _, args := range [][]string{{"call", "navigate"}, {"serve"}, {"shell"}, {"session", "--jsonl"}} {
@@ -155,7 +154,6 @@ func TestABrokenConfigStopsEveryCall(t *testing.T) {
 }
 
 func TestLogShowsACrashedCallAndFollows(t *testing.T) {
-	t.Parallel()
 	s, bridge := scriptedSandbox(t)
 	bridge.on("navigate", func(*request) {})
 	doomed := s.command("call", "navigate", `{"url":"https://a.example/?k=hush"}`)
@@ -173,7 +171,6 @@ func TestLogShowsACrashedCallAndFollows(t *testing.T) {
 }
 
 func TestCockpitOffersSecretsByName(t *testing.T) {
-	t.Parallel()
 	s, bridge := scriptedSandbox(t)
 	s.write("cic/config.toml", guardedConfig)
 	s.setenv("SHOP_PASSWORD=c0rrect-h0rse")

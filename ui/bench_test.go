@@ -1,0 +1,38 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// pressAndDraw times one key and the frame after it, going round the keys.
+func pressAndDraw(b *testing.B, c cockpit, keys string) {
+	b.Helper()
+	for i := 0; b.Loop(); i++ {
+		c.press(string(keys[i%len(keys)]))
+		c.View()
+	}
+}
+
+func BenchmarkScrollTenMegabyteResult(b *testing.B) {
+	c := newCockpit(b, 160, 48, map[string]string{"get_page_text": strings.Repeat(strings.Repeat("tea and more tea ", 60)+"\n", 10_300)})
+	c.press(":get_page_text\r\t")
+	c.see("tea and more")
+	pressAndDraw(b, c, "jjj\x04\x04Gkk\x15g")
+}
+
+func BenchmarkTenThousandElements(b *testing.B) {
+	var outline strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&outline, "link \"Item %d of the catalogue\" [ref_%d] href=\"/rows/%[1]d\"\n", i, i+1)
+	}
+	for name, keys := range map[string]string{"scroll": "jjj\x04\x04Gkk\x15g", "filter": "/item 77\x1b"} {
+		b.Run(name, func(b *testing.B) {
+			c := newCockpit(b, 120, 48, map[string]string{"read_page": outline.String()})
+			c.press("2")
+			c.see("Item 3 ")
+			pressAndDraw(b, c, keys)
+		})
+	}
+}

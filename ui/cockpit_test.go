@@ -1,0 +1,149 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"cic/session"
+	"cic/session/builtin"
+	"cic/session/guard"
+	"cic/session/schema"
+	"cic/snss"
+	"cic/ui/internal/tabs"
+)
+
+const cannedOutline = `heading "Order form" [ref_1] level="1"
+text "Loose leaf tea, packed to order and sent the same day, in a tin that carries whatever words you give us to print on it."
+link "日本のお茶" [ref_2] href="/tea?sid=1"
+textbox "Label" [ref_3] type="text" value="For Ada"
+textbox "Password" [ref_4] type="password" value="[redacted]"
+combobox "Blend" [ref_5]
+ option "Sencha" (selected) value="s"
+checkbox "Gift wrap" [ref_6] type="checkbox" checked
+button "Artwork" [ref_7] type="file"
+button "Place order" [ref_8] disabled`
+
+// cannedBridge has the built-in bridge's tools and fixed answers. The tests of the binary use real bridges.
+type cannedBridge struct {
+	answers map[string]string
+	done    chan struct{}
+}
+
+func (b cannedBridge) Call(_ context.Context, call session.Call) (*session.Result, error) {
+	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(b.answers[call.Tool])))
+}
+
+func (cannedBridge) Tools(context.Context) ([]session.Tool, error) {
+	tools, _, err := session.ParseTools(builtin.ToolList())
+	return tools, err
+}
+
+func (cannedBridge) Server() session.Server  { return session.Server{Title: "Chromium 156"} }
+func (b cannedBridge) Done() <-chan struct{} { return b.done }
+func (cannedBridge) Err() error              { return nil }
+func (cannedBridge) Close() error            { return nil }
+
+// cockpit drives the model as Bubble Tea would, with no terminal.
+type cockpit struct {
+	*model
+	t     testing.TB
+	inbox chan tea.Msg
+}
+
+func newCockpit(t testing.TB, width, height int, answers map[string]string) cockpit {
+	t.Helper()
+	t.Setenv("SSH_CONNECTION", "keeps the desktop's clipboard out of it")
+	bridge := cannedBridge{done: make(chan struct{}), answers: map[string]string{
+		"tabs_context_mcp": `{"availableTabs":[{"tabId":2,"title":"Order form","url":"https://shop.example/order?sid=1"},{"tabId":99,"url":"about:blank"}]}`,
+		"tabs_create_mcp":  "Tab ID: 99", "read_page": cannedOutline, "get_page_text": "Some text",
+		"read_network_requests": "\n1. url: https://shop.example/\n method: GET\n statusCode: 200\n id: 1",
+	}}
+	for tool, answer := range answers {
+		bridge.answers[tool] = answer
+	}
+	nowhere, _ := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	m, err := newModel(Options{
+		Bridge: "private", Guard: guard.Home{StateDir: t.TempDir(), RuntimeDir: t.TempDir()}, Secrets: []string{"SHOP"},
+		Connect:     func(context.Context, string, io.Writer, func()) (Conn, error) { return bridge, nil },
+		Bridges:     func(context.Context) []Bridge { return []Bridge{{Name: "private"}, {Name: "other"}} },
+		BridgeFlags: func(string) []string { return nil },
+		Doctor:      func(context.Context, string) string { return "✓ fine" },
+	}, &output{File: nowhere}, func(string) string { return "" })
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, ended := cockpit{m, t, make(chan tea.Msg)}, make(chan struct{})
+	m.send = func(msg tea.Msg) {
+		select {
+		case c.inbox <- msg:
+		case <-ended:
+		}
+	}
+	t.Cleanup(func() {
+		close(ended)
+		m.shutDown()
+		_ = nowhere.Close()
+	})
+	m.connect("private")
+	m.open.Set(tabs.NewIndex(profiles(4), nil))
+	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
+	c.until(func() bool { return m.currentTab().ID != 0 })
+	return c
+}
+
+func profiles(count int) []snss.Profile {
+	window := snss.Window{Name: "Errands", Tabs: []snss.Tab{
+		{ID: 1, Title: "Inbox", URL: "https://mail.example/inbox", Pinned: true},
+		{ID: 2, URL: "https://shop.example/order?sid=1"},
+		{ID: 3, URL: "https://news.example/tea", Active: true, Group: &snss.Group{Title: "Reading", Color: "green"}},
+		{ID: 4, Title: "お茶の淹れ方 🍵", URL: "https://news.example/tea"},
+	}}
+	for id := len(window.Tabs) + 1; id <= count; id++ {
+		window.Tabs = append(window.Tabs, snss.Tab{ID: int64(id), Title: fmt.Sprintf("Quarterly report %d, and what comes after it", id), URL: fmt.Sprintf("https://site%d.example/a/%d", id%97, id)})
+	}
+	return []snss.Profile{
+		{Browser: "Brave", Name: "Old", Status: snss.StatusOK, Windows: []snss.Window{{Tabs: []snss.Tab{{ID: 2, Title: "Yesterday", URL: "https://old.example/"}}}}},
+		{Browser: "Chrome", Name: "Personal", Dir: "Default", Status: snss.StatusOK, Running: true, Windows: []snss.Window{window}},
+		{Browser: "Edge", Name: "Work", Status: snss.StatusEncrypted, Detail: "its key is in the keychain", Running: true},
+	}
+}
+
+func (c cockpit) until(condition func() bool) {
+	c.t.Helper()
+	for deadline := time.After(time.Minute); !condition(); {
+		select {
+		case msg := <-c.inbox:
+			c.Update(msg)
+		case <-deadline:
+			c.t.Fatalf("still waiting at:\n%s", c.plain())
+		}
+	}
+}
+
+func (c cockpit) plain() string { return ansi.Strip(c.View()) }
+
+func (c cockpit) see(text string) {
+	c.t.Helper()
+	c.until(func() bool { return strings.Contains(c.plain(), text) })
+}
+
+func keyOf(char rune) tea.KeyMsg {
+	if char < ' ' || char == 0x7f {
+		return tea.KeyMsg{Type: tea.KeyType(char)}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{char}}
+}
+
+func (c cockpit) press(keys string) {
+	for _, char := range keys {
+		c.Update(keyOf(char))
+	}
+}

@@ -1,0 +1,63 @@
+package picture
+
+import (
+	"bytes"
+	"encoding/base64"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi/sixel"
+
+	"cic/session/browser"
+)
+
+func redOverBlue() browser.Picture {
+	picture := image.NewRGBA(image.Rect(0, 0, 400, 200))
+	draw.Draw(picture, picture.Bounds(), image.NewUniform(color.RGBA{B: 255, A: 255}), image.Point{}, draw.Src)
+	draw.Draw(picture, image.Rect(0, 0, 400, 100), image.NewUniform(color.RGBA{R: 255, A: 255}), image.Point{}, draw.Src)
+	return browser.Picture{Image: picture, Data: []byte("as sent")}
+}
+
+func TestBlocksKeepShapeAndMapBackToPixels(t *testing.T) {
+	i := Image{Picture: redOverBlue()}
+	i.Rendering = Terminal{Colours: 1 << 24}.Render(i.Picture, Size{40, 30})
+	if rows := i.Rendering.Rows; i.Rendering.Cells != (Size{40, 10}) || !strings.Contains(rows[0], "38;2;255;0;0") || !strings.Contains(rows[9], "48;2;0;0;255") {
+		t.Errorf("got %+v", i.Rendering)
+	}
+	if x, y, inside := i.Pixel(39, 9); x != 395 || y != 190 || !inside {
+		t.Errorf("the last cell is at %d, %d", x, y)
+	}
+	if _, _, inside := i.Pixel(0, 10); inside {
+		t.Error("a cell below the picture counts as inside it")
+	}
+}
+
+func TestEachProtocolCarriesThePicture(t *testing.T) {
+	render := func(env map[string]string) string {
+		terminal := Detect(func(name string) string { return env[name] })
+		terminal.CellPixels = image.Pt(6, 12)
+		return terminal.Render(redOverBlue(), Size{40, 30}).Graphics
+	}
+	if got := render(map[string]string{"TERM": "xterm-kitty", "TMUX": "1"}); got != "" {
+		t.Errorf("inside tmux: %.40q", got)
+	}
+	if got := render(map[string]string{"TERM_PROGRAM": "iTerm.app"}); !strings.Contains(got, "width=40;height=10") || !strings.Contains(got, ":YXMgc2VudA==") {
+		t.Errorf("iTerm2: %q", got)
+	}
+	encoded := ""
+	for _, chunk := range regexp.MustCompile(`;([^\x1b]*)`).FindAllStringSubmatch(render(map[string]string{"TERM": "xterm-kitty"}), -1) {
+		encoded += chunk[1]
+	}
+	if decoded, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))); err != nil || decoded.Bounds().Dx() != 400 {
+		t.Errorf("kitty: %v", err)
+	}
+	_, payload, _ := strings.Cut(strings.TrimSuffix(render(map[string]string{"TERM": "foot"}), "\x1b\\"), "q")
+	if decoded, err := new(sixel.Decoder).Decode(bytes.NewBufferString(payload)); err != nil || decoded.Bounds().Size() != image.Pt(240, 120) {
+		t.Errorf("sixel: %v", err)
+	}
+}

@@ -1,0 +1,140 @@
+package ui
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/snss"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/tabs"
+)
+
+// checkFile compares a generated file with what is committed. `make docs` rewrites it.
+func checkFile(t *testing.T, path, want string) {
+	t.Helper()
+	if os.Getenv("UPDATE_DOCS") == "1" {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := os.ReadFile(path); string(got) != want {
+		t.Errorf("%s is stale; `make docs` would write:\n%s", path, want)
+	}
+}
+
+func TestReferenceScreens(t *testing.T) {
+	for _, size := range [][2]int{{60, 16}, {80, 24}, {160, 24}} {
+		c := newCockpit(t, size[0], size[1], nil)
+		screens := c.plain()
+		c.browsing.mode = bareOutlineMode
+		c.press("2")
+		c.see("Order form")
+		c.until(func() bool { return c.outline.Len() > 0 && c.jobs.running == nil })
+		screens += "\n\n" + c.plain()
+		c.press("f")
+		screens += "\n\n" + c.plain()
+		screens = regexp.MustCompile(` +\n`).ReplaceAllString(screens+"\n", "\n")
+		checkFile(t, fmt.Sprintf("testdata/%dx%d.txt", size[0], size[1]), screens)
+	}
+}
+
+func TestKeyReference(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("# Keys\n\n<!-- Generated from the cockpit's action table by `make docs`. -->\n\n" +
+		"`?` shows these in the cockpit, and `Ctrl-P` runs any of them by name. The id is what " +
+		"[`[keys]`](configuration.md#keys) rebinds.\n")
+	section, ids := "", map[string]bool{}
+	for _, a := range new(model).actionTable() {
+		if a.Section != section {
+			section = a.Section
+			fmt.Fprintf(&page, "\n## %s\n\n| Key | Does | Id |\n|---|---|---|\n", section)
+		}
+		keys := strings.ReplaceAll("`"+strings.Join(a.KeyNames(), "` `")+"`", "``", "palette only")
+		fmt.Fprintf(&page, "| %s | %s | `%s` |\n", keys, a.Label, a.ID)
+		if ids[a.ID] {
+			t.Errorf("two actions are called %s", a.ID)
+		}
+		ids[a.ID] = true
+	}
+	checkFile(t, "../docs/keys.md", page.String())
+}
+
+func TestBindings(t *testing.T) {
+	for binding, want := range map[[2]string]string{
+		{"adopt", "A"}: "", {"adopt", "Ctrl-G"}: "", {"record", "f2"}: "",
+		{"adopt", "o"}: "both adopt and open", {"adpot", "A"}: "no such action", {"adopt", "hyper+x"}: "is not a key", {"form-send", "s"}: "typed into the field",
+	} {
+		if err := CheckKeys(map[string]string{binding[0]: binding[1]}); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%v gave %v, want %q", binding, err, want)
+		}
+	}
+}
+
+func TestSelectionStaysOnItsTabWhenTheDiskChanges(t *testing.T) {
+	c := newCockpit(t, 100, 30, nil)
+	c.press("jj")
+	changed := profiles(40)
+	window := &changed[1].Windows[0]
+	window.Tabs = append([]snss.Tab{{ID: 500, URL: "https://new.example/"}}, window.Tabs[1:]...)
+	window.Tabs[2], window.Tabs[20] = window.Tabs[20], window.Tabs[2]
+	c.open.Set(tabs.NewIndex(changed, nil))
+	if c.press("s"); c.selectedEntry().ID != 3 {
+		t.Errorf("the selection moved to tab %d", c.selectedEntry().ID)
+	}
+}
+
+func TestAClosedProfilesTabIsNeitherInTheGroupNorAdoptable(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.press("/yesterday\ta")
+	c.see("not running")
+	if strings.Contains(c.plain(), "in group") {
+		t.Errorf("an old tab was joined to the group by its id:\n%s", c.plain())
+	}
+}
+
+func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const chars = "1234jkjkgGz/:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
+	keys := []rune(chars)
+	for seed := range uint64(4) {
+		random, c := rand.New(rand.NewPCG(seed, 12)), newCockpit(t, 100, 30, nil)
+		for range 1200 {
+			var msg tea.Msg = keyOf(keys[random.IntN(len(keys))])
+			_, prompting := c.topOverlay().(*overlay.Prompt)
+			switch roll := random.IntN(40); {
+			case roll == 0:
+				msg = tea.WindowSizeMsg{Width: 1 + random.IntN(8), Height: 1 + random.IntN(6)}
+			case roll <= 2:
+				msg = tea.WindowSizeMsg{Width: 1 + random.IntN(170), Height: 1 + random.IntN(40)}
+			case roll == 3:
+				msg = tea.KeyMsg{Type: tea.KeyRunes, Paste: true, Runes: []rune("a\x1b[2J\r\n\t\u202e🍵{\"")}
+			case roll <= 6:
+				msg = tea.MouseMsg{X: random.IntN(c.width), Y: random.IntN(c.height), Button: tea.MouseButton(1 + random.IntN(5))}
+			case roll <= 9:
+				msg = tea.KeyMsg{Type: tea.KeyUp - tea.KeyType(random.IntN(10))}
+			case prompting && strings.ContainsAny(msg.(tea.KeyMsg).String(), "/."):
+				continue // a prompt may be about to write a file, which must stay in this directory
+			}
+			c.Update(msg)
+			select {
+			case posted := <-c.inbox:
+				c.Update(posted)
+			default:
+			}
+			rows := strings.Split(c.plain(), "\n")
+			for _, row := range rows {
+				if len(rows) > c.height || c.width > 20 && draw.Width(row) > c.width || strings.ContainsFunc(row, unicode.IsControl) || strings.Contains(row, "\u202e") {
+					t.Fatalf("seed %d, at %d×%d after %v: %q in\n%s", seed, c.width, c.height, msg, row, c.plain())
+				}
+			}
+		}
+	}
+}
