@@ -74,10 +74,20 @@ type child struct {
 
 func (c *child) Read(p []byte) (int, error) {
 	n, err := c.stdout.Read(p)
+	return n, c.explain(err)
+}
+
+func (c *child) Write(p []byte) (int, error) {
+	n, err := c.WriteCloser.Write(p)
+	return n, c.explain(err)
+}
+
+// explain puts the child's exit in place of the broken pipe that it caused.
+func (c *child) explain(err error) error {
 	if err != nil && c.exitsWithin(drainGrace) {
-		err = fmt.Errorf("the bridge exited (%s)", c.cmd.ProcessState)
+		return fmt.Errorf("the bridge exited (%s)", c.cmd.ProcessState)
 	}
-	return n, err
+	return err
 }
 
 func (c *child) Close() error {

@@ -27,18 +27,11 @@ func (m *model) act(action browser.Action, done string) {
 	if action.Tab == 0 {
 		action.Tab = before.ID
 	}
-	// Refs come from reading the page, so a replay of the log needs that reading too.
-	readFirst := action.Ref != "" && m.browsing.unlogged
+	step := occasion{replay: &browser.Replay{Element: m.outline.Page.Locate(action.Ref)}}
 	tabsBefore := m.group.Tabs()
 	m.outline.SetFilter("")
-	m.onPage("Working", func(ctx context.Context) (report browser.Report, tell func()) {
-		var err error
-		if readFirst {
-			_, report, err = b.Outline(incidental(ctx), browser.Action{Tab: action.Tab})
-		}
-		if err == nil {
-			report, err = b.Do(ctx, action)
-		}
+	m.onPage("Working", func(ctx context.Context) (browser.Report, func()) {
+		report, err := b.Do(step.in(ctx), action)
 		return report, func() {
 			if err != nil {
 				m.jobs.waiting = nil // what was typed ahead assumed that this would work
@@ -48,7 +41,7 @@ func (m *model) act(action browser.Action, done string) {
 			}
 			m.report(err, done+m.consequences(before, tabsBefore))
 			if report.WantsFile {
-				m.browsing.unlogged = false // the page cannot be read while the chooser is open
+				action.Ref = "" // the file goes to the open chooser
 				m.askForFile(action, "the page")
 			}
 		}

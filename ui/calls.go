@@ -19,12 +19,19 @@ type logged struct {
 	next session.Caller
 }
 
-type incidentalKey struct{}
+// occasion says why the calls under a context are made.
+type occasion struct {
+	// incidental calls follow from an action, as reading the page again does. They leave its result on show.
+	incidental bool
+	replay     *browser.Replay
+	// records, if set, collects the calls' records. Only Update may look at it.
+	records *[]*history.Record
+}
 
-// incidental marks the calls that follow from an action, such as reading the page again. They are logged, but they
-// leave the action's own result on show.
-func incidental(ctx context.Context) context.Context {
-	return context.WithValue(ctx, incidentalKey{}, true)
+type occasionKey struct{}
+
+func (o occasion) in(ctx context.Context) context.Context {
+	return context.WithValue(ctx, occasionKey{}, o)
 }
 
 func (c logged) Call(ctx context.Context, call session.Call) (*session.Result, error) {
@@ -32,10 +39,15 @@ func (c logged) Call(ctx context.Context, call session.Call) (*session.Result, e
 		return c.next.Call(ctx, call)
 	}
 	m, record := c.m, history.Start(call)
+	why, _ := ctx.Value(occasionKey{}).(occasion)
+	record.Replay = why.replay
 	running := *record
 	m.post(func() {
-		if m.log.Add(record); ctx.Value(incidentalKey{}) == nil {
+		if m.log.Add(record); !why.incidental {
 			m.result.Record, m.result.Raw = record, false
+		}
+		if why.records != nil {
+			*why.records = append(*why.records, record)
 		}
 	})
 	reply, err := c.next.Call(ctx, call)

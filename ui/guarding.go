@@ -8,6 +8,7 @@ import (
 
 	"cic/session"
 	"cic/session/guard"
+	"cic/session/schema"
 	"cic/ui/internal/history"
 	"cic/ui/internal/overlay"
 )
@@ -74,9 +75,14 @@ func (m *model) decide(ctx context.Context, q guard.Question) guard.Answer {
 	if q.Site != "" {
 		where = " on " + q.Site
 	}
+	arguments := ""
+	members, _ := schema.Members(q.Arguments)
+	for _, member := range members {
+		arguments += "\n" + guard.Line(member.Key+": "+schema.Plain(member.Value))
+	}
 	menu := &overlay.Menu{
 		Title: "Allow this call?", Cancel: answer(guard.Deny),
-		Message: fmt.Sprintf("%s wants to call %s%s.\nAsked by %s.\n\n%s", q.Client, q.Tool, where, q.Rule, q.Arguments),
+		Message: fmt.Sprintf("%s wants to call %s%s.\nAsked by %s.\n%s", q.Client, q.Tool, where, q.Rule, arguments),
 		// The box may appear in the middle of typing, so no plain letter allows anything.
 		Choices: []overlay.Choice{
 			{Key: "ctrl+n", Label: "Deny", Run: answer(guard.Deny)},

@@ -23,8 +23,6 @@ type browsing struct {
 	// noPicture is a tab whose screenshot failed. Another try would hold up the bridge again, so it waits for a key.
 	noPicture int64
 	dialog    overlay.Overlay
-	// unlogged is set when the outline comes from a poll, which the log does not hold.
-	unlogged bool
 }
 
 func (b *browsing) stopBackground() {
@@ -90,7 +88,7 @@ func (m *model) onPage(label string, act func(context.Context) (browser.Report, 
 		r := reading{dialog: report.Dialog}
 		blocked := report.Dialog != nil || report.WantsFile
 		if !blocked {
-			r = read(incidental(ctx), b, want, fullURLs)
+			r = read(occasion{incidental: true}.in(ctx), b, want, fullURLs)
 		}
 		return func() {
 			showGroup()
@@ -133,7 +131,7 @@ func (m *model) showReading(want wanted, r reading) {
 	if r.page.Tab.ID == 0 {
 		r.page.Tab = m.currentTab()
 	}
-	m.browsing.asked.url, m.browsing.unlogged, m.refs = m.currentTab().URL, false, r.page.Elements
+	m.browsing.asked.url, m.refs = m.currentTab().URL, r.page.Elements
 	if m.text.Tab.URL != r.page.Tab.URL {
 		m.text.Show(nil)
 	}
@@ -205,7 +203,7 @@ func (m *model) pageChanged(now browser.Page) {
 		return
 	}
 	m.outline.Set(now)
-	m.refs, m.browsing.unlogged = now.Elements, true
+	m.refs = now.Elements
 	if w := m.wanted(); w.text || w.drawer {
 		m.browsing.asked = wanted{}
 	}

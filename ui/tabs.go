@@ -11,6 +11,7 @@ import (
 	"cic/session/browser"
 	"cic/session/guard"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/history"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/tabs"
 )
@@ -112,12 +113,16 @@ func (m *model) openTab(url string, private bool, remark string) {
 		address = "the tab"
 	}
 	m.do("Opening "+address, func(ctx context.Context) func() {
-		id, report, err := b.Open(ctx, url, private)
+		var records []*history.Record
+		id, report, err := b.Open(occasion{records: &records}.in(ctx), url, private)
 		showGroup, _ := m.readGroup(ctx, l, b)
 		return func() {
 			if showGroup(); id != 0 {
 				l.ours[id] = true
 				m.group.MakeCurrent(id)
+				for i, record := range records {
+					record.Replay, record.Preparing = &browser.Replay{Opens: id}, i < len(records)-1
+				}
 			}
 			if private {
 				err = without(err, url, guard.ShortURL(url))

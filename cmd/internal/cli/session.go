@@ -16,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/console"
+	"cic/cmd/internal/replay"
 	"cic/session"
+	"cic/session/browser"
 )
 
 func sessionCommand() *cobra.Command {
@@ -32,7 +34,8 @@ func sessionCommand() *cobra.Command {
        {"id":SAME,"error":true,"kind":...,"exit":...,"message":...}
 
 The session goes on after a tool error, a malformed line, or a line over 16 MiB.
-An unknown outcome ends it with exit 2, and a lost connection with exit 3.`,
+An unknown outcome ends it with exit 2, and a lost connection with exit 3.
+A line exported from the cockpit may carry "replay", which finds its tab and element again. Its failure ends the session.`,
 		Example: `  echo '{"id":1,"tool":"tabs_context_mcp"}' | cic session --jsonl
   cic session --jsonl < calls.jsonl > results.jsonl`,
 		Args:              noWords,
@@ -51,7 +54,7 @@ An unknown outcome ends it with exit 2, and a lost connection with exit 3.`,
 				return cmp.Or(signalExit(ctx), writeFailure(out, nil, exitWith(err)))
 			}
 			defer conn.Close()
-			return answerLines(ctx, conn, out)
+			return answerLines(ctx, replay.New(conn), out)
 		},
 	}
 	l.register(cmd, usualTimeout)
@@ -59,7 +62,7 @@ An unknown outcome ends it with exit 2, and a lost connection with exit 3.`,
 	return cmd
 }
 
-func answerLines(ctx context.Context, caller session.Caller, out *console.Output) error {
+func answerLines(ctx context.Context, player *replay.Player, out *console.Output) error {
 	lines := console.NewLines(console.Decode(os.Stdin))
 	for !out.Closed() {
 		line, err := lines.Next(ctx)
@@ -69,7 +72,7 @@ func answerLines(ctx context.Context, caller session.Caller, out *console.Output
 		case errors.Is(err, console.ErrTooLong):
 			err = writeFailure(out, nil, exitError{exitUsage, err})
 		case err == nil:
-			err = answerLine(ctx, caller, out, line)
+			err = answerLine(ctx, player, out, line)
 		}
 		if err != nil {
 			return err
@@ -79,18 +82,24 @@ func answerLines(ctx context.Context, caller session.Caller, out *console.Output
 }
 
 // answerLine returns an error only when the session must end.
-func answerLine(ctx context.Context, caller session.Caller, out *console.Output, line []byte) error {
+func answerLine(ctx context.Context, player *replay.Player, out *console.Output, line []byte) error {
 	// Files joined together have a byte-order mark at the start of each.
 	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) == 0 {
 		return nil
 	}
-	id, call, err := parseSessionLine(line)
+	id, call, hints, err := parseSessionLine(line)
 	if err != nil {
 		return writeFailure(out, id, exitError{exitUsage, err})
 	}
-	result, err := caller.Call(ctx, call)
+	result, err := player.Call(ctx, call, hints)
 	if err != nil {
-		return writeFailure(out, id, exitWith(err))
+		exit := exitWith(err)
+		ending := writeFailure(out, id, exit)
+		if hints != nil {
+			// The rest of a recorded sequence assumes that this step worked, and could submit a half-filled form.
+			return exitError{code: exit.code}
+		}
+		return ending
 	}
 	console.JSON(out, struct {
 		ID     json.RawMessage `json:"id"`
@@ -112,32 +121,35 @@ func writeFailure(out *console.Output, id json.RawMessage, exit exitError) error
 	return exitError{code: exit.code}
 }
 
-func parseSessionLine(line []byte) (id json.RawMessage, call session.Call, err error) {
+func parseSessionLine(line []byte) (id json.RawMessage, call session.Call, hints *browser.Replay, err error) {
 	var members map[string]json.RawMessage
 	if line[0] != '{' {
-		return nil, call, errors.New("the line is not a JSON object")
+		return nil, call, nil, errors.New("the line is not a JSON object")
 	}
 	if !utf8.Valid(line) {
-		return nil, call, errors.New("the line is not valid UTF-8")
+		return nil, call, nil, errors.New("the line is not valid UTF-8")
 	}
 	if err := json.Unmarshal(line, &members); err != nil {
-		return nil, call, fmt.Errorf("the line is not valid JSON: %w", err)
+		return nil, call, nil, fmt.Errorf("the line is not valid JSON: %w", err)
 	}
 	if id = members["id"]; id == nil {
-		return nil, call, errors.New(`the line has no "id"`)
+		return nil, call, nil, errors.New(`the line has no "id"`)
 	}
 	if json.Unmarshal(members["tool"], &call.Tool) != nil || call.Tool == "" {
-		return id, call, errors.New(`"tool" must be the name of a tool`)
+		return id, call, nil, errors.New(`"tool" must be the name of a tool`)
 	}
 	if call.Args = members["arguments"]; call.Args != nil && call.Args[0] != '{' {
-		return id, call, errors.New(`"arguments" must be a JSON object`)
+		return id, call, nil, errors.New(`"arguments" must be a JSON object`)
 	}
 	var timeout seconds
 	if raw := members["timeout"]; raw != nil {
 		if err := timeout.Set(string(raw)); err != nil {
-			return id, call, fmt.Errorf(`"timeout" is wrong: %w`, err)
+			return id, call, nil, fmt.Errorf(`"timeout" is wrong: %w`, err)
 		}
 	}
 	call.Timeout = time.Duration(timeout)
-	return id, call, nil
+	if raw := members["replay"]; raw != nil && json.Unmarshal(raw, &hints) != nil {
+		return id, call, nil, errors.New(`"replay" is not as the cockpit exports it`)
+	}
+	return id, call, hints, nil
 }

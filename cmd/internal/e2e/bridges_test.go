@@ -105,7 +105,7 @@ func TestAnyServerWorksByCommand(t *testing.T) {
 	s, b := scriptedSandbox(t)
 	s.offer(b, "echo")
 	term := s.terminal(100, 30, "--bridge-cmd", "relay '"+s.path("scripted.sock")+"'")
-	term.see("● relay", "no browser tools")
+	term.see("● relay", "has no browser")
 	term.press("3:echo x=1" + enter)
 	term.see("Tools (1)", `echo got {"x":1}`)
 }

@@ -59,20 +59,21 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 	term.press("e" + shop.url("/order") + enter)
 	term.orderTea(shop)
 
-	// Replaying the order from the log makes it again.
-	term.press("4/navigate order" + tab + esc + strings.Repeat(" ", 11) + "x" + ctrlU + "order.jsonl" + enter)
-	term.see("Saved order.jsonl")
+	// The export leaves the password out, and replays the rest in a tab of its own, with new refs.
+	term.press("4x" + ctrlU + "order.jsonl" + enter)
+	term.see("Saved order.jsonl", "1 left out")
+	term.press("2x")
+	term.see("Closed Thank you")
 	exported, _ := os.ReadFile(s.path("order.jsonl"))
-	t.Logf("%s", exported)
-	if out := s.runWithInput(string(exported), "session", "--jsonl"); strings.Contains(out.stdout, `"error":true`) {
-		t.Errorf("the replay failed: %s", out.stdout)
+	if out := s.runWithInput(string(exported), "session", "--jsonl"); out.exit != 0 || strings.Contains(out.stdout, `"error":true`) {
+		t.Errorf("the replay failed: %+v", out)
 	}
+	s.runWithInput(strings.Replace(string(exported), `"name":"Gift wrap"`, `"name":"Gone"`, 1), "session", "--jsonl").expect(t, 1, "the page has no checkbox", "")
 	orders := slices.DeleteFunc(shop.Received(), func(r string) bool { return !strings.Contains(r, "/thanks") })
 	if len(orders) != 2 || orders[0] != orders[1] {
 		t.Errorf("orders: %q", orders)
 	}
-	term.press("g")
-	if strings.Contains(term.written()+s.run("log", "--json").stdout, "hunter2") {
+	if strings.Contains(term.written()+string(exported)+s.run("log", "--json").stdout, "hunter2") {
 		t.Error("the password reached the screen or the audit log")
 	}
 }

@@ -4,8 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"image"
+	_ "image/jpeg"
+	_ "image/png"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 )
@@ -20,13 +24,19 @@ func TestScriptCommandsOnARealBrowser(t *testing.T) {
 
 	s.run("list").expect(t, 0, "- navigate :: ", "")
 	s.run("with-tab", site.URL, "get_page_text").expect(t, 0, "Total: 42 €", "")
+	s.run("with-tab", site.URL, "computer", "action=screenshot", "--output", "page").expect(t, 0, "[image]", "bytes of image/")
+	picture, err := os.Open(s.path("page"))
+	s.check(err)
+	defer picture.Close()
+	_, _, err = image.Decode(picture)
+	s.check(err)
 	if group := s.run("call", "tabs_context_mcp").stdout; strings.Contains(group, site.URL) {
 		t.Errorf("with-tab left its tab: %s", group)
 	}
 
 	var id int64
 	kept := s.run("with-tab", site.URL+"/kept?token=1", "get_page_text", "--keep-tab")
-	_, err := fmt.Sscanf(kept.stderr, "cic: tab %d was left open", &id)
+	_, err = fmt.Sscanf(kept.stderr, "cic: tab %d was left open", &id)
 	s.check(err)
 	s.run("call", "javascript_tool", fmt.Sprint("tabId=", id), "action=javascript_exec", "text=6*7").expect(t, 0, "42", "")
 	onTab := fmt.Sprintf(`{"tabId":%d}`, id)

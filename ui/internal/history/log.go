@@ -70,12 +70,13 @@ func (l *Log) Running(auditID string) *Record {
 	return nil
 }
 
-// Chosen returns the marked calls, or all of ours if none is marked, and counts those that cannot be repeated.
+// Chosen returns the marked calls, or all of ours that worked if none is marked, and counts those that cannot be repeated.
 func (l *Log) Chosen() (records []*Record, leftOut int) {
 	anyMarked := slices.ContainsFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value.Marked })
 	for _, row := range l.rows {
 		switch record := row.Value; {
-		case anyMarked && !record.Marked || !anyMarked && record.Client != "":
+		case anyMarked && !record.Marked || record.Preparing:
+		case !anyMarked && (record.Client != "" || record.Err != nil):
 		case record.Unrepeatable() != "":
 			leftOut++
 		default:

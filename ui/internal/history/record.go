@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"cic/session"
+	"cic/session/browser"
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/ui/internal/draw"
@@ -20,6 +21,9 @@ type Record struct {
 	ID      int
 	Started time.Time
 	Call    session.Call
+	// Replay is set for a step of browsing. Preparing marks a call that only made the tab for one that Opens.
+	Replay    *browser.Replay
+	Preparing bool
 	// Client is set for the call of another cic process, whose result is not known here.
 	Client  string
 	AuditID string
@@ -134,7 +138,11 @@ func (r *Record) arguments() string {
 func JSONLines(records []*Record) []byte {
 	var out []byte
 	for i, r := range records {
-		out = fmt.Appendf(out, `{"id":%d,"tool":%s,"arguments":%s}`+"\n", i+1, schema.String(r.Call.Tool), r.arguments())
+		out = fmt.Appendf(out, `{"id":%d,"tool":%s,"arguments":%s`, i+1, schema.String(r.Call.Tool), r.arguments())
+		if hints, _ := json.Marshal(r.Replay); r.Replay != nil {
+			out = fmt.Appendf(out, `,"replay":%s`, hints)
+		}
+		out = append(out, "}\n"...)
 	}
 	return out
 }
