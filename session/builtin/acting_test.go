@@ -4,6 +4,7 @@ package builtin
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -151,8 +152,12 @@ func TestActionsReportWhatTheyCause(t *testing.T) {
 	s := serve(t, map[string]string{
 		"/": `<button onclick="history.pushState(0, '', '/route'); fetch('/data').then(r => r.text()).then(t => document.body.append(t))">Route</button>
 			<button onclick="fetch('/nope?token=1'); console.error('bad', 1); null.x">Break</button><a href=/data target=_blank>Tab</a>
-			<button onclick="setTimeout(() => location = 'OTHER/data')">Later</button><a href="` + closedPort(t) + `">Dead</a>`,
+			<button onclick="setTimeout(() => location = 'OTHER/data')">Later</button><a href="` + closedPort(t) + `">Dead</a>
+			<a href=/data>Plain</a>`,
 		"/data": `loaded <button onclick="window.close()">Close</button>`,
+	})
+	s.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment; filename=report.csv")
 	})
 	c := open(t, s.url)
 	route := c.ref("Route")
@@ -166,7 +171,10 @@ func TestActionsReportWhatTheyCause(t *testing.T) {
 	c.click("Close")
 	eventually(t, "the tab has closed", func() bool { return len(c.tabs()) == 1 })
 	c.tab = opener
+	c.do("computer", args{"action": "left_click", "ref": c.ref("Plain"), "modifiers": "ctrl"}, "Opened a new tab")
 
+	c.do("navigate", args{"url": s.url + "/file"}, `Started a download: "report.csv"`)
+	c.do("javascript_tool", args{"text": "location = '/data'"}, "Navigated to "+s.url+"/data")
 	c.do("navigate", args{"url": s.url})
 	c.click("Later", "Navigated to "+s.other+"/data")
 	c.do("navigate", args{"url": "back"})
@@ -228,7 +236,7 @@ func TestBatch(t *testing.T) {
 	}
 	c.fails("browser_batch", args{"actions": []args{count, step("computer", args{"action": "left_click", "ref": "ref_99"}), count, count}},
 		"[javascript_tool] 2\nactions[1] (computer:left_click) failed: No element found", "(1 completed, 2 remaining)")
-	c.fails("browser_batch", args{"actions": []args{count, step("cic/adopt", args{})}}, "Unknown tool", "(0 completed")
+	c.fails("browser_batch", args{"actions": []args{count, step("cic/adopt", args{})}}, "unknown tool", "(0 completed")
 	c.fails("browser_batch", args{"actions": []args{{"name": "browser_batch", "input": args{"actions": []args{count}}}}}, "cannot be a step")
 	c.is("n", "2")
 }

@@ -59,7 +59,7 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 	defer cancel()
 
 	var ended <-chan error // of the keeper that this call started
-	revive := time.NewTimer(reviveAfter)
+	revive := time.NewTicker(reviveAfter)
 	defer revive.Stop()
 	for retry := time.Tick(dialInterval); ; {
 		conn, err := greet(ctx, cfg, site, endpoint.Private, false)
@@ -70,7 +70,6 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 			if ended, err = spawnKeeper(cfg); err != nil {
 				return nil, err
 			}
-			revive.Stop()
 		}
 		select {
 		case <-ctx.Done():
@@ -81,7 +80,7 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 			}
 			ended = nil // another process's keeper came first
 		case <-revive.C:
-			if conn, _, err := keeper.Request(cfg.dir(), keeper.Reload); err == nil {
+			if conn, _, err := keeper.Request(cfg.dir(), keeper.Revive); err == nil {
 				conn.Close()
 			}
 		case <-retry:

@@ -148,6 +148,11 @@ func TestFramesAndShadowRoots(t *testing.T) {
 	c.fails("form_input", args{"ref": old, "value": "x"}, "No element found")
 }
 
+func TestTheFocusIsFollowedIntoAClosedRootThatWasNeverRead(t *testing.T) {
+	c := show(t, `<section id=host>light</section><script>const root = host.attachShadow({mode: "closed"}); root.innerHTML = "<input type=password>"; root.firstChild.focus()</script>`)
+	c.holds(c.method("cic/field", args{"tabId": c.tab}).text(), `"type":"password"`)
+}
+
 func TestFind(t *testing.T) {
 	c := show(t, orderForm)
 	for query, first := range map[string]string{

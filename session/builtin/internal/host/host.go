@@ -90,7 +90,11 @@ func upgradeExtension(site install.Site, link *chrome.Link) error {
 	if err := site.Write(); err != nil {
 		return err
 	}
-	link.Send("runtime.reload")
+	if site.Bridge != "private" {
+		link.Send("runtime.reload")
+	} else if conn, _, err := keeper.Request(endpoint.Dir(site.RuntimeDir), keeper.Reload); err == nil {
+		conn.Close() // outside developer mode, an extension that reloads itself is turned off
+	}
 	return link.Run(func(chrome.Event) {})
 }
 

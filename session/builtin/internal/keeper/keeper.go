@@ -32,11 +32,15 @@ const (
 	Hold = "hold"
 	// Reload loads the extension afresh, which starts a new host.
 	Reload = "reload"
+	// Revive is Reload if no host answers, and the last load has had time to bring one up.
+	Revive = "revive"
 	// Stop closes the browser. The connection ends when it has exited.
 	Stop = "stop"
 	// Ask only wants the Status.
 	Ask = "ask"
 )
+
+const loadPatience = 20 * time.Second
 
 // Spec says what to run.
 type Spec struct {
@@ -80,9 +84,10 @@ type keeper struct {
 	browser *browser
 	stop    context.CancelFunc
 
-	mu    sync.Mutex
-	holds int
-	idle  *time.Timer
+	mu     sync.Mutex
+	holds  int
+	idle   *time.Timer
+	loaded time.Time
 }
 
 // Run keeps the browser until it exits, is stopped or idles out. It returns at once if another keeper runs.
@@ -114,7 +119,7 @@ func Run(spec Spec) error {
 
 	k := &keeper{spec: spec, browser: b, stop: stop, idle: time.AfterFunc(spec.Idle, stop)}
 	k.hold(0)
-	b.loadExtension()
+	k.load(0)
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go k.serve(conn)
@@ -137,11 +142,25 @@ func (k *keeper) serve(conn net.Conn) {
 		k.hold(+1)
 		defer k.hold(-1)
 	case Reload:
-		k.browser.loadExtension()
+		k.load(0)
+	case Revive:
+		if !endpoint.Dir(k.spec.Site.RuntimeDir).Answers(endpoint.Private) {
+			k.load(loadPatience)
+		}
 	case Stop:
 		k.stop()
 	}
 	_, _ = io.Copy(io.Discard, conn)
+}
+
+// load loads the extension, unless that was last done within the pause.
+func (k *keeper) load(pause time.Duration) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if time.Since(k.loaded) >= pause {
+		k.loaded = time.Now()
+		k.browser.loadExtension()
+	}
 }
 
 func (k *keeper) hold(change int) {

@@ -109,6 +109,9 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	default:
 		return
 	}
+	if message.Time.Before(t.heardUntil.Truncate(time.Millisecond)) {
+		return
+	}
 	if message.Text = Clip(message.Text, maxLogText); at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}

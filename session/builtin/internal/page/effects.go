@@ -97,7 +97,7 @@ func (t *Tab) input(session, method string, params object) chrome.Pending {
 }
 
 func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
-	t.acted = false
+	t.acted, t.flushing = false, nil
 	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
 	err := work(ctx)
 	if err == nil {
@@ -154,9 +154,19 @@ func (t *Tab) flush(ctx context.Context) {
 		t.await(ctx, startLimit, func() bool { return t.main.leaving }) // a page that is being left may never answer
 		cancel()
 	}()
-	if top, err := t.top(ctx); err == nil {
-		_ = t.ask(ctx, top, nil, "afterQueuedTasks") // a page that has gone has nothing queued
+	if t.flushing == nil {
+		top, err := t.top(ctx)
+		if err != nil {
+			return
+		}
+		t.flushing = new(t.startFlush(top))
 	}
+	_ = t.flushing.Wait(ctx, nil) // a page that has gone has nothing queued
+	t.flushing = nil
+}
+
+func (t *Tab) startFlush(top *document) chrome.Pending {
+	return t.onAgent(top, "function() { return this.afterQueuedTasks() }", object{"awaitPromise": true})
 }
 
 func (t *Tab) awaitNavigation(ctx context.Context) {

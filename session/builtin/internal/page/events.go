@@ -93,6 +93,9 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 		t.dialog = nil
 	case "frameRequestedNavigation":
 		t.seen.expect(event.FrameID, event.Disposition == "currentTab" && loads(event.URL))
+		if strings.HasPrefix(event.Disposition, "new") {
+			t.seen.opening = max(1, t.seen.opening)
+		}
 	case "frameStartedNavigating", "frameStartedLoading":
 		t.main.leaving = t.main.leaving || main && (name == "frameStartedNavigating" || !t.main.loading)
 		t.seen.started(event.FrameID, main)

@@ -22,11 +22,14 @@ func (t *Tab) Field(ctx context.Context, ref string) (field Field, err error) {
 		for {
 			var found struct {
 				Field
-				Ref     int
-				IsFrame bool
+				Ref                  int
+				IsFrame, Unexplained bool
 			}
 			if err := t.askAbout(ctx, e, &found, "field"); err != nil {
 				return err
+			}
+			if found.Unexplained && t.openClosedRoots(ctx, e.doc) {
+				continue
 			}
 			field, field.element = found.Field, element{e.doc, found.Ref}
 			if !found.IsFrame || ref != "" {

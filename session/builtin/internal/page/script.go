@@ -5,8 +5,15 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
+	"sync"
 	"time"
 )
+
+const loopLimit = 5 * time.Second
+
+var hasLoop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(for|while)\s*\(`) })
 
 //go:embed present.js
 var presentScript string
@@ -16,6 +23,11 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	const group = "script"
 	session := ""
 	params := object{"expression": script, "replMode": true, "awaitPromise": true, "objectGroup": group, "allowUnsafeEvalBlockedByCSP": true}
+	// An extension cannot stop a script once it runs. The limit also counts time spent in a dialog, so only a script
+	// that can run away gets it.
+	if hasLoop().MatchString(script) {
+		params["timeout"] = loopLimit.Milliseconds()
+	}
 	if frameRef != "" {
 		owner, err := t.resolve(frameRef)
 		if err != nil {
@@ -27,7 +39,15 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		}
 		session, params["contextId"] = doc.session, peek(t, func() int { return t.worlds[doc.frameID] })
 	}
-	value, err := evaluated(ctx, t.input(session, "Runtime.evaluate", params))
+	top, noAgent := t.top(ctx)
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	running := t.input(session, "Runtime.evaluate", params)
+	if noAgent == nil && session == "" && !strings.Contains(script, "await") {
+		t.flushing = new(t.startFlush(top)) // right behind the script, which saves a round trip
+	}
+	value, err := evaluated(ctx, running)
 	if err != nil || value.ObjectID != "" {
 		defer t.send(session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
@@ -42,17 +62,8 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	if errors.Is(err, errDocumentGone) {
 		return "", errors.New("the page was left before the script had finished")
 	}
-	if ctx.Err() != nil && t.Dialog() == nil {
-		t.stopRunaway(session)
+	if err != nil && strings.Contains(err.Error(), "Execution was terminated") {
+		return "", fmt.Errorf("the script was stopped after blocking the page for %v", loopLimit)
 	}
 	return value.String(), err
-}
-
-// stopRunaway ends a script that still keeps the page from answering after its caller has given up.
-func (t *Tab) stopRunaway(session string) {
-	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
-	defer cancel()
-	if errors.Is(t.call(ctx, session, "Runtime.evaluate", object{"expression": "0"}, nil), context.DeadlineExceeded) {
-		t.send(session, "Runtime.terminateExecution", nil)
-	}
 }

@@ -44,6 +44,7 @@ type Tab struct {
 	spans     []refSpan
 	acted     bool
 	emulation Emulation
+	flushing  *chrome.Pending
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.
@@ -60,13 +61,15 @@ type Tab struct {
 	sessions  map[string]string
 	documents map[string]*document
 	// worlds maps a frame to the context in which the page's own scripts run.
-	worlds   map[string]int
-	main     mainFrame
-	seen     observed
-	console  []ConsoleMessage
-	network  networkLog
-	mocks    []*Mock
-	settings []setting
+	worlds  map[string]int
+	main    mainFrame
+	seen    observed
+	console []ConsoleMessage
+	// heardUntil is when the last attachment ended. The page repeats its messages to the next.
+	heardUntil time.Time
+	network    networkLog
+	mocks      []*Mock
+	settings   []setting
 }
 
 func newTab(pool *Pool, id, firstRef int) *Tab {
@@ -79,6 +82,9 @@ func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
 	t.lit = false
+	if len(t.console) > 0 {
+		t.heardUntil = time.Now()
+	}
 	t.network.abandon("")
 }
 
@@ -212,10 +218,22 @@ func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error 
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	ctx, interrupt := context.WithCancelCause(ctx)
-	defer interrupt(nil)
-	t.update(func() { t.interrupt = interrupt })
-	return work(ctx)
+	try := func() error {
+		ctx, interrupt := context.WithCancelCause(ctx)
+		defer interrupt(nil)
+		t.update(func() { t.interrupt = interrupt })
+		t.acted = false
+		return work(ctx)
+	}
+	err := try()
+	if refusal, _ := errors.AsType[chrome.Refusal](err); strings.HasPrefix(string(refusal), "Debugger is not attached") {
+		// Work that has sent input is not repeated, since only its last command is known to have been refused.
+		if t.detached(errDetached); t.acted {
+			return errDetached
+		}
+		return try()
+	}
+	return err
 }
 
 // usable attaches, and says why the page cannot be used if it cannot.

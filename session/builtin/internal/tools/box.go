@@ -122,9 +122,9 @@ func (c *call) fail(err error) {
 	c.say("%s", sentence(err))
 }
 
-// sentence writes an error as a reply does: with a capital.
+// sentence writes an error as a reply does: with a capital, unless it starts with a name from the arguments.
 func sentence(err error) string {
-	if _, verbatim := errors.AsType[stepError](err); verbatim {
+	if word, _, _ := strings.Cut(err.Error(), " "); strings.ContainsAny(word, "_[") {
 		return err.Error()
 	}
 	first, size := utf8.DecodeRuneInString(err.Error())
@@ -152,7 +152,7 @@ func (c *call) run(ctx context.Context, t *tool, work work) error {
 	}
 	if !t.unlimited {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, callLimit, fmt.Errorf("%s did not finish within %v, and may or may not have taken effect", t.name, callLimit))
+		ctx, cancel = context.WithTimeoutCause(ctx, callLimit, fmt.Errorf("the call did not finish within %v, and may or may not have taken effect", callLimit))
 		defer cancel()
 	}
 	return work(ctx, c)

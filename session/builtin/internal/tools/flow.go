@@ -105,7 +105,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	steps := make([]step, len(a.Actions))
 	failed := func(i, completed int, err error) error {
 		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
-		return stepError{fmt.Sprintf("actions[%d] (%s) failed: %s (%d completed, %d remaining)", i, steps[i].label, sentence(err), completed, len(steps)-completed-1), err}
+		return fmt.Errorf("actions[%d] (%s) failed: %w (%d completed, %d remaining)", i, steps[i].label, err, completed, len(steps)-completed-1)
 	}
 	for i, action := range a.Actions {
 		var input struct{ Action string }
@@ -132,12 +132,3 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	}
 	return nil
 }
-
-// stepError is the failure of a batch. Its text is shown as it is, since clients match on it.
-type stepError struct {
-	text  string
-	cause error
-}
-
-func (e stepError) Error() string { return e.text }
-func (e stepError) Unwrap() error { return e.cause }

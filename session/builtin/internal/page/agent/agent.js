@@ -9,7 +9,7 @@ function createAgent() {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ outline, text, frames: listFrames },
-    ...{ aim, lift, reveal, view, afterPaint, afterQueuedTasks, afterScroll },
+    ...{ aim, lift, reveal, view, afterPaint, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
   };
@@ -27,8 +27,9 @@ function createAgent() {
         throw error;
       }
     },
+    afterQueuedTasks,
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
-    takeSuspects: () => closed.suspects.splice(0),
-    addRoots: (/** @type {ShadowRoot[]} */ roots) => roots.forEach((root) => closed.roots.set(root.host, root)),
+    takeSuspects: () => closedShadows.suspects.splice(0),
+    addRoots: (/** @type {ShadowRoot[]} */ roots) => roots.forEach((root) => closedShadows.roots.set(root.host, root)),
   };
 }

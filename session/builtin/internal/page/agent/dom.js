@@ -75,7 +75,7 @@ function resumeRefs(known, next) {
 
 const MAX_SUSPECTS = 1000;
 
-const closed = {
+const closedShadows = {
   /** @type {WeakMap<Element, ShadowRoot>} */
   roots: new WeakMap(),
   /** @type {WeakMap<Element, number>} The height of each element when it was last suspected. */
@@ -86,7 +86,7 @@ const closed = {
 
 /** @param {Element} element */
 function shadowOf(element) {
-  return openRootOf(element) ?? closed.roots.get(element);
+  return openRootOf(element) ?? closedShadows.roots.get(element);
 }
 
 /**
@@ -97,11 +97,11 @@ function shadowOf(element) {
 function suspect(element) {
   const tag = tagOf(element);
   const likely = tag.includes("-") || ((tag === "div" || tag === "span") && !firstChildOf(element));
-  if (!likely || shadowOf(element) || closed.suspects.length >= MAX_SUSPECTS) return;
+  if (!likely || shadowOf(element) || closedShadows.suspects.length >= MAX_SUSPECTS) return;
   const { height } = element.getBoundingClientRect();
-  if (closed.heights.get(element) === height || (height === 0 && !tag.includes("-"))) return;
-  closed.heights.set(element, height);
-  closed.suspects.push(element);
+  if (closedShadows.heights.get(element) === height || (height === 0 && !tag.includes("-"))) return;
+  closedShadows.heights.set(element, height);
+  closedShadows.suspects.push(element);
 }
 
 /**

@@ -23,17 +23,21 @@ function kindOf(element) {
 function field(ref) {
   const element = ref ? controlOf(ref) : focusedElement();
   if (!element || (element === document.body && !isEditor(element))) return { url: location.href };
+  // The focus shows as being on the host of a closed shadow root.
+  const unexplained = !ref && !roleOf(element) && !shadowOf(element) && attribute(element, "tabindex") === null;
+  if (unexplained) closedShadows.suspects.push(element);
   const secret = isSecret(element);
   const typed = element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
   return {
     ref: refOf(element),
+    unexplained,
     isFrame: isFrame(element),
     kind: kindOf(element),
     type: secret ? "password" : typed ? element.type : "",
     autocomplete: attribute(element, "autocomplete") ?? "",
     name: attribute(element, "name") ?? "",
     url: location.href,
-    value: valueOf(element),
+    value: shownValue(element),
     checked: isChecked(element),
     multiple: attribute(element, "multiple") !== null,
     readOnly: attribute(element, "readonly") !== null,
@@ -77,7 +81,7 @@ function commit(ref) {
     element.blur();
     element.focus({ preventScroll: true });
   }
-  return valueOf(element);
+  return shownValue(element);
 }
 
 /** @param {Element} element */

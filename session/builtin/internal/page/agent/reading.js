@@ -21,7 +21,7 @@ class Reading {
 
   result() {
     const { parts, frames } = this;
-    return { parts, frames, suspects: closed.suspects.length, title: document.title, url: location.href, ...viewport() };
+    return { parts, frames, suspects: closedShadows.suspects.length, title: document.title, url: location.href, ...viewport() };
   }
 }
 

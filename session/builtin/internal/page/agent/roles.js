@@ -160,7 +160,7 @@ function isSecret(element) {
 }
 
 /** @param {Element} element */
-function valueOf(element) {
+function shownValue(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return Array.from(element.files ?? [], (file) => file.name).join(", ");
     if (["checkbox", "radio", "button", "submit", "reset", "image"].includes(element.type)) return "";
@@ -205,13 +205,13 @@ function stateOf(element, role) {
   const tag = tagOf(element);
   if (role === "heading") add("level", attribute(element, "aria-level") ?? tag.match(/^h(\d)$/)?.[1] ?? "2");
   if (role === "link") add("href", attribute(element, "href"), 2000);
-  if (role === "progressbar" || role === "meter") add("value", valueOf(element));
+  if (role === "progressbar" || role === "meter") add("value", shownValue(element));
   if (!INTERACTIVE.has(role)) return state;
   const parent = parentNodeOf(element);
   add("expanded", tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
   if (tag === "a" && role === "link") return state;
   if (element instanceof HTMLInputElement) add("type", isSecret(element) ? "password" : element.type);
-  add("value", valueOf(element), MAX_VALUE);
+  add("value", shownValue(element), MAX_VALUE);
   add("placeholder", attribute(element, "placeholder"));
   add("multiline", tag === "textarea" || isEditor(element));
   add("checked", isChecked(element));
