@@ -25,15 +25,16 @@ const (
 // observed is what the tab has done since the current action began.
 type observed struct {
 	// requested frames are about to navigate, and frames holds those of them, below the top, that now load.
-	requested, frames      []string
-	navigated, unreachable bool
-	netError, download     string
-	opening                int
-	opened                 []int
-	errors                 []string
-	firstRequest           int
-	drag                   json.RawMessage
-	picture                []byte
+	requested, frames []string
+	// replaced says that the navigation brought a new document.
+	navigated, replaced, unreachable bool
+	netError, download               string
+	opening                          int
+	opened                           []int
+	errors                           []string
+	firstRequest                     int
+	drag                             json.RawMessage
+	picture                          []byte
 }
 
 func without(list []string, item string) []string {
@@ -134,13 +135,19 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 
 // settle waits for the page to react: for its queued tasks, then for any navigation, new tab or request they began.
 func (t *Tab) settle(ctx context.Context) {
-	if !peek(t, func() bool { return t.seen.navigated || t.main.leaving }) {
+	if !peek(t, func() bool { return t.seen.replaced || t.main.leaving }) {
 		t.flush(ctx)
 	}
 	t.awaitNavigation(ctx)
+	if peek(t, func() bool { return t.seen.navigated && !t.seen.replaced }) {
+		t.flush(ctx) // a change of route looks at first like leaving, which cut the last one short
+		t.awaitNavigation(ctx)
+	}
 	t.await(ctx, startLimit, func() bool { return len(t.seen.opened) >= t.seen.opening && len(t.seen.frames) == 0 })
 	if peek(t, func() bool { return t.network.fetchedSince(t.seen.firstRequest) }) {
 		t.await(ctx, requestLimit, func() bool { return !t.network.fetchingSince(t.seen.firstRequest) || t.main.leaving })
+		// One turn hands the page its answer, and the next shows what it made of that.
+		t.flush(ctx)
 		t.flush(ctx)
 		t.awaitNavigation(ctx)
 	}

@@ -147,7 +147,7 @@ func (t *Tab) committed(f frame, restored bool) {
 	clear(t.documents)
 	t.main = mainFrame{id: f.ID, url: f.address(), parsing: !restored, loading: !restored}
 	t.crashed = false
-	t.seen.navigated, t.seen.unreachable = true, f.UnreachableURL != ""
+	t.seen.navigated, t.seen.replaced, t.seen.unreachable = true, true, f.UnreachableURL != ""
 	t.seen.requested, t.seen.frames = nil, nil
 	t.network.abandon(f.LoaderID)
 }
