@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"image"
 	_ "image/jpeg" // the formats that screenshots come in
@@ -87,11 +88,30 @@ func DecodePicture(part session.Part) (Picture, error) {
 	if size, _, err := image.DecodeConfig(bytes.NewReader(data)); err == nil && size.Width*size.Height > maxPixels {
 		return Picture{}, fmt.Errorf("the image, %d×%d, is over the limit of 100 megapixels", size.Width, size.Height)
 	}
-	decoded, _, err := image.Decode(bytes.NewReader(data))
+	decoded, _, err := image.Decode(bytes.NewReader(withoutPNGMetadata(data)))
 	if err != nil {
 		return Picture{}, fmt.Errorf("the image cannot be decoded: %w", err)
 	}
 	return Picture{decoded, data}, nil
+}
+
+// withoutPNGMetadata drops the chunks that do not affect the pixels. Browsers overlook a wrong checksum in those, so
+// such files are in use, and Go refuses them.
+func withoutPNGMetadata(data []byte) []byte {
+	const signature = "\x89PNG\r\n\x1a\n"
+	rest, isPNG := bytes.CutPrefix(data, []byte(signature))
+	if !isPNG {
+		return data
+	}
+	kept := []byte(signature)
+	for len(rest) >= 12 {
+		chunk := rest[:min(12+int64(binary.BigEndian.Uint32(rest)), int64(len(rest)))]
+		if chunk[4] <= 'Z' || string(chunk[4:8]) == "tRNS" {
+			kept = append(kept, chunk...)
+		}
+		rest = rest[len(chunk):]
+	}
+	return kept
 }
 
 // Picture takes a screenshot of a tab, as a poll.

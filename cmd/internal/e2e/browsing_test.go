@@ -113,14 +113,9 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term.press(ctrlC + "nt")
 	term.see("12 tins of oolong", " text ")
 
-	term.press("t!document.body.innerHTML = '<a href=/guide style=\"position:fixed;inset:0 0 50% 50%\">top right</a>'" + enter)
-	term.see("→ top right")
-	if !eventually(func() bool { // the picture may still be on its way
-		term.press("\x1b[<0;150;6M\x1b[<0;150;6m")
-		return slices.Contains(shop.Received(), "GET shop.localhost/guide")
-	}) {
-		t.Fatalf("the click on the picture missed:\n%s", term.screen())
-	}
+	term.press("te" + shop.url("/inbox") + enter + `!document.body.innerHTML = '<a href=/guide style="position:fixed;inset:0 0 50% 50%">top right</a>'` + enter)
+	term.see("→ top right", "Picture · shop.localhost:"+shop.port+"/inbox", "▀▀▀▀")
+	term.press("\x1b[<0;150;6M\x1b[<0;150;6m")
 	term.see("Green tea likes")
 	term.press("echrome://version" + enter)
 	term.see("cannot be driven")

@@ -86,7 +86,7 @@ func TestInteropNativeHostWithTwoClients(t *testing.T) {
 		s.standInForTheExtension(s.claudeCode(), echoIDs)
 		s.setenv("CIC_BRIDGE=socket")
 		term := s.terminal(120, 30, "shell")
-		term.see("cic> ")
+		term.see("cic>")
 		term.press(`find {"query":"first"}` + enter)
 		term.see(`find got {"query":"first"}`)
 		s.run("call", "find", `{"query":"other"}`).expect(t, 0, `find got {"query":"other"}`, "")
