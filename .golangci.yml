@@ -1,12 +1,10 @@
 version: "2"
 run:
   allow-parallel-runners: true
+  build-tags: [peers, soak]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, unconvert, unparam, usestdlibvars, wastedassign]
-  settings:
-    misspell:
-      locale: ""
   exclusions:
     presets: [std-error-handling]
 issues:

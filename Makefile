@@ -1,10 +1,12 @@
 PKG ?= ./...
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js browser docs
+.PHONY: build run test lint lint-go lint-js browser docs interop bench soak fuzz dist
 
 build:
-	go build -o bin/cic ./cmd/cic
+	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
 
 run: browser build
 	@bin/cic
@@ -17,7 +19,9 @@ lint: lint-go lint-js
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet $(PKG)
+	go vet -tags peers,soak $(PKG)
+	GOOS=windows go vet $(PKG)
+	GOOS=darwin go vet $(PKG)
 	$(LINT) run $(PKG)
 
 lint-js:
@@ -25,6 +29,26 @@ lint-js:
 
 browser:
 	@.ci/need-browser
+
+# Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP and server-everything, from npm.
+interop: browser
+	CIC_PEERS=$$(.ci/peers) go test -count=1 -tags peers -run Interop -v ./cmd/internal/e2e
+
+# Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
+BENCH ?= .
+bench: browser
+	CIC_PEERS=$$(.ci/peers) go test -p 1 -tags peers -timeout 30m -run '^$$' -bench '$(BENCH)' $(PKG) | grep -v 'no test files'
+
+soak: browser
+	go test -count=1 -tags soak -timeout 30m -run Soak -v ./...
+
+FUZZTIME ?= 20s
+fuzz:
+	@set -e; for package in $$(go list $(PKG)); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; done; done
+
+dist:
+	.ci/dist '$(VERSION)'
 
 # Rewrites the generated reference pages.
 docs:

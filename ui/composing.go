@@ -70,7 +70,7 @@ func (m *model) revealResult() {
 	case m.view == pageView:
 		m.browsing.showResult = true
 	}
-	if m.arrangement().single() || m.focused() == formPane {
+	if m.arrangement().single() || m.view == toolsView {
 		m.focus[m.view] = resultPane
 	}
 }

@@ -50,7 +50,7 @@ func (m *model) reasonHere(a action.Action) string {
 
 // palette offers every action by name. One that belongs to another pane goes there first.
 func (m *model) palette() {
-	var here, elsewhere []overlay.Item
+	var own, general, elsewhere []overlay.Item
 	for _, a := range m.actions {
 		reason := m.reasonHere(a)
 		item := overlay.Item{Label: a.Label, Note: cmp.Or(reason, a.Section), Dim: reason != "", Key: a.KeyName(), Run: func() {
@@ -60,13 +60,16 @@ func (m *model) palette() {
 				m.warn(a.Label + ": the pane for that is not open")
 			}
 		}}
-		if a.Scope&m.focused() != 0 && a.Section != moving {
-			here = append(here, item)
-		} else {
+		switch {
+		case a.Scope&m.focused() == 0 || a.Section == moving:
 			elsewhere = append(elsewhere, item)
+		case a.Scope&notTyping == notTyping:
+			general = append(general, item)
+		default:
+			own = append(own, item)
 		}
 	}
-	m.push(overlay.NewPicker("Every action", append(here, elsewhere...)))
+	m.push(overlay.NewPicker("Every action", slices.Concat(own, general, elsewhere)))
 }
 
 // reach moves the focus into a scope, within the present view if it can.

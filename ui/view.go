@@ -141,7 +141,9 @@ func (m *model) footer() []draw.Hint {
 	for _, a := range m.actions {
 		hint, general := draw.Hint{Key: a.KeyName(), Does: a.Short}, a.Scope&notTyping == notTyping
 		switch {
-		case a.Short == "" || a.Scope&m.focused() == 0 || a.Reason() != "":
+		case a.Short == "" || a.Scope&m.focused() == 0:
+		// These two are what the Tabs view is for, so they show even while the selected tab does not suit them.
+		case a.Reason() != "" && (a.ID != "adopt" && a.ID != "reopen" || m.cannotWaitForTab() != ""):
 		case a.ID == "filter" || a.ID == "help" || a.ID == "command" && m.view == tabsView || a.ID == "back" && m.focused() == formPane:
 			kept = append(kept, hint)
 		case a.ID == "open" && (m.view == tabsView || m.currentTab().ID == 0):

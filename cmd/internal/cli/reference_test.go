@@ -5,22 +5,9 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/spf13/cobra"
 )
 
 const referencePage = "../../../docs/commands.md"
-
-// visibleCommands lists cmd and what lies below it, depth first.
-func visibleCommands(cmd *cobra.Command) []*cobra.Command {
-	all := []*cobra.Command{cmd}
-	for _, child := range cmd.Commands() {
-		if child.IsAvailableCommand() {
-			all = append(all, visibleCommands(child)...)
-		}
-	}
-	return all
-}
 
 func commandReference() string {
 	var index, sections strings.Builder

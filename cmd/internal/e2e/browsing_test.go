@@ -52,7 +52,7 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 	term.see("Password [ ••••••")
 	term.press("f")
 	term.see("LABELS")
-	term.press(regexp.MustCompile(`│ (\w) +‹ Continue`).FindStringSubmatch(term.screen())[1])
+	term.press(regexp.MustCompile(` (\w) ‹ Continue`).FindStringSubmatch(term.screen())[1])
 	term.see("Signed in as ada.", "→ shop.localhost:"+shop.port+"/account")
 	shop.receives("POST shop.localhost/account password=hunter2 user=ada")
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
@@ -30,19 +31,24 @@ const (
 // terminal runs cic under a real pty and emulates its screen. It never answers a query.
 type terminal struct {
 	*sandbox
-	cmd    *exec.Cmd
-	pty    *os.File
-	exited chan struct{}
+	cmd     *exec.Cmd
+	pty     *os.File
+	exited  chan struct{}
+	started time.Time
+	// painted is signalled after each write to the screen.
+	painted chan struct{}
 
 	mu       sync.Mutex
 	emulator *vt.Emulator
 	stream   bytes.Buffer
+	arrived  time.Time
 }
 
 func (s *sandbox) terminal(columns, rows int, args ...string) *terminal {
 	s.t.Helper()
 	term := &terminal{sandbox: s, cmd: s.command(args...), exited: make(chan struct{}), emulator: vt.NewEmulator(columns, rows)}
 	var err error
+	term.started, term.painted = time.Now(), make(chan struct{}, 1)
 	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
 	s.check(err)
 	go func() { _, _ = io.Copy(io.Discard, term.emulator) }()
@@ -63,8 +69,14 @@ func (s *sandbox) terminal(columns, rows int, args ...string) *terminal {
 }
 
 func (t *terminal) Write(p []byte) (int, error) {
+	now := time.Now()
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	select {
+	case t.painted <- struct{}{}:
+	default:
+	}
+	t.arrived = now
 	t.stream.Write(p)
 	return t.emulator.Write(p)
 }

@@ -118,7 +118,7 @@ func (form *Form) rows(f draw.Frame, field *field, labelWidth int) []string {
 			help = append(help[:helpRows-1], draw.Cut(help[helpRows-1]+" …", control.W))
 		}
 		rows = append(rows, help...)
-	} else if description != "" && field.value(form.relevant) == nil && field.problem == "" && field.children == nil {
+	} else if description != "" && field.value(form.relevant) == nil && field.problem == "" {
 		rows[0] = draw.Cut(rows[0]+f.Paint(theme.Muted, " · "+description), control.W)
 	}
 	for i := range rows {

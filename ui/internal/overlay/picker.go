@@ -84,7 +84,7 @@ func (p *Picker) View(f draw.Frame) View {
 		}
 		label := inner.Safe(item.Label)
 		if item.Note != "" {
-			label = draw.Fit(label, min(max(draw.Width(label), min(p.widest, 24)), inner.W*2/3))
+			label = draw.Fit(label, min(p.widest, inner.W*3/5))
 		}
 		return draw.Spread(f.Paint(role, label)+"  "+f.Paint(theme.Muted, inner.Safe(item.Note)), f.Paint(theme.Key, item.Key), inner.W-2)
 	}))

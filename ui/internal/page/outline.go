@@ -170,15 +170,14 @@ func (o *Outline) View(f draw.Frame) (title, note string, lines []string) {
 	o.Window(f.H, func(item *Item, selected bool) {
 		o.visible = append(o.visible, item)
 		text := render(f, item.Element)
+		indent := ""
 		if o.Filter() == "" {
-			text = strings.Repeat(" ", item.indent) + text
+			indent = strings.Repeat(" ", item.indent)
 		}
-		if o.labels == nil {
-			lines = append(lines, f.Row(text, selected))
-		} else if label := labelOf[item.Key]; label != "" {
-			lines = append(lines, f.Paint(theme.Label, label)+strings.Repeat(" ", 3-len(label))+text)
+		if label := labelOf[item.Key]; label != "" {
+			lines = append(lines, indent+f.Paint(theme.Label, label)+" "+text)
 		} else {
-			lines = append(lines, "   "+text)
+			lines = append(lines, f.Row(indent+text, selected && o.labels == nil))
 		}
 	})
 	if note = o.Note(f, f.H); o.Page.Truncated {

@@ -61,9 +61,6 @@ func (g *Group) View(f draw.Frame) (title, note string, lines []string) {
 	}
 	g.Window(max(1, f.H/2), func(tab browser.Tab, selected bool) {
 		name, address := Name(f, tab.Title, tab.URL), f.Address(tab.URL)
-		if tab.Blank() {
-			name = "New Tab"
-		}
 		if selected {
 			name = f.Paint(theme.Strong, name)
 		}
@@ -76,6 +73,9 @@ func (g *Group) View(f draw.Frame) (title, note string, lines []string) {
 
 // Name is a tab's title, or its host where it has none.
 func Name(f draw.Frame, title, url string) string {
+	if url != "" && (browser.Tab{URL: url}).Blank() {
+		return "New Tab"
+	}
 	// Chromium calls an untitled page by its address, query and all.
 	if bare, _, hasQuery := strings.Cut(title, "?"); hasQuery && strings.Contains(url, bare+"?") {
 		title = ""

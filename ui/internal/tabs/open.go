@@ -108,7 +108,7 @@ func (o *Open) View(f draw.Frame) (title, note string, lines []string) {
 	}
 	o.Window(f.H, func(entry *Entry, selected bool) {
 		if entry.heading != "" {
-			lines = append(lines, f.Paragraph(entry.role, f.Safe(entry.heading))[0])
+			lines = append(lines, f.Paint(entry.role, f.Safe(entry.heading)))
 		} else {
 			lines = append(lines, f.Row(o.row(f, entry), selected))
 		}
@@ -133,7 +133,7 @@ func (o *Open) row(f draw.Frame, entry *Entry) string {
 		mark = f.Paint(theme.Good, "● ")
 		tag(true, theme.Good, "in group")
 	case entry.Group != nil && !f.Masked:
-		tag(true, theme.GroupRole(entry.Group.Color), "■ "+draw.Cut(f.Safe(entry.Group.Title), 10))
+		tag(true, theme.GroupRole(entry.Group.Color), "■ "+draw.Cut(f.Safe(entry.Group.Title), max(10, f.W/6)))
 	}
 	if !entry.Running {
 		role = theme.Muted
