@@ -189,14 +189,13 @@ func (c *client) do(tool string, a args, wanted ...string) string {
 	return r.text()
 }
 
-func (c *client) fails(tool string, a args, wanted ...string) reply {
+func (c *client) fails(tool string, a args, wanted ...string) {
 	c.Helper()
 	r := c.try(tool, a)
 	if !r.IsError {
 		c.Fatalf("%s %v should fail, but said: %s", tool, a, r.text())
 	}
 	c.holds(r.text(), wanted...)
-	return r
 }
 
 func (c *client) holds(text string, wanted ...string) {

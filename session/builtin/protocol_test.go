@@ -65,11 +65,12 @@ func TestBadRequests(t *testing.T) {
 func TestAbandonedCallsDoNotWedgeTheTab(t *testing.T) {
 	t.Parallel()
 	c := show(t, "")
-	for i, script := range []string{"await new Promise(() => {})", "for (;;);"} {
-		other, mark := c.another(), fmt.Sprint("started ", i)
-		other.send("tools/call", other.callParams("javascript_tool", args{"text": fmt.Sprintf("console.log(%q); %s", mark, script)}))
+	c.fails("javascript_tool", args{"text": "for (;;);"}, "stopped after blocking the page")
+	for _, politely := range []bool{true, false} {
+		other, mark := c.another(), fmt.Sprint("started ", politely)
+		other.send("tools/call", other.callParams("javascript_tool", args{"text": fmt.Sprintf("console.log(%q); await new Promise(() => {})", mark)}))
 		eventually(t, "the script runs", func() bool { return strings.Contains(c.do("read_console_messages", nil), mark) })
-		if i == 0 {
+		if politely {
 			check(t, json.NewEncoder(other.conn).Encode(args{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": args{"requestId": other.lastID}}))
 			other.is("'no reply to the cancelled call'", "no reply to the cancelled call")
 		}

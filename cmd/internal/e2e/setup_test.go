@@ -15,13 +15,12 @@ import (
 	"time"
 )
 
-func (s *sandbox) expectRun(exit int, text string, args ...string) string {
+func (s *sandbox) expectRun(exit int, text string, args ...string) {
 	s.t.Helper()
 	got := s.run(args...)
 	if got.exit != exit || !strings.Contains(got.stdout+got.stderr, text) {
 		s.t.Fatalf("cic %v: want exit %d and %q, got %+v", args, exit, text, got)
 	}
-	return got.stdout
 }
 
 func TestBrowserCommands(t *testing.T) {

@@ -29,6 +29,8 @@ func flags(spec Spec) []string {
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--silent-debugger-extension-api",
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		// Two services ignore the switches above. The browser never connects to port 9.
+		"--component-updater=url-source=http://127.0.0.1:9", "--gaia-url=http://127.0.0.1:9",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages",
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",

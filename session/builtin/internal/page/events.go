@@ -58,11 +58,12 @@ func (t *Tab) handleTarget(name string, params json.RawMessage) {
 	}](params)
 	switch name {
 	case "attachedToTarget":
-		if event.TargetInfo.Type == "iframe" {
+		switch event.TargetInfo.Type {
+		case "iframe":
 			t.sessions[event.TargetInfo.TargetID] = event.SessionID
 			delete(t.documents, event.TargetInfo.TargetID)
 			t.prepare(event.SessionID)
-		} else if event.TargetInfo.Type == "worker" {
+		case "worker":
 			t.send(event.SessionID, "Runtime.enable", nil)
 			t.send(event.SessionID, "Network.enable", nil)
 		}

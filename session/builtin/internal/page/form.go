@@ -77,9 +77,9 @@ func (t *Tab) Toggle(ctx context.Context, field Field) error {
 		return err
 	}
 	changed, _ := poll(ctx, requestLimit, func() (bool, error) {
-		var now Field
-		gone := t.askAbout(ctx, field.element, &now, "field") != nil // as when the click sends the form
-		return gone || now.Checked != field.Checked, nil
+		now := Field{Checked: !field.Checked}
+		_ = t.askAbout(ctx, field.element, &now, "field") // a box that has gone, as with its form, counts as changed
+		return now.Checked != field.Checked, nil
 	})
 	if !changed && ctx.Err() == nil {
 		return fmt.Errorf("the %s was clicked, but the page kept it as it was", field.Kind)

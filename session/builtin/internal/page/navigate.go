@@ -153,8 +153,8 @@ func (t *Tab) load(ctx context.Context, url string) (Effects, error) {
 		tab, err = t.describe(ctx)
 		return t.Dialog() != nil || tab.Status == "complete" && tab.PendingURL == "", err
 	})
-	if dialog := t.Dialog(); dialog != nil {
-		return Effects{Dialog: dialog}, nil
+	if effects := (Effects{Dialog: t.Dialog()}); effects.Dialog != nil {
+		return effects, err
 	}
 	if err == nil && arrived && tab.URL == before.URL && !strings.HasPrefix(tab.URL, url) {
 		err = &NavigationError{url, "the browser stayed where it was"}

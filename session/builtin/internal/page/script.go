@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"cic/session/builtin/internal/chrome"
 )
 
 const loopLimit = 5 * time.Second
@@ -43,7 +45,7 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	running := t.input(session, "Runtime.evaluate", params)
+	start, running := time.Now(), t.input(session, "Runtime.evaluate", params)
 	if noAgent == nil && session == "" && !strings.Contains(script, "await") {
 		t.flushing = new(t.startFlush(top)) // right behind the script, which saves a round trip
 	}
@@ -62,7 +64,7 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	if errors.Is(err, errDocumentGone) {
 		return "", errors.New("the page was left before the script had finished")
 	}
-	if err != nil && strings.Contains(err.Error(), "Execution was terminated") {
+	if _, refused := errors.AsType[chrome.Refusal](err); refused && params["timeout"] != nil && time.Since(start) >= loopLimit {
 		return "", fmt.Errorf("the script was stopped after blocking the page for %v", loopLimit)
 	}
 	return value.String(), err

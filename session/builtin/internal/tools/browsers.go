@@ -40,7 +40,7 @@ func (c *call) listBrowsers(ctx context.Context, _ struct{}) error {
 }
 
 type selectArgs struct {
-	DeviceID string `json:"deviceId,required" doc:"From list_connected_browsers."`
+	DeviceID string `json:"deviceId" required:"true" doc:"From list_connected_browsers."`
 }
 
 func (c *call) selectBrowser(ctx context.Context, a selectArgs) error {

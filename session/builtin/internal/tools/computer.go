@@ -15,7 +15,7 @@ import (
 const pixelsPerTick = 100
 
 type computerArgs struct {
-	Action string `json:"action,required" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait" doc:"What to do."`
+	Action string `json:"action" required:"true" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait" doc:"What to do."`
 	onTab
 	Ref             string    `json:"ref" doc:"The element to click, hover over, scroll in or scroll to, in place of coordinate."`
 	Coordinate      []float64 `json:"coordinate" range:"2 2" doc:"[x, y] in a screenshot's coordinate frame. For a drag, its end. scroll defaults to the middle."`

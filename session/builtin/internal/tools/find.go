@@ -109,7 +109,7 @@ func rank(outline, query string) []candidate {
 }
 
 type findArgs struct {
-	Query string `json:"query,required" doc:"Words that describe the element, such as: search box"`
+	Query string `json:"query" required:"true" doc:"Words that describe the element, such as: search box"`
 	onTab
 }
 

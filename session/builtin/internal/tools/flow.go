@@ -91,9 +91,9 @@ func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 
 type batchArgs struct {
 	Actions []struct {
-		Name  string          `json:"name,required" doc:"A tool."`
-		Input json.RawMessage `json:"input,required" doc:"Its arguments."`
-	} `json:"actions,required" range:"1 200" doc:"The steps, each with a name and an input."`
+		Name  string          `json:"name" required:"true" doc:"A tool."`
+		Input json.RawMessage `json:"input" required:"true" doc:"Its arguments."`
+	} `json:"actions" required:"true" range:"1 200" doc:"The steps, each with a name and an input."`
 }
 
 func (c *call) batch(ctx context.Context, a batchArgs) error {

@@ -31,8 +31,8 @@ func actingTools() []*tool {
 }
 
 type formArgs struct {
-	Ref   string `json:"ref,required" doc:"The field, from read_page or find."`
-	Value scalar `json:"value,required" doc:"Text or a number, true or false for a box, or an option's value or label."`
+	Ref   string `json:"ref" required:"true" doc:"The field, from read_page or find."`
+	Value scalar `json:"value" required:"true" doc:"Text or a number, true or false for a box, or an option's value or label."`
 	onTab
 }
 
@@ -86,8 +86,8 @@ func (c *call) tick(ctx context.Context, field page.Field, value string) (string
 }
 
 type uploadArgs struct {
-	Paths []string `json:"paths,required" range:"1 100" doc:"Absolute paths, on the machine that runs the browser."`
-	Ref   string   `json:"ref,required" doc:"The file input, from read_page or find."`
+	Paths []string `json:"paths" required:"true" range:"1 100" doc:"Absolute paths, on the machine that runs the browser."`
+	Ref   string   `json:"ref" required:"true" doc:"The file input, from read_page or find."`
 	onTab
 }
 
@@ -110,7 +110,7 @@ func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
 }
 
 type uploadImageArgs struct {
-	ImageID string `json:"imageId,required" doc:"The ID in a screenshot's reply."`
+	ImageID string `json:"imageId" required:"true" doc:"The ID in a screenshot's reply."`
 	onTab
 	Ref        string    `json:"ref" doc:"A file input."`
 	Coordinate []float64 `json:"coordinate" range:"2 2" doc:"[x, y] to drop the image at, in place of ref."`
@@ -139,7 +139,7 @@ func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
 
 type dialogArgs struct {
 	onTab
-	Action string  `json:"action,required" enum:"accept dismiss status" doc:"Press OK, press Cancel, or only look."`
+	Action string  `json:"action" required:"true" enum:"accept dismiss status" doc:"Press OK, press Cancel, or only look."`
 	Text   *string `json:"text" doc:"The answer to a prompt. Without it, the prompt's default is sent."`
 }
 

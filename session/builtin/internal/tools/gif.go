@@ -75,7 +75,7 @@ func (c *call) record(ctx context.Context, text string) {
 }
 
 type gifArgs struct {
-	Action string `json:"action,required" enum:"start_recording stop_recording export clear" doc:"Starting discards earlier frames. Exporting keeps them."`
+	Action string `json:"action" required:"true" enum:"start_recording stop_recording export clear" doc:"Starting discards earlier frames. Exporting keeps them."`
 	onTab
 	Download bool   `json:"download" doc:"Save the GIF in cic's state directory, in place of returning it."`
 	Filename string `json:"filename" doc:"The saved file's name, or an absolute path for a new file."`

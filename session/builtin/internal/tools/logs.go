@@ -126,7 +126,7 @@ func (r revealing) masker() mask.Masker { return mask.Masker{Reveal: r.Reveal} }
 
 type detailArgs struct {
 	onTab
-	RequestID scalar `json:"requestId,required" doc:"The id in read_network_requests."`
+	RequestID scalar `json:"requestId" required:"true" doc:"The id in read_network_requests."`
 	revealing
 	sized
 }

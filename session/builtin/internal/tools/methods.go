@@ -40,7 +40,7 @@ func (b *Box) Method(ctx context.Context, caller Caller, name string, params jso
 }
 
 type adoptArgs struct {
-	TabID int `json:"tabId,required"`
+	TabID int `json:"tabId" required:"true"`
 }
 
 func (c *call) adopt(ctx context.Context, a adoptArgs) error {

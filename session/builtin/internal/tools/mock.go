@@ -16,7 +16,7 @@ const maxMocks = 100
 
 type mockArgs struct {
 	onTab
-	Action      string            `json:"action,required" enum:"respond abort delay remove list" doc:"Add a rule of one of three kinds, remove rules, or list them with their hits."`
+	Action      string            `json:"action" required:"true" enum:"respond abort delay remove list" doc:"Add a rule of one of three kinds, remove rules, or list them with their hits."`
 	URL         string            `json:"url" doc:"A pattern for the whole URL, in which * stands for any text. remove without it removes every rule."`
 	Method      string            `json:"method" doc:"Only requests with this method."`
 	Status      int               `json:"status" default:"200" range:"200 599" doc:"For respond."`

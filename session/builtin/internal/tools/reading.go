@@ -77,8 +77,8 @@ func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
 }
 
 type javascriptArgs struct {
-	Action string `json:"action,required" default:"\"javascript_exec\"" doc:"Always javascript_exec."`
-	Text   string `json:"text,required" doc:"The script. Its last expression is the result, with no return."`
+	Action string `json:"action" required:"true" default:"\"javascript_exec\"" doc:"Always javascript_exec."`
+	Text   string `json:"text" required:"true" doc:"The script. Its last expression is the result, with no return."`
 	onTab
 	FrameRef string `json:"frameRef" doc:"Run in this frame, named by the ref of its element."`
 }

@@ -14,11 +14,12 @@ import (
 
 // schema is the JSON Schema of a tool's arguments, or of one of them. It is read from the tags of a Go struct:
 //
-//	json     the name, and ",required"
-//	doc      the description
-//	enum     the allowed words, separated by spaces
-//	range    "MIN MAX": bounds for a number, or for the length of a list
-//	default  the value, as JSON, of an argument that is left out
+//	json      the name
+//	required  "true" if it is
+//	doc       the description
+//	enum      the allowed words, separated by spaces
+//	range     "MIN MAX": bounds for a number, or for the length of a list
+//	default   the value, as JSON, of an argument that is left out
 type schema struct {
 	Type        any             `json:"type"`
 	Description string          `json:"description,omitempty"`
@@ -90,7 +91,7 @@ func schemaOf(t reflect.Type) *schema {
 
 func (s *schema) addProperty(field reflect.StructField) {
 	p := schemaOf(field.Type)
-	name, required := strings.CutSuffix(field.Tag.Get("json"), ",required")
+	name, required := field.Tag.Get("json"), field.Tag.Get("required") == "true"
 	p.name, p.Description, p.Enum = name, field.Tag.Get("doc"), strings.Fields(field.Tag.Get("enum"))
 	p.Default = json.RawMessage(field.Tag.Get("default"))
 	if low, high, bounded := strings.Cut(field.Tag.Get("range"), " "); bounded {

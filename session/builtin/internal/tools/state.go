@@ -23,7 +23,7 @@ func stateTools() []*tool {
 
 type inArea struct {
 	onTab
-	Area string `json:"area,required" enum:"cookies local session" doc:"Where the values are."`
+	Area string `json:"area" required:"true" enum:"cookies local session" doc:"Where the values are."`
 }
 
 type readStorageArgs struct {
@@ -48,7 +48,7 @@ func (c *call) readStorage(ctx context.Context, a readStorageArgs) error {
 
 type writeStorageArgs struct {
 	inArea
-	Action   string  `json:"action,required" enum:"set delete clear" doc:"clear removes every entry of the area."`
+	Action   string  `json:"action" required:"true" enum:"set delete clear" doc:"clear removes every entry of the area."`
 	Name     string  `json:"name" doc:"For set and delete."`
 	Value    string  `json:"value" doc:"For set."`
 	Path     string  `json:"cookiePath" default:"\"/\"" doc:"The cookie's path."`

@@ -35,7 +35,7 @@ type tool struct {
 
 // onTab is embedded in the arguments of a tool that works on one tab.
 type onTab struct {
-	TabID int `json:"tabId,required" doc:"A tab of your group, from tabs_context_mcp."`
+	TabID int `json:"tabId" required:"true" doc:"A tab of your group, from tabs_context_mcp."`
 }
 
 func (a onTab) tabID() int { return a.TabID }

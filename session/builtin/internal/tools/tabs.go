@@ -81,7 +81,7 @@ func (c *call) closeTab(ctx context.Context, a onTab) error {
 }
 
 type navigateArgs struct {
-	URL   string `json:"url,required" doc:"A URL, or back, forward or reload. Without a scheme it gets https://, or http:// on this machine."`
+	URL   string `json:"url" required:"true" doc:"A URL, or back, forward or reload. Without a scheme it gets https://, or http:// on this machine."`
 	TabID int    `json:"tabId" doc:"A tab of your group. Without one, the group's first tab, which is opened if need be."`
 	Force bool   `json:"force" doc:"Dismiss an open dialog, and leave a page that warns of unsaved changes."`
 }
@@ -152,8 +152,8 @@ func destination(typed string) (string, error) {
 }
 
 type resizeArgs struct {
-	Width  int `json:"width,required" range:"100 10000" doc:"In pixels, with the window's frame."`
-	Height int `json:"height,required" range:"100 10000" doc:"In pixels, with the toolbar."`
+	Width  int `json:"width" required:"true" range:"100 10000" doc:"In pixels, with the window's frame."`
+	Height int `json:"height" required:"true" range:"100 10000" doc:"In pixels, with the toolbar."`
 	onTab
 }
 
