@@ -156,7 +156,7 @@ func (m *model) askForFile(action browser.Action, name string) {
 			m.act(browser.Action{Verb: browser.CancelUpload, Tab: action.Tab}, "Closed the file chooser")
 		}
 	}
-	m.ask("upload", "", &overlay.Prompt{Title: "File for " + name, Verb: "upload", Cancel: cancel, Suggest: pathSuggestions, Submit: func(typed string) error {
+	m.ask("upload", &overlay.Prompt{Title: "File for " + name, Verb: "upload", Cancel: cancel, Suggest: pathSuggestions, Submit: func(typed string) error {
 		path, err := input.ExpandPath(typed)
 		if err != nil {
 			return err
@@ -233,12 +233,11 @@ func (m *model) answerDialog(tab int64, dialog *browser.Dialog) {
 	if dialog == nil || slices.Contains(m.overlays, m.browsing.dialog) {
 		return
 	}
-	accept := func(text string) error {
+	accept := func(text string) {
 		m.act(browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, "Accepted the dialog")
-		return nil
 	}
 	dismiss := func() { m.act(browser.Action{Verb: browser.DismissDialog, Tab: tab}, "Dismissed the dialog") }
-	title, choices := "The page asks", []overlay.Choice{{Key: "y", Label: "OK", Run: func() { _ = accept("") }}, {Key: "n", Label: "Cancel", Run: dismiss}}
+	title, choices := "The page asks", []overlay.Choice{{Key: "y", Label: "OK", Run: func() { accept("") }}, {Key: "n", Label: "Cancel", Run: dismiss}}
 	switch dialog.Type {
 	case "alert":
 		title, choices = "The page says", choices[:1]
@@ -248,14 +247,17 @@ func (m *model) answerDialog(tab int64, dialog *browser.Dialog) {
 	}
 	m.browsing.dialog = &overlay.Menu{Title: title, Message: dialog.Message, Choices: choices, Cancel: dismiss}
 	if dialog.Type == "prompt" {
-		m.browsing.dialog = (&overlay.Prompt{Title: title, Message: dialog.Message, Verb: "answer", Submit: accept, Cancel: dismiss}).Ready(dialog.DefaultPrompt)
+		m.browsing.dialog = (&overlay.Prompt{Title: title, Message: dialog.Message, Verb: "answer", Cancel: dismiss, Submit: func(text string) error {
+			accept(text)
+			return nil
+		}}).Ready(dialog.DefaultPrompt)
 	}
 	m.push(m.browsing.dialog)
 }
 
 func (m *model) askForScript() {
 	tab := m.currentTab().ID
-	m.ask("script", "", &overlay.Prompt{Title: "JavaScript, in this page", Verb: "run", Placeholder: "document.title", Submit: func(script string) error {
+	m.ask("script", &overlay.Prompt{Title: "JavaScript, in this page", Verb: "run", Placeholder: "document.title", Submit: func(script string) error {
 		m.browsing.showResult = true
 		m.act(browser.Action{Verb: browser.Evaluate, Tab: tab, Text: script}, "Ran the script")
 		return nil

@@ -80,7 +80,7 @@ func (m *model) pageActions() []entry {
 		{"entry", "enter", "detail", "Show the selected message or request", drawerPane, m.cannotOpenEntry, m.openEntry},
 		{"labels", "f", "labels", "Label the elements, and act on one by its label", notTyping, m.needsTab(browser.ReadOutline), m.labelElements},
 		{"address", "e ctrl+l", "address", "Go to an address in this tab", pagePanes, m.needsTab(browser.Navigate), m.goToAddress},
-		{"page-back", "H backspace", "back", "Go back", pagePanes, m.needsTab(browser.Back), m.simply(browser.Back, "Went back")},
+		{"page-back", "H", "back", "Go back", pagePanes, m.needsTab(browser.Back), m.simply(browser.Back, "Went back")},
 		{"page-forward", "L", "", "Go forward", pagePanes, m.needsTab(browser.Forward), m.simply(browser.Forward, "Went forward")},
 		{"reload", "r", "", "Reload the page", pagePanes, m.needsTab(browser.Reload), m.simply(browser.Reload, "Reloaded")},
 		{"read", ".", "", "Read the page again", pagePanes, m.needsTab(browser.ReadOutline), m.rereadPage},

@@ -62,12 +62,12 @@ func (m *model) typesPassword(tool string, arguments json.RawMessage) bool {
 }
 
 func (m *model) revealResult() {
-	switch {
-	case m.view == logView:
+	switch m.view {
+	case logView:
 		m.log.SetFilter("")
 		m.log.Move(m.log.Len())
 		return
-	case m.view == pageView:
+	case pageView:
 		m.browsing.showResult = true
 	}
 	if m.arrangement().single() || m.view == toolsView {
@@ -77,7 +77,7 @@ func (m *model) revealResult() {
 
 func (m *model) commandLine() {
 	tab := m.currentTab().ID
-	m.ask("command", "", &overlay.Prompt{
+	m.ask("command", &overlay.Prompt{
 		Title: "Command", Verb: "send", Placeholder: "tool key=value · tool {json} · .adopt · .exit",
 		Suggest: m.completeCommand,
 		Submit:  func(line string) error { return m.runCommand(line, tab) },

@@ -33,7 +33,7 @@ func (m *model) watchGuard() {
 			if paused, fresh := home.Paused(), entries; paused != wasPaused || fresh != nil {
 				wasPaused, entries = paused, nil
 				m.post(func() {
-					m.paused = paused
+					m.setPaused(paused)
 					m.logOthers(fresh)
 				})
 			}
@@ -101,12 +101,19 @@ func (m *model) decide(ctx context.Context, q guard.Question) guard.Answer {
 	}
 }
 
+func (m *model) setPaused(paused bool) {
+	if m.paused && !paused {
+		m.browsing.asked = wanted{} // a reading may have been refused meanwhile
+	}
+	m.paused = paused
+}
+
 func (m *model) togglePause() {
 	if err := m.options.Guard.SetPaused(!m.paused); err != nil {
 		m.warn(err.Error())
 		return
 	}
-	if m.paused = !m.paused; m.paused {
+	if m.setPaused(!m.paused); m.paused {
 		m.inform(m.say("Paused: every cic client's calls are refused. {pause} resumes."))
 	} else {
 		m.succeed("Resumed")

@@ -41,7 +41,7 @@ func tabName(tab browser.Tab) string {
 }
 
 // ask opens a prompt that remembers its answers under a name.
-func (m *model) ask(name, text string, prompt *overlay.Prompt) {
+func (m *model) ask(name string, prompt *overlay.Prompt) {
 	submit := prompt.Submit
 	prompt.History = m.typed[name]
 	prompt.Submit = func(answer string) error {
@@ -52,13 +52,13 @@ func (m *model) ask(name, text string, prompt *overlay.Prompt) {
 		}
 		return err
 	}
-	m.push(prompt.Ready(text))
+	m.push(prompt.Ready(""))
 }
 
 // askAddress completes from the open tabs, and adds the scheme that people leave out.
 func (m *model) askAddress(title string, load func(url string, private bool)) {
 	offered := map[string]bool{}
-	m.ask("address", "", &overlay.Prompt{
+	m.ask("address", &overlay.Prompt{
 		Title: title, Verb: "open", Placeholder: "a URL, or a word from an open tab",
 		Suggest: func(text string) (suggestions []overlay.Suggestion) {
 			f := m.frame(m.width, 1)

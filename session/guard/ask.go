@@ -35,7 +35,8 @@ type Answer int
 const (
 	Deny Answer = iota
 	AllowOnce
-	// AllowForNow also covers the client's later calls under the same rule and site, until it disconnects.
+	// AllowForNow also covers the client's later calls under the same rule, until it disconnects. For a site rule, it
+	// covers only this site.
 	AllowForNow
 )
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -45,7 +46,13 @@ func cockpitCommand() *cobra.Command {
 				return err
 			}
 			options.Tabs.UserDataDirs = places.dirs
-			return ui.Run(cockpit{cfg, choice, flags.command}.complete(options))
+			if err := ui.CheckKeys(cfg.Keys); err != nil {
+				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
+			}
+			if err := ui.Run(cockpit{cfg, choice, flags.command}.complete(options)); err != nil {
+				return exitError{1, err}
+			}
+			return nil
 		},
 	}
 	flags.register(cmd)

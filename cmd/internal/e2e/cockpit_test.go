@@ -203,7 +203,7 @@ func TestCockpitRefusesAClashOfKeys(t *testing.T) {
 	s := newSandbox(t)
 	s.write("cic/config.toml", "[keys]\nadopt = \"q\"\n")
 	s.withScriptedBridge()
-	term := s.terminal(100, 24)
+	term := s.terminal(160, 24)
 	if term.wait() != 64 || !strings.Contains(term.screen(), `"q" is bound to both adopt and quit`) {
 		t.Errorf("exit %d:\n%s", term.wait(), term.screen())
 	}

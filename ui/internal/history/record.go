@@ -42,10 +42,10 @@ func Start(call session.Call) *Record {
 	if call.Private {
 		members, _ := schema.Members(call.Args)
 		for i, member := range members {
-			switch {
-			case member.Key == "url":
+			switch member.Key {
+			case "url":
 				members[i].Value = schema.String(guard.ShortURL(schema.Plain(member.Value)))
-			case member.Key == "value" || member.Key == "text":
+			case "value", "text", "key":
 				members[i].Value = schema.String("[hidden]")
 			}
 		}

@@ -49,6 +49,10 @@ func (o *Filter) Key(key tea.KeyMsg) bool {
 	case key.Type == tea.KeyEsc:
 		o.pane.SetFilter("")
 	case key.Type == tea.KeyEnter:
+		// Staying open keeps what is typed next, for a match that never came, from running as commands.
+		if rows, isList := o.pane.(interface{ Len() int }); isList && rows.Len() == 0 {
+			return false
+		}
 		o.accept()
 	case key.Type == tea.KeyTab:
 	case motion(key) != 0:
