@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js browser docs interop bench soak fuzz dist
+.PHONY: build run test lint lint-go lint-js browser docs interop bench soak fuzz dist asciinema demos
 
 build:
 	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
@@ -12,7 +12,7 @@ run: browser build
 	@bin/cic
 
 # The tests of the binary build it themselves, which Go's test cache cannot see.
-test: browser
+test: browser asciinema
 	go test -race -count=1 $(PKG)
 
 lint: lint-go lint-js
@@ -53,3 +53,10 @@ dist:
 # Rewrites the generated reference pages.
 docs:
 	UPDATE_DOCS=1 go test -count=1 -run 'Doc|Reference' ./...
+
+asciinema:
+	@.ci/need-asciinema
+
+# Records docs/demos/*.gif from their tapes, in the sandbox of the test that plays them.
+demos: browser
+	UPDATE_DEMOS=1 go test -count=1 -run '^TestDemoTapes' ./cmd/internal/e2e

@@ -9,10 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"cic/demo/internal/look"
+	"cic/demo/internal/redact"
 )
 
 // Variable is set in the environment of every recorded program.
@@ -25,9 +29,9 @@ var ErrNoPty = errors.New("recording a program needs a pty, which this system la
 type Options struct {
 	// Outputs are the files to write. Each one's extension gives its format.
 	Outputs []string
-	// Redact and Secrets are the patterns and values to hide.
-	Redact  []*regexp.Regexp
-	Secrets []string
+	// Redact holds the patterns to hide, and SecretVariables names the environment variables whose values to hide.
+	Redact          []*regexp.Regexp
+	SecretVariables []string
 
 	// Speed divides every time, after IdleLimit has shortened the pauses.
 	Speed     float64
@@ -52,6 +56,17 @@ func tell[T any](listener func(T), news T) {
 	if listener != nil {
 		listener(news)
 	}
+}
+
+// redactor hides the values that the secret variables have in this process, and in the NAME=value pairs.
+func (o Options) redactor(pairs ...string) *redact.Redactor {
+	var secrets []string
+	for _, pair := range append(os.Environ(), pairs...) {
+		if name, value, _ := strings.Cut(pair, "="); name != "" && slices.Contains(o.SecretVariables, name) {
+			secrets = append(secrets, value)
+		}
+	}
+	return redact.New(o.Redact, secrets)
 }
 
 // apply checks the options, and lays those about pictures over a look.

@@ -55,7 +55,7 @@ func openFilm(path string, redactor *redact.Redactor, o Options) (*film, error) 
 
 // openCast opens a cast from anywhere, whose text has yet to be redacted.
 func openCast(ctx context.Context, path string, o Options) (*film, error) {
-	f, err := openFilm(path, redact.New(o.Redact, o.Secrets), o)
+	f, err := openFilm(path, o.redactor(), o)
 	if err != nil {
 		return nil, InputError{err}
 	}

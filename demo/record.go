@@ -49,7 +49,7 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 		return 0, err
 	}
 	// The person's terminal answers the program's queries, so the emulator must not.
-	if live.take, err = startTake(columns, rows, l, o, io.Discard); err != nil {
+	if live.take, err = startTake(columns, rows, l, o, o.redactor(), io.Discard); err != nil {
 		live.child.watch(io.Discard)
 		live.child.stop()
 		return 0, err

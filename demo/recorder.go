@@ -39,13 +39,13 @@ type Recorder struct {
 	firstUnsaved, lastOutput time.Time
 }
 
-// NewRecorder starts a cast at path, in which the values of the secrets are hidden.
-func NewRecorder(path string, columns, rows int, secrets []string) (*Recorder, error) {
+// NewRecorder starts a cast at path, in which the values of the named environment variables are hidden.
+func NewRecorder(path string, columns, rows int, secretVariables []string) (*Recorder, error) {
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, outfile.Explain(path, err)
 	}
-	return newRecorder(file, columns, rows, look.Standard(), redact.New(nil, secrets), io.Discard)
+	return newRecorder(file, columns, rows, look.Standard(), Options{SecretVariables: secretVariables}.redactor(), io.Discard)
 }
 
 func clampSize(columns, rows int) (int, int) {

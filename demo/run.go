@@ -56,7 +56,7 @@ func Run(ctx context.Context, path string, o Options) error {
 	if r.child, err = startChild(shell, script.Columns, script.Rows); err != nil {
 		return err
 	}
-	if r.take, err = startTake(script.Columns, script.Rows, script.Look, o, r.child.pty); err != nil {
+	if r.take, err = startTake(script.Columns, script.Rows, script.Look, o, o.redactor(script.Env...), r.child.pty); err != nil {
 		r.child.watch(io.Discard)
 		r.child.stop()
 		return err

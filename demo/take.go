@@ -21,7 +21,7 @@ type take struct {
 	temporary bool
 }
 
-func startTake(columns, rows int, l look.Look, o Options, replies io.Writer) (*take, error) {
+func startTake(columns, rows int, l look.Look, o Options, redactor *redact.Redactor, replies io.Writer) (*take, error) {
 	t := &take{options: o, look: l}
 	var file *os.File
 	var err error
@@ -35,7 +35,7 @@ func startTake(columns, rows int, l look.Look, o Options, replies io.Writer) (*t
 	if err != nil {
 		return nil, err
 	}
-	t.Recorder, err = newRecorder(file, columns, rows, l, redact.New(o.Redact, o.Secrets), replies)
+	t.Recorder, err = newRecorder(file, columns, rows, l, redactor, replies)
 	return t, err
 }
 

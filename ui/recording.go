@@ -20,8 +20,8 @@ type recording struct {
 	// recorder is the cockpit's own, started by a key.
 	recorder recorder
 	path     string
-	// hidden holds the values that the cockpit's own recorder redacts.
-	hidden []string
+	// secretVariables names the environment variables whose values the cockpit's own recorder hides.
+	secretVariables []string
 	// external is set when the cockpit runs inside `cic demo`.
 	external bool
 	unmasked bool
@@ -42,8 +42,13 @@ func (m *model) toggleRecording() {
 		}
 		return
 	}
+	switch m.topOverlay().(type) {
+	case *overlay.Menu, *overlay.Prompt: // which may hold a title from before the masking
+		m.warn(m.say("close this with {back} first, and then start recording"))
+		return
+	}
 	path := unusedName(stamped(".cast"))
-	recorder, err := demo.NewRecorder(path, m.width, m.height, m.recording.hidden)
+	recorder, err := demo.NewRecorder(path, m.width, m.height, m.recording.secretVariables)
 	if err != nil {
 		m.warn(err.Error())
 		return

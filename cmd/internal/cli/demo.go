@@ -141,7 +141,7 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 		if err != nil {
 			return err
 		}
-		options.Secrets = secretValues(cfg)
+		options.SecretVariables = secretVariables(cfg)
 		report := &demoReport{terminal: console.IsTerminal(os.Stderr)}
 		options.Progress, options.Wrote = report.progress, func(path string) { report.note("wrote " + path) }
 		options.Warn = func(message string) { report.note("warning: " + message) }
@@ -153,14 +153,14 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 	return cmd
 }
 
-// secretValues are those that can be known without running a command.
-func secretValues(cfg config.Config) (values []string) {
+// secretVariables leaves out the secrets that take a command to learn.
+func secretVariables(cfg config.Config) (names []string) {
 	for _, secret := range cfg.Secrets {
-		if value := os.Getenv(secret.Env); value != "" {
-			values = append(values, value)
+		if secret.Env != "" {
+			names = append(names, secret.Env)
 		}
 	}
-	return values
+	return names
 }
 
 func demoExit(ctx context.Context, err error) error {

@@ -20,6 +20,7 @@ const (
 	// maxDigits keeps a repeat count from occupying the emulator for minutes.
 	maxDigits      = 4
 	maxCommandKept = 64
+	trimAfter      = 16 << 10
 	zeroWidthJoin  = '\u200d'
 )
 
@@ -53,6 +54,9 @@ func (t *Terminal) Write(output []byte) (int, error) {
 		t.take(r)
 	}
 	t.pass()
+	if t.sinceTrim += len(output); t.sinceTrim > trimAfter && f.state == inText && t.emulator.IsAltScreen() {
+		t.trim()
+	}
 	return len(output), nil
 }
 

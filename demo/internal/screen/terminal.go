@@ -22,6 +22,9 @@ type Terminal struct {
 	emulator *vt.Emulator
 	input    filter
 	drained  chan struct{}
+	// sinceTrim counts the output since the alternate screen's history was dropped, which trimming is set during.
+	sinceTrim int
+	trimming  bool
 	// ApplicationKeys is set while the program wants the other spelling of the arrow keys.
 	ApplicationKeys bool
 }
@@ -33,6 +36,10 @@ func NewTerminal(columns, rows int, replies io.Writer) *Terminal {
 	t.emulator.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { t.ApplicationKeys = t.ApplicationKeys || mode == ansi.ModeCursorKeys },
 		DisableMode: func(mode ansi.Mode) { t.ApplicationKeys = t.ApplicationKeys && mode != ansi.ModeCursorKeys },
+	})
+	t.emulator.RegisterCsiHandler('J', func(params ansi.Params) bool {
+		part, _, _ := params.Param(0, 0)
+		return part == 3 && !t.trimming // it erases the history, and the emulator would erase the screen too
 	})
 	go func() {
 		defer close(t.drained)
@@ -62,6 +69,24 @@ func (t *Terminal) emulate(output []byte) {
 		}
 	}()
 	_, _ = t.emulator.Write(output)
+}
+
+// trim drops the lines that have scrolled off the alternate screen. The emulator keeps ten thousand, over 100 MB, and
+// gives no way to them but a sequence that also erases the screen.
+func (t *Terminal) trim() {
+	e := t.emulator
+	shown := make([]uv.Cell, 0, e.Width()*e.Height())
+	for i := range cap(shown) {
+		shown = append(shown, *e.CellAt(i%e.Width(), i/e.Width()))
+	}
+	t.trimming, t.sinceTrim = true, 0
+	t.emulate([]byte(ansi.EraseEntireDisplay))
+	t.trimming = false
+	for i := range shown {
+		if shown[i].Width > 0 {
+			e.SetCell(i%e.Width(), i/e.Width(), &shown[i])
+		}
+	}
 }
 
 // Frame returns what the screen shows now.

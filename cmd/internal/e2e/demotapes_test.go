@@ -1,0 +1,134 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image/gif"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"cic/cmd/internal/shopsite"
+)
+
+const (
+	demosDir = "../../../docs/demos"
+	// demoPort is the shop's port in the tapes.
+	demoPort = "8421"
+)
+
+// copyTapes puts the demos' tapes into the sandbox, edited and pointed at its shop.
+func (s shop) copyTapes(edit func(string) string) {
+	s.t.Helper()
+	tapes, _ := filepath.Glob(filepath.Join(demosDir, "*.tape"))
+	for _, path := range tapes {
+		text, err := os.ReadFile(path)
+		s.check(err)
+		s.write(filepath.Base(path), edit(strings.ReplaceAll(string(text), demoPort, s.port)))
+	}
+}
+
+// hurried takes out the pauses that are only there for a viewer, so that a tape rests on its Waits.
+func hurried(tape string) string {
+	return regexp.MustCompile(`(?m)^Sleep .*|^Set TypingSpeed .*|@\d+ms`).ReplaceAllString(tape, "") + "\nSet TypingSpeed 5ms\n"
+}
+
+func (s *sandbox) shopAtDemoPort() shop {
+	site := shopsite.New()
+	listener, err := net.Listen("tcp", "127.0.0.1:"+demoPort)
+	s.check(err)
+	server := &http.Server{Handler: site}
+	go func() { _ = server.Serve(listener) }()
+	s.t.Cleanup(func() { _ = server.Close() })
+	return shop{site, s, demoPort}
+}
+
+// With UPDATE_DEMOS=1 the tapes run at their own pace, one at a time, and their GIFs replace those in the docs.
+func TestDemoTapesInChromium(t *testing.T) {
+	t.Parallel()
+	updating := os.Getenv("UPDATE_DEMOS") == "1"
+	for name, want := range map[string]struct{ request, ending string }{
+		"cockpit":  {"POST shop.localhost/thanks artwork= blend=ool label=For Ada wrap=on", "form_input"},
+		"adopting": {"GET shop.localhost/order", "Released Order form"},
+		"forms":    {"GET shop.localhost/", `"action": "screenshot"`},
+		"browsing": {"POST shop.localhost/account password=hunter2 user=ada", "checking assam"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t).withChromium()
+			var shop shop
+			if updating {
+				shop = s.shopAtDemoPort()
+				shop.copyTapes(func(tape string) string { return tape })
+			} else {
+				t.Parallel()
+				shop = s.shop()
+				shop.copyTapes(hurried)
+			}
+			s.demo("run", name+".tape", "-o", "out.gif", "-o", "out.cast", "-o", "out.txt")
+			shop.receives(want.request)
+			if ending := s.read("out.txt"); !strings.Contains(ending, want.ending) {
+				t.Errorf("the last screen lacks %q:\n%s", want.ending, ending)
+			}
+			s.neverShows("out.cast", "hunter2", s.home, binDir, "with-tab")
+			animation := s.read("out.gif")
+			if decoded, err := gif.DecodeAll(strings.NewReader(animation)); err != nil || len(decoded.Image) < 4 {
+				t.Fatalf("the GIF is no animation: %v", err)
+			}
+			if updating && !t.Failed() {
+				s.check(os.WriteFile(filepath.Join(demosDir, name+".gif"), []byte(animation), 0o644))
+			}
+		})
+	}
+}
+
+// looped repeats a cast's events until they last for a number of seconds.
+func looped(cast string, seconds float64) string {
+	header, events, _ := strings.Cut(cast, "\n")
+	out := bytes.NewBufferString(header + "\n")
+	for start, at := 0.0, 0.0; at < seconds; start = at {
+		for line := range strings.Lines(events) {
+			time, rest, _ := strings.Cut(line[1:], ",")
+			offset, _ := json.Number(time).Float64()
+			if at = min(seconds, start+offset); at < seconds {
+				fmt.Fprintf(out, "[%f,%s", at, rest)
+			}
+		}
+	}
+	return fmt.Sprintf("%s[%f,\"o\",\"\"]\n", out, seconds)
+}
+
+// BenchmarkDemoGIF renders a real recording of the cockpit at 120×36, in a process of its own.
+func BenchmarkDemoGIF(b *testing.B) {
+	s := newSandbox(b).withChromium()
+	s.shop().copyTapes(func(tape string) string { return tape + "\nSet Columns 120\nSet Rows 36\n" })
+	s.demo("run", "browsing.tape", "-o", "real.cast")
+	s.run("browser", "stop")
+	for _, seconds := range []float64{30, 300} {
+		s.write("long.cast", looped(s.read("real.cast"), seconds))
+		b.Run(fmt.Sprint(seconds, "s"), func(b *testing.B) {
+			var peak float64
+			for b.Loop() {
+				cmd := s.command("demo", "render", "long.cast", "-o", "long.gif")
+				if err := cmd.Run(); err != nil {
+					b.Fatal(err)
+				}
+				usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+				peak = max(peak, float64(usage.Maxrss))
+			}
+			if runtime.GOOS != "darwin" {
+				peak *= 1024
+			}
+			b.ReportMetric(peak/1e6, "peak-MB")
+			b.ReportMetric(float64(len(s.read("long.gif")))/1e6, "gif-MB")
+		})
+	}
+}
