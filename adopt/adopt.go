@@ -150,7 +150,7 @@ func (a *Adopter) poll(ctx context.Context, m *machine, last Event) (event Event
 	}
 	if err != nil {
 		m.interrupt()
-		return Event{Stage: Unreadable, Err: err}, false, nil
+		return Event{Stage: Unreadable, Err: err}, false, nil //nolint:nilerr // the wait goes on
 	}
 	v := m.observe(group)
 	switch {

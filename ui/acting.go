@@ -121,8 +121,12 @@ func (m *model) editField(action browser.Action, element browser.Element, name s
 		m.act(action, "Set "+name)
 		return nil
 	}}
-	if secret {
-		start = ""
+	// Editing a value that the bridge has cut short would lose the rest of it unnoticed.
+	if start != "" && (secret || slices.Contains(element.States, "truncated")) {
+		start, prompt.Message = "", "What you type replaces all that the field holds."
+	}
+	if slices.Contains(element.States, "multiline") {
+		prompt.Title += " · Ctrl-J starts a new line"
 	}
 	if secrets := m.options.Secrets; secrets != nil {
 		prompt.Suggest = func(text string) (suggestions []overlay.Suggestion) {

@@ -25,6 +25,10 @@ type Subject struct {
 	Ref string
 	// Types is set when the call puts text into a field, and Keys when it presses keys that might.
 	Types, Keys bool
+	// Tools is the call's tool, and then any whose power it borrows, so that a rule for that one covers it too.
+	Tools []string
+	// Reveals is set when the call asks for credentials unmasked.
+	Reveals bool
 }
 
 // SubjectOf reads a call's arguments. It refuses those that a bridge might read differently than it does.
@@ -32,8 +36,9 @@ func SubjectOf(call session.Call) (Subject, error) {
 	s := Subject{OnPage: !slices.Contains([]string{
 		"tabs_context_mcp", "tabs_create_mcp", "tabs_context", "tabs_create", "tabs_list", "tabs_open", "list_pages", "new_page",
 		"list_connected_browsers", "select_browser", "switch_browser", "browser_status", "browser_tabs", "browser_batch", "list_open_tabs",
-	}, call.Tool)}
-	members, err := unambiguous(call.Args, "tabId", "pageId", "url", "domain", "ref", "action", "actions", "text", "value", "paths", "path")
+	}, call.Tool), Tools: []string{call.Tool}}
+	members, err := unambiguous(call.Args, "tabId", "pageId", "url", "domain", "ref", "action", "actions", "text", "value", "paths", "path",
+		"expression", "reveal", "filename")
 	action := ""
 	for _, member := range members {
 		switch value := schema.Plain(member.Value); member.Key {
@@ -51,12 +56,19 @@ func SubjectOf(call session.Call) (Subject, error) {
 			} else {
 				s.Tab = anyTab
 			}
+		case "expression":
+			s.Tools = append(s.Tools, "javascript_tool")
+		case "reveal":
+			s.Reveals = value != "false"
 		case "browser":
 			err = errors.New("it is routed to another browser")
 		case "url", "domain":
 			isPattern := call.Tool == "wait_for" || call.Tool == "mock_requests"
 			if value != "" && !isPattern && !slices.Contains([]string{"back", "forward", "reload"}, value) {
 				s.Targets = append(s.Targets, value)
+			}
+			if strings.HasPrefix(strings.ToLower(strings.Join(strings.Fields(value), "")), "javascript:") {
+				s.Tools = append(s.Tools, "javascript_tool")
 			}
 		case "ref", "uid":
 			s.Ref = value
@@ -107,9 +119,10 @@ func Steps(call session.Call) ([]session.Call, error) {
 		members, err := unambiguous(action, "name", "input")
 		step := session.Call{Timeout: call.Timeout, Private: call.Private}
 		for _, member := range members {
-			if member.Key == "name" {
+			switch member.Key {
+			case "name":
 				step.Tool = schema.Plain(member.Value)
-			} else if member.Key == "input" {
+			case "input":
 				step.Args = member.Value
 			}
 		}

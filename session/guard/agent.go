@@ -29,13 +29,20 @@ func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
 	if slices.ContainsFunc(addresses, g.offLimits) {
 		return refuse("agents may not use browser-internal pages, extension stores or file: URLs (serve.allow_internal_pages)")
 	}
+	if p.Reveals && !g.Policy.Serve.AllowTokensInResults {
+		return refuse("agents may not ask for credentials unmasked (serve.allow_tokens_in_results)")
+	}
 	b, err := g.bridge(ctx)
 	if err != nil {
 		return refuse("the call cannot be judged without the bridge's tool list: %v", err)
 	}
 	literal := false
 	jsontext.RewriteScalars(p.call.Args, func(key string, raw json.RawMessage) json.RawMessage {
-		switch value := schema.Plain(raw); b.MeaningOf(p.call.Tool, key) {
+		value, meaning := schema.Plain(raw), b.MeaningOf(p.call.Tool, key)
+		if key == "filename" && !filepath.IsLocal(value) {
+			meaning = browser.FilePath
+		}
+		switch meaning {
 		case browser.FilePath:
 			if !g.Policy.Serve.AllowAnyPath && !inWorkingDirectory(value) {
 				err = refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", value)

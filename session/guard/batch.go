@@ -22,7 +22,7 @@ func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.
 		passages = append(passages, p)
 	}
 	if slices.ContainsFunc(passages, func(p *passage) bool {
-		return g.Policy.siteMatters(g.Client, p.call.Tool) || mentionsSecret(p.call.Args) || g.watchesField(p)
+		return g.Policy.siteMatters(g.Client, p.Tools) || mentionsSecret(p.call.Args) || g.watchesField(p)
 	}) {
 		batch.steps = steps
 		return nil

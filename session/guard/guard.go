@@ -163,12 +163,12 @@ func (g *Guard) admit(ctx context.Context, p *passage) (session.Call, error) {
 }
 
 func (g *Guard) applyRules(ctx context.Context, p *passage) error {
-	if g.Policy.siteMatters(g.Client, p.call.Tool) {
+	if g.Policy.siteMatters(g.Client, p.Tools) {
 		if err := g.locate(ctx, p); err != nil {
 			return refuse("a site rule might apply, and the site cannot be learned: %v", err)
 		}
 	}
-	switch v := g.Policy.judge(g.Client, p.call.Tool, p.hosts); v.effect {
+	switch v := g.Policy.judge(g.Client, p.Tools, p.hosts); v.effect {
 	case deny:
 		return refuse("%s denies %s to %s", v.rule, p.call.Tool, g.Client)
 	case ask:
@@ -254,7 +254,7 @@ func (g *Guard) review(ctx context.Context, p *passage, result *session.Result) 
 	if !p.located || !after.OnPage || g.locate(ctx, &after) != nil || after.hosts == nil {
 		return nil //nolint:nilerr // see above
 	}
-	if v := g.Policy.judge(g.Client, p.call.Tool, after.hosts); v.effect == deny {
+	if v := g.Policy.judge(g.Client, p.Tools, after.hosts); v.effect == deny {
 		return refuse("the call was made, but its reply is withheld: %s denies the page that the tab is now on", v.rule)
 	}
 	return nil

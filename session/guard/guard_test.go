@@ -97,6 +97,8 @@ func TestBatchWithoutSiteRulesIsJudgedFirstAndSentWhole(t *testing.T) {
 	bridge := &echoing{}
 	g := guarded(t, bridge, Policy{Rules: []Rule{{Effect: deny, Tools: []string{"javascript_tool"}}}}, "cli")
 	expect(t, g, "browser_batch", `{"actions":[{"name":"navigate","input":{}},{"name":"javascript_tool","input":{}}]}`, "refused: in actions[1]")
+	expect(t, g, "wait_for", `{"expression":"steal()"}`, "refused: rule 1")
+	expect(t, g, "navigate", `{"url":" Java\tScript:steal()"}`, "refused: rule 1")
 	expect(t, g, "browser_batch", `{"actions":[{"name":"browser_batch","input":{}}]}`, "refused: other than a batch")
 	expect(t, g, "browser_batch", `{"actions":[{"name":"navigate","input":{}},{"name":"find","input":{}}]}`, "find")
 	if !slices.Equal(bridge.calls, []string{"browser_batch"}) {
@@ -134,6 +136,8 @@ func TestAgentLimits(t *testing.T) {
 		{"navigate", `{"url":"file:///etc/hosts"}`, "refused: allow_internal_pages"},
 		{"file_upload", `{"paths":["ok.txt","door/key"]}`, "refused: door/key is outside"},
 		{"file_upload", `{"paths":["door/../x"]}`, "refused: is outside"},
+		{"gif_creator", `{"filename":"/x.gif"}`, "refused: is outside"},
+		{"read_storage", `{"reveal":true}`, "refused: allow_tokens_in_results"},
 		{"form_input", `{"tabId":1,"ref":"ref_1","value":1234}`, "refused: allow_sensitive_fields"},
 		{"computer", `{"tabId":1,"action":"key","text":"a b"}`, "refused: allow_sensitive_fields"},
 		{"form_input", `{"tabId":1,"ref":"ref_2","value":"4111 1111 1111 1111 ghp_abcdefghijklmnopqrstuvwx order-77 4111111111111112"}`,

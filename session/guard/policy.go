@@ -132,36 +132,42 @@ func (r Rule) applies(client, tool string) bool {
 }
 
 // siteMatters reports whether a site rule comes before any rule that decides the call wherever it is.
-func (p Policy) siteMatters(client, tool string) bool {
-	for _, rule := range p.Rules {
-		if rule.applies(client, tool) {
-			return rule.Sites != nil
-		}
-	}
-	return false
+func (p Policy) siteMatters(client string, tools []string) bool {
+	return slices.ContainsFunc(tools, func(tool string) bool {
+		first := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.applies(client, tool) })
+		return first >= 0 && p.Rules[first].Sites != nil
+	})
 }
 
-// judge takes the first matching rule for each host, and then the strictest of those.
-func (p Policy) judge(client, tool string, hosts []string) verdict {
+// judge takes the first matching rule for each tool on each host, and then the strictest of those.
+func (p Policy) judge(client string, tools, hosts []string) verdict {
 	strictest := verdict{effect: allow}
 	if len(hosts) == 0 {
 		hosts = []string{""}
 	}
-	for _, host := range hosts {
-		i := slices.IndexFunc(p.Rules, func(r Rule) bool {
-			return r.applies(client, tool) && (r.Sites == nil || site.Matches(r.Sites, host))
-		})
-		if i < 0 || p.Rules[i].Effect == allow || strictest.effect == deny {
-			continue
-		}
-		rule := p.Rules[i]
-		strictest = verdict{rule.Effect, fmt.Sprintf("rule %d", i+1)}
-		if rule.Name != "" {
-			strictest.rule += fmt.Sprintf(" (%s)", rule.Name)
-		}
-		if rule.Sites != nil {
-			strictest.rule += " on " + host
+	for _, tool := range tools {
+		for _, host := range hosts {
+			if v := p.firstMatch(client, tool, host); v.effect != allow && strictest.effect != deny {
+				strictest = v
+			}
 		}
 	}
 	return strictest
+}
+
+func (p Policy) firstMatch(client, tool, host string) verdict {
+	for i, rule := range p.Rules {
+		if !rule.applies(client, tool) || rule.Sites != nil && !site.Matches(rule.Sites, host) {
+			continue
+		}
+		v := verdict{rule.Effect, fmt.Sprintf("rule %d", i+1)}
+		if rule.Name != "" {
+			v.rule += fmt.Sprintf(" (%s)", rule.Name)
+		}
+		if rule.Sites != nil {
+			v.rule += " on " + host
+		}
+		return v
+	}
+	return verdict{effect: allow}
 }

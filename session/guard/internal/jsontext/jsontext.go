@@ -28,7 +28,7 @@ func RewriteScalars(text []byte, change func(key string, value json.RawMessage) 
 	var out []byte
 	keys, copied := []string{""}, 0
 	for at := 0; at < len(text); at++ {
-		end := at + 1
+		var end int
 		switch c := text[at]; {
 		case c == '{' || c == '[':
 			keys = append(keys, keys[len(keys)-1])
