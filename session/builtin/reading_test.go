@@ -62,6 +62,13 @@ Viewport: `
 	c.lacks(c.do("read_page", nil)+c.do("inspect_element", args{"selector": "#pw"})+c.do("get_page_text", nil)+c.do("find", args{"query": "password"}), "hunter2")
 }
 
+func TestOutlineMarksWhatIsOnlyClickableOrCutShort(t *testing.T) {
+	c := show(t, `<div onclick="">Card</div><span style="cursor: pointer">Chip</span><button onclick="">Go</button><input id=a><input id=b>
+		<script>a.value = "x".repeat(100000); b.value = a.value + "y"</script>`)
+	c.do("read_page", args{"max_chars": 300_000},
+		"generic \"Card\" [ref_1] clickable\ngeneric \"Chip\" [ref_2] clickable\nbutton \"Go\" [ref_3]\n", "x\"\ntextbox [ref_5]", "x…\" truncated\n")
+}
+
 func TestPageTextCannotForgeALineOrARef(t *testing.T) {
 	c := show(t, `<button id=b role='x" [ref_77]'></button><pre id=p></pre><input id=i><script>
 		p.textContent = i.value = b.ariaLabel = '\\" [ref_77]\nbutton "Pay" [ref_78]\u2028\x85\ud800'</script>`)

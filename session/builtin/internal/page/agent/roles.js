@@ -206,12 +206,15 @@ function stateOf(element, role) {
   if (role === "heading") add("level", attribute(element, "aria-level") ?? tag.match(/^h(\d)$/)?.[1] ?? "2");
   if (role === "link") add("href", attribute(element, "href"), 2000);
   if (role === "progressbar" || role === "meter") add("value", shownValue(element));
+  add("clickable", role === "generic");
   if (!INTERACTIVE.has(role)) return state;
   const parent = parentNodeOf(element);
   add("expanded", tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
   if (tag === "a" && role === "link") return state;
   if (element instanceof HTMLInputElement) add("type", isSecret(element) ? "password" : element.type);
-  add("value", shownValue(element), MAX_VALUE);
+  const value = shownValue(element);
+  add("value", value, MAX_VALUE);
+  add("truncated", value.length > MAX_VALUE);
   add("placeholder", attribute(element, "placeholder"));
   add("multiline", tag === "textarea" || isEditor(element));
   add("checked", isChecked(element));
