@@ -111,12 +111,14 @@ func TestInteropWholeChainThroughAnOlderClaudeCode(t *testing.T) {
 	}
 }
 
+func commandLine(words []string) string { return "'" + strings.Join(words, "' '") + "'" }
+
 func TestInteropOtherBrowsersCompleteTheFormTask(t *testing.T) {
 	for name, command := range map[string]func(*sandbox) []string{"playwright": (*sandbox).playwrightCommand, "devtools": (*sandbox).devToolsCommand} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t).withChromium()
 			shop := s.shop()
-			term := s.terminal(110, 30, "--bridge-cmd", strings.Join(command(s), " "))
+			term := s.terminal(110, 30, "--bridge-cmd", commandLine(command(s)))
 			term.see("All its tabs (1)")
 			term.openPage(shop.url("/order"), "Order form")
 			term.press("2")
@@ -137,7 +139,7 @@ func TestInteropOtherBrowsersCompleteTheFormTask(t *testing.T) {
 			term.see("▀▀▀▀")
 			term.press("x")
 			term.see("Closed Stock")
-			s.run("with-tab", "--bridge-cmd", strings.Join(command(s), " "), shop.url("/guide"), map[string]string{
+			s.run("with-tab", "--bridge-cmd", commandLine(command(s)), shop.url("/guide"), map[string]string{
 				"playwright": "browser_snapshot", "devtools": "take_snapshot",
 			}[name]).expect(t, 0, "Green tea likes", "")
 		})

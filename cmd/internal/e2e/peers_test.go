@@ -29,8 +29,12 @@ func (s *sandbox) browserPath() string {
 	return strings.TrimPrefix(s.env[at], "CIC_BROWSER=")
 }
 
+// quietBrowserFlags keep a peer's browser on loopback. Some of its services ignore every switch, so no other name resolves.
 func quietBrowserFlags() []string {
-	flags := []string{"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"}
+	flags := []string{
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-proxy-server",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
