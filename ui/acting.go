@@ -29,7 +29,6 @@ func (m *model) act(action browser.Action, done string) {
 	}
 	step := occasion{replay: &browser.Replay{Element: m.outline.Page.Locate(action.Ref)}}
 	tabsBefore := m.group.Tabs()
-	m.outline.SetFilter("")
 	m.onPage("Working", func(ctx context.Context) (browser.Report, func()) {
 		report, err := b.Do(step.in(ctx), action)
 		return report, func() {
@@ -95,6 +94,7 @@ func (m *model) aim(verb browser.Verb) (browser.Action, browser.Element, string)
 
 func (m *model) actOnElement() {
 	action, element, name := m.aim(browser.Click)
+	m.outline.SetFilter("")
 	switch page.UseOf(element) {
 	case page.Edit:
 		m.editField(action, element, name)
@@ -116,7 +116,7 @@ func (m *model) actOnElement() {
 
 func (m *model) editField(action browser.Action, element browser.Element, name string) {
 	secret, start := page.Secret(element), element.Value
-	prompt := &overlay.Prompt{Title: page.Title(element), Verb: "set", Placeholder: element.Placeholder, Submit: func(text string) error {
+	prompt := &overlay.Prompt{Title: page.Title(element), Verb: "set", Placeholder: page.Placeholder(element), Submit: func(text string) error {
 		action.Verb, action.Text, action.Private = browser.Fill, text, secret && !namesSecret(text)
 		m.act(action, "Set "+name)
 		return nil

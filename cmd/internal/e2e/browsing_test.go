@@ -51,7 +51,7 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 	term.press("hunter2" + enter)
 	term.see("Password [ ••••••")
 	term.press("f")
-	term.see("LABELS")
+	term.see("LABELS", " ‹ Continue")
 	term.press(regexp.MustCompile(` (\w) ‹ Continue`).FindStringSubmatch(term.screen())[1])
 	term.see("Signed in as ada.", "→ shop.localhost:"+shop.port+"/account")
 	shop.receives("POST shop.localhost/account password=hunter2 user=ada")

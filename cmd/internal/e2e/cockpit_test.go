@@ -27,7 +27,6 @@ func TestCockpitOpensAndReadsAPageInChromium(t *testing.T) {
 	// The new tab reaches the right-hand pane through the browser's session file.
 	term.see("Private ·", "● Teapot Supply", "in group")
 
-	term.press("/tea" + tab + "1" + esc)
 	term.press(":computer action=screenshot" + enter)
 	term.see("computer · ok", "image 1 of 1", "▀▀▀▀")
 	term.press(tab + "s" + ctrlU + "shot.jpg" + enter)

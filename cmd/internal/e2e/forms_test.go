@@ -3,9 +3,12 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/png"
 	"os"
 	"os/exec"
 	"regexp"
@@ -114,6 +117,30 @@ func TestCommandLineCompletesRemembersAndShowsResults(t *testing.T) {
 	eventually(func() bool { return len(bridge.received("order")) == 2 })
 	if got := bridge.received("order"); !slices.Equal(got, []string{`{"note":"42","tabId":2111487376}`, `{"note":"423","tabId":2111487376}`}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAGraphicsProtocolDrawsOverTheBlocksAndIsErased(t *testing.T) {
+	t.Parallel()
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 64, 64))); err != nil {
+		t.Fatal(err)
+	}
+	for protocol, sequences := range map[string][2]string{"kitty": {"\x1b_Ga=T,f=100", "\x1b_Ga=d"}, "iterm2": {"\x1b]1337;File=inline=1", ""}} {
+		s, bridge := withOrderTool(t)
+		s.setenv("CIC_IMAGES=" + protocol)
+		bridge.on("computer", func(r *request) {
+			r.result(fmt.Sprintf(`{"content":[{"type":"image","mimeType":"image/png","data":%q}]}`, base64.StdEncoding.EncodeToString(encoded.Bytes())))
+		})
+		term := s.terminal(100, 30)
+		term.see("▸ Cart")
+		term.press(":computer" + enter)
+		term.see("▀▀▀▀")
+		term.press("2")
+		term.seeGone("▀▀▀▀")
+		if _, after, drawn := strings.Cut(term.written(), sequences[0]); !drawn || !strings.Contains(after, sequences[1]) {
+			t.Errorf("%s: drawn is %v, or it was never erased", protocol, drawn)
+		}
 	}
 }
 

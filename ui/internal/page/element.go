@@ -57,6 +57,13 @@ func Secret(e browser.Element) bool {
 // Title names an element for a person.
 func Title(e browser.Element) string { return cmp.Or(e.Name, e.Placeholder, e.Role) }
 
+// Placeholder is the page's own hint for a field or, for one that a browser fills with a picker, the form to type.
+func Placeholder(e browser.Element) string {
+	return cmp.Or(e.Placeholder, map[string]string{
+		"date": "yyyy-mm-dd", "time": "hh:mm", "datetime-local": "yyyy-mm-ddThh:mm", "month": "yyyy-mm", "week": "yyyy-Www", "color": "#rrggbb",
+	}[e.Type])
+}
+
 // landmark reports whether an element without a name is worth a line.
 func landmark(role string) bool {
 	return slices.Contains([]string{"navigation", "main", "form", "dialog", "alertdialog", "iframe", "banner", "contentinfo", "search", "table"}, role)
@@ -73,12 +80,15 @@ func render(f draw.Frame, e browser.Element) string {
 	case use == Pick:
 		text = field(f, name, f.Paint(theme.Good, f.Safe(chosen(e)))+" ▾")
 	case use == Edit:
-		value := f.Safe(e.Value)
+		value, hint := f.Safe(e.Value), f.Safe(Placeholder(e))
+		if name == hint && value == "" {
+			name = ""
+		}
 		if Secret(e) && value != "" {
 			value = "••••••"
 		}
-		text = field(f, name, draw.Fit(cmp.Or(f.Paint(theme.Good, value), f.Paint(theme.Muted, f.Safe(e.Placeholder))),
-			max(16, min(draw.Width(cmp.Or(value, e.Placeholder)), f.W/2))))
+		text = field(f, name, draw.Fit(cmp.Or(f.Paint(theme.Good, value), f.Paint(theme.Muted, hint)),
+			max(16, min(draw.Width(cmp.Or(value, hint)), f.W/2))))
 	case e.Role == "link":
 		text = f.Paint(theme.Link, "→ "+cmp.Or(name, "link")) + "  " + f.Paint(theme.Muted, f.Address(e.Href))
 	case use == Click:

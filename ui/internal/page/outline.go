@@ -49,14 +49,11 @@ func (o *Outline) Set(page browser.Page) {
 func (o *Outline) layOut() {
 	var rows []list.Row[*Item]
 	var shown []int // the depths of the ancestors that have a line
-	for i, element := range o.Page.Elements {
+	for _, element := range tidy(o.Page.Elements) {
 		for len(shown) > 0 && shown[len(shown)-1] >= element.Depth {
 			shown = shown[:len(shown)-1]
 		}
 		use := UseOf(element)
-		if use == Read && (element.Name == "" && !landmark(element.Role) || o.repeats(i)) {
-			continue
-		}
 		indent := min(2*len(shown), o.width/3)
 		shown = append(shown, element.Depth)
 		for part, piece := range o.pieces(element, indent) {
@@ -73,17 +70,6 @@ func (o *Outline) layOut() {
 		}
 	}
 	o.SetRows(rows)
-}
-
-// repeats spots a label whose text is also the name of the control beside it.
-func (o *Outline) repeats(i int) bool {
-	all := o.Page.Elements
-	for _, near := range []int{i - 1, i + 1} {
-		if near >= 0 && near < len(all) && UseOf(all[near]) != Read && all[near].Name == all[i].Name && all[i].Role != "heading" && all[i].Name != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // pieces wraps running text, so that all of it can be read.
@@ -148,7 +134,11 @@ func Heading(f draw.Frame, tab browser.Tab) string {
 	if tab.ID == 0 {
 		return f.Paint(theme.Strong, "Page")
 	}
-	return f.Paint(theme.Strong, draw.Cut(tabs.Name(f, tab.Title, tab.URL), f.W/2)) + f.Paint(theme.Muted, " · "+f.Address(tab.URL))
+	name, address := tabs.Name(f, tab.Title, tab.URL), f.Address(tab.URL)
+	if strings.HasPrefix(address, name) {
+		return f.Paint(theme.Strong, address)
+	}
+	return f.Paint(theme.Strong, draw.Cut(name, f.W/2)) + f.Paint(theme.Muted, " · "+address)
 }
 
 // View draws the pane.
