@@ -216,9 +216,9 @@ func (m *model) showPicture(tab browser.Tab, taken browser.Picture, err error) {
 		return
 	}
 	image := &picture.Image{Picture: taken}
-	if old := m.shot.Image; old != nil {
+	if old := m.shot.Image; old != nil && m.shot.Tab.URL == tab.URL {
 		// The old rows stand in until the new ones are drawn, which avoids a flash.
-		image.Rendering = picture.Rendering{Rows: old.Rendering.Rows}
+		image.Rendering = picture.Rendering{Rows: old.Rendering.Rows, Cells: old.Rendering.Cells}
 	}
 	m.shot.Tab, m.shot.Image = tab, image
 }

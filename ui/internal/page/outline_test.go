@@ -33,7 +33,7 @@ func TestOutlineReadsLikeThePage(t *testing.T) {
 	want := `▸ · table
     Tea    │ Tins
     Sencha │ 2
-    ‹ Remove ›
+      ‹ Remove ›
   Size
     (•) Small
   When [ yyyy-mm-dd       ]
