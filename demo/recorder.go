@@ -62,7 +62,7 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 		return nil, err
 	}
 	r.terminal = screen.NewTerminal(columns, rows, replies)
-	r.timer = time.AfterFunc(time.Hour, func() { r.locked(r.save) })
+	r.timer = time.AfterFunc(time.Hour, func() { _ = r.locked(r.save) }) // the error is kept for Close
 	return r, nil
 }
 

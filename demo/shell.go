@@ -1,13 +1,25 @@
 package demo
 
 import (
+	"cmp"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 )
 
 // emulatedTerminal describes our emulator to programs, in place of the terminal that cic itself runs in.
 func emulatedTerminal() []string {
-	return []string{"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=", "LC_TERMINAL=", "NO_COLOR=", "COLUMNS=", "LINES="}
+	variables := []string{"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=", "LC_TERMINAL=", "NO_COLOR=", "COLUMNS=", "LINES="}
+	// In any other locale, the shell garbles what a tape types beyond ASCII.
+	switch locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")); {
+	case strings.Contains(strings.ToLower(locale), "utf"):
+		return variables
+	case runtime.GOOS == "darwin":
+		return append(variables, "LC_ALL=en_US.UTF-8")
+	}
+	return append(variables, "LC_ALL=C.UTF-8")
 }
 
 // shell prepares a shell that reads none of the user's files, keeps no history, and has the prompt "> ".

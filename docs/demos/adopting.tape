@@ -32,4 +32,5 @@ Type "1"
 Sleep 1s
 Type "d"
 Wait+Screen /Released Order form/
+Wait+Screen /order +│\n/
 Sleep 2s

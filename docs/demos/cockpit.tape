@@ -5,7 +5,8 @@ Source open-tabs.tape
 # Every tab here is made up, so none needs masking.
 Type@0 "cic --no-mask" Enter
 Wait+Screen /No tabs in the group/
-Wait+Screen /localhost:\d+\/order/
+# The list comes from disk, which still has the tabs in the group for a moment.
+Wait+Screen /inbox +│\n.*guide +│\n.*stock +│\n.*order +│/
 Caption "Every open tab, beside the group that cic may drive"
 Show
 Sleep 2.5s

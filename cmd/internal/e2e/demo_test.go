@@ -66,7 +66,7 @@ func TestDemoRunWritesEveryFormatAndAsciinemaPlaysTheCast(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.write("cic/config.toml", "[secrets.SHOP]\nenv = \"SHOP_PASSWORD\"\nsites = [\"shop.example\"]\n")
-	s.setenv("SHOP_PASSWORD=Zq9.x+kettle")
+	s.setenv("SHOP_PASSWORD=Zq9.x+kettle", "LANG=C")
 	s.write("tour.tape", "\ufeff"+strings.ReplaceAll(`Output out/tour.gif
 Output out/tour.cast Output out/tour.svg Output out/tour.png Output out/tour.txt
 Require cic
@@ -77,7 +77,7 @@ Redact /tok-\d{6}/
 Hide
 Type "echo unseen; clear() { printf '\033[H\033[2J'; }; clear" Enter Wait
 Show
-Type "cic demo --help | grep -c asciicast; echo $GREETING $CIC_RECORDING" Enter Wait
+Type "cic demo --help | grep -c asciicast; echo $GREETING $CIC_RECORDING # né" Enter Wait
 Screenshot out/early.txt
 Type "echo $SHOP_PASSWORD" Enter Wait
 Type "echo Zq9.x+kettle; printf 'tok-\033[31m12'; sleep 0.1; printf '3456\033[0m\n\033]52;c;Y2xpcA==\a'" Enter Wait
@@ -88,7 +88,7 @@ Type "echo Zq9.x+kettle; printf 'tok-\033[31m12'; sleep 0.1; printf '3456\033[0m
 	if text := s.read("out/tour.txt"); !strings.Contains(text, "\nhéllo 日本 1\n") || !strings.HasSuffix(text, "\n▒▒▒▒▒▒▒▒▒▒▒▒\n▒▒▒▒▒▒▒▒▒▒\n>\n") {
 		t.Errorf("the last screen:\n%s", text)
 	}
-	if early := s.read("out/early.txt"); !strings.HasSuffix(early, "héllo 日本 1\n>\n") {
+	if early := s.read("out/early.txt"); !strings.Contains(early, "# né\n") || !strings.HasSuffix(early, "héllo 日本 1\n>\n") {
 		t.Errorf("the screenshot:\n%s", early)
 	}
 	s.neverShows("out/tour.cast", "unseen", "Zq", "tok-12", `u001b]`)

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/gif"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,8 +14,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"cic/cmd/internal/shopsite"
 )
 
 const (
@@ -42,16 +38,6 @@ func hurried(tape string) string {
 	return regexp.MustCompile(`(?m)^Sleep .*|^Set TypingSpeed .*|@\d+ms`).ReplaceAllString(tape, "") + "\nSet TypingSpeed 5ms\n"
 }
 
-func (s *sandbox) shopAtDemoPort() shop {
-	site := shopsite.New()
-	listener, err := net.Listen("tcp", "127.0.0.1:"+demoPort)
-	s.check(err)
-	server := &http.Server{Handler: site}
-	go func() { _ = server.Serve(listener) }()
-	s.t.Cleanup(func() { _ = server.Close() })
-	return shop{site, s, demoPort}
-}
-
 // With UPDATE_DEMOS=1 the tapes run at their own pace, one at a time, and their GIFs replace those in the docs.
 func TestDemoTapesInChromium(t *testing.T) {
 	t.Parallel()
@@ -64,13 +50,11 @@ func TestDemoTapesInChromium(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t).withChromium()
-			var shop shop
+			shop := s.shop()
 			if updating {
-				shop = s.shopAtDemoPort()
 				shop.copyTapes(func(tape string) string { return tape })
 			} else {
 				t.Parallel()
-				shop = s.shop()
 				shop.copyTapes(hurried)
 			}
 			s.demo("run", name+".tape", "-o", "out.gif", "-o", "out.cast", "-o", "out.txt")

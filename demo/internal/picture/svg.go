@@ -34,7 +34,8 @@ func NewSVG(to io.Writer, w *Window, length time.Duration) *SVG {
 	size := w.size()
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="%d" `+
 		`font-family="'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace" xml:space="preserve">`+"\n", size.X, size.Y, w.FontSize)
-	s.printf("<style>text{white-space:pre;font-variant-ligatures:none}path{shape-rendering:crispEdges}.arc{fill:none;shape-rendering:auto}</style>\n")
+	// Crisp edges leave no seams between blocks, but would lose thin lines when the picture is scaled down.
+	s.printf("<style>text{white-space:pre;font-variant-ligatures:none}.block{shape-rendering:crispEdges}</style>\n")
 	outline := fmt.Sprintf(`x=".5" y=".5" width="%d" height="%d" rx="%d"`, size.X-1, size.Y-1, cornerRadius)
 	s.printf(`<clipPath id="window"><rect %s/></clipPath><g clip-path="url(#window)">`, outline)
 	s.fill(w.Theme.Background, image.Rectangle{Max: size})
@@ -133,7 +134,7 @@ func (s *SVG) stretch(cells []screen.Cell, area image.Rectangle, ink color.NRGBA
 	if glyph.IsArc(first) {
 		a := glyph.ArcOf(first, cell)
 		x := a.X + float64(area.Min.X)
-		s.printf(`<path class="arc" stroke="%s" stroke-width="%d" d="M%g %dV%gQ%[3]g %[6]g %[7]g %[6]gH%[8]d"/>`, look.Hex(ink), glyph.Stroke(cell),
+		s.printf(`<path fill="none" stroke="%s" stroke-width="%d" d="M%g %dV%gQ%[3]g %[6]g %[7]g %[6]gH%[8]d"/>`, look.Hex(ink), glyph.Stroke(cell),
 			x, max(0, int(a.DY)*cell.Y), a.Y+a.DY*a.Radius, a.Y, x+a.DX*a.Radius, area.Min.X+max(0, int(a.DX)*cell.X))
 		return
 	}
@@ -180,6 +181,9 @@ func rectangles(mask *image.Alpha, left, cells int) (all []image.Rectangle) {
 
 func (s *SVG) fill(colour color.NRGBA, areas ...image.Rectangle) {
 	s.printf(`<path fill="%s" `, look.Hex(colour))
+	if thick := s.window.Cell().Y / 4; !slices.ContainsFunc(areas, func(a image.Rectangle) bool { return min(a.Dx(), a.Dy()) < thick }) {
+		s.printf(`class="block" `)
+	}
 	if colour.A < 255 {
 		s.printf(`opacity="%.2f" `, float64(colour.A)/255)
 	}

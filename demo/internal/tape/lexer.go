@@ -28,7 +28,8 @@ const quotes = "\"'`"
 func tokenize(source string) (tokens []token, err error) {
 	line := 1
 	for source != "" {
-		next, length := token{line: line}, 0
+		var length int
+		next := token{line: line}
 		rest, _, _ := strings.Cut(source, "\n")
 		switch first := source[0]; {
 		case first == '#':
