@@ -184,19 +184,30 @@ func (m *model) hover() {
 func (m *model) labelElements() {
 	m.showOutline()
 	m.outline.SetFilter("")
-	m.View() // labels go to the rows in sight
-	if m.outline.Label() == 0 {
-		m.warn("there is nothing to act on in sight")
-		return
-	}
-	m.push(&overlay.Mode{Name: "LABELS", Message: "Type a label to act on its element.", Hints: []draw.Hint{{Key: "Esc", Does: "cancel"}},
+	m.browsing.labels = &overlay.Mode{Name: "LABELS", Message: "Type a label to act on its element.", Hints: []draw.Hint{{Key: "Esc", Does: "cancel"}},
 		Handle: func(key tea.KeyMsg) bool {
+			if !m.outline.Labelled() {
+				return key.Type == tea.KeyEsc
+			}
 			item, possible := m.outline.TypeLabel(strings.ToLower(key.String()))
 			if item != nil {
 				m.run(m.actions.Get("act"))
 			}
 			return item != nil || !possible
-		}})
+		}}
+	m.push(m.browsing.labels)
+}
+
+// placeLabels waits until the page has been read, and labels it again if it is read again.
+func (m *model) placeLabels() {
+	if m.browsing.labels == nil || m.topOverlay() != m.browsing.labels || m.outline.Labelled() || m.jobs.running != nil {
+		return
+	}
+	m.View() // labels go to the rows in sight
+	if m.outline.Label() == 0 {
+		m.dismiss(m.browsing.labels)
+		m.warn("there is nothing to act on in sight")
+	}
 }
 
 func (m *model) goToAddress() {

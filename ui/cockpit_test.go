@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,12 +35,14 @@ button "Place order" [ref_8] disabled`
 
 // cannedBridge has the built-in bridge's tools and fixed answers. The tests of the binary use real bridges.
 type cannedBridge struct {
-	answers map[string]string
+	answers *sync.Map
 	done    chan struct{}
 }
 
 func (b cannedBridge) Call(_ context.Context, call session.Call) (*session.Result, error) {
-	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(b.answers[call.Tool])))
+	stored, _ := b.answers.Load(call.Tool)
+	answer, _ := stored.(string)
+	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(answer)))
 }
 
 func (cannedBridge) Tools(context.Context) ([]session.Tool, error) {
@@ -54,20 +58,22 @@ func (cannedBridge) Close() error            { return nil }
 // cockpit drives the model as Bubble Tea would, with no terminal.
 type cockpit struct {
 	*model
-	t     testing.TB
-	inbox chan tea.Msg
+	t      testing.TB
+	inbox  chan tea.Msg
+	bridge cannedBridge
 }
 
 func newCockpit(t testing.TB, width, height int, answers map[string]string) cockpit {
 	t.Helper()
 	t.Setenv("SSH_CONNECTION", "keeps the desktop's clipboard out of it")
-	bridge := cannedBridge{done: make(chan struct{}), answers: map[string]string{
+	bridge, usual := cannedBridge{new(sync.Map), make(chan struct{})}, map[string]string{
 		"tabs_context_mcp": `{"availableTabs":[{"tabId":2,"title":"Order form","url":"https://shop.example/order?sid=1"},{"tabId":99,"url":"about:blank"}]}`,
 		"tabs_create_mcp":  "Tab ID: 99", "read_page": cannedOutline, "get_page_text": "Some text",
 		"read_network_requests": "\n1. url: https://shop.example/\n method: GET\n statusCode: 200\n id: 1",
-	}}
-	for tool, answer := range answers {
-		bridge.answers[tool] = answer
+	}
+	maps.Copy(usual, answers)
+	for tool, answer := range usual {
+		bridge.answers.Store(tool, answer)
 	}
 	nowhere, _ := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 	m, err := newModel(Options{
@@ -80,7 +86,7 @@ func newCockpit(t testing.TB, width, height int, answers map[string]string) cock
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, ended := cockpit{m, t, make(chan tea.Msg)}, make(chan struct{})
+	c, ended := cockpit{m, t, make(chan tea.Msg), bridge}, make(chan struct{})
 	m.send = func(msg tea.Msg) {
 		select {
 		case c.inbox <- msg:

@@ -27,7 +27,7 @@ func (m *model) topOverlay() overlay.Overlay {
 func (m *model) keys(message tea.KeyMsg) {
 	for _, key := range input.Split(message, m.meansAlt) {
 		m.key(key)
-		m.keepFocusOnScreen()
+		m.reconcile()
 	}
 }
 

@@ -89,6 +89,7 @@ func (m *model) connect(name string) {
 	m.jobs.abandon()
 	m.cancelAdoption()
 	m.browsing.stopBackground()
+	m.dismiss(m.browsing.labels)
 	m.link, m.jobs, m.browsing, m.notice = l, jobQueue{}, browsing{mode: m.browsing.mode}, notice{}
 	if name == old.name && old.cancel != nil {
 		l.ours, l.adopter = old.ours, old.adopter

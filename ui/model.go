@@ -132,6 +132,7 @@ func (m *model) reconcile() {
 	m.followLog()
 	m.followCurrentTab()
 	m.keepFocusOnScreen()
+	m.placeLabels()
 	m.renderPictures()
 	m.flagSecretInput()
 	m.animate()

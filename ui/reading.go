@@ -21,8 +21,8 @@ type browsing struct {
 	// stop ends the background work that follows a reading.
 	stop context.CancelFunc
 	// noPicture is a tab whose screenshot failed. Another try would hold up the bridge again, so it waits for a key.
-	noPicture int64
-	dialog    overlay.Overlay
+	noPicture      int64
+	dialog, labels overlay.Overlay
 }
 
 func (b *browsing) stopBackground() {
@@ -199,7 +199,7 @@ func (m *model) watchPage(want wanted, shown browser.Page) {
 
 // pageChanged shows what a background look found, unless the user is choosing among the old elements.
 func (m *model) pageChanged(now browser.Page) {
-	if _, labelling := m.topOverlay().(*overlay.Mode); labelling && m.outline.Labelled() {
+	if m.outline.Labelled() {
 		return
 	}
 	m.outline.Set(now)

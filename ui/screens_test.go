@@ -5,12 +5,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"cic/session"
 	"cic/snss"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
@@ -100,9 +102,41 @@ func TestAClosedProfilesTabIsNeitherInTheGroupNorAdoptable(t *testing.T) {
 	}
 }
 
+func TestAdoptionNamesTheSelectedTabAndSaysIfAnotherArrives(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	// Without the built-in bridge's own tools, the user has to move the tab.
+	c.setTools(slices.DeleteFunc(slices.Clone(c.tools.All()), func(tool session.Tool) bool { return tool.Name == "handle_dialog" }))
+	c.press("a")
+	c.see("Move “Inbox”, tab 1 of Chrome · Personal · window 1 “Errands”")
+	c.see("poll 1")
+	c.bridge.answers.Store("tabs_context_mcp", `{"availableTabs":[{"tabId":3,"title":"Inbox","url":"https://mail.example/inbox"}]}`)
+	c.see("which is not the tab that you selected")
+}
+
+func TestAddressCompletesFromOpenTabsAndKeepsTheQueryOutOfSight(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.press("oshop\t")
+	if screen := c.plain(); !strings.Contains(screen, "▸ Order form  ") || strings.Contains(screen, "sid=") {
+		t.Errorf("got\n%s", screen)
+	}
+	c.press("\r")
+	c.see("✓ Opened shop.example/order")
+	if record := c.result.Record; string(record.Call.Args) != `{"tabId":99,"url":"https://shop.example/order"}` || !record.Call.Private {
+		t.Errorf("the log holds %s", record.Call.Args)
+	}
+}
+
+func TestLabelsWaitForThePage(t *testing.T) {
+	c := newCockpit(t, 100, 30, nil)
+	c.press("fd")
+	c.see("g [x] Gift wrap")
+	c.press("g")
+	c.see("Clicked “Gift wrap”")
+}
+
 func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const chars = "1234jkjkgGz/:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
+	const chars = "1234jkjkgGz/:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x12\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
 	keys := []rune(chars)
 	for seed := range uint64(4) {
 		random, c := rand.New(rand.NewPCG(seed, 12)), newCockpit(t, 100, 30, nil)

@@ -42,7 +42,7 @@ type traits struct {
 func recognise(offers func(tool string) bool) dialect {
 	switch {
 	case offers("tabs_context_mcp"):
-		return claude{builtin: offers("handle_dialog") || offers("list_frames")}
+		return claude{builtin: offers("handle_dialog")}
 	case offers("tabs_context") && offers("read_page"):
 		return autopilot{}
 	case offers("tabs_list") && offers("browser_status"), offers("tabs_list") && offers("dom_snapshot"):

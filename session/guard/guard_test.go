@@ -154,6 +154,21 @@ func TestAgentLimits(t *testing.T) {
 	}
 }
 
+func TestMasking(t *testing.T) {
+	m := newMasker(ServeLimits{})
+	for text, want := range map[string]string{
+		"Authorization: Bearer abcdefghijklmnop.1234":                               "Authorization: Bearer [masked]",
+		`{"api_key":"a1b2c3d4e5f6g7","tabId":2111487376}`:                           `{"api_key":"[masked]","tabId":2111487376}`,
+		"a\neyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.c2ln AKIAABCDEFGHIJKLMNOP":            "a\n[masked] [masked]",
+		"-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\nafter": "[masked]\nafter",
+		"3782-822463-10005 at 1798199105807, the key to the task-list":              "[masked] at 1798199105807, the key to the task-list",
+	} {
+		if got := m.mask(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 func TestACallIsLoggedBeforeItIsSent(t *testing.T) {
 	bridge := &echoing{}
 	g := guarded(t, bridge, Policy{}, "cli")

@@ -15,11 +15,13 @@ const masked = "[masked]"
 
 // masker hides tokens, keys and card numbers.
 type masker struct {
-	tokens []tokenShape
-	cards  *regexp.Regexp
+	// whole holds the user's own patterns, which may span lines.
+	whole             []*regexp.Regexp
+	tokens            []tokenShape
+	privateKey, cards *regexp.Regexp
 }
 
-// tokenShape is a pattern whose group "hide" is hidden. Its clues spare most texts the slow search.
+// tokenShape is a pattern, and words of which every match holds one.
 type tokenShape struct {
 	clues   []string
 	pattern *regexp.Regexp
@@ -31,46 +33,81 @@ func newMasker(limits ServeLimits) *masker {
 		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), regexp.MustCompile(pattern)})
 	}
 	for _, pattern := range limits.Mask {
-		add("", "(?P<hide>"+pattern+")")
+		m.whole = append(m.whole, regexp.MustCompile("(?P<hide>"+pattern+")"))
 	}
 	if limits.AllowTokensInResults {
 		return m
 	}
 	add("eyj", `\b(?P<hide>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
-	add("sk- sk_ rk_ gh glpat- xox aiza akia asia npm_ github_pat_",
+	add("sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ glpat- xox aiza akia asia npm_ github_pat_",
 		`\b(?P<hide>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|npm_)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})`)
 	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`)
 	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`)
-	add("private", `(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
+	m.privateKey = regexp.MustCompile(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
 	m.cards = regexp.MustCompile(`\b[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})\b`)
 	return m
 }
 
 func (m *masker) mask(text string) string {
-	lower := strings.ToLower(text)
-	for _, shape := range m.tokens {
-		if len(shape.clues) > 0 && !slices.ContainsFunc(shape.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			continue
-		}
-		group, copied := 2*shape.pattern.SubexpIndex("hide"), 0
-		var out strings.Builder
-		for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {
-			if match[group] < match[group+1] {
-				out.WriteString(text[copied:match[group]] + masked)
-				copied = match[group+1]
-			}
-		}
-		text = out.String() + text[copied:]
+	for _, pattern := range m.whole {
+		text = hide(pattern, text)
 	}
 	if m.cards == nil {
 		return text
 	}
-	return m.cards.ReplaceAllStringFunc(text, func(number string) string {
+	if strings.Contains(text, "PRIVATE KEY") {
+		text = hide(m.privateKey, text)
+	}
+	// Go's regular expressions are slow on a whole page, and few of its lines hold a clue.
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(m.maskLine(line))
+	}
+	return out.String()
+}
+
+func (m *masker) maskLine(line string) string {
+	lower := strings.ToLower(line)
+	for _, shape := range m.tokens {
+		if slices.ContainsFunc(shape.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			line = hide(shape.pattern, line)
+		}
+	}
+	if !hasLongNumber(line) {
+		return line
+	}
+	return m.cards.ReplaceAllStringFunc(line, func(number string) string {
 		if passesLuhn(number) {
 			return masked
 		}
 		return number
 	})
+}
+
+// hide masks the group named hide in each match.
+func hide(pattern *regexp.Regexp, text string) string {
+	group, copied := 2*pattern.SubexpIndex("hide"), 0
+	var out strings.Builder
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		if match[group] < match[group+1] {
+			out.WriteString(text[copied:match[group]] + masked)
+			copied = match[group+1]
+		}
+	}
+	return out.String() + text[copied:]
+}
+
+// hasLongNumber looks for thirteen digits with nothing but spaces and hyphens between them.
+func hasLongNumber(text string) bool {
+	digits := 0
+	for i := 0; i < len(text) && digits < 13; i++ {
+		if text[i]-'0' <= 9 {
+			digits++
+		} else if text[i] != ' ' && text[i] != '-' {
+			digits = 0
+		}
+	}
+	return digits == 13
 }
 
 func passesLuhn(number string) bool {

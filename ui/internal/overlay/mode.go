@@ -49,6 +49,11 @@ func (o *Filter) Key(key tea.KeyMsg) bool {
 	case key.Type == tea.KeyEsc:
 		o.pane.SetFilter("")
 	case key.Type == tea.KeyEnter:
+		// A pane drops its filter when it shows something new, and the selection is then no match at all.
+		if o.pane.Filter() != o.editor.Text() {
+			o.pane.SetFilter(o.editor.Text())
+			return false
+		}
 		// Staying open keeps what is typed next, for a match that never came, from running as commands.
 		if rows, isList := o.pane.(interface{ Len() int }); isList && rows.Len() == 0 {
 			return false
