@@ -36,12 +36,14 @@ func (a *adoption) View(f draw.Frame) (title, note string, lines []string) {
 		role = theme.Warning
 	}
 	lines = f.Paragraph(role, f.Safe(a.progress()))
+	verb, advice := "Move ", adopt.HowTo+" "+adopt.Grant
+	if a.taking {
+		verb, advice = "Moving ", adopt.Grant
+	}
 	if a.wanted != 0 {
-		lines = append(lines, draw.Cut(f.Paint(theme.Strong, a.describe(f)), f.W))
+		lines = append(lines, draw.Cut(f.Paint(theme.Strong, verb+a.describe(f)), f.W))
 	}
-	if !a.taking {
-		lines = append(lines, f.Paragraph(theme.Plain, adopt.HowTo+" "+adopt.Grant)...)
-	}
+	lines = append(lines, f.Paragraph(theme.Plain, advice)...)
 	return f.Paint(theme.Strong, "Adopting a tab"), "", lines
 }
 
@@ -80,7 +82,7 @@ func (m *model) adoptSelected() {
 	}
 	m.adopt(&adoption{wanted: entry.ID, taking: m.link.browser.Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
 		name, _ := m.open.Describe(f, entry)
-		return fmt.Sprintf("Move “%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, f.Safe(entry.Place))
+		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, f.Safe(entry.Place))
 	}})
 }
 

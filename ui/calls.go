@@ -40,7 +40,7 @@ func (c logged) Call(ctx context.Context, call session.Call) (*session.Result, e
 	}
 	m, record := c.m, history.Start(call)
 	why, _ := ctx.Value(occasionKey{}).(occasion)
-	record.Replay = why.replay
+	record.Replay, record.Incidental = why.replay, why.incidental
 	running := *record
 	m.post(func() {
 		if m.log.Add(record); !why.incidental {

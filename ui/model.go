@@ -84,7 +84,7 @@ func newModel(options Options, screen *output, getenv func(string) string) (*mod
 		options: options, screen: screen, theme: theme.New(getenv("NO_COLOR") == ""), terminal: picture.Detect(getenv),
 		focus:     [viewCount]paneID{openPane, outlinePane, toolsPane, logPane},
 		link:      &link{name: options.Bridge, browser: noBrowser()},
-		recording: recording{external: getenv(recordingVariable) != "", unmasked: options.Unmasked},
+		recording: recording{external: getenv(recordingVariable) != "", unmasked: options.Unmasked, secretVariables: options.SecretVariables},
 		drafts:    map[string]json.RawMessage{}, typed: map[string][]string{},
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())

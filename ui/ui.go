@@ -58,6 +58,8 @@ type Options struct {
 	Guard guard.Home
 	// Secrets are the names that forms offer.
 	Secrets []string
+	// SecretVariables name the environment variables whose values a recording must not show.
+	SecretVariables []string
 	// Keys rebinds actions, by id.
 	Keys map[string]string
 	// AdoptInterval overrides the pause between an adoption's polls.

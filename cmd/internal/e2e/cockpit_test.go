@@ -25,7 +25,7 @@ func TestCockpitOpensAndReadsAPageInChromium(t *testing.T) {
 	term.press(":get_page_text" + enter)
 	term.see("get_page_text · ok", "Loose leaf tea")
 	// The new tab reaches the right-hand pane through the browser's session file.
-	term.see("Private ·", "● Teapot Supply", "in group")
+	term.see("Private browser ·", "● Teapot Supply", "in group")
 
 	term.press(":computer action=screenshot" + enter)
 	term.see("computer · ok", "image 1 of 1", "▀▀▀▀")

@@ -101,8 +101,11 @@ func (l *Log) View(f draw.Frame) (title, note string, lines []string) {
 		if r.Client != "" {
 			client = f.Paint(theme.Heading, f.Safe(r.Client)) + " "
 		}
-		left := mark + f.Paint(theme.Muted, r.Started.Format("15:04:05")) + " " + f.Paint(role, symbol) + " " + client +
-			f.Safe(r.Name()) + " " + f.Paint(theme.Muted, r.summary(f))
+		call := f.Paint(theme.Strong, f.Safe(r.Name())) + " " + r.summary(f)
+		if r.Incidental {
+			call = f.Paint(theme.Muted, f.Safe(r.Name()))
+		}
+		left := mark + f.Paint(theme.Muted, r.Started.Format("15:04:05")) + " " + f.Paint(role, symbol) + " " + client + call
 		return draw.Spread(left, f.Paint(role, word)+f.Paint(theme.Muted, fmt.Sprintf("%8s", took)), f.W-2)
 	})
 	return title, l.Note(f, f.H), lines

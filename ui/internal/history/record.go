@@ -24,6 +24,8 @@ type Record struct {
 	// Replay is set for a step of browsing. Preparing marks a call that only made the tab for one that Opens.
 	Replay    *browser.Replay
 	Preparing bool
+	// Incidental marks a reading that followed from an action.
+	Incidental bool
 	// Client is set for the call of another cic process, whose result is not known here.
 	Client  string
 	AuditID string

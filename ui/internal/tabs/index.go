@@ -12,6 +12,9 @@ import (
 	"cic/ui/internal/theme"
 )
 
+// privateBrowser is what the browser that cic starts is called. It has one profile, whose name says nothing.
+const privateBrowser = "Private"
+
 // Entry is a tab read from disk, or a heading among them.
 type Entry struct {
 	snss.Tab
@@ -55,6 +58,9 @@ func NewIndex(profiles []snss.Profile, live map[int64]browser.Tab) Index {
 
 func (x *Index) addProfile(profile snss.Profile, live map[int64]browser.Tab) {
 	name := profile.Browser + " · " + cmp.Or(profile.Name, profile.Dir)
+	if profile.Browser == privateBrowser {
+		name = "Private browser"
+	}
 	role := theme.Heading
 	if !profile.Running {
 		role = theme.Muted

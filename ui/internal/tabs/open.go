@@ -85,7 +85,7 @@ func (o *Open) Describe(f draw.Frame, entry *Entry) (name, address string) {
 		live := o.inGroup[entry.ID]
 		return Name(f, live.Title, live.URL), f.Address(live.URL)
 	}
-	if f.Masked {
+	if f.Masked && (entry.URL == "" || !(browser.Tab{URL: entry.URL}).Blank()) {
 		site, _, _ := strings.Cut(host(entry.URL), "/")
 		return "░░░░ hidden", f.Safe(site) + "/░░░"
 	}
