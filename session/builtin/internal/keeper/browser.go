@@ -33,7 +33,9 @@ func flags(spec Spec) []string {
 		"--component-updater=url-source=http://127.0.0.1:9", "--gaia-url=http://127.0.0.1:9",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages",
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
+			// The address bar's suggestions are web pages, which take more work to load than the rest of the start.
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 	}
 	if spec.Headless {
 		list = append(list, "--headless", "--screen-info={1920x1080}", "--window-size=1280,860")

@@ -32,7 +32,7 @@ const (
 	Hold = "hold"
 	// Reload loads the extension afresh, which starts a new host.
 	Reload = "reload"
-	// Revive is Reload if no host answers, and the last load has had time to bring one up.
+	// Revive is Reload if no host answers, and the last load has brought one up, or had the time to.
 	Revive = "revive"
 	// Stop closes the browser. The connection ends when it has exited.
 	Stop = "stop"
@@ -139,6 +139,7 @@ func (k *keeper) serve(conn net.Conn) {
 	_ = json.NewEncoder(conn).Encode(Status{k.browser.cmd.Process.Pid, k.spec.Browser, k.spec.Headless})
 	switch strings.TrimSpace(request) {
 	case Hold:
+		k.sawHost()
 		k.hold(+1)
 		defer k.hold(-1)
 	case Reload:
@@ -161,6 +162,13 @@ func (k *keeper) load(pause time.Duration) {
 		k.loaded = time.Now()
 		k.browser.loadExtension()
 	}
+}
+
+// sawHost notes that the last load has worked, so that a worker that dies soon after is not taken for a slow one.
+func (k *keeper) sawHost() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.loaded = time.Time{}
 }
 
 func (k *keeper) hold(change int) {
