@@ -35,7 +35,9 @@ func flags(spec Spec) []string {
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
 			// The address bar's suggestions are web pages, which take more work to load than the rest of the start.
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup," +
+			// This would run the extension and background tabs at a low priority, whatever the switches say.
+			"PMProcessPriorityPolicy",
 	}
 	if spec.Headless {
 		list = append(list, "--headless", "--screen-info={1920x1080}", "--window-size=1280,860")

@@ -52,9 +52,10 @@ func (t *Tab) awaitPaint(ctx context.Context, doc *document) {
 }
 
 // paintedView is View, once the screen shows what was last done to the page.
-func (t *Tab) paintedView(ctx context.Context) (View, error) {
-	if time.Since(peek(t, func() time.Time { return t.touched })) < paintDelay {
-		_ = t.askTop(ctx, nil, "afterPaint") // measuring fails in the same way
+func (t *Tab) paintedView(ctx context.Context) (view View, err error) {
+	if time.Since(peek(t, func() time.Time { return t.touched })) >= paintDelay {
+		return t.View(ctx)
 	}
-	return t.View(ctx)
+	err = t.askTop(ctx, &view, "paintedView")
+	return view, err
 }

@@ -9,7 +9,7 @@ function createAgent() {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ outline, text, frames: listFrames },
-    ...{ aim, lift, reveal, view, afterPaint, afterScroll },
+    ...{ aim, lift, reveal, view, paintedView, afterPaint, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
   };

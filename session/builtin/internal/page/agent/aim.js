@@ -132,6 +132,11 @@ function afterPaint() {
   });
 }
 
+async function paintedView() {
+  await afterPaint();
+  return view();
+}
+
 /** Resolves once no more scroll events come. */
 async function afterScroll() {
   let moved = true;
