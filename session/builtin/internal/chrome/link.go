@@ -41,6 +41,14 @@ func (e Event) Decode(targets ...any) {
 	}
 }
 
+// Raw returns an argument without reading it again, or nil if the event has none there.
+func (e Event) Raw(i int) json.RawMessage {
+	if i >= len(e.Args) {
+		return nil
+	}
+	return e.Args[i]
+}
+
 // Link is the connection to the extension.
 type Link struct {
 	in *bufio.Reader

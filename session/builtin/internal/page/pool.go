@@ -3,7 +3,6 @@ package page
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strconv"
@@ -79,10 +78,9 @@ func (p *Pool) Handle(event chrome.Event) {
 	switch event.Name {
 	case "debugger.onEvent":
 		var method string
-		var params json.RawMessage
-		event.Decode(&source, &method, &params)
+		event.Decode(&source, &method)
 		if t := p.find(source.TabID); t != nil {
-			t.update(func() { t.handle(source.SessionID, method, params) })
+			t.update(func() { t.handle(source.SessionID, method, event.Raw(2)) })
 		}
 	case "debugger.onDetach":
 		event.Decode(&source)
