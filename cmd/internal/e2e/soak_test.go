@@ -1,0 +1,49 @@
+//go:build linux && soak
+
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func residentMegabytes(pid int) (megabytes float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, resident, _ := strings.Cut(string(status), "RssAnon:")
+	_, _ = fmt.Sscan(resident, &megabytes)
+	return megabytes / 1024
+}
+
+// TestSoak makes 10,000 calls. CIC_SOAK_SEED chooses other calls and other moments.
+func TestSoak(t *testing.T) {
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("CIC_SOAK_SEED"), "1"), 10, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newSoak(t, seed)
+	s.endure(func() {
+		s.stretch(5000, slices.Repeat([]victim{theBrowser, theHost, theWorker, clientAnn, clientBob}, 6)...)
+
+		// Memory shows only in a process that lives on, so in this half only one client is killed.
+		const mostGrowth = 4 // MB
+		sizes := map[victim][]float64{}
+		for range 10 {
+			s.stretch(500, clientAnn)
+			for _, v := range []victim{theHost, clientBob, clientCyd} {
+				sizes[v] = append(sizes[v], residentMegabytes(s.pidOf(v)))
+			}
+		}
+		for v, megabytes := range sizes {
+			t.Logf("%s: %.1f MB", v, megabytes)
+			// The first thousand calls warm up, and the least of three leaves out garbage not yet collected.
+			if early, late := slices.Min(megabytes[1:4]), slices.Min(megabytes[7:]); early == 0 || late > early+mostGrowth {
+				t.Errorf("%s grew from %.1f MB to %.1f MB", v, early, late)
+			}
+		}
+	})
+}
