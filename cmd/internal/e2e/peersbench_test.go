@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	_ "image/jpeg"
+	"math/rand/v2"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -191,26 +192,34 @@ func (s *samples) report(b *testing.B) {
 	}
 }
 
-// inTurn gives every round another one to go first.
-func inTurn[T any](all []T, round int) []T {
-	return slices.Concat(all[round%len(all):], all[:round%len(all)])
+// A step does one action, checks that it happened, and returns the time that the action alone took.
+type step struct {
+	measure string
+	run     func(*runner) time.Duration
 }
 
-// visit loads a page afresh and does each action on it once, checking that it happened.
-func (r *runner) visit(url string, rows int, note func(r *runner, measure string, took time.Duration)) {
-	r.url = url
-	note(r, "navigate", r.do(r.navigate, "").took)
-	r.expectPage(0)
-
-	snapshot := r.do(r.snapshot, "")
-	note(r, "snapshot", snapshot.took)
-	same(r.t, r.name+"'s links", strings.Count(snapshot.text, `link "Item `), rows)
-	r.ref = r.find(r.button, snapshot.text)
-
-	note(r, "click", r.do(r.click, "").took)
-	note(r, "evaluate", r.expectPage(1))
-
-	note(r, "screenshot-after-action", r.expectPicture())
+// visit loads a page afresh, and does each action on it once.
+func visit(url string, rows int) []step {
+	return []step{
+		{"navigate", func(r *runner) time.Duration {
+			r.url = url
+			defer r.expectPage(0)
+			return r.do(r.navigate, "").took
+		}},
+		{"snapshot", func(r *runner) time.Duration {
+			snapshot := r.do(r.snapshot, "")
+			same(r.t, r.name+"'s links", strings.Count(snapshot.text, `link "Item `), rows)
+			r.ref = r.find(r.button, snapshot.text)
+			return snapshot.took
+		}},
+		{"click", func(r *runner) time.Duration { return r.do(r.click, "").took }},
+		{"evaluate", func(r *runner) time.Duration { return r.expectPage(1) }},
+		{"screenshot-after-script", func(r *runner) time.Duration {
+			r.expectPage(1)
+			return r.expectPicture()
+		}},
+		{"screenshot-at-rest", (*runner).expectPicture},
+	}
 }
 
 func (r *runner) expectPicture() time.Duration {
@@ -227,13 +236,14 @@ func (r *runner) expectPicture() time.Duration {
 func BenchmarkAgainstPeers(b *testing.B) {
 	const launches = 7
 	shop, all := newSandbox(b).shop(), samples{times: map[string]map[string][]time.Duration{}}
+	order := rand.New(rand.NewPCG(1, 1))
 	page := func(rows, round int) string {
 		return fmt.Sprintf("http://127.0.0.1:%s/rows?rows=%d&round=%d", shop.port, rows, round)
 	}
 	for round := range launches {
-		for _, c := range inTurn(contenders(), round) {
-			r, took := launch(b, c, page(50, round))
-			all.add("start", c.name, took)
+		for _, i := range order.Perm(len(contenders())) {
+			r, took := launch(b, contenders()[i], page(50, round))
+			all.add("start", r.name, took)
 			r.stop()
 		}
 	}
@@ -245,18 +255,14 @@ func BenchmarkAgainstPeers(b *testing.B) {
 			r.do(c.resize, "")
 		}
 	}
-	for _, size := range []struct{ rows, rounds int }{{50, 21}, {5000, 9}} {
+	for _, size := range []struct{ rows, rounds int }{{50, 21}, {5000, 7}} {
 		for round := range 1 + size.rounds {
-			note := func(r *runner, measure string, took time.Duration) {
-				if round > 0 { // the first warms up
-					all.add(fmt.Sprint(measure, "/", size.rows), r.name, took)
+			for _, step := range visit(page(size.rows, round), size.rows) {
+				for _, i := range order.Perm(len(runners)) {
+					if took := step.run(runners[i]); round > 0 { // the first warms up
+						all.add(fmt.Sprint(step.measure, "/", size.rows), runners[i].name, took)
+					}
 				}
-			}
-			for _, r := range inTurn(runners, round) {
-				r.visit(page(size.rows, round), size.rows, note)
-			}
-			for _, r := range inTurn(runners, round) {
-				note(r, "screenshot-at-rest", r.expectPicture())
 			}
 		}
 	}
