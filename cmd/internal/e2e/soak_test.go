@@ -19,6 +19,14 @@ func residentMegabytes(pid int) (megabytes float64) {
 	return megabytes / 1024
 }
 
+// fillLogs brings the tab's logs to their limit of 1,000 entries, up to which the host is meant to grow.
+func (d *driver) fillLogs() {
+	for range 10 {
+		_, err := d.call("javascript_tool", script(`(await Promise.all(Array.from({length: 100}, () => (console.log("filler"), fetch("/hit", {method: "POST"}))))).length`), "100")
+		d.check(err)
+	}
+}
+
 // TestSoak makes 10,000 calls. CIC_SOAK_SEED chooses other calls and other moments.
 func TestSoak(t *testing.T) {
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("CIC_SOAK_SEED"), "1"), 10, 64)
@@ -31,6 +39,9 @@ func TestSoak(t *testing.T) {
 
 		// Memory shows only in a process that lives on, so in this half only one client is killed.
 		const mostGrowth = 4 // MB
+		for _, d := range s.drivers {
+			d.fillLogs()
+		}
 		sizes := map[victim][]float64{}
 		for range 10 {
 			s.stretch(500, clientAnn)
