@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -72,6 +74,9 @@ type Adopter struct {
 	browser  *browser.Browser
 	interval time.Duration
 	anchor   atomic.Int64
+	// opening counts the tabs that our own side is making, and own holds the ids of those that it has made.
+	opening atomic.Int32
+	own     sync.Map
 }
 
 // New returns an adopter that pauses for interval between polls. Zero means the interval that suits the bridge.
@@ -81,6 +86,16 @@ func New(b *browser.Browser, interval time.Duration) *Adopter {
 		usual = 250 * time.Millisecond
 	}
 	return &Adopter{browser: b, interval: cmp.Or(interval, usual)}
+}
+
+// Disregard keeps a tab that the caller is about to open from passing for one that the user moved in.
+// The caller must then call opened, with the tab's id or 0.
+func (a *Adopter) Disregard() (opened func(id int64)) {
+	a.opening.Add(1)
+	return func(id int64) {
+		a.own.Store(id, true)
+		a.opening.Add(-1)
+	}
 }
 
 // Wait waits, with no time limit, until the user has moved one tab into the group and it has answered a probe.
@@ -117,6 +132,7 @@ func (a *Adopter) Take(ctx context.Context, id int64, report func(Event)) (brows
 
 func (a *Adopter) confirm(ctx context.Context, m *machine, taken bool, report func(Event)) (browser.Tab, error) {
 	var event Event
+	a.own.Clear() // earlier ones are in the baseline, or have left the group
 	report(event)
 	for polls := 1; ; polls++ {
 		var adopted bool
@@ -152,6 +168,15 @@ func (a *Adopter) poll(ctx context.Context, m *machine, last Event) (event Event
 		m.interrupt()
 		return Event{Stage: Unreadable, Err: err}, false, nil //nolint:nilerr // the wait goes on
 	}
+	if a.opening.Load() > 0 {
+		m.interrupt()
+		return last, false, nil
+	}
+	for _, tab := range group {
+		if _, ours := a.own.LoadAndDelete(tab.ID); ours {
+			m.baseline[tab.ID] = true
+		}
+	}
 	v := m.observe(group)
 	switch {
 	case v.groupGone:
@@ -171,6 +196,10 @@ func (a *Adopter) poll(ctx context.Context, m *machine, last Event) (event Event
 		return Event{Stage: Sighted, Tab: tab}, false, nil
 	}
 	_, err = a.browser.Do(ctx, browser.Action{Verb: browser.Evaluate, Tab: tab.ID, Text: "document.readyState", Poll: true})
+	// A rule against scripts says nothing about whether the page can be driven.
+	if err != nil && strings.HasPrefix(err.Error(), "BLOCKED_BY_POLICY") {
+		_, err = a.browser.Do(ctx, browser.Action{Verb: browser.ReadOutline, Tab: tab.ID, Poll: true})
+	}
 	if err == nil || connectionGone(err) {
 		return Event{Tab: tab}, err == nil, err
 	}

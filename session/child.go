@@ -57,7 +57,8 @@ func launch(cmd *exec.Cmd) (*child, error) {
 	}
 	c := &child{WriteCloser: stdin, cmd: cmd, stdout: stdout, exited: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait() // the status is read from ProcessState
+		_ = cmd.Wait()         // the status is read from ProcessState
+		terminate(cmd.Process) // whatever it leaves behind in its process group
 		close(c.exited)
 		time.AfterFunc(drainGrace, func() { _ = stdout.Close() })
 	}()

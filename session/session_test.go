@@ -118,9 +118,11 @@ func misbehave(in incoming, lines *bufio.Scanner) {
 		os.Exit(0)
 	case "orphan":
 		// The grandchild keeps our stdout open until it finds that nobody reads it.
-		grandchild := exec.Command("sh", "-c", "while echo; do sleep 1; done")
+		grandchild := exec.Command("sh", "-c", "trap '' TERM; echo >&2; while echo; do sleep 1; done")
 		grandchild.Stdout = os.Stdout
+		ready, _ := grandchild.StderrPipe()
 		_ = grandchild.Start()
+		_, _ = ready.Read(make([]byte, 1))
 		fallthrough
 	case "die":
 		os.Exit(3)

@@ -13,6 +13,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/guard"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/input"
 	"cic/ui/internal/overlay"
@@ -21,15 +22,33 @@ import (
 	"cic/ui/internal/viewer"
 )
 
-// act sends one action to the page, reads the page again, and says what happened.
-func (m *model) act(action browser.Action, done string) {
-	b, before := m.link.browser, m.currentTab()
+// step is the occasion of a call that browses the current tab.
+func (m *model) step(element *browser.Locator) occasion {
+	return occasion{replay: &browser.Replay{Page: guard.ShortURL(m.currentTab().URL), Element: element}}
+}
+
+// aimed is an action, and the element as the user saw it when choosing it.
+type aimed struct {
+	browser.Action
+	element *browser.Locator
+}
+
+func (m *model) act(action browser.Action, done string) { m.actOn(aimed{Action: action}, done) }
+
+// actOn sends one action to the page, reads the page again, and says what happened.
+func (m *model) actOn(target aimed, done string) {
+	b, before, tabsBefore, step, action := m.link.browser, m.currentTab(), m.group.Tabs(), m.step(target.element), target.Action
 	if action.Tab == 0 {
 		action.Tab = before.ID
 	}
-	step := occasion{replay: &browser.Replay{Element: m.outline.Page.Locate(action.Ref)}}
-	tabsBefore := m.group.Tabs()
-	m.onPage("Working", func(ctx context.Context) (browser.Report, func()) {
+	// A new document at the same address may have given the ref to something else while the action waited.
+	stillThere := func() error {
+		if now := m.outline.Page.Locate(action.Ref); target.element != nil && (now == nil || *now != *target.element) {
+			return session.NotSent.Errorf("%w", browser.ErrPageChanged)
+		}
+		return nil
+	}
+	m.onPage("Working", stillThere, func(ctx context.Context) (browser.Report, func()) {
 		report, err := b.Do(step.in(ctx), action)
 		return report, func() {
 			if err != nil {
@@ -37,14 +56,25 @@ func (m *model) act(action browser.Action, done string) {
 				if action.Private {
 					err = without(err, action.Text, "[hidden]")
 				}
+			} else if action.Verb == browser.Fill {
+				delete(m.browsing.unsent, *target.element)
 			}
 			m.report(err, done+m.consequences(before, tabsBefore))
 			if report.WantsFile {
-				action.Ref = "" // the file goes to the open chooser
-				m.askForFile(action, "the page")
+				m.askForFile(aimed{Action: browser.Action{Tab: action.Tab}}, "the page")
 			}
 		}
 	})
+}
+
+// inTab aims an action that waits on a prompt. A bridge without a group may number its tabs by position, so there the
+// address must still match.
+func (m *model) inTab(verb browser.Verb) browser.Action {
+	action := browser.Action{Verb: verb, Tab: m.currentTab().ID}
+	if !m.link.browser.Grouped() {
+		action.PageURL = m.currentTab().URL
+	}
+	return action
 }
 
 func (m *model) consequences(before browser.Tab, tabsBefore browser.Group) (text string) {
@@ -86,10 +116,11 @@ func (m *model) needsElement(verb browser.Verb) func() string {
 }
 
 // aim ties an action to the selected element, and to the address at which that was read.
-func (m *model) aim(verb browser.Verb) (browser.Action, browser.Element, string) {
+func (m *model) aim(verb browser.Verb) (aimed, browser.Element, string) {
 	item, _ := m.outline.Selected()
 	tab := m.outline.Page.Tab
-	return browser.Action{Verb: verb, Tab: tab.ID, Ref: item.Ref, PageURL: tab.URL}, item.Element, "“" + draw.Cut(page.Title(item.Element), 50) + "”"
+	action := browser.Action{Verb: verb, Tab: tab.ID, Ref: item.Ref, PageURL: tab.URL}
+	return aimed{action, m.outline.Page.Locate(item.Ref)}, item.Element, "“" + draw.Cut(page.Title(item.Element), 50) + "”"
 }
 
 func (m *model) actOnElement() {
@@ -103,27 +134,33 @@ func (m *model) actOnElement() {
 		for _, option := range element.Options {
 			items = append(items, overlay.Item{Label: option.Label, Current: option.Selected, Run: func() {
 				action.Verb, action.Text = browser.Choose, option.Value
-				m.act(action, fmt.Sprintf("Chose “%s” in %s", option.Label, name))
+				m.actOn(action, fmt.Sprintf("Chose “%s” in %s", option.Label, name))
 			}})
 		}
 		m.push(overlay.NewPicker(page.Title(element), items))
 	case page.Upload:
 		m.askForFile(action, name)
 	default:
-		m.act(action, "Clicked "+name)
+		m.actOn(action, "Clicked "+name)
 	}
 }
 
-func (m *model) editField(action browser.Action, element browser.Element, name string) {
+func (m *model) editField(action aimed, element browser.Element, name string) {
 	secret, start := page.Secret(element), element.Value
 	prompt := &overlay.Prompt{Title: page.Title(element), Verb: "set", Placeholder: page.Placeholder(element), Submit: func(text string) error {
 		action.Verb, action.Text, action.Private = browser.Fill, text, secret && !namesSecret(text)
-		m.act(action, "Set "+name)
+		if !secret {
+			m.browsing.unsent = map[browser.Locator]string{*action.element: text}
+		}
+		m.actOn(action, "Set "+name)
 		return nil
 	}}
 	// Editing a value that the bridge has cut short would lose the rest of it unnoticed.
 	if start != "" && (secret || slices.Contains(element.States, "truncated")) {
 		start, prompt.Message = "", "What you type replaces all that the field holds."
+	}
+	if text, kept := m.browsing.unsent[*action.element]; kept {
+		start, prompt.Message = text, "This is what you typed last time, which did not reach the page."
 	}
 	if slices.Contains(element.States, "multiline") {
 		prompt.Title += " · Ctrl-J starts a new line"
@@ -154,7 +191,7 @@ func pathSuggestions(text string) (suggestions []overlay.Suggestion) {
 	return suggestions
 }
 
-func (m *model) askForFile(action browser.Action, name string) {
+func (m *model) askForFile(action aimed, name string) {
 	cancel := func() {
 		if m.link.browser.Lacks(browser.CancelUpload) == "" {
 			m.act(browser.Action{Verb: browser.CancelUpload, Tab: action.Tab}, "Closed the file chooser")
@@ -171,14 +208,14 @@ func (m *model) askForFile(action browser.Action, name string) {
 			return errors.New("that is a directory")
 		}
 		action.Verb, action.Text = browser.Upload, path
-		m.act(action, "Gave "+filepath.Base(path)+" to "+name)
+		m.actOn(action, "Gave "+filepath.Base(path)+" to "+name)
 		return nil
 	}})
 }
 
 func (m *model) hover() {
 	action, _, name := m.aim(browser.Hover)
-	m.act(action, "Hovering over "+name)
+	m.actOn(action, "Hovering over "+name)
 }
 
 func (m *model) labelElements() {
@@ -211,9 +248,10 @@ func (m *model) placeLabels() {
 }
 
 func (m *model) goToAddress() {
-	tab := m.currentTab().ID
+	action := m.inTab(browser.Navigate)
 	m.askAddress("Go to, in this tab", func(url string, private bool) {
-		m.act(browser.Action{Verb: browser.Navigate, Tab: tab, Text: url, Private: private}, "Loaded")
+		action.Text, action.Private = url, private
+		m.act(action, "Loaded")
 	})
 }
 
@@ -245,9 +283,10 @@ func (m *model) clickPicture(column, line int) {
 }
 
 func (m *model) answerDialog(tab int64, dialog *browser.Dialog) {
-	if dialog == nil || slices.Contains(m.overlays, m.browsing.dialog) {
+	if dialog == nil || slices.Contains(slices.Concat(m.overlays, m.interjections), m.browsing.dialog) {
 		return
 	}
+	m.jobs.waiting = nil
 	accept := func(text string) {
 		m.act(browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, "Accepted the dialog")
 	}
@@ -267,14 +306,14 @@ func (m *model) answerDialog(tab int64, dialog *browser.Dialog) {
 			return nil
 		}}).Ready(dialog.DefaultPrompt)
 	}
-	m.push(m.browsing.dialog)
+	m.interject(m.browsing.dialog)
 }
 
 func (m *model) askForScript() {
-	tab := m.currentTab().ID
+	action := m.inTab(browser.Evaluate)
 	m.ask("script", &overlay.Prompt{Title: "JavaScript, in this page", Verb: "run", Placeholder: "document.title", Submit: func(script string) error {
-		m.browsing.showResult = true
-		m.act(browser.Action{Verb: browser.Evaluate, Tab: tab, Text: script}, "Ran the script")
+		m.browsing.showResult, action.Text = true, script
+		m.act(action, "Ran the script")
 		return nil
 	}})
 }

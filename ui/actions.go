@@ -144,7 +144,7 @@ func (m *model) resultActions() []entry {
 		{"edit-call", "e enter", "edit", "Edit the call and run it again", calls, m.cannotRepeat, m.editCall},
 		{"raw", "v", "raw", "Show the result raw, trailers and all", calls | tabPanes, m.needsCall, m.toggleRaw},
 		{"copy-call", "c", "copy", "Copy the call as a shell command", calls, m.cannotRepeat, m.copyCall},
-		{"copy-result", "y", "", "Copy the result's text", calls, m.needsResult, func() { m.copyText(m.resultInView().Record.Result.Text(), "the result") }},
+		{"copy-result", "y", "", "Copy the result's text", calls, m.needsResult, func() { m.copyText(m.resultText(), "the result") }},
 		{"save-result", "s", "save", "Save the image or the text to a file", calls, m.needsResult, m.saveResult},
 		{"next-image", "i", "next image", "Show the next image", calls, manyImages, func() { m.resultInView().NextImage() }},
 		{"save-call", "w", "name", "Save the call under a name", calls, m.cannotRepeat, m.saveCall},

@@ -52,6 +52,7 @@ func (c logged) Call(ctx context.Context, call session.Call) (*session.Result, e
 	})
 	reply, err := c.next.Call(ctx, call)
 	running.End(reply, err)
+	m.passwords.Screen(call, &running)
 	m.post(func() {
 		running.ID, running.Marked = record.ID, record.Marked
 		*record = running

@@ -80,7 +80,12 @@ func (m *model) commandLine() {
 	m.ask("command", &overlay.Prompt{
 		Title: "Command", Verb: "send", Placeholder: "tool key=value · tool {json} · .adopt · .exit",
 		Suggest: m.completeCommand,
-		Submit:  func(line string) error { return m.runCommand(line, tab) },
+		Private: func(line string) bool {
+			name, text := callline.Split(line)
+			arguments, _ := callline.Parse(text, nil)
+			return m.typesPassword(name, arguments)
+		},
+		Submit: func(line string) error { return m.runCommand(line, tab) },
 	})
 }
 
@@ -139,12 +144,15 @@ func (m *model) needsTool() string { return unless(m.tools.SelectedKey() != "", 
 func (m *model) composeSelected() {
 	tool, _ := m.tools.Selected()
 	m.tools.SetFilter("")
-	m.compose(tool.Name, m.drafts[tool.Name])
+	if m.compose(tool.Name, m.drafts[tool.Name]); m.unfinished != nil && m.unfinished.Tool.Name == tool.Name {
+		m.form, m.unfinished = m.unfinished, nil
+	}
 }
 
 func (m *model) compose(name string, arguments json.RawMessage) {
 	tool, _ := m.tools.Named(name)
 	m.tools.Select(name)
+	m.shelveForm()
 	m.form = form.New(tool, m.link.browser.Prefill(tool, arguments, m.currentTab().ID), assist.New(name, func() assist.Surroundings {
 		return assist.Surroundings{
 			Browser: m.link.browser, Tools: m.tools.All(), Group: m.group.Tabs(),
@@ -161,11 +169,22 @@ func (m *model) withoutTab(arguments json.RawMessage) json.RawMessage {
 	return schema.Object(slices.DeleteFunc(members, func(member schema.Member) bool { return key != "" && member.Key == key }))
 }
 
-func (m *model) closeForm() {
-	if name, arguments := m.form.Tool.Name, m.form.JSON(); json.Valid(arguments) && !m.typesPassword(name, arguments) {
+// shelveForm puts the open form away, and keeps what was typed for the next time.
+func (m *model) shelveForm() {
+	if m.form == nil {
+		return
+	}
+	switch name, arguments := m.form.Tool.Name, m.form.JSON(); {
+	case !json.Valid(arguments):
+		m.unfinished = m.form
+	case !m.typesPassword(name, arguments):
 		m.drafts[name] = m.withoutTab(arguments)
 	}
 	m.form = nil
+}
+
+func (m *model) closeForm() {
+	m.shelveForm()
 	m.show(toolsView, toolsPane)
 }
 

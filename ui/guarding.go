@@ -83,15 +83,15 @@ func (m *model) decide(ctx context.Context, q guard.Question) guard.Answer {
 	menu := &overlay.Menu{
 		Title: "Allow this call?", Cancel: answer(guard.Deny),
 		Message: fmt.Sprintf("%s wants to call %s%s.\nAsked by %s.\n%s", q.Client, q.Tool, where, q.Rule, arguments),
-		// The box may appear in the middle of typing, so no plain letter allows anything.
+		// The box may appear in a pause of typing, so no letter or editing key allows anything.
 		Choices: []overlay.Choice{
 			{Key: "ctrl+n", Label: "Deny", Run: answer(guard.Deny)},
 			{Key: "ctrl+y", Label: "Allow once", Run: answer(guard.AllowOnce)},
-			{Key: "ctrl+a", Label: "Allow such calls until this client disconnects", Run: answer(guard.AllowForNow)},
+			{Key: "ctrl+t", Label: "Allow such calls until this client disconnects", Run: answer(guard.AllowForNow)},
 		},
 		ArrowsOnly: true,
 	}
-	m.post(func() { m.push(menu) })
+	m.post(func() { m.interject(menu) })
 	select {
 	case a := <-answers:
 		return a

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -13,8 +14,21 @@ import (
 
 func (m *model) push(o overlay.Overlay) { m.overlays = append(m.overlays, o) }
 
+// typingPause is how long the keyboard must have been still before a question appears unasked.
+const typingPause = 400 * time.Millisecond
+
+// interject opens an overlay that the user did not ask for. It waits, so that keys already on their way cannot answer it.
+func (m *model) interject(o overlay.Overlay) { m.interjections = append(m.interjections, o) }
+
+func (m *model) showInterjections() {
+	if time.Since(m.lastKey) >= typingPause {
+		m.overlays, m.interjections = append(m.overlays, m.interjections...), nil
+	}
+}
+
 func (m *model) dismiss(o overlay.Overlay) {
-	m.overlays = slices.DeleteFunc(m.overlays, func(other overlay.Overlay) bool { return other == o })
+	same := func(other overlay.Overlay) bool { return other == o }
+	m.overlays, m.interjections = slices.DeleteFunc(m.overlays, same), slices.DeleteFunc(m.interjections, same)
 }
 
 func (m *model) topOverlay() overlay.Overlay {
@@ -39,10 +53,11 @@ func (m *model) meansAlt(name string) bool {
 
 // key goes to the top overlay, else to an action of the focused pane, else to the form's text.
 func (m *model) key(key tea.KeyMsg) {
-	m.notice = notice{}
+	m.notice, m.lastKey = notice{}, time.Now()
 	a, bound := m.actions.Find(key.String(), m.focused())
 	top := m.topOverlay()
 	switch {
+	case slices.Contains(m.interjections, m.browsing.dialog): // the key was meant for a page that is now blocked
 	case top != nil && (a.ID != "record" || key.Type == tea.KeyRunes):
 		if key.Type == tea.KeyCtrlC {
 			key = tea.KeyMsg{Type: tea.KeyEsc}

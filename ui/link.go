@@ -84,6 +84,9 @@ func (m *model) on(l *link, apply func()) {
 // connect replaces the link. It never picks a bridge itself, because each may be signed in as someone else.
 func (m *model) connect(name string) {
 	old := m.link
+	if name != old.name {
+		m.shelveForm()
+	}
 	l := &link{name: name, browser: noBrowser(), ours: map[int64]bool{}, wake: make(chan struct{}, 1)}
 	l.ctx, l.cancel = context.WithCancel(m.ctx)
 	m.jobs.abandon()
@@ -92,10 +95,12 @@ func (m *model) connect(name string) {
 	m.dismiss(m.browsing.labels)
 	m.link, m.jobs, m.browsing, m.notice = l, jobQueue{}, browsing{mode: m.browsing.mode}, notice{}
 	if name == old.name && old.cancel != nil {
-		l.ours, l.adopter = old.ours, old.adopter
+		if l.adopter = old.adopter; old.browser.Grouped() {
+			l.ours = old.ours
+		}
 		old.cancel()
 	} else if old.cancel != nil {
-		m.form, m.refs, m.group.Notes = nil, nil, map[int64]string{}
+		m.refs, m.group.Notes = nil, map[int64]string{}
 		m.tools.Set(nil)
 		m.showGroup(nil)
 		m.showLiveTabs(nil)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"cic/session"
+	"cic/session/browser"
 	"cic/ui/internal/files"
 	"cic/ui/internal/history"
 	"cic/ui/internal/input"
@@ -98,8 +100,14 @@ func (m *model) saveResult() {
 	} else if pane.Raw {
 		m.askToWrite("Save the result", stamped(".json"), pane.Record.Result.Raw, "")
 	} else {
-		m.askToWrite("Save the result", stamped(".txt"), []byte(pane.Record.Result.Text()), "")
+		m.askToWrite("Save the result", stamped(".txt"), []byte(m.resultText()), "")
 	}
+}
+
+// resultText leaves out the trailers, which hold the full URL of every tab in the group.
+func (m *model) resultText() string {
+	answer, _ := browser.Fold(m.resultInView().Record.Result)
+	return (&session.Result{Content: answer}).Text()
 }
 
 func (m *model) needsResult() string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -37,21 +38,25 @@ type model struct {
 	fullURLs      bool
 	paused        bool
 	overlays      []overlay.Overlay
+	// interjections are overlays that wait for a pause in the typing.
+	interjections []overlay.Overlay
+	lastKey       time.Time
 	notice        notice
 
-	group   tabs.Group
-	open    tabs.Open
-	result  result.Pane
-	outline page.Outline
-	text    page.Text
-	shot    page.Shot
-	drawer  page.Drawer
-	tools   tools.List
-	detail  tools.Detail
-	form    *form.Form
-	log     history.Log
-	entry   result.Pane // the call selected in the log
-	stderr  history.Stderr
+	group     tabs.Group
+	open      tabs.Open
+	result    result.Pane
+	outline   page.Outline
+	text      page.Text
+	shot      page.Shot
+	drawer    page.Drawer
+	tools     tools.List
+	detail    tools.Detail
+	form      *form.Form
+	log       history.Log
+	passwords history.Passwords
+	entry     result.Pane // the call selected in the log
+	stderr    history.Stderr
 
 	link      *link
 	disk      disk
@@ -61,6 +66,8 @@ type model struct {
 	// drafts holds each tool's last arguments, and typed the earlier answers of each prompt.
 	drafts map[string]json.RawMessage
 	typed  map[string][]string
+	// unfinished is a form that was closed in the middle of editing its JSON.
+	unfinished *form.Form
 	// refs is the elements of the last page read, by any route.
 	refs []browser.Element
 
@@ -129,9 +136,14 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (m *model) reconcile() {
 	tool, _ := m.tools.Selected()
 	m.detail.Set(tool)
+	// A tab that stopped matching a forgotten filter would hand its place as the current tab to another.
+	if m.group.Filter() != "" && m.focused() != groupPane {
+		m.group.SetFilter("")
+	}
 	m.followLog()
 	m.followCurrentTab()
 	m.keepFocusOnScreen()
+	m.showInterjections()
 	m.placeLabels()
 	m.renderPictures()
 	m.flagSecretInput()

@@ -19,27 +19,33 @@ func (m *model) passKeys() {
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
 	hasPassword := func() bool { return slices.ContainsFunc(m.outline.Page.Elements, page.Secret) }
 	m.recording.secret = hasPassword()
-	m.push(&overlay.Mode{Name: "KEYS", Message: "What you type goes to the page.", Hints: []draw.Hint{{Key: "Esc", Does: "stop"}},
-		Handle: func(key tea.KeyMsg) bool {
-			if key.Type == tea.KeyEsc || m.currentTab().ID != tab || m.needsBridge() != "" {
-				m.recording.secret = false
-				return true
-			}
-			m.recording.secret = m.recording.secret || hasPassword()
-			action := browser.Action{Verb: browser.Press, Tab: tab, Text: pageKey(key)}
-			if (key.Type == tea.KeyRunes || key.Type == tea.KeySpace) && !key.Alt {
-				action.Verb, action.Text, action.Private = browser.Type, string(key.Runes), m.recording.secret
-			}
-			m.passKey(action)
+	mode := &overlay.Mode{Name: "KEYS", Message: "What you type goes to the page.", Hints: []draw.Hint{{Key: "Esc", Does: "stop"}}}
+	mode.Handle = func(key tea.KeyMsg) bool {
+		switch {
+		case key.Type == tea.KeyEsc:
+			m.recording.secret = false
+			return true
+		case m.currentTab().ID != tab || m.needsBridge() != "":
+			// Leaving the mode by itself would turn the rest of the typing into commands.
+			mode.Message = "The tab or the bridge has gone, so keys go nowhere."
 			return false
-		}})
+		}
+		m.recording.secret = m.recording.secret || hasPassword()
+		action := browser.Action{Verb: browser.Press, Tab: tab, Text: pageKey(key)}
+		if (key.Type == tea.KeyRunes || key.Type == tea.KeySpace) && !key.Alt {
+			action.Verb, action.Text, action.Private = browser.Type, string(key.Runes), m.recording.secret
+		}
+		m.passKey(action)
+		return false
+	}
+	m.push(mode)
 }
 
 // passKey reads the page again only when no other key is waiting, so that typing keeps up.
 func (m *model) passKey(action browser.Action) {
-	b := m.link.browser
+	b, step := m.link.browser, m.step(nil)
 	m.do("Typing", func(ctx context.Context) func() {
-		report, err := b.Do(ctx, action)
+		report, err := b.Do(step.in(ctx), action)
 		return func() {
 			if m.answerDialog(action.Tab, report.Dialog); err != nil {
 				m.jobs.waiting = nil

@@ -23,6 +23,8 @@ type browsing struct {
 	// noPicture is a tab whose screenshot failed. Another try would hold up the bridge again, so it waits for a key.
 	noPicture      int64
 	dialog, labels overlay.Overlay
+	// unsent is the last text typed for a field, until the page has taken it.
+	unsent map[browser.Locator]string
 }
 
 func (b *browsing) stopBackground() {
@@ -38,11 +40,12 @@ type wanted struct {
 	text, picture bool
 	drawer        bool
 	drawerVerb    browser.Verb
+	fullURLs      bool
 }
 
 func (m *model) wanted() wanted {
 	tab := m.currentTab()
-	return wanted{tab.ID, tab.URL, m.browsing.mode == textMode, m.onScreen(shotPane), m.drawer.Open, m.drawer.Verb}
+	return wanted{tab.ID, tab.URL, m.browsing.mode == textMode, m.onScreen(shotPane), m.drawer.Open, m.drawer.Verb, m.fullURLs && m.browsing.mode == textMode}
 }
 
 func (m *model) followCurrentTab() {
@@ -66,7 +69,7 @@ func (m *model) followCurrentTab() {
 }
 
 func (m *model) readPage() {
-	m.onPage("Reading the page", func(context.Context) (browser.Report, func()) { return browser.Report{}, func() {} })
+	m.onPage("Reading the page", nil, func(context.Context) (browser.Report, func()) { return browser.Report{}, func() {} })
 }
 
 // reading is all that one look at a page brings back.
@@ -79,16 +82,18 @@ type reading struct {
 }
 
 // onPage runs an action and then reads the page again, as one job, so that no key slips in between.
-func (m *model) onPage(label string, act func(context.Context) (browser.Report, func())) {
-	l, b, want, fullURLs := m.link, m.link.browser, m.wanted(), m.fullURLs
+func (m *model) onPage(label string, check func() error, act func(context.Context) (browser.Report, func())) {
+	l, b, want := m.link, m.link.browser, m.wanted()
 	m.browsing.asked = want
-	m.do(label, func(ctx context.Context) func() {
+	again := m.step(nil)
+	again.incidental = true
+	m.enqueue(&job{label: label, check: check, run: func(ctx context.Context) func() {
 		report, tell := act(ctx)
 		showGroup, _ := m.readGroup(ctx, l, b)
 		r := reading{dialog: report.Dialog}
 		blocked := report.Dialog != nil || report.WantsFile
 		if !blocked {
-			r = read(occasion{incidental: true}.in(ctx), b, want, fullURLs)
+			r = read(again.in(ctx), b, want)
 		}
 		return func() {
 			showGroup()
@@ -97,10 +102,10 @@ func (m *model) onPage(label string, act func(context.Context) (browser.Report, 
 			}
 			m.answerDialog(want.tab, r.dialog)
 		}
-	})
+	}})
 }
 
-func read(ctx context.Context, b *browser.Browser, want wanted, fullURLs bool) (r reading) {
+func read(ctx context.Context, b *browser.Browser, want wanted) (r reading) {
 	var report browser.Report
 	r.page, report, r.err = b.Outline(ctx, browser.Action{Tab: want.tab})
 	if r.dialog = report.Dialog; r.err != nil || r.page.Tab.Blank() {
@@ -108,7 +113,7 @@ func read(ctx context.Context, b *browser.Browser, want wanted, fullURLs bool) (
 	}
 	if want.text {
 		report, r.err = b.Do(ctx, browser.Action{Verb: browser.ReadText, Tab: want.tab})
-		r.text = viewer.Lines(theme.Plain, report.Text, fullURLs)
+		r.text = viewer.Lines(theme.Plain, report.Text, want.fullURLs)
 	}
 	if want.drawer && r.err == nil {
 		r.entries, r.err = b.Entries(ctx, want.drawerVerb, want.tab)
@@ -136,7 +141,9 @@ func (m *model) showReading(want wanted, r reading) {
 		m.text.Show(nil)
 	}
 	m.text.Tab = r.page.Tab
-	m.text.Refresh(r.text)
+	if !want.fullURLs || m.fullURLs {
+		m.text.Refresh(r.text)
+	}
 	m.drawer.Set(r.entries)
 	// A reading that started before a change of address is shown, and replaced at once.
 	if r.page.Tab.URL != m.currentTab().URL {

@@ -43,7 +43,7 @@ func (m *model) toggleRecording() {
 		return
 	}
 	switch m.topOverlay().(type) {
-	case *overlay.Menu, *overlay.Prompt: // which may hold a title from before the masking
+	case *overlay.Menu, *overlay.Prompt, *overlay.Text: // which may hold a title or a URL from before the masking
 		m.warn(m.say("close this with {back} first, and then start recording"))
 		return
 	}
@@ -54,7 +54,8 @@ func (m *model) toggleRecording() {
 		return
 	}
 	_, _ = recorder.Write([]byte(ansi.HideCursor))
-	m.recording.path, m.fullURLs = path, false
+	m.recording.path = path
+	m.showFullURLs(false)
 	m.recording.recorder = &fromRepaint{Recorder: recorder, failed: func() {
 		m.spawn(func() func() {
 			return func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"slices"
 	"strings"
@@ -29,6 +30,12 @@ func (m *model) showGroup(group browser.Group) {
 			m.group.Notes[anchor.ID] = "anchor"
 		}
 	}
+	// Where tabs are numbered by position, closing one hands its number to the next.
+	renumbered := !m.link.browser.Grouped() && len(group) < len(m.group.Tabs())
+	maps.DeleteFunc(m.link.ours, func(id int64, _ bool) bool {
+		_, present := group.Find(id)
+		return renumbered || !present
+	})
 	m.group.Set(group)
 	if !m.link.browser.Grouped() {
 		group = nil // its tab numbers are its own, and not the browser's ids
@@ -46,7 +53,7 @@ func (m *model) ask(name string, prompt *overlay.Prompt) {
 	prompt.History = m.typed[name]
 	prompt.Submit = func(answer string) error {
 		err := submit(answer)
-		if err == nil && answer != "" {
+		if err == nil && answer != "" && (prompt.Private == nil || !prompt.Private(answer)) {
 			earlier := slices.DeleteFunc(slices.Clone(m.typed[name]), func(s string) bool { return s == answer })
 			m.typed[name] = append(earlier[max(0, len(earlier)-200):], answer)
 		}
@@ -58,8 +65,9 @@ func (m *model) ask(name string, prompt *overlay.Prompt) {
 // askAddress completes from the open tabs, and adds the scheme that people leave out.
 func (m *model) askAddress(title string, load func(url string, private bool)) {
 	offered := map[string]bool{}
+	private := func(text string) bool { return offered[text] && guard.ShortURL(text) != text }
 	m.ask("address", &overlay.Prompt{
-		Title: title, Verb: "open", Placeholder: "a URL, or a word from an open tab",
+		Title: title, Verb: "open", Private: private, Placeholder: "a URL, or a word from an open tab",
 		Suggest: func(text string) (suggestions []overlay.Suggestion) {
 			f := m.frame(m.width, 1)
 			for _, entry := range m.open.Like(text, 30) {
@@ -73,7 +81,7 @@ func (m *model) askAddress(title string, load func(url string, private bool)) {
 		Submit: func(text string) error {
 			url, err := withScheme(strings.TrimSpace(text))
 			if err == nil {
-				load(url, offered[text] && guard.ShortURL(url) != url)
+				load(url, private(text))
 			}
 			return err
 		},
@@ -107,14 +115,16 @@ func (m *model) askToOpen() {
 }
 
 func (m *model) openTab(url string, private bool, remark string) {
-	l, b := m.link, m.link.browser
+	l, b, adopter := m.link, m.link.browser, m.link.adopter
 	address := draw.Frame{}.Address(url)
 	if m.recording.masks() && private {
 		address = "the tab"
 	}
 	m.do("Opening "+address, func(ctx context.Context) func() {
 		var records []*history.Record
+		opened := adopter.Disregard()
 		id, report, err := b.Open(occasion{records: &records}.in(ctx), url, private)
+		opened(id)
 		showGroup, _ := m.readGroup(ctx, l, b)
 		return func() {
 			if showGroup(); id != 0 {
@@ -233,10 +243,18 @@ func (m *model) stepTab(direction int) func() {
 	}
 }
 
-func (m *model) toggleFullURLs() {
-	m.fullURLs = !m.fullURLs
+func (m *model) showFullURLs(full bool) {
+	if m.fullURLs && !full { // until they are laid out again, these hold what must now be hidden
+		m.result.Stale, m.entry.Stale = true, true
+		m.text.Show(nil)
+	}
+	m.fullURLs = full
 	m.prepare(&m.result)
 	m.prepare(&m.entry)
+}
+
+func (m *model) toggleFullURLs() {
+	m.showFullURLs(!m.fullURLs)
 	if url := m.selectedURL(); m.fullURLs && m.focused()&tabPanes != 0 && !m.recording.masks() {
 		m.inform(url)
 	}

@@ -40,9 +40,9 @@ func pause(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// animate redraws ten times a second, but only while something with a spinner runs.
+// animate redraws ten times a second, but only while something with a spinner runs, or waits for its moment.
 func (m *model) animate() {
-	if m.ticking || m.jobs.running == nil && m.adoption == nil && m.link.state != connecting {
+	if m.ticking || m.jobs.running == nil && m.adoption == nil && len(m.interjections) == 0 && m.link.state != connecting {
 		return
 	}
 	m.ticking = true
@@ -54,7 +54,9 @@ func (m *model) animate() {
 
 // job is something that the user asked of the browser. It may take several calls.
 type job struct {
-	label   string
+	label string
+	// check, if set, may still refuse the job when its turn comes.
+	check   func() error
 	run     func(context.Context) (apply func())
 	started time.Time
 	cancel  context.CancelCauseFunc
@@ -77,12 +79,16 @@ func (q *jobQueue) abandon() {
 
 // do queues a job on the present connection. Its result is dropped if that has been replaced meanwhile.
 func (m *model) do(label string, run func(context.Context) (apply func())) {
+	m.enqueue(&job{label: label, run: run})
+}
+
+func (m *model) enqueue(j *job) {
 	if reason := m.needsBridge(); reason != "" {
 		m.warn(reason)
 		return
 	}
 	m.browsing.stopBackground()
-	m.jobs.waiting = append(m.jobs.waiting, &job{label: label, run: run})
+	m.jobs.waiting = append(m.jobs.waiting, j)
 	m.startNextJob()
 }
 
@@ -91,6 +97,13 @@ func (m *model) startNextJob() {
 		return
 	}
 	next := m.jobs.waiting[0]
+	if next.check != nil {
+		if err := next.check(); err != nil {
+			m.jobs.waiting = nil
+			m.fail(err)
+			return
+		}
+	}
 	m.jobs.running, m.jobs.waiting = next, m.jobs.waiting[1:]
 	ctx, cancel := context.WithCancelCause(m.link.ctx)
 	next.started, next.cancel = time.Now(), cancel

@@ -3,6 +3,8 @@ package browser
 import (
 	"reflect"
 	"testing"
+
+	"cic/session"
 )
 
 const playwrightSnapshot = "```yaml\n" + `- main [ref=f1e7]:
@@ -18,6 +20,13 @@ const playwrightSnapshot = "```yaml\n" + `- main [ref=f1e7]:
     - option "Sencha" [selected]
   - checkbox "Wrap" [ref=e15]
 ` + "```"
+
+func TestAnAddressThatPlaywrightCannotShowClearlyIsNotTrusted(t *testing.T) {
+	bridge := &canned{texts: []string{"### Result\n- 0: (current) [Bank](https://bank.example/#](https://ok.example/)"}}
+	if tabs, err := New(bridge, []session.Tool{{Name: "browser_tabs"}, {Name: "browser_snapshot"}}).Touched(t.Context(), Subject{}); err == nil {
+		t.Errorf("got %+v", tabs)
+	}
+}
 
 func TestAriaOutline(t *testing.T) {
 	want := []Element{

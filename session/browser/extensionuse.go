@@ -89,7 +89,7 @@ func (extensionUse) group(text string) (Group, error) {
 	}
 	group := Group{}
 	for _, tab := range reply.Tabs {
-		group = append(group, Tab{tab.ID, tab.Title, tab.URL, tab.Active})
+		group = append(group, Tab{ID: tab.ID, Title: tab.Title, URL: tab.URL, Current: tab.Active})
 	}
 	return group, nil
 }

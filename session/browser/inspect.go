@@ -29,6 +29,9 @@ type Subject struct {
 	Tools []string
 	// Reveals is set when the call asks for credentials unmasked.
 	Reveals bool
+
+	// tabKey is the argument from which Tab was read.
+	tabKey string
 }
 
 // SubjectOf reads a call's arguments. It refuses those that a bridge might read differently than it does.
@@ -39,8 +42,13 @@ func SubjectOf(call session.Call) (Subject, error) {
 	}, call.Tool), Tools: []string{call.Tool}}
 	members, err := unambiguous(call.Args, "tabId", "pageId", "url", "domain", "ref", "action", "actions", "text", "value", "paths", "path",
 		"expression", "reveal", "filename")
-	action := ""
+	action, tabKeys, refKeys := "", 0, 0
 	for _, member := range members {
+		if isRef := member.Key == "ref" || member.Key == "uid" || member.Key == "target" && member.Value[0] == '"'; isRef {
+			refKeys++
+		} else if member.Key == "tabId" || member.Key == "pageId" || member.Key == "target" {
+			s.tabKey, tabKeys = member.Key, tabKeys+1
+		}
 		switch value := schema.Plain(member.Value); member.Key {
 		case "tabId", "pageId":
 			var bad error
@@ -78,6 +86,9 @@ func SubjectOf(call session.Call) (Subject, error) {
 	}
 	if call.Tool == "browser_tabs" && action == "close" {
 		s.OnPage, s.Tab = true, anyTab
+	}
+	if tabKeys > 1 || refKeys > 1 {
+		err = errors.New("it names its tab or its element in two ways")
 	}
 	if call.Tool == "quick" || call.Tool == "run_sequence" {
 		err = errors.New("its steps are in a form that cic does not read")
@@ -134,21 +145,30 @@ func Steps(call session.Call) ([]session.Call, error) {
 	return steps, nil
 }
 
+// ErrNoSuchTab is a call that names a tab which the group does not hold.
+var ErrNoSuchTab = errors.New("the tab is not in the group")
+
 // Touched reads the group, as a poll, and returns the tabs that a call on that subject could act on.
 func (b *Browser) Touched(ctx context.Context, s Subject) ([]Tab, error) {
 	group, err := b.Group(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s.Tab > 0 {
-		tab, found := group.Find(s.Tab)
-		if !found {
-			return nil, fmt.Errorf("tab %d is not in the group", s.Tab)
-		}
-		return []Tab{tab}, nil
+	// A bridge may ignore an argument that is another's way to name a tab.
+	_, byTarget := b.dialect.(extensionUse)
+	understood := s.tabKey == "" || s.tabKey == b.TabKey() || byTarget && (s.tabKey == "target") != slices.Contains(s.Tools, "tabs_close")
+	current := slices.DeleteFunc(slices.Clone(group), func(t Tab) bool { return !t.Current })
+	switch tab, found := group.Find(s.Tab); {
+	case !understood || s.Tab == anyTab:
+	case found:
+		group = Group{tab}
+	case s.Tab != 0:
+		return nil, ErrNoSuchTab
+	case len(current) > 0:
+		group = current
 	}
-	if current := slices.DeleteFunc(slices.Clone(group), func(t Tab) bool { return !t.Current }); len(current) > 0 && s.Tab != anyTab {
-		return current, nil
+	if slices.ContainsFunc(group, func(t Tab) bool { return t.doubtful }) {
+		return nil, errors.New("the bridge's reply does not show where the tab's title ends and its address begins")
 	}
 	return group, nil
 }

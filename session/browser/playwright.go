@@ -129,7 +129,10 @@ func (d playwright) group(text string) (Group, error) {
 		rest, current := strings.CutPrefix(rest, "(current) ")
 		if split := strings.LastIndex(rest, "]("); isTab && split > 0 {
 			url := rest[split+2:]
-			group = append(group, Tab{int64(len(group) + 1), rest[1:split], url[:max(0, strings.LastIndex(url, ")"))], current})
+			group = append(group, Tab{
+				ID: int64(len(group) + 1), Title: rest[1:split], URL: url[:max(0, strings.LastIndex(url, ")"))],
+				Current: current, doubtful: strings.Count(rest, "](") > 1,
+			})
 			if current {
 				d.selected.Store(int64(len(group)))
 			}

@@ -4,6 +4,8 @@ package browser
 type Replay struct {
 	// Opens is set for the call that loaded a page into a new tab, and is the id that the tab had.
 	Opens int64 `json:"opens,omitempty"`
+	// Page is the origin and path that the tab showed, for a tab that the recorded calls did not open.
+	Page string `json:"page,omitempty"`
 	// Element describes what the call's ref stood for.
 	Element *Locator `json:"element,omitempty"`
 }

@@ -15,6 +15,9 @@ type Tab struct {
 	URL   string `json:"url"`
 	// Current marks the tab that the bridge acts on when a call names none, if the bridge tells.
 	Current bool `json:"-"`
+
+	// doubtful is set when the page may have forged URL.
+	doubtful bool
 }
 
 // Blank reports whether the tab shows nothing yet.

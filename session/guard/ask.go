@@ -13,8 +13,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"cic/session/browser"
 )
 
 const answerTimeout = 2 * time.Minute
@@ -56,7 +54,7 @@ func (g *Guard) askPerson(ctx context.Context, p *passage, v verdict) error {
 	if !p.located {
 		return nil
 	}
-	now := passage{Subject: browser.Subject{OnPage: p.OnPage, Tab: p.Tab, Targets: p.Targets}}
+	now := passage{Subject: p.Subject}
 	if g.locate(ctx, &now) != nil || !slices.Equal(now.hosts, p.hosts) {
 		return refuse("the tab left the site that was approved under %s", v.rule)
 	}

@@ -168,11 +168,13 @@ func (g *Guard) applyRules(ctx context.Context, p *passage) error {
 			return refuse("a site rule might apply, and the site cannot be learned: %v", err)
 		}
 	}
-	switch v := g.Policy.judge(g.Client, p.Tools, p.hosts); v.effect {
-	case deny:
-		return refuse("%s denies %s to %s", v.rule, p.call.Tool, g.Client)
-	case ask:
-		return g.askPerson(ctx, p, v)
+	for _, v := range g.Policy.judge(g.Client, p.Tools, p.hosts) {
+		if v.effect == deny {
+			return refuse("%s denies %s to %s", v.rule, p.call.Tool, g.Client)
+		}
+		if err := g.askPerson(ctx, p, v); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -249,15 +251,35 @@ func (g *Guard) review(ctx context.Context, p *passage, result *session.Result) 
 	if g.Agent {
 		g.fields.learn(g.browser, p, result)
 	}
-	after := passage{Subject: browser.Subject{OnPage: p.OnPage || p.Targets != nil, Tab: p.Tab}}
-	// A tab that is gone, as after closing it, has nothing left to give away.
-	if !p.located || !after.OnPage || g.locate(ctx, &after) != nil || after.hosts == nil {
-		return nil //nolint:nilerr // see above
+	if !p.located || !p.OnPage && p.Targets == nil {
+		return nil
 	}
-	if v := g.Policy.judge(g.Client, p.Tools, after.hosts); v.effect == deny {
-		return refuse("the call was made, but its reply is withheld: %s denies the page that the tab is now on", v.rule)
+	return g.reviewSite(ctx, p)
+}
+
+func (g *Guard) reviewSite(ctx context.Context, p *passage) error {
+	const withheld = "the call was made, but its reply is withheld: "
+	after := p.tabOnly()
+	switch err := g.locate(ctx, after); {
+	case errors.Is(err, browser.ErrNoSuchTab), err == nil && after.hosts == nil:
+		return nil // a tab that is gone or blank has nothing to give away
+	case err != nil:
+		return refuse(withheld+"the site that the tab is now on cannot be learned: %v", err)
+	}
+	approved := g.Policy.judge(g.Client, p.Tools, p.hosts)
+	for _, v := range g.Policy.judge(g.Client, p.Tools, after.hosts) {
+		if v.effect == deny || !slices.Contains(approved, v) && g.granted[v.rule] != AllowForNow {
+			return refuse(withheld+"%s covers the page that the tab is now on", v.rule)
+		}
 	}
 	return nil
+}
+
+// tabOnly is a fresh look at the call's tab, without the addresses that the call names.
+func (p *passage) tabOnly() *passage {
+	look := &passage{Subject: p.Subject}
+	look.OnPage, look.Targets = true, nil
+	return look
 }
 
 func (g *Guard) entry(p *passage) Entry {

@@ -86,11 +86,27 @@ func TestFirstMatchingRuleWins(t *testing.T) {
 	}
 	expect(t, g, "navigate", `{"url":"shop.example/cart"}`, "cart")
 	expect(t, g, "navigate", `{"url":"other.example"}`, "refused: rule 5")
-	for _, sly := range []string{`{"tabId":1,"tabId":2}`, `{"TabId":2}`, `{"tabId":"1"}`, `{"tabId":9}`, `{"tabId":1,"url":"http://0x7f.1"}`} {
+	for _, sly := range []string{`{"tabId":1,"tabId":2}`, `{"TabId":2}`, `{"tabId":"1"}`, `{"tabId":9}`, `{"tabId":2,"pageId":1}`, `{"tabId":1,"target":{}}`, `{"tabId":1,"url":"http://0x7f.1"}`} {
 		expect(t, g, "navigate", sly, "refused: cannot be")
 	}
 	bridge.url = ""
 	expect(t, g, "computer", `{"tabId":1}`, "refused: the site cannot be learned")
+}
+
+func TestEachSiteThatAsksIsAskedAboutAndALandingIsCheckedToo(t *testing.T) {
+	bridge := &echoing{url: "https://a.example/"}
+	g := guarded(t, bridge, Policy{Rules: []Rule{{Effect: ask, Sites: []string{"*.example"}}}}, "cli")
+	g.granted["rule 1 on a.example"] = AllowForNow
+	expect(t, g, "find", `{"tabId":1}`, "tabId")
+	expect(t, g, "navigate", `{"tabId":1,"url":"b.example"}`, "refused: rule 1 on b.example asks")
+	for _, landing := range []string{"https://c.example/", ""} {
+		bridge.url, bridge.onCall = "https://a.example/", func() {
+			if slices.Contains(bridge.calls, "computer") {
+				bridge.url, bridge.calls = landing, nil
+			}
+		}
+		expect(t, g, "computer", `{"tabId":1}`, "refused: withheld")
+	}
 }
 
 func TestBatchWithoutSiteRulesIsJudgedFirstAndSentWhole(t *testing.T) {

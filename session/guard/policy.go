@@ -139,20 +139,21 @@ func (p Policy) siteMatters(client string, tools []string) bool {
 	})
 }
 
-// judge takes the first matching rule for each tool on each host, and then the strictest of those.
-func (p Policy) judge(client string, tools, hosts []string) verdict {
-	strictest := verdict{effect: allow}
+// judge takes the first matching rule for each tool on each host. It returns one that denies, or else all that ask.
+func (p Policy) judge(client string, tools, hosts []string) (objections []verdict) {
 	if len(hosts) == 0 {
 		hosts = []string{""}
 	}
 	for _, tool := range tools {
 		for _, host := range hosts {
-			if v := p.firstMatch(client, tool, host); v.effect != allow && strictest.effect != deny {
-				strictest = v
+			if v := p.firstMatch(client, tool, host); v.effect == deny {
+				return []verdict{v}
+			} else if v.effect == ask && !slices.Contains(objections, v) {
+				objections = append(objections, v)
 			}
 		}
 	}
-	return strictest
+	return objections
 }
 
 func (p Policy) firstMatch(client, tool, host string) verdict {

@@ -153,8 +153,8 @@ func (g *Guard) resolve(ctx context.Context, b *browser.Browser, p *passage, nam
 }
 
 func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, p *passage, name string) error {
-	now := passage{Subject: browser.Subject{OnPage: true, Tab: p.Tab}}
-	err := g.locate(ctx, &now)
+	now := p.tabOnly()
+	err := g.locate(ctx, now)
 	// A field may sit in a frame of another site.
 	if err == nil && b.Lacks(browser.ReadField) == "" {
 		var field browser.Field

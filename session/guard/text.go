@@ -70,7 +70,34 @@ var embeddedURL = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // ShortURLs applies ShortURL to each URL inside a text. It is safe on JSON: it never cuts at or past a quote.
-func ShortURLs(text string) string {
+func ShortURLs(text string) string { return shortenBare(shortenWithScheme(text)) }
+
+var bareAddress = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/`)
+})
+
+// shortenBare finds addresses without a scheme, as Chromium writes them in the title of an untitled page.
+func shortenBare(text string) string {
+	const delimiters = " \t\n\"<>\\()'"
+	var out strings.Builder
+	for {
+		mark := strings.IndexAny(text, "?#")
+		if mark < 0 && out.Len() == 0 {
+			return text
+		} else if mark < 0 {
+			return out.String() + text
+		}
+		start, end := strings.LastIndexAny(text[:mark], delimiters)+1, mark+len(before(text[mark:], delimiters))
+		if word := text[start:mark]; end > mark+1 && strings.Contains(word, "/") && bareAddress().MatchString(word) {
+			out.WriteString(text[:mark])
+		} else {
+			out.WriteString(text[:end])
+		}
+		text = text[end:]
+	}
+}
+
+func shortenWithScheme(text string) string {
 	var out strings.Builder
 	copied := 0
 	// Jumping from colon to colon keeps this fast on megabytes of text.

@@ -33,8 +33,8 @@ func TestShortURL(t *testing.T) {
 }
 
 func TestShortURLsInText(t *testing.T) {
-	got := ShortURLs(`Went to https://a.example/x?k=1. Note: {"url":"http://u:p@b.example/#t"} (data:image/png;base64,AA) metadata: x`)
-	if want := `Went to https://a.example/x. Note: {"url":"http://b.example/"} (data:image/png,[redacted]) metadata: x`; got != want {
+	got := ShortURLs(`Went to https://a.example/x?k=1. Note: {"url":"http://u:p@b.example/#t"} (data:image/png;base64,AA) metadata: x "127.0.0.1:80/u#t=1" and/or?x a.b/c?`)
+	if want := `Went to https://a.example/x. Note: {"url":"http://b.example/"} (data:image/png,[redacted]) metadata: x "127.0.0.1:80/u" and/or?x a.b/c?`; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"cic/session"
 	"cic/session/internal/frame"
@@ -21,6 +22,8 @@ const (
 	// maxRequest is the host's own limit, past which it drops the client, less room for the wrapping that it adds.
 	maxRequest = 1<<20 - 256
 	maxReply   = 64 << 20
+	// lateReplyWait is how long a call waits for the reply to one that was given up on, so as not to be mixed up with it.
+	lateReplyWait = 5 * time.Second
 )
 
 var errShared = fmt.Errorf("%w: another client shares Claude's socket and replies carry no id, so this one may not be ours", session.ErrUnusable)
@@ -32,7 +35,8 @@ func Dial(ctx context.Context, tools []session.Tool, stderr io.Writer) (session.
 	for _, candidate := range Find() {
 		conn, err := candidate.Connect(ctx)
 		if err == nil {
-			t := &transport{conn: conn, tools: tools, stderr: stderr, inbox: make(chan delivery, 4), closed: make(chan struct{})}
+			t := &transport{conn: conn, tools: tools, stderr: stderr, inbox: make(chan delivery, 4), closed: make(chan struct{}),
+				idPrefix: "cic-" + rand.Text()[:12] + "-", settled: make(chan struct{}, 1)}
 			t.reader.Go(t.read)
 			return t, nil
 		}
@@ -50,13 +54,16 @@ type delivery struct {
 }
 
 type transport struct {
-	conn    io.ReadWriteCloser
-	tools   []session.Tool
-	stderr  io.Writer
-	inbox   chan delivery
-	closed  chan struct{}
-	closing sync.Once
-	reader  sync.WaitGroup
+	conn     io.ReadWriteCloser
+	tools    []session.Tool
+	stderr   io.Writer
+	inbox    chan delivery
+	closed   chan struct{}
+	closing  sync.Once
+	reader   sync.WaitGroup
+	idPrefix string
+	// settled is signalled at each reply, which may be one that was owed.
+	settled chan struct{}
 
 	mu sync.Mutex
 	// requestID is the session's id for the call in flight, and useID ours. Both are empty while idle.
@@ -125,16 +132,35 @@ func (t *transport) toolList() []byte {
 }
 
 func (t *transport) call(id, tool string, arguments json.RawMessage) error {
-	useID := "cic-" + rand.Text()
+	useID := t.idPrefix + id
 	payload := fmt.Appendf(nil, `{"type":"tool_request","method":"execute_tool","params":{"client_id":"cic","tool":%s,"args":%s,"tool_use_id":%q}}`,
 		schema.String(tool), arguments, useID)
 	if len(payload) > maxRequest {
 		return session.NotSent.Errorf("the request is %d bytes, and Claude's native host takes at most 1 MiB", len(payload))
 	}
+	t.awaitOwed()
 	t.mu.Lock()
 	t.requestID, t.useID = id, useID
 	t.mu.Unlock()
 	return frame.Write(t.conn, payload)
+}
+
+func (t *transport) awaitOwed() {
+	for deadline := time.After(lateReplyWait); ; {
+		t.mu.Lock()
+		settled := t.owed == 0 || t.echoes
+		t.mu.Unlock()
+		if settled {
+			return
+		}
+		select {
+		case <-t.settled:
+		case <-t.closed:
+			return
+		case <-deadline:
+			return
+		}
+	}
 }
 
 func (t *transport) Receive() ([]byte, error) {
@@ -177,9 +203,13 @@ func (t *transport) match(r reply) (delivery, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	id := t.requestID
+	select {
+	case t.settled <- struct{}{}:
+	default:
+	}
+	t.echoes = t.echoes || strings.HasPrefix(r.useID(), t.idPrefix)
 	switch useID := r.useID(); {
 	case useID != "" && useID == t.useID:
-		t.echoes = true
 	case useID != "" || t.echoes:
 		return delivery{}, false
 	case id == "" && t.owed > 0:

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -19,10 +20,11 @@ import (
 
 // host stands in for Claude's native host. `make interop` tests against the real one.
 type host struct {
-	t        *testing.T
-	conn     net.Conn
-	session  *session.Session
-	warnings *io.PipeReader
+	t         *testing.T
+	conn      net.Conn
+	session   *session.Session
+	transport session.Transport
+	warnings  *io.PipeReader
 }
 
 // listen makes a socket in the newer layout, for a user that exists only in this test.
@@ -57,7 +59,7 @@ func connect(t *testing.T) *host {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &host{t: t, warnings: warnings}
+	h := &host{t: t, warnings: warnings, transport: transport}
 	if h.conn, err = listener.Accept(); err == nil {
 		h.session, err = session.Open(t.Context(), transport, session.Options{})
 	}
@@ -123,6 +125,17 @@ func TestASharedSocketWithoutIDsGivesUnknownOutcomes(t *testing.T) {
 
 func TestALateReplyIsNotTakenForTheNext(t *testing.T) {
 	h := connect(t)
+	_, _ = h.call()
+	transport := h.transport.(*transport)
+	for owed := 0; owed == 0; runtime.Gosched() { // the session passes the cancellation on in the background
+		transport.mu.Lock()
+		owed = transport.owed
+		transport.mu.Unlock()
+	}
+	go func() { _ = frame.Write(h.conn, []byte(`{"result":{"content":"late"}}`)) }()
+	if result, err := h.call(`{"result":{"content":"fresh"}}`); err != nil || result.Text() != "fresh" {
+		t.Errorf("after a late reply that came in time: %+v, %v", result, err)
+	}
 	_, _ = h.call()
 	if result, err := h.call(`{"result":{"content":"late"}}`); result != nil || session.OutcomeOf(err) != session.Unknown {
 		t.Errorf("got %+v, %v", result, err)

@@ -69,8 +69,11 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 		t.Errorf("the replay failed: %+v", out)
 	}
 	s.runWithInput(strings.Replace(string(exported), `"name":"Gift wrap"`, `"name":"Gone"`, 1), "session", "--jsonl").expect(t, 1, "the page has no checkbox", "")
+	// Without the line that opened the tab, the steps still get a tab of their own.
+	_, fromTheOrder, _ := strings.Cut(string(exported), `"page":"`+shop.url("/account")+`"}}`+"\n")
+	s.runWithInput(fromTheOrder[strings.Index(fromTheOrder, "\n")+1:], "session", "--jsonl").expect(t, 0, "Your tin will read", "")
 	orders := slices.DeleteFunc(shop.Received(), func(r string) bool { return !strings.Contains(r, "/thanks") })
-	if len(orders) != 2 || orders[0] != orders[1] {
+	if len(orders) != 3 || len(slices.Compact(orders)) != 1 {
 		t.Errorf("orders: %q", orders)
 	}
 	if strings.Contains(term.written()+string(exported)+s.run("log", "--json").stdout, "hunter2") {

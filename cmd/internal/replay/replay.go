@@ -53,10 +53,12 @@ func (p *Player) Call(ctx context.Context, call session.Call, hints *browser.Rep
 		p.tabs[hints.Opens] = id
 		return report.Result, err
 	}
-	tab, replaced := p.tabs[subject.Tab]
-	if !replaced {
-		tab = subject.Tab
+	if hints != nil {
+		if err := p.standIn(ctx, subject.Tab, hints.Page); err != nil {
+			return nil, err
+		}
 	}
+	tab, replaced := p.tabs[subject.Tab]
 	ref := ""
 	if hints != nil && hints.Element != nil {
 		var err error
@@ -75,6 +77,21 @@ func (p *Player) Call(ctx context.Context, call session.Call, hints *browser.Rep
 	}
 	call.Args = schema.Object(members)
 	return p.bridge.Call(ctx, call)
+}
+
+// standIn makes sure that a recorded step runs in a tab of the replay's own, and never in the one that it was made in.
+func (p *Player) standIn(ctx context.Context, tab int64, page string) (err error) {
+	_, opened := p.tabs[tab]
+	switch named := p.browser.TabKey() != ""; {
+	case !named && tab != 0:
+		return session.ToolError.Errorf("browsing cannot be replayed on this bridge")
+	case opened || !named && len(p.tabs) > 0:
+		return nil
+	case page == "":
+		return session.ToolError.Errorf("no earlier line opens a tab for this one")
+	}
+	p.tabs[tab], _, err = p.browser.Open(ctx, page, false)
+	return err
 }
 
 // find waits for the element, since the page may still be answering the call before.

@@ -36,7 +36,9 @@ type Record struct {
 	Err      error
 	// Dropped is set once the result has been let go to bound memory.
 	Dropped bool
-	Marked  bool
+	// Withheld is set if the result was not kept because it held a password.
+	Withheld bool
+	Marked   bool
 }
 
 // Start records a call that is about to be sent. Of a private call it keeps no typed value and no full URL.

@@ -17,6 +17,9 @@ const shownSuggestions = 6
 // Suggestion is something that a prompt's text could become.
 type Suggestion struct{ Text, Label, Note string }
 
+// showsItsText is false for a label that stands in for a text which must not appear unasked, such as a full URL.
+func (s Suggestion) showsItsText() bool { return strings.HasSuffix(s.Text, s.Label) }
+
 // Prompt asks for text.
 type Prompt struct {
 	Title string
@@ -28,6 +31,8 @@ type Prompt struct {
 	Verb string
 	// History is earlier answers, oldest first.
 	History []string
+	// Private, if set, tells the answers that must stay out of History.
+	Private func(text string) bool
 	Suggest func(text string) []Suggestion
 	// Submit takes the answer. An error is shown, and the prompt stays open with the text as it was.
 	Submit func(text string) error
@@ -82,7 +87,7 @@ func (p *Prompt) Key(key tea.KeyMsg) bool {
 		p.vertical(1)
 	default:
 		// Typing on from a chosen suggestion starts from it.
-		if p.chosen > 0 {
+		if p.chosen > 0 && p.suggestions[p.chosen-1].showsItsText() {
 			p.Editor.SetText(p.suggestions[p.chosen-1].Text)
 		}
 		p.Editor.Key(key)
@@ -120,8 +125,7 @@ func (p *Prompt) complete() {
 			common = common[:len(common)-1]
 		}
 	}
-	// A suggestion with a label shows something other than its text, which must not appear unasked.
-	if p.chosen == 0 && len(common) > len(typed) && strings.HasPrefix(common, typed) && strings.HasSuffix(p.suggestions[0].Text, p.suggestions[0].Label) {
+	if p.chosen == 0 && len(common) > len(typed) && strings.HasPrefix(common, typed) && p.suggestions[0].showsItsText() {
 		p.Editor.SetText(common)
 		p.refresh()
 		return

@@ -39,7 +39,7 @@ func Prepare(record history.Record, raw, fullURLs bool) Content {
 		add(theme.Bad, record.Err.Error())
 	case record.Client != "":
 		add(theme.Muted, "Another client made this call. Its result is not kept.")
-	case record.Call.Private:
+	case record.Call.Private || record.Withheld:
 		add(theme.Muted, "Done. The reply is not kept, since it may echo a password or a private URL.")
 	case record.Dropped:
 		add(theme.Muted, "This result has been let go, to bound memory.")

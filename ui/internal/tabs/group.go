@@ -77,7 +77,7 @@ func Name(f draw.Frame, title, url string) string {
 		return "New Tab"
 	}
 	// Chromium calls an untitled page by its address, query and all.
-	if bare, _, hasQuery := strings.Cut(title, "?"); hasQuery && strings.Contains(url, bare+"?") {
+	if end := strings.IndexAny(title, "?#"); end > 0 && strings.Contains(url, title[:end+1]) {
 		title = ""
 	}
 	return cmp.Or(strings.TrimSpace(f.Safe(title)), f.Safe(host(url)), "(untitled)")
