@@ -25,7 +25,7 @@ type stage struct {
 // newStage adds the variables to this process's environment, and puts this program first on the PATH.
 func newStage(variables ...string) (*stage, error) {
 	if !hasPty {
-		return nil, ErrNoPty
+		return nil, errNoPty
 	}
 	self, err := os.Executable()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 const hasPty = false
 
-func startChild(*exec.Cmd, int, int) (*child, error) { return nil, ErrNoPty }
+func startChild(*exec.Cmd, int, int) (*child, error) { return nil, errNoPty }
 
 func (*child) resize(int, int)     {}
 func (*child) readsPassword() bool { return false }

@@ -22,8 +22,8 @@ import (
 // Variable is set in the environment of every recorded program.
 const Variable = "CIC_RECORDING"
 
-// ErrNoPty is why Run and Record fail on Windows.
-var ErrNoPty = errors.New("recording a program needs a pty, which this system lacks; render and play work, and so does Ctrl-R in the cockpit")
+// errNoPty is why Run and Record fail on Windows.
+var errNoPty = errors.New("recording a program needs a pty, which this system lacks; render and play work, and so does Ctrl-R in the cockpit")
 
 // Options say what to write, and how. A zero field leaves the choice to the tape or the cast.
 type Options struct {

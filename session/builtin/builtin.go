@@ -31,7 +31,7 @@ type Config struct {
 	Group string
 }
 
-func (c Config) dir() endpoint.Dir { return endpoint.Dir(c.RuntimeDir) }
+func (c Config) dir() endpoint.Dir { return endpoint.In(c.RuntimeDir) }
 
 func (c Config) group() string { return cmp.Or(c.Group, "cic") }
 

@@ -101,7 +101,7 @@ func Registrations(cfg Config) []Registration {
 func Setup(cfg Config) error {
 	browsers := slices.DeleteFunc(install.Known(), func(b install.Browser) bool { return !b.Installed() })
 	if len(browsers) == 0 {
-		return fmt.Errorf("%w: install one, then run `cic setup` again", ErrNoBrowser)
+		return fmt.Errorf("%w: install one, then run `cic setup` again", errNoBrowser)
 	}
 	site := cfg.site("chrome")
 	if err := errors.Join(cfg.dir().Prepare(), site.Write()); err != nil {

@@ -25,15 +25,15 @@ const (
 	dialInterval = 5 * time.Millisecond
 )
 
-// ErrNoBrowser means that there is no browser for the private bridge to start.
-var ErrNoBrowser = errors.New("no Chrome or Chromium was found")
+// errNoBrowser means that there is no browser for the private bridge to start.
+var errNoBrowser = errors.New("no Chrome or Chromium was found")
 
 // FindBrowser returns the executable that the private bridge would start.
 func FindBrowser(cfg Config) (string, error) {
 	if cfg.Browser != "" {
 		path, err := exec.LookPath(cfg.Browser)
 		if err != nil {
-			return "", fmt.Errorf("%w at CIC_BROWSER: %w", ErrNoBrowser, err)
+			return "", fmt.Errorf("%w at CIC_BROWSER: %w", errNoBrowser, err)
 		}
 		return filepath.Abs(path)
 	}
@@ -42,7 +42,7 @@ func FindBrowser(cfg Config) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%w: install one, or set CIC_BROWSER to its executable", ErrNoBrowser)
+	return "", fmt.Errorf("%w: install one, or set CIC_BROWSER to its executable", errNoBrowser)
 }
 
 // PrivateUserDataDir is the directory of the private browser's profile.

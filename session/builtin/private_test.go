@@ -157,7 +157,7 @@ func TestAHeadlessBrowserIdlesOut(t *testing.T) {
 func TestABrowserThatCannotStart(t *testing.T) {
 	cfg := ownBrowser(t)
 	cfg.Browser = filepath.Join(t.TempDir(), "browser")
-	if _, err := DialPrivate(t.Context(), cfg); !errors.Is(err, ErrNoBrowser) {
+	if _, err := DialPrivate(t.Context(), cfg); !errors.Is(err, errNoBrowser) {
 		t.Errorf("with no browser: %v", err)
 	}
 	check(t, os.WriteFile(cfg.Browser, []byte("#!/bin/sh\necho 'no display here' >&2; exit 4"), 0o700))

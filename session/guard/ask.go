@@ -8,11 +8,12 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"cic/session/internal/sockets"
 )
 
 const answerTimeout = 2 * time.Minute
@@ -61,22 +62,17 @@ func (g *Guard) askPerson(ctx context.Context, p *passage, v verdict) error {
 	return nil
 }
 
-// askSocket has a short name because socket paths are limited to about a hundred bytes.
-func (h Home) askSocket(pid string) string { return filepath.Join(h.RuntimeDir, "ask"+pid) }
+const askPrefix = "ask-"
+
+func ownAskSocket() string { return fmt.Sprint(askPrefix, os.Getpid()) }
 
 // ask puts the question to this process's own cockpit if it is one, and otherwise to any that is open.
 func (h Home) ask(ctx context.Context, question Question) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	sockets := []string{h.askSocket(fmt.Sprint(os.Getpid()))}
-	entries, _ := os.ReadDir(h.RuntimeDir) // absent until a cockpit has run
-	for _, entry := range entries {
-		if pid, isAsk := strings.CutPrefix(entry.Name(), "ask"); isAsk {
-			sockets = append(sockets, h.askSocket(pid))
-		}
-	}
-	for _, socket := range sockets {
-		if conn, err := new(net.Dialer).DialContext(ctx, "unix", socket); err == nil {
+	dir := sockets.Dir(h.RuntimeDir)
+	for _, name := range append([]string{ownAskSocket()}, dir.Names(askPrefix)...) {
+		if conn, err := dir.Dial(name); err == nil {
 			return exchange(ctx, conn, question)
 		}
 	}
@@ -95,18 +91,16 @@ func exchange(ctx context.Context, conn net.Conn, question Question) (answer Ans
 // AnswerQuestions takes the questions of every client until ctx ends. The context given to decide ends when the client
 // stops waiting.
 func (h Home) AnswerQuestions(ctx context.Context, decide func(context.Context, Question) Answer) error {
-	socket := h.askSocket(fmt.Sprint(os.Getpid()))
-	if err := errors.Join(os.MkdirAll(h.RuntimeDir, 0o700), os.RemoveAll(socket)); err != nil {
+	dir := sockets.Dir(h.RuntimeDir)
+	if err := dir.Prepare(); err != nil {
 		return err
 	}
-	listener, err := net.Listen("unix", socket)
+	defer dir.Tidy()
+	listener, err := dir.Listen(ownAskSocket())
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	if err := os.Chmod(socket, 0o600); err != nil {
-		return err
-	}
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 	var askers sync.WaitGroup
 	defer askers.Wait()

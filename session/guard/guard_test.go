@@ -109,6 +109,28 @@ func TestEachSiteThatAsksIsAskedAboutAndALandingIsCheckedToo(t *testing.T) {
 	}
 }
 
+func TestAQuestionReachesACockpitWhateverTheLengthOfItsHome(t *testing.T) {
+	g := guarded(t, &echoing{}, Policy{Rules: []Rule{{Effect: ask}}}, "cli")
+	g.Home.RuntimeDir = filepath.Join(t.TempDir(), strings.Repeat("long", 30))
+	ctx, stop := context.WithCancel(t.Context())
+	var cockpit sync.WaitGroup
+	defer cockpit.Wait()
+	defer stop()
+	cockpit.Go(func() {
+		if err := g.Home.AnswerQuestions(ctx, func(context.Context, Question) Answer { return AllowOnce }); err != nil {
+			t.Error(err)
+			stop()
+		}
+	})
+	for answer := Deny; answer == Deny && ctx.Err() == nil; { // until it listens
+		answer, _ = g.Home.ask(ctx, Question{})
+	}
+	expect(t, g, "find", `{"query":"x"}`, "query")
+	if decision := entries(t, g.Home)[1].Decision; decision != "approved" {
+		t.Errorf("the log says %s", decision)
+	}
+}
+
 func TestBatchWithoutSiteRulesIsJudgedFirstAndSentWhole(t *testing.T) {
 	bridge := &echoing{}
 	g := guarded(t, bridge, Policy{Rules: []Rule{{Effect: deny, Tools: []string{"javascript_tool"}}}}, "cli")

@@ -64,7 +64,7 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	h := &host{
-		dir: endpoint.Dir(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
+		dir: endpoint.In(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
 		welcome: endpoint.Welcome{DeviceID: hello.Stored.DeviceID, Product: hello.Product(), ConnectedAt: time.Now().UnixMilli(), PID: os.Getpid()},
 		box:     tools.NewBox(link, hello, site.StateDir),
 	}
@@ -92,7 +92,7 @@ func upgradeExtension(site install.Site, link *chrome.Link) error {
 	}
 	if site.Bridge != "private" {
 		link.Send("runtime.reload")
-	} else if conn, _, err := keeper.Request(endpoint.Dir(site.RuntimeDir), keeper.Reload); err == nil {
+	} else if conn, _, err := keeper.Request(endpoint.In(site.RuntimeDir), keeper.Reload); err == nil {
 		conn.Close() // outside developer mode, an extension that reloads itself is turned off
 	}
 	return link.Run(func(chrome.Event) {})

@@ -92,7 +92,7 @@ type keeper struct {
 
 // Run keeps the browser until it exits, is stopped or idles out. It returns at once if another keeper runs.
 func Run(spec Spec) error {
-	dir := endpoint.Dir(spec.Site.RuntimeDir)
+	dir := endpoint.In(spec.Site.RuntimeDir)
 	lock := flock.New(dir.Lock(endpoint.Keeper))
 	if mine, err := lock.TryLock(); !mine {
 		return err
@@ -145,7 +145,7 @@ func (k *keeper) serve(conn net.Conn) {
 	case Reload:
 		k.load(0)
 	case Revive:
-		if !endpoint.Dir(k.spec.Site.RuntimeDir).Answers(endpoint.Private) {
+		if !endpoint.In(k.spec.Site.RuntimeDir).Answers(endpoint.Private) {
 			k.load(loadPatience)
 		}
 	case Stop:

@@ -1,4 +1,4 @@
-package endpoint
+package sockets
 
 import "os"
 
