@@ -115,7 +115,7 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	if message.Text = Clip(message.Text, maxLogText); at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}
-	t.console = append(t.console[max(0, len(t.console)+1-MaxLogEntries):], message)
+	t.console = append(withRoom(t.console, MaxLogEntries), message)
 	if message.IsError() && len(t.seen.errors) < maxReported {
 		firstLine, _, _ := strings.Cut(message.Text, "\n")
 		t.seen.errors = append(t.seen.errors, Clip(firstLine, 300))

@@ -52,6 +52,9 @@ type networkLog struct {
 	active time.Time
 }
 
+// withRoom drops the oldest entries so that one more fits. Reslicing would keep them in memory.
+func withRoom[T any](log []T, limit int) []T { return slices.Delete(log, 0, max(0, len(log)+1-limit)) }
+
 func (n *networkLog) find(browserID string) *Request {
 	for _, r := range slices.Backward(n.requests) {
 		if r.browserID == browserID {
@@ -173,7 +176,7 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 		}
 		n.begin(session, event)
 	case name == "requestWillBeSentExtraInfo" || name == "responseReceivedExtraInfo":
-		n.early = append(n.early[max(0, len(n.early)+1-maxEarly):], wireHeaders{event.RequestID, name == "responseReceivedExtraInfo", event.Headers})
+		n.early = append(withRoom(n.early, maxEarly), wireHeaders{event.RequestID, name == "responseReceivedExtraInfo", event.Headers})
 		n.placeWireHeaders()
 	case r == nil:
 	case name == "responseReceived" && event.Response != nil:
@@ -194,7 +197,7 @@ func (n *networkLog) begin(session string, event networkEvent) {
 	}
 	n.lastID++
 	n.active = time.Now()
-	n.requests = append(n.requests[max(0, len(n.requests)+1-MaxLogEntries):], &Request{
+	n.requests = append(withRoom(n.requests, MaxLogEntries), &Request{
 		ID: n.lastID, URL: Clip(sent.URL, maxLogText), Method: sent.Method, Type: event.Type, PostData: Clip(sent.PostData, maxPostData),
 		Headers: merged(sent.Headers), Started: time.UnixMicro(int64(event.WallTime * 1e6)),
 		browserID: event.RequestID, loaderID: event.LoaderID, frameID: event.FrameID, session: session, clock: event.Timestamp,

@@ -29,7 +29,7 @@ func (a *album) add(group string, picture []byte) (id string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	id = "ss_" + strings.ToLower(rand.Text()[:9])
-	a.screenshots = append(a.screenshots[max(0, len(a.screenshots)+1-maxScreenshots):], screenshot{id, group, picture})
+	a.screenshots = append(slices.Delete(a.screenshots, 0, max(0, len(a.screenshots)+1-maxScreenshots)), screenshot{id, group, picture})
 	return id
 }
 
