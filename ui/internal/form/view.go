@@ -149,6 +149,8 @@ func (form *Form) control(f draw.Frame, field *field) []string {
 		rows = choiceControl(f, field, unset)
 	case field.parent == nil && !field.grows() && len(field.shapes) == 1:
 		return []string{f.Paint(theme.Muted, "takes no arguments")}
+	case field.children == nil && f.Focused && field.grows() && field.shape.Properties == nil && !field.set:
+		rows = []string{unset + f.Paint(theme.Accent, "  Space adds an entry")}
 	case field.value(form.relevant) == nil && f.Focused && k != tuple:
 		rows = []string{unset + f.Paint(theme.Accent, "  Space opens it")}
 	case field.value(form.relevant) == nil:
