@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"cic/session/schema"
 )
 
 // Tool is one entry of a bridge's tool list.
@@ -50,10 +52,11 @@ type object map[string]json.RawMessage
 
 // text reads a member that must be a JSON string; null does not count.
 func (o object) text(key string) (string, bool) {
-	var s string
 	raw := o[key]
-	ok := len(raw) > 0 && raw[0] == '"' && json.Unmarshal(raw, &s) == nil
-	return s, ok
+	if len(raw) == 0 || raw[0] != '"' {
+		return "", false
+	}
+	return schema.Plain(raw), true
 }
 
 func (o object) array(key string) ([]json.RawMessage, bool) {
@@ -71,21 +74,26 @@ func asObject(raw json.RawMessage) object {
 
 // ParseResult reads a tools/call result, and refuses one whose shape cannot be trusted.
 func ParseResult(raw json.RawMessage) (*Result, error) {
-	members := asObject(raw)
-	parts, ok := members.array("content")
-	if !ok {
+	// A screenshot makes every pass over the result count, so the parts are taken apart in the same one.
+	var members struct {
+		Content    []object        `json:"content"`
+		IsError    json.RawMessage `json:"isError"`
+		Structured json.RawMessage `json:"structuredContent"`
+		Meta       json.RawMessage `json:"_meta"`
+	}
+	if _ = json.Unmarshal(raw, &members); members.Content == nil { // a part of the wrong type is left empty
 		return nil, errors.New("the result has no content array")
 	}
-	result := &Result{Raw: raw, Structured: members["structuredContent"], Meta: asObject(members["_meta"])}
-	switch string(members["isError"]) {
+	result := &Result{Raw: raw, Structured: members.Structured, Meta: asObject(members.Meta)}
+	switch string(members.IsError) {
 	case "true":
 		result.IsError = true
 	case "false", "":
 	default:
 		return nil, errors.New("isError is not a boolean")
 	}
-	for i, rawPart := range parts {
-		part, err := parsePart(asObject(rawPart))
+	for i, rawPart := range members.Content {
+		part, err := parsePart(rawPart)
 		if err != nil {
 			return nil, fmt.Errorf("content part %d %w", i, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Node describes one value. A recursive $ref makes the tree cyclic.
@@ -298,8 +299,11 @@ func limits(k keywords) []string {
 
 // Plain shows a JSON value to a person: a string without its quotes, anything else as written.
 func Plain(value json.RawMessage) string {
-	if len(value) > 0 && value[0] == '"' {
-		return read[string](value)
+	switch last := len(value) - 1; {
+	case last < 1 || value[0] != '"':
+		return string(value)
+	case value[last] == '"' && bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value):
+		return string(value[1:last]) // far faster than decoding, on an image's worth of base64
 	}
-	return string(value)
+	return read[string](value)
 }

@@ -2,6 +2,7 @@
 package jsontext
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -57,15 +58,16 @@ func RewriteScalars(text []byte, change func(key string, value json.RawMessage) 
 }
 
 func stringEnd(text []byte, start int) int {
-	for at := start + 1; at < len(text); at++ {
-		switch text[at] {
-		case '\\':
-			at++
-		case '"':
+	for at := start + 1; ; at++ {
+		quote := bytes.IndexByte(text[at:], '"')
+		if quote < 0 {
+			return len(text)
+		}
+		at += quote
+		if backslashes := at - len(bytes.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
 			return at + 1
 		}
 	}
-	return len(text)
 }
 
 func skip(text []byte, at int, set string) int {
