@@ -37,7 +37,7 @@ interop: browser
 # Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
 BENCH ?= .
 bench: browser
-	CIC_PEERS=$$(.ci/peers) go test -p 1 -tags peers -timeout 30m -run '^$$' -bench '$(BENCH)' $(PKG) | grep -v 'no test files'
+	CIC_PEERS=$$(.ci/peers) go test -p 1 -tags peers -timeout 30m -run '^$$' -bench '$(BENCH)' $(BENCHFLAGS) $(PKG)
 
 soak: browser
 	go test -count=1 -tags soak -timeout 30m -run Soak -v ./...

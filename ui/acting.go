@@ -240,7 +240,7 @@ func (m *model) placeLabels() {
 	if m.browsing.labels == nil || m.topOverlay() != m.browsing.labels || m.outline.Labelled() || m.jobs.running != nil {
 		return
 	}
-	m.View() // labels go to the rows in sight
+	m.render() // labels go to the rows in sight
 	if m.outline.Label() == 0 {
 		m.dismiss(m.browsing.labels)
 		m.warn("there is nothing to act on in sight")

@@ -11,7 +11,7 @@ func pressAndDraw(b *testing.B, c cockpit, keys string) {
 	b.Helper()
 	for i := 0; b.Loop(); i++ {
 		c.press(string(keys[i%len(keys)]))
-		c.View()
+		c.render()
 	}
 }
 

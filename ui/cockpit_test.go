@@ -134,7 +134,7 @@ func (c cockpit) until(condition func() bool) {
 	}
 }
 
-func (c cockpit) plain() string { return ansi.Strip(c.View()) }
+func (c cockpit) plain() string { return ansi.Strip(c.render()) }
 
 func (c cockpit) see(text string) {
 	c.t.Helper()

@@ -9,7 +9,7 @@ import (
 	"cic/ui/internal/tabs"
 )
 
-const liveTitleInterval = 2 * time.Second
+const liveTitleInterval = 3 * time.Second
 
 // disk is what the open-tabs pane is made from.
 type disk struct {

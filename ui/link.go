@@ -48,6 +48,8 @@ type link struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	wake   chan struct{}
+	// halted tells a poll that is waiting for its time not to go ahead.
+	halted atomic.Bool
 	// reads numbers the readings of the group, and shownRead is the latest applied.
 	reads     atomic.Int64
 	shownRead int64
@@ -159,6 +161,7 @@ func (m *model) setState(state linkState, err error) {
 		return
 	}
 	m.link.state, m.link.err = state, err
+	m.link.halted.Store(state == down || state == noBrowserBehind)
 	if state != ready {
 		m.jobs.waiting, m.notice = nil, notice{}
 	}
@@ -211,6 +214,10 @@ func (m *model) readGroup(ctx context.Context, l *link, b *browser.Browser) (app
 
 // poll reads the group after a delay, and schedules the next reading when this one has ended.
 func (m *model) poll(l *link, delay time.Duration) {
+	b := l.browser
+	if l.state == down || l.state == noBrowserBehind {
+		return
+	}
 	m.spawn(func() func() {
 		select {
 		case <-l.ctx.Done():
@@ -218,51 +225,46 @@ func (m *model) poll(l *link, delay time.Duration) {
 		case <-l.wake:
 		case <-time.After(delay):
 		}
-		m.on(l, func() { m.pollOnce(l, delay) })
+		switch {
+		case l.halted.Load():
+		case b.Recognised():
+			show, err := m.readGroup(l.ctx, l, b)
+			m.on(l, func() {
+				show()
+				m.polled(err, delay)
+			})
+		default:
+			m.awaitBrowser(l, b)
+		}
 		return nil
 	})
 }
 
-func (m *model) pollOnce(l *link, lastDelay time.Duration) {
-	b := l.browser
-	if l.state == down || l.state == noBrowserBehind {
-		return
+func (m *model) polled(err error, lastDelay time.Duration) {
+	delay := pollInterval
+	if m.link.pollErr = err; errors.Is(err, browser.ErrNotConnected) {
+		m.setState(noBrowserBehind, err)
+	} else if err != nil {
+		delay = min(2*max(lastDelay, pollInterval), longestPoll)
+	} else {
+		m.readLiveTabs()
 	}
-	if !b.Recognised() {
-		m.awaitBrowser(l)
-		return
-	}
-	m.spawn(func() func() {
-		show, err := m.readGroup(l.ctx, l, b)
-		m.on(l, func() {
-			show()
-			delay := pollInterval
-			if l.pollErr = err; errors.Is(err, browser.ErrNotConnected) {
-				m.setState(noBrowserBehind, err)
-			} else if err != nil {
-				delay = min(2*max(lastDelay, pollInterval), longestPoll)
-			} else {
-				m.readLiveTabs()
-			}
-			m.advise()
-			m.poll(l, delay)
-		})
-		return nil
-	})
+	m.advise()
+	m.poll(m.link, delay)
 }
 
 // awaitBrowser is the poll for a bridge that gains its tools only once it has been asked whether a browser is there.
-func (m *model) awaitBrowser(l *link) {
-	b := l.browser
-	m.spawn(func() func() {
-		arrived := b.Arrived(l.ctx)
-		m.on(l, func() {
-			if arrived {
-				m.listTools()
-			}
-			m.poll(l, 3*pollInterval)
-		})
-		return nil
+func (m *model) awaitBrowser(l *link, b *browser.Browser) {
+	arrived := b.Arrived(l.ctx)
+	m.on(l, func() {
+		switch {
+		case l.browser != b: // the tools changed during the wait
+			m.poll(l, 0)
+			return
+		case arrived:
+			m.listTools()
+		}
+		m.poll(l, 3*pollInterval)
 	})
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"sync"
@@ -117,8 +118,9 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-		m.terminal.CellPixels = m.screen.resized(msg.Width, msg.Height)
+		// A pty whose size was never set reports zero.
+		m.width, m.height = cmp.Or(msg.Width, fullWidth), cmp.Or(msg.Height, fullHeight)
+		m.terminal.CellPixels = m.screen.resized(m.width, m.height)
 	case tea.KeyMsg:
 		m.keys(msg)
 	case tea.MouseMsg:

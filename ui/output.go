@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"bytes"
 	"image"
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
@@ -20,13 +22,27 @@ type recorder interface {
 // output is the terminal. It stays a file, so that Bubble Tea can ask for its size.
 type output struct {
 	*os.File
-	mu   sync.Mutex
-	copy recorder
+	frame atomic.Pointer[string]
+	stale chan struct{}
+
+	mu     sync.Mutex
+	copy   recorder
+	canvas canvas
 }
 
 func (o *output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if bytes.Contains(p, []byte(frameMarker)) {
+		return len(p), nil
+	}
+	if o.canvas.follow(p) {
+		o.wake()
+	}
+	return o.write(p)
+}
+
+func (o *output) write(p []byte) (int, error) {
 	if o.copy != nil {
 		_, _ = o.copy.Write(p) // a recorder keeps its first error for Close
 	}
@@ -52,6 +68,9 @@ func (o *output) copyTo(r recorder) {
 func (o *output) resized(columns, rows int) (cell image.Point) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	// The frame for the old size must not be painted on the new one.
+	o.frame.Store(nil)
+	o.canvas.width, o.canvas.actual = columns, nil
 	if o.copy != nil {
 		_ = o.copy.Resize(columns, rows)
 	}

@@ -47,7 +47,7 @@ func (m *model) renderPictures() {
 }
 
 // placeGraphics lays a graphics protocol's image over its half-blocks. The sequence rides on the row below the image,
-// because Bubble Tea writes a row only when it has changed, and only after the rows above it.
+// because a row is painted only when it has changed, and only after the rows above it.
 func (m *model) placeGraphics(rows []string, covered bool) {
 	if m.terminal.Protocol == picture.Blocks {
 		return

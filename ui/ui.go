@@ -70,14 +70,18 @@ type Options struct {
 
 // Run shows the cockpit on the process's terminal until the user quits. It leaves no goroutine or child behind.
 func Run(options Options) error {
-	screen := &output{File: os.Stdout}
+	screen := &output{File: os.Stdout, stale: make(chan struct{}, 1)}
 	m, err := newModel(options, screen, os.Getenv)
 	if err != nil {
 		return err
 	}
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120),
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(1),
 		tea.WithInput(input.Terminal{File: os.Stdin}), tea.WithOutput(screen))
 	m.send = program.Send
+	m.spawn(func() func() {
+		screen.paint(m.ctx)
+		return nil
+	})
 
 	// Bubble Tea sees to SIGINT and SIGTERM.
 	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)

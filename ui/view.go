@@ -15,6 +15,11 @@ func (m *model) frame(width, height int) draw.Frame {
 }
 
 func (m *model) View() string {
+	m.screen.show(m.render())
+	return frameMarker
+}
+
+func (m *model) render() string {
 	if m.width < 1 || m.height < 1 {
 		return ""
 	}

@@ -20,7 +20,7 @@ import (
 
 const (
 	auditVersion   = 1
-	followInterval = 200 * time.Millisecond
+	followInterval = 500 * time.Millisecond
 )
 
 // Entry is one line of the audit log. A call that is sent has two with the same ID: one written before it is sent,

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Bubble Tea paints on a ticker that never rests. One fast enough for typing costs an idle cockpit over 2% of a core, so
+// the ticker is set to once a second and given only this marker, which output discards. Frames are painted here, as they
+// come. Bubble Tea still owns the terminal's modes.
+const frameMarker = "\x1b_cic-frame\x1b\\"
+
+// frameGap merges a burst of frames into few paintings.
+const frameGap = 8 * time.Millisecond
+
+// canvas is output's record of the screen.
+type canvas struct {
+	// ours is false while the terminal is someone else's: before the start, after the end, and during an editor.
+	ours           bool
+	width          int
+	wanted, actual []string
+}
+
+// follow notes what Bubble Tea does to the screen, and reports whether it must be painted afresh.
+func (c *canvas) follow(written []byte) bool {
+	switch {
+	case bytes.Contains(written, []byte(ansi.SetModeAltScreenSaveCursor)):
+		c.ours = true
+	case bytes.Contains(written, []byte(ansi.ResetModeAltScreenSaveCursor)):
+		c.ours = false
+	case bytes.Contains(written, []byte(ansi.EraseEntireScreen)):
+		c.actual = nil
+		return true
+	}
+	return false
+}
+
+// changes returns what turns the actual screen into the wanted one, row by row from the top.
+func (c *canvas) changes() []byte {
+	var out []byte
+	for y, row := range c.wanted {
+		if y < len(c.actual) && c.actual[y] == row {
+			continue
+		}
+		if row = ansi.Truncate(row, c.width, ""); ansi.StringWidth(row) < c.width {
+			row += ansi.EraseLineRight
+		}
+		out = append(out, ansi.CursorPosition(1, y+1)+row...)
+	}
+	c.actual = c.wanted
+	return out
+}
+
+// show hands a frame over, and never waits for the terminal.
+func (o *output) show(frame string) {
+	o.frame.Store(&frame)
+	o.wake()
+}
+
+func (o *output) wake() {
+	select {
+	case o.stale <- struct{}{}:
+	default:
+	}
+}
+
+// paint keeps the terminal showing the latest frame until ctx ends.
+func (o *output) paint(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-o.stale:
+		}
+		if o.paintOnce() {
+			pause(ctx, frameGap)
+		}
+	}
+}
+
+func (o *output) paintOnce() (painted bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	frame := o.frame.Load()
+	if frame == nil || *frame == "" || !o.canvas.ours {
+		return false
+	}
+	o.canvas.wanted = strings.Split(*frame, "\n")
+	changes := o.canvas.changes()
+	if changes != nil {
+		_, _ = o.write(changes) // a terminal that has gone ends the program through its input
+	}
+	return changes != nil
+}
