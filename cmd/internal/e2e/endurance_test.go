@@ -164,7 +164,12 @@ func (s *soak) goroutines() map[victim]int {
 		s.kill(process.victim, syscall.SIGQUIT)
 		log, err := os.ReadFile(s.path(process.log))
 		s.check(err)
-		for stack := range strings.SplitSeq(string(log[max(0, bytes.LastIndex(log, []byte("SIGQUIT"))):]), "\n\n") {
+		stacks := string(log[max(0, bytes.LastIndex(log, []byte("SIGQUIT"))):])
+		// Whichever client happened to start the running browser has one goroutine more, which waits to reap it.
+		if strings.Contains(stacks, "keeper.Spawn") {
+			counts[process.victim]--
+		}
+		for stack := range strings.SplitSeq(stacks, "\n\n") {
 			if strings.Contains(stack, "\ncic/") && !strings.Contains(stack, " [runn") {
 				counts[process.victim]++
 			}
