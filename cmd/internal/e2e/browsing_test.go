@@ -117,7 +117,10 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term.see("12 tins of oolong", " text ")
 
 	term.press("te" + shop.url("/inbox") + enter + `!document.body.innerHTML = '<a href=/guide style="position:fixed;inset:0 0 50% 50%">top right</a>'` + enter)
-	term.see("→ top right", "Picture · shop.localhost:"+shop.port+"/inbox", "▀▀▀▀")
+	term.see("→ top right", "Picture · shop.localhost:"+shop.port+"/inbox")
+	// A frame arrives in pieces, so only after a later one is it sure that the blocks are the new page's.
+	term.press("u")
+	term.see("full URLs", "▀▀▀▀")
 	term.press("\x1b[<0;150;6M\x1b[<0;150;6m")
 	term.see("Green tea likes")
 	term.press("echrome://version" + enter)
