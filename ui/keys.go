@@ -162,7 +162,8 @@ func (m *model) mouse(event tea.MouseMsg) {
 		}
 		return
 	}
-	if _, edges := m.header(); event.Y == 0 && wheel == 0 {
+	if event.Y == 0 && wheel == 0 {
+		_, edges := m.header()
 		if i, _ := slices.BinarySearch(edges, event.X+1); i > 0 && i < len(edges) {
 			m.view = view(i - 1)
 		}

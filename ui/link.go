@@ -57,12 +57,7 @@ type link struct {
 
 func noBrowser() *browser.Browser { return browser.New(nil, []session.Tool{}) }
 
-func (l *link) pollNow() {
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
-}
+func (l *link) pollNow() { nudge(l.wake) }
 
 // leave tidies the anchor away, and returns a note if it had to stay.
 func (l *link) leave() string {
@@ -123,12 +118,7 @@ func (m *model) connect(name string) {
 // serve owns the connection from its start to its end, and returns why it ended.
 func (m *model) serve(l *link) error {
 	changed := make(chan struct{}, 1)
-	conn, err := m.options.Connect(l.ctx, l.name, &stderrLines{m: m}, func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})
+	conn, err := m.options.Connect(l.ctx, l.name, &stderrLines{m: m}, func() { nudge(changed) })
 	if err != nil {
 		return err
 	}
@@ -215,9 +205,6 @@ func (m *model) readGroup(ctx context.Context, l *link, b *browser.Browser) (app
 // poll reads the group after a delay, and schedules the next reading when this one has ended.
 func (m *model) poll(l *link, delay time.Duration) {
 	b := l.browser
-	if l.state == down || l.state == noBrowserBehind {
-		return
-	}
 	m.spawn(func() func() {
 		select {
 		case <-l.ctx.Done():

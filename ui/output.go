@@ -37,7 +37,7 @@ func (o *output) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	if o.canvas.follow(p) {
-		o.wake()
+		nudge(o.stale)
 	}
 	return o.write(p)
 }

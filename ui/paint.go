@@ -58,14 +58,7 @@ func (c *canvas) changes() []byte {
 // show hands a frame over, and never waits for the terminal.
 func (o *output) show(frame string) {
 	o.frame.Store(&frame)
-	o.wake()
-}
-
-func (o *output) wake() {
-	select {
-	case o.stale <- struct{}{}:
-	default:
-	}
+	nudge(o.stale)
 }
 
 // paint keeps the terminal showing the latest frame until ctx ends.

@@ -30,6 +30,14 @@ func (m *model) spawn(work func() (apply func())) {
 	})
 }
 
+// nudge wakes whoever waits on a channel with room for one, and never blocks.
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
 // pause reports false if ctx ended first.
 func pause(ctx context.Context, d time.Duration) bool {
 	select {

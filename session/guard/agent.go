@@ -22,11 +22,7 @@ func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
 	if !g.Agent {
 		return nil
 	}
-	addresses := slices.Clone(p.Targets)
-	for _, tab := range p.tabs {
-		addresses = append(addresses, tab.URL)
-	}
-	if slices.ContainsFunc(addresses, g.offLimits) {
+	if slices.ContainsFunc(p.addresses(), g.offLimits) {
 		return refuse("agents may not use browser-internal pages, extension stores or file: URLs (serve.allow_internal_pages)")
 	}
 	if p.Reveals && !g.Policy.Serve.AllowTokensInResults {

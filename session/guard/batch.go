@@ -17,9 +17,7 @@ import (
 func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.Call) error {
 	var passages []*passage
 	for _, step := range steps {
-		p := &passage{call: step}
-		p.Subject, p.unclear = browser.SubjectOf(step)
-		passages = append(passages, p)
+		passages = append(passages, newPassage(step))
 	}
 	if slices.ContainsFunc(passages, func(p *passage) bool {
 		return g.Policy.siteMatters(g.Client, p.Tools) || mentionsSecret(p.call.Args) || g.watchesField(p)
@@ -39,9 +37,7 @@ func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.
 func (g *Guard) runSteps(ctx context.Context, steps []session.Call) (*session.Result, error) {
 	var parts, trailers []json.RawMessage
 	for i, step := range steps {
-		p := &passage{call: step}
-		p.Subject, p.unclear = browser.SubjectOf(step)
-		result, err := g.pass(ctx, p)
+		result, err := g.pass(ctx, newPassage(step))
 		label := stepLabel(step)
 		if outcome := session.OutcomeOf(err); outcome == session.Unknown || outcome == session.NotSent && i == 0 {
 			return nil, outcome.Errorf("actions[%d] (%s), after %d completed: %w", i, label, i, err)

@@ -65,14 +65,16 @@ func (g *Guard) Close() error { return g.audit.close() }
 // refusal is the reason that a call is blocked.
 type refusal string
 
+const errPaused refusal = "cic is paused; `cic resume` ends that"
+
 func (r refusal) Error() string { return "BLOCKED_BY_POLICY: " + string(r) }
 
 func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
 
 // Call implements session.Caller. A refusal is a tool error, with a result that says the same.
 func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, error) {
-	subject, unclear := browser.SubjectOf(call)
-	if call.Poll && (!subject.OnPage || call.Method != "") {
+	p := newPassage(call)
+	if call.Poll && (!p.OnPage || call.Method != "") {
 		return g.send(ctx, call) // cic's own look at the list of tabs
 	}
 	select {
@@ -81,7 +83,7 @@ func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, e
 	case <-ctx.Done():
 		return nil, session.NotSent.Errorf("%w while waiting for an earlier call", context.Cause(ctx))
 	}
-	return g.pass(ctx, &passage{call: call, Subject: subject, unclear: unclear})
+	return g.pass(ctx, p)
 }
 
 // passage is one call on its way through.
@@ -97,6 +99,20 @@ type passage struct {
 	// steps is set for a batch that has to be sent one step at a time.
 	steps    []session.Call
 	decision string
+}
+
+func newPassage(call session.Call) *passage {
+	subject, unclear := browser.SubjectOf(call)
+	return &passage{call: call, Subject: subject, unclear: unclear}
+}
+
+// addresses are those that the call names, and those of its tabs if they have been looked at.
+func (p *passage) addresses() []string {
+	addresses := slices.Clone(p.Targets)
+	for _, tab := range p.tabs {
+		addresses = append(addresses, tab.URL)
+	}
+	return addresses
 }
 
 func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, err error) {
@@ -133,7 +149,7 @@ func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, e
 // admit judges a call, and returns it with its secrets filled in.
 func (g *Guard) admit(ctx context.Context, p *passage) (session.Call, error) {
 	if g.Home.Paused() {
-		return p.call, refuse("cic is paused; `cic resume` ends that")
+		return p.call, errPaused
 	}
 	if p.call.Method != "" || len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(p.call.Args) {
 		return p.call, nil
@@ -157,7 +173,7 @@ func (g *Guard) admit(ctx context.Context, p *passage) (session.Call, error) {
 	call, err := g.fillSecrets(ctx, p)
 	// Asking, or fetching a secret, may have taken a while.
 	if err == nil && g.Home.Paused() {
-		err = refuse("cic is paused; `cic resume` ends that")
+		err = errPaused
 	}
 	return call, err
 }
@@ -181,21 +197,14 @@ func (g *Guard) applyRules(ctx context.Context, p *passage) error {
 
 // locate learns the live site of each tab that the call could touch, and the sites that it names.
 func (g *Guard) locate(ctx context.Context, p *passage) error {
-	if p.located {
-		return nil
-	}
 	b, err := g.bridge(ctx)
-	if p.tabs, p.hosts = nil, nil; err == nil && p.OnPage {
+	if err == nil && p.OnPage {
 		p.tabs, err = b.Touched(ctx, p.Subject)
 	}
 	if err != nil {
 		return err
 	}
-	addresses := slices.Clone(p.Targets)
-	for _, tab := range p.tabs {
-		addresses = append(addresses, tab.URL)
-	}
-	for _, address := range addresses {
+	for _, address := range p.addresses() {
 		if (browser.Tab{URL: address}).Blank() {
 			continue
 		}
