@@ -96,6 +96,9 @@ func newCockpit(t testing.TB, width, height int, answers map[string]string) cock
 	t.Cleanup(func() {
 		close(ended)
 		m.shutDown()
+		if m.crash != nil {
+			t.Error(m.crash)
+		}
 		_ = nowhere.Close()
 	})
 	m.connect("private")

@@ -79,6 +79,8 @@ type model struct {
 	commands []tea.Cmd
 	jobs     jobQueue
 	ticking  bool
+	// crash is a panic in background work, which ends the program.
+	crash error
 }
 
 // pane is anything with a box on the screen.

@@ -93,9 +93,9 @@ func Run(options Options) error {
 		fmt.Fprintln(os.Stderr, "cic:", guard.Line(note))
 	}
 	if errors.Is(err, tea.ErrInterrupted) || hungUp.Err() != nil {
-		return nil
+		return m.crash
 	}
-	return err
+	return errors.Join(m.crash, err)
 }
 
 // CheckKeys reports what is wrong with the config's key bindings, as Run would.

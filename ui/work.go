@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // posted is a function from the background, for Update to run.
@@ -18,10 +20,13 @@ func (m *model) post(apply func()) { m.send(posted(apply)) }
 func (m *model) spawn(work func() (apply func())) {
 	m.workers.Go(func() {
 		defer func() {
-			// Bubble Tea restores the terminal only for a panic on a goroutine of its own.
+			// Quitting restores the terminal. Bubble Tea's own way out of a panic closes its reader while that still reads.
 			if cause := recover(); cause != nil {
-				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
-				m.post(func() { panic(report) })
+				crash := fmt.Errorf("%w: %v\n%s", tea.ErrProgramPanic, cause, debug.Stack())
+				m.post(func() {
+					m.crash = crash
+					m.quit()
+				})
 			}
 		}()
 		if apply := work(); apply != nil {
