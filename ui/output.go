@@ -13,7 +13,7 @@ import (
 	"github.com/creack/pty"
 )
 
-// recorder takes a copy of what goes to the terminal.
+// recorder takes a copy of the frames that go to the terminal.
 type recorder interface {
 	io.WriteCloser
 	Resize(columns, rows int) error
@@ -39,29 +39,35 @@ func (o *output) Write(p []byte) (int, error) {
 	if o.canvas.follow(p) {
 		nudge(o.stale)
 	}
-	return o.write(p)
-}
-
-func (o *output) write(p []byte) (int, error) {
-	if o.copy != nil {
-		_, _ = o.copy.Write(p) // a recorder keeps its first error for Close
-	}
 	return o.File.Write(p)
 }
 
 func (o *output) WriteString(s string) (int, error) { return o.Write([]byte(s)) }
 
-// aside writes a control sequence between frames, and keeps it out of any recording.
+// aside writes a control sequence between frames.
 func (o *output) aside(sequence string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	_, _ = o.File.WriteString(sequence)
 }
 
-func (o *output) copyTo(r recorder) {
+// startCopy gives r every frame from the next one on. One that is waiting to be painted is dropped, as it is not masked.
+func (o *output) startCopy(r recorder) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.copy = r
+	o.frame.Store(nil)
+	o.copy, o.canvas.actual = r, nil
+}
+
+// endCopy leaves the recorder with the latest frame, even if the terminal never got it.
+func (o *output) endCopy() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if frame := o.frame.Load(); frame != nil {
+		blank := canvas{width: o.canvas.width}
+		_, _ = o.copy.Write(blank.changeTo(*frame)) // a recorder keeps its first error for Close
+	}
+	o.copy = nil
 }
 
 // resized passes a new size on, and returns the size of a cell in pixels if the terminal tells it.

@@ -20,9 +20,9 @@ const frameGap = 8 * time.Millisecond
 // canvas is output's record of the screen.
 type canvas struct {
 	// ours is false while the terminal is someone else's: before the start, after the end, and during an editor.
-	ours           bool
-	width          int
-	wanted, actual []string
+	ours   bool
+	width  int
+	actual []string
 }
 
 // follow notes what Bubble Tea does to the screen, and reports whether it must be painted afresh.
@@ -39,10 +39,11 @@ func (c *canvas) follow(written []byte) bool {
 	return false
 }
 
-// changes returns what turns the actual screen into the wanted one, row by row from the top.
-func (c *canvas) changes() []byte {
+// changeTo returns what turns the actual screen into the frame, row by row from the top.
+func (c *canvas) changeTo(frame string) []byte {
 	var out []byte
-	for y, row := range c.wanted {
+	wanted := strings.Split(frame, "\n")
+	for y, row := range wanted {
 		if y < len(c.actual) && c.actual[y] == row {
 			continue
 		}
@@ -51,7 +52,7 @@ func (c *canvas) changes() []byte {
 		}
 		out = append(out, ansi.CursorPosition(1, y+1)+row...)
 	}
-	c.actual = c.wanted
+	c.actual = wanted
 	return out
 }
 
@@ -82,10 +83,13 @@ func (o *output) paintOnce() (painted bool) {
 	if frame == nil || *frame == "" || !o.canvas.ours {
 		return false
 	}
-	o.canvas.wanted = strings.Split(*frame, "\n")
-	changes := o.canvas.changes()
-	if changes != nil {
-		_, _ = o.write(changes) // a terminal that has gone ends the program through its input
+	changes := o.canvas.changeTo(*frame)
+	if changes == nil {
+		return false
 	}
-	return changes != nil
+	if o.copy != nil {
+		_, _ = o.copy.Write(changes) // a recorder keeps its first error for Close
+	}
+	_, _ = o.File.Write(changes) // a terminal that has gone ends the program through its input
+	return true
 }

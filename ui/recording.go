@@ -1,12 +1,10 @@
 package ui
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
 	"cic/demo"
@@ -56,7 +54,7 @@ func (m *model) toggleRecording() {
 	_, _ = recorder.Write([]byte(ansi.HideCursor))
 	m.recording.path = path
 	m.showFullURLs(false)
-	m.recording.recorder = &fromRepaint{Recorder: recorder, failed: func() {
+	m.recording.recorder = &watchedRecorder{Recorder: recorder, failed: func() {
 		m.spawn(func() func() {
 			return func() {
 				if m.recording.recorder != nil && m.recording.path == path {
@@ -65,8 +63,7 @@ func (m *model) toggleRecording() {
 			}
 		})
 	}}
-	m.screen.copyTo(m.recording.recorder)
-	m.commands = append(m.commands, tea.ClearScreen)
+	m.screen.startCopy(m.recording.recorder)
 	m.succeed(m.say("Recording; {record} stops"))
 }
 
@@ -89,7 +86,7 @@ func (m *model) stopRecording() (note string) {
 }
 
 func (m *model) closeRecorder() (note string, whole bool) {
-	m.screen.copyTo(nil)
+	m.screen.endCopy()
 	err := m.recording.recorder.Close()
 	if m.recording.recorder = nil; err != nil {
 		return "The recording stopped short: " + err.Error(), false
@@ -97,18 +94,13 @@ func (m *model) closeRecorder() (note string, whole bool) {
 	return fmt.Sprintf("Recorded. For a GIF: cic demo render %s -o demo.gif", m.recording.path), true
 }
 
-// fromRepaint drops the output until the screen is cleared, since a frame that was drawn before masking began may still
-// be on its way. It calls failed once, when the cast can no longer be written.
-type fromRepaint struct {
+// watchedRecorder calls failed once, when the cast can no longer be written.
+type watchedRecorder struct {
 	*demo.Recorder
-	repainted bool
-	failed    func()
+	failed func()
 }
 
-func (r *fromRepaint) Write(output []byte) (int, error) {
-	if r.repainted = r.repainted || bytes.Contains(output, []byte(ansi.EraseEntireScreen)); !r.repainted {
-		return len(output), nil
-	}
+func (r *watchedRecorder) Write(output []byte) (int, error) {
 	n, err := r.Recorder.Write(output)
 	if err != nil && r.failed != nil {
 		r.failed()

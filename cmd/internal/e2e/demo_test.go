@@ -248,9 +248,7 @@ func TestCtrlRRecordsTheCockpitMasked(t *testing.T) {
 	term.press(ctrlR)
 	term.see("cic demo render cic-", "Statement")
 	term.seeGone("● REC")
-	term.press(ctrlR)
-	term.see("● REC")
-	term.press("q")
+	term.press(ctrlR + "q") // quits before the recording's first frame is painted
 	term.wait()
 
 	casts, _ := filepath.Glob(s.path("cic-*.cast"))
