@@ -52,11 +52,8 @@ func (m *model) render() string {
 	rows[body.H+2] = " " + line.Hints(top.Hints)
 
 	if top.Box != nil {
-		y := body.Y + max(0, body.H-len(top.Box))/3
-		if top.AtBottom {
-			y = body.Y + max(0, body.H-len(top.Box))
-		}
-		draw.Over(rows[:body.H+1], top.Box, max(0, m.width-draw.Width(top.Box[0]))/2, y)
+		at := top.Place(body)
+		draw.Over(rows[:body.H+1], top.Box, at.X, at.Y)
 	}
 	m.placeGraphics(rows, top.Box != nil || len(status) > 1)
 	return strings.Join(rows[:min(len(rows), m.height)], "\n")

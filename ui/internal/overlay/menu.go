@@ -24,6 +24,8 @@ type Menu struct {
 	// ArrowsOnly stops j and k from moving the selection.
 	ArrowsOnly bool
 	selected   int
+	// firstLine is where the choices were last drawn.
+	firstLine int
 }
 
 // Confirm asks before something that cannot be undone. Enter alone declines.
@@ -52,6 +54,14 @@ func (m *Menu) Key(key tea.KeyMsg) bool {
 	return key.Type == tea.KeyEsc
 }
 
+// Click implements Clickable.
+func (m *Menu) Click(line int) (again bool) {
+	if i := line - m.firstLine; i >= 0 && i < len(m.Choices) {
+		again, m.selected = m.selected == i, i
+	}
+	return again
+}
+
 // View implements Overlay.
 func (m *Menu) View(f draw.Frame) View {
 	inner := inside(f, 68)
@@ -60,6 +70,7 @@ func (m *Menu) View(f draw.Frame) View {
 		rows = append(rows[:room-1], "…")
 	}
 	rows = append(rows, "")
+	m.firstLine = len(rows)
 	for i, choice := range m.Choices {
 		rows = append(rows, inner.Row(f.Paint(theme.Key, action.KeyName(choice.Key))+"  "+choice.Label, i == m.selected))
 	}

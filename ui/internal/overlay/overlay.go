@@ -17,6 +17,12 @@ type Overlay interface {
 	View(draw.Frame) View
 }
 
+// Clickable is an overlay with rows to choose from.
+type Clickable interface {
+	// Click selects the row on a line of the box's content, and reports whether it was selected already.
+	Click(line int) (again bool)
+}
+
 // View is an overlay as drawn.
 type View struct {
 	// Box is centred across the screen. It may be nil.
@@ -26,6 +32,18 @@ type View struct {
 	// Status, if set, replaces the status line.
 	Status string
 	Hints  []draw.Hint
+}
+
+// Place says where the box goes in the space between header and footer.
+func (v View) Place(body draw.Rect) draw.Rect {
+	if v.Box == nil {
+		return draw.Rect{}
+	}
+	width, spare := draw.Width(v.Box[0]), max(0, body.H-len(v.Box))
+	if !v.AtBottom {
+		spare /= 3
+	}
+	return draw.Rect{X: max(0, body.W-width) / 2, Y: body.Y + spare, W: width, H: len(v.Box)}
 }
 
 // inside gives the frame for the content of a box that is at most width wide.

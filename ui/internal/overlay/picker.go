@@ -70,6 +70,9 @@ func (p *Picker) Key(key tea.KeyMsg) bool {
 	return false
 }
 
+// Click implements Clickable.
+func (p *Picker) Click(line int) (again bool) { return line > 0 && p.items.Click(line-1) }
+
 // View implements Overlay.
 func (p *Picker) View(f draw.Frame) View {
 	inner := inside(f, 96)

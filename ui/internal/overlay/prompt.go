@@ -44,6 +44,8 @@ type Prompt struct {
 	recalled    int // steps back into History
 	draft       string
 	problem     string
+	// drawn maps a line of the box to the value of chosen that stands for it.
+	drawn map[int]int
 }
 
 // Ready finishes a prompt that was built as a literal, with text to start from.
@@ -133,6 +135,14 @@ func (p *Prompt) complete() {
 	p.chosen = p.chosen%len(p.suggestions) + 1
 }
 
+// Click implements Clickable.
+func (p *Prompt) Click(line int) (again bool) {
+	if chosen := p.drawn[line]; chosen > 0 && chosen <= len(p.suggestions) {
+		again, p.chosen = p.chosen == chosen, chosen
+	}
+	return again
+}
+
 // View implements Overlay.
 func (p *Prompt) View(f draw.Frame) View {
 	inner := inside(f, f.W)
@@ -142,8 +152,10 @@ func (p *Prompt) View(f draw.Frame) View {
 		rows = rows[:min(len(rows), max(1, inner.H/2))]
 	}
 	first := max(0, p.chosen-shownSuggestions)
+	p.drawn = map[int]int{}
 	for i := first; i < min(len(p.suggestions), first+min(shownSuggestions, inner.H-3)); i++ {
 		s := p.suggestions[i]
+		p.drawn[len(rows)] = i + 1
 		label := draw.Fit(inner.Safe(s.Label), max(min(30, inner.W/2), min(draw.Width(s.Label), inner.W-2)))
 		rows = append(rows, inner.Row(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), i == p.chosen-1))
 	}
