@@ -14,6 +14,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard"
+	"cic/ui/internal/assist"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/input"
 	"cic/ui/internal/overlay"
@@ -148,7 +149,7 @@ func (m *model) actOnElement() {
 func (m *model) editField(action aimed, element browser.Element, name string) {
 	secret, start := page.Secret(element), element.Value
 	prompt := &overlay.Prompt{Title: page.Title(element), Verb: "set", Placeholder: page.Placeholder(element), Submit: func(text string) error {
-		action.Verb, action.Text, action.Private = browser.Fill, text, secret && !namesSecret(text)
+		action.Verb, action.Text, action.Private = browser.Fill, text, secret && !assist.NamesSecret(text)
 		if !secret {
 			m.browsing.unsent = map[browser.Locator]string{*action.element: text}
 		}
@@ -177,10 +178,6 @@ func (m *model) editField(action aimed, element browser.Element, name string) {
 	}
 	prompt.Ready(start).Editor.Masked = secret
 	m.push(prompt)
-}
-
-func namesSecret(text string) bool {
-	return strings.HasPrefix(text, "{{secret:") && strings.Index(text, "}}") == len(text)-2
 }
 
 func pathSuggestions(text string) (suggestions []overlay.Suggestion) {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"cic/session/browser"
 )
 
@@ -124,5 +126,46 @@ func TestATabOpenedHereIsNotAdopted(t *testing.T) {
 	c.until(func() bool { return c.adoption == nil || c.adoption.event.Polls > polls+3 })
 	if c.adoption == nil {
 		t.Errorf("the wait ended:\n%s", c.plain())
+	}
+}
+
+func TestAPasswordInACallIsNeverShown(t *testing.T) {
+	for name, keys := range map[string]string{
+		"pairs":     `:form_input ref=ref_4 value="hunter2 too"`,
+		"JSON":      `:form_input {"ref": "ref_4", "value": "\"hunter2"}`,
+		"batch":     `:browser_batch {"actions":[{"name":"form_input","input":{"ref":"ref_4","value":"hunter2"}}]}`,
+		"form":      "3/form_input\rref_4\thunter2",
+		"form JSON": "3/form_input\rref_4\thunter2\x0f",
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := onPage(t)
+			c.Update(tea.WindowSizeMsg{Width: 260, Height: 30}) // room for a whole batch in the log
+			c.recording.external = true
+			neverShown := func(keys string) {
+				for _, key := range keys {
+					if c.press(string(key)); strings.Contains(c.plain(), "hun") {
+						t.Fatalf("got\n%s", c.plain())
+					}
+				}
+			}
+			if neverShown(keys); !strings.Contains(c.plain(), "•••••••") || !c.recording.flagged {
+				t.Errorf("a tape would keep the keys: %v\n%s", !c.recording.flagged, c.plain())
+			}
+			c.refs = nil // as when the page has moved on
+			neverShown("\x13")
+			c.idle()
+			neverShown("\x1b\x1b4")
+			c.see("[hidden]")
+			neverShown("3/form_input\r")
+		})
+	}
+}
+
+func TestOtherTextInACallIsShown(t *testing.T) {
+	for _, line := range []string{"form_input ref=ref_3 value=plain", "form_input ref=ref_40 value=plain", "form_input ref=ref_4 value={{secret:SHOP}}"} {
+		c := onPage(t)
+		if c.press(":" + line); !strings.Contains(c.plain(), line) {
+			t.Errorf("got\n%s", c.plain())
+		}
 	}
 }

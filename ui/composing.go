@@ -21,13 +21,12 @@ import (
 	"cic/ui/internal/assist"
 	"cic/ui/internal/form"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/page"
 )
 
 // call sends a call that was composed by hand.
-func (m *model) call(tool string, arguments json.RawMessage) {
+func (m *model) call(tool string, arguments json.RawMessage, private bool) {
 	l, b, tab := m.link, m.link.browser, m.currentTab().ID
-	call := session.Call{Tool: tool, Args: arguments, Private: m.typesPassword(tool, arguments)}
+	call := session.Call{Tool: tool, Args: arguments, Private: private}
 	m.revealResult()
 	m.do("Calling "+tool, func(ctx context.Context) func() {
 		if tab != 0 && b.Lacks(browser.Select) == "" {
@@ -45,22 +44,6 @@ func (m *model) call(tool string, arguments json.RawMessage) {
 	})
 }
 
-// typesPassword reports whether a call puts text into a field that the last page read showed to be a password's.
-func (m *model) typesPassword(tool string, arguments json.RawMessage) bool {
-	members, _ := schema.Members(arguments)
-	aimed, literal := false, false
-	for _, member := range members {
-		switch value := schema.Plain(member.Value); m.link.browser.MeaningOf(tool, member.Key) {
-		case browser.ElementRef:
-			aimed = slices.ContainsFunc(m.refs, func(e browser.Element) bool { return e.Ref == value && page.Secret(e) })
-		case browser.TypedText:
-			literal = !namesSecret(value)
-		default:
-		}
-	}
-	return aimed && literal
-}
-
 func (m *model) revealResult() {
 	switch m.view {
 	case logView:
@@ -76,17 +59,15 @@ func (m *model) revealResult() {
 }
 
 func (m *model) commandLine() {
-	tab := m.currentTab().ID
-	m.ask("command", &overlay.Prompt{
+	tab, fields := m.currentTab().ID, assist.PasswordFields{}.With(m.refs)
+	typesPassword := func(line string) bool { return fields.Typed(line) != nil }
+	prompt := &overlay.Prompt{
 		Title: "Command", Verb: "send", Placeholder: "tool key=value · tool {json} · .adopt · .exit",
-		Suggest: m.completeCommand,
-		Private: func(line string) bool {
-			name, text := callline.Split(line)
-			arguments, _ := callline.Parse(text, nil)
-			return m.typesPassword(name, arguments)
-		},
-		Submit: func(line string) error { return m.runCommand(line, tab) },
-	})
+		Suggest: m.completeCommand, Private: typesPassword,
+		Submit: func(line string) error { return m.runCommand(line, tab, typesPassword(line)) },
+	}
+	m.ask("command", prompt)
+	prompt.Editor.Passwords = fields.Typed
 }
 
 func (m *model) completeCommand(line string) (suggestions []overlay.Suggestion) {
@@ -113,7 +94,7 @@ func (m *model) completeCommand(line string) (suggestions []overlay.Suggestion) 
 	return suggestions
 }
 
-func (m *model) runCommand(line string, tab int64) error {
+func (m *model) runCommand(line string, tab int64, private bool) error {
 	name, text := callline.Split(line)
 	tool, known := m.tools.Named(name)
 	switch {
@@ -134,7 +115,9 @@ func (m *model) runCommand(line string, tab int64) error {
 	}
 	arguments, err := callline.Parse(text, tool.InputSchema)
 	if err == nil {
-		m.call(name, m.link.browser.Prefill(tool, arguments, tab))
+		m.call(name, m.link.browser.Prefill(tool, arguments, tab), private)
+	} else if private { // the cause would quote the password
+		return errors.New("the arguments cannot be read; a value with spaces needs quotes")
 	}
 	return err
 }
@@ -177,7 +160,7 @@ func (m *model) shelveForm() {
 	switch name, arguments := m.form.Tool.Name, m.form.JSON(); {
 	case !json.Valid(arguments):
 		m.unfinished = m.form
-	case !m.typesPassword(name, arguments):
+	case !m.form.HoldsPassword():
 		m.drafts[name] = m.withoutTab(arguments)
 	}
 	m.form = nil
@@ -201,7 +184,7 @@ func (m *model) sendForm() {
 	if arguments, err := m.form.Arguments(); err != nil {
 		m.warn(err.Error())
 	} else {
-		m.call(m.form.Tool.Name, arguments)
+		m.call(m.form.Tool.Name, arguments, m.form.HoldsPassword())
 	}
 }
 

@@ -113,7 +113,9 @@ func (r *watchedRecorder) Write(output []byte) (int, error) {
 func (m *model) flagSecretInput() {
 	secret := m.recording.secret
 	if prompt, ok := m.topOverlay().(*overlay.Prompt); ok {
-		secret = prompt.Editor.Masked
+		secret = prompt.Editor.Secret()
+	} else if m.focused() == formPane && m.form.Editor() != nil {
+		secret = m.form.Editor().Secret()
 	}
 	if m.recording.external && secret != m.recording.flagged {
 		m.recording.flagged = secret

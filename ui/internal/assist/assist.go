@@ -28,14 +28,15 @@ type Surroundings struct {
 
 // Assistant implements form.Assistant for one tool.
 type Assistant struct {
-	tool   string
-	now    func() Surroundings
-	shapes map[string]*schema.Node
+	tool      string
+	now       func() Surroundings
+	shapes    map[string]*schema.Node
+	passwords PasswordFields
 }
 
 // New returns the assistant for a form of that tool.
 func New(tool string, now func() Surroundings) *Assistant {
-	return &Assistant{tool, now, map[string]*schema.Node{}}
+	return &Assistant{tool: tool, now: now, shapes: map[string]*schema.Node{}}
 }
 
 // owner is the tool that a field is an argument of: the form's own, or that of the batch step around the field.

@@ -56,6 +56,10 @@ type Assistant interface {
 	Need(Place) (relevant, required bool)
 	// Shape gives a better schema for an object, or nil, and the members to fill in when that schema changes.
 	Shape(Place) (*schema.Node, json.RawMessage)
+	// TakesPassword tells whether a field's text must not be shown.
+	TakesPassword(Place) bool
+	// Passwords gives the byte ranges of a call's JSON that must not be shown.
+	Passwords(call string) [][2]int
 }
 
 // Form edits the arguments of one tool.
@@ -159,6 +163,7 @@ func (form *Form) settle() {
 		f.node, f.shapes = shape, shapesOf(shape)
 		f.load(schema.Object(append(members, kept...)))
 	})
+	form.visit(form.root, func(f *field) { f.editor.Masked = form.assistant.TakesPassword(Place{f}) })
 	if stops := form.stops(); !slices.Contains(stops, form.focus) {
 		form.focus = stops[0]
 	}
@@ -177,6 +182,9 @@ func (form *Form) JSON() json.RawMessage {
 	}
 	return json.RawMessage("{}")
 }
+
+// HoldsPassword reports whether the call must be kept out of the log and the drafts.
+func (form *Form) HoldsPassword() bool { return form.assistant.Passwords(string(form.JSON())) != nil }
 
 // Arguments returns what to send, or shows the errors and focuses the first. A call edited as JSON is only checked for
 // being an object, so that a tool can be tried against its own schema.
@@ -216,6 +224,7 @@ func (form *Form) ToggleRaw() error {
 			return err
 		}
 		form.whole = input.New(indented(form.JSON()))
+		form.whole.Passwords = form.assistant.Passwords
 		return nil
 	}
 	arguments, err := form.Arguments()

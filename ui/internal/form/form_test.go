@@ -34,6 +34,8 @@ const everything = `{"type":"object","required":["kind","scale"],"properties":{
 type unaided struct{}
 
 func (unaided) Suggest(Place) []Suggestion                  { return nil }
+func (unaided) TakesPassword(Place) bool                    { return false }
+func (unaided) Passwords(string) [][2]int                   { return nil }
 func (unaided) Need(Place) (bool, bool)                     { return true, false }
 func (unaided) Shape(Place) (*schema.Node, json.RawMessage) { return nil, nil }
 

@@ -10,6 +10,7 @@ import (
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/viewer"
 )
@@ -40,14 +41,15 @@ func (form *Form) View(f draw.Frame) (title, note string, lines []string) {
 	if form.Raw() {
 		return title + f.Paint(theme.Muted, " · as JSON"), "", form.whole.View(f)
 	}
-	if f.W < previewWidth {
-		return title, draw.Cut(guard.Line(string(form.JSON())), f.W), form.fields(f)
+	call := string(form.JSON())
+	if call = input.Dotted(call, form.assistant.Passwords(call)); f.W < previewWidth {
+		return title, draw.Cut(guard.Line(call), f.W), form.fields(f)
 	}
 	left, right := f, f
 	left.W = f.W * 5 / 8
 	right.W = f.W - left.W - 3
 	var preview viewer.Viewer
-	preview.Show(viewer.Pretty(theme.Plain, string(form.JSON()), true))
+	preview.Show(viewer.Pretty(theme.Plain, call, true))
 	lines, beside := make([]string, f.H), make([]string, f.H)
 	copy(lines, form.fields(left))
 	copy(beside, preview.View(right))

@@ -44,16 +44,15 @@ type Record struct {
 // Start records a call that is about to be sent. Of a private call it keeps no typed value and no full URL.
 func Start(call session.Call) *Record {
 	if call.Private {
-		members, _ := schema.Members(call.Args)
-		for i, member := range members {
-			switch member.Key {
+		call.Args = replaceValues(call.Args, func(key string, value json.RawMessage) json.RawMessage {
+			switch key {
 			case "url":
-				members[i].Value = schema.String(guard.ShortURL(schema.Plain(member.Value)))
+				return schema.String(guard.ShortURL(schema.Plain(value)))
 			case "value", "text", "key":
-				members[i].Value = schema.String("[hidden]")
+				return schema.String("[hidden]")
 			}
-		}
-		call.Args = schema.Object(members)
+			return value
+		})
 	}
 	if call.Args == nil {
 		call.Args = json.RawMessage("{}")

@@ -26,7 +26,9 @@ const (
 type Editor struct {
 	// Masked shows dots in place of the text.
 	Masked bool
-	field  textinput.Model
+	// Passwords, if set, gives the byte ranges of the text that show as dots.
+	Passwords func(text string) [][2]int
+	field     textinput.Model
 }
 
 // New returns an editor with the cursor after the text.
@@ -65,6 +67,34 @@ func (e *Editor) Text() string { return strings.Map(reveal, e.field.Value()) }
 func (e *Editor) SetText(text string) {
 	e.field.SetValue(strings.Map(hide, text))
 	e.field.CursorEnd()
+}
+
+// Secret reports whether what is typed here may be a password.
+func (e *Editor) Secret() bool { return e.Masked || e.Passwords != nil && e.Passwords(e.Text()) != nil }
+
+// Dotted puts a dot in place of each character in the byte ranges, which are in order. Line breaks stay.
+func Dotted(text string, ranges [][2]int) string {
+	for _, r := range slices.Backward(ranges) {
+		text = text[:r[0]] + strings.Map(func(char rune) rune {
+			if char == '\n' {
+				return char
+			}
+			return '•'
+		}, text[r[0]:r[1]]) + text[r[1]:]
+	}
+	return text
+}
+
+// shown is the text as it is drawn, rune for rune.
+func (e *Editor) shown() string {
+	switch text := e.Text(); {
+	case e.Masked:
+		return Dotted(text, [][2]int{{0, len(text)}})
+	case e.Passwords != nil:
+		return Dotted(text, e.Passwords(text))
+	default:
+		return text
+	}
 }
 
 // Multiline reports whether the text has a line break.
@@ -110,7 +140,7 @@ func (e *Editor) MoveLine(direction int) bool {
 
 // View draws at most f.H rows of f.W cells around the cursor, which shows only if the frame is focused.
 func (e *Editor) View(f draw.Frame) []string {
-	text, at := []rune(e.field.Value()), e.field.Position()
+	text, at := []rune(e.shown()), e.field.Position()
 	if !f.Focused {
 		at = 0
 	}
@@ -122,7 +152,7 @@ func (e *Editor) View(f draw.Frame) []string {
 	var row strings.Builder
 	cells, cursorRow := 0, 0
 	for i, r := range text {
-		glyph := e.glyph(r, i == len(text)-1)
+		glyph := glyphOf(r)
 		if cells += draw.Width(glyph); cells > width {
 			rows, cells = append(rows, row.String()), draw.Width(glyph)
 			row.Reset()
@@ -130,7 +160,7 @@ func (e *Editor) View(f draw.Frame) []string {
 		if i == at && f.Focused {
 			glyph, cursorRow = f.Paint(theme.Cursor, glyph), len(rows)
 		}
-		if row.WriteString(glyph); r == newline {
+		if row.WriteString(glyph); r == '\n' {
 			rows, cells = append(rows, row.String()), 0
 			row.Reset()
 		}
@@ -140,12 +170,10 @@ func (e *Editor) View(f draw.Frame) []string {
 	return rows[top:min(len(rows), top+height)]
 }
 
-func (e *Editor) glyph(r rune, isEnd bool) string {
-	switch r = reveal(r); {
-	case isEnd || r == '\n':
+func glyphOf(r rune) string {
+	switch {
+	case r == '\n':
 		return " "
-	case e.Masked:
-		return "•"
 	case r == '\t':
 		return "→"
 	case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):

@@ -1,0 +1,73 @@
+package assist
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cic/session/browser"
+	"cic/ui/internal/form"
+	"cic/ui/internal/page"
+)
+
+// A call is matched as text, in JSON or as key=value, since it must be hidden before it is finished enough to parse.
+var (
+	refArgument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:=|":\s*)["']?([\w-]+)`) })
+	typedArgument = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:\b(?:value|text)=|"(?:value|text)"\s*:\s*)(?:"((?:[^"\\]|\\.?)*)|'([^']*)|(\S*))`)
+	})
+)
+
+// PasswordFields holds the refs of a page's password fields.
+type PasswordFields []string
+
+// With adds those among the elements.
+func (p PasswordFields) With(elements []browser.Element) PasswordFields {
+	for _, element := range elements {
+		if element.Ref != "" && page.Secret(element) && !slices.Contains(p, element.Ref) {
+			p = append(p, element.Ref)
+		}
+	}
+	return p
+}
+
+func (p PasswordFields) namedIn(call string) bool {
+	return len(p) > 0 && slices.ContainsFunc(refArgument().FindAllStringSubmatch(call, -1), func(match []string) bool { return slices.Contains(p, match[1]) })
+}
+
+// Typed gives the byte range of each text that a call types, if the call names one of the fields.
+func (p PasswordFields) Typed(call string) (ranges [][2]int) {
+	if !p.namedIn(call) {
+		return nil
+	}
+	for _, match := range typedArgument().FindAllStringSubmatchIndex(call, -1) {
+		// Only one of the three ways to quote has matched, and the others are -1.
+		from, to := max(match[2], match[4], match[6]), max(match[3], match[5], match[7])
+		if !NamesSecret(call[from:to]) {
+			ranges = append(ranges, [2]int{from, to})
+		}
+	}
+	return ranges
+}
+
+// NamesSecret reports whether the text is a secret's placeholder and nothing else.
+func NamesSecret(text string) bool {
+	return strings.HasPrefix(text, "{{secret:") && strings.Index(text, "}}") == len(text)-2
+}
+
+// passwordFields never forgets one, so that a password in the form stays hidden after its page has gone.
+func (a *Assistant) passwordFields() PasswordFields {
+	a.passwords = a.passwords.With(a.now().Elements)
+	return a.passwords
+}
+
+// Passwords implements form.Assistant.
+func (a *Assistant) Passwords(call string) [][2]int { return a.passwordFields().Typed(call) }
+
+// TakesPassword implements form.Assistant.
+func (a *Assistant) TakesPassword(place form.Place) bool {
+	parent, ok := place.Parent()
+	return ok && a.now().Browser.MeaningOf(a.owner(place), place.Key()) == browser.TypedText &&
+		!NamesSecret(place.Text()) && a.passwordFields().namedIn(parent.Text())
+}
