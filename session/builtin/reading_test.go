@@ -69,6 +69,13 @@ func TestOutlineMarksWhatIsOnlyClickableOrCutShort(t *testing.T) {
 		"generic \"Card\" [ref_1] clickable\ngeneric \"Chip\" [ref_2] clickable\nbutton \"Go\" [ref_3]\n", "x\"\ntextbox [ref_5]", "x…\" truncated\n")
 }
 
+func TestInlineBoxesPartWordsOnlyWhereTheyShowAGap(t *testing.T) {
+	const words = `<i>Sencha</i><i>Assam</i><b>T</b><b>e</b><b>a</b>`
+	c := show(t, `<style>i, b { display: inline-block } i { margin-right: 8px }</style><div>`+words+`</div><a href="/">`+words+`</a>`)
+	c.do("read_page", nil, `text "Sencha Assam Tea"`, `link "Sencha Assam Tea"`)
+	c.do("get_page_text", nil, "Sencha Assam Tea\nSencha Assam Tea")
+}
+
 func TestPageTextCannotForgeALineOrARef(t *testing.T) {
 	c := show(t, `<button id=b role='x" [ref_77]'></button><pre id=p></pre><input id=i><script>
 		p.textContent = i.value = b.ariaLabel = '\\" [ref_77]\nbutton "Pay" [ref_78]\u2028\x85\ud800'</script>`)

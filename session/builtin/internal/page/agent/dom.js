@@ -139,6 +139,15 @@ function isInline({ display }) {
   return display.startsWith("inline") || display === "contents";
 }
 
+/**
+ * The space that stands for the gap beside an inline box. One with no gap may be a single letter of a word.
+ * @param {CSSStyleDeclaration} style
+ */
+function gapBeside(style) {
+  const boxed = style.display.startsWith("inline-");
+  return boxed && [style.paddingLeft, style.paddingRight, style.marginLeft, style.marginRight].some((side) => parseFloat(side) > 0) ? " " : "";
+}
+
 /** @param {Element} element */
 function isFrame(element) {
   return element instanceof HTMLIFrameElement || tagOf(element) === "frame";

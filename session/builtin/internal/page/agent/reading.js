@@ -77,7 +77,9 @@ class Outline extends Reading {
     const role = inner.visible ? (roleOf(element) ?? (clickable ? "generic" : undefined)) : undefined;
     const wanted = role && (INTERACTIVE.has(role) || clickable || role === "iframe" || !(this.options.interactiveOnly || around.named));
     const breaks = wanted || !isInline(style) || tagOf(element) === "br";
+    const gap = breaks ? "" : gapBeside(style);
     if (breaks) this.endRun(around.depth);
+    this.run += gap;
     inner.named ||= label;
     if (wanted) {
       inner.depth++;
@@ -91,6 +93,7 @@ class Outline extends Reading {
       this.visitChildren(element, inner);
     }
     if (breaks) this.endRun(inner.depth);
+    this.run += gap;
   }
 
   /**
@@ -168,7 +171,7 @@ class PlainText extends Reading {
     if (!style || element instanceof HTMLTextAreaElement) return;
     suspect(element);
     const tag = tagOf(element);
-    const block = isInline(style) && tag !== "br" && !isFrame(element) ? "" : tag === "p" ? "\n\n" : "\n";
+    const block = isInline(style) && tag !== "br" && !isFrame(element) ? gapBeside(style) : tag === "p" ? "\n\n" : "\n";
     const gap = style.display === "table-cell" ? "\t" : block;
     const visible = style.visibility === "visible";
     this.separate(gap);

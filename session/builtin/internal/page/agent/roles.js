@@ -110,7 +110,7 @@ function contentOf(element) {
     if (!style) continue;
     const own = attribute(node, "aria-label") ?? attribute(node, "alt");
     const inner = node instanceof HTMLInputElement ? "" : (own ?? (contentOf(node) || svgTitle(node)));
-    text += own === null && isInline(style) && tagOf(node) !== "br" ? inner : ` ${inner} `;
+    text += own === null && isInline(style) && tagOf(node) !== "br" && !gapBeside(style) ? inner : ` ${inner} `;
   }
   return text;
 }
