@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cic/ui/internal/draw"
+	"cic/ui/internal/theme"
 )
 
 // Row is one item of a list.
@@ -155,9 +156,17 @@ func (l *List[T]) Window(height int, visit func(value T, selected bool)) {
 
 // Draw renders the window with one line for each row. text has two cells less than the frame, which go to the marker.
 func (l *List[T]) Draw(f draw.Frame, text func(T) string) []string {
-	var lines []string
+	lines := l.NoMatch(f)
 	l.Window(f.H, func(value T, selected bool) { lines = append(lines, f.Row(text(value), selected)) })
 	return lines
+}
+
+// NoMatch is the line for a filter that leaves no row, and otherwise nil.
+func (l *List[T]) NoMatch(f draw.Frame) []string {
+	if l.filter == "" || len(l.shown) > 0 {
+		return nil
+	}
+	return []string{f.Paint(theme.Muted, "  Nothing matches.")}
 }
 
 // Note describes the filter, or the position in a list that is longer than height.

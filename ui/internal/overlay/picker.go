@@ -91,9 +91,6 @@ func (p *Picker) View(f draw.Frame) View {
 		}
 		return draw.Spread(f.Paint(role, label)+"  "+f.Paint(theme.Muted, inner.Safe(item.Note)), f.Paint(theme.Key, item.Key), inner.W-2)
 	}))
-	if p.items.Len() == 0 {
-		rows[1] = f.Paint(theme.Muted, "  Nothing matches.")
-	}
 	hints := []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "↑↓", Does: "move"}, {Key: "Esc", Does: "cancel"}}
 	return View{Box: box(inner, p.title, "", rows), Hints: hints}
 }

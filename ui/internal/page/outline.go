@@ -157,6 +157,7 @@ func (o *Outline) View(f draw.Frame) (title, note string, lines []string) {
 			labelOf[item.Key] = label
 		}
 	}
+	lines = o.NoMatch(f)
 	o.Window(f.H, func(item *Item, selected bool) {
 		o.visible = append(o.visible, item)
 		text := render(f, item.Element)

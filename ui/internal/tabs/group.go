@@ -59,6 +59,7 @@ func (g *Group) View(f draw.Frame) (title, note string, lines []string) {
 	if len(g.tabs) == 0 {
 		return title, "", f.Paragraph(theme.Muted, g.Advice)
 	}
+	lines = g.NoMatch(f)
 	g.Window(max(1, f.H/2), func(tab browser.Tab, selected bool) {
 		name, address := Name(f, tab.Title, tab.URL), f.Address(tab.URL)
 		if selected {
