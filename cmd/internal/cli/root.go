@@ -3,6 +3,7 @@ package cli
 
 import (
 	"runtime/debug"
+	"io"
 	"slices"
 	"strings"
 
@@ -61,6 +62,7 @@ func commandFirst(root *cobra.Command, args []string) (ordered []string, wantsVe
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		switch word := args[i]; {
 		case word == cobra.ShellCompRequestCmd || word == cobra.ShellCompNoDescRequestCmd:
+			root.SetErr(io.Discard) // PowerShell would print cobra's closing remark into the line being typed
 			return args, false
 		case word == "-v" || word == "--version":
 			return nil, true

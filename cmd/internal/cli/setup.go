@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"time"
 
@@ -34,6 +35,14 @@ Then wait until you have loaded the extension in one of them. Run it again if yo
 	return cmd
 }
 
+// pathKey opens the text field of a file dialog, which does not list the hidden folder that holds the extension.
+func pathKey() string {
+	if runtime.GOOS == "darwin" {
+		return "Cmd-Shift-G"
+	}
+	return "Ctrl-L"
+}
+
 func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bool) error {
 	err := builtin.Setup(cfg)
 	registered := false
@@ -56,6 +65,7 @@ func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bo
 		out.Line("\nTo add another browser profile:")
 	}
 	out.Line("open chrome://extensions, turn on Developer mode, press Load unpacked and choose\n\n    " + builtin.ExtensionDir(cfg) + "\n")
+	out.Line(pathKey() + " in that dialog takes the path. Pin the extension to see when it is in control.")
 	if len(connected) == 0 && wait {
 		out.Line("Waiting for the browser to connect. Ctrl-C stops waiting, and keeps the set-up.")
 		for tick := time.Tick(200 * time.Millisecond); len(connected) == 0; <-tick {

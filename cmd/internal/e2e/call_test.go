@@ -187,7 +187,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
 		s.run("completion", shell).expect(t, 0, "__complete", "")
 	}
-	s.run("__complete", "call", "navi").expect(t, 0, "navigate\n", "")
+	same(t, "a completion's stderr", s.run("__complete", "call", "navi").expect(t, 0, "navigate\n", "").stderr, "")
 	s.run("__complete", "with-tab", "url", "read_page", "filter=i").expect(t, 0, "filter=interactive\n", "")
 	s.run("__complete", "list", "--bridge", "").expect(t, 0, "private\n", "")
 	same(t, "bridges started", len(b.children()), 0)
