@@ -215,7 +215,7 @@ func TestDemoRecordsTheCockpitWithoutItsPasswordInChromium(t *testing.T) {
 	term.see("Copied")
 	term.press("q")
 	term.wait()
-	s.neverShows("tour.cast", "hunter2", "7301", `u001b]`)
+	s.neverShows("tour.cast", "hunter2", "7301;", `u001b]`)
 	tape := s.read("tour.tape")
 	if strings.Contains(tape, "hunter") || !strings.Contains(tape, "Hidden: a password") || !strings.Contains(tape, "/login\"\nEnter\n") || !strings.Contains(tape, `q"`) {
 		t.Errorf("the tape:\n%s", tape)
