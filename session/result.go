@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"cic/session/schema"
 )
 
@@ -81,7 +83,7 @@ func ParseResult(raw json.RawMessage) (*Result, error) {
 		Structured json.RawMessage `json:"structuredContent"`
 		Meta       json.RawMessage `json:"_meta"`
 	}
-	if _ = json.Unmarshal(raw, &members); members.Content == nil { // a part of the wrong type is left empty
+	if _ = fastjson.Unmarshal(raw, &members); members.Content == nil { // a part of the wrong type is left empty
 		return nil, errors.New("the result has no content array")
 	}
 	result := &Result{Raw: raw, Structured: members.Structured, Meta: asObject(members.Meta)}

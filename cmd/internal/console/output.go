@@ -4,7 +4,6 @@ package console
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 
 	"cic/session"
 	"cic/session/browser"
@@ -64,7 +65,7 @@ func (o *Output) Result(result *session.Result) {
 // JSON writes value on one line. On a terminal it escapes what Print would drop, so the value stays the same.
 func JSON[T any](o *Output, value T) {
 	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
+	encoder := fastjson.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		o.err = cmp.Or(o.err, err)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 // Message is a received message, with its members still raw so that a missing one differs from a null one.
@@ -19,7 +21,7 @@ type Message struct {
 // Parse reports false for a line that is no JSON object, such as a stray log line.
 func Parse(line []byte) (Message, bool) {
 	var m Message
-	err := json.Unmarshal(line, &m)
+	err := fastjson.Unmarshal(line, &m)
 	return m, err == nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"cic/session/internal/frame"
 )
 
@@ -109,13 +111,13 @@ func (l *Link) read() (message, error) {
 		var m, whole message
 		payload, err := frame.Read(l.in, maxIncoming)
 		if err == nil {
-			err = json.Unmarshal(payload, &m)
+			err = fastjson.Unmarshal(payload, &m)
 		}
 		if err != nil || m.Part == "" {
 			return m, err
 		}
 		if parts = append(parts, m.Part...); m.Last {
-			err = json.Unmarshal(parts, &whole)
+			err = fastjson.Unmarshal(parts, &whole)
 			return whole, err
 		}
 	}
@@ -188,7 +190,7 @@ func (p Pending) Wait(ctx context.Context, result any) error {
 		if result == nil || m.Result == nil {
 			return nil
 		}
-		return json.Unmarshal(m.Result, result)
+		return fastjson.Unmarshal(m.Result, result)
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"cic/session/builtin/internal/chrome"
 )
 
@@ -208,7 +210,7 @@ func (t *Tab) ask(ctx context.Context, doc *document, result any, command string
 	case result == nil || reply.Value == nil:
 		return nil
 	}
-	return json.Unmarshal(reply.Value, result)
+	return fastjson.Unmarshal(reply.Value, result)
 }
 
 // askAbout is ask for a command whose first argument is an element.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"strings"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 type frame struct {
@@ -22,7 +24,7 @@ type mainFrame struct {
 }
 
 func decode[T any](params json.RawMessage) (event T) {
-	_ = json.Unmarshal(params, &event) // a member of an unexpected type stays empty
+	_ = fastjson.Unmarshal(params, &event) // a member of an unexpected type stays empty
 	return event
 }
 
