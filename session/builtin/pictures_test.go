@@ -9,6 +9,7 @@ import (
 	"image/gif"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -93,6 +94,15 @@ func TestGIF(t *testing.T) {
 	check(t, err)
 	c.do("gif_creator", args{"action": "clear"})
 	c.fails("gif_creator", args{"action": "export"})
+}
+
+func TestAScreenshotWaitsForAPageThatIsSlowToDraw(t *testing.T) {
+	c := show(t, `<div id=a style="height:100px"></div>`+strings.Repeat(`<a href="/">link here</a> `, 2000))
+	c.do("emulate", args{"width": 1280, "height": 720})
+	for blur, color := range []string{"#f00", "#00f"} {
+		c.js(fmt.Sprintf("a.style.background = '%s'; document.body.style.textShadow = '0 0 %dpx green'", color, 3+blur))
+		c.picture("computer", args{"action": "screenshot"}, "1280x720", 50, 50, color)
+	}
 }
 
 func TestResizeWindow(t *testing.T) {

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	pictureLimit = 10 * time.Second
-	jpegQuality  = 80
+	pictureLimit  = 10 * time.Second
+	nudgeInterval = 150 * time.Millisecond
+	jpegQuality   = 80
 	// MaxPictureSide is the longest side that the browser's compositor can draw.
 	MaxPictureSide = 16000
 )
@@ -68,7 +69,7 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
 	nudging.Go(func() {
-		for tick := time.Tick(paintDelay); ; t.screencast(spotlightSide, spotlightSide) {
+		for tick := time.Tick(nudgeInterval); ; t.screencast(spotlightSide, spotlightSide) {
 			select {
 			case <-tick:
 			case <-captured:
@@ -80,7 +81,7 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 	err = t.call(ctx, "", "Page.captureScreenshot", object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight}, &reply)
 	close(captured)
 	nudging.Wait()
-	t.update(func() { t.touched = time.Now() }) // the browser resizes the page for a capture
+	t.unpainted = true // the browser resizes the page for a capture
 	return reply.Data, err
 }
 

@@ -11,8 +11,6 @@ const (
 	spotlightSide = 8
 	// spotlightLinger is how long after its last use a tab may rest.
 	spotlightLinger = 15 * time.Second
-	// paintDelay is how long a change may take to reach the screen.
-	paintDelay = 150 * time.Millisecond
 )
 
 // spotlight keeps the tab painting for a while.
@@ -20,7 +18,7 @@ func (t *Tab) spotlight() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.used = time.Now(); !t.lit {
-		t.lit, t.touched = true, t.used
+		t.lit, t.unpainted = true, true
 		t.screencast(spotlightSide, spotlightSide)
 		time.AfterFunc(spotlightLinger, t.dim)
 	}
@@ -53,9 +51,7 @@ func (t *Tab) awaitPaint(ctx context.Context, doc *document) {
 
 // paintedView is View, once the screen shows what was last done to the page.
 func (t *Tab) paintedView(ctx context.Context) (view View, err error) {
-	if time.Since(peek(t, func() time.Time { return t.touched })) >= paintDelay {
-		return t.View(ctx)
-	}
-	err = t.askTop(ctx, &view, "paintedView")
+	err = t.askTop(ctx, &view, "paintedView", t.unpainted)
+	t.unpainted = t.unpainted && err != nil
 	return view, err
 }

@@ -53,6 +53,9 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	if err != nil || value.ObjectID != "" {
 		defer t.send(session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
+	if value.Subtype == "promise" {
+		t.flushing = nil // it has run before the script's end
+	}
 	if err == nil && value.Type == "object" && value.ObjectID != "" {
 		value, err = evaluated(ctx, t.send(session, "Runtime.callFunctionOn", object{
 			"objectId": value.ObjectID, "functionDeclaration": "function() {\n" + presentScript + "return present(this) }", "awaitPromise": true,

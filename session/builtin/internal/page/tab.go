@@ -45,6 +45,8 @@ type Tab struct {
 	acted     bool
 	emulation Emulation
 	flushing  *chrome.Pending
+	// unpainted says that we may have changed the page since it last began to wait for a paint.
+	unpainted bool
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.
@@ -53,10 +55,10 @@ type Tab struct {
 	interrupt       context.CancelCauseFunc
 	attached, ready bool
 	crashed         bool
-	// lit says that the spotlight is on. The page was last used, and last changed by us, at these times.
-	lit           bool
-	used, touched time.Time
-	dialog        *Dialog
+	// lit says that the spotlight is on, and used when the page last needed it.
+	lit    bool
+	used   time.Time
+	dialog *Dialog
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document

@@ -2,6 +2,7 @@
 
 /** Resolves after the tasks that the page has queued. Its timers never fire if its scripts are turned off. */
 function afterQueuedTasks() {
+  expectPaint();
   return matchMedia("(scripting: none)").matches ? undefined : new Promise((resolve) => setTimeout(resolve));
 }
 

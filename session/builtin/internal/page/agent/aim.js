@@ -123,17 +123,40 @@ function view() {
   return { ...viewport(), pageLeft, pageTop, pixelRatio: devicePixelRatio };
 }
 
-/** Resolves once what has changed is on screen. A frame that is out of sight is never painted. */
-function afterPaint() {
+/**
+ * Resolves as the last of so many frames begins, or after limit milliseconds, since a frame that is out of sight has none.
+ * @param {number} count
+ * @param {number} limit
+ */
+function afterFrames(count, limit) {
   if (matchMedia("(scripting: none)").matches) return undefined;
   return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, 250);
+    const timer = setTimeout(resolve, limit);
+    const next = () => (count-- > 0 ? requestAnimationFrame(next) : resolve(clearTimeout(timer)));
+    next();
   });
 }
 
-async function paintedView() {
-  await afterPaint();
+/** Resolves once what has changed is laid out and painted. */
+function afterPaint() {
+  return afterFrames(2, 250);
+}
+
+/** @type {ReturnType<typeof afterFrames>} */
+let painting;
+
+/**
+ * Begins the wait for a picture as an action ends, so that less of it is left, or none. Two frames can be on their way
+ * to the screen, so only the start of a third shows that the first has arrived.
+ */
+function expectPaint() {
+  painting = afterFrames(3, 10_000);
+}
+
+/** @param {boolean} changed Whether the page may have changed since expectPaint. */
+async function paintedView(changed) {
+  if (changed || !painting) expectPaint();
+  await painting;
   return view();
 }
 
