@@ -63,10 +63,10 @@ Viewport: `
 }
 
 func TestOutlineMarksWhatIsOnlyClickableOrCutShort(t *testing.T) {
-	c := show(t, `<div onclick="">Card</div><span style="cursor: pointer">Chip</span><button onclick="">Go</button><input id=a><input id=b>
+	c := show(t, `<div onclick="">Card</div><span style="cursor: pointer">Chip</span><button onclick="">Go</button><input id=a><input id=b><b role=combobox>Tea</b>
 		<script>a.value = "x".repeat(100000); b.value = a.value + "y"</script>`)
 	c.do("read_page", args{"max_chars": 300_000},
-		"generic \"Card\" [ref_1] clickable\ngeneric \"Chip\" [ref_2] clickable\nbutton \"Go\" [ref_3]\n", "x\"\ntextbox [ref_5]", "x…\" truncated\n")
+		"generic \"Card\" [ref_1] clickable\ngeneric \"Chip\" [ref_2] clickable\nbutton \"Go\" [ref_3]\n", "x\"\ntextbox [ref_5]", "x…\" truncated\ncombobox [ref_6] clickable\n")
 }
 
 func TestInlineBoxesPartWordsOnlyWhereTheyShowAGap(t *testing.T) {

@@ -34,6 +34,8 @@ func UseOf(e browser.Element) Use {
 		return Pick
 	case slices.Contains([]string{"submit", "button", "reset", "image", "checkbox", "radio"}, e.Type):
 		return Click
+	case e.Role == "combobox" && (slices.Contains(e.States, "readonly") || slices.Contains(e.States, "clickable")):
+		return Click // a list that the page draws itself, and opens on a click
 	}
 	switch e.Role {
 	case "textbox", "searchbox", "spinbutton", "slider", "combobox":
@@ -77,7 +79,7 @@ func render(f draw.Frame, e browser.Element) string {
 		text = f.Paint(theme.Accent, toggle(e.Role == "radio", has("checked"), has("unchecked"))) + " " + name
 	case use == Upload:
 		text = field(f, name, cmp.Or(f.Paint(theme.Good, f.Safe(e.Value)), f.Paint(theme.Muted, "choose a file")))
-	case use == Pick:
+	case use == Pick || use == Click && e.Role == "combobox":
 		text = field(f, name, f.Paint(theme.Good, f.Safe(chosen(e)))+" ▾")
 	case use == Edit:
 		value, hint := f.Safe(e.Value), f.Safe(Placeholder(e))
@@ -92,7 +94,7 @@ func render(f draw.Frame, e browser.Element) string {
 	case e.Role == "link":
 		text = f.Paint(theme.Link, "→ "+cmp.Or(name, "link")) + "  " + f.Paint(theme.Muted, f.Address(e.Href))
 	case use == Click:
-		text = f.Paint(theme.Key, "‹ "+cmp.Or(name, e.Role)+" ›")
+		text = f.Paint(theme.Key, "‹ "+cmp.Or(name, strings.Replace(e.Role, "generic", "unnamed", 1))+" ›")
 	case e.Role == "heading":
 		text = f.Paint(theme.Heading, "# "+name)
 	case landmark(e.Role) || e.Role == "img" || e.Role == "image":

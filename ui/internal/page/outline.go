@@ -48,14 +48,8 @@ func (o *Outline) Set(page browser.Page) {
 
 func (o *Outline) layOut() {
 	var rows []list.Row[*Item]
-	var shown []int // the depths of the ancestors that have a line
 	for _, element := range tidy(o.Page.Elements) {
-		for len(shown) > 0 && shown[len(shown)-1] >= element.Depth {
-			shown = shown[:len(shown)-1]
-		}
-		use := UseOf(element)
-		indent := min(2*len(shown), o.width/3)
-		shown = append(shown, element.Depth)
+		use, indent := UseOf(element), min(2*element.Depth, o.width/3)
 		for part, piece := range o.pieces(element, indent) {
 			key := piece.Ref
 			if key == "" || part > 0 {
@@ -65,6 +59,9 @@ func (o *Outline) layOut() {
 			row.Search = strings.ToLower(strings.TrimSpace(piece.Name + " " + piece.Placeholder))
 			if use != Read {
 				row.Search, row.Boost = row.Search+" "+piece.Role, 500
+			}
+			if row.Search == " "+piece.Role && !Secret(piece) { // an editor often has no name, and is known by its text
+				row.Search += " " + strings.ToLower(piece.Value[:min(len(piece.Value), 200)])
 			}
 			rows = append(rows, row)
 		}

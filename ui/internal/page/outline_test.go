@@ -33,13 +33,38 @@ func TestOutlineReadsLikeThePage(t *testing.T) {
 	want := `▸ · table
     Tea    │ Tins
     Sencha │ 2
-      ‹ Remove ›
+    ‹ Remove ›
   Size
     (•) Small
   When [ yyyy-mm-dd       ]
 `
 	if got := o.screen(); got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWidgetsThatAPageDrawsItself(t *testing.T) {
+	clickable := []string{"clickable"}
+	var o Outline
+	o.Set(browser.Page{Elements: []browser.Element{
+		{Role: "generic", Name: "Save", Ref: "a", States: clickable}, {Depth: 1, Role: "button", Name: "Save", Ref: "b"},
+		{Role: "text", Name: "Pick one"},
+		{Role: "generic", Ref: "c", States: clickable}, {Depth: 1, Role: "combobox", Name: "Tea", Value: "Assam", Ref: "d", States: []string{"readonly"}},
+		{Role: "generic", Name: "Sencha Add", Ref: "e", States: clickable}, {Depth: 1, Role: "button", Name: "Add", Ref: "f"},
+		{Role: "textbox", Value: "Dear all", Ref: "g"},
+	}})
+	want := `▸ ‹ Save ›
+  Pick one
+  Tea [ Assam ▾ ]
+  ‹ Sencha Add ›
+    ‹ Add ›
+  [ Dear all         ]
+`
+	if got := o.screen(); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if o.SetFilter("dear"); o.SelectedKey() != "g" {
+		t.Errorf("the best match is %q", o.SelectedKey())
 	}
 }
 

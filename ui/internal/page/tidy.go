@@ -12,16 +12,27 @@ import (
 const widestColumn = 32
 
 // tidy turns a bridge's outline into one for reading: table rows become lines, and what says nothing goes.
+// Depths then count only what is left.
 func tidy(all []browser.Element) []browser.Element {
 	var kept []browser.Element
 	var widths []int
 	column, joining := 0, false
+	var open []int // the depths of the kept elements that hold the next one
+	keep := func(e browser.Element) {
+		open, e.Depth = append(open, e.Depth), len(open)
+		kept = append(kept, e)
+	}
 	for i, e := range all {
+		for len(open) > 0 && open[len(open)-1] >= e.Depth {
+			open = open[:len(open)-1]
+		}
 		switch {
 		case e.Role == "table" || e.Role == "grid":
 			widths = columnWidths(all[i:])
 		case e.Role == "row":
 			column, joining = 0, false
+			continue
+		case wrapsAControl(all[i:]):
 			continue
 		case isCell(e) && e.Name != "" && (i+1 == len(all) || all[i+1].Depth <= e.Depth):
 			text := guard.Line(e.Name)
@@ -33,17 +44,26 @@ func tidy(all []browser.Element) []browser.Element {
 				continue
 			}
 			e.Name, joining = text, true
-			kept = append(kept, e)
+			keep(e)
 			continue
 		case isCell(e):
 			column++
 			e.Name = "" // its children say it
 		}
 		if joining = false; UseOf(e) != Read || landmark(e.Role) || hasWords(e.Name) && !repeats(all, i) {
-			kept = append(kept, e)
+			keep(e)
 		}
 	}
 	return kept
+}
+
+// wrapsAControl spots a clickable box that adds nothing to the one control inside it, as component libraries make.
+func wrapsAControl(from []browser.Element) bool {
+	box := from[0]
+	if box.Role != "generic" || len(from) < 2 || from[1].Depth <= box.Depth || len(from) > 2 && from[2].Depth > box.Depth {
+		return false
+	}
+	return UseOf(from[1]) != Read && (box.Name == "" || box.Name == from[1].Name)
 }
 
 func isCell(e browser.Element) bool {

@@ -206,7 +206,7 @@ function stateOf(element, role) {
   if (role === "heading") add("level", attribute(element, "aria-level") ?? tag.match(/^h(\d)$/)?.[1] ?? "2");
   if (role === "link") add("href", attribute(element, "href"), 2000);
   if (role === "progressbar" || role === "meter") add("value", shownValue(element));
-  add("clickable", role === "generic");
+  add("clickable", role === "generic" || (role === "combobox" && !kindOf(element)));
   if (!INTERACTIVE.has(role)) return state;
   const parent = parentNodeOf(element);
   add("expanded", tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
