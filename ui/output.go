@@ -33,7 +33,8 @@ type output struct {
 func (o *output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if bytes.Contains(p, []byte(frameMarker)) {
+	// Bubble Tea erases the cursor's row as it stops, which would leave a gap in the last frame of a recording.
+	if bytes.Contains(p, []byte(frameMarker)) || o.canvas.ours && string(p) == ansi.EraseEntireLine {
 		return len(p), nil
 	}
 	if o.canvas.follow(p) {
