@@ -99,9 +99,11 @@ func TestGIF(t *testing.T) {
 func TestAScreenshotWaitsForAPageThatIsSlowToDraw(t *testing.T) {
 	c := show(t, `<div id=a style="height:100px"></div>`+strings.Repeat(`<a href="/">link here</a> `, 2000))
 	c.do("emulate", args{"width": 1280, "height": 720})
-	for blur, color := range []string{"#f00", "#00f"} {
-		c.js(fmt.Sprintf("a.style.background = '%s'; document.body.style.textShadow = '0 0 %dpx green'", color, 3+blur))
-		c.picture("computer", args{"action": "screenshot"}, "1280x720", 50, 50, color)
+	// A picture at full size is taken in another way.
+	for i, size := range []string{"1280x720", "640x360"} {
+		color := []string{"#f00", "#00f"}[i]
+		c.js(fmt.Sprintf("a.style.background = '%s'; document.body.style.textShadow = '0 0 %dpx green'", color, 3+i))
+		c.picture("computer", args{"action": "screenshot", "scale": 1 / float64(1+i)}, size, 25, 25, color)
 	}
 }
 

@@ -27,20 +27,34 @@ type Box struct {
 }
 
 // Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
-// It takes one frame of a screencast, which is quicker than a capture.
-func (t *Tab) Screenshot(ctx context.Context, scale float64) ([]byte, View, error) {
-	view, err := t.paintedView(ctx)
-	if err != nil {
+func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
+	if view, err = t.View(ctx); err != nil {
 		return nil, view, err
 	}
+	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
+	switch {
+	case !t.unpictured:
+		picture, err = t.castFrame(ctx, view, scale)
+	case scale == 1 && view.PixelRatio == 1:
+		picture, err = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
+	default:
+		if err = t.askTop(ctx, &view, "drawnView"); err == nil {
+			picture, err = t.castFrame(ctx, view, scale)
+		}
+	}
+	t.unpictured = t.unpictured && err != nil
+	return picture, view, err
+}
+
+func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
 	t.update(func() { t.seen.picture = nil })
 	t.screencast(max(2*spotlightSide, int(view.Width*scale)), max(2*spotlightSide, int(view.Height*scale)))
 	defer t.screencast(spotlightSide, spotlightSide)
 	var picture []byte
 	if !t.await(ctx, pictureLimit, func() bool { picture = t.seen.picture; return picture != nil }) {
-		return nil, view, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
+		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
 	}
-	return picture, view, nil
+	return picture, nil
 }
 
 func (t *Tab) takeFrame(picture []byte) {
@@ -65,6 +79,11 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 		"x": (box.X + view.PageLeft) * zoom, "y": (box.Y + view.PageTop) * zoom,
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
 	}
+	t.unpictured = true // the browser resizes the page for a clip
+	return t.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
+}
+
+func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
 	// A background tab is captured only when it is next drawn, and a page at rest has no reason to be.
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
@@ -78,10 +97,9 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 		}
 	})
 	var reply struct{ Data []byte }
-	err = t.call(ctx, "", "Page.captureScreenshot", object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight}, &reply)
+	err := t.call(ctx, "", "Page.captureScreenshot", params, &reply)
 	close(captured)
 	nudging.Wait()
-	t.unpainted = true // the browser resizes the page for a capture
 	return reply.Data, err
 }
 

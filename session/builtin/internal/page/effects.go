@@ -98,7 +98,7 @@ func (t *Tab) input(session, method string, params object) chrome.Pending {
 }
 
 func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
-	t.acted, t.flushing, t.unpainted = false, nil, true
+	t.acted, t.flushing, t.unpictured = false, nil, true
 	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
 	err := work(ctx)
 	if err == nil {
@@ -142,7 +142,6 @@ func (t *Tab) settle(ctx context.Context) {
 		t.flush(ctx) // a change of route looks at first like leaving, which cut the last one short
 		t.awaitNavigation(ctx)
 	}
-	t.unpainted = t.unpainted || peek(t, func() bool { return len(t.seen.frames) > 0 })
 	t.await(ctx, startLimit, func() bool { return len(t.seen.opened) >= t.seen.opening && len(t.seen.frames) == 0 })
 	if peek(t, func() bool { return t.network.fetchedSince(t.seen.firstRequest) }) {
 		t.await(ctx, requestLimit, func() bool { return !t.network.fetchingSince(t.seen.firstRequest) || t.main.leaving })
@@ -168,7 +167,7 @@ func (t *Tab) flush(ctx context.Context) {
 		}
 		t.flushing = new(t.startFlush(top))
 	}
-	t.unpainted = t.flushing.Wait(ctx, nil) != nil // a page that has gone has nothing queued
+	_ = t.flushing.Wait(ctx, nil) // a page that has gone has nothing queued
 	t.flushing = nil
 }
 

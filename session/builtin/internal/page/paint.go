@@ -18,7 +18,7 @@ func (t *Tab) spotlight() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.used = time.Now(); !t.lit {
-		t.lit, t.unpainted = true, true
+		t.lit, t.unpictured = true, true
 		t.screencast(spotlightSide, spotlightSide)
 		time.AfterFunc(spotlightLinger, t.dim)
 	}
@@ -47,11 +47,4 @@ func (t *Tab) awaitPaint(ctx context.Context, doc *document) {
 	for ; doc != nil; doc = doc.owner.doc {
 		_ = t.ask(ctx, doc, nil, "afterPaint") // the next question to a document that has gone fails too
 	}
-}
-
-// paintedView is View, once the screen shows what was last done to the page.
-func (t *Tab) paintedView(ctx context.Context) (view View, err error) {
-	err = t.askTop(ctx, &view, "paintedView", t.unpainted)
-	t.unpainted = t.unpainted && err != nil
-	return view, err
 }

@@ -45,8 +45,8 @@ type Tab struct {
 	acted     bool
 	emulation Emulation
 	flushing  *chrome.Pending
-	// unpainted says that we may have changed the page since it last began to wait for a paint.
-	unpainted bool
+	// unpictured says that we may have changed the page since its last screenshot.
+	unpictured bool
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.

@@ -2,7 +2,6 @@
 
 /** Resolves after the tasks that the page has queued. Its timers never fire if its scripts are turned off. */
 function afterQueuedTasks() {
-  expectPaint();
   return matchMedia("(scripting: none)").matches ? undefined : new Promise((resolve) => setTimeout(resolve));
 }
 
@@ -10,7 +9,7 @@ function createAgent() {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ outline, text, frames: listFrames },
-    ...{ aim, lift, reveal, view, paintedView, afterPaint, afterScroll },
+    ...{ aim, lift, reveal, view, drawnView, afterPaint, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
   };

@@ -142,21 +142,9 @@ function afterPaint() {
   return afterFrames(2, 250);
 }
 
-/** @type {ReturnType<typeof afterFrames>} */
-let painting;
-
-/**
- * Begins the wait for a picture as an action ends, so that less of it is left, or none. Two frames can be on their way
- * to the screen, so only the start of a third shows that the first has arrived.
- */
-function expectPaint() {
-  painting = afterFrames(3, 10_000);
-}
-
-/** @param {boolean} changed Whether the page may have changed since expectPaint. */
-async function paintedView(changed) {
-  if (changed || !painting) expectPaint();
-  await painting;
+/** Two frames can be on their way to the screen, so only the start of a third shows that the first has arrived. */
+async function drawnView() {
+  await afterFrames(3, 10_000);
   return view();
 }
 
