@@ -10,10 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
+	"time"
 )
 
 const (
@@ -102,16 +101,18 @@ func BenchmarkDemoGIF(b *testing.B) {
 			var peak float64
 			for b.Loop() {
 				cmd := s.command("demo", "render", "long.cast", "-o", "long.gif")
-				if err := cmd.Run(); err != nil {
-					b.Fatal(err)
+				s.check(cmd.Start())
+				// It is sampled, because the peak that wait reports includes this process's own from before the exec.
+				for tick := time.Tick(2 * time.Millisecond); ; <-tick {
+					now := peakMegabytes(cmd.Process.Pid)
+					if now == 0 {
+						break
+					}
+					peak = max(peak, now)
 				}
-				usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-				peak = max(peak, float64(usage.Maxrss))
+				s.check(cmd.Wait())
 			}
-			if runtime.GOOS != "darwin" {
-				peak *= 1024
-			}
-			b.ReportMetric(peak/1e6, "peak-MB")
+			b.ReportMetric(peak, "peak-MB")
 			b.ReportMetric(float64(len(s.read("long.gif")))/1e6, "gif-MB")
 		})
 	}
