@@ -2,8 +2,8 @@
 package cli
 
 import (
-	"runtime/debug"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
