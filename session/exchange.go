@@ -7,14 +7,20 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"time"
 
 	"cic/session/internal/rpc"
 )
+
+// lastWriteGrace bounds the wait for a write into a pipe that a dead bridge's child holds open and never reads.
+const lastWriteGrace = time.Second
 
 // pending is the request in flight.
 type pending struct {
 	id     string
 	answer chan answer
+	// tried is the writer's, until that has gone.
+	tried bool
 }
 
 type answer struct {
@@ -77,6 +83,9 @@ func (s *Session) exchange(ctx context.Context, call Call) (json.RawMessage, err
 		return a.result, a.err
 	case <-s.Done():
 		cause = s.Err()
+		if !s.reachedWriter(p) {
+			return nil, NotSent.Errorf("%w", cause)
+		}
 	case <-ctx.Done():
 		cause = context.Cause(ctx)
 		if call.Method != "initialize" {
@@ -88,6 +97,16 @@ func (s *Session) exchange(ctx context.Context, call Call) (json.RawMessage, err
 		return a.result, a.err
 	default:
 		return nil, Unknown.Errorf("no reply: %w", cause)
+	}
+}
+
+// reachedWriter is for a connection that has ended. It lets a write that is under way say how far it got.
+func (s *Session) reachedWriter(p *pending) bool {
+	select {
+	case <-s.writerGone:
+		return p.tried
+	case <-time.After(lastWriteGrace):
+		return true
 	}
 }
 
@@ -113,12 +132,17 @@ func (s *Session) post(message []byte) {
 
 // writeLoop exists so that a bridge that never reads can block neither a caller nor the reader.
 func (s *Session) writeLoop() {
+	defer close(s.writerGone)
 	for {
 		select {
 		case <-s.Done():
 			return
 		case out := <-s.outbox:
-			if err := s.transport.Send(out.message); err != nil && out.request != nil {
+			err := s.transport.Send(out.message)
+			if out.request == nil {
+				continue
+			}
+			if out.request.tried = true; err != nil {
 				out.request.settle(answer{err: OutcomeOf(err).Errorf("cannot write to the bridge: %w", err)})
 			}
 		}

@@ -66,14 +66,15 @@ type Server struct {
 // Session is a connection to a bridge, safe for concurrent use. After a call with an unknown outcome it sends only
 // polls: whoever wants to act again must open another session, on purpose.
 type Session struct {
-	transport Transport
-	options   Options
-	server    Server
-	queue     queue
-	outbox    chan outgoing
-	loops     sync.WaitGroup
-	life      context.Context // ends with the connection; its cause says why
-	end       context.CancelCauseFunc
+	transport  Transport
+	options    Options
+	server     Server
+	queue      queue
+	outbox     chan outgoing
+	writerGone chan struct{}
+	loops      sync.WaitGroup
+	life       context.Context // ends with the connection; its cause says why
+	end        context.CancelCauseFunc
 
 	// Guarded by the queue.
 	lastID int64
@@ -86,7 +87,7 @@ type Session struct {
 // Open shakes hands over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
 func Open(ctx context.Context, transport Transport, options Options) (*Session, error) {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64)}
+	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64), writerGone: make(chan struct{})}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.loops.Go(s.readLoop)
 	s.loops.Go(s.writeLoop)

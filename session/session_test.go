@@ -358,3 +358,42 @@ func FuzzParseResult(f *testing.F) {
 		}
 	})
 }
+
+// brokenPipe is a connection whose end reaches the reader before the writer has told how far it got.
+type brokenPipe struct {
+	net.Conn
+	far     net.Conn
+	written int
+}
+
+func (b brokenPipe) Write(p []byte) (int, error) {
+	if !strings.Contains(string(p), "tools/call") {
+		return b.Conn.Write(p)
+	}
+	_ = b.far.Close()
+	synctest.Wait()
+	return b.written, io.ErrClosedPipe
+}
+
+func TestTheWriterDecidesTheOutcomeWhenTheConnectionEndsUnderIt(t *testing.T) {
+	for written, want := range []Outcome{NotSent, Unknown} {
+		synctest.Test(t, func(t *testing.T) {
+			near, far := net.Pipe()
+			go func() {
+				for lines := bufio.NewScanner(far); lines.Scan(); {
+					if strings.Contains(lines.Text(), `"initialize"`) {
+						_, _ = io.WriteString(far, reply([]byte("1"), greeting))
+					}
+				}
+			}()
+			s, err := Open(t.Context(), Stream(brokenPipe{near, far, written}), Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer s.Close()
+			if _, err := s.Call(t.Context(), Call{Tool: "click"}); OutcomeOf(err) != want {
+				t.Errorf("after %d bytes: %v (%v)", written, OutcomeOf(err), err)
+			}
+		})
+	}
+}
