@@ -133,6 +133,7 @@ func TestAPasswordInACallIsNeverShown(t *testing.T) {
 	for name, keys := range map[string]string{
 		"pairs":     `:form_input ref=ref_4 value="hunter2 too"`,
 		"JSON":      `:form_input {"ref": "ref_4", "value": "\"hunter2"}`,
+		"spaced":    `:form_input {"ref" : "ref_4", "value" : "hunter2"}`,
 		"batch":     `:browser_batch {"actions":[{"name":"form_input","input":{"ref":"ref_4","value":"hunter2"}}]}`,
 		"form":      "3/form_input\rref_4\thunter2",
 		"form JSON": "3/form_input\rref_4\thunter2\x0f",

@@ -13,7 +13,7 @@ import (
 
 // A call is matched as text, in JSON or as key=value, since it must be hidden before it is finished enough to parse.
 var (
-	refArgument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:=|":\s*)["']?([\w-]+)`) })
+	refArgument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:=|"\s*:\s*)["']?([\w-]+)`) })
 	typedArgument = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b(?:value|text)=|"(?:value|text)"\s*:\s*)(?:"((?:[^"\\]|\\.?)*)|'([^']*)|(\S*))`)
 	})
