@@ -111,5 +111,5 @@ func TestResizeWindow(t *testing.T) {
 	c := show(t, "")
 	defer c.do("resize_window", args{"width": 1280, "height": 860})
 	c.do("resize_window", args{"width": 900, "height": 700}, "900x700")
-	c.do("wait_for", args{"expression": "innerWidth > 880 && innerWidth <= 900", "timeout": 5}) // less any frame
+	c.do("wait_for", args{"expression": "innerWidth == 900", "timeout": 5})
 }
