@@ -32,9 +32,20 @@ func checkFile(t *testing.T, path, want string) {
 	}
 }
 
+// withoutTimes blanks the clock and the durations, and keeps every column in its place.
+func withoutTimes(screen string) string {
+	screen = regexp.MustCompile(`\d\d:\d\d:\d\d`).ReplaceAllString(screen, "00:00:00")
+	return regexp.MustCompile(` +[\d.]+ m?s ─*`).ReplaceAllStringFunc(screen, func(took string) string {
+		if strings.HasSuffix(took, "─") {
+			return " 0 ms " + strings.Repeat("─", draw.Width(took)-6)
+		}
+		return strings.Repeat(" ", len(took)-5) + "0 ms "
+	})
+}
+
 func TestReferenceScreens(t *testing.T) {
 	for _, size := range [][2]int{{60, 16}, {80, 24}, {160, 24}} {
-		c := newCockpit(t, size[0], size[1], nil)
+		c := newCockpit(t, size[0], size[1], map[string]string{"form_input": "Done."})
 		screens := c.plain()
 		c.browsing.mode = bareOutlineMode
 		c.press("2")
@@ -43,6 +54,16 @@ func TestReferenceScreens(t *testing.T) {
 		screens += "\n\n" + c.plain()
 		c.press("f")
 		screens += "\n\n" + c.plain()
+		c.press("\x1b3/form_input\t")
+		screens += "\n\n" + c.plain()
+		c.press("\rref_3\tFor Grace")
+		screens += "\n\n" + c.plain()
+		c.press("\r")
+		c.see("form_input · ok")
+		c.until(func() bool { return c.jobs.running == nil })
+		c.press("4")
+		c.until(func() bool { return !c.entry.Stale })
+		screens += "\n\n" + withoutTimes(c.plain())
 		screens = regexp.MustCompile(` +\n`).ReplaceAllString(screens+"\n", "\n")
 		checkFile(t, fmt.Sprintf("testdata/%dx%d.txt", size[0], size[1]), screens)
 	}
