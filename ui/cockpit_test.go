@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -19,7 +21,7 @@ import (
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/snss"
-	"cic/ui/internal/tabs"
+	"cic/ui/internal/terminal"
 )
 
 const cannedOutline = `heading "Order form" [ref_1] level="1"
@@ -45,9 +47,10 @@ func (b cannedBridge) Call(_ context.Context, call session.Call) (*session.Resul
 	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(answer)))
 }
 
-func (cannedBridge) Tools(context.Context) ([]session.Tool, error) {
+func (b cannedBridge) Tools(context.Context) ([]session.Tool, error) {
 	tools, _, err := session.ParseTools(builtin.ToolList())
-	return tools, err
+	without, _ := b.answers.Load("without")
+	return slices.DeleteFunc(tools, func(tool session.Tool) bool { return tool.Name == without }), err
 }
 
 func (cannedBridge) Server() session.Server  { return session.Server{Title: "Chromium 156"} }
@@ -61,9 +64,16 @@ type cockpit struct {
 	t      testing.TB
 	inbox  chan tea.Msg
 	bridge cannedBridge
+	// disk takes the profiles that the cockpit is to find there.
+	disk chan []snss.Profile
 }
 
 func newCockpit(t testing.TB, width, height int, answers map[string]string) cockpit {
+	t.Helper()
+	return newCockpitWith(t, width, height, answers, nil)
+}
+
+func newCockpitWith(t testing.TB, width, height int, answers, variables map[string]string) cockpit {
 	t.Helper()
 	t.Setenv("SSH_CONNECTION", "keeps the desktop's clipboard out of it")
 	bridge, usual := cannedBridge{new(sync.Map), make(chan struct{})}, map[string]string{
@@ -75,19 +85,32 @@ func newCockpit(t testing.TB, width, height int, answers map[string]string) cock
 	for tool, answer := range usual {
 		bridge.answers.Store(tool, answer)
 	}
-	nowhere, _ := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	written, err := os.Create(filepath.Join(t.TempDir(), "screen"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	disk := make(chan []snss.Profile, 1)
+	watchDisk := func(ctx context.Context, _ snss.Options, changed func([]snss.Profile)) {
+		for ctx.Err() == nil {
+			select {
+			case profiles := <-disk:
+				changed(profiles)
+			case <-ctx.Done():
+			}
+		}
+	}
 	m, err := newModel(Options{
-		Bridge: "private", Guard: guard.Home{StateDir: t.TempDir(), RuntimeDir: t.TempDir()}, Secrets: []string{"SHOP"},
+		Bridge: "private", Guard: guard.Home{StateDir: t.TempDir(), RuntimeDir: shortTempDir(t)}, Secrets: []string{"SHOP"},
 		Connect:     func(context.Context, string, io.Writer, func()) (Conn, error) { return bridge, nil },
 		Bridges:     func(context.Context) []Bridge { return []Bridge{{Name: "private"}, {Name: "other"}} },
 		BridgeFlags: func(string) []string { return nil },
 		Doctor:      func(context.Context, string) string { return "✓ fine" },
-	}, &output{File: nowhere}, func(string) string { return "" })
+	}, outside{terminal.NewScreen(written), func(name string) string { return variables[name] }, watchDisk})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, ended := cockpit{m, t, make(chan tea.Msg), bridge}, make(chan struct{})
-	m.send = func(msg tea.Msg) {
+	c, ended := cockpit{m, t, make(chan tea.Msg), bridge, disk}, make(chan struct{})
+	m.Loop.Send = func(msg tea.Msg) {
 		select {
 		case c.inbox <- msg:
 		case <-ended:
@@ -95,17 +118,27 @@ func newCockpit(t testing.TB, width, height int, answers map[string]string) cock
 	}
 	t.Cleanup(func() {
 		close(ended)
-		m.shutDown()
-		if m.crash != nil {
-			t.Error(m.crash)
+		if _, crash := m.shutDown(); crash != nil {
+			t.Error(crash)
 		}
-		_ = nowhere.Close()
+		_ = written.Close()
 	})
-	m.connect("private")
-	m.open.Set(tabs.NewIndex(profiles(4), nil))
+	m.Init()
+	disk <- profiles(4)
 	m.Update(tea.WindowSizeMsg{Width: width, Height: height})
-	c.until(func() bool { return m.currentTab().ID != 0 })
+	c.until(func() bool { return m.Link.Current().ID != 0 })
+	c.see("Open tabs (4)")
 	return c
+}
+
+// shortTempDir is for sockets, whose paths must be short.
+func shortTempDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "cic")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
 }
 
 func profiles(count int) []snss.Profile {

@@ -3,117 +3,110 @@ package ui
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"sync"
+	"io"
+	"path/filepath"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/session/browser"
+	"cic/snss"
 	"cic/ui/internal/action"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/form"
+	"cic/ui/internal/bridges"
+	"cic/ui/internal/calls"
+	"cic/ui/internal/guarding"
+	"cic/ui/internal/help"
 	"cic/ui/internal/history"
+	"cic/ui/internal/link"
+	"cic/ui/internal/loop"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/page"
 	"cic/ui/internal/picture"
-	"cic/ui/internal/result"
-	"cic/ui/internal/tabs"
+	"cic/ui/internal/recording"
+	"cic/ui/internal/status"
+	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
-	"cic/ui/internal/tools"
+	"cic/ui/internal/view"
+	"cic/ui/internal/views/log"
+	"cic/ui/internal/views/page"
+	"cic/ui/internal/views/tabs"
+	"cic/ui/internal/views/tools"
 )
 
-// model holds the cockpit's state and routes messages. What each action does is in the file of its view.
-// Only Update and View touch it: background work hands back functions for Update to run.
+const spinnerStep = 100 * time.Millisecond
+
+// model routes messages to the views, and draws what they give it. Only Update changes anything: background work hands
+// back functions for it to run.
 type model struct {
-	options  Options
-	theme    *theme.Theme
-	terminal picture.Terminal
-	screen   *output
-	actions  action.Table
-
-	width, height int
-	view          view
-	focus         [viewCount]paneID
-	zoomed        bool
-	fullURLs      bool
-	paused        bool
-	overlays      []overlay.Overlay
-	// interjections are overlays that wait for a pause in the typing.
-	interjections []overlay.Overlay
-	lastKey       time.Time
-	notice        notice
-
-	group     tabs.Group
-	open      tabs.Open
-	result    result.Pane
-	outline   page.Outline
-	text      page.Text
-	shot      page.Shot
-	drawer    page.Drawer
-	tools     tools.List
-	detail    tools.Detail
-	form      *form.Form
-	log       history.Log
-	passwords history.Passwords
-	entry     result.Pane // the call selected in the log
-	stderr    history.Stderr
-
-	link      *link
-	disk      disk
-	adoption  *adoption
-	browsing  browsing
-	recording recording
-	// drafts holds each tool's last arguments, and typed the earlier answers of each prompt.
-	drafts map[string]json.RawMessage
-	typed  map[string][]string
-	// unfinished is a form that was closed in the middle of editing its JSON.
-	unfinished *form.Form
-	// refs is the elements of the last page read, by any route.
-	refs []browser.Element
-
-	ctx      context.Context
-	cancel   context.CancelFunc
-	workers  sync.WaitGroup
-	send     func(tea.Msg)
-	commands []tea.Cmd
-	jobs     jobQueue
-	ticking  bool
-	// crash is a panic in background work, which ends the program.
-	crash error
+	view.Env
+	firstBridge string
+	calls       *calls.Calls
+	guard       *guarding.Guard
+	recorder    *recording.Recorder
+	// dragged is the pane in which the mouse's button went down, until it comes up.
+	dragged view.PaneID
+	ticking bool
 }
 
-// pane is anything with a box on the screen.
-type pane interface {
-	View(draw.Frame) (title, note string, lines []string)
-	Move(rows int)
+// outside is the parts of the world that tests replace.
+type outside struct {
+	screen    *terminal.Screen
+	getenv    func(string) string
+	watchDisk func(context.Context, snss.Options, func([]snss.Profile))
 }
 
-func newModel(options Options, screen *output, getenv func(string) string) (*model, error) {
+// newModel puts the cockpit together, and starts nothing.
+func newModel(options Options, world outside) (*model, error) {
+	env := view.Env{
+		Loop: loop.New(), Panes: new(view.Manager), Overlays: new(overlay.Stack), Status: new(status.Line), Actions: new(action.Table),
+		Screen: world.screen,
+		Display: &view.Display{
+			Theme: theme.New(world.getenv("NO_COLOR") == ""), Terminal: picture.Detect(world.getenv), Unmasked: options.Unmasked,
+		},
+	}
+	made := calls.New(env.Loop, env.Display)
+	env.Link = link.New(link.Options{
+		Loop: env.Loop, Status: env.Status, Actions: env.Actions, Record: made.Record, Stderr: made.StderrWriter, AdoptInterval: options.AdoptInterval,
+		Dial: func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (link.Conn, error) {
+			return options.Connect(ctx, bridge, stderr, toolsChanged)
+		},
+	})
 	m := &model{
-		options: options, screen: screen, theme: theme.New(getenv("NO_COLOR") == ""), terminal: picture.Detect(getenv),
-		focus:     [viewCount]paneID{openPane, outlinePane, toolsPane, logPane},
-		link:      &link{name: options.Bridge, browser: noBrowser()},
-		recording: recording{external: getenv(recordingVariable) != "", unmasked: options.Unmasked, secretVariables: options.SecretVariables},
-		drafts:    map[string]json.RawMessage{}, typed: map[string][]string{},
+		Env: env, firstBridge: options.Bridge, calls: made,
+		guard: guarding.New(env, options.Guard), recorder: recording.New(env, options.SecretVariables, world.getenv),
 	}
-	m.ctx, m.cancel = context.WithCancel(context.Background())
-	m.group.Notes = map[int64]string{}
-	m.shot.Scroll = m.scrollPage
-	m.actions = m.actionTable()
-	if err := m.actions.Rebind(options.Keys, formPane); err != nil {
-		return nil, err
+
+	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))
+	tabsView := tabs.New(env, tabs.Options{Calls: made, WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) {
+		world.watchDisk(ctx, options.Tabs, changed)
+	}})
+	toolsView := tools.New(env, tools.Options{Calls: made, Saved: saved, Secrets: options.Secrets})
+	env.Panes.Add(tabsView, view.OpenPane)
+	env.Panes.Add(page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress}), view.OutlinePane)
+	env.Panes.Add(toolsView, view.ToolsPane)
+	env.Panes.Add(log.New(env, log.Options{Calls: made, Saved: saved, Compose: toolsView.Compose, BridgeFlags: options.BridgeFlags}), view.LogPane)
+
+	actions := []action.Action{m.filterAction()}
+	for _, v := range env.Panes.Views() {
+		actions = append(actions, v.Actions()...)
 	}
-	m.result.Advice = m.say("{open} opens a page, {adopt} adopts a tab that is open already, and {command} calls any tool. Answers show here.")
-	m.entry.Advice = "The selected call's result shows here."
-	return m, nil
+	menu := bridges.Menu{Env: env, Doctor: options.Doctor, List: func(ctx context.Context) (list []bridges.Bridge) {
+		for _, bridge := range options.Bridges(ctx) {
+			list = append(list, bridges.Bridge(bridge))
+		}
+		return list
+	}}
+	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.guard.Actions(), m.recorder.Actions(),
+		m.searchActions(), m.generalActions(), m.movingActions()))
+	return m, env.Actions.Rebind(options.Keys, view.FormPane)
 }
 
 // Init starts the slow things in the background, so that the first frame waits for neither bridge nor disk.
 func (m *model) Init() tea.Cmd {
-	m.connect(m.options.Bridge)
-	m.watchDisk()
-	m.watchGuard()
+	for _, v := range m.Panes.Views() {
+		v.Start()
+	}
+	m.Link.Connect(m.firstBridge)
+	m.guard.Watch(m.calls.AddOthers)
 	return nil
 }
 
@@ -121,54 +114,50 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		// A pty whose size was never set reports zero.
-		m.width, m.height = cmp.Or(msg.Width, fullWidth), cmp.Or(msg.Height, fullHeight)
-		m.terminal.CellPixels = m.screen.resized(m.width, m.height)
+		m.Panes.Width, m.Panes.Height = cmp.Or(msg.Width, view.FullWidth), cmp.Or(msg.Height, view.FullHeight)
+		m.Display.Terminal.CellPixels = m.Screen.Resize(m.Panes.Width, m.Panes.Height)
 	case tea.KeyMsg:
-		m.keys(msg)
+		for i, key := range terminal.SplitKeys(msg, m.meansAlt) {
+			if i > 0 {
+				m.settle()
+			}
+			m.key(key)
+		}
 	case tea.MouseMsg:
 		m.mouse(msg)
-	case posted:
+	case loop.Posted:
 		msg()
 	}
-	m.reconcile()
-	commands := m.commands
-	m.commands = nil
-	return m, tea.Batch(commands...)
+	m.settle()
+	return m, m.Loop.TakeCommands()
 }
 
-// reconcile brings whatever depends on the selection and the layout up to date.
-func (m *model) reconcile() {
-	tool, _ := m.tools.Selected()
-	m.detail.Set(tool)
-	// A tab that stopped matching a forgotten filter would hand its place as the current tab to another.
-	if m.group.Filter() != "" && m.focused() != groupPane {
-		m.group.SetFilter("")
-	}
-	m.followLog()
-	m.followCurrentTab()
-	m.keepFocusOnScreen()
-	m.showInterjections()
-	m.placeLabels()
-	m.renderPictures()
-	m.flagSecretInput()
+// settle brings up to date whatever depends on the selection and the layout, so that drawing has only to read.
+func (m *model) settle() {
+	m.Panes.Update()
+	m.Overlays.Update(m.bodyFrame())
+	m.RenderPictures()
+	m.recorder.Update()
 	m.animate()
 }
 
-func (m *model) quit() { m.commands = append(m.commands, tea.Quit) }
+// animate redraws ten times a second, but only while something with a spinner runs, or waits for its moment.
+func (m *model) animate() {
+	state, _ := m.Link.State()
+	_, working := m.Panes.Progress()
+	if m.ticking || !working && m.Link.Running() == nil && !m.Overlays.Waiting() && state != link.Connecting {
+		return
+	}
+	m.ticking = true
+	m.Loop.After(spinnerStep, func() { m.ticking = false })
+}
 
-// shutDown runs after the screen has been restored. It returns what the user should still be told.
-func (m *model) shutDown() (notes []string) {
-	m.jobs.abandon()
-	if m.adoption != nil {
-		m.adoption.cancel()
-	}
-	_, _ = m.screen.File.WriteString(m.terminal.Erase())
-	for _, note := range []string{m.stopRecording(), m.link.leave()} {
-		if note != "" {
-			notes = append(notes, note)
-		}
-	}
-	m.cancel()
-	m.workers.Wait()
-	return notes
+// shutDown runs after the screen has been restored. It returns what the user should still be told, and any panic.
+func (m *model) shutDown() (notes []string, crash error) {
+	m.Link.Abandon()
+	m.Panes.Cancel()
+	m.Screen.Aside(m.Display.Terminal.Erase())
+	recorded, _ := m.recorder.Stop()
+	notes = slices.DeleteFunc([]string{recorded, m.Link.Leave()}, func(note string) bool { return note == "" })
+	return notes, m.Loop.Stop()
 }

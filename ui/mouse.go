@@ -1,72 +1,96 @@
 package ui
 
 import (
-	"slices"
-	"time"
-
 	tea "github.com/charmbracelet/bubbletea"
 
+	"cic/ui/internal/bars"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
+// mouse goes to the top overlay, else to the header or the pane under it.
 func (m *model) mouse(event tea.MouseMsg) {
-	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[event.Button]
-	if event.Action != tea.MouseActionPress || wheel == 0 && event.Button != tea.MouseButtonLeft {
+	if event.Action != tea.MouseActionPress {
+		m.drag(event)
 		return
 	}
-	m.lastKey = time.Now() // a question must not appear under the second of two clicks
-	if top := m.topOverlay(); top != nil {
-		if _, inMode := top.(*overlay.Mode); wheel == 0 {
-			m.clickOverlay(top, event.X, event.Y)
-		} else if !inMode {
+	wheel := view.Wheel(event)
+	if wheel == 0 && event.Button != tea.MouseButtonLeft {
+		return
+	}
+	m.Overlays.NoteInput() // a question must not appear under the second of two clicks
+	if top := m.Overlays.Top(); top != nil {
+		m.mouseOnOverlay(top, event)
+		return
+	}
+	if id, found := bars.ViewAt(m.Env, event.X); found && event.Y == 0 && wheel == 0 {
+		m.Panes.Activate(id)
+	}
+	for _, p := range m.Panes.Shown() {
+		if p.Contains(event.X, event.Y) {
+			m.mouseOnPane(p, event)
+		}
+	}
+}
+
+// drag passes the mouse's moves, and the button's coming up, to the pane in which it went down.
+func (m *model) drag(event tea.MouseMsg) {
+	for _, p := range m.Panes.Shown() {
+		if pane, pointed := p.Pane.(view.Pointed); pointed && p.ID == m.dragged {
+			event.X, event.Y = event.X-p.Inner().X, event.Y-p.Inner().Y
+			pane.Mouse(event)
+		}
+	}
+	if event.Action == tea.MouseActionRelease {
+		m.dragged = 0
+	}
+}
+
+// mouseOnPane focuses a pane and selects a row. A click on the row that was selected already acts on it.
+func (m *model) mouseOnPane(p view.Placed, event tea.MouseMsg) {
+	inner, wheel, hadFocus := p.Inner(), view.Wheel(event), m.Panes.Focused() == p.ID
+	inside := inner.Contains(event.X, event.Y)
+	event.X, event.Y = event.X-inner.X, event.Y-inner.Y
+	if wheel == 0 {
+		m.Status.Clear()
+	}
+	switch pane, pointed := p.Pane.(view.Pointed); {
+	case pointed && inside:
+		m.dragged = p.ID
+		pane.Mouse(event)
+	case wheel != 0 && p.ID&(view.GroupPane|view.FormPane) != 0:
+		p.Pane.Move(wheel)
+	case wheel != 0:
+		p.Pane.Move(3 * wheel)
+	default:
+		m.Panes.Focus(p.ID)
+		rows, hasRows := p.Pane.(view.Rows)
+		again := hasRows && inside && rows.Click(event.Y)
+		if again && hadFocus {
+			m.activate()
+		}
+	}
+}
+
+// mouseOnOverlay treats rows as a pane does. A click beside the box closes it, unless that would answer a question or
+// lose text.
+func (m *model) mouseOnOverlay(top overlay.Overlay, event tea.MouseMsg) {
+	if wheel := view.Wheel(event); wheel != 0 {
+		if _, inMode := top.(*overlay.Mode); !inMode {
 			top.Key(tea.KeyMsg{Type: map[int]tea.KeyType{-1: tea.KeyUp, 1: tea.KeyDown}[wheel]})
 		}
 		return
 	}
-	if event.Y == 0 && wheel == 0 {
-		_, edges := m.header()
-		if i, _ := slices.BinarySearch(edges, event.X+1); i > 0 && i < len(edges) {
-			m.view = view(i - 1)
-		}
-	}
-	for _, p := range m.arrangement().shown() {
-		switch inner := p.Inner(); {
-		case !p.Contains(event.X, event.Y):
-		case wheel != 0 && p.id&(groupPane|formPane) != 0:
-			m.pane(p.id).Move(wheel)
-		case wheel != 0:
-			m.pane(p.id).Move(3 * wheel)
-		default:
-			m.click(p.id, event.X-inner.X, event.Y-inner.Y, inner.Contains(event.X, event.Y))
-		}
-	}
-}
-
-// click focuses a pane and selects a row. A click on the row that was selected already acts on it.
-func (m *model) click(id paneID, column, line int, inside bool) {
-	hadFocus := m.focused() == id
-	m.notice = notice{}
-	if id == shotPane && inside {
-		m.clickPicture(column, line)
-		return
-	}
-	m.focus[m.view] = id
-	if pane, ok := m.pane(id).(interface{ Click(line int) bool }); ok && inside && pane.Click(line) && hadFocus {
-		m.activate()
-	}
-}
-
-// clickOverlay treats rows as click does. A click beside the box closes it, unless that would answer a question or lose text.
-func (m *model) clickOverlay(top overlay.Overlay, x, y int) {
-	body := m.arrangement().body()
-	box := top.View(m.frame(body.W, body.H)).Place(body)
-	if rows, ok := top.(overlay.Clickable); ok && box.Inner().Contains(x, y) && rows.Click(y-box.Inner().Y) {
+	box := top.View(m.bodyFrame()).Place(m.Panes.Body())
+	rows, hasRows := top.(overlay.Clickable)
+	again := hasRows && box.Inner().Contains(event.X, event.Y) && rows.Click(m.bodyFrame(), event.Y-box.Inner().Y)
+	if again {
 		m.key(tea.KeyMsg{Type: tea.KeyEnter})
 	}
 	switch top.(type) {
 	case *overlay.Picker, *overlay.Text:
-		if !box.Contains(x, y) {
-			m.dismiss(top)
+		if !box.Contains(event.X, event.Y) {
+			m.Overlays.Dismiss(top)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 func (c cockpit) clickOn(text string) {
@@ -36,16 +37,19 @@ func TestClickingInAndBesideOverlays(t *testing.T) {
 	} {
 		c := newCockpit(t, 100, 30, nil)
 		chosen = ""
-		c.push(test.Overlay)
+		c.Overlays.Push(test.Overlay)
 		c.clickOn("Which?")
-		if c.clickOn("Oolong"); chosen != "" {
+		c.clickOn("Oolong")
+		if chosen != "" {
 			t.Errorf("%T: one click chose %s", test.Overlay, chosen)
 		}
-		if c.clickOn("Oolong"); chosen != "Oolong" || c.topOverlay() != nil {
+		c.clickOn("Oolong")
+		if chosen != "Oolong" || c.Overlays.Top() != nil {
 			t.Errorf("%T: two clicks chose %q", test.Overlay, chosen)
 		}
-		c.push(test.Overlay)
-		if c.clickOn("4 Log"); (c.topOverlay() == nil) != test.closesFromOutside || c.view != tabsView {
+		c.Overlays.Push(test.Overlay)
+		c.clickOn("4 Log")
+		if (c.Overlays.Top() == nil) != test.closesFromOutside || c.Panes.Active() != view.Tabs {
 			t.Errorf("%T: a click outside left\n%s", test.Overlay, c.plain())
 		}
 	}

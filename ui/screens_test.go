@@ -5,18 +5,18 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/session"
+	"cic/session/browser"
 	"cic/snss"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/tabs"
+	"cic/ui/internal/view"
 )
 
 // checkFile compares a generated file with what is committed. `make docs` rewrites it.
@@ -47,10 +47,11 @@ func TestReferenceScreens(t *testing.T) {
 	for _, size := range [][2]int{{60, 16}, {80, 24}, {160, 24}} {
 		c := newCockpit(t, size[0], size[1], map[string]string{"form_input": "Done."})
 		screens := c.plain()
-		c.browsing.mode = bareOutlineMode
-		c.press("2")
-		c.see("Order form")
-		c.until(func() bool { return c.outline.Len() > 0 && c.jobs.running == nil })
+		c.showPage()
+		if size[0] >= view.WideWidth {
+			c.press("pp") // past the picture, to the outline alone
+			c.idle()
+		}
 		screens += "\n\n" + c.plain()
 		c.press("f")
 		screens += "\n\n" + c.plain()
@@ -60,9 +61,9 @@ func TestReferenceScreens(t *testing.T) {
 		screens += "\n\n" + c.plain()
 		c.press("\r")
 		c.see("form_input · ok")
-		c.until(func() bool { return c.jobs.running == nil })
+		c.until(func() bool { return c.Link.Running() == nil })
 		c.press("4")
-		c.until(func() bool { return !c.entry.Stale })
+		c.until(func() bool { return !c.calls.Selected.Stale })
 		screens += "\n\n" + withoutTimes(c.plain())
 		screens = regexp.MustCompile(` +\n`).ReplaceAllString(screens+"\n", "\n")
 		checkFile(t, fmt.Sprintf("testdata/%dx%d.txt", size[0], size[1]), screens)
@@ -75,7 +76,7 @@ func TestKeyReference(t *testing.T) {
 		"`?` shows these in the cockpit, and `Ctrl-P` runs any of them by name. The id is what " +
 		"[`[keys]`](configuration.md#keys) rebinds.\n")
 	section, ids := "", map[string]bool{}
-	for _, a := range new(model).actionTable() {
+	for _, a := range *newCockpit(t, 80, 24, nil).Actions {
 		if a.Section != section {
 			section = a.Section
 			fmt.Fprintf(&page, "\n## %s\n\n| Key | Does | Id |\n|---|---|---|\n", section)
@@ -108,9 +109,11 @@ func TestSelectionStaysOnItsTabWhenTheDiskChanges(t *testing.T) {
 	window := &changed[1].Windows[0]
 	window.Tabs = append([]snss.Tab{{ID: 500, URL: "https://new.example/"}}, window.Tabs[1:]...)
 	window.Tabs[2], window.Tabs[20] = window.Tabs[20], window.Tabs[2]
-	c.open.Set(tabs.NewIndex(changed, nil))
-	if c.press("s"); c.selectedEntry().ID != 3 {
-		t.Errorf("the selection moved to tab %d", c.selectedEntry().ID)
+	c.disk <- changed
+	c.see("Open tabs (40)")
+	c.press("s")
+	if !strings.Contains(c.plain(), "▸ ○ news.example") {
+		t.Errorf("the selection moved:\n%s", c.plain())
 	}
 }
 
@@ -126,7 +129,9 @@ func TestAClosedProfilesTabIsNeitherInTheGroupNorAdoptable(t *testing.T) {
 func TestAdoptionNamesTheSelectedTabAndSaysIfAnotherArrives(t *testing.T) {
 	c := newCockpit(t, 120, 30, nil)
 	// Without the built-in bridge's own tools, the user has to move the tab.
-	c.setTools(slices.DeleteFunc(slices.Clone(c.tools.All()), func(tool session.Tool) bool { return tool.Name == "handle_dialog" }))
+	c.bridge.answers.Store("without", "handle_dialog")
+	c.Link.ListTools()
+	c.until(func() bool { return c.Link.Browser().Lacks(browser.Take) != "" })
 	c.press("a")
 	c.see("Move “Inbox”, tab 1 of Chrome · Personal · window 1 “Errands”")
 	c.see("poll 1")
@@ -142,7 +147,7 @@ func TestAddressCompletesFromOpenTabsAndKeepsTheQueryOutOfSight(t *testing.T) {
 	}
 	c.press("\r")
 	c.see("✓ Opened shop.example/order")
-	if record := c.result.Record; string(record.Call.Args) != `{"tabId":99,"url":"https://shop.example/order"}` || !record.Call.Private {
+	if record := c.calls.Latest.Record; string(record.Call.Args) != `{"tabId":99,"url":"https://shop.example/order"}` || !record.Call.Private {
 		t.Errorf("the log holds %s", record.Call.Args)
 	}
 }
@@ -163,7 +168,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 		random, c := rand.New(rand.NewPCG(seed, 12)), newCockpit(t, 100, 30, nil)
 		for range 1200 {
 			var msg tea.Msg = keyOf(keys[random.IntN(len(keys))])
-			_, prompting := c.topOverlay().(*overlay.Prompt)
+			_, prompting := c.Overlays.Top().(*overlay.Prompt)
 			switch roll := random.IntN(40); {
 			case roll == 0:
 				msg = tea.WindowSizeMsg{Width: 1 + random.IntN(8), Height: 1 + random.IntN(6)}
@@ -172,7 +177,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 			case roll == 3:
 				msg = tea.KeyMsg{Type: tea.KeyRunes, Paste: true, Runes: []rune("a\x1b[2J\r\n\t\u202e🍵{\"")}
 			case roll <= 6:
-				msg = tea.MouseMsg{X: random.IntN(c.width), Y: random.IntN(c.height), Button: tea.MouseButton(1 + random.IntN(5))}
+				msg = tea.MouseMsg{X: random.IntN(c.Panes.Width), Y: random.IntN(c.Panes.Height), Button: tea.MouseButton(1 + random.IntN(5))}
 			case roll <= 9:
 				msg = tea.KeyMsg{Type: tea.KeyUp - tea.KeyType(random.IntN(10))}
 			case prompting && strings.ContainsAny(msg.(tea.KeyMsg).String(), "/."):
@@ -184,10 +189,14 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 				c.Update(posted)
 			default:
 			}
+			// If drawing changed any state, the race detector would report these two.
+			var drawing sync.WaitGroup
+			drawing.Go(func() { c.render() })
 			rows := strings.Split(c.plain(), "\n")
+			drawing.Wait()
 			for _, row := range rows {
-				if len(rows) > c.height || c.width > 20 && draw.Width(row) > c.width || strings.ContainsFunc(row, unicode.IsControl) || strings.Contains(row, "\u202e") {
-					t.Fatalf("seed %d, at %d×%d after %v: %q in\n%s", seed, c.width, c.height, msg, row, c.plain())
+				if len(rows) > c.Panes.Height || c.Panes.Width > 20 && draw.Width(row) > c.Panes.Width || strings.ContainsFunc(row, unicode.IsControl) || strings.Contains(row, "\u202e") {
+					t.Fatalf("seed %d, at %d×%d after %v: %q in\n%s", seed, c.Panes.Width, c.Panes.Height, msg, row, c.plain())
 				}
 			}
 		}

@@ -7,18 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session"
 	"cic/session/guard"
 	"cic/snss"
-	"cic/ui/internal/input"
 	"cic/ui/internal/picture"
-	"cic/ui/internal/tools"
+	"cic/ui/internal/terminal"
+	"cic/ui/internal/views/tools"
 )
 
 // Conn is an open session, behind whatever layers its calls must pass.
@@ -70,36 +66,28 @@ type Options struct {
 
 // Run shows the cockpit on the process's terminal until the user quits. It leaves no goroutine or child behind.
 func Run(options Options) error {
-	screen := &output{File: os.Stdout, stale: make(chan struct{}, 1)}
-	m, err := newModel(options, screen, os.Getenv)
+	m, err := newModel(options, realWorld())
 	if err != nil {
 		return err
 	}
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(1),
-		tea.WithInput(input.Terminal{File: os.Stdin}), tea.WithOutput(screen))
-	m.send = program.Send
-	m.spawn(func() func() {
-		screen.paint(m.ctx)
-		return nil
-	})
-
-	// Bubble Tea sees to SIGINT and SIGTERM.
-	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
-	defer stop()
-	defer context.AfterFunc(hungUp, program.Quit)()
-
-	_, err = program.Run()
-	for _, note := range m.shutDown() {
+	err = terminal.Run(m, m.Screen, m.Loop)
+	notes, crash := m.shutDown()
+	for _, note := range notes {
 		fmt.Fprintln(os.Stderr, "cic:", guard.Line(note))
 	}
-	if errors.Is(err, tea.ErrInterrupted) || hungUp.Err() != nil {
-		return m.crash
-	}
-	return errors.Join(m.crash, err)
+	return errors.Join(crash, err)
 }
 
+func realWorld() outside { return outside{terminal.NewScreen(os.Stdout), os.Getenv, snss.Watch} }
+
 // CheckKeys reports what is wrong with the config's key bindings, as Run would.
-func CheckKeys(keys map[string]string) error { return new(model).actionTable().Rebind(keys, formPane) }
+func CheckKeys(keys map[string]string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	_, err := newModel(Options{Keys: keys}, realWorld())
+	return err
+}
 
 // ImageProtocol names the way in which the cockpit would draw pictures on this terminal.
 func ImageProtocol() string { return picture.Detect(os.Getenv).Protocol }

@@ -2,17 +2,40 @@
 package action
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // Scope is a set of panes, one to a bit.
 type Scope uint32
+
+// The sections of the help, in its order.
+const (
+	Tabs       = "Tabs"
+	Page       = "Page"
+	Tools      = "Tools"
+	Forms      = "Forms"
+	Results    = "Results and the log"
+	Everywhere = "Everywhere"
+	Moving     = "Moving around"
+)
+
+// Place is where an action stands in the footer.
+type Place int
+
+// The places.
+const (
+	// Usual shows an action that can run, as long as there is room.
+	Usual Place = iota
+	Hidden
+	// First leads the footer.
+	First
+	// Always is like Usual, and shows the action even while it cannot run.
+	Always
+	// Kept stays in sight at the end, however narrow the footer is.
+	Kept
+)
 
 // Action is one thing that the user can do.
 type Action struct {
@@ -23,12 +46,46 @@ type Action struct {
 	Label string
 	// Short is the action's word in the footer. Without one it stays out.
 	Short string
+	// Hint, if set, gives the word and the place in the footer as things stand now.
+	Hint func() (short string, place Place)
+	// Activates is the panes in which a second click on a row, or Enter in a filter, runs the action.
+	Activates Scope
 	// Section heads it in the help.
 	Section string
 	Scope   Scope
 	// Disabled, if set, says why the action cannot run now, and is empty when it can.
 	Disabled func() string
 	Run      func()
+
+	// rebound is set if the user chose the key.
+	rebound bool
+}
+
+// Keys parts a list of keys at its spaces. The space bar is written "space".
+func Keys(list string) (keys []string) {
+	for key := range strings.FieldsSeq(list) {
+		if key == "space" {
+			key = " "
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// Unless gives the reason that an action is disabled, unless it is possible.
+func Unless(possible bool, reason string) string {
+	if possible {
+		return ""
+	}
+	return reason
+}
+
+// Section puts actions under a heading of the help.
+func Section(name string, actions ...Action) []Action {
+	for i := range actions {
+		actions[i].Section = name
+	}
+	return actions
 }
 
 // Reason says why the action cannot run now, and is empty when it can.
@@ -64,7 +121,8 @@ func KeyName(key string) string {
 	modifier, rest, chord := strings.Cut(key, "+")
 	name := strings.ToUpper(modifier[:1]) + modifier[1:]
 	if chord {
-		if name += "-"; len(rest) == 1 {
+		name += "-"
+		if len(rest) == 1 {
 			return name + strings.ToUpper(rest)
 		}
 		name += KeyName(rest)
@@ -75,14 +133,36 @@ func KeyName(key string) string {
 // Table is every action, in the order of the help.
 type Table []Action
 
-// Find returns the action that a key runs in a pane.
-func (t Table) Find(key string, pane Scope) (Action, bool) {
+// NewTable sorts actions into their sections.
+func NewTable(actions []Action) Table {
+	order := []string{Tabs, Page, Tools, Forms, Results, Everywhere, Moving}
+	slices.SortStableFunc(actions, func(a, b Action) int { return slices.Index(order, a.Section) - slices.Index(order, b.Section) })
+	return actions
+}
+
+// Find returns the action that a key runs in a pane. Of several, the one with the strongest claim wins.
+func (t Table) Find(key string, pane Scope) (best Action, found bool) {
 	for _, a := range t {
-		if a.Scope&pane != 0 && slices.Contains(a.Keys, key) {
-			return a, true
+		if a.Scope&pane != 0 && slices.Contains(a.Keys, key) && (!found || a.claim(key, pane) > best.claim(key, pane)) {
+			best, found = a, true
 		}
 	}
-	return Action{}, false
+	return best, found
+}
+
+// Say fills in the key of each {action-id}, so that advice follows the user's bindings.
+func (t Table) Say(text string) string {
+	for _, a := range t {
+		if !strings.Contains(text, a.ID) {
+			continue
+		}
+		name := a.KeyName()
+		if name == "" {
+			name = "“" + a.Label + "” in the palette"
+		}
+		text = strings.ReplaceAll(text, "{"+a.ID+"}", name)
+	}
+	return text
 }
 
 // Get returns the action with that id, or the zero action.
@@ -93,50 +173,4 @@ func (t Table) Get(id string) Action {
 		}
 	}
 	return Action{}
-}
-
-// Rebind gives actions the keys from the config, and then checks the whole table for clashes.
-// typing is the panes in which plain characters are text.
-func (t Table) Rebind(keys map[string]string, typing Scope) error {
-	for _, id := range slices.Sorted(maps.Keys(keys)) {
-		i := slices.IndexFunc(t, func(a Action) bool { return a.ID == id })
-		if i < 0 {
-			return fmt.Errorf("keys.%s: there is no such action; the key reference lists their ids", id)
-		}
-		key, known := parseKey(keys[id])
-		if !known {
-			return fmt.Errorf(`keys.%s: %q is not a key; write one character, or a name such as "ctrl+g" or "f2"`, id, keys[id])
-		}
-		if utf8.RuneCountInString(key) == 1 {
-			if t[i].Scope &^= typing; t[i].Scope == 0 {
-				return fmt.Errorf("keys.%s: %q would be typed into the field; choose a chord", id, key)
-			}
-		}
-		t[i].Keys = []string{key}
-	}
-	for i, a := range t {
-		for _, key := range a.Keys {
-			if other, clash := t[:i].Find(key, a.Scope); clash {
-				return fmt.Errorf("keys: %q is bound to both %s and %s", key, other.ID, a.ID)
-			}
-		}
-	}
-	return nil
-}
-
-func parseKey(written string) (string, bool) {
-	if utf8.RuneCountInString(written) == 1 {
-		return written, true
-	}
-	key := strings.ReplaceAll(strings.ToLower(written), "-", "+")
-	if key == "space" {
-		return " ", true
-	}
-	bare := strings.TrimPrefix(key, "alt+")
-	for code := tea.KeyF20; code <= tea.KeyBackspace; code++ {
-		if bare != "" && code != tea.KeyRunes && code.String() == bare {
-			return key, true
-		}
-	}
-	return key, utf8.RuneCountInString(bare) == 1
 }

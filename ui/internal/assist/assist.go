@@ -13,7 +13,6 @@ import (
 	"cic/ui/internal/draw"
 	"cic/ui/internal/form"
 	"cic/ui/internal/input"
-	"cic/ui/internal/tabs"
 )
 
 // Surroundings is the cockpit's state at the moment that a form asks.
@@ -36,7 +35,9 @@ type Assistant struct {
 
 // New returns the assistant for a form of that tool.
 func New(tool string, now func() Surroundings) *Assistant {
-	return &Assistant{tool: tool, now: now, shapes: map[string]*schema.Node{}}
+	a := &Assistant{tool: tool, now: now, shapes: map[string]*schema.Node{}}
+	a.LearnPasswordFields()
+	return a
 }
 
 // owner is the tool that a field is an argument of: the form's own, or that of the batch step around the field.
@@ -56,7 +57,7 @@ func (a *Assistant) Suggest(place form.Place) (all []form.Suggestion) {
 	switch now.Browser.MeaningOf(a.owner(place), place.Key()) {
 	case browser.TabID:
 		for _, tab := range now.Group {
-			add(strconv.FormatInt(tab.ID, 10), tabs.Name(draw.Frame{}, tab.Title, tab.URL))
+			add(strconv.FormatInt(tab.ID, 10), draw.Frame{}.TabName(tab.Title, tab.URL))
 		}
 	case browser.ElementRef:
 		for _, element := range now.Elements {

@@ -36,6 +36,7 @@ func write(f *form.Form, text string) string {
 			f.Key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{char}})
 		}
 	}
+	f.Fit(60, 60)
 	_, _, lines := f.View(draw.Frame{Theme: theme.New(false), W: 60, H: 60})
 	return ansi.Strip(strings.Join(lines, "\n"))
 }

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"cic/session/browser"
+	"cic/ui/internal/element"
 	"cic/ui/internal/form"
-	"cic/ui/internal/page"
 )
 
 // A call is matched as text, in JSON or as key=value, since it must be hidden before it is finished enough to parse.
@@ -24,9 +24,9 @@ type PasswordFields []string
 
 // With adds those among the elements.
 func (p PasswordFields) With(elements []browser.Element) PasswordFields {
-	for _, element := range elements {
-		if element.Ref != "" && page.Secret(element) && !slices.Contains(p, element.Ref) {
-			p = append(p, element.Ref)
+	for _, e := range elements {
+		if e.Ref != "" && element.Secret(e) && !slices.Contains(p, e.Ref) {
+			p = append(p, e.Ref)
 		}
 	}
 	return p
@@ -56,18 +56,16 @@ func NamesSecret(text string) bool {
 	return strings.HasPrefix(text, "{{secret:") && strings.Index(text, "}}") == len(text)-2
 }
 
-// passwordFields never forgets one, so that a password in the form stays hidden after its page has gone.
-func (a *Assistant) passwordFields() PasswordFields {
-	a.passwords = a.passwords.With(a.now().Elements)
-	return a.passwords
-}
+// LearnPasswordFields notes those of the last page read. None is ever forgotten, so that a password in the form stays
+// hidden after its page has gone.
+func (a *Assistant) LearnPasswordFields() { a.passwords = a.passwords.With(a.now().Elements) }
 
 // Passwords implements form.Assistant.
-func (a *Assistant) Passwords(call string) [][2]int { return a.passwordFields().Typed(call) }
+func (a *Assistant) Passwords(call string) [][2]int { return a.passwords.Typed(call) }
 
 // TakesPassword implements form.Assistant.
 func (a *Assistant) TakesPassword(place form.Place) bool {
 	parent, ok := place.Parent()
 	return ok && a.now().Browser.MeaningOf(a.owner(place), place.Key()) == browser.TypedText &&
-		!NamesSecret(place.Text()) && a.passwordFields().namedIn(parent.Text())
+		!NamesSecret(place.Text()) && a.passwords.namedIn(parent.Text())
 }

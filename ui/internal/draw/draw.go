@@ -2,11 +2,14 @@
 package draw
 
 import (
+	"cmp"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"cic/session/browser"
 	"cic/session/guard"
 	"cic/ui/internal/theme"
 )
@@ -16,6 +19,16 @@ type Rect struct{ X, Y, W, H int }
 
 // Contains reports whether a cell lies in the rectangle.
 func (r Rect) Contains(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r.Y && y < r.Y+r.H }
+
+// Beside parts the rectangle into a left one of that width, and the rest.
+func (r Rect) Beside(width int) (left, right Rect) {
+	return Rect{r.X, r.Y, width, r.H}, Rect{r.X + width, r.Y, r.W - width, r.H}
+}
+
+// Above parts the rectangle into a lower one of that height, and the rest above it.
+func (r Rect) Above(height int) (top, bottom Rect) {
+	return Rect{r.X, r.Y, r.W, r.H - height}, Rect{r.X, r.Y + r.H - height, r.W, height}
+}
 
 // Inner is what a box of this size leaves for content, inside its border and one cell of padding.
 func (r Rect) Inner() Rect { return Rect{r.X + 2, r.Y + 1, max(0, r.W-4), max(0, r.H-2)} }
@@ -49,6 +62,34 @@ func (f Frame) Address(url string) string {
 		short = strings.TrimSuffix(rest, "/")
 	}
 	return guard.Line(short)
+}
+
+// TabName is a tab's title, or its host where it has none.
+func (f Frame) TabName(title, url string) string {
+	if url != "" && (browser.Tab{URL: url}).Blank() {
+		return "New Tab"
+	}
+	// Chromium calls an untitled page by its address, query and all.
+	if end := strings.IndexAny(title, "?#"); end > 0 && strings.Contains(url, title[:end+1]) {
+		title = ""
+	}
+	return cmp.Or(strings.TrimSpace(f.Safe(title)), f.Safe(Host(url)), "(untitled)")
+}
+
+// Host is the start of an address, up to its path.
+func Host(url string) string {
+	address := Frame{}.Address(url)
+	if strings.Contains(address, "://") {
+		return address
+	}
+	name, _, _ := strings.Cut(address, "/")
+	return name
+}
+
+// Spinner is the frame of the spinner for this moment.
+func Spinner() string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return string(frames[time.Now().UnixMilli()/100%int64(len(frames))])
 }
 
 // Row lays a list's row out behind a marker for the selection, which a focused pane also highlights.

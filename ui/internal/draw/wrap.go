@@ -36,7 +36,8 @@ func rowLength(text string, width int) int {
 			size = len(cluster)
 		}
 		isSpace := text[at] == ' ' && size == 1
-		if cells += wide; cells > width && at > 0 {
+		cells += wide
+		if cells > width && at > 0 {
 			switch {
 			case isSpace && at+1 < len(text):
 				return at + 1
@@ -45,7 +46,8 @@ func rowLength(text string, width int) int {
 			}
 			return at
 		}
-		if at += size; isSpace && seenWord {
+		at += size
+		if isSpace && seenWord {
 			afterSpace = at
 		}
 		seenWord = seenWord || !isSpace

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Write replaces the file through a temporary one beside it. Only the user can read the result.
@@ -20,4 +21,9 @@ func Write(path string, data []byte) error {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
+}
+
+// Stamped is a file name that tells the present time.
+func Stamped(extension string) string {
+	return "cic-" + time.Now().Format("20060102-150405") + extension
 }

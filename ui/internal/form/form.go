@@ -265,6 +265,9 @@ func (form *Form) Editor() *input.Editor {
 	return nil
 }
 
+// Secret reports whether what is being typed may be a password.
+func (form *Form) Secret() bool { return form.Editor() != nil && form.Editor().Secret() }
+
 // SetText replaces the value under the focus.
 func (form *Form) SetText(value string) {
 	if editor := form.Editor(); editor != nil {
@@ -300,7 +303,8 @@ func (form *Form) Key(key tea.KeyMsg) {
 	case f.kind() == choice:
 		f.choose(key)
 	case key.Type == tea.KeySpace || key.Type == tea.KeyRight:
-		if f.open(); f.kind() == array || f.children == nil || key.Type == tea.KeySpace && f.shape.Properties == nil {
+		f.open()
+		if f.kind() == array || f.children == nil || key.Type == tea.KeySpace && f.shape.Properties == nil {
 			form.Add()
 		}
 	}
@@ -316,7 +320,8 @@ func (f *field) choose(key tea.KeyMsg) {
 	case tea.KeyRight, tea.KeySpace:
 		at++
 	case tea.KeyLeft:
-		if at--; at < -1 {
+		at--
+		if at < -1 {
 			at = count - 1
 		}
 	case tea.KeyBackspace, tea.KeyDelete:
@@ -338,7 +343,8 @@ func (f *field) choose(key tea.KeyMsg) {
 		}
 	}
 	f.editor.SetText("")
-	if f.set = at >= 0 && at < count; f.set {
+	f.set = at >= 0 && at < count
+	if f.set {
 		f.chosen = at
 	}
 }

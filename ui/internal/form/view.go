@@ -29,7 +29,8 @@ func indented(value json.RawMessage) string {
 
 // Click focuses the field on a line of the pane.
 func (form *Form) Click(line int) bool {
-	if line += form.top; line < len(form.lineOf) && slices.Contains(form.stops(), form.lineOf[line]) {
+	line += form.top
+	if line < len(form.lineOf) && slices.Contains(form.stops(), form.lineOf[line]) {
 		form.focus = form.lineOf[line]
 	}
 	return false
@@ -42,14 +43,16 @@ func (form *Form) View(f draw.Frame) (title, note string, lines []string) {
 		return title + f.Paint(theme.Muted, " · as JSON"), "", form.whole.View(f)
 	}
 	call := string(form.JSON())
-	if call = input.Dotted(call, form.assistant.Passwords(call)); f.W < previewWidth {
+	call = input.Dotted(call, form.assistant.Passwords(call))
+	if f.W < previewWidth {
 		return title, draw.Cut(guard.Line(call), f.W), form.fields(f)
 	}
 	left, right := f, f
-	left.W = f.W * 5 / 8
+	left.W = fieldsWidth(f.W)
 	right.W = f.W - left.W - 3
 	var preview viewer.Viewer
 	preview.Show(viewer.Pretty(theme.Plain, call, true))
+	preview.Fit(right.W, right.H)
 	lines, beside := make([]string, f.H), make([]string, f.H)
 	copy(lines, form.fields(left))
 	copy(beside, preview.View(right))
@@ -59,26 +62,43 @@ func (form *Form) View(f draw.Frame) (title, note string, lines []string) {
 	return title, "* required", lines
 }
 
+func fieldsWidth(paneWidth int) int {
+	if paneWidth < previewWidth {
+		return paneWidth
+	}
+	return paneWidth * 5 / 8
+}
+
+// Fit scrolls to the focused field, and notes which field each line belongs to.
+func (form *Form) Fit(width, height int) {
+	// Colours take no room, so any theme gives the same lines.
+	_, form.lineOf = form.lines(draw.Frame{Theme: new(theme.Theme), W: fieldsWidth(width), H: height, Focused: true})
+	from := slices.IndexFunc(form.lineOf, func(s stop) bool { return s.field == form.focus.field })
+	to := from
+	for to >= 0 && to < len(form.lineOf) && form.lineOf[to].field == form.focus.field {
+		to++
+	}
+	form.top = max(0, min(max(form.top, to-height), from, len(form.lineOf)-height))
+}
+
 func (form *Form) fields(f draw.Frame) []string {
+	lines, _ := form.lines(f)
+	return lines[min(len(lines), form.top):min(len(lines), form.top+max(0, f.H))]
+}
+
+func (form *Form) lines(f draw.Frame) (lines []string, lineOf []stop) {
 	stops, labelWidth := form.stops(), 8
 	for _, s := range stops {
 		labelWidth = max(labelWidth, min(f.W*2/5, draw.Width(form.label(f, s.field))+1))
 	}
-	var lines []string
-	form.lineOf = nil
-	from, to := 0, 0
 	for _, s := range stops {
 		if s.onKey {
 			continue
 		}
 		rows := form.rows(f, s.field, labelWidth)
-		if s.field == form.focus.field {
-			from, to = len(lines), len(lines)+len(rows)
-		}
-		lines, form.lineOf = append(lines, rows...), append(form.lineOf, slices.Repeat([]stop{s}, len(rows))...)
+		lines, lineOf = append(lines, rows...), append(lineOf, slices.Repeat([]stop{s}, len(rows))...)
 	}
-	form.top = max(0, min(max(form.top, to-f.H), from, len(lines)-f.H))
-	return lines[form.top:min(len(lines), form.top+max(0, f.H))]
+	return lines, lineOf
 }
 
 func (form *Form) label(f draw.Frame, field *field) string {

@@ -45,11 +45,13 @@ func (l *Log) Trim() {
 	results, arguments, first := 0, 0, max(0, len(l.rows)-maxRecords)
 	for i := len(l.rows) - 2; i >= first; i-- {
 		record := l.rows[i].Value
-		if arguments += len(record.Call.Args); arguments > maxBytes {
+		arguments += len(record.Call.Args)
+		if arguments > maxBytes {
 			first = i + 1
 		}
 		if record.Result != nil {
-			if results += len(record.Result.Raw); results > maxBytes {
+			results += len(record.Result.Raw)
+			if results > maxBytes {
 				record.Result, record.Dropped = nil, true
 			}
 		}
@@ -126,7 +128,8 @@ func (s *Stderr) Add(text string) {
 
 // View draws the pane.
 func (s *Stderr) View(f draw.Frame) (title, note string, lines []string) {
-	if lines = s.Viewer.View(f); lines == nil {
+	lines = s.Viewer.View(f)
+	if lines == nil {
 		lines = f.Paragraph(theme.Muted, "The bridge has written nothing.")
 	}
 	return f.Paint(theme.Strong, "Bridge stderr"), s.Note(f), lines

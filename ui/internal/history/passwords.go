@@ -20,8 +20,8 @@ type Passwords struct {
 	typed [][]byte // as written in JSON
 }
 
-// Screen learns from the call, and takes the result from its record if that holds a password.
-func (p *Passwords) Screen(call session.Call, record *Record) {
+// Filter learns from the call, and takes the result from its record if that holds a password.
+func (p *Passwords) Filter(call session.Call, record *Record) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if call.Private {

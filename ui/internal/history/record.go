@@ -1,4 +1,4 @@
-// Package history keeps the calls of this run, draws them as the Log view, and stores the ones saved by name.
+// Package history keeps the calls of this run, lists them, and stores the ones saved by name.
 package history
 
 import (
@@ -64,7 +64,8 @@ func Start(call session.Call) *Record {
 func (r *Record) End(result *session.Result, err error) {
 	r.Ended, r.Duration, r.Result, r.Err = true, time.Since(r.Started), result, err
 	if r.Call.Private {
-		if r.Result = nil; err != nil {
+		r.Result = nil
+		if err != nil {
 			r.Err = session.OutcomeOf(err).Errorf("the call failed")
 		}
 	}
@@ -76,7 +77,7 @@ func (r *Record) Name() string { return cmp.Or(r.Call.Tool, r.Call.Method) }
 // Status gives the outcome as a symbol and a word, and the time taken so far.
 func (r *Record) Status() (role theme.Role, symbol, word, took string) {
 	if !r.Ended {
-		return theme.Accent, Spinner(), "running", fmt.Sprintf("%.1f s", time.Since(r.Started).Seconds())
+		return theme.Accent, draw.Spinner(), "running", fmt.Sprintf("%.1f s", time.Since(r.Started).Seconds())
 	}
 	took = fmt.Sprintf("%d ms", r.Duration.Milliseconds())
 	if r.Duration >= time.Second {
@@ -85,12 +86,6 @@ func (r *Record) Status() (role theme.Role, symbol, word, took string) {
 	outcome := session.OutcomeOf(r.Err)
 	return [...]theme.Role{theme.Good, theme.Bad, theme.Warning, theme.Warning}[outcome],
 		[...]string{"✓", "✗", "?", "–"}[outcome], outcome.String(), took
-}
-
-// Spinner is the frame of the spinner for this moment.
-func Spinner() string {
-	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	return string(frames[time.Now().UnixMilli()/100%int64(len(frames))])
 }
 
 // Unrepeatable says why the call cannot be run again or exported, and is empty if it can.

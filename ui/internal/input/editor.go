@@ -153,14 +153,16 @@ func (e *Editor) View(f draw.Frame) []string {
 	cells, cursorRow := 0, 0
 	for i, r := range text {
 		glyph := glyphOf(r)
-		if cells += draw.Width(glyph); cells > width {
+		cells += draw.Width(glyph)
+		if cells > width {
 			rows, cells = append(rows, row.String()), draw.Width(glyph)
 			row.Reset()
 		}
 		if i == at && f.Focused {
 			glyph, cursorRow = f.Paint(theme.Cursor, glyph), len(rows)
 		}
-		if row.WriteString(glyph); r == '\n' {
+		row.WriteString(glyph)
+		if r == '\n' {
 			rows, cells = append(rows, row.String()), 0
 			row.Reset()
 		}

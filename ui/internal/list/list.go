@@ -144,12 +144,19 @@ func (l *List[T]) Click(row int) (again bool) {
 	return again
 }
 
-// Window scrolls just enough to show the selection, and calls visit for each of at most height rows.
-func (l *List[T]) Window(height int, visit func(value T, selected bool)) {
+// Fit scrolls just enough to show the selection in a pane of that size.
+func (l *List[T]) Fit(_, height int) { l.top = l.topFor(height) }
+
+func (l *List[T]) topFor(height int) int {
 	margin := min(2, max(0, height-1)/2)
-	l.top = max(min(l.top, l.cursor-margin), l.cursor+margin-height+1)
-	l.top = max(0, min(l.top, len(l.shown)-height))
-	for place := l.top; place < min(l.top+height, len(l.shown)); place++ {
+	top := max(min(l.top, l.cursor-margin), l.cursor+margin-height+1)
+	return max(0, min(top, len(l.shown)-height))
+}
+
+// Window calls visit for each of at most height rows around the selection.
+func (l *List[T]) Window(height int, visit func(value T, selected bool)) {
+	top := l.topFor(height)
+	for place := top; place < min(top+height, len(l.shown)); place++ {
 		visit(l.rows[l.shown[place]].Value, place == l.cursor && l.at(place) != nil)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"cic/ui/internal/theme"
 )
 
+const menuWidth = 68
+
 // Choice is one answer in a menu. Run may be nil.
 type Choice struct {
 	Key, Label string
@@ -24,8 +26,6 @@ type Menu struct {
 	// ArrowsOnly stops j and k from moving the selection.
 	ArrowsOnly bool
 	selected   int
-	// firstLine is where the choices were last drawn.
-	firstLine int
 }
 
 // Confirm asks before something that cannot be undone. Enter alone declines.
@@ -55,22 +55,26 @@ func (m *Menu) Key(key tea.KeyMsg) bool {
 }
 
 // Click implements Clickable.
-func (m *Menu) Click(line int) (again bool) {
-	if i := line - m.firstLine; i >= 0 && i < len(m.Choices) {
+func (m *Menu) Click(f draw.Frame, line int) (again bool) {
+	if i := line - len(m.message(inside(f, menuWidth))); i >= 0 && i < len(m.Choices) {
 		again, m.selected = m.selected == i, i
 	}
 	return again
 }
 
-// View implements Overlay.
-func (m *Menu) View(f draw.Frame) View {
-	inner := inside(f, 68)
+// message is the rows above the choices.
+func (m *Menu) message(inner draw.Frame) []string {
 	rows := inner.Paragraph(theme.Plain, guard.Text(guard.ShortURLs(m.Message)))
 	if room := max(1, inner.H-len(m.Choices)-1); len(rows) > room {
 		rows = append(rows[:room-1], "…")
 	}
-	rows = append(rows, "")
-	m.firstLine = len(rows)
+	return append(rows, "")
+}
+
+// View implements Overlay.
+func (m *Menu) View(f draw.Frame) View {
+	inner := inside(f, menuWidth)
+	rows := m.message(inner)
 	for i, choice := range m.Choices {
 		rows = append(rows, inner.Row(f.Paint(theme.Key, action.KeyName(choice.Key))+"  "+choice.Label, i == m.selected))
 	}

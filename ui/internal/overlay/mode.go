@@ -13,7 +13,12 @@ type Mode struct {
 	Name, Message string
 	Hints         []draw.Hint
 	Handle        func(tea.KeyMsg) (done bool)
+	// Private is set while the keys may be a password.
+	Private bool
 }
+
+// Secret reports whether what is being typed may be a password.
+func (m *Mode) Secret() bool { return m.Private }
 
 // Key implements Overlay.
 func (m *Mode) Key(key tea.KeyMsg) bool { return m.Handle(key) }

@@ -17,10 +17,13 @@ type Overlay interface {
 	View(draw.Frame) View
 }
 
+// fitter is an overlay that scrolls, and so must know its frame before it is drawn.
+type fitter interface{ fit(draw.Frame) }
+
 // Clickable is an overlay with rows to choose from.
 type Clickable interface {
 	// Click selects the row on a line of the box's content, and reports whether it was selected already.
-	Click(line int) (again bool)
+	Click(f draw.Frame, line int) (again bool)
 }
 
 // View is an overlay as drawn.

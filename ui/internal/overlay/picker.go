@@ -71,13 +71,17 @@ func (p *Picker) Key(key tea.KeyMsg) bool {
 }
 
 // Click implements Clickable.
-func (p *Picker) Click(line int) (again bool) { return line > 0 && p.items.Click(line-1) }
+func (p *Picker) Click(_ draw.Frame, line int) (again bool) { return line > 0 && p.items.Click(line-1) }
+
+func (p *Picker) listHeight(f draw.Frame) int { return max(1, min(f.H-3, p.count, 16)) }
+
+func (p *Picker) fit(f draw.Frame) { p.items.Fit(f.W, p.listHeight(f)) }
 
 // View implements Overlay.
 func (p *Picker) View(f draw.Frame) View {
 	inner := inside(f, 96)
 	field, body := inner, inner
-	field.W, field.H, body.H = inner.W-2, 1, max(1, min(inner.H-1, p.count, 16))
+	field.W, field.H, body.H = inner.W-2, 1, p.listHeight(f)
 	rows := make([]string, 1+body.H)
 	rows[0] = f.Paint(theme.Key, "› ") + p.query.View(field)[0]
 	copy(rows[1:], p.items.Draw(body, func(item Item) string {

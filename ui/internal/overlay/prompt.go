@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +20,15 @@ type Suggestion struct{ Text, Label, Note string }
 
 // showsItsText is false for a label that stands in for a text which must not appear unasked, such as a full URL.
 func (s Suggestion) showsItsText() bool { return strings.HasSuffix(s.Text, s.Label) }
+
+// SuggestPaths completes the path of a file.
+func SuggestPaths(text string) (suggestions []Suggestion) {
+	for _, path := range input.CompletePath(text) {
+		directory, _ := filepath.Split(strings.TrimSuffix(path, "/"))
+		suggestions = append(suggestions, Suggestion{Text: path, Label: path[len(directory):]})
+	}
+	return suggestions
+}
 
 // Prompt asks for text.
 type Prompt struct {
@@ -44,8 +54,6 @@ type Prompt struct {
 	recalled    int // steps back into History
 	draft       string
 	problem     string
-	// drawn maps a line of the box to the value of chosen that stands for it.
-	drawn map[int]int
 }
 
 // Ready finishes a prompt that was built as a literal, with text to start from.
@@ -56,7 +64,8 @@ func (p *Prompt) Ready(text string) *Prompt {
 }
 
 func (p *Prompt) refresh() {
-	if p.chosen, p.problem = 0, ""; p.Suggest != nil {
+	p.chosen, p.problem = 0, ""
+	if p.Suggest != nil {
 		p.suggestions = p.Suggest(p.Editor.Text())
 	}
 }
@@ -106,7 +115,8 @@ func (p *Prompt) vertical(direction int) {
 			p.draft = p.Editor.Text()
 		}
 		text := p.draft
-		if p.recalled = back; back > 0 {
+		p.recalled = back
+		if back > 0 {
 			text = p.History[len(p.History)-back]
 		}
 		p.Editor.SetText(text)
@@ -136,26 +146,39 @@ func (p *Prompt) complete() {
 }
 
 // Click implements Clickable.
-func (p *Prompt) Click(line int) (again bool) {
-	if chosen := p.drawn[line]; chosen > 0 && chosen <= len(p.suggestions) {
-		again, p.chosen = p.chosen == chosen, chosen
+func (p *Prompt) Click(f draw.Frame, line int) (again bool) {
+	inner := inside(f, f.W)
+	first, end := p.shown(inner)
+	if i := first + line - len(p.message(inner)); i >= first && i < end {
+		again, p.chosen = p.chosen == i+1, i+1
 	}
 	return again
+}
+
+// Secret reports whether what is being typed may be a password.
+func (p *Prompt) Secret() bool { return p.Editor.Secret() }
+
+func (p *Prompt) message(inner draw.Frame) []string {
+	if p.Message == "" {
+		return nil
+	}
+	rows := inner.Paragraph(theme.Plain, guard.Text(p.Message))
+	return rows[:min(len(rows), max(1, inner.H/2))]
+}
+
+// shown is the range of suggestions that there is room for.
+func (p *Prompt) shown(inner draw.Frame) (first, end int) {
+	first = max(0, p.chosen-shownSuggestions)
+	return first, min(len(p.suggestions), first+min(shownSuggestions, inner.H-3))
 }
 
 // View implements Overlay.
 func (p *Prompt) View(f draw.Frame) View {
 	inner := inside(f, f.W)
-	var rows []string
-	if p.Message != "" {
-		rows = inner.Paragraph(theme.Plain, guard.Text(p.Message))
-		rows = rows[:min(len(rows), max(1, inner.H/2))]
-	}
-	first := max(0, p.chosen-shownSuggestions)
-	p.drawn = map[int]int{}
-	for i := first; i < min(len(p.suggestions), first+min(shownSuggestions, inner.H-3)); i++ {
+	rows := p.message(inner)
+	first, end := p.shown(inner)
+	for i := first; i < end; i++ {
 		s := p.suggestions[i]
-		p.drawn[len(rows)] = i + 1
 		label := draw.Fit(inner.Safe(s.Label), max(min(30, inner.W/2), min(draw.Width(s.Label), inner.W-2)))
 		rows = append(rows, inner.Row(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), i == p.chosen-1))
 	}

@@ -7,6 +7,8 @@ import (
 	"cic/ui/internal/viewer"
 )
 
+const textWidth = 100
+
 // Text is a page to read, such as the help.
 type Text struct {
 	Title string
@@ -27,9 +29,14 @@ func (t *Text) Key(key tea.KeyMsg) bool {
 	return name == "esc" || name == "enter" || name == "q" || name == "?"
 }
 
+func (t *Text) fit(f draw.Frame) {
+	inner := inside(f, textWidth)
+	t.Fit(inner.W, inner.H)
+}
+
 // View implements Overlay.
 func (t *Text) View(f draw.Frame) View {
-	inner := inside(f, 100)
+	inner := inside(f, textWidth)
 	rows := t.Viewer.View(inner)
 	return View{Box: box(inner, t.Title, t.Note(inner), rows), Hints: []draw.Hint{{Key: "↑↓", Does: "scroll"}, {Key: "Esc", Does: "close"}}}
 }

@@ -14,6 +14,7 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"cic/session/browser"
+	"cic/ui/internal/draw"
 )
 
 // Size is a space to draw in, in cells.
@@ -35,6 +36,12 @@ type Image struct {
 	Rendering Rendering
 	// Busy is set while a new rendering is being made.
 	Busy bool
+}
+
+// Placed is an image and the space that it has within a pane.
+type Placed struct {
+	*Image
+	Space draw.Rect
 }
 
 // View returns as many of the rendering's rows as fit.

@@ -93,7 +93,8 @@ func kitty(pngData []byte, cells Size) string {
 	options := []string{"a=T", "f=100", kittyImage, "C=1", fmt.Sprint("c=", cells.W), fmt.Sprint("r=", cells.H)}
 	for data := base64.StdEncoding.AppendEncode(nil, pngData); len(data) > 0; options = nil {
 		chunk, more := data[:min(len(data), 4096)], "m=1"
-		if data = data[len(chunk):]; len(data) == 0 {
+		data = data[len(chunk):]
+		if len(data) == 0 {
 			more = "m=0"
 		}
 		out.WriteString(ansi.KittyGraphics(chunk, append(options, "q=2", more)...))

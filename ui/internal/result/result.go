@@ -142,6 +142,23 @@ func (p *Pane) Images() int { return len(p.content.images) }
 // NextImage shows the next image, or the first after the last.
 func (p *Pane) NextImage() { p.image = (p.image + 1) % max(1, p.Images()) }
 
+// Fit gives the text the rows that an image leaves.
+func (p *Pane) Fit(width, height int) {
+	if image, top := p.Picture(width, height); image != nil {
+		height = top
+	}
+	p.Viewer.Fit(width, height)
+}
+
+// Pictures implements view.Pictured.
+func (p *Pane) Pictures(width, height int) []picture.Placed {
+	image, top := p.Picture(width, height)
+	if image == nil {
+		return nil
+	}
+	return []picture.Placed{{Image: image, Space: draw.Rect{Y: top, W: width, H: height - top}}}
+}
+
 // View draws the pane.
 func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	if p.Record == nil {
@@ -151,7 +168,7 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	dot := f.Paint(theme.Muted, " · ")
 	title = f.Paint(theme.Strong, f.Safe(p.Record.Name())) + dot + f.Paint(role, word) + dot + f.Paint(theme.Muted, took)
 	if !p.Record.Ended {
-		return title, "", f.Paragraph(theme.Muted, history.Spinner()+" Waiting for the bridge.")
+		return title, "", f.Paragraph(theme.Muted, draw.Spinner()+" Waiting for the bridge.")
 	}
 	if p.Stale {
 		return title, "", nil

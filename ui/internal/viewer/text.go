@@ -66,7 +66,8 @@ func tooDeep(text string) bool {
 	for i := range len(text) {
 		switch text[i] {
 		case '[', '{':
-			if depth++; depth > 100 {
+			depth++
+			if depth > 100 {
 				return true
 			}
 		case ']', '}':

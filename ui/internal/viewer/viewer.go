@@ -34,7 +34,8 @@ func (v *Viewer) Refresh(lines []Line) {
 // Follow replaces the text, and stays at its end if it was there.
 func (v *Viewer) Follow(lines []Line) {
 	follow := v.atEnd || v.height == 0
-	if v.Refresh(lines); follow {
+	v.Refresh(lines)
+	if follow {
 		v.top.line = max(0, len(lines)-1)
 	}
 }
@@ -65,10 +66,10 @@ func (v *Viewer) rows(line int) []draw.Span {
 
 // Rows counts the rows that the text takes at a width, up to limit.
 func (v *Viewer) Rows(width, limit int) int {
-	v.width = width
+	sized := Viewer{lines: v.lines, width: width}
 	count := 0
 	for line := 0; line < len(v.lines) && count < limit; line++ {
-		count += len(v.rows(line))
+		count += len(sized.rows(line))
 	}
 	return min(count, limit)
 }
@@ -87,7 +88,8 @@ func (v *Viewer) Move(rows int) {
 }
 
 func (v *Viewer) step(p position, rows int) position {
-	for p.row += rows; p.row < 0 && p.line > 0; {
+	p.row += rows
+	for p.row < 0 && p.line > 0 {
 		p.line--
 		p.row += len(v.rows(p.line))
 	}
@@ -133,16 +135,22 @@ func (v *Viewer) Next(direction int) {
 	}
 }
 
-// View draws the window.
-func (v *Viewer) View(f draw.Frame) []string {
-	if v.width, v.height = f.W, f.H; v.Empty() {
-		return nil
+// Fit sets the size of the window, and keeps the window within the text.
+func (v *Viewer) Fit(width, height int) {
+	v.width, v.height = width, height
+	if v.Empty() {
+		return
 	}
 	last := v.lastTop()
 	v.top = v.step(v.top, 0)
-	if v.atEnd = v.top.line > last.line || v.top.line == last.line && v.top.row >= last.row; v.atEnd {
+	v.atEnd = v.top.line > last.line || v.top.line == last.line && v.top.row >= last.row
+	if v.atEnd {
 		v.top = last
 	}
+}
+
+// View draws the window. Call Fit first.
+func (v *Viewer) View(f draw.Frame) []string {
 	var rows []string
 	for at := v.top; at.line < len(v.lines) && len(rows) < f.H; at = (position{line: at.line + 1}) {
 		line := v.lines[at.line]
@@ -168,7 +176,7 @@ func (v *Viewer) paint(f draw.Frame, role theme.Role, text string) string {
 	return f.Paint(role, text[:at]) + f.Paint(theme.Match, text[at:end]) + v.paint(f, role, text[end:])
 }
 
-// Note describes the search, or the position in a text that does not fit. Call it after View.
+// Note describes the search, or the position in a text that does not fit.
 func (v *Viewer) Note(f draw.Frame) string {
 	switch {
 	case v.query != "" && v.match < 0:

@@ -1,0 +1,153 @@
+// Package bars draws the lines around the panes: the header, the status line and the footer.
+package bars
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/session/browser"
+	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/link"
+	"cic/ui/internal/status"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/view"
+)
+
+const statusRows = 3
+
+// Flags are the states that the user must not lose sight of.
+type Flags struct{ Recording, Paused bool }
+
+// Header draws the top line.
+func Header(env view.Env, flags Flags) string {
+	f := env.Display.Frame(env.Panes.Width, 1)
+	right := ""
+	if flags.Recording {
+		right += f.Paint(theme.Bad, "● REC") + " "
+	}
+	if flags.Paused {
+		right += f.Paint(theme.Label, " PAUSED ") + " "
+	}
+	if f.FullURLs {
+		right += f.Paint(theme.Warning, "full URLs") + " "
+	}
+	right += strings.Join(viewNames(env), "") + " "
+	return draw.Spread(" "+f.Paint(theme.Strong, "cic")+"  "+connection(f, env.Link), right, f.W)
+}
+
+// ViewAt finds the view whose name stands at a column of the header.
+func ViewAt(env view.Env, column int) (view.ID, bool) {
+	end := env.Panes.Width - 1
+	for id, name := range slices.Backward(viewNames(env)) {
+		start := end - draw.Width(name)
+		if column >= start && column < end {
+			return view.ID(id), true
+		}
+		end = start
+	}
+	return 0, false
+}
+
+func viewNames(env view.Env) (names []string) {
+	f := env.Display.Frame(env.Panes.Width, 1)
+	for id, v := range env.Panes.Views() {
+		key, active := env.Actions.Get("view-"+strings.ToLower(v.Name())).KeyName(), view.ID(id) == env.Panes.Active()
+		switch {
+		case active && f.Colour():
+			names = append(names, f.Paint(theme.Badge, " "+key+" "+v.Name()+" "))
+		case active:
+			names = append(names, f.Paint(theme.Badge, "["+key+" "+v.Name()+"]"))
+		case f.W < 70:
+			names = append(names, " "+f.Paint(theme.Key, key)+" ")
+		default:
+			names = append(names, " "+f.Paint(theme.Key, key)+" "+v.Name()+" ")
+		}
+	}
+	return names
+}
+
+func connection(f draw.Frame, l *link.Link) string {
+	role, symbol, detail := theme.Good, "●", cmp.Or(l.Server().Title, l.Server().Name)
+	switch state, _ := l.State(); {
+	case state == link.Connecting:
+		role, symbol, detail = theme.Warning, "○", "connecting"
+	case state == link.Held:
+		role, symbol, detail = theme.Warning, "?", "outcome unknown"
+	case state == link.NoBrowser:
+		role, symbol, detail = theme.Bad, "✗", "not connected"
+	case state == link.Down:
+		role, symbol, detail = theme.Bad, "✗", "disconnected"
+	case l.ReadError() != nil:
+		role, symbol, detail = theme.Warning, "⚠", "poll failed: "+l.ReadError().Error()
+	}
+	text := f.Paint(role, symbol+" "+f.Safe(l.Name()))
+	if role == theme.Good {
+		role = theme.Muted
+	}
+	if detail != "" {
+		text += f.Paint(role, " · "+f.Safe(detail))
+	}
+	return text
+}
+
+// Status gives at least one row. Rows beyond the first cover the bottom of the panes.
+func Status(env view.Env, f draw.Frame) []string {
+	line, l := *env.Status, env.Link
+	state, err := l.State()
+	switch job := l.Running(); {
+	case job != nil && (line.Text == "" || job.Took() > 300*time.Millisecond):
+		line = status.Line{Role: theme.Accent, Text: draw.Spinner() + " " + job.Label + "…"}
+		if job.Took() > time.Second {
+			line.Text += env.Say(fmt.Sprintf(" %.0f s · {cancel} abandons it", job.Took().Seconds()))
+		}
+	case line.Text != "":
+	case state == link.Held:
+		line = status.Line{Role: theme.Warning, Text: "? " + err.Error() + env.Say(". Check the browser, then press {reconnect} to reconnect.")}
+	case state == link.NoBrowser:
+		line = status.Line{Role: theme.Bad, Text: "✗ " + browser.Hint(err) + env.Say(" {reconnect} tries again; {bridge} switches bridge.")}
+	case state == link.Down && (len(l.Group()) > 0 || !env.Panes.OnScreen(view.GroupPane)):
+		line = status.Line{Role: theme.Bad, Text: "✗ " + status.Sentence(err.Error()) + env.Say(" {reconnect} reconnects; {bridge} switches bridge; {doctor} diagnoses.")}
+	default:
+		line.Role = theme.Accent
+		line.Text, _ = env.Panes.Progress()
+	}
+	rows := f.Paragraph(line.Role, f.Safe(line.Text))
+	return rows[:min(len(rows), statusRows)]
+}
+
+// Footer lists the view's own actions and then the general ones. The most general always stay in sight.
+func Footer(env view.Env) []draw.Hint {
+	home, focused := env.Panes.ActiveView().Name(), env.Panes.Focused()
+	var first, rest, kept []draw.Hint
+	for _, a := range *env.Actions {
+		if a.Scope&focused == 0 || len(a.Keys) == 0 {
+			continue
+		}
+		hint, place := draw.Hint{Key: a.KeyName(), Does: a.Short}, action.Usual
+		if a.Hint != nil {
+			hint.Does, place = a.Hint()
+		}
+		switch {
+		case hint.Does == "" || place == action.Hidden || place != action.Always && a.Reason() != "":
+		case place == action.Kept:
+			kept = append(kept, hint)
+		case place == action.First:
+			first = slices.Insert(first, 0, hint)
+		case a.Section == home && focused&view.ResultPanes == 0:
+			first = append(first, hint)
+		case !view.General(a) || a.Section == action.Everywhere:
+			rest = append(rest, hint)
+		}
+	}
+	room := env.Panes.Width
+	overflows := func(h draw.Hint) bool {
+		room -= draw.Width(h.Key+h.Does) + 3
+		return room < 0
+	}
+	kept = slices.DeleteFunc(kept, overflows)
+	return append(slices.DeleteFunc(append(first, rest...), overflows), kept...)
+}

@@ -1,0 +1,108 @@
+// Package bridges holds the actions for the connection itself: reconnecting, switching and diagnosing.
+package bridges
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"cic/session/browser"
+	"cic/ui/internal/action"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/view"
+	"cic/ui/internal/viewer"
+)
+
+// Bridge is one entry of the picker.
+type Bridge struct {
+	Name, Note string
+	Available  bool
+}
+
+// Menu offers the bridges. Its functions are called in the background.
+type Menu struct {
+	Env    view.Env
+	List   func(context.Context) []Bridge
+	Doctor func(ctx context.Context, bridge string) string
+}
+
+// Actions are the keys for the connection.
+func (m Menu) Actions() []action.Action {
+	l := m.Env.Link
+	return action.Section(action.Everywhere,
+		action.Action{ID: "reconnect", Keys: action.Keys("R"), Label: "Reconnect", Scope: view.NotTyping, Run: func() { l.Connect(l.Name()) }},
+		action.Action{ID: "bridge", Keys: action.Keys("B"), Label: "Switch bridge", Scope: view.NotTyping, Run: m.pickBridge},
+		action.Action{ID: "browser", Keys: action.Keys("W"), Label: "Choose among the bridge's browsers", Scope: view.NotTyping,
+			Disabled: l.Needs(browser.ListBrowsers), Run: m.pickBrowser},
+		action.Action{ID: "doctor", Keys: action.Keys("D"), Label: "Diagnose the set-up", Scope: view.NotTyping, Run: m.diagnose},
+	)
+}
+
+func (m Menu) pickBridge() {
+	l := m.Env.Link
+	m.Env.Loop.Spawn(func() func() {
+		bridges := m.List(m.Env.Loop.Context())
+		return func() {
+			var items []overlay.Item
+			for _, bridge := range bridges {
+				item := overlay.Item{
+					Label: bridge.Name, Note: bridge.Note, Dim: !bridge.Available, Current: bridge.Name == l.Name(),
+					Run: func() { l.Connect(bridge.Name) },
+				}
+				if item.Current {
+					item.Key = "in use"
+				} else if bridge.Available {
+					item.Key = "available"
+				}
+				items = append(items, item)
+			}
+			m.Env.Overlays.Push(overlay.NewPicker("Switch bridge", items))
+		}
+	})
+}
+
+func (m Menu) pickBrowser() {
+	l, b := m.Env.Link, m.Env.Link.Browser()
+	l.Do("Listing browsers", func(ctx context.Context) func() {
+		devices, err := b.Devices(ctx)
+		if err != nil {
+			return func() { l.Fail(err) }
+		}
+		return func() { m.offer(devices) }
+	})
+}
+
+func (m Menu) offer(devices []browser.Device) {
+	if len(devices) < 2 {
+		m.Env.Status.Inform(fmt.Sprintf("The bridge reports %d browser, so there is nothing to choose from.", len(devices)))
+		return
+	}
+	var items []overlay.Item
+	for _, device := range devices {
+		item := overlay.Item{Label: device.Name, Note: device.ID, Current: device.InUse, Run: func() {
+			m.Env.Link.Perform(browser.Action{Verb: browser.SelectBrowser, Ref: device.ID}, "Switching browser", "Now driving "+device.Name)
+		}}
+		if device.InUse {
+			item.Key = "in use"
+		}
+		items = append(items, item)
+	}
+	m.Env.Overlays.Push(overlay.NewPicker("Choose a browser", items))
+}
+
+func (m Menu) diagnose() {
+	report, name := overlay.NewText("Doctor", viewer.Lines(theme.Muted, "Checking…", true)), m.Env.Link.Name()
+	m.Env.Overlays.Push(report)
+	m.Env.Loop.Spawn(func() func() {
+		lines := viewer.Lines(theme.Plain, strings.TrimSpace(m.Doctor(m.Env.Loop.Context(), name)), false)
+		for i, line := range lines {
+			for symbol, role := range map[string]theme.Role{"✓": theme.Good, "✗": theme.Bad, "⚠": theme.Warning, "!": theme.Warning} {
+				if strings.HasPrefix(strings.TrimSpace(line.Text), symbol) {
+					lines[i].Head, lines[i].HeadRole = strings.Index(line.Text, symbol)+len(symbol), role
+				}
+			}
+		}
+		return func() { report.Show(lines) }
+	})
+}

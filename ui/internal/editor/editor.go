@@ -1,0 +1,52 @@
+// Package editor hands a text to the user's own editor.
+package editor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/google/shlex"
+
+	"cic/ui/internal/loop"
+)
+
+// Open runs $VISUAL or $EDITOR on the text, and then calls done, in Update, with what was saved.
+func Open(work *loop.Loop, text string, done func(edited string, err error)) {
+	argv, err := shlex.Split(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi"))
+	if err != nil || len(argv) == 0 {
+		done("", errors.New("$EDITOR is not a command"))
+		return
+	}
+	file, err := os.CreateTemp("", "cic-*.txt")
+	if err == nil {
+		_, err = file.WriteString(text)
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		done("", err)
+		return
+	}
+	command := exec.Command(argv[0], append(argv[1:], file.Name())...)
+	command.Stdin, command.Stdout = os.Stdin, os.Stdout
+	work.Command(tea.ExecProcess(command, func(err error) tea.Msg {
+		saved, readErr := os.ReadFile(file.Name())
+		_ = os.Remove(file.Name())
+		return loop.Posted(func() {
+			work.Command(tea.EnableMouseCellMotion)
+			if err := cmp.Or(err, readErr); err != nil {
+				done("", fmt.Errorf("the editor failed, so the field is as it was: %w", err))
+				return
+			}
+			edited := strings.TrimPrefix(string(saved), "\ufeff")
+			if !strings.HasSuffix(text, "\n") { // editors end the last line unasked
+				edited = strings.TrimSuffix(strings.TrimSuffix(edited, "\n"), "\r")
+			}
+			done(edited, nil)
+		})
+	}))
+}

@@ -1,0 +1,99 @@
+package terminal
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"cic/ui/internal/loop"
+)
+
+// Bubble Tea paints on a ticker that never rests. One fast enough for typing costs an idle cockpit over 2% of a core, so
+// the ticker is set to once a second and given only this marker, which Screen discards. Frames are painted here, as they
+// come. Bubble Tea still owns the terminal's modes.
+const frameMarker = "\x1b_cic-frame\x1b\\"
+
+// frameGap merges a burst of frames into few paintings.
+const frameGap = 8 * time.Millisecond
+
+// canvas is the record of what the terminal shows.
+type canvas struct {
+	// ours is false while the terminal is someone else's: before the start, after the end, and during an editor.
+	ours   bool
+	width  int
+	actual []string
+}
+
+// follow notes what Bubble Tea does to the screen, and reports whether it must be painted afresh.
+func (c *canvas) follow(written []byte) bool {
+	switch {
+	case bytes.Contains(written, []byte(ansi.SetModeAltScreenSaveCursor)):
+		c.ours = true
+	case bytes.Contains(written, []byte(ansi.ResetModeAltScreenSaveCursor)):
+		c.ours = false
+	case bytes.Contains(written, []byte(ansi.EraseEntireScreen)):
+		c.actual = nil
+		return true
+	}
+	return false
+}
+
+// changeTo returns what turns the actual screen into the frame, row by row from the top.
+func (c *canvas) changeTo(frame string) []byte {
+	var out []byte
+	wanted := strings.Split(frame, "\n")
+	for y, row := range wanted {
+		if y < len(c.actual) && c.actual[y] == row {
+			continue
+		}
+		row = ansi.Truncate(row, c.width, "")
+		if ansi.StringWidth(row) < c.width {
+			row += ansi.EraseLineRight
+		}
+		out = append(out, ansi.CursorPosition(1, y+1)+row...)
+	}
+	c.actual = wanted
+	return out
+}
+
+// Show hands a frame over, and never waits for the terminal. It returns what View must give to Bubble Tea in its place.
+func (s *Screen) Show(frame string) string {
+	s.frame.Store(&frame)
+	loop.Wake(s.stale)
+	return frameMarker
+}
+
+// paint keeps the terminal showing the latest frame until ctx ends.
+func (s *Screen) paint(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.stale:
+		}
+		if s.paintOnce() {
+			loop.Sleep(ctx, frameGap)
+		}
+	}
+}
+
+func (s *Screen) paintOnce() (painted bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	frame := s.frame.Load()
+	if frame == nil || *frame == "" || !s.canvas.ours {
+		return false
+	}
+	changes := s.canvas.changeTo(*frame)
+	if changes == nil {
+		return false
+	}
+	if s.copy != nil {
+		_, _ = s.copy.Write(changes) // a recorder keeps its first error for Close
+	}
+	_, _ = s.File.Write(changes) // a terminal that has gone ends the program through its input
+	return true
+}

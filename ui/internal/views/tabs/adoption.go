@@ -1,0 +1,177 @@
+package tabs
+
+import (
+	"context"
+	"fmt"
+
+	"cic/adopt"
+	"cic/session/browser"
+	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/view"
+)
+
+// adoption is a wait for a tab, and the pane that tells of it. It is no job, so that everything else stays usable.
+type adoption struct {
+	cancel context.CancelFunc
+	// wanted is the id of the tab that was selected, or 0.
+	wanted int64
+	// describe names that tab and its window, as far as the frame allows.
+	describe func(draw.Frame) string
+	// taking is set when the bridge moves the tab itself.
+	taking    bool
+	event     adopt.Event
+	cancelKey string
+}
+
+func (a *adoption) progress() string {
+	return fmt.Sprintf("%s %s  poll %d · %s cancels", draw.Spinner(), a.event, a.event.Polls, a.cancelKey)
+}
+
+func (*adoption) Fit(_, _ int) {}
+
+func (*adoption) Move(int) {}
+
+func (a *adoption) View(f draw.Frame) (title, note string, lines []string) {
+	role := theme.Accent
+	if a.event.Stage > adopt.Sighted {
+		role = theme.Warning
+	}
+	lines = f.Paragraph(role, f.Safe(a.progress()))
+	verb, advice := "Move ", adopt.HowTo+" "+adopt.Grant
+	if a.taking {
+		verb, advice = "Moving ", adopt.Grant
+	}
+	if a.wanted != 0 {
+		lines = append(lines, draw.Cut(f.Paint(theme.Strong, verb+a.describe(f)), f.W))
+	}
+	lines = append(lines, f.Paragraph(theme.Plain, advice)...)
+	return f.Paint(theme.Strong, "Adopting a tab"), "", lines
+}
+
+// Progress implements view.Worker.
+func (v *View) Progress() (line string, working bool) {
+	if v.adoption != nil && !v.env.Panes.OnScreen(view.AdoptionPane) {
+		line = v.adoption.progress()
+	}
+	return line, v.adoption != nil
+}
+
+func (v *View) cannotWaitForTab() string {
+	switch l := v.env.Link; {
+	case l.NeedsBridge() != "":
+		return l.NeedsBridge()
+	case !l.Browser().Grouped():
+		return "this bridge has no tab group: it drives all of its own tabs, and no others"
+	case v.adoption != nil:
+		return v.env.Say("an adoption is under way; {cancel} cancels it")
+	}
+	return ""
+}
+
+func (v *View) cannotAdopt() string {
+	entry := v.selected()
+	switch reason := v.cannotWaitForTab(); {
+	case reason != "" || entry == nil || v.env.Panes.Focused() != view.OpenPane:
+		return reason
+	case !entry.Running:
+		return v.env.Say("that tab belongs to a profile that is not running; {reopen} reopens its URL")
+	case v.open.InGroup(entry):
+		return "that tab is in the group already"
+	case entry.URL != "" && (browser.Tab{URL: entry.URL}).Internal():
+		return "no bridge can drive the browser's own pages"
+	}
+	return ""
+}
+
+func (v *View) adoptSelected() {
+	entry := v.selected()
+	if entry == nil || v.env.Panes.Focused() != view.OpenPane {
+		v.adopt(&adoption{})
+		return
+	}
+	v.adopt(&adoption{wanted: entry.ID, taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
+		name, _ := v.open.Describe(f, entry)
+		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, f.Safe(entry.Place))
+	}})
+}
+
+func (v *View) adopt(a *adoption) {
+	l := v.env.Link
+	adopter, readGroup := l.Adopter(), l.GroupReader()
+	ctx, cancel := context.WithCancel(l.Context())
+	a.cancel, a.cancelKey = cancel, v.env.Say("{cancel}")
+	v.adoption = a
+	v.env.Panes.Activate(view.Tabs)
+	report := func(event adopt.Event) {
+		v.env.Loop.Post(func() {
+			a.event = event
+			if event.Polls == 0 {
+				l.PollNow()
+			}
+		})
+	}
+	l.Spawn(func(context.Context) func() {
+		defer cancel()
+		var tab browser.Tab
+		var err error
+		if a.taking {
+			tab, err = adopter.Take(ctx, a.wanted, report)
+		} else {
+			tab, err = adopter.Wait(ctx, report)
+		}
+		showGroup, _ := readGroup(ctx)
+		return func() {
+			if v.adoption == a {
+				v.adoption = nil
+				showGroup()
+				v.adopted(a, tab, err)
+			}
+		}
+	})
+}
+
+func (v *View) adopted(a *adoption, tab browser.Tab, err error) {
+	if err != nil {
+		v.env.Link.Fail(err)
+		return
+	}
+	v.group.Notes[tab.ID] = "adopted"
+	v.env.Link.MakeCurrent(tab.ID)
+	v.open.SetFilter("")
+	text := fmt.Sprintf("Adopted “%s” · %s", tabName(tab), draw.Frame{}.Address(tab.URL))
+	if a.wanted != 0 && a.wanted != tab.ID {
+		v.env.Status.Warn(text + ", which is not the tab that you selected")
+	} else {
+		v.env.Status.Succeed(text)
+	}
+}
+
+// Cancel ends the wait for a tab, if there is one.
+func (v *View) Cancel() bool {
+	if v.adoption == nil {
+		return false
+	}
+	v.adoption.cancel()
+	if v.adoption.taking {
+		v.env.Status.Inform(v.env.Say("Cancelled. If the tab has moved already, {release} puts it back."))
+	} else {
+		v.env.Status.Inform("Cancelled. No page was touched.")
+	}
+	v.adoption = nil
+	return true
+}
+
+func (v *View) release() {
+	tab := v.env.Link.Current()
+	v.env.Link.Perform(browser.Action{Verb: browser.Release, Tab: tab.ID}, "Releasing the tab", "Released "+tabName(tab))
+}
+
+func (v *View) cannotRelease() string {
+	l := v.env.Link
+	if reason := l.NeedsTab(browser.Release)(); reason != "" {
+		return reason
+	}
+	return action.Unless(!l.OpenedHere(l.Current().ID), "this tab was opened here, and has no place to go back to")
+}

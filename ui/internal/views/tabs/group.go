@@ -1,0 +1,96 @@
+package tabs
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"cic/session/browser"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/list"
+	"cic/ui/internal/theme"
+)
+
+// Group lists the tabs that the bridge may drive. Its selection and the link's current tab follow each other.
+type Group struct {
+	list.List[browser.Tab]
+	// Notes holds a word for some tabs, such as "anchor".
+	Notes map[int64]string
+	// Ungrouped is set for a bridge that has no group and shows all its tabs.
+	Ungrouped bool
+	// Advice is shown while there are no tabs.
+	Advice string
+
+	tabs   browser.Group
+	choose func(id int64)
+}
+
+// Set replaces the tabs.
+func (g *Group) Set(tabs browser.Group) {
+	rows := make([]list.Row[browser.Tab], len(tabs))
+	for i, tab := range tabs {
+		rows[i] = list.Row[browser.Tab]{Key: key(tab.ID), Search: strings.ToLower(tab.Title + " " + draw.Host(tab.URL)), Value: tab}
+	}
+	g.tabs = tabs
+	g.SetRows(rows)
+}
+
+// follow selects the current tab, and drops a filter that hides it. One that leaves no row at all is still being typed.
+func (g *Group) follow(current int64) {
+	if !g.Select(key(current)) && g.Len() > 0 {
+		g.List.SetFilter("")
+		g.Select(key(current))
+	}
+}
+
+func (g *Group) chooseSelected() {
+	if tab, found := g.Selected(); found {
+		g.choose(tab.ID)
+	}
+}
+
+// Move makes another tab current.
+func (g *Group) Move(rows int) {
+	g.List.Move(rows)
+	g.chooseSelected()
+}
+
+// SetFilter makes the best match current.
+func (g *Group) SetFilter(filter string) {
+	g.List.SetFilter(filter)
+	g.chooseSelected()
+}
+
+// Fit allows two lines for each tab.
+func (g *Group) Fit(width, height int) { g.List.Fit(width, max(1, height/2)) }
+
+func key(id int64) string { return strconv.FormatInt(id, 10) }
+
+// Click takes a line of the pane, where each tab has two.
+func (g *Group) Click(line int) bool {
+	again := g.List.Click(line / 2)
+	g.chooseSelected()
+	return again
+}
+
+// View draws the pane.
+func (g *Group) View(f draw.Frame) (title, note string, lines []string) {
+	title = f.Paint(theme.Strong, fmt.Sprintf("Group (%d)", len(g.tabs)))
+	if g.Ungrouped {
+		title = f.Paint(theme.Strong, fmt.Sprintf("All its tabs (%d)", len(g.tabs))) + f.Paint(theme.Muted, " · no group")
+	}
+	if len(g.tabs) == 0 {
+		return title, "", f.Paragraph(theme.Muted, g.Advice)
+	}
+	lines = g.NoMatch(f)
+	g.Window(max(1, f.H/2), func(tab browser.Tab, selected bool) {
+		name, address := f.TabName(tab.Title, tab.URL), f.Address(tab.URL)
+		if selected {
+			name = f.Paint(theme.Strong, name)
+		}
+		lines = append(lines,
+			f.Row(draw.Spread(name, f.Paint(theme.Good, g.Notes[tab.ID]), f.W-2), selected),
+			"  "+f.Paint(theme.Muted, address))
+	})
+	return title, g.Note(f, f.H/2), lines
+}
