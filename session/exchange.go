@@ -52,7 +52,8 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 	if err := cmp.Or(s.Err(), context.Cause(ctx)); err != nil {
 		return NotSent.Errorf("%w", err)
 	}
-	if s.held && !call.Poll {
+	acts := !call.Poll && !call.Reads
+	if s.held && acts {
 		return NotSent.Errorf("an earlier call has an unknown outcome; reconnect to go on")
 	}
 	raw, err := s.exchange(ctx, call)
@@ -61,7 +62,7 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 			err = Unknown.Errorf("%w: %w", ErrUnusable, err)
 		}
 	}
-	s.held = s.held || !call.Poll && OutcomeOf(err) == Unknown
+	s.held = s.held || acts && OutcomeOf(err) == Unknown
 	return err
 }
 
@@ -179,6 +180,8 @@ func (s *Session) dispatch(message rpc.Message) {
 		}
 	case message.ID != nil:
 		s.post(rpc.Respond(message))
+	case message.Method == rpc.NoticeMethod:
+		s.deliverNotice(message.Params)
 	case message.Method == "notifications/tools/list_changed" && s.options.ToolsChanged != nil:
 		s.options.ToolsChanged()
 	}

@@ -19,12 +19,7 @@ import (
 const (
 	defaultTimeout = 30 * time.Second
 	maxToolPages   = 1000
-	offeredVersion = "2025-06-18"
 )
-
-func knownVersion(version string) bool {
-	return slices.Contains([]string{"2024-11-05", "2025-03-26", offeredVersion, "2025-11-25"}, version)
-}
 
 // Call is one request to a bridge.
 type Call struct {
@@ -39,6 +34,8 @@ type Call struct {
 	Poll bool
 	// Private marks a call whose full URL or typed value must stay out of every log.
 	Private bool
+	// Reads marks a call that changes nothing, so that losing its reply holds nothing up either.
+	Reads bool
 }
 
 // Caller is a Session, or a layer over one. A result may come with an error: a tool error has both.
@@ -64,11 +61,12 @@ type Server struct {
 }
 
 // Session is a connection to a bridge, safe for concurrent use. After a call with an unknown outcome it sends only
-// polls: whoever wants to act again must open another session, on purpose.
+// polls and reads: whoever wants to act again must open another session, on purpose.
 type Session struct {
 	transport  Transport
 	options    Options
 	server     Server
+	abilities  []string
 	queue      queue
 	outbox     chan outgoing
 	writerGone chan struct{}
@@ -80,8 +78,9 @@ type Session struct {
 	lastID int64
 	held   bool
 
-	mu      sync.Mutex
-	pending *pending
+	mu        sync.Mutex
+	pending   *pending
+	listeners []*func(Notice)
 }
 
 // Open shakes hands over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
@@ -100,13 +99,16 @@ func Open(ctx context.Context, transport Transport, options Options) (*Session, 
 
 func (s *Session) shakeHands(ctx context.Context) error {
 	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cic","version":%s}}`,
-		offeredVersion, quote(cmp.Or(s.options.Version, "dev")))
+		rpc.OfferedVersion, quote(cmp.Or(s.options.Version, "dev")))
 	err := s.request(ctx, Call{Method: "initialize", Args: params}, func(raw json.RawMessage) error {
 		members := asObject(raw)
-		if version, _ := members.text("protocolVersion"); !knownVersion(version) {
+		if version, _ := members.text("protocolVersion"); !slices.Contains(rpc.Versions(), version) {
 			return fmt.Errorf("it speaks protocol version %q, which cic does not know", version)
 		}
-		_ = json.Unmarshal(members["serverInfo"], &s.server) // only ever displayed
+		_ = json.Unmarshal(members["serverInfo"], &s.server) // a server may leave out both
+		var capabilities rpc.Capabilities
+		_ = json.Unmarshal(members["capabilities"], &capabilities)
+		s.abilities = capabilities.Experimental.Cic.Abilities
 		return nil
 	})
 	if err == nil {
@@ -117,6 +119,9 @@ func (s *Session) shakeHands(ctx context.Context) error {
 
 // Server returns the bridge's own account of itself.
 func (s *Session) Server() Server { return s.server }
+
+// Abilities lists what the bridge declared that it can do beside its tools. Only cic's own servers declare any.
+func (s *Session) Abilities() []string { return slices.Clone(s.abilities) }
 
 // Done is closed when the connection has ended.
 func (s *Session) Done() <-chan struct{} { return s.life.Done() }

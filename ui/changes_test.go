@@ -58,7 +58,7 @@ func TestAQueuedActionIsDroppedIfItsRefNowNamesAnotherElement(t *testing.T) {
 func TestTextThatDidNotReachThePageIsOfferedAgain(t *testing.T) {
 	c := onPage(t)
 	c.press("/label\r, with love")
-	c.groupBecomes(`{"tabId":2,"url":"https://shop.example/order#saved"}`, 2)
+	c.bridge.answers.Store("form_input", "stale ref")
 	c.press("\r")
 	c.see("The page has changed")
 	c.idle()

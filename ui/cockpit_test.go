@@ -44,6 +44,9 @@ type cannedBridge struct {
 func (b cannedBridge) Call(_ context.Context, call session.Call) (*session.Result, error) {
 	stored, _ := b.answers.Load(call.Tool)
 	answer, _ := stored.(string)
+	if answer == "stale ref" {
+		return session.ParseResult([]byte(`{"content":[],"isError":true,"_meta":{"cic/staleRef":true}}`))
+	}
 	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(answer)))
 }
 
@@ -51,6 +54,14 @@ func (b cannedBridge) Tools(context.Context) ([]session.Tool, error) {
 	tools, _, err := session.ParseTools(builtin.ToolList())
 	without, _ := b.answers.Load("without")
 	return slices.DeleteFunc(tools, func(tool session.Tool) bool { return tool.Name == without }), err
+}
+
+// Abilities leaves out notices, so that the bridge is polled, and everything once a tool has been taken away.
+func (b cannedBridge) Abilities() []string {
+	if _, lessened := b.answers.Load("without"); lessened {
+		return nil
+	}
+	return []string{"builtin-tools", "cic/adopt", "cic/release", "cic/openTabs"}
 }
 
 func (cannedBridge) Server() session.Server  { return session.Server{Title: "Chromium 156"} }

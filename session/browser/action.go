@@ -1,6 +1,10 @@
 package browser
 
-import "cic/session"
+import (
+	"slices"
+
+	"cic/session"
+)
 
 // Verb is something that a browser can be asked to do, whatever its bridge calls the tool.
 type Verb int
@@ -33,7 +37,7 @@ const (
 	Hover        // Ref
 	Fill         // Ref and Text
 	Choose       // Ref and Text: an Option's Value
-	Upload       // Ref and Text: an absolute path
+	Upload       // Text: an absolute path; Ref, or none to answer an open file chooser
 	CancelUpload // closes a file chooser
 	Scroll       // Text: up or down; X and Y
 	Type         // Text
@@ -42,20 +46,54 @@ const (
 	DismissDialog
 	ListBrowsers
 	SelectBrowser // Ref: a Device's ID
+
+	Focus         // Ref
+	Submit        // Ref and Text: Fill, and then Enter
+	ChooseMany    // Ref and Text: the Values of all the Options to be selected, one a line
+	Edit          // Ref, Text and Previous: changes only what differs between the two
+	Search        // Text: words for the browser's own search engine
+	Reveal        // Ref: scrolls it into view
+	ScrollOn      // Text: down or up by a screen, or to the end or start; Ref, or none for the page
+	Drag          // from X and Y, by DX and DY
+	Wheel         // at X and Y, by DX and DY pixels
+	ReadValue     // see Browser.Value
+	ReadPrompt    // see Browser.Prompt
+	ReadDownloads // see Browser.Downloads
+	ReadFrame     // see Browser.Frame
+	ReadImage     // see Browser.ElementImage
+
+	readDocument
+	subscribe
+	watchPage
+	unwatchPage
 )
+
+// onlyReads reports whether the verb leaves the browser as it is.
+func (v Verb) onlyReads() bool {
+	return slices.Contains([]Verb{
+		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
+		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, readDocument, subscribe, watchPage, unwatchPage,
+	}, v)
+}
 
 // Action is one request to a browser.
 type Action struct {
-	Verb Verb
-	Tab  int64
-	Ref  string
-	Text string
-	X, Y int
+	Verb   Verb
+	Tab    int64
+	Ref    string
+	Text   string
+	X, Y   int
+	DX, DY int
+	// Previous is the Text of the Value that an Edit was made from.
+	Previous string
 	// PageURL is the address that the tab had when Ref or X and Y were read from it.
 	// If it is set and the tab has moved on, the action is not sent.
 	PageURL string
 	// Poll and Private are as in session.Call.
 	Poll, Private bool
+
+	image   ImageOptions
+	watcher int32
 }
 
 // Report is what came of an action.
@@ -67,6 +105,13 @@ type Report struct {
 	Dialog *Dialog
 	// WantsFile is set when the action opened a file chooser, which an Upload answers.
 	WantsFile bool
+	// URL is where the action took the tab, NewTab the last tab that it opened, and Download the name of a file that
+	// it began to download. Only the built-in bridge tells these.
+	URL      string
+	NewTab   int64
+	Download string
+	// Password is set when keys went into a password field. Only the built-in bridge tells.
+	Password bool
 }
 
 // Dialog is a page's alert, confirm, prompt or beforeunload box.

@@ -32,62 +32,24 @@ const (
 
 // MeaningOf tells what the argument of that name means to a tool, at any depth.
 func (b *Browser) MeaningOf(tool, key string) Meaning {
+	all, ways := allFamilies()
 	switch {
 	case !b.Recognised() || key == "":
 		return Ordinary
 	case key == b.traits().tabKey:
 		return TabID
-	case key == "ref" || key == "ref_id" || key == "uid" || key == "target":
+	case slices.Contains(all.refKeys, key):
 		return ElementRef
-	case key == "paths" || key == "path" || key == "filePath" || key == "filePaths":
+	case slices.Contains(all.pathKeys, key):
 		return FilePath
-	case tool == "browser_batch" && key == "name":
+	case tool == batchTool && key == "name":
 		return StepTool
-	case tool == "browser_batch" && key == "input":
+	case tool == batchTool && key == "input":
 		return StepInput
-	case typedKey(tool, key):
+	case slices.ContainsFunc(ways, func(way typing) bool { return way.tool == tool && way.argument == key }):
 		return TypedText
 	}
 	return Ordinary
-}
-
-func typedKey(tool, key string) bool {
-	return key == "value" && slices.Contains([]string{"form_input", "fill", "fill_form", "browser_fill_form", "dom_fill"}, tool) ||
-		key == "text" && slices.Contains([]string{"computer", "browser_type", "type_text", "dom_type"}, tool)
-}
-
-// Needs narrows the arguments of a tool that does many things to those that one action requires and allows.
-// It reports false if it knows nothing that the schema does not say.
-func Needs(tool, action string) (required, optional []string, known bool) {
-	if tool != "computer" {
-		return nil, nil, false
-	}
-	switch action {
-	case "":
-	case "left_click", "right_click", "double_click", "triple_click":
-		optional = []string{"ref", "coordinate", "modifiers"}
-	case "hover":
-		optional = []string{"ref", "coordinate"}
-	case "type":
-		required = []string{"text"}
-	case "key":
-		required, optional = []string{"text"}, []string{"repeat"}
-	case "screenshot":
-		optional = []string{"scale", "save_to_disk"}
-	case "zoom":
-		required, optional = []string{"region"}, []string{"scale", "save_to_disk"}
-	case "wait":
-		required = []string{"duration"}
-	case "scroll":
-		required, optional = []string{"scroll_direction"}, []string{"coordinate", "scroll_amount"}
-	case "scroll_to":
-		required = []string{"ref"}
-	case "left_click_drag":
-		required = []string{"start_coordinate", "coordinate"}
-	default:
-		return nil, nil, false
-	}
-	return append([]string{"action", "tabId"}, required...), optional, true
 }
 
 // Prefill adds what nobody should have to type: the tab's id, unless tab is 0, and any argument that has only one

@@ -12,7 +12,20 @@ import (
 // autopilot is the dialect of Autopilot, which is Claude's with other names and with replies in JSON.
 type autopilot struct{ claude }
 
+func (autopilot) matches(o offer) dialect {
+	if o.tool("tabs_context") && o.tool("read_page") {
+		return autopilot{}
+	}
+	return nil
+}
+
 func (autopilot) traits() traits { return traits{tabKey: "tabId", grouped: true} }
+
+func (autopilot) vocabulary() vocabulary {
+	return vocabulary{
+		offPage: []string{"tabs_context", "tabs_create"}, opaque: []string{"quick"},
+	}
+}
 
 func (d autopilot) calls(a Action) []session.Call {
 	switch a.Verb {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"cic/session"
 )
@@ -18,14 +19,21 @@ type Browser struct {
 	caller  session.Caller
 	tools   []session.Tool
 	dialect dialect
+	// notifier is nil for a connection that passes on no notices.
+	notifier notifier
+	watcher  atomic.Pointer[Watcher]
 }
 
-// New recognises the bridge from its tool list. With a nil list, it assumes the tools of Claude in Chrome.
-func New(caller session.Caller, tools []session.Tool) *Browser {
-	b := &Browser{caller: caller, tools: tools, dialect: claude{}}
-	if tools != nil {
-		b.dialect = recognise(b.offers)
-	}
+// New is For, for a caller that is the connection itself.
+func New(caller session.Caller, tools []session.Tool) *Browser { return For(caller, caller, tools) }
+
+// For recognises a bridge from its tool list. With a nil list, it assumes the tools of Claude in Chrome. Calls go to
+// caller, which is conn or a layer over it. If conn has the methods Abilities and Notices of a session.Session, the
+// browser uses what the bridge has declared, and Watch need not poll.
+func For(conn, caller session.Caller, tools []session.Tool) *Browser {
+	b := &Browser{caller: caller, tools: tools}
+	b.notifier, _ = conn.(notifier)
+	b.dialect = recognise(offer{b.offers, tools != nil, abilitiesOf(conn)})
 	return b
 }
 
@@ -56,7 +64,11 @@ func (b *Browser) spell(action Action) (calls []session.Call, lack string) {
 	if b.dialect == nil {
 		return nil, "this bridge offers no browser tools that cic knows"
 	}
-	if calls = b.dialect.calls(action); calls == nil {
+	calls = b.dialect.calls(action)
+	if calls == nil && action.Verb == Submit {
+		calls = b.fillAndEnter(action)
+	}
+	if calls == nil {
 		return nil, "this bridge has no tool for that"
 	}
 	for _, call := range calls {
@@ -67,9 +79,26 @@ func (b *Browser) spell(action Action) (calls []session.Call, lack string) {
 	return calls, ""
 }
 
+func (b *Browser) fillAndEnter(action Action) []session.Call {
+	fill := b.dialect.calls(Action{Verb: Fill, Tab: action.Tab, Ref: action.Ref, Text: action.Text})
+	enter := b.dialect.calls(Action{Verb: Press, Tab: action.Tab, Text: "Enter"})
+	if fill == nil || enter == nil {
+		return nil
+	}
+	return append(fill, enter...)
+}
+
 // Do carries out one action. The report may be filled in even when there is an error.
 func (b *Browser) Do(ctx context.Context, action Action) (Report, error) {
-	if action.PageURL != "" {
+	finished := b.watcher.Load().begin(action)
+	report, err := b.do(ctx, action)
+	finished(err)
+	return report, err
+}
+
+func (b *Browser) do(ctx context.Context, action Action) (Report, error) {
+	// Where no ref is ever used twice, the bridge itself refuses an old one.
+	if action.PageURL != "" && (action.Ref == "" || !b.traits().uniqueRefs) {
 		if err := b.checkAddress(ctx, action); err != nil {
 			return Report{}, err
 		}
@@ -81,7 +110,7 @@ func (b *Browser) Do(ctx context.Context, action Action) (Report, error) {
 	var result *session.Result
 	var err error
 	for _, call := range calls {
-		call.Poll, call.Private = action.Poll, action.Private
+		call.Poll, call.Private, call.Reads = action.Poll, action.Private, action.Verb.onlyReads()
 		if result, err = b.caller.Call(ctx, call); err != nil {
 			break
 		}
@@ -91,6 +120,9 @@ func (b *Browser) Do(ctx context.Context, action Action) (Report, error) {
 	}
 	report, unflagged := b.dialect.report(action, result)
 	report.Result = result
+	if action.PageURL != "" && string(result.Meta["cic/staleRef"]) == "true" {
+		return report, session.NotSent.Errorf("%w", ErrPageChanged)
+	}
 	if err == nil && unflagged != nil {
 		err = session.ToolError.Errorf("%w", unflagged)
 	}

@@ -4,20 +4,75 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"cic/session"
+	"cic/session/schema"
 )
 
-// claude is the dialect of Claude in Chrome, and of the built-in bridge, which adds to it.
-type claude struct{ builtin bool }
+// claude is the dialect of Claude in Chrome, and of the built-in bridge, which adds to it in builtin.go.
+type claude struct {
+	builtin bool
+	offer   offer
+}
+
+func (claude) matches(o offer) dialect {
+	if !o.tool("tabs_context_mcp") {
+		return nil
+	}
+	return claude{slices.Contains(o.abilities, builtinTools), o}
+}
+
+const batchTool = "browser_batch"
 
 // wholePage is a size that no outline or text reaches, to switch the bridge's own cut off.
 const wholePage = 5_000_000
 
 func (c claude) traits() traits {
-	return traits{tabKey: "tabId", grouped: true, losesGroup: !c.builtin}
+	return traits{tabKey: "tabId", grouped: true, losesGroup: !c.builtin, makesGroup: c.builtin, uniqueRefs: c.builtin}
+}
+
+func (claude) typing() []typing {
+	return []typing{{tool: "form_input", argument: "value"}, {"computer", "type", "text", false}, {"computer", "key", "text", true}}
+}
+
+func (claude) vocabulary() vocabulary {
+	const adoptFirst = "The bridge drives only the tabs in its group. Adopt the tab first."
+	const ownPages = "No extension may drive the browser's own pages. Go to a web page first."
+	return vocabulary{
+		offPage: strings.Fields("tabs_context_mcp tabs_create_mcp list_connected_browsers select_browser switch_browser browser_batch list_open_tabs"),
+		reading: strings.Fields("read_page find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage"),
+		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
+		refine: func(call session.Call, action string, s *Subject) {
+			switch call.Tool {
+			case "wait_for", "mock_requests":
+				s.Targets = nil // their url is a pattern
+			case "computer":
+				s.reads = action == "screenshot" || action == "zoom" || action == "wait"
+			}
+		},
+		hints: [][2]string{
+			{"is not in Claude's tab group", adoptFirst},
+			{"is not in the same group", adoptFirst},
+			{"tab group no longer exists", "The group is gone. Opening a page makes a new one."},
+			{"no longer exists", "The tab has been closed."},
+			{"may have already been closed", "The tab has been closed."},
+			{"No tab available", "There is no tab to act on. Open a page first."},
+			{"Cannot access a chrome:// URL", ownPages},
+			{"browser-internal or unparseable", ownPages},
+			{"chrome-extension:// URL of different extension", "Another extension, often a password manager, has put a frame in this page. Turn it off for this site."},
+			{"Permission denied by user", "The extension asked for permission in the browser and got no yes. Its prompt denies itself after 30 s."},
+			{"this domain", "Claude's extension blocks this site. Its site permissions are in the extension's settings."},
+			{"permission_required", "A batch cannot ask for permission. Make one single call on this site first."},
+			{"No element found with reference", "Refs last for one document only. Read the page again."},
+			{"JavaScript execution error", "The script ran in the page, and threw."},
+			{`"Page.captureScreenshot" timed out`, "Claude's bridge cannot photograph a hidden tab. Bring the tab to the front."},
+			{"Page still loading", "Claude's bridge waits for the page to go idle, and this one never does. A screenshot or a script may still work."},
+			{"Multiple Chrome browsers are connected", "Choose one of the browsers first."},
+		},
+	}
 }
 
 func (c claude) calls(a Action) []session.Call {
@@ -25,7 +80,7 @@ func (c claude) calls(a Action) []session.Call {
 		arguments["tabId"] = a.Tab
 		return one(tool, arguments)
 	}
-	if calls := c.builtinCalls(a, onTab); c.builtin && calls != nil {
+	if calls := c.builtinCalls(a); calls != nil {
 		return calls
 	}
 	switch a.Verb {
@@ -73,6 +128,10 @@ func (c claude) calls(a Action) []session.Call {
 		return onTab("computer", args{"action": "type", "text": a.Text})
 	case Press:
 		return onTab("computer", args{"action": "key", "text": a.Text})
+	case Reveal:
+		return onTab("computer", args{"action": "scroll_to", "ref": a.Ref})
+	case Drag:
+		return onTab("computer", args{"action": "left_click_drag", "start_coordinate": []int{a.X, a.Y}, "coordinate": []int{a.X + a.DX, a.Y + a.DY}})
 	case ListBrowsers:
 		return one("list_connected_browsers", args{})
 	case SelectBrowser:
@@ -82,38 +141,10 @@ func (c claude) calls(a Action) []session.Call {
 	}
 }
 
-func (claude) builtinCalls(a Action, onTab func(string, args) []session.Call) []session.Call {
-	// These are no tools, so that no agent can reach a tab outside its group.
-	method := func(name string) []session.Call {
-		return []session.Call{{Method: name, Args: fmt.Appendf(nil, `{"tabId":%d}`, a.Tab)}}
-	}
-	switch a.Verb {
-	case Take:
-		return method("cic/adopt")
-	case Release:
-		return method("cic/release")
-	case listOpenTabs:
-		return []session.Call{{Method: "cic/openTabs"}}
-	case ReadField:
-		call := onTab("", args{"ref": a.Ref})[0]
-		return []session.Call{{Method: "cic/field", Args: call.Args}}
-	case Reload:
-		return onTab("navigate", args{"url": "reload"})
-	case ReadRequest:
-		return onTab("network_request", args{"requestId": a.Ref})
-	case AcceptDialog:
-		return onTab("handle_dialog", args{"action": "accept", "text": a.Text})
-	case DismissDialog:
-		return onTab("handle_dialog", args{"action": "dismiss"})
-	default:
-		return nil
-	}
-}
-
 func (claude) report(a Action, result *session.Result) (Report, error) {
 	answer, _ := Fold(result)
 	report := Report{Text: (&session.Result{Content: answer}).Text()}
-	_ = json.Unmarshal(result.Meta["cic/dialog"], &report.Dialog) // absent unless one is open
+	readEffects(result, &report)
 	if _, body, found := strings.Cut(report.Text, "\n---\n"); found && a.Verb == ReadText {
 		report.Text = body
 	}
@@ -197,4 +228,91 @@ func networkEntry(block string) Entry {
 		Text:   fmt.Sprintf("%-4s %-6s %s", fields["statusCode"], fields["method"], url),
 		Failed: status >= 400 || err != nil && fields["statusCode"] != "pending",
 	}
+}
+
+// Needs narrows the arguments of a tool that does many things to those that one action requires and allows.
+// It reports false if it knows nothing that the schema does not say.
+func Needs(tool, action string) (required, optional []string, known bool) {
+	if tool != "computer" {
+		return nil, nil, false
+	}
+	switch action {
+	case "":
+	case "left_click", "right_click", "double_click", "triple_click":
+		optional = []string{"ref", "coordinate", "modifiers"}
+	case "hover":
+		optional = []string{"ref", "coordinate"}
+	case "type":
+		required = []string{"text"}
+	case "key":
+		required, optional = []string{"text"}, []string{"repeat"}
+	case "screenshot":
+		optional = []string{"scale", "save_to_disk"}
+	case "zoom":
+		required, optional = []string{"region"}, []string{"scale", "save_to_disk"}
+	case "wait":
+		required = []string{"duration"}
+	case "scroll":
+		required, optional = []string{"scroll_direction"}, []string{"coordinate", "scroll_amount"}
+	case "scroll_to":
+		required = []string{"ref"}
+	case "left_click_drag":
+		required = []string{"start_coordinate", "coordinate"}
+	default:
+		return nil, nil, false
+	}
+	return append([]string{"action", "tabId"}, required...), optional, true
+}
+
+// Steps splits a batch into its calls. It returns nil for any other call.
+func Steps(call session.Call) ([]session.Call, error) {
+	if call.Tool != batchTool {
+		return nil, nil
+	}
+	var batch struct{ Actions []json.RawMessage }
+	if err := json.Unmarshal(call.Args, &batch); err != nil {
+		return nil, errors.New("the batch's actions are not a list")
+	}
+	var steps []session.Call
+	for i, action := range batch.Actions {
+		members, err := unambiguous(action, "name", "input")
+		step := session.Call{Timeout: call.Timeout, Private: call.Private}
+		for _, member := range members {
+			switch member.Key {
+			case "name":
+				step.Tool = schema.Plain(member.Value)
+			case "input":
+				step.Args = member.Value
+			}
+		}
+		if err != nil || step.Tool == "" || step.Tool == call.Tool {
+			return nil, errors.Join(fmt.Errorf("actions[%d] does not name one tool other than a batch", i), err)
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+// AddressIn reads a tab's URL from a result's trailer, which costs no call. It is empty if there is none.
+func AddressIn(result *session.Result, tab int64) string {
+	if result == nil || len(result.Content) < 2 {
+		return ""
+	}
+	_, trailers := Fold(result)
+	for _, trailer := range trailers {
+		if _, rest, found := strings.Cut(trailer.Text, "\n  • tabId "+strconv.FormatInt(tab, 10)+": "); found {
+			line, _, _ := strings.Cut(rest, "\n")
+			return strings.Trim(line[strings.LastIndex(line, `" (`)+1:], ` ()"`)
+		}
+	}
+	return ""
+}
+
+// ErrNotConnected is Claude's bridge saying that it reaches no browser.
+var ErrNotConnected = errors.New("the Claude browser extension is not connected")
+
+// saysNotConnected recognises that reply, which Claude's bridge does not flag as an error.
+func saysNotConnected(result *session.Result) bool {
+	return result.Meta["com.anthropic/chrome-not-connected"] != nil ||
+		len(result.Content) == 1 && strings.HasPrefix(result.Content[0].Text, "Browser extension is not connected.")
 }

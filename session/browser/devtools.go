@@ -14,7 +14,28 @@ import (
 // devTools is the dialect of Chrome DevTools MCP.
 type devTools struct{}
 
+func (devTools) matches(o offer) dialect {
+	if o.tool("list_pages") && o.tool("take_snapshot") {
+		return devTools{}
+	}
+	return nil
+}
+
 func (devTools) traits() traits { return traits{tabKey: "pageId", opensAtURL: true} }
+
+func (devTools) typing() []typing {
+	return []typing{
+		{tool: "fill", argument: "value"}, {tool: "fill_form", argument: "value"}, {tool: "type_text", argument: "text"},
+		{tool: "press_key", argument: "key", keys: true},
+	}
+}
+
+func (devTools) vocabulary() vocabulary {
+	return vocabulary{
+		offPage: []string{"list_pages", "new_page"}, refKeys: []string{"uid"}, pathKeys: []string{"filePath", "filePaths"},
+		reading: []string{"list_pages", "take_snapshot"},
+	}
+}
 
 func (devTools) calls(a Action) []session.Call {
 	onTab := func(tool string, arguments args) []session.Call {

@@ -5,14 +5,21 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"cic/session"
 )
 
-// dialect is one family of bridges: its tool names, its arguments and the shapes of its replies.
+// dialect is one family of bridges: its tool names, its arguments and the shapes of its replies. All that is known
+// of a family is in its own file, and families lists them.
 type dialect interface {
+	// matches returns the dialect for a bridge of this family, and nil for any other.
+	matches(offer) dialect
 	traits() traits
+	// typing lists the tools that put text into a page. The guard keeps agents out of password fields by it.
+	typing() []typing
+	// vocabulary is the rest of what the guard needs to know of a call that someone else has written.
+	vocabulary() vocabulary
 	// calls spells an action as the calls that carry it out, of which the last one answers.
 	// It returns nil if the bridge has no way to.
 	calls(Action) []session.Call
@@ -36,21 +43,66 @@ type traits struct {
 	opensAtURL bool
 	// losesGroup is true when closing a group's first tab loses the others.
 	losesGroup bool
+	// makesGroup is true when NewTab works without a group.
+	makesGroup bool
+	// uniqueRefs is true when a ref is never given to a second element.
+	uniqueRefs bool
+	// tabArgument names a tool's argument for its tab, where that is not tabKey for all tools.
+	tabArgument func(tool string) string
 }
 
-// recognise picks the dialect from the names of a bridge's tools. It returns nil for a server that is no known browser.
-func recognise(offers func(tool string) bool) dialect {
-	switch {
-	case offers("tabs_context_mcp"):
-		return claude{builtin: offers("handle_dialog")}
-	case offers("tabs_context") && offers("read_page"):
-		return autopilot{}
-	case offers("tabs_list") && offers("browser_status"), offers("tabs_list") && offers("dom_snapshot"):
-		return extensionUse{}
-	case offers("browser_tabs") && offers("browser_snapshot"):
-		return playwright{new(atomic.Int64)}
-	case offers("list_pages") && offers("take_snapshot"):
-		return devTools{}
+// typing is one way to put text into a page.
+type typing struct {
+	tool string
+	// action is the value of the tool's action argument, for a tool that does several things.
+	action   string
+	argument string
+	// keys is set when the argument names keys to press, and is not the text itself.
+	keys bool
+}
+
+// vocabulary describes a family's tools and arguments.
+type vocabulary struct {
+	// offPage tools touch no existing page, reading tools change nothing, and opaque tools run steps that cic cannot read.
+	offPage, reading, opaque []string
+	// refKeys are the arguments that name an element, and pathKeys those that name a local file.
+	refKeys, pathKeys []string
+	// refine corrects the subject of a call, for a tool whose arguments decide what it touches. It may be nil.
+	refine func(call session.Call, action string, subject *Subject)
+	// hints pairs a piece of an error's text with its explanation.
+	hints [][2]string
+}
+
+// families lists every dialect, in the order in which they are tried.
+func families() []dialect {
+	return []dialect{claude{}, autopilot{}, extensionUse{}, playwright{}, devTools{}}
+}
+
+// allFamilies joins the families' knowledge, by which a call is read before its bridge is known.
+var allFamilies = sync.OnceValues(func() (all vocabulary, ways []typing) {
+	for _, family := range families() {
+		v := family.vocabulary()
+		all.offPage, all.reading, all.opaque = append(all.offPage, v.offPage...), append(all.reading, v.reading...), append(all.opaque, v.opaque...)
+		all.refKeys, all.pathKeys, all.hints = append(all.refKeys, v.refKeys...), append(all.pathKeys, v.pathKeys...), append(all.hints, v.hints...)
+		ways = append(ways, family.typing()...)
+	}
+	return all, ways
+})
+
+// offer is what a bridge has said of itself.
+type offer struct {
+	tool func(name string) bool
+	// listed is false when the tools were not asked for, and tool says yes to every name.
+	listed    bool
+	abilities []string
+}
+
+// recognise returns nil for a server that is no known browser.
+func recognise(o offer) dialect {
+	for _, family := range families() {
+		if d := family.matches(o); d != nil {
+			return d
+		}
 	}
 	return nil
 }

@@ -15,14 +15,57 @@ type extensionUse struct{}
 // Arrived asks a bridge that waits for its browser whether one has come, as a poll. If so, its tools must be listed
 // again, because extension-use does not always announce them. Any other bridge is not called.
 func (b *Browser) Arrived(ctx context.Context) bool {
-	if b.Recognised() || !b.offers("browser_status") {
+	if !b.awaitsBrowser() {
 		return false
 	}
 	_, err := b.caller.Call(ctx, session.Call{Tool: "browser_status", Poll: true})
 	return err == nil
 }
 
-func (extensionUse) traits() traits { return traits{opensAtURL: true} }
+func (b *Browser) awaitsBrowser() bool { return !b.Recognised() && b.offers("browser_status") }
+
+func (extensionUse) matches(o offer) dialect {
+	if o.tool("tabs_list") && (o.tool("browser_status") || o.tool("dom_snapshot")) {
+		return extensionUse{}
+	}
+	return nil
+}
+
+func (extensionUse) traits() traits {
+	return traits{opensAtURL: true, tabArgument: func(tool string) string {
+		if tool == "tabs_close" {
+			return "tabId"
+		}
+		return "target"
+	}}
+}
+
+// tabInTarget reads the argument {"tab": 3}.
+func tabInTarget(target json.RawMessage) int64 {
+	var named struct{ Tab int64 }
+	if json.Unmarshal(target, &named) != nil {
+		return anyTab
+	}
+	return named.Tab
+}
+
+// refInLocator reads the argument {"ref": "e5"}. It is empty for a locator of another kind.
+func refInLocator(locator json.RawMessage) string {
+	var named struct{ Ref string }
+	_ = json.Unmarshal(locator, &named)
+	return named.Ref
+}
+
+func (extensionUse) typing() []typing {
+	return []typing{{tool: "dom_fill", argument: "value"}, {tool: "dom_type", argument: "text"}, {tool: "dom_press", argument: "key", keys: true}}
+}
+
+func (extensionUse) vocabulary() vocabulary {
+	return vocabulary{
+		offPage: []string{"tabs_list", "tabs_open", "browser_status"}, opaque: []string{"run_sequence"},
+		reading: []string{"tabs_list", "browser_status", "dom_snapshot", "dom_text"},
+	}
+}
 
 func (extensionUse) calls(a Action) []session.Call {
 	onTab := func(tool string, arguments args) []session.Call {
@@ -62,6 +105,8 @@ func (extensionUse) calls(a Action) []session.Call {
 		return onTab("dom_select", args{"values": []string{a.Text}})
 	case Scroll:
 		return onTab("dom_wheel", args{"deltaY": scrollPixels(a)})
+	case Wheel:
+		return onTab("dom_wheel", args{"deltaY": a.DY})
 	case Type:
 		return onTab("dom_type", args{"text": a.Text})
 	case Press:

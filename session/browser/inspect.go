@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,70 +33,91 @@ type Subject struct {
 
 	// tabKey is the argument from which Tab was read.
 	tabKey string
+	reads  bool
 }
 
 // SubjectOf reads a call's arguments. It refuses those that a bridge might read differently than it does.
 func SubjectOf(call session.Call) (Subject, error) {
-	s := Subject{OnPage: !slices.Contains([]string{
-		"tabs_context_mcp", "tabs_create_mcp", "tabs_context", "tabs_create", "tabs_list", "tabs_open", "list_pages", "new_page",
-		"list_connected_browsers", "select_browser", "switch_browser", "browser_status", "browser_tabs", "browser_batch", "list_open_tabs",
-	}, call.Tool), Tools: []string{call.Tool}}
-	members, err := unambiguous(call.Args, "tabId", "pageId", "url", "domain", "ref", "action", "actions", "text", "value", "paths", "path",
-		"expression", "reveal", "filename")
-	action, tabKeys, refKeys := "", 0, 0
-	for _, member := range members {
-		if isRef := member.Key == "ref" || member.Key == "uid" || member.Key == "target" && member.Value[0] == '"'; isRef {
-			refKeys++
-		} else if member.Key == "tabId" || member.Key == "pageId" || member.Key == "target" {
-			s.tabKey, tabKeys = member.Key, tabKeys+1
-		}
-		switch value := schema.Plain(member.Value); member.Key {
-		case "tabId", "pageId":
-			var bad error
-			if s.Tab, bad = strconv.ParseInt(string(member.Value), 10, 64); bad != nil {
-				err = fmt.Errorf("%s is not a whole number", member.Key)
-			}
-		case "target":
-			var target struct{ Tab int64 }
-			if member.Value[0] == '"' {
-				s.Ref = value
-			} else if json.Unmarshal(member.Value, &target) == nil {
-				s.Tab = target.Tab
-			} else {
-				s.Tab = anyTab
-			}
-		case "expression":
-			s.Tools = append(s.Tools, "javascript_tool")
-		case "reveal":
-			s.Reveals = value != "false"
-		case "browser":
-			err = errors.New("it is routed to another browser")
-		case "url", "domain":
-			isPattern := call.Tool == "wait_for" || call.Tool == "mock_requests"
-			if value != "" && !isPattern && !slices.Contains([]string{"back", "forward", "reload"}, value) {
-				s.Targets = append(s.Targets, value)
-			}
-			if strings.HasPrefix(strings.ToLower(strings.Join(strings.Fields(value), "")), "javascript:") {
-				s.Tools = append(s.Tools, "javascript_tool")
-			}
-		case "ref", "uid":
-			s.Ref = value
-		case "action":
-			action = value
+	all, ways := allFamilies()
+	s := Subject{OnPage: !slices.Contains(all.offPage, call.Tool), Tools: []string{call.Tool}, reads: slices.Contains(all.reading, call.Tool)}
+	action, err := s.readArguments(call.Args)
+	if call.Method != "" {
+		return s, cmp.Or(s.standIn(call.Method), err)
+	}
+	for _, family := range families() {
+		if refine := family.vocabulary().refine; refine != nil {
+			refine(call, action, &s)
 		}
 	}
-	if call.Tool == "browser_tabs" && action == "close" {
-		s.OnPage, s.Tab = true, anyTab
+	for _, way := range ways {
+		if way.tool == call.Tool && (way.action == "" || way.action == action) {
+			s.Types, s.Keys = !way.keys, way.keys
+		}
+	}
+	if slices.Contains(all.opaque, call.Tool) {
+		err = errors.New("its steps are in a form that cic does not read")
+	}
+	return s, err
+}
+
+// OnlyReads reports whether a call is known to change nothing, so that losing its reply need not hold anything up.
+func OnlyReads(call session.Call) bool {
+	if call.Poll || call.Reads {
+		return true
+	}
+	subject, err := SubjectOf(call)
+	return err == nil && subject.reads
+}
+
+// readArguments takes in the arguments that mean the same on every bridge that has them, and returns the action.
+func (s *Subject) readArguments(arguments json.RawMessage) (action string, err error) {
+	members, err := unambiguous(arguments, "tabId", "pageId", "url", "domain", "ref", "action", "actions", "text", "value", "paths", "path",
+		"expression", "reveal", "filename")
+	tabKeys, refKeys := 0, 0
+	for _, member := range members {
+		value := schema.Plain(member.Value)
+		switch key := member.Key; {
+		case key == "ref" || key == "uid" || key == "target" && member.Value[0] == '"':
+			s.Ref = value
+			refKeys++
+		case key == "locator":
+			s.Ref = refInLocator(member.Value)
+			refKeys++
+		case key == "target":
+			s.Tab, s.tabKey = tabInTarget(member.Value), key
+			tabKeys++
+		case key == "tabId" || key == "pageId":
+			tab, bad := strconv.ParseInt(string(member.Value), 10, 64)
+			if bad != nil {
+				err = fmt.Errorf("%s is not a whole number", key)
+			}
+			s.Tab, s.tabKey = tab, key
+			tabKeys++
+		case key == "expression":
+			s.Tools = append(s.Tools, "javascript_tool")
+		case key == "reveal":
+			s.Reveals = value != "false"
+		case key == "browser":
+			err = errors.New("it is routed to another browser")
+		case key == "url" || key == "domain":
+			s.addTarget(value)
+		case key == "action":
+			action = value
+		}
 	}
 	if tabKeys > 1 || refKeys > 1 {
 		err = errors.New("it names its tab or its element in two ways")
 	}
-	if call.Tool == "quick" || call.Tool == "run_sequence" {
-		err = errors.New("its steps are in a form that cic does not read")
+	return action, err
+}
+
+func (s *Subject) addTarget(address string) {
+	if !slices.Contains([]string{"", "back", "forward", "reload"}, address) {
+		s.Targets = append(s.Targets, address)
 	}
-	s.Keys = call.Tool == "computer" && action == "key"
-	s.Types = (typedKey(call.Tool, "value") || typedKey(call.Tool, "text")) && (call.Tool != "computer" || action == "type")
-	return s, err
+	if strings.HasPrefix(strings.ToLower(strings.Join(strings.Fields(address), "")), "javascript:") {
+		s.Tools = append(s.Tools, "javascript_tool")
+	}
 }
 
 // anyTab stands for a tab that is named in a way that cannot be followed.
@@ -116,35 +138,6 @@ func unambiguous(object json.RawMessage, names ...string) ([]schema.Member, erro
 	return members, nil
 }
 
-// Steps splits a batch into its calls. It returns nil for any other call.
-func Steps(call session.Call) ([]session.Call, error) {
-	if call.Tool != "browser_batch" {
-		return nil, nil
-	}
-	var batch struct{ Actions []json.RawMessage }
-	if err := json.Unmarshal(call.Args, &batch); err != nil {
-		return nil, errors.New("the batch's actions are not a list")
-	}
-	var steps []session.Call
-	for i, action := range batch.Actions {
-		members, err := unambiguous(action, "name", "input")
-		step := session.Call{Timeout: call.Timeout, Private: call.Private}
-		for _, member := range members {
-			switch member.Key {
-			case "name":
-				step.Tool = schema.Plain(member.Value)
-			case "input":
-				step.Args = member.Value
-			}
-		}
-		if err != nil || step.Tool == "" || step.Tool == call.Tool {
-			return nil, errors.Join(fmt.Errorf("actions[%d] does not name one tool other than a batch", i), err)
-		}
-		steps = append(steps, step)
-	}
-	return steps, nil
-}
-
 // ErrNoSuchTab is a call that names a tab which the group does not hold.
 var ErrNoSuchTab = errors.New("the tab is not in the group")
 
@@ -155,8 +148,11 @@ func (b *Browser) Touched(ctx context.Context, s Subject) ([]Tab, error) {
 		return nil, err
 	}
 	// A bridge may ignore an argument that is another's way to name a tab.
-	_, byTarget := b.dialect.(extensionUse)
-	understood := s.tabKey == "" || s.tabKey == b.TabKey() || byTarget && (s.tabKey == "target") != slices.Contains(s.Tools, "tabs_close")
+	key := b.TabKey()
+	if argument := b.traits().tabArgument; argument != nil && len(s.Tools) > 0 {
+		key = argument(s.Tools[0])
+	}
+	understood := s.tabKey == "" || s.tabKey == key
 	current := slices.DeleteFunc(slices.Clone(group), func(t Tab) bool { return !t.Current })
 	switch tab, found := group.Find(s.Tab); {
 	case !understood || s.Tab == anyTab:
@@ -189,19 +185,4 @@ func (b *Browser) Field(ctx context.Context, tab int64, ref string) (field Field
 		err = json.Unmarshal([]byte(report.Text), &field)
 	}
 	return field, err
-}
-
-// AddressIn reads a tab's URL from a result's trailer, which costs no call. It is empty if there is none.
-func AddressIn(result *session.Result, tab int64) string {
-	if result == nil || len(result.Content) < 2 {
-		return ""
-	}
-	_, trailers := Fold(result)
-	for _, trailer := range trailers {
-		if _, rest, found := strings.Cut(trailer.Text, "\n  • tabId "+strconv.FormatInt(tab, 10)+": "); found {
-			line, _, _ := strings.Cut(rest, "\n")
-			return strings.Trim(line[strings.LastIndex(line, `" (`)+1:], ` ()"`)
-		}
-	}
-	return ""
 }

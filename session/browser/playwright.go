@@ -15,7 +15,33 @@ import (
 // and its tools act on whichever tab is selected.
 type playwright struct{ selected *atomic.Int64 }
 
+func (playwright) matches(o offer) dialect {
+	if o.tool("browser_tabs") && o.tool("browser_snapshot") {
+		return playwright{new(atomic.Int64)}
+	}
+	return nil
+}
+
 func (playwright) traits() traits { return traits{opensAtURL: true} }
+
+func (playwright) typing() []typing {
+	return []typing{
+		{tool: "browser_type", argument: "text"}, {tool: "browser_fill_form", argument: "value"},
+		{tool: "browser_press_key", argument: "key", keys: true},
+	}
+}
+
+func (playwright) vocabulary() vocabulary {
+	return vocabulary{
+		offPage: []string{"browser_tabs"}, refKeys: []string{"ref", "target"}, pathKeys: []string{"paths"},
+		reading: []string{"browser_snapshot"},
+		refine: func(call session.Call, action string, s *Subject) {
+			if call.Tool == "browser_tabs" && action == "close" {
+				s.OnPage, s.Tab = true, anyTab
+			}
+		},
+	}
+}
 
 func (d playwright) calls(a Action) []session.Call {
 	switch a.Verb {

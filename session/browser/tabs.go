@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"cic/session"
@@ -87,7 +86,8 @@ func (b *Browser) Open(ctx context.Context, url string, private bool) (int64, Re
 		return 0, Report{}, err
 	}
 	var id int64
-	if len(group) == 0 && b.Grouped() && !b.traits().opensAtURL {
+	// The built-in bridge makes the group with its first tab. Sharing a blank one would mix up clients that start at once.
+	if len(group) == 0 && b.Grouped() && !b.traits().opensAtURL && !b.traits().makesGroup {
 		if group, err = b.EnsureGroup(ctx); err != nil {
 			return 0, Report{}, err
 		}
@@ -123,7 +123,7 @@ func (b *Browser) CloseHazard(group Group, id int64) string {
 
 // OpenTabs lists every tab of the browser with its live title, as a poll. Only the built-in bridge can.
 func (b *Browser) OpenTabs(ctx context.Context) ([]Tab, error) {
-	return readList[Tab](ctx, b, Action{Verb: listOpenTabs, Poll: true})
+	return readJSON[[]Tab](ctx, b, Action{Verb: listOpenTabs, Poll: true})
 }
 
 // Device is one of the browsers that a bridge can reach.
@@ -135,18 +135,5 @@ type Device struct {
 
 // Devices lists the browsers that the bridge can reach, as a poll.
 func (b *Browser) Devices(ctx context.Context) ([]Device, error) {
-	return readList[Device](ctx, b, Action{Verb: ListBrowsers, Poll: true})
-}
-
-func readList[T Tab | Device](ctx context.Context, b *Browser, action Action) ([]T, error) {
-	report, err := b.Do(ctx, action)
-	if err != nil {
-		return nil, err
-	}
-	var list []T
-	// A decoder stops after the list, and so passes over a sentence that may follow it.
-	if err := json.NewDecoder(strings.NewReader(report.Text)).Decode(&list); err != nil {
-		return nil, session.Unknown.Errorf("%w: %w", session.ErrUnusable, err)
-	}
-	return list, nil
+	return readJSON[[]Device](ctx, b, Action{Verb: ListBrowsers, Poll: true})
 }

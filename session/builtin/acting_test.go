@@ -187,7 +187,7 @@ func TestDialogs(t *testing.T) {
 		"/alert": `<script>alert("early")</script>after`,
 	})
 	c := open(t, s.url)
-	dialogOf := func(r reply) string { return fmt.Sprint(r.IsError, r.Meta["cic/dialog"]) }
+	dialogOf := func(r reply) string { return fmt.Sprint(r.IsError, r.Meta.Dialog) }
 	expect := func(r reply, want string) {
 		t.Helper()
 		if dialogOf(r) != want {

@@ -42,6 +42,9 @@ func (c Config) site(bridge string) install.Site {
 // ToolList is the result of tools/list. It needs no browser.
 func ToolList() json.RawMessage { return tools.List() }
 
+// Abilities lists what the host declares in initialize. It needs no browser.
+func Abilities() []string { return tools.Abilities() }
+
 // Main takes over a process that was started as the native host or as the private browser's keeper.
 // A program that dials this bridge calls it first thing, with os.Args[1:], and exits if it was handled.
 func Main(args []string) (exit int, handled bool) {

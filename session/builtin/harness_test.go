@@ -62,7 +62,9 @@ type reply struct {
 		Resource             struct{ Blob []byte }
 	}
 	IsError bool
-	Meta    map[string]struct{ Type, Message, DefaultPrompt string } `json:"_meta"`
+	Meta    struct {
+		Dialog struct{ Type, Message, DefaultPrompt string } `json:"cic/dialog"`
+	} `json:"_meta"`
 }
 
 // text is the reply without its trailer.

@@ -18,14 +18,14 @@ import (
 )
 
 // limitAgent applies the defaults of `cic serve`.
-func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
+func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 	if !g.Agent {
 		return nil
 	}
-	if slices.ContainsFunc(p.addresses(), g.offLimits) {
+	if slices.ContainsFunc(r.addresses(), g.offLimits) {
 		return refuse("agents may not use browser-internal pages, extension stores or file: URLs (serve.allow_internal_pages)")
 	}
-	if p.Reveals && !g.Policy.Serve.AllowTokensInResults {
+	if r.Reveals && !g.Policy.Serve.AllowTokensInResults {
 		return refuse("agents may not ask for credentials unmasked (serve.allow_tokens_in_results)")
 	}
 	b, err := g.bridge(ctx)
@@ -33,8 +33,8 @@ func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
 		return refuse("the call cannot be judged without the bridge's tool list: %v", err)
 	}
 	literal := false
-	jsontext.RewriteScalars(p.call.Args, func(key string, raw json.RawMessage) json.RawMessage {
-		value, meaning := schema.Plain(raw), b.MeaningOf(p.call.Tool, key)
+	jsontext.RewriteScalars(r.call.Args, func(key string, raw json.RawMessage) json.RawMessage {
+		value, meaning := schema.Plain(raw), b.MeaningOf(r.call.Tool, key)
 		if key == "filename" && !filepath.IsLocal(value) {
 			meaning = browser.FilePath
 		}
@@ -44,15 +44,15 @@ func (g *Guard) limitAgent(ctx context.Context, p *passage) error {
 				err = refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", value)
 			}
 		case browser.TypedText:
-			literal = literal || p.Keys && spellsText(value) || !p.Keys && placeholder().ReplaceAllString(value, "") != ""
+			literal = literal || r.Keys && spellsText(value) || !r.Keys && placeholder().ReplaceAllString(value, "") != ""
 		default:
 		}
 		return nil
 	})
-	if err != nil || !literal || !g.watchesField(p) {
+	if err != nil || !literal || !g.watchesField(r) {
 		return err
 	}
-	return g.checkField(ctx, b, p)
+	return g.checkField(ctx, b, r)
 }
 
 func (g *Guard) offLimits(address string) bool {
@@ -90,15 +90,15 @@ func spellsText(keys string) bool {
 	})
 }
 
-func (g *Guard) watchesField(p *passage) bool {
-	return g.Agent && !g.Policy.Serve.AllowSensitiveFields && (p.Types || p.Keys)
+func (g *Guard) watchesField(r *request) bool {
+	return g.Agent && !g.Policy.Serve.AllowSensitiveFields && (r.Types || r.Keys)
 }
 
-func (g *Guard) checkField(ctx context.Context, b *browser.Browser, p *passage) error {
-	field := g.fields.recall(p)
+func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) error {
+	field := g.fields.recall(r)
 	if b.Lacks(browser.ReadField) == "" {
 		var err error
-		if field, err = b.Field(ctx, p.Tab, p.fieldRef()); err != nil {
+		if field, err = b.Field(ctx, r.Tab, r.fieldRef()); err != nil {
 			return refuse("the field's type cannot be learned: %v", err)
 		}
 	}
@@ -111,11 +111,11 @@ func (g *Guard) checkField(ctx context.Context, b *browser.Browser, p *passage) 
 }
 
 // fieldRef is empty for keystrokes, which go to the focused element whatever ref the call carries.
-func (p *passage) fieldRef() string {
-	if _, _, hasActions := browser.Needs(p.call.Tool, ""); hasActions {
+func (r *request) fieldRef() string {
+	if _, _, hasActions := browser.Needs(r.call.Tool, ""); hasActions {
 		return ""
 	}
-	return p.Ref
+	return r.Ref
 }
 
 // fieldMemory is what the last reading of a page told, for a bridge that cannot be asked about a field.
@@ -125,21 +125,21 @@ type fieldMemory struct {
 	clicked  string
 }
 
-func (m *fieldMemory) learn(b *browser.Browser, p *passage, result *session.Result) {
+func (m *fieldMemory) learn(b *browser.Browser, r *request, result *session.Result) {
 	if b == nil || b.Lacks(browser.ReadField) == "" {
 		return
 	}
-	if elements := b.Elements(p.call, result); elements != nil {
-		m.tab, m.elements = p.Tab, elements
-	} else if p.Ref != "" {
-		m.clicked = p.Ref
+	if elements := b.Elements(r.call, result); elements != nil {
+		m.tab, m.elements = r.Tab, elements
+	} else if r.Ref != "" {
+		m.clicked = r.Ref
 	}
 }
 
-func (m *fieldMemory) recall(p *passage) browser.Field {
-	ref := cmp.Or(p.fieldRef(), m.clicked)
+func (m *fieldMemory) recall(r *request) browser.Field {
+	ref := cmp.Or(r.fieldRef(), m.clicked)
 	for _, element := range m.elements {
-		if ref != "" && element.Ref == ref && m.tab == p.Tab {
+		if ref != "" && element.Ref == ref && m.tab == r.Tab {
 			return browser.Field{Type: element.Type, Name: element.Name + " " + element.Placeholder}
 		}
 	}

@@ -39,24 +39,28 @@ const (
 	AllowForNow
 )
 
-func (g *Guard) askPerson(ctx context.Context, p *passage, v verdict) error {
-	p.decision = "approved"
+func (g *Guard) askPerson(ctx context.Context, r *request, v verdict) error {
+	r.decision = "approved"
 	// cic's own background reads follow from a call that was approved, and would otherwise ask without end.
-	if earlier := g.granted[v.rule]; earlier == AllowForNow || earlier == AllowOnce && p.call.Poll {
+	earlier, asked := g.granted[v.rule]
+	if earlier == AllowForNow || earlier == AllowOnce && r.call.Poll {
 		return nil
 	}
-	answer, err := g.Home.ask(ctx, Question{g.Client, p.call.Tool, strings.Join(p.hosts, ", "), v.rule, g.redacted(p.call)})
+	if asked && r.call.Poll {
+		return refuse("%s asks a person about %s, and the answer was no", v.rule, r.name())
+	}
+	answer, err := g.Home.ask(ctx, Question{g.Client, r.name(), strings.Join(r.hosts, ", "), v.rule, g.redacted(r.call)})
 	if err != nil {
-		return refuse("%s asks a person about %s, and %v", v.rule, p.call.Tool, err)
+		return refuse("%s asks a person about %s, and %v", v.rule, r.name(), err)
 	}
 	if g.granted[v.rule] = answer; answer == Deny {
-		return refuse("%s asks a person about %s, and the answer was no", v.rule, p.call.Tool)
+		return refuse("%s asks a person about %s, and the answer was no", v.rule, r.name())
 	}
-	if !p.located {
+	if !r.located {
 		return nil
 	}
-	now := passage{Subject: p.Subject}
-	if g.locate(ctx, &now) != nil || !slices.Equal(now.hosts, p.hosts) {
+	now := request{Subject: r.Subject}
+	if g.locate(ctx, &now) != nil || !slices.Equal(now.hosts, r.hosts) {
 		return refuse("the tab left the site that was approved under %s", v.rule)
 	}
 	return nil
@@ -104,11 +108,7 @@ func (h Home) AnswerQuestions(ctx context.Context, decide func(context.Context, 
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 	var askers sync.WaitGroup
 	defer askers.Wait()
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			return nil //nolint:nilerr // the listener was closed
-		}
+	sockets.AcceptAll(listener, func(conn net.Conn) {
 		askers.Go(func() {
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
@@ -123,5 +123,6 @@ func (h Home) AnswerQuestions(ctx context.Context, decide func(context.Context, 
 			})
 			_ = json.NewEncoder(conn).Encode(decide(ctx, question))
 		})
-	}
+	})
+	return nil
 }

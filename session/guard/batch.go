@@ -14,19 +14,19 @@ import (
 
 // admitBatch judges every step now if it can. Where a step's fate depends on the page that the steps before it will
 // have left, the batch is taken apart instead.
-func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.Call) error {
-	var passages []*passage
+func (g *Guard) admitBatch(ctx context.Context, batch *request, steps []session.Call) error {
+	var requests []*request
 	for _, step := range steps {
-		passages = append(passages, newPassage(step))
+		requests = append(requests, newRequest(step))
 	}
-	if slices.ContainsFunc(passages, func(p *passage) bool {
-		return g.Policy.siteMatters(g.Client, p.Tools) || mentionsSecret(p.call.Args) || g.watchesField(p)
+	if slices.ContainsFunc(requests, func(r *request) bool {
+		return g.Policy.siteMatters(g.use(r)) || mentionsSecret(r.call.Args) || g.watchesField(r)
 	}) {
 		batch.steps = steps
 		return nil
 	}
-	for i, p := range passages {
-		if _, err := g.admit(ctx, p); err != nil {
+	for i, r := range requests {
+		if _, err := g.admit(ctx, r); err != nil {
 			return refuse("%s, in actions[%d]; no step was run", reasonOf(err), i)
 		}
 	}
@@ -37,7 +37,7 @@ func (g *Guard) admitBatch(ctx context.Context, batch *passage, steps []session.
 func (g *Guard) runSteps(ctx context.Context, steps []session.Call) (*session.Result, error) {
 	var parts, trailers []json.RawMessage
 	for i, step := range steps {
-		result, err := g.pass(ctx, newPassage(step))
+		result, err := g.pass(ctx, newRequest(step))
 		label := stepLabel(step)
 		if outcome := session.OutcomeOf(err); outcome == session.Unknown || outcome == session.NotSent && i == 0 {
 			return nil, outcome.Errorf("actions[%d] (%s), after %d completed: %w", i, label, i, err)

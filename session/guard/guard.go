@@ -65,7 +65,8 @@ func (g *Guard) Close() error { return g.audit.close() }
 // refusal is the reason that a call is blocked.
 type refusal string
 
-const errPaused refusal = "cic is paused; `cic resume` ends that"
+// ErrPaused is wrapped in the error of every call that is refused because of the pause.
+var ErrPaused error = refusal("cic is paused; `cic resume` ends that")
 
 func (r refusal) Error() string { return "BLOCKED_BY_POLICY: " + string(r) }
 
@@ -73,9 +74,9 @@ func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(forma
 
 // Call implements session.Caller. A refusal is a tool error, with a result that says the same.
 func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, error) {
-	p := newPassage(call)
-	if call.Poll && (!p.OnPage || call.Method != "") {
-		return g.send(ctx, call) // cic's own look at the list of tabs
+	r := newRequest(call)
+	if call.Poll && !r.OnPage {
+		return g.listTabs(ctx, r)
 	}
 	select {
 	case g.turn <- struct{}{}:
@@ -83,11 +84,30 @@ func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, e
 	case <-ctx.Done():
 		return nil, session.NotSent.Errorf("%w while waiting for an earlier call", context.Cause(ctx))
 	}
-	return g.pass(ctx, p)
+	return g.pass(ctx, r)
 }
 
-// passage is one call on its way through.
-type passage struct {
+// listTabs is for cic's own background look at a list of tabs, which rules do not hide. It waits for no other call and
+// asks nobody, but the pause stops it, and so does a rule that denies what a method stands for.
+func (g *Guard) listTabs(ctx context.Context, r *request) (*session.Result, error) {
+	var err error
+	if g.Home.Paused() {
+		err = ErrPaused
+	} else if r.call.Method != "" {
+		if verdicts := g.Policy.judge(g.use(r), nil); len(verdicts) > 0 && verdicts[0].effect == deny {
+			err = refuse("%s denies %s to %s", verdicts[0].rule, r.name(), g.Client)
+		}
+	}
+	if err != nil {
+		return textResult(true, err.Error()), session.ToolError.Errorf("%w", err)
+	}
+	return g.send(ctx, r.call)
+}
+
+func (g *Guard) use(r *request) use { return use{g.Client, r.call.Method, r.Tools} }
+
+// request is one call on its way through.
+type request struct {
 	browser.Subject
 	call session.Call
 	// unclear says why the arguments cannot be trusted to mean what Subject says.
@@ -101,23 +121,25 @@ type passage struct {
 	decision string
 }
 
-func newPassage(call session.Call) *passage {
+func newRequest(call session.Call) *request {
 	subject, unclear := browser.SubjectOf(call)
-	return &passage{call: call, Subject: subject, unclear: unclear}
+	return &request{call: call, Subject: subject, unclear: unclear}
 }
 
+func (r *request) name() string { return cmp.Or(r.call.Tool, r.call.Method) }
+
 // addresses are those that the call names, and those of its tabs if they have been looked at.
-func (p *passage) addresses() []string {
-	addresses := slices.Clone(p.Targets)
-	for _, tab := range p.tabs {
+func (r *request) addresses() []string {
+	addresses := slices.Clone(r.Targets)
+	for _, tab := range r.tabs {
 		addresses = append(addresses, tab.URL)
 	}
 	return addresses
 }
 
-func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, err error) {
-	call, err := g.admit(ctx, p)
-	entry := g.entry(p)
+func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, err error) {
+	call, err := g.admit(ctx, r)
+	entry := g.entry(r)
 	if err == nil && !call.Poll {
 		if err = g.audit.write(entry); err != nil {
 			return nil, session.NotSent.Errorf("the audit log cannot be written, so nothing was sent: %w", err)
@@ -127,11 +149,11 @@ func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, e
 	switch {
 	case err != nil:
 		entry.Decision = deny
-	case p.steps != nil:
-		result, err = g.runSteps(ctx, p.steps)
+	case r.steps != nil:
+		result, err = g.runSteps(ctx, r.steps)
 	default:
 		result, err = g.send(ctx, call)
-		if withheld := g.review(ctx, p, result); withheld != nil {
+		if withheld := g.review(ctx, r, result); withheld != nil {
 			result, err, entry.Decision = nil, withheld, "withheld"
 		}
 	}
@@ -139,7 +161,7 @@ func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, e
 		result, err, entry.Reason = textResult(true, blocked.Error()), session.ToolError.Errorf("%w", blocked), string(blocked)
 	}
 	if !call.Poll {
-		entry.Site = cmp.Or(entry.Site, g.seen[p.Tab])
+		entry.Site = cmp.Or(entry.Site, g.seen[r.Tab])
 		entry.end(result, err, time.Since(started))
 		_ = g.audit.write(entry) // the call has happened, and its outcome must reach the caller regardless
 	}
@@ -147,48 +169,48 @@ func (g *Guard) pass(ctx context.Context, p *passage) (result *session.Result, e
 }
 
 // admit judges a call, and returns it with its secrets filled in.
-func (g *Guard) admit(ctx context.Context, p *passage) (session.Call, error) {
+func (g *Guard) admit(ctx context.Context, r *request) (session.Call, error) {
 	if g.Home.Paused() {
-		return p.call, errPaused
+		return r.call, ErrPaused
 	}
-	if p.call.Method != "" || len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(p.call.Args) {
-		return p.call, nil
+	if len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(r.call.Args) {
+		return r.call, nil
 	}
-	if p.unclear != nil {
-		return p.call, refuse("the call cannot be judged: %v", p.unclear)
+	if r.unclear != nil {
+		return r.call, refuse("the call cannot be judged: %v", r.unclear)
 	}
-	if err := g.applyRules(ctx, p); err != nil {
-		return p.call, err
+	if err := g.applyRules(ctx, r); err != nil {
+		return r.call, err
 	}
-	steps, err := browser.Steps(p.call)
+	steps, err := browser.Steps(r.call)
 	if err != nil {
-		return p.call, refuse("the call cannot be judged: %v", err)
+		return r.call, refuse("the call cannot be judged: %v", err)
 	}
 	if steps != nil {
-		return p.call, g.admitBatch(ctx, p, steps)
+		return r.call, g.admitBatch(ctx, r, steps)
 	}
-	if err := g.limitAgent(ctx, p); err != nil {
-		return p.call, err
+	if err := g.limitAgent(ctx, r); err != nil {
+		return r.call, err
 	}
-	call, err := g.fillSecrets(ctx, p)
+	call, err := g.fillSecrets(ctx, r)
 	// Asking, or fetching a secret, may have taken a while.
 	if err == nil && g.Home.Paused() {
-		err = errPaused
+		err = ErrPaused
 	}
 	return call, err
 }
 
-func (g *Guard) applyRules(ctx context.Context, p *passage) error {
-	if g.Policy.siteMatters(g.Client, p.Tools) {
-		if err := g.locate(ctx, p); err != nil {
+func (g *Guard) applyRules(ctx context.Context, r *request) error {
+	if g.Policy.siteMatters(g.use(r)) {
+		if err := g.locate(ctx, r); err != nil {
 			return refuse("a site rule might apply, and the site cannot be learned: %v", err)
 		}
 	}
-	for _, v := range g.Policy.judge(g.Client, p.Tools, p.hosts) {
+	for _, v := range g.Policy.judge(g.use(r), r.hosts) {
 		if v.effect == deny {
-			return refuse("%s denies %s to %s", v.rule, p.call.Tool, g.Client)
+			return refuse("%s denies %s to %s", v.rule, r.name(), g.Client)
 		}
-		if err := g.askPerson(ctx, p, v); err != nil {
+		if err := g.askPerson(ctx, r, v); err != nil {
 			return err
 		}
 	}
@@ -196,15 +218,15 @@ func (g *Guard) applyRules(ctx context.Context, p *passage) error {
 }
 
 // locate learns the live site of each tab that the call could touch, and the sites that it names.
-func (g *Guard) locate(ctx context.Context, p *passage) error {
+func (g *Guard) locate(ctx context.Context, r *request) error {
 	b, err := g.bridge(ctx)
-	if err == nil && p.OnPage {
-		p.tabs, err = b.Touched(ctx, p.Subject)
+	if err == nil && r.OnPage {
+		r.tabs, err = b.Touched(ctx, r.Subject)
 	}
 	if err != nil {
 		return err
 	}
-	for _, address := range p.addresses() {
+	for _, address := range r.addresses() {
 		if (browser.Tab{URL: address}).Blank() {
 			continue
 		}
@@ -212,9 +234,9 @@ func (g *Guard) locate(ctx context.Context, p *passage) error {
 		if err != nil {
 			return err
 		}
-		p.hosts = append(p.hosts, parsed.Host)
+		r.hosts = append(r.hosts, parsed.Host)
 	}
-	p.hosts, p.located = slices.Compact(p.hosts), true
+	r.hosts, r.located = slices.Compact(r.hosts), true
 	return nil
 }
 
@@ -243,65 +265,24 @@ func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, e
 	})
 }
 
-// review withholds a reply if the tab has meanwhile reached a page that may not be read, as by a redirect.
-func (g *Guard) review(ctx context.Context, p *passage, result *session.Result) error {
-	if result == nil || p.call.Method != "" {
-		return nil
-	}
-	if landed := browser.AddressIn(result, p.Tab); landed != "" {
-		address, _ := site.Parse(landed)
-		if len(g.seen) > 1000 {
-			clear(g.seen)
-		}
-		if g.seen[p.Tab] = address.Host; g.offLimits(landed) && !result.IsError {
-			return refuse("the call was made, but the tab is on a page that agents may not read (serve.allow_internal_pages)")
-		}
-	}
-	if g.Agent {
-		g.fields.learn(g.browser, p, result)
-	}
-	if !p.located || !p.OnPage && p.Targets == nil {
-		return nil
-	}
-	return g.reviewSite(ctx, p)
-}
-
-func (g *Guard) reviewSite(ctx context.Context, p *passage) error {
-	const withheld = "the call was made, but its reply is withheld: "
-	after := p.tabOnly()
-	switch err := g.locate(ctx, after); {
-	case errors.Is(err, browser.ErrNoSuchTab), err == nil && after.hosts == nil:
-		return nil // a tab that is gone or blank has nothing to give away
-	case err != nil:
-		return refuse(withheld+"the site that the tab is now on cannot be learned: %v", err)
-	}
-	approved := g.Policy.judge(g.Client, p.Tools, p.hosts)
-	for _, v := range g.Policy.judge(g.Client, p.Tools, after.hosts) {
-		if v.effect == deny || !slices.Contains(approved, v) && g.granted[v.rule] != AllowForNow {
-			return refuse(withheld+"%s covers the page that the tab is now on", v.rule)
-		}
-	}
-	return nil
-}
-
 // tabOnly is a fresh look at the call's tab, without the addresses that the call names.
-func (p *passage) tabOnly() *passage {
-	look := &passage{Subject: p.Subject}
+func (r *request) tabOnly() *request {
+	look := &request{Subject: r.Subject}
 	look.OnPage, look.Targets = true, nil
 	return look
 }
 
-func (g *Guard) entry(p *passage) Entry {
+func (g *Guard) entry(r *request) Entry {
 	entry := Entry{
-		Client: g.Client, Bridge: g.Bridge, Tool: cmp.Or(p.call.Tool, p.call.Method), Tab: max(0, p.Tab),
-		Site: strings.Join(p.hosts, " "), Decision: cmp.Or(p.decision, allow),
+		Client: g.Client, Bridge: g.Bridge, Tool: r.name(), Tab: max(0, r.Tab),
+		Site: strings.Join(r.hosts, " "), Decision: cmp.Or(r.decision, allow),
 	}
-	if entry.Site == "" && p.Targets != nil {
-		target, _ := site.Parse(p.Targets[0])
+	if entry.Site == "" && r.Targets != nil {
+		target, _ := site.Parse(r.Targets[0])
 		entry.Site = target.Host
 	}
-	if !g.Policy.Audit.Off && !p.call.Poll {
-		entry.start(g.redacted(p.call))
+	if !g.Policy.Audit.Off && !r.call.Poll {
+		entry.start(g.redacted(r.call))
 	}
 	return entry
 }

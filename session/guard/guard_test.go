@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"cic/session"
@@ -287,4 +289,74 @@ func BenchmarkGuard(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAMethodIsJudgedLikeTheToolThatItStandsFor(t *testing.T) {
+	bridge := &echoing{url: "https://shop.example/"}
+	g := guarded(t, bridge, Policy{Rules: []Rule{
+		{Effect: deny, Tools: []string{"read_page"}, Sites: []string{"bank.example"}},
+		{Effect: deny, Tools: []string{"cic/adopt", "list_open_tabs"}},
+	}}, "cockpit")
+	refusal := func(method string, poll bool) string {
+		_, err := g.Call(t.Context(), session.Call{Method: method, Args: []byte(`{"tabId":1}`), Poll: poll})
+		return fmt.Sprint(err)
+	}
+	for _, poll := range []bool{true, false} {
+		bridge.url = "https://shop.example/"
+		for method, want := range map[string]string{"cic/document": "<nil>", "cic/release": "<nil>", "cic/adopt": "rule 2", "cic/openTabs": "rule 2", "cic/new": "cannot be judged"} {
+			if got := refusal(method, poll); !strings.Contains(got, want) {
+				t.Errorf("%s gave %s, want %s", method, got, want)
+			}
+		}
+		bridge.url = "https://bank.example/"
+		for _, method := range []string{"cic/document", "cic/watch", "cic/value", "cic/field"} {
+			if got := refusal(method, poll); !strings.Contains(got, "rule 1 on bank.example denies "+method) {
+				t.Errorf("%s gave %s", method, got)
+			}
+		}
+	}
+	bridge.url = "file:///etc/passwd"
+	g = guarded(t, bridge, Policy{}, "agent")
+	if got := refusal("cic/document", false); !strings.Contains(got, "agents may not read") {
+		t.Errorf("an agent read a file: %s", got)
+	}
+}
+
+// notifying is a bridge whose notices the test sends.
+type notifying struct {
+	echoing
+	send func(session.Notice)
+}
+
+func (n *notifying) Notices(receive func(session.Notice)) func() {
+	n.send = receive
+	return func() {}
+}
+
+func TestThePauseStopsPollsAndHoldsNoticesBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		bridge := &notifying{}
+		g := guarded(t, bridge, Policy{}, "cockpit")
+		notices := make(chan session.Notice, 10)
+		defer g.Notices(func(n session.Notice) { notices <- n })()
+		if err := g.Home.SetPaused(true); err != nil {
+			t.Fatal(err)
+		}
+		for _, call := range []session.Call{{Tool: "tabs_context_mcp", Poll: true}, {Method: "cic/openTabs", Poll: true}, {Method: "cic/document", Poll: true}} {
+			if _, err := g.Call(t.Context(), call); !errors.Is(err, ErrPaused) {
+				t.Errorf("%+v gave %v", call, err)
+			}
+		}
+		bridge.send(session.Notice{Kind: "page", Tab: 1})
+		time.Sleep(time.Minute)
+		if len(notices) > 0 || bridge.calls != nil {
+			t.Fatalf("%d notices and the calls %q passed the pause", len(notices), bridge.calls)
+		}
+		if err := g.Home.SetPaused(false); err != nil {
+			t.Fatal(err)
+		}
+		if got := <-notices; got.Tab != 1 {
+			t.Errorf("got %v", got)
+		}
+	})
 }

@@ -187,5 +187,5 @@ func (g *Guard) redacted(call session.Call) json.RawMessage {
 }
 
 func holdsTypedText(key string) bool {
-	return slices.Contains([]string{"text", "value", "values", "prompttext", "key", "body", "password", "token", "authorization", "cookie"}, strings.ToLower(key))
+	return slices.Contains([]string{"text", "value", "values", "previous", "prompttext", "key", "body", "password", "token", "authorization", "cookie"}, strings.ToLower(key))
 }

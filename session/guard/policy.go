@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -124,29 +125,35 @@ func matchesAny(globs []string, name string) bool {
 	})
 }
 
-// applies matches tools by either of their names, since some bridges answer to both.
-func (r Rule) applies(client, tool string) bool {
+// use is a client's use of some tools, or of a method that stands for them.
+type use struct {
+	client, method string
+	tools          []string
+}
+
+// applies matches tools by either of their names, since some bridges answer to both. A rule may also name a method.
+func (r Rule) applies(u use, tool string) bool {
 	short := strings.TrimSuffix(strings.TrimSuffix(tool, "_mcp"), "_tool")
-	return matchesAny(r.Clients, client) && slices.ContainsFunc([]string{tool, short, short + "_mcp", short + "_tool"},
-		func(name string) bool { return matchesAny(r.Tools, name) })
+	names := []string{tool, short, short + "_mcp", short + "_tool", cmp.Or(u.method, tool)}
+	return matchesAny(r.Clients, u.client) && slices.ContainsFunc(names, func(name string) bool { return matchesAny(r.Tools, name) })
 }
 
 // siteMatters reports whether a site rule comes before any rule that decides the call wherever it is.
-func (p Policy) siteMatters(client string, tools []string) bool {
-	return slices.ContainsFunc(tools, func(tool string) bool {
-		first := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.applies(client, tool) })
+func (p Policy) siteMatters(u use) bool {
+	return slices.ContainsFunc(u.tools, func(tool string) bool {
+		first := slices.IndexFunc(p.Rules, func(r Rule) bool { return r.applies(u, tool) })
 		return first >= 0 && p.Rules[first].Sites != nil
 	})
 }
 
 // judge takes the first matching rule for each tool on each host. It returns one that denies, or else all that ask.
-func (p Policy) judge(client string, tools, hosts []string) (objections []verdict) {
+func (p Policy) judge(u use, hosts []string) (objections []verdict) {
 	if len(hosts) == 0 {
 		hosts = []string{""}
 	}
-	for _, tool := range tools {
+	for _, tool := range u.tools {
 		for _, host := range hosts {
-			if v := p.firstMatch(client, tool, host); v.effect == deny {
+			if v := p.firstMatch(u, tool, host); v.effect == deny {
 				return []verdict{v}
 			} else if v.effect == ask && !slices.Contains(objections, v) {
 				objections = append(objections, v)
@@ -156,9 +163,9 @@ func (p Policy) judge(client string, tools, hosts []string) (objections []verdic
 	return objections
 }
 
-func (p Policy) firstMatch(client, tool, host string) verdict {
+func (p Policy) firstMatch(u use, tool, host string) verdict {
 	for i, rule := range p.Rules {
-		if !rule.applies(client, tool) || rule.Sites != nil && !site.Matches(rule.Sites, host) {
+		if !rule.applies(u, tool) || rule.Sites != nil && !site.Matches(rule.Sites, host) {
 			continue
 		}
 		v := verdict{rule.Effect, fmt.Sprintf("rule %d", i+1)}

@@ -109,8 +109,8 @@ func (s Secret) fetch(ctx context.Context) (string, error) {
 }
 
 // fillSecrets replaces the placeholders, as the last step before the call is sent.
-func (g *Guard) fillSecrets(ctx context.Context, p *passage) (session.Call, error) {
-	call := p.call
+func (g *Guard) fillSecrets(ctx context.Context, r *request) (session.Call, error) {
+	call := r.call
 	if !mentionsSecret(call.Args) {
 		return call, nil
 	}
@@ -121,11 +121,11 @@ func (g *Guard) fillSecrets(ctx context.Context, p *passage) (session.Call, erro
 	call.Args = jsontext.Rewrite(call.Args, func(key, value string) string {
 		return placeholder().ReplaceAllStringFunc(value, func(written string) (filled string) {
 			name := placeholder().FindStringSubmatch(written)[1]
-			if err == nil && (!p.Types || b.MeaningOf(call.Tool, key) != browser.TypedText) {
+			if err == nil && (!r.Types || b.MeaningOf(call.Tool, key) != browser.TypedText) {
 				err = refuse("secret %s may stand only in a value to fill or type, and %s is none", name, key)
 			}
 			if err == nil {
-				filled, err = g.resolve(ctx, b, p, name)
+				filled, err = g.resolve(ctx, b, r, name)
 			}
 			return filled
 		})
@@ -133,12 +133,12 @@ func (g *Guard) fillSecrets(ctx context.Context, p *passage) (session.Call, erro
 	return call, err
 }
 
-func (g *Guard) resolve(ctx context.Context, b *browser.Browser, p *passage, name string) (string, error) {
+func (g *Guard) resolve(ctx context.Context, b *browser.Browser, r *request, name string) (string, error) {
 	secret, known := g.Policy.Secrets[name]
 	if !known {
 		return "", refuse("the config has no secret named %q", name)
 	}
-	if err := g.checkSecretSite(ctx, b, p, name); err != nil {
+	if err := g.checkSecretSite(ctx, b, r, name); err != nil {
 		return "", err
 	}
 	value, err := secret.fetch(ctx)
@@ -147,18 +147,18 @@ func (g *Guard) resolve(ctx context.Context, b *browser.Browser, p *passage, nam
 	}
 	if g.secrets.learn(name, value); secret.Env == "" {
 		// The command may have waited for a passphrase, and the tab moved on meanwhile.
-		err = g.checkSecretSite(ctx, b, p, name)
+		err = g.checkSecretSite(ctx, b, r, name)
 	}
 	return value, err
 }
 
-func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, p *passage, name string) error {
-	now := p.tabOnly()
+func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *request, name string) error {
+	now := r.tabOnly()
 	err := g.locate(ctx, now)
 	// A field may sit in a frame of another site.
 	if err == nil && b.Lacks(browser.ReadField) == "" {
 		var field browser.Field
-		if field, err = b.Field(ctx, p.Tab, p.fieldRef()); err == nil && !strings.HasPrefix(field.URL, "about:") {
+		if field, err = b.Field(ctx, r.Tab, r.fieldRef()); err == nil && !strings.HasPrefix(field.URL, "about:") {
 			frame, _ := site.Parse(field.URL)
 			now.hosts = append(now.hosts, frame.Host)
 		}
@@ -167,7 +167,7 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, p *pass
 		return refuse("secret %s is tied to its sites, and the site cannot be learned: %v", name, err)
 	}
 	sites := g.Policy.Secrets[name].Sites
-	if p.hosts = slices.Compact(slices.Clone(now.hosts)); now.hosts == nil || slices.ContainsFunc(now.hosts, func(host string) bool { return !site.Matches(sites, host) }) {
+	if r.hosts = slices.Compact(slices.Clone(now.hosts)); now.hosts == nil || slices.ContainsFunc(now.hosts, func(host string) bool { return !site.Matches(sites, host) }) {
 		return refuse("secret %s may be typed only into %s", name, strings.Join(sites, ", "))
 	}
 	return nil

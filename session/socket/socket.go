@@ -15,6 +15,7 @@ import (
 
 	"cic/session"
 	"cic/session/internal/frame"
+	"cic/session/internal/rpc"
 	"cic/session/schema"
 )
 
@@ -101,7 +102,7 @@ func (t *transport) Send(message []byte) error {
 	}
 	switch id := string(request.ID); request.Method {
 	case "initialize":
-		t.deliver(response(id, []byte(`{"protocolVersion":"2025-06-18","serverInfo":{"name":"claude-native-host","title":"Claude's native host"}}`)))
+		t.deliver(response(id, []byte(`{"protocolVersion":"`+rpc.OfferedVersion+`","serverInfo":{"name":"claude-native-host","title":"Claude's native host"}}`)))
 	case "tools/list":
 		t.deliver(response(id, t.toolList()))
 	case "tools/call":

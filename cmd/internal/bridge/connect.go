@@ -37,6 +37,11 @@ func (c *Conn) Call(ctx context.Context, call session.Call) (*session.Result, er
 	return c.guard.Call(ctx, call)
 }
 
+// Notices passes on the session's notices, as far as the guard lets them through.
+func (c *Conn) Notices(receive func(session.Notice)) (stop func()) {
+	return c.guard.Notices(receive)
+}
+
 // Close ends the session and releases the audit log.
 func (c *Conn) Close() error { return errors.Join(c.Session.Close(), c.guard.Close()) }
 

@@ -14,6 +14,7 @@ import (
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/serve"
 	"cic/session"
+	"cic/session/builtin"
 )
 
 // onDisk takes the place of a bridge's name for list_open_tabs.
@@ -88,7 +89,7 @@ func (f *serveFlags) serverOptions() (options serve.Options, err error) {
 		return f.connect(ctx, os.Stderr, toolsChanged)
 	}
 	if !f.choice.Custom && (f.choice.Name == bridge.Chrome || f.choice.Name == bridge.Private) {
-		options.Tools = builtinTools()
+		options.Tools, options.Abilities = builtinTools(), builtin.Abilities()
 	}
 	return options, nil
 }

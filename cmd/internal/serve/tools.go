@@ -29,15 +29,15 @@ const (
 	statusTool = `{"name":"` + statusName + `","description":%s,"inputSchema":{"type":"object","properties":{}}}`
 )
 
-func textResult(text string, isError bool) message {
-	return message{Result: fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}],"isError":%t}`, schema.String(text), isError)}
+func textResult(text string, isError bool) json.RawMessage {
+	return fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}],"isError":%t}`, schema.String(text), isError)
 }
 
-func notOffered(name string) message {
-	return failure(codeInvalidParams, "this server does not offer the tool %q", name)
+func notOffered(name string) error {
+	return fmt.Errorf("this server does not offer the tool %q", name)
 }
 
-func (s *server) listTools(ctx context.Context) message {
+func (s *server) listTools(ctx context.Context) json.RawMessage {
 	tools, err := s.upstream.tools(ctx, true)
 	var entries [][]byte
 	for _, tool := range tools {
@@ -53,50 +53,50 @@ func (s *server) listTools(ctx context.Context) message {
 	if s.Filter.shows(openTabsName) {
 		entries = append(entries, []byte(openTabsTool))
 	}
-	return message{Result: fmt.Appendf(nil, `{"tools":[%s]}`, bytes.Join(entries, []byte(",")))}
+	return fmt.Appendf(nil, `{"tools":[%s]}`, bytes.Join(entries, []byte(",")))
 }
 
-func (s *server) status(ctx context.Context) message {
+func (s *server) status(ctx context.Context) json.RawMessage {
 	if _, err := s.upstream.open(ctx); err != nil {
 		return s.explain(err)
 	}
 	return textResult("The "+s.Bridge+" bridge is connected.", false)
 }
 
-func (s *server) callTool(ctx context.Context, call session.Call) message {
+func (s *server) callTool(ctx context.Context, call session.Call) (json.RawMessage, error) {
 	if s.Filter.active() {
 		// Only a listed name passes, since a bridge may know a hidden tool by an alias too.
 		tools, err := s.upstream.tools(ctx, false)
 		if err != nil {
-			return s.explain(err)
+			return s.explain(err), nil
 		}
 		offered := func(name string) bool {
 			return s.Filter.shows(name) && slices.ContainsFunc(tools, func(t session.Tool) bool { return t.Name == name })
 		}
 		if !offered(call.Tool) {
-			return notOffered(call.Tool)
+			return nil, notOffered(call.Tool)
 		}
 		if err := checkSteps(call.Args, offered, 0); err != nil {
-			return textResult("No step was run. "+err.Error(), true)
+			return textResult("No step was run. "+err.Error(), true), nil
 		}
 	}
-	return s.answer(s.upstream.call(ctx, call))
+	return s.answer(s.upstream.call(ctx, call)), nil
 }
 
-func (s *server) answer(result *session.Result, err error) message {
+func (s *server) answer(result *session.Result, err error) json.RawMessage {
 	if err == nil {
-		return message{Result: result.Raw}
+		return result.Raw
 	}
 	// A failure that the bridge did not flag as one is put into our own words.
 	var flags struct{ IsError bool }
 	if result != nil && json.Unmarshal(result.Raw, &flags) == nil && flags.IsError {
-		return message{Result: result.Raw}
+		return result.Raw
 	}
 	return s.explain(err)
 }
 
 // explain words a failure for a model, which sees no exit code.
-func (s *server) explain(err error) message {
+func (s *server) explain(err error) json.RawMessage {
 	text, outcome := console.Explain(err), session.OutcomeOf(err)
 	switch outcome {
 	case session.Unknown:
@@ -106,8 +106,8 @@ func (s *server) explain(err error) message {
 	default:
 		return textResult(text, true)
 	}
-	return message{Result: fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}],"isError":true,"_meta":{"cic/outcome":%q}}`,
-		schema.String(text), outcome)}
+	return fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}],"isError":true,"_meta":{"cic/outcome":%q}}`,
+		schema.String(text), outcome)
 }
 
 // OpenTabs is the tool list_open_tabs, over a way to read the profiles.
@@ -133,5 +133,5 @@ func (read OpenTabs) Call(_ context.Context, call session.Call) (*session.Result
 	} else if args.FullURLs {
 		detail = tablist.FullURLs
 	}
-	return session.ParseResult(textResult(tablist.Text(profiles, detail), false).Result)
+	return session.ParseResult(textResult(tablist.Text(profiles, detail), false))
 }

@@ -2,10 +2,12 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 
 	"cic/cmd/internal/bridge"
 	"cic/session"
+	"cic/session/browser"
 )
 
 // upstream is the connection to the bridge, made when needed and again after it is lost.
@@ -13,9 +15,10 @@ type upstream struct {
 	connect func(context.Context, func()) (*bridge.Conn, error)
 	fixed   []session.Tool
 	changes chan<- struct{}
+	notices chan<- session.Notice
 
-	conn   *bridge.Conn
-	listed atomic.Pointer[[]session.Tool]
+	conn, subscribed *bridge.Conn
+	listed           atomic.Pointer[[]session.Tool]
 	// missed is set while the client holds a list that lacks the bridge's tools.
 	missed bool
 }
@@ -25,12 +28,24 @@ func (u *upstream) open(ctx context.Context) (*bridge.Conn, error) {
 		return u.conn, nil
 	}
 	u.close()
-	var err error
-	if u.conn, err = u.connect(ctx, u.toolsChanged); err == nil && u.missed {
+	conn, err := u.connect(ctx, u.toolsChanged)
+	if err != nil {
+		return nil, err
+	}
+	u.conn = conn
+	conn.Notices(u.passOn)
+	if u.missed {
 		u.missed = false
 		u.toolsChanged()
 	}
-	return u.conn, err
+	return conn, nil
+}
+
+func (u *upstream) passOn(notice session.Notice) {
+	select {
+	case u.notices <- notice:
+	default: // the client has stopped reading
+	}
 }
 
 func (u *upstream) close() {
@@ -76,7 +91,15 @@ func (u *upstream) call(ctx context.Context, call session.Call) (*session.Result
 		return nil, err
 	}
 	result, err := conn.Call(ctx, call)
-	if session.OutcomeOf(err) == session.Unknown {
+	if call.Method == "cic/subscribe" && u.subscribed != conn {
+		// A subscription ends with the connection that holds it, and the client must then make another.
+		u.subscribed = conn
+		go func() {
+			<-conn.Done()
+			u.passOn(session.Notice{Kind: "reset"})
+		}()
+	}
+	if session.OutcomeOf(err) == session.Unknown && !(browser.OnlyReads(call) && errors.Is(err, context.Canceled)) {
 		u.close()
 	}
 	return result, err

@@ -14,6 +14,7 @@ type Message struct {
 	Version json.RawMessage `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id"`
 	Method  string          `json:"method"`
+	Params  json.RawMessage `json:"params"`
 	Result  json.RawMessage `json:"result"`
 	Error   json.RawMessage `json:"error"`
 }
@@ -75,4 +76,25 @@ func Respond(request Message) []byte {
 		body = `"result":{"roots":[]}`
 	}
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%s}`, request.ID, body)
+}
+
+// OfferedVersion is the version of MCP that cic asks for as a client.
+const OfferedVersion = "2025-06-18"
+
+// Versions lists the versions of MCP that cic speaks, newest first.
+func Versions() []string { return []string{"2025-11-25", OfferedVersion, "2025-03-26", "2024-11-05"} }
+
+// NoticeMethod is the notification by which a server of cic's tells that something has changed.
+const NoticeMethod = "notifications/cic/changed"
+
+// Capabilities is what a server declares in its answer to initialize.
+type Capabilities struct {
+	Tools struct {
+		ListChanged bool `json:"listChanged,omitempty"`
+	} `json:"tools"`
+	Experimental struct {
+		Cic struct {
+			Abilities []string `json:"abilities"`
+		} `json:"cic"`
+	} `json:"experimental,omitzero"`
 }

@@ -3,11 +3,13 @@ package sockets
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // A socket's path holds 104 bytes on macOS, and the longest name takes 21.
@@ -77,4 +79,22 @@ func (d Dir) Names(prefix string) []string {
 		}
 	}
 	return names
+}
+
+// acceptPause is how long to wait after a failed Accept, as when the process has run out of files.
+const acceptPause = 50 * time.Millisecond
+
+// AcceptAll hands each connection to take, until the listener is closed. No other failure ends it.
+func AcceptAll(listener net.Listener, take func(net.Conn)) {
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(acceptPause)
+		default:
+			take(conn)
+		}
+	}
 }

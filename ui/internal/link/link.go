@@ -233,7 +233,7 @@ func (l *Link) setTools(tools []session.Tool) {
 	l.tools = tools
 	if !sameNames || !c.browser.Recognised() {
 		earlier := c.adopter
-		c.browser = browser.New(c.caller, append([]session.Tool{}, tools...))
+		c.browser = browser.For(c.conn, c.caller, append([]session.Tool{}, tools...))
 		c.adopter = adopt.New(c.browser, l.options.AdoptInterval)
 		if earlier != nil {
 			c.adopter.Inherit(earlier.Anchor())

@@ -89,7 +89,7 @@ func (g *Groups) restore(ctx context.Context, from origin) error {
 		return g.link.Call(ctx, nil, "tabs.ungroup", tab.ID)
 	case g.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": tab.ID, "groupId": tab.GroupID}) != nil:
 		from.group.WindowID = tab.WindowID
-		return g.found(ctx, from.group, tab.ID)
+		return g.create(ctx, from.group, tab.ID)
 	}
 	// Pinning and grouping both move the tab.
 	return errors.Join(err, g.link.Call(ctx, nil, "tabs.move", tab.ID, chrome.Object{"index": tab.Index}))

@@ -34,7 +34,8 @@ type snapshot struct {
 
 // Groups finds, makes and fills the groups of one browser profile.
 type Groups struct {
-	link *chrome.Link
+	link     *chrome.Link
+	arranged func()
 	// arranging is held while tabs are moved, so that two clients never make the same group twice.
 	arranging sync.Mutex
 
@@ -46,9 +47,10 @@ type Groups struct {
 	active, displaced map[int]int
 }
 
-// New starts with no knowledge: groups are found again by their titles.
-func New(link *chrome.Link) *Groups {
-	g := &Groups{link: link, known: map[string]snapshot{}, origins: map[int]origin{}, active: map[int]int{}, displaced: map[int]int{}}
+// New starts with no knowledge: groups are found again by their titles. arranged is called after each change
+// that cic itself makes to a group.
+func New(link *chrome.Link, arranged func()) *Groups {
+	g := &Groups{link: link, arranged: arranged, known: map[string]snapshot{}, origins: map[int]origin{}, active: map[int]int{}, displaced: map[int]int{}}
 	go g.learnFrontTabs()
 	return g
 }
@@ -142,6 +144,7 @@ func (g *Groups) arrange(ctx context.Context, title string, change func(context.
 	defer cancel()
 	err = change(ctx, group)
 	g.Handle(chrome.Event{}) // the browser's own events may come after its reply
+	g.arranged()
 	return err
 }
 
@@ -184,11 +187,11 @@ func (g *Groups) join(ctx context.Context, title string, group Group, tab chrome
 	if len(group.Tabs) > 0 {
 		return g.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": tab.ID, "groupId": group.ID})
 	}
-	return g.found(ctx, chrome.Group{Title: title, Color: color, WindowID: tab.WindowID}, tab.ID)
+	return g.create(ctx, chrome.Group{Title: title, Color: color, WindowID: tab.WindowID}, tab.ID)
 }
 
-// found makes a group around one tab.
-func (g *Groups) found(ctx context.Context, group chrome.Group, tabID int) error {
+// create makes a group around one tab.
+func (g *Groups) create(ctx context.Context, group chrome.Group, tabID int) error {
 	err := g.link.Call(ctx, &group.ID, "tabs.group", chrome.Object{"tabIds": tabID, "createProperties": chrome.Object{"windowId": group.WindowID}})
 	if err != nil {
 		return err

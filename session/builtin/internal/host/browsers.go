@@ -2,11 +2,13 @@ package host
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/tools"
@@ -16,8 +18,9 @@ const maxRelayedReply = 512 << 20
 
 // relay carries a client's calls to the host of the browser that it has selected.
 type relay struct {
-	conn     net.Conn
-	deviceID string
+	conn       net.Conn
+	deviceID   string
+	subscribed atomic.Bool
 }
 
 // List names the browsers that the client could select. The private browser stands alone.
@@ -59,7 +62,7 @@ func (c *client) Select(ctx context.Context, deviceID string) error {
 	if err != nil {
 		return fmt.Errorf("cannot reach browser %s: %w", deviceID, err)
 	}
-	r := &relay{conn, deviceID}
+	r := &relay{conn: conn, deviceID: deviceID}
 	c.use(r)
 	go c.passReplies(r)
 	return nil
@@ -71,6 +74,7 @@ func (c *client) use(r *relay) {
 	if c.elsewhere != nil {
 		c.elsewhere.conn.Close()
 	}
+	c.subscriber.Reset(c.elsewhere != nil && c.elsewhere.subscribed.Load())
 	c.elsewhere, c.undecided = r, false
 }
 
@@ -86,12 +90,22 @@ func (c *client) passReplies(r *relay) {
 }
 
 // relayed passes a request on to the selected browser, if that is another host's.
-func (c *client) relayed(line []byte, r request, p params) bool {
+func (c *client) relayed(line []byte) bool {
 	c.mu.Lock()
 	target := c.elsewhere
 	c.mu.Unlock()
-	if target == nil || r.Method == "tools/call" && tools.ChoosesBrowser(p.Name) {
+	if target == nil {
 		return false
+	}
+	var request struct {
+		Method string
+		Params struct{ Name string }
+	}
+	if json.Unmarshal(line, &request) != nil || request.Method == "tools/call" && tools.ChoosesBrowser(request.Params.Name) {
+		return false
+	}
+	if request.Method == "cic/subscribe" {
+		target.subscribed.Store(true)
 	}
 	_, _ = target.conn.Write(slices.Concat(line, []byte("\n"))) // passReplies notices a host that has gone
 	return true

@@ -25,6 +25,7 @@ import (
 	"cic/session/builtin/internal/install"
 	"cic/session/builtin/internal/keeper"
 	"cic/session/builtin/internal/tools"
+	"cic/session/internal/sockets"
 )
 
 const (
@@ -34,7 +35,8 @@ const (
 
 // Version is that of the running cic.
 func Version() endpoint.Version {
-	return endpoint.Version{Build: fmt.Sprintf("%s-%08x", extension.Build(), crc32.ChecksumIEEE(tools.List())), Installed: endpoint.Installed()}
+	offered := fmt.Append(tools.List(), tools.Abilities())
+	return endpoint.Version{Build: fmt.Sprintf("%s-%08x", extension.Build(), crc32.ChecksumIEEE(offered)), Installed: endpoint.Installed()}
 }
 
 type host struct {
@@ -42,7 +44,7 @@ type host struct {
 	private bool
 	version endpoint.Version
 	welcome endpoint.Welcome
-	box     *tools.Box
+	runner  *tools.Runner
 	retire  func()
 
 	mu      sync.Mutex
@@ -66,11 +68,11 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	h := &host{
 		dir: endpoint.In(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
 		welcome: endpoint.Welcome{DeviceID: hello.Stored.DeviceID, Product: hello.Product(), ConnectedAt: time.Now().UnixMilli(), PID: os.Getpid()},
-		box:     tools.NewBox(link, hello, site.StateDir),
+		runner:  tools.NewRunner(link, hello, site.StateDir),
 	}
-	defer h.box.Close()
+	defer h.runner.Close()
 	ended := make(chan error, 1)
-	go func() { ended <- link.Run(h.box.Handle) }()
+	go func() { ended <- link.Run(h.runner.Handle) }()
 
 	unlisten, err := h.listen(ctx)
 	if err != nil {
@@ -120,11 +122,7 @@ func (h *host) listen(ctx context.Context) (stop func(), err error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go h.admit(ctx, conn)
-		}
-	}()
+	go sockets.AcceptAll(listener, func(conn net.Conn) { go h.admit(ctx, conn) })
 	return func() {
 		listener.Close()
 		lock.Close()

@@ -21,6 +21,7 @@ import (
 
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/install"
+	"cic/session/internal/sockets"
 )
 
 // Command is the first argument of cic when it is started as the keeper. The Spec follows, as JSON.
@@ -120,11 +121,7 @@ func Run(spec Spec) error {
 	k := &keeper{spec: spec, browser: b, stop: stop, idle: time.AfterFunc(spec.Idle, stop)}
 	k.hold(0)
 	k.load(0)
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go k.serve(conn)
-		}
-	}()
+	go sockets.AcceptAll(listener, func(conn net.Conn) { go k.serve(conn) })
 	select {
 	case <-ctx.Done():
 		return nil

@@ -33,7 +33,7 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 	}
 	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
 	switch {
-	case !t.unpictured:
+	case !t.changedSinceShot:
 		picture, err = t.castFrame(ctx, view, scale)
 	case scale == 1 && view.PixelRatio == 1:
 		picture, err = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
@@ -42,14 +42,14 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 			picture, err = t.castFrame(ctx, view, scale)
 		}
 	}
-	t.unpictured = t.unpictured && err != nil
+	t.changedSinceShot = t.changedSinceShot && err != nil
 	return picture, view, err
 }
 
 func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
 	t.update(func() { t.seen.picture = nil })
-	t.screencast(max(2*spotlightSide, int(view.Width*scale)), max(2*spotlightSide, int(view.Height*scale)))
-	defer t.screencast(spotlightSide, spotlightSide)
+	t.screencast(max(2*tinyCastSide, int(view.Width*scale)), max(2*tinyCastSide, int(view.Height*scale)))
+	defer t.screencast(tinyCastSide, tinyCastSide)
 	var picture []byte
 	if !t.await(ctx, pictureLimit, func() bool { picture = t.seen.picture; return picture != nil }) {
 		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
@@ -58,7 +58,7 @@ func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, 
 }
 
 func (t *Tab) takeFrame(picture []byte) {
-	if size, err := jpeg.DecodeConfig(bytes.NewReader(picture)); err == nil && max(size.Width, size.Height) > spotlightSide {
+	if size, err := jpeg.DecodeConfig(bytes.NewReader(picture)); err == nil && max(size.Width, size.Height) > tinyCastSide {
 		t.seen.picture = picture
 	}
 }
@@ -79,7 +79,7 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 		"x": (box.X + view.PageLeft) * zoom, "y": (box.Y + view.PageTop) * zoom,
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
 	}
-	t.unpictured = true // the browser resizes the page for a clip
+	t.changedSinceShot = true // the browser resizes the page for a clip
 	return t.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
 }
 
@@ -88,7 +88,7 @@ func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
 	nudging.Go(func() {
-		for tick := time.Tick(nudgeInterval); ; t.screencast(spotlightSide, spotlightSide) {
+		for tick := time.Tick(nudgeInterval); ; t.screencast(tinyCastSide, tinyCastSide) {
 			select {
 			case <-tick:
 			case <-captured:

@@ -61,6 +61,13 @@ func staleRef(ref int) error {
 	return fmt.Errorf(`No element found with reference: "ref_%d". It was removed, or is from an earlier document. Read the page again`, ref) //nolint:staticcheck // Claude's wording, which clients match
 }
 
+// ErrOldDocument matches the error for a ref whose document has been replaced.
+var ErrOldDocument = errors.New("the ref is from an earlier document")
+
+type oldRef struct{ error }
+
+func (oldRef) Is(target error) bool { return target == ErrOldDocument }
+
 // remote is a value in the page.
 type remote struct {
 	Type, Subtype, Description, ObjectID string
@@ -126,12 +133,15 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 	t.mu.Unlock()
 
 	var world struct{ ExecutionContextID int }
-	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": "cic"}, &world); err != nil {
+	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
 		return nil, documentError(err)
 	}
 	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": agentScript(), "contextId": world.ExecutionContextID}))
 	if err == nil {
-		doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+		t.update(func() {
+			doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+			t.observeChanges(doc)
+		})
 	}
 	return doc, err
 }
@@ -237,7 +247,7 @@ func (t *Tab) resolve(ref string) (element, error) {
 			return element{span.doc, n}, nil
 		}
 	}
-	return element{}, staleRef(n)
+	return element{}, oldRef{staleRef(n)}
 }
 
 // read runs a reader on the element, or without a ref on the whole top document, again if that is replaced meanwhile.

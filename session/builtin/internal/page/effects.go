@@ -98,9 +98,10 @@ func (t *Tab) input(session, method string, params object) chrome.Pending {
 }
 
 func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
-	t.acted, t.flushing, t.unpictured = false, nil, true
+	t.acted, t.flushing, t.changedSinceShot = false, nil, true
 	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
 	err := work(ctx)
+	defer t.update(func() { t.announce(ContentChanged) }) // no observer sees what the mouse merely hovers over
 	if err == nil {
 		t.settle(ctx)
 	} else if _, refused := errors.AsType[chrome.Refusal](err); refused && t.acted && strings.Contains(err.Error(), "Detached") {

@@ -33,10 +33,15 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 	switch domain, name, _ := strings.Cut(method, "."); domain {
 	case "Page":
 		t.handlePage(session, name, params)
+		t.announcePageEvent(name)
 	case "Network":
 		t.handleNetwork(session, name, params)
 	case "Runtime":
-		t.handleRuntime(name, params)
+		if name == "bindingCalled" {
+			t.announce(ContentChanged)
+		} else {
+			t.handleRuntime(name, params)
+		}
 	case "Target":
 		t.handleTarget(name, params)
 	case "Fetch":
@@ -48,6 +53,7 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 			if t.crashed = name == "targetCrashed"; t.crashed {
 				clear(t.documents)
 				t.interrupt(errCrashed)
+				t.announce(ContentChanged)
 			}
 		}
 	}
@@ -148,6 +154,9 @@ func (t *Tab) committed(f frame, restored bool) {
 		return
 	}
 	clear(t.documents)
+	if t.main.url == "about:blank" {
+		t.announce(BlankLeft)
+	}
 	t.main = mainFrame{id: f.ID, url: f.address(), parsing: !restored, loading: !restored}
 	t.crashed = false
 	t.seen.navigated, t.seen.replaced, t.seen.unreachable = true, true, f.UnreachableURL != ""

@@ -165,6 +165,7 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 	}
 	n, event := &t.network, decode[networkEvent](params)
 	r := n.find(event.RequestID)
+	t.announce(LogsChanged)
 	switch {
 	case name == "requestWillBeSent":
 		if r != nil && event.RedirectResponse != nil {

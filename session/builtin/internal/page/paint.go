@@ -8,31 +8,34 @@ import (
 // The browser gives a tab that nobody sees one frame a second, which slows the page's animations and the mouse, and
 // makes captures hang. A screencast counts as being seen, so a tiny one runs while the tab is in use.
 const (
-	spotlightSide = 8
-	// spotlightLinger is how long after its last use a tab may rest.
-	spotlightLinger = 15 * time.Second
+	tinyCastSide = 8
+	// paintLinger is how long after its last use a tab may rest.
+	paintLinger = 15 * time.Second
 )
 
-// spotlight keeps the tab painting for a while.
-func (t *Tab) spotlight() {
+// keepPainting keeps the tab painting for a while.
+func (t *Tab) keepPainting() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.used = time.Now(); !t.lit {
-		t.lit, t.unpictured = true, true
-		t.screencast(spotlightSide, spotlightSide)
-		time.AfterFunc(spotlightLinger, t.dim)
+	if t.used = time.Now(); !t.painting {
+		t.painting, t.changedSinceShot = true, true
+		t.screencast(tinyCastSide, tinyCastSide)
+		time.AfterFunc(paintLinger, t.stopPaintingIfIdle)
 	}
 }
 
-func (t *Tab) dim() {
+func (t *Tab) stopPaintingIfIdle() {
 	t.turn <- struct{}{}
 	defer func() { <-t.turn }()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if left := spotlightLinger - time.Since(t.used); t.lit && left > 0 {
-		time.AfterFunc(left, t.dim)
-	} else if t.lit {
-		t.lit = false
+	if t.watched {
+		t.used = time.Now()
+	}
+	if left := paintLinger - time.Since(t.used); t.painting && left > 0 {
+		time.AfterFunc(left, t.stopPaintingIfIdle)
+	} else if t.painting {
+		t.painting = false
 		t.send("", "Page.stopScreencast", nil)
 	}
 }

@@ -17,6 +17,7 @@ type object = chrome.Object
 type Pool struct {
 	link      *chrome.Link
 	userAgent string
+	onChange  func(*Tab, Change)
 
 	mu       sync.Mutex
 	tabs     map[int]*Tab
@@ -25,23 +26,27 @@ type Pool struct {
 	refCeilings map[int]int
 }
 
-// NewPool starts with no tab under control.
-func NewPool(link *chrome.Link, hello chrome.Hello) *Pool {
-	p := &Pool{link: link, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}}
+// NewPool starts with no tab under control. onChange is called with the tab's state locked, and must not wait.
+func NewPool(link *chrome.Link, hello chrome.Hello, onChange func(*Tab, Change)) *Pool {
+	p := &Pool{link: link, onChange: onChange, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}}
 	maps.Copy(p.refCeilings, hello.Stored.Refs)
 	p.showControl(0, false)
 	return p
 }
 
-// Tab returns the driver of a tab, which attaches on first use and lets go when the tab leaves that group.
-func (p *Pool) Tab(id, groupID int) *Tab {
+// Tab returns the driver of a tab, which attaches on first use and lets go when the tab leaves its present group.
+func (p *Pool) Tab(info chrome.Tab, groupTitle string) *Tab {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.tabs[id] == nil {
-		p.tabs[id] = newTab(p, id, max(1, p.refCeilings[id]))
+	t := p.tabs[info.ID]
+	if t == nil {
+		t = newTab(p, info.ID, max(1, p.refCeilings[info.ID]))
+		p.tabs[info.ID] = t
 	}
-	p.tabs[id].group.Store(int64(groupID))
-	return p.tabs[id]
+	t.group.Store(int64(info.GroupID))
+	t.groupTitle.Store(&groupTitle)
+	t.inFront.Store(info.Active)
+	return t
 }
 
 func (p *Pool) find(id int) *Tab {
@@ -83,9 +88,14 @@ func (p *Pool) Handle(event chrome.Event) {
 			t.update(func() { t.handle(source.SessionID, method, event.Raw(2)) })
 		}
 	case "debugger.onDetach":
-		event.Decode(&source)
+		var reason string
+		event.Decode(&source, &reason)
 		if t := p.find(source.TabID); t != nil {
 			t.detached(errDetached)
+			// A watcher's read would attach again, and so undo the Cancel that a person has pressed.
+			if reason != "canceled_by_user" {
+				t.update(func() { t.announce(ContentChanged) })
+			}
 		}
 	case "webNavigation.onCreatedNavigationTarget":
 		event.Decode(&source)

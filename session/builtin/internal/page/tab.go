@@ -34,9 +34,11 @@ func (d *Dialog) Error() string {
 
 // Tab drives one tab. Methods that take a context are called inside Do or Act, unless they say otherwise.
 type Tab struct {
-	pool  *Pool
-	id    int
-	group atomic.Int64
+	pool       *Pool
+	id         int
+	group      atomic.Int64
+	groupTitle atomic.Pointer[string]
+	inFront    atomic.Bool
 
 	// turn is held by the one call that uses the page. It guards the members down to mu.
 	turn      chan struct{}
@@ -45,8 +47,8 @@ type Tab struct {
 	acted     bool
 	emulation Emulation
 	flushing  *chrome.Pending
-	// unpictured says that we may have changed the page since its last screenshot.
-	unpictured bool
+	// changedSinceShot says that we may have changed the page since its last screenshot.
+	changedSinceShot bool
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.
@@ -55,10 +57,12 @@ type Tab struct {
 	interrupt       context.CancelCauseFunc
 	attached, ready bool
 	crashed         bool
-	// lit says that the spotlight is on, and used when the page last needed it.
-	lit    bool
-	used   time.Time
-	dialog *Dialog
+	// watched says that a client wants to hear of changes to the page.
+	watched bool
+	// painting says that a screencast keeps the tab painting, and used when the page last needed it.
+	painting bool
+	used     time.Time
+	dialog   *Dialog
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document
@@ -80,10 +84,16 @@ func newTab(pool *Pool, id, firstRef int) *Tab {
 	return t
 }
 
+// ID is the browser's id for the tab.
+func (t *Tab) ID() int { return t.id }
+
+// GroupTitle names the group whose client last used the tab.
+func (t *Tab) GroupTitle() string { return *t.groupTitle.Load() }
+
 func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
-	t.lit = false
+	t.painting = false
 	if len(t.console) > 0 {
 		t.heardUntil = time.Now()
 	}
@@ -205,6 +215,7 @@ func (t *Tab) learnMainFrame(tree chrome.Pending) {
 func (t *Tab) prepare(session string) {
 	t.send(session, "Page.enable", nil)
 	t.send(session, "Runtime.enable", nil)
+	t.send(session, "Runtime.addBinding", object{"name": changeBinding, "executionContextName": agentWorld})
 	t.send(session, "Network.enable", object{"maxTotalBufferSize": 50 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": maxPostData})
 	t.send(session, "Target.setAutoAttach", object{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
 	for _, s := range t.settings {
@@ -263,13 +274,13 @@ func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
 		if err := t.usable(ctx); err != nil {
 			return err
 		}
-		t.spotlight()
+		t.keepPainting()
 		return work(ctx)
 	})
 }
 
-// Watch starts recording the console and the network, if that has not begun. It is called outside Do.
-func (t *Tab) Watch(ctx context.Context) error {
+// StartLogs starts recording the console and the network, if that has not begun. It is called outside Do.
+func (t *Tab) StartLogs(ctx context.Context) error {
 	if peek(t, func() bool { return t.attached }) {
 		return nil
 	}

@@ -34,6 +34,7 @@ type computerArgs struct {
 func (c *call) computer(ctx context.Context, a computerArgs) error {
 	switch a.Action {
 	case "screenshot":
+		c.Subscriber.reading(noticePage, c.tab)
 		return c.tab.Do(ctx, func(ctx context.Context) error { return c.screenshot(ctx, a) })
 	case "zoom":
 		return c.tab.Do(ctx, func(ctx context.Context) error { return c.zoom(ctx, a) })
@@ -127,7 +128,8 @@ func (c *call) focus(ctx context.Context, a computerArgs) (secret bool, err erro
 		return false, fmt.Errorf("%s goes to the focused element and takes no ref; click the element first", a.Action)
 	}
 	field, err := c.tab.Field(ctx, "")
-	return field.Type == "password", err
+	c.password = field.Type == "password"
+	return c.password, err
 }
 
 func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {

@@ -121,7 +121,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 		}
 	}
 	for i, s := range steps {
-		inner := &call{Box: c.Box, Caller: c.Caller}
+		inner := &call{Runner: c.Runner, Caller: c.Caller}
 		if err := inner.run(ctx, s.tool, s.work); err != nil {
 			return failed(i, i, err)
 		}

@@ -146,7 +146,8 @@ type dialogArgs struct {
 func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
 	if a.Action == "status" {
 		dialog := c.tab.Dialog()
-		if c.noteDialog(dialog); dialog == nil {
+		c.result.Meta.Dialog = dialog
+		if dialog == nil {
 			c.say("No dialog is open.")
 		} else {
 			c.say("%v", dialog)

@@ -53,7 +53,7 @@ type consoleArgs struct {
 func (c *call) readConsole(ctx context.Context, a consoleArgs) error {
 	pattern, err := regexp.Compile("(?i)" + a.Pattern)
 	if err == nil {
-		err = c.tab.Watch(ctx)
+		err = c.tab.StartLogs(ctx)
 	}
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ type urlFilter struct {
 }
 
 func (c *call) requests(ctx context.Context, filter urlFilter, empty bool) ([]page.Request, error) {
-	err := c.tab.Watch(ctx)
+	err := c.tab.StartLogs(ctx)
 	return slices.DeleteFunc(c.tab.Requests(empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
 }
 

@@ -15,15 +15,28 @@ func cockpitMethods() []*tool {
 		define("cic/release", adjusts, (*call).release, ""),
 		define("cic/openTabs", reads, (*call).openTabs, ""),
 		define("cic/field", reads, (*call).field, ""),
+		define("cic/subscribe", reads, (*call).subscribe, ""),
+		define("cic/watch", reads, (*call).watch, ""),
+		define("cic/unwatch", reads, (*call).unwatch, ""),
 	}
+}
+
+// Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
+func Abilities() []string {
+	load()
+	abilities := []string{"builtin-tools"}
+	for _, method := range catalog.methods {
+		abilities = append(abilities, method.name)
+	}
+	return abilities
 }
 
 // IsMethod reports whether Method knows the name.
 func IsMethod(name string) bool { return named(&catalog.methods, name) != nil }
 
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
-func (b *Box) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
-	c, method := &call{Box: b, Caller: caller}, named(&catalog.methods, name)
+func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
+	c, method := &call{Runner: r, Caller: caller}, named(&catalog.methods, name)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request

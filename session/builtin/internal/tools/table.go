@@ -53,6 +53,7 @@ func define[A any](name string, impact impact, handle func(*call, context.Contex
 					return err
 				}
 			}
+			c.Subscriber.reading(noticeAnswered(name), c.tab)
 			return handle(c, ctx, args)
 		}, nil
 	}

@@ -37,6 +37,7 @@ func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
 	if err != nil {
 		return err
 	}
+	c.Subscriber.sawGroup(group)
 	if len(group.Tabs) == 0 {
 		c.say("No MCP tab groups found. Use createIfEmpty: true to create one.")
 		return nil

@@ -35,9 +35,11 @@ const EVENTS = {
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
   "tabs.onActivated": chrome.tabs.onActivated,
+  "tabs.onAttached": chrome.tabs.onAttached,
   "tabs.onCreated": chrome.tabs.onCreated,
   "tabs.onMoved": chrome.tabs.onMoved,
   "tabs.onRemoved": chrome.tabs.onRemoved,
+  "tabs.onReplaced": chrome.tabs.onReplaced,
   "tabs.onUpdated": chrome.tabs.onUpdated,
   "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
 };

@@ -27,9 +27,15 @@ function createAgent() {
         throw error;
       }
     },
-    afterQueuedTasks,
+    ...{ afterQueuedTasks, observeChanges, stopObserving },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
     takeSuspects: () => closedShadows.suspects.splice(0),
-    addRoots: (/** @type {ShadowRoot[]} */ roots) => roots.forEach((root) => closedShadows.roots.set(root.host, root)),
+    /** @param {ShadowRoot[]} roots */
+    addRoots(roots) {
+      for (const root of roots) {
+        closedShadows.roots.set(root.host, root);
+        observeTree(root);
+      }
+    },
   };
 }

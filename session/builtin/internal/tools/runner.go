@@ -19,48 +19,67 @@ import (
 // callLimit bounds every tool that states no limit of its own.
 const callLimit = 30 * time.Second
 
-// Box runs tools on one browser profile.
-type Box struct {
-	link       *chrome.Link
-	groups     *groups.Groups
-	pages      *page.Pool
-	stateDir   string
-	album      album
-	recordings recordings
+// Runner runs tools on one browser profile.
+type Runner struct {
+	link        *chrome.Link
+	groups      *groups.Groups
+	pages       *page.Pool
+	stateDir    string
+	album       album
+	recordings  recordings
+	subscribers subscribers
 }
 
-// NewBox is called before the link runs.
-func NewBox(link *chrome.Link, hello chrome.Hello, stateDir string) *Box {
-	return &Box{
-		link: link, groups: groups.New(link), pages: page.NewPool(link, hello), stateDir: stateDir,
-		recordings: recordings{byGroup: map[string]recording{}},
-	}
+// NewRunner is called before the link runs.
+func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
+	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}}
+	r.groups = groups.New(link, r.groupsArranged)
+	r.pages = page.NewPool(link, hello, r.pageChanged)
+	return r
 }
 
 // Handle takes in an event of the browser.
-func (b *Box) Handle(event chrome.Event) {
+func (r *Runner) Handle(event chrome.Event) {
 	if strings.HasPrefix(event.Name, "tabs.") {
-		b.groups.Handle(event)
+		r.groups.Handle(event)
+		r.tabChanged(event)
 	}
-	b.pages.Handle(event)
+	r.pages.Handle(event)
 }
 
-// Close removes the box's temporary files.
-func (b *Box) Close() { b.album.close() }
+// Close removes the runner's temporary files.
+func (r *Runner) Close() { r.album.close() }
 
 // Caller is the client on whose behalf a tool runs.
 type Caller struct {
 	Group string
 	// Undecided says that the caller must select a browser before it can use one.
-	Undecided bool
-	Browsers  Browsers
+	Undecided  bool
+	Browsers   Browsers
+	Subscriber *Subscriber
 }
 
 // Result is the result of tools/call.
 type Result struct {
-	Content []part                  `json:"content"`
-	IsError bool                    `json:"isError,omitempty"`
-	Meta    map[string]*page.Dialog `json:"_meta,omitempty"`
+	Content []part `json:"content"`
+	IsError bool   `json:"isError,omitempty"`
+	Meta    meta   `json:"_meta,omitzero"`
+}
+
+// meta repeats, for programs, what a reply says in words.
+type meta struct {
+	Dialog  *page.Dialog `json:"cic/dialog,omitempty"`
+	Effects *effectsMeta `json:"cic/effects,omitempty"`
+	// StaleRef says that the call did nothing, because its ref is from an earlier document.
+	StaleRef bool `json:"cic/staleRef,omitempty"`
+}
+
+type effectsMeta struct {
+	URL         string `json:"url,omitempty"`
+	NewTabs     []int  `json:"newTabs,omitempty"`
+	Download    string `json:"download,omitempty"`
+	FileChooser bool   `json:"fileChooser,omitempty"`
+	Password    bool   `json:"password,omitempty"`
 }
 
 type part struct {
@@ -79,7 +98,7 @@ type resource struct {
 
 // call is one run of a tool, and the reply that it builds.
 type call struct {
-	*Box
+	*Runner
 	Caller
 	result Result
 	// info and tab are set once the call has named a tab of the caller's group.
@@ -87,6 +106,8 @@ type call struct {
 	tab  *page.Tab
 	// moved says that the call has changed a tab, which the browser's events may not have told yet.
 	moved bool
+	// password says that the call's keys went into one.
+	password bool
 	// path is where the mouse clicked or dragged, and afterwards a JPEG that follows the action's text.
 	path       []page.Point
 	afterwards []byte
@@ -109,15 +130,9 @@ func (c *call) show(mimeType string, image []byte) {
 	c.result.Content = append(c.result.Content, part{Type: "image", MimeType: mimeType, Data: image})
 }
 
-func (c *call) noteDialog(dialog *page.Dialog) {
-	if c.result.Meta = nil; dialog != nil {
-		c.result.Meta = map[string]*page.Dialog{"cic/dialog": dialog}
-	}
-}
-
 func (c *call) fail(err error) {
 	dialog, _ := errors.AsType[*page.Dialog](err)
-	c.noteDialog(dialog)
+	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument)}
 	c.result.IsError = true
 	c.say("%s", sentence(err))
 }
@@ -132,8 +147,8 @@ func sentence(err error) string {
 }
 
 // Call runs a tool.
-func (b *Box) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) Result {
-	c := &call{Box: b, Caller: caller}
+func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) Result {
+	c := &call{Runner: r, Caller: caller}
 	t, work, err := prepare(name, arguments)
 	if err == nil {
 		err = c.run(ctx, t, work)
@@ -170,7 +185,7 @@ func (c *call) use(ctx context.Context, tabID int) error {
 	case err != nil:
 		return err
 	case found:
-		c.info, c.tab = info, c.pages.Tab(tabID, group.ID)
+		c.info, c.tab = info, c.pages.Tab(info, c.Group)
 		return nil
 	case c.link.Call(ctx, nil, "tabs.get", tabID) != nil:
 		return fmt.Errorf("tab %d no longer exists. tabs_context_mcp lists the tabs that can be used", tabID)
@@ -248,7 +263,10 @@ func (c *call) report(ctx context.Context, effects page.Effects) (lines []string
 	}
 	add(effects.Dialog != nil, "%v", effects.Dialog)
 	add(effects.Ended != nil, "Afterwards, %v.", effects.Ended)
-	c.noteDialog(effects.Dialog)
+	c.result.Meta.Dialog = effects.Dialog
+	if effects.URL != "" || effects.NewTabs != nil || effects.Download != "" || c.password {
+		c.result.Meta.Effects = &effectsMeta{URL: effects.URL, NewTabs: effects.NewTabs, Download: effects.Download, Password: c.password}
+	}
 	return lines
 }
 

@@ -1,0 +1,177 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cic/session"
+)
+
+// The built-in bridge has Claude's tools, and more. It declares the rest as abilities: these two, and its methods.
+const (
+	// builtinTools stands for the tools and replies of the first release.
+	builtinTools = "builtin-tools"
+	// handTools stands for the later arguments that serve a person at a keyboard, such as quick and submit.
+	handTools = "hand-tools"
+)
+
+// abilitiesOf asks a connection what its bridge has declared.
+func abilitiesOf(conn session.Caller) []string {
+	if declaring, can := conn.(interface{ Abilities() []string }); can && len(declaring.Abilities()) > 0 {
+		return declaring.Abilities()
+	}
+	// The first release's host declares nothing, and may still be running after an upgrade.
+	if named, can := conn.(interface{ Server() session.Server }); can && named.Server().Name == "cic-builtin" {
+		return []string{builtinTools, "cic/adopt", "cic/release", "cic/openTabs", "cic/field"}
+	}
+	return nil
+}
+
+// method is one of the built-in bridge's JSON-RPC methods. They are no tools, so that no batch and no model meets them.
+type method struct {
+	name string
+	verb Verb
+	// standsFor is the tool whose rules cover the method.
+	standsFor string
+	onPage    bool
+	// local methods are not passed on by `cic serve`. They reach outside the group, or would flood the audit log.
+	local bool
+}
+
+// methods is the one list of them. A method that is not here cannot be spelled, and the guard refuses it.
+func methods() []method {
+	return []method{
+		{name: "cic/adopt", verb: Take, standsFor: "tabs_create_mcp", local: true},
+		{name: "cic/release", verb: Release, standsFor: "tabs_create_mcp", local: true},
+		{name: "cic/openTabs", verb: listOpenTabs, standsFor: "list_open_tabs", local: true},
+		{name: "cic/subscribe", verb: subscribe, standsFor: "tabs_context_mcp"},
+		{name: "cic/unwatch", verb: unwatchPage, standsFor: "tabs_context_mcp"},
+		{name: "cic/downloads", verb: ReadDownloads, standsFor: "tabs_context_mcp"},
+		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
+		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
+		{name: "cic/field", verb: ReadField, standsFor: "read_page", onPage: true},
+		{name: "cic/value", verb: ReadValue, standsFor: "read_page", onPage: true},
+		{name: "cic/frame", verb: ReadFrame, standsFor: "computer", onPage: true, local: true},
+		{name: "cic/image", verb: ReadImage, standsFor: "computer", onPage: true},
+		{name: "cic/scroll", verb: ScrollOn, standsFor: "computer", onPage: true},
+		{name: "cic/cancelUpload", verb: CancelUpload, standsFor: "file_upload", onPage: true},
+		{name: "cic/search", verb: Search, standsFor: "navigate", onPage: true},
+	}
+}
+
+func findMethod(matches func(method) bool) (method, bool) {
+	all := methods()
+	if i := slices.IndexFunc(all, matches); i >= 0 {
+		return all[i], true
+	}
+	return method{}, false
+}
+
+// standIn makes the subject of a method that of the tool which it stands for.
+func (s *Subject) standIn(name string) error {
+	m, known := findMethod(func(m method) bool { return m.name == name })
+	if !known {
+		return fmt.Errorf("cic does not know what the method %s does", name)
+	}
+	s.Tools[0], s.OnPage, s.reads = m.standsFor, m.onPage, m.verb.onlyReads()
+	return nil
+}
+
+// Shareable reports whether a server in front of the built-in bridge may declare one of its abilities and pass it on,
+// given the tools that the server offers.
+func Shareable(ability string, offers func(tool string) bool) bool {
+	m, isMethod := findMethod(func(m method) bool { return m.name == ability })
+	return ability == builtinTools || ability == handTools || isMethod && !m.local && offers(m.standsFor)
+}
+
+// builtinCalls returns nil where the built-in bridge does as Claude's does, and for what the bridge has not declared.
+func (c claude) builtinCalls(a Action) []session.Call {
+	if m, isMethod := findMethod(func(m method) bool { return m.verb == a.Verb }); isMethod && slices.Contains(c.offer.abilities, m.name) {
+		return []session.Call{{Method: m.name, Args: one("", methodArguments(a))[0].Args}}
+	}
+	tool, arguments := "", args(nil)
+	if slices.Contains(c.offer.abilities, handTools) {
+		tool, arguments = handCall(a)
+	}
+	switch {
+	case tool != "":
+	case a.Verb == Reload && c.builtin:
+		tool, arguments = "navigate", args{"url": "reload"}
+	case a.Verb == ReadRequest:
+		tool, arguments = "network_request", args{"requestId": a.Ref}
+	case a.Verb == AcceptDialog:
+		tool, arguments = "handle_dialog", args{"action": "accept", "text": a.Text}
+	case a.Verb == DismissDialog:
+		tool, arguments = "handle_dialog", args{"action": "dismiss"}
+	case a.Verb == ReadPrompt:
+		tool, arguments = "handle_dialog", args{"action": "status"}
+	default:
+		return nil
+	}
+	// A server in front of the built-in bridge may list its tools and declare nothing.
+	if listed := c.offer.listed && c.offer.tool(tool); !listed && !c.builtin {
+		return nil
+	}
+	arguments["tabId"] = a.Tab
+	return one(tool, arguments)
+}
+
+func methodArguments(a Action) args {
+	switch a.Verb {
+	case listOpenTabs, ReadDownloads:
+		return args{}
+	case subscribe, unwatchPage:
+		return args{"watcher": a.watcher}
+	case ReadField, ReadValue:
+		return args{"tabId": a.Tab, "ref": a.Ref}
+	case ReadFrame:
+		return args{"tabId": a.Tab, "png": a.image.PNG, "maxWidth": a.image.MaxWidth, "maxHeight": a.image.MaxHeight}
+	case ReadImage:
+		return args{"tabId": a.Tab, "ref": a.Ref, "png": a.image.PNG, "maxWidth": a.image.MaxWidth, "maxHeight": a.image.MaxHeight}
+	case ScrollOn:
+		return args{"tabId": a.Tab, "ref": a.Ref, "to": a.Text}
+	case Search:
+		return args{"tabId": a.Tab, "text": a.Text}
+	default:
+		return args{"tabId": a.Tab}
+	}
+}
+
+// handCall spells what a person does by hand. These stay tools, so that an exported log plays again.
+func handCall(a Action) (tool string, arguments args) {
+	switch a.Verb {
+	case Type:
+		return "computer", args{"action": "type", "text": a.Text, "quick": true}
+	case Press:
+		return "computer", args{"action": "key", "text": a.Text, "quick": true}
+	case Focus:
+		return "computer", args{"action": "focus", "ref": a.Ref}
+	case Wheel:
+		return "computer", args{"action": "scroll", "coordinate": []int{a.X, a.Y}, "scroll_pixels": []int{a.DX, a.DY}, "quick": true}
+	case Submit:
+		return "form_input", args{"ref": a.Ref, "value": a.Text, "submit": true}
+	case ChooseMany:
+		return "form_input", args{"ref": a.Ref, "value": append([]string{}, strings.FieldsFunc(a.Text, func(r rune) bool { return r == '\n' })...)}
+	case Edit:
+		return "form_input", args{"ref": a.Ref, "value": a.Text, "previous": a.Previous}
+	default:
+		return "", nil
+	}
+}
+
+// readEffects fills in what the built-in bridge says that an action caused. Each member is absent unless it applies.
+func readEffects(result *session.Result, report *Report) {
+	var effects struct {
+		URL, Download         string
+		NewTabs               []int64
+		FileChooser, Password bool
+	}
+	_ = json.Unmarshal(result.Meta["cic/dialog"], &report.Dialog)
+	_ = json.Unmarshal(result.Meta["cic/effects"], &effects)
+	report.URL, report.Download, report.WantsFile, report.Password = effects.URL, effects.Download, effects.FileChooser, effects.Password
+	if n := len(effects.NewTabs); n > 0 {
+		report.NewTab = effects.NewTabs[n-1]
+	}
+}

@@ -1,0 +1,202 @@
+// Package mcpserver is the server's side of MCP, for the built-in bridge's host and for `cic serve`. Results pass
+// through as they were written, so the order of properties and large numbers survive.
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"cic/session"
+	"cic/session/internal/rpc"
+)
+
+// maxWaiting is how many requests may queue in a serial server before it stops reading.
+const maxWaiting = 64
+
+// Answer works out the JSON of a result. Its error is sent as a refusal of the request's parameters.
+type Answer func(context.Context) (json.RawMessage, error)
+
+// Server serves one client. It answers initialize and ping itself, and gives a cancelled request no reply.
+type Server struct {
+	Info session.Server
+	// Abilities are declared in initialize, where session.Session.Abilities finds them.
+	Abilities []string
+	// ToolsMayChange declares that ToolsChanged may be called.
+	ToolsMayChange bool
+	// Serial answers requests one at a time, in order of arrival.
+	Serial bool
+	// Route finds the answer to tools/list, a call of a tool, or another method. It returns nil for an unknown method.
+	Route func(session.Call) Answer
+	// Write sends one message, which has no line ending. It is never called twice at once.
+	Write func(message []byte)
+
+	writing sync.Mutex
+	// cancels holds the context.CancelFunc of each unanswered request, by its id.
+	cancels sync.Map
+}
+
+// ErrTooLong, wrapped in the error of Serve's next, refuses one line. Reading goes on after it.
+var ErrTooLong = errors.New("the request is too long")
+
+// Serve takes lines from next until that fails, and returns when every request has been answered or ctx has ended.
+func (s *Server) Serve(ctx context.Context, next func() ([]byte, error)) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	start := running.Go
+	if s.Serial {
+		jobs := make(chan func(), maxWaiting)
+		defer close(jobs)
+		running.Go(func() {
+			for job := range jobs {
+				job()
+			}
+		})
+		start = func(job func()) { jobs <- job }
+	}
+	for {
+		line, err := next()
+		switch {
+		case errors.Is(err, ErrTooLong):
+			s.refuse(nil, codeInvalidRequest, err.Error())
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case len(bytes.TrimSpace(line)) > 0:
+			s.dispatch(ctx, line, start)
+		}
+	}
+}
+
+// JSON-RPC's error codes.
+const (
+	codeParse          = -32700
+	codeInvalidRequest = -32600
+	codeNoMethod       = -32601
+	codeInvalidParams  = -32602
+)
+
+// params holds the members of a request's parameters that the server reads itself.
+type params struct {
+	Name            string          `json:"name"`
+	Arguments       json.RawMessage `json:"arguments"`
+	ProtocolVersion string          `json:"protocolVersion"`
+	RequestID       json.RawMessage `json:"requestId"`
+}
+
+func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) {
+	var request rpc.Message
+	var p params
+	err := json.Unmarshal(line, &request)
+	if err == nil && request.Params != nil {
+		err = json.Unmarshal(request.Params, &p)
+	}
+	_, unparsed := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case unparsed:
+		s.refuse(nil, codeParse, "the line is not JSON: "+err.Error())
+	case err != nil && request.Method == "":
+		s.refuse(request.ID, codeInvalidRequest, "a request is one JSON object with a method")
+	case request.Method == "notifications/cancelled":
+		if cancel, found := s.cancels.Load(string(p.RequestID)); found {
+			cancel.(context.CancelFunc)()
+		}
+	case request.ID == nil || request.Method == "": // other notifications, and replies, need no answer
+	case err != nil:
+		s.refuse(request.ID, codeInvalidParams, "the parameters have the wrong shape: "+err.Error())
+	case request.Method == "initialize":
+		s.reply(request.ID, s.introduce(p.ProtocolVersion))
+	case request.Method == "ping":
+		s.reply(request.ID, []byte("{}"))
+	case request.Method == "tools/call":
+		s.answer(ctx, request.ID, session.Call{Tool: p.Name, Args: p.Arguments}, start)
+	default:
+		s.answer(ctx, request.ID, session.Call{Method: request.Method, Args: request.Params}, start)
+	}
+}
+
+func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, start func(func())) {
+	if call.Args == nil || string(call.Args) == "null" {
+		call.Args = json.RawMessage("{}")
+	}
+	if call.Args[0] != '{' {
+		s.refuse(id, codeInvalidParams, "the arguments must be a JSON object")
+		return
+	}
+	answer := s.Route(call)
+	if answer == nil {
+		s.refuse(id, codeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	s.cancels.Store(string(id), cancel)
+	start(func() {
+		defer cancel()
+		var result json.RawMessage
+		err := ctx.Err()
+		if err == nil {
+			result, err = answer(ctx)
+		}
+		s.cancels.Delete(string(id))
+		switch {
+		case ctx.Err() != nil:
+		case err != nil:
+			s.refuse(id, codeInvalidParams, err.Error())
+		default:
+			s.reply(id, result)
+		}
+	})
+}
+
+func (s *Server) introduce(version string) []byte {
+	if !slices.Contains(rpc.Versions(), version) {
+		version = rpc.Versions()[0]
+	}
+	var capabilities rpc.Capabilities
+	capabilities.Tools.ListChanged = s.ToolsMayChange
+	capabilities.Experimental.Cic.Abilities = s.Abilities
+	type info struct {
+		Name    string `json:"name"`
+		Title   string `json:"title,omitempty"`
+		Version string `json:"version"`
+	}
+	result, _ := json.Marshal(struct { // strings always encode
+		Version      string           `json:"protocolVersion"`
+		Capabilities rpc.Capabilities `json:"capabilities"`
+		Info         info             `json:"serverInfo"`
+	}{version, capabilities, info(s.Info)})
+	return result
+}
+
+// Notify tells the client that something has changed.
+func (s *Server) Notify(notice session.Notice) {
+	params, _ := json.Marshal(notice) // a string and a number always encode
+	s.send(rpc.Notification(rpc.NoticeMethod, string(params)))
+}
+
+// ToolsChanged tells the client to list the tools again.
+func (s *Server) ToolsChanged() { s.send(rpc.Notification("notifications/tools/list_changed", "{}")) }
+
+func (s *Server) reply(id, result []byte) {
+	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, result))
+}
+
+func (s *Server) refuse(id json.RawMessage, code int64, message string) {
+	if id == nil {
+		id = json.RawMessage("null")
+	}
+	refusal, _ := json.Marshal(rpc.Refusal{Code: code, Message: message}) // a string and a number always encode
+	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, refusal))
+}
+
+func (s *Server) send(message []byte) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.Write(message)
+}
