@@ -86,6 +86,8 @@ type Action struct {
 	DX, DY int
 	// Previous is the Text of the Value that an Edit was made from.
 	Previous string
+	// Limit is how many elements Document reads at most, for a quick first look at a huge page. 0 reads them all.
+	Limit int
 	// PageURL is the address that the tab had when Ref or X and Y were read from it.
 	// If it is set and the tab has moved on, the action is not sent.
 	PageURL string

@@ -126,6 +126,8 @@ func methodArguments(a Action) args {
 		return args{"watcher": a.watcher}
 	case ReadField, ReadValue:
 		return args{"tabId": a.Tab, "ref": a.Ref}
+	case readDocument:
+		return args{"tabId": a.Tab, "limit": a.Limit}
 	case ReadFrame:
 		return args{"tabId": a.Tab, "png": a.image.PNG, "maxWidth": a.image.MaxWidth, "maxHeight": a.image.MaxHeight}
 	case ReadImage:

@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // only then does cobra suggest a command for a mistyped one
 	root.AddCommand(setupCommand(), browserCommand())
-	root.AddCommand(listCommand(), callCommand(), withTabCommand(), sessionCommand(), shellCommand())
+	root.AddCommand(listCommand(), callCommand(), withTabCommand(), readCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	root.AddCommand(demoCommand())

@@ -91,14 +91,19 @@ func (r *tabRun) attempt(ctx context.Context, conn *bridge.Conn) error {
 		}
 		result, err = conn.Call(ctx, call)
 	}
-	if session.OutcomeOf(err) == session.NotSent {
-		// The browser has been changed by now, so the command as a whole must not look safe to repeat.
-		err = session.Unknown.Errorf("a tab was made, and then: %w", err)
-	}
+	err = afterOpening(err)
 	if r.keep || session.OutcomeOf(err) == session.Unknown {
 		return r.finish(result, err, fmt.Sprintf("tab %d was left open", id))
 	}
 	return r.finish(result, err, closeOwnTab(ctx, b, id))
+}
+
+// afterOpening keeps a command that has changed the browser by making a tab from looking safe to repeat.
+func afterOpening(err error) error {
+	if session.OutcomeOf(err) == session.NotSent {
+		return session.Unknown.Errorf("a tab was made, and then: %w", err)
+	}
+	return err
 }
 
 // refusal keeps a step's result for printing only if it is the bridge's own no.

@@ -1,11 +1,19 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"math"
+	"slices"
 	"time"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+
+	"cic/session/browser/dom"
+	"cic/session/internal/tree"
 )
 
 const (
@@ -15,79 +23,110 @@ const (
 	maxProbes = 5
 )
 
-// reading is the agent's account of one document: text, with a frame to splice in after each part but the last.
-type reading struct {
-	Parts  []string
-	Frames []struct{ Ref, Depth int }
-	// Suspects counts elements that may hide a closed shadow root.
-	Suspects      int
-	Title, URL    string
-	Width, Height int
+// maxElements is the most that one reading with geometry holds.
+const maxElements = 200_000
+
+// TreeOptions choose what a tree holds. The agent's reading.js says what each means.
+type TreeOptions struct {
+	Roles           bool `json:"roles"`
+	Geometry        bool `json:"geometry"`
+	InteractiveOnly bool `json:"interactiveOnly"`
+	TextRefs        bool `json:"textRefs"`
+	// MaxDepth and MaxElements are 0 for no limit.
+	MaxDepth    int `json:"maxDepth"`
+	MaxElements int `json:"maxElements"`
 }
 
-// Content is a page read as text.
+// Content is a page read as a tree.
 type Content struct {
+	Root *dom.Node
+	// Text is set only by Tab.Text.
 	Text, Title, URL string
 	Width, Height    int
 }
 
-// OutlineOptions choose what an outline holds.
-type OutlineOptions struct {
-	InteractiveOnly bool `json:"interactiveOnly"`
-	MaxDepth        int  `json:"maxDepth"`
-	// TextRefs gives each line of plain text the ref of the element around it.
-	TextRefs bool `json:"textRefs"`
-}
-
-// Outline lists the page's elements, or those from a ref down, one a line.
-func (t *Tab) Outline(ctx context.Context, ref string, options OutlineOptions) (Content, error) {
-	return t.content(ctx, ref, "outline", options)
+// Tree reads the page, or the part from a ref down.
+func (t *Tab) Tree(ctx context.Context, ref string, options TreeOptions) (Content, error) {
+	raw, err := t.wire(ctx, ref, options)
+	if err != nil {
+		return Content{}, err
+	}
+	wire := tree.Wire[tree.Frame]{Version: raw.Version, Owners: raw.Owners, Frames: make([]tree.Frame, len(raw.Frames))}
+	for i, frame := range raw.Frames {
+		if err := fastjson.Unmarshal(frame, &wire.Frames[i]); err != nil {
+			return Content{}, err
+		}
+	}
+	root, err := tree.Decode(wire)
+	top := wire.Frames[0]
+	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H}, err
 }
 
 // Text returns the page's visible text.
 func (t *Tab) Text(ctx context.Context) (Content, error) {
-	content, err := t.content(ctx, "", "text", OutlineOptions{})
-	content.Text = strings.TrimSpace(content.Text)
+	content, err := t.Tree(ctx, "", TreeOptions{})
+	if err == nil {
+		content.Text = tree.Text(content.Root)
+	}
 	return content, err
 }
 
-func (t *Tab) content(ctx context.Context, ref, command string, options OutlineOptions) (content Content, err error) {
-	err = t.read(ctx, ref, func(root element) error {
-		var text strings.Builder
-		top, err := t.splice(ctx, &text, root, command, options, 0, 0)
-		content = Content{text.String(), top.Title, top.URL, top.Width, top.Height}
-		return err
+// Document reads all that it takes to lay the page out, up to so many elements, and leaves it to a client to decode.
+func (t *Tab) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
+	return t.wire(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
+}
+
+// treeReader gathers the trees of a document and its frames.
+type treeReader struct {
+	*Tab
+	options TreeOptions
+	wire    tree.Wire[json.RawMessage]
+}
+
+func (t *Tab) wire(ctx context.Context, ref string, options TreeOptions) (tree.Wire[json.RawMessage], error) {
+	options.MaxDepth, options.MaxElements = cmp.Or(options.MaxDepth, math.MaxInt32), cmp.Or(options.MaxElements, math.MaxInt32)
+	var r treeReader
+	err := t.read(ctx, ref, func(root element) error {
+		r = treeReader{t, options, tree.Wire[json.RawMessage]{Version: tree.Version}}
+		return r.add(ctx, root, 0, 0, 0)
 	})
-	return content, err
+	return r.wire, err
 }
 
-func (t *Tab) splice(ctx context.Context, text *strings.Builder, root element, command string, options OutlineOptions, depth, nesting int) (reading, error) {
-	var r reading
+// add reads one document, and then the frames in it. depth is in levels of the outline.
+func (r *treeReader) add(ctx context.Context, root element, owner, depth, nesting int) error {
+	var reading struct {
+		Frame  string
+		Frames []struct{ Ref, Depth int }
+		// Suspects counts elements that may hide a closed shadow root.
+		Elements, Suspects int
+	}
 	for probes := 0; ; probes++ {
-		if err := t.askAbout(ctx, root, &r, command, options, depth); err != nil {
-			return r, err
+		if err := r.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
+			return err
 		}
-		if r.Suspects == 0 || probes == maxProbes || !t.openClosedRoots(ctx, root.doc) {
+		if reading.Suspects == 0 || probes == maxProbes || !r.openClosedRoots(ctx, root.doc) {
 			break
 		}
 	}
-	for i, part := range r.Parts {
-		text.WriteString(part)
-		if i == len(r.Frames) || nesting == maxFrameDepth {
-			continue
-		}
-		err := t.inFrame(ctx, element{root.doc, r.Frames[i].Ref}, func(ctx context.Context, doc *document) error {
-			_, err := t.splice(ctx, text, element{doc: doc}, command, options, r.Frames[i].Depth, nesting+1)
-			return err
+	r.wire.Frames, r.wire.Owners = append(r.wire.Frames, json.RawMessage(reading.Frame)), append(r.wire.Owners, owner)
+	r.options.MaxElements -= reading.Elements
+	if nesting == maxFrameDepth {
+		return nil
+	}
+	for _, frame := range reading.Frames {
+		err := r.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
+			return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)
 		})
 		if ctx.Err() != nil {
-			return r, context.Cause(ctx)
+			return context.Cause(ctx)
 		}
-		if err != nil && command == "outline" {
-			fmt.Fprintf(text, "%*stext %q\n", r.Frames[i].Depth, "", "(this frame could not be read: "+err.Error()+")")
+		if err != nil && r.options.Roles && !slices.Contains(r.wire.Owners, frame.Ref) {
+			failure, _ := json.Marshal(map[string]string{"failure": err.Error()})
+			r.wire.Frames, r.wire.Owners = append(r.wire.Frames, failure), append(r.wire.Owners, frame.Ref)
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // inFrame runs work in a frame's document. A frame that hangs must not hold up the page around it.

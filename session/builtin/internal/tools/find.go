@@ -11,28 +11,24 @@ import (
 	"unicode"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/tree"
 )
 
 const maxFound = 20
 
-// candidate is a line of the outline.
+// candidate is an entry of the outline.
 type candidate struct {
-	role, name, ref string
-	// rest holds the line's state and attributes.
-	rest    string
+	tree.Line
 	score   float64
 	matched []string
 }
 
-func parseLine(line string) (c candidate, hasRef bool) {
-	c.role, line, _ = strings.Cut(strings.TrimSpace(line), " ")
-	if quoted, err := strconv.QuotedPrefix(line); err == nil {
-		c.name, _ = strconv.Unquote(quoted)
-		line = strings.TrimSpace(line[len(quoted):])
+// attributeWords are the words of an entry's state and attributes.
+func attributeWords(line tree.Line) (words []string) {
+	for key, value := range line.Attributes() {
+		words = append(append(words, key), wordsOf(value)...)
 	}
-	line, hasRef = strings.CutPrefix(line, "[")
-	c.ref, c.rest, _ = strings.Cut(line, "]")
-	return c, hasRef
+	return words
 }
 
 func wordsOf(text string) []string {
@@ -69,7 +65,7 @@ func likeness(word string, words []string) (best float64) {
 }
 
 // rank returns the outline's elements that match the query best.
-func rank(outline, query string) []candidate {
+func rank(outline []tree.Line, query string) []candidate {
 	filler := strings.Fields("a an the for of to in on with that which and or all any")
 	phrase := wordsOf(query)
 	terms := slices.DeleteFunc(slices.Clone(phrase), func(w string) bool { return slices.Contains(filler, w) })
@@ -78,26 +74,28 @@ func rank(outline, query string) []candidate {
 	}
 	roles := roleWords()
 	var found []candidate
-	for line := range strings.Lines(outline) {
-		c, hasRef := parseLine(line)
-		name, kinds := wordsOf(c.name), append([]string{c.role}, roles[c.role]...)
+	for _, line := range outline {
+		c, attributes := candidate{Line: line}, attributeWords(line)
+		name, kinds := wordsOf(c.Name), append([]string{c.Role}, roles[c.Role]...)
 		for _, term := range terms {
-			score := max(3*likeness(term, name), 1.5*likeness(term, wordsOf(c.rest)))
+			score := max(3*likeness(term, name), 1.5*likeness(term, attributes))
 			if slices.Contains(kinds, term) || slices.Contains(kinds, strings.TrimSuffix(term, "s")) {
 				score = max(score, 2)
 			}
-			if c.score += score; score > 0 {
+			c.score += score
+			if score > 0 {
 				c.matched = append(c.matched, term)
 			}
 		}
-		if len(name) > 0 && strings.Contains(" "+strings.Join(phrase, " ")+" ", " "+strings.Join(name, " ")+" ") || c.name == query {
+		if len(name) > 0 && strings.Contains(" "+strings.Join(phrase, " ")+" ", " "+strings.Join(name, " ")+" ") || c.Name == query {
 			c.score += 2
 		}
 		// Of equals, the element that can be acted on and the shorter name come first.
-		if c.score -= min(1, math.Log1p(float64(len(name)))/8); c.role == "text" {
+		c.score -= min(1, math.Log1p(float64(len(name)))/8)
+		if c.Role == "text" {
 			c.score *= 0.8
 		}
-		if hasRef && c.score > 0 && (2*len(c.matched) > len(terms) || slices.ContainsFunc(c.matched, func(term string) bool { return likeness(term, name) > 0 })) {
+		if c.Ref != "" && c.score > 0 && (2*len(c.matched) > len(terms) || slices.ContainsFunc(c.matched, func(term string) bool { return likeness(term, name) > 0 })) {
 			found = append(found, c)
 		}
 	}
@@ -115,22 +113,22 @@ type findArgs struct {
 
 func (c *call) find(ctx context.Context, a findArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		outline, err := c.tab.Outline(ctx, "", page.OutlineOptions{MaxDepth: math.MaxInt32, TextRefs: true})
+		content, err := c.tab.Tree(ctx, "", page.TreeOptions{Roles: true, TextRefs: true})
 		if err != nil {
 			return err
 		}
-		found := rank(outline.Text, page.Clip(a.Query, 500))
+		found := rank(tree.Lines(content.Root), page.Clip(a.Query, 500))
 		if len(found) == 0 {
 			return fmt.Errorf("no element matches %q; read_page lists them all", a.Query)
 		}
 		text := fmt.Sprintf("Found %s\n", count(len(found), "matching element"))
 		for _, f := range found[:min(len(found), maxFound)] {
 			kind := ""
-			if after, typed := strings.CutPrefix(f.rest, ` type="`); typed {
-				kind = " (" + after[:strings.IndexByte(after, '"')] + ")"
+			if f.Node != nil && f.Node.Type != "" {
+				kind = " (" + f.Node.Type + ")"
 			}
-			name := strings.ReplaceAll(strconv.Quote(page.Clip(f.name, 100)), "ref_", `ref\u005f`)
-			text += fmt.Sprintf("\n- %s: %s %s%s - matches %s", f.ref, f.role, name, kind, strings.Join(f.matched, ", "))
+			name := strings.ReplaceAll(strconv.Quote(page.Clip(f.Name, 100)), "ref_", `ref\u005f`)
+			text += fmt.Sprintf("\n- %s: %s %s%s - matches %s", f.Ref, f.Role, name, kind, strings.Join(f.matched, ", "))
 		}
 		if len(found) > maxFound {
 			text += fmt.Sprintf("\n\nThese are the best %d. More words narrow the search.", maxFound)

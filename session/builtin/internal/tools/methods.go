@@ -18,6 +18,7 @@ func cockpitMethods() []*tool {
 		define("cic/subscribe", reads, (*call).subscribe, ""),
 		define("cic/watch", reads, (*call).watch, ""),
 		define("cic/unwatch", reads, (*call).unwatch, ""),
+		define("cic/document", reads, (*call).document, ""),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/tree"
 )
 
 const maxScriptResult = 20 << 20
@@ -53,9 +54,26 @@ type readPageArgs struct {
 
 func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		outline, err := c.tab.Outline(ctx, a.RefID, page.OutlineOptions{InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth})
+		content, err := c.tab.Tree(ctx, a.RefID, page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth})
 		if err == nil {
-			c.say("%s\n\nViewport: %dx%d", cut(strings.TrimSuffix(outline.Text, "\n"), a.MaxChars, true), outline.Width, outline.Height)
+			outline := strings.TrimSuffix(tree.Outline(content.Root, a.Depth), "\n")
+			c.say("%s\n\nViewport: %dx%d", cut(outline, a.MaxChars, true), content.Width, content.Height)
+		}
+		return err
+	})
+}
+
+type documentArgs struct {
+	onTab
+	Limit int `json:"limit" range:"0 2000000000"`
+}
+
+// document answers with the page's tree as structured content, where the guard changes strings and never the form.
+func (c *call) document(ctx context.Context, a documentArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		wire, err := c.tab.Document(ctx, a.Limit)
+		if err == nil {
+			c.result.Content, c.result.Tree = []part{}, &wire
 		}
 		return err
 	})

@@ -14,6 +14,7 @@ import (
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/tree"
 )
 
 // callLimit bounds every tool that states no limit of its own.
@@ -64,6 +65,8 @@ type Result struct {
 	Content []part `json:"content"`
 	IsError bool   `json:"isError,omitempty"`
 	Meta    meta   `json:"_meta,omitzero"`
+	// Tree is the answer to cic/document.
+	Tree *tree.Wire[json.RawMessage] `json:"structuredContent,omitempty"`
 }
 
 // meta repeats, for programs, what a reply says in words.

@@ -8,7 +8,7 @@ function afterQueuedTasks() {
 function createAgent() {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
-    ...{ outline, text, frames: listFrames },
+    ...{ tree, frames: listFrames },
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },

@@ -134,7 +134,7 @@ function renderedStyle(element) {
   return style.display === "none" || attribute(element, "hidden") === "until-found" ? undefined : style;
 }
 
-/** @param {CSSStyleDeclaration} style */
+/** @param {{display: string}} style */
 function isInline({ display }) {
   return display.startsWith("inline") || display === "contents";
 }
@@ -144,8 +144,12 @@ function isInline({ display }) {
  * @param {CSSStyleDeclaration} style
  */
 function gapBeside(style) {
-  const boxed = style.display.startsWith("inline-");
-  return boxed && [style.paddingLeft, style.paddingRight, style.marginLeft, style.marginRight].some((side) => parseFloat(side) > 0) ? " " : "";
+  return style.display.startsWith("inline-") && hasSideGap(style) ? " " : "";
+}
+
+/** @param {CSSStyleDeclaration} style */
+function hasSideGap(style) {
+  return parseFloat(style.paddingLeft) > 0 || parseFloat(style.paddingRight) > 0 || parseFloat(style.marginLeft) > 0 || parseFloat(style.marginRight) > 0;
 }
 
 /** @param {Element} element */

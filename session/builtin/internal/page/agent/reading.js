@@ -1,64 +1,57 @@
-// Reads a document as an outline or as plain text. The host splices each frame's reading in.
-
-class Reading {
-  parts = [""];
-  /** @type {{ref: number, depth: number}[]} */
-  frames = [];
-
-  /** @param {string} text */
-  write(text) {
-    this.parts[this.parts.length - 1] += text;
-  }
-
-  /**
-   * @param {Element} element
-   * @param {number} depth
-   */
-  leaveRoomFor(element, depth) {
-    this.frames.push({ ref: refOf(element), depth });
-    this.parts.push("");
-  }
-
-  result() {
-    const { parts, frames } = this;
-    return { parts, frames, suspects: closedShadows.suspects.length, title: document.title, url: location.href, ...viewport() };
-  }
-}
-
-/** @typedef {{interactiveOnly: boolean, maxDepth: number, textRefs: boolean}} OutlineOptions */
+// Reads a document as a tree. The host puts each frame's tree in its place, and writes outlines and text from it.
 
 /**
- * What an element hands down: `named` says that its text has been given as a name already.
- * @typedef {{depth: number, named: boolean, visible: boolean, pointer: boolean}} Surroundings
+ * What to read. Each part costs time, so a caller asks only for what it needs.
+ * @typedef {object} TreeOptions
+ * @property {boolean} roles Roles, names, refs and states. Without geometry, what an outline leaves out is left out.
+ * @property {boolean} geometry Boxes, colours, generated text, and all else that it takes to lay the page out.
+ * @property {boolean} interactiveOnly
+ * @property {boolean} textRefs
+ * @property {number} maxDepth In levels of the outline.
+ * @property {number} maxElements
  */
 
-class Outline extends Reading {
-  focused = focusedElement();
-  /** Inline text that has no line yet. */
-  run = "";
-  /** @type {Element | undefined} */
-  runParent;
+/**
+ * What an element hands down.
+ * @typedef {object} Surroundings
+ * @property {number} depth
+ * @property {boolean} named Its text has been given as a name already.
+ * @property {boolean} unlisted It is hidden from screen readers.
+ * @property {boolean} visible
+ * @property {boolean} pointer
+ * @property {boolean} verbatim White space counts.
+ * @property {boolean} inControl
+ * @property {Place | undefined} place Set for as long as geometry is wanted and there is something to see.
+ */
 
-  /** @param {OutlineOptions} options */
+class TreeReader {
+  wire = new Wire();
+  focused = focusedElement();
+  /** @type {{ref: number, depth: number}[]} */
+  frames = [];
+  elements = 0;
+  cut = false;
+  /** Whether the outline's current run of text has a ref yet. */
+  runHasRef = false;
+
+  /** @param {TreeOptions} options */
   constructor(options) {
-    super();
     this.options = options;
+    this.scene = options.geometry ? new Scene(this.wire, this.focused) : undefined;
   }
 
   /**
+   * @param {Element} root
+   * @param {boolean} whole Whether the root is part of the reading, or only what is in it.
    * @param {number} depth
-   * @param {string} line
    */
-  line(depth, line) {
-    if (depth < this.options.maxDepth) this.write(" ".repeat(depth) + line + "\n");
-  }
-
-  /** @param {number} depth */
-  endRun(depth) {
-    const text = this.run && squeeze(this.run);
-    if (text) this.line(depth, `text ${quote(text)}${this.options.textRefs && this.runParent ? ` [ref_${refOf(this.runParent)}]` : ""}`);
-    this.run = "";
-    this.runParent = undefined;
+  read(root, whole, depth) {
+    const place = this.scene?.openRoot(root);
+    if (!place) this.wire.open("body", plainLook("block", "normal", false));
+    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, place };
+    if (whole) this.visit(root, around);
+    else this.visitChildren(root, around);
+    this.wire.ops.push(OP.close);
   }
 
   /**
@@ -66,34 +59,57 @@ class Outline extends Reading {
    * @param {Surroundings} around
    */
   visit(element, around) {
-    // Pages hide a file input behind a button of their own, and file_upload needs the input.
-    const upload = element instanceof HTMLInputElement && element.type === "file";
-    const style = upload ? getComputedStyle(element) : renderedStyle(element);
-    if (!style || attribute(element, "aria-hidden") === "true" || attribute(element, "inert") !== null) return;
+    const { wire, options, scene } = this;
+    const tag = tagOf(element);
+    const type = element instanceof HTMLInputElement && options.roles ? element.type : "";
+    // Pages hide these inputs behind a button or a label of their own, and actions need the input.
+    const upload = type === "file";
+    const drawn = renderedStyle(element);
+    const style = drawn ?? (upload || (scene && (type === "checkbox" || type === "radio")) ? getComputedStyle(element) : undefined);
+    if (!style || (tag === "textarea" && !options.roles)) return;
+    const muted = options.roles && (attribute(element, "aria-hidden") === "true" || attribute(element, "inert") !== null);
+    if (muted && !scene) return;
+    this.elements++;
     suspect(element);
-    const inner = { ...around, visible: upload || style.visibility === "visible", pointer: style.cursor === "pointer" };
-    const label = element instanceof HTMLLabelElement && !!element.control?.checkVisibility({ visibilityProperty: true });
-    const clickable = !label && !around.named && ((inner.pointer && !around.pointer) || attribute(element, "onclick") !== null);
-    const role = inner.visible ? (roleOf(element) ?? (clickable ? "generic" : undefined)) : undefined;
-    const wanted = role && (INTERACTIVE.has(role) || clickable || role === "iframe" || !(this.options.interactiveOnly || around.named));
-    const breaks = wanted || !isInline(style) || tagOf(element) === "br";
-    const gap = breaks ? "" : gapBeside(style);
-    if (breaks) this.endRun(around.depth);
-    this.run += gap;
-    inner.named ||= label;
-    if (wanted) {
-      inner.depth++;
-      inner.named = this.describe(element, role, around.depth) || inner.named;
-    }
-    if (role === "iframe") {
-      if (inner.depth < this.options.maxDepth) this.leaveRoomFor(element, inner.depth);
-    } else if (element instanceof HTMLSelectElement) {
-      if (wanted) this.listOptions(element, inner.depth);
-    } else if (inner.depth < this.options.maxDepth && !(element instanceof HTMLTextAreaElement)) {
+
+    const visible = upload || style.visibility === "visible";
+    const look = scene && around.place ? scene.lookOf(element, tag, style) : plainLookOf(style);
+    const inner = { ...around, visible, unlisted: around.unlisted || muted || !(drawn || upload), verbatim: look.whiteSpace.startsWith("pre") };
+    const inline = tag !== "br" && isInline(look);
+    if (!inline) this.endLine();
+    wire.open(tag, look);
+
+    /** @type {Details} */
+    const details = {};
+    let state = (visible ? 0 : STATE.invisible) | (inner.unlisted ? STATE.unlisted : 0);
+    if (scene) state = scene.locate(element, tag, style, look, state, inner, details);
+    if (options.roles) state |= this.describe(element, style, state, around, inner, details);
+    if (state) wire.ops.push(OP.state, state);
+    wire.describe(details);
+
+    if (isFrame(element)) {
+      const wanted = visible && inner.depth < options.maxDepth && (!inner.unlisted || inner.place);
+      if (wanted) this.leaveRoomFor(element, inner.depth);
+    } else if (inner.depth < options.maxDepth && tag !== "textarea" && !(tag === "select" && options.roles)) {
       this.visitChildren(element, inner);
     }
-    if (breaks) this.endRun(inner.depth);
-    this.run += gap;
+    wire.ops.push(OP.close);
+    if (!inline) this.endLine();
+    if (state & STATE.listed) this.runHasRef = false;
+  }
+
+  endLine() {
+    this.wire.endParagraph();
+    this.runHasRef = false;
+  }
+
+  /**
+   * @param {Element} frame
+   * @param {number} depth
+   */
+  leaveRoomFor(frame, depth) {
+    this.frames.push({ ref: refOf(frame), depth });
+    this.wire.ops.push(OP.ref, refOf(frame));
   }
 
   /**
@@ -101,24 +117,69 @@ class Outline extends Reading {
    * @param {Surroundings} inner
    */
   visitChildren(element, inner) {
-    const wantsText = inner.visible && !inner.named && !this.options.interactiveOnly;
+    const { scene, options } = this;
+    const place = inner.visible ? inner.place : undefined;
+    const listed = inner.visible && !inner.named && !options.interactiveOnly;
+    if (place) scene?.generate(element, "::before");
     for (const node of renderedChildren(element)) {
+      if (place) scene?.markCaret(node);
       if (node instanceof Element) {
+        this.cut ||= this.elements >= options.maxElements;
+        if (this.cut) return;
         this.visit(node, inner);
-      } else if (wantsText && node instanceof Text) {
-        this.run += node.data;
-        if (!this.runParent && node.data.trim()) this.runParent = element;
+      } else if (node instanceof Text && (listed || place)) {
+        this.addText(node, element, inner, listed);
       }
+    }
+    if (place) scene?.markCaretAtEnd(element);
+    if (place) scene?.generate(element, "::after");
+  }
+
+  /**
+   * @param {Text} node
+   * @param {Element} parent
+   * @param {Surroundings} inner
+   * @param {boolean} listed
+   */
+  addText(node, parent, inner, listed) {
+    const { wire } = this;
+    const { data } = node;
+    const blank = !/\S/.test(data);
+    if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
+    if (this.scene && inner.place) this.scene.addText(node, data, blank, inner.place, listed ? 0 : STATE.unlisted);
+    else wire.text(data);
+    if (this.options.textRefs && !blank && !this.runHasRef) {
+      wire.ops.push(OP.ref, refOf(parent));
+      this.runHasRef = true;
     }
   }
 
   /**
-   * Writes the element's line, and reports whether that holds all of its text.
+   * Writes the element's role, name and ref, and returns its states.
    * @param {Element} element
-   * @param {string} role
-   * @param {number} depth
+   * @param {CSSStyleDeclaration} style
+   * @param {number} state What is known so far.
+   * @param {Surroundings} around
+   * @param {Surroundings} inner
+   * @param {Details} details
    */
-  describe(element, role, depth) {
+  describe(element, style, state, around, inner, details) {
+    const { wire, options } = this;
+    inner.pointer = style.cursor === "pointer";
+    const label = element instanceof HTMLLabelElement && !!element.control?.checkVisibility({ visibilityProperty: true });
+    const takesClick = !label && ((inner.pointer && !around.pointer) || attribute(element, "onclick") !== null);
+    const clickable = takesClick && !around.named;
+    const seen = (!!inner.place || !!(state & STATE.control)) && !(state & STATE.invisible);
+    const stated = inner.visible || seen ? roleOf(element) : undefined;
+    const control = INTERACTIVE.has(stated ?? "") || clickable || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
+    const role = stated ?? (control && inner.visible ? "generic" : undefined);
+    const wanted = INTERACTIVE.has(role ?? "") || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && !around.named);
+    const listed = !!role && wanted && inner.visible && !inner.unlisted;
+    inner.named ||= label;
+    const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
+    if (needsRef) wire.ops.push(OP.ref, refOf(element));
+    if (!role || !(listed || seen)) return 0;
+
     let name = nameOf(element, role);
     let whole = NAMED_BY_CONTENT.has(role) || role === "generic" || isEditor(element);
     const only = firstChildOf(element);
@@ -126,65 +187,25 @@ class Outline extends Reading {
       name = squeeze(only.data);
       whole = true;
     }
-    const focused = element === this.focused ? " focused" : "";
-    this.line(depth, `${role}${name && " " + quote(name, MAX_NAME)} [ref_${refOf(element)}]${stateOf(element, role)}${focused}`);
-    return whole && name.length <= MAX_NAME;
-  }
-
-  /**
-   * @param {HTMLSelectElement} select
-   * @param {number} depth
-   */
-  listOptions(select, depth) {
-    for (const option of select.options) {
-      const state = `${option.selected ? " (selected)" : ""} value=${quote(option.value)}${isDisabled(option) ? " disabled" : ""}`;
-      if (!option.hidden || option.selected) this.line(depth, `option ${quote(squeeze(option.label), MAX_NAME)}${state}`);
+    wire.ops.push(OP.role, wire.string(role), wire.string(clipped(name, MAX_NAME)));
+    if (role === "heading") wire.ops.push(OP.level, levelOf(element));
+    if (role === "link") wire.ops.push(OP.link, wire.string(clipped(attribute(element, "href") ?? "", 2000)), wire.string(this.scene ? targetOf(element) : ""));
+    if (listed) {
+      this.runHasRef = false;
+      inner.depth++;
+      inner.named ||= whole && name.length <= MAX_NAME;
     }
+    inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading";
+    const more = this.scene && seen ? drawnStateOf(element, role, control && !name, details) : 0;
+    const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
+    return flags | more | stateOf(element, role, details);
   }
 }
 
-class PlainText extends Reading {
-  /** What goes before the next text: nothing, a space, a tab or line breaks. */
-  gap = "";
-
-  /** @param {string} gap */
-  separate(gap) {
-    const strength = ["", " ", "\t", "\n", "\n\n"];
-    if (strength.indexOf(gap) > strength.indexOf(this.gap)) this.gap = gap;
-  }
-
-  /**
-   * @param {string} text
-   * @param {boolean} verbatim
-   */
-  add(text, verbatim) {
-    const core = verbatim ? text : squeeze(text);
-    if (!verbatim && /^\s/.test(text)) this.separate(" ");
-    if (!core) return;
-    this.write(this.gap + core);
-    this.gap = !verbatim && /\s$/.test(text) ? " " : "";
-  }
-
-  /** @param {Element} element */
-  visit(element) {
-    const style = renderedStyle(element);
-    if (!style || element instanceof HTMLTextAreaElement) return;
-    suspect(element);
-    const tag = tagOf(element);
-    const block = isInline(style) && tag !== "br" && !isFrame(element) ? gapBeside(style) : tag === "p" ? "\n\n" : "\n";
-    const gap = style.display === "table-cell" ? "\t" : block;
-    const visible = style.visibility === "visible";
-    this.separate(gap);
-    if (!isFrame(element)) {
-      for (const node of renderedChildren(element)) {
-        if (node instanceof Element) this.visit(node);
-        else if (visible && node instanceof Text) this.add(node.data, style.whiteSpace.startsWith("pre"));
-      }
-    } else if (visible) {
-      this.leaveRoomFor(element, 0);
-    }
-    this.separate(gap);
-  }
+/** @param {Element} element */
+function isLargePicture(element) {
+  const picture = element instanceof HTMLImageElement || element instanceof HTMLCanvasElement || element instanceof HTMLVideoElement;
+  return picture && element.offsetWidth >= 48 && element.offsetHeight >= 48;
 }
 
 function viewport() {
@@ -192,25 +213,33 @@ function viewport() {
   return scale === 1 ? { width: innerWidth, height: innerHeight } : { width: Math.round(width), height: Math.round(height) };
 }
 
+const documentKey = Math.random().toString(36).slice(2);
+
 /**
  * @param {number} ref Where to start, or 0 for the whole document.
- * @param {OutlineOptions} options
+ * @param {TreeOptions} options
  * @param {number} depth
  */
-function outline(ref, options, depth) {
-  const reading = new Outline(options);
-  const root = ref ? elementOf(ref) : (document.body ?? document.documentElement);
-  const around = { depth, named: false, visible: true, pointer: false };
-  if (root && (ref || isEditor(root))) reading.visit(root, around);
-  else if (root) reading.visitChildren(root, around);
-  reading.endRun(depth);
-  return reading.result();
-}
-
-function text() {
-  const reading = new PlainText();
-  if (document.documentElement) reading.visit(document.documentElement);
-  return reading.result();
+function tree(ref, options, depth) {
+  const reader = new TreeReader(options);
+  const top = (options.roles && document.body) || document.documentElement;
+  const root = ref ? elementOf(ref) : top;
+  if (root) reader.read(root, !!ref || !options.roles || isEditor(root), depth);
+  if (reader.scene?.mustCount()) return tree(ref, options, depth);
+  const { width, height } = viewport();
+  const scroller = options.geometry ? (document.scrollingElement ?? document.documentElement) : null;
+  const { navigation } = /** @type {{navigation?: {currentEntry: {key: string} | null}}} */ (/** @type {unknown} */ (window));
+  const frame = reader.wire.encode({
+    title: document.title,
+    url: location.href,
+    key: documentKey,
+    entry: navigation?.currentEntry?.key ?? "",
+    loading: document.readyState !== "complete",
+    cut: reader.cut,
+    viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
+    size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
+  });
+  return { frame, frames: reader.frames, elements: reader.elements, suspects: closedShadows.suspects.length };
 }
 
 function listFrames() {

@@ -60,7 +60,8 @@ const INPUT_ROLES = invert({
 /** @param {Element} element */
 function isEditor(element) {
   const editable = attribute(element, "contenteditable");
-  return editable !== null && editable !== "false";
+  if (editable !== null && editable !== "false") return true;
+  return element instanceof HTMLBodyElement ? document.designMode === "on" : !!(/** @type {{editContext?: object}} */ (element).editContext);
 }
 
 /**
@@ -187,42 +188,4 @@ function focusedElement() {
   let element = document.activeElement;
   for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
   return element;
-}
-
-const MAX_NAME = 300;
-const MAX_VALUE = 100_000;
-
-/**
- * The words and attributes that follow an element's ref.
- * @param {Element} element
- * @param {string} role
- */
-function stateOf(element, role) {
-  let state = "";
-  const add = (/** @type {string} */ name, /** @type {string | null | boolean} */ value, limit = MAX_NAME) => {
-    if (value) state += value === true ? ` ${name}` : ` ${name}=${quote(value, limit)}`;
-  };
-  const tag = tagOf(element);
-  if (role === "heading") add("level", attribute(element, "aria-level") ?? tag.match(/^h(\d)$/)?.[1] ?? "2");
-  if (role === "link") add("href", attribute(element, "href"), 2000);
-  if (role === "progressbar" || role === "meter") add("value", shownValue(element));
-  add("clickable", role === "generic" || (role === "combobox" && !kindOf(element)));
-  if (!INTERACTIVE.has(role)) return state;
-  const parent = parentNodeOf(element);
-  add("expanded", tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
-  if (tag === "a" && role === "link") return state;
-  if (element instanceof HTMLInputElement) add("type", isSecret(element) ? "password" : element.type);
-  const value = shownValue(element);
-  add("value", value, MAX_VALUE);
-  add("truncated", value.length > MAX_VALUE);
-  add("placeholder", attribute(element, "placeholder"));
-  add("multiline", tag === "textarea" || isEditor(element));
-  add("checked", isChecked(element));
-  add("mixed", (element instanceof HTMLInputElement && element.indeterminate) || attribute(element, "aria-checked") === "mixed");
-  add("selected", attribute(element, "aria-selected") === "true");
-  add("pressed", attribute(element, "aria-pressed") === "true");
-  add("required", attribute(element, "required") !== null);
-  add("readonly", attribute(element, "readonly") !== null);
-  add("disabled", isDisabled(element));
-  return state;
 }

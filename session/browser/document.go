@@ -1,0 +1,112 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+
+	"cic/session"
+	"cic/session/browser/dom"
+	"cic/session/internal/tree"
+)
+
+// Document is a tab's page as a tree. Nothing changes it once it is read.
+type Document struct {
+	Tab Tab
+	// Key changes when the tab loads another document, and Entry when it moves in its history. Where the bridge tells
+	// neither, both are the URL.
+	Key, Entry string
+	// Loading says that more may come, and Cut that the reading stopped before the page's end.
+	Loading, Cut bool
+	// Viewport is the part of the page that the window shows, and Size is the whole. Both are empty where the bridge
+	// tells no geometry.
+	Viewport, Size dom.Rect
+	// Root is never nil.
+	Root *dom.Node
+
+	// lifted is the outline that Root was made from, on a bridge that sends no tree.
+	lifted []Element
+}
+
+// Document reads the page of the action's tab, whatever its verb. The report tells of a dialog that is in the way.
+func (b *Browser) Document(ctx context.Context, action Action) (*Document, Report, error) {
+	if b.Lacks(readDocument) != "" {
+		page, report, err := b.Outline(ctx, action)
+		if err != nil {
+			return nil, report, err
+		}
+		return page.Document(), report, nil
+	}
+	action.Verb = readDocument
+	report, err := b.Do(ctx, action)
+	if err != nil {
+		return nil, report, err
+	}
+	doc, err := decodeDocument(report.Result.Structured)
+	if err != nil {
+		return nil, report, session.ToolError.Errorf("%w", err)
+	}
+	doc.Tab.ID = action.Tab
+	return doc, report, nil
+}
+
+func decodeDocument(raw json.RawMessage) (*Document, error) {
+	var wire tree.Wire[tree.Frame]
+	if err := fastjson.Unmarshal(raw, &wire); err != nil {
+		return nil, fmt.Errorf("the bridge sent no tree of the page: %w", err)
+	}
+	root, err := tree.Decode(wire)
+	if err != nil {
+		return nil, err
+	}
+	top := wire.Frames[0]
+	doc := &Document{Tab: Tab{Title: top.Title, URL: top.URL}, Key: top.Key, Entry: top.Entry, Loading: top.Loading, Viewport: top.Viewport, Size: top.Size, Root: root}
+	if doc.Entry == "" {
+		doc.Entry = top.URL
+	}
+	for _, frame := range wire.Frames {
+		doc.Cut = doc.Cut || frame.Cut
+	}
+	return doc, nil
+}
+
+// Page is the document's outline.
+func (d *Document) Page() Page {
+	page := Page{Tab: d.Tab, Elements: d.lifted, Truncated: d.Cut}
+	if d.lifted != nil {
+		return page
+	}
+	for _, line := range tree.Lines(d.Root) {
+		page.Elements = append(page.Elements, elementOf(line))
+	}
+	return page
+}
+
+// Element is what an outline would say of one of the document's nodes, at depth 0.
+func (d *Document) Element(n *dom.Node) Element {
+	if i := slices.IndexFunc(d.lifted, func(e Element) bool { return e.Ref == n.Ref }); i >= 0 && n.Ref != "" {
+		e := d.lifted[i]
+		e.Depth = 0
+		return e
+	}
+	return elementOf(tree.Line{Role: n.Role, Name: n.Name, Ref: n.Ref, Node: n})
+}
+
+func elementOf(line tree.Line) Element {
+	e := Element{Depth: line.Depth, Role: line.Role, Name: line.Name, Ref: line.Ref}
+	for key, value := range line.Attributes() {
+		if value == "" {
+			e.States = append(e.States, key)
+		}
+		e.setAttribute(key, value)
+	}
+	if line.Node != nil {
+		for _, option := range line.Node.Options {
+			e.Options = append(e.Options, Option{option.Label, option.Value, option.Selected})
+		}
+	}
+	return withUnchecked(e)
+}

@@ -1,0 +1,123 @@
+// What state an element is in, and what it holds.
+
+const MAX_NAME = 300;
+const MAX_VALUE = 100_000;
+
+/**
+ * @param {string} text
+ * @param {number} limit
+ */
+function clipped(text, limit) {
+  return text.length > limit ? text.slice(0, limit).toWellFormed() + "…" : text;
+}
+
+/** @param {Element} heading */
+function levelOf(heading) {
+  return pixels(Number(attribute(heading, "aria-level") ?? NaN)) || Number(tagOf(heading).match(/^h(\d)$/)?.[1] ?? 2);
+}
+
+/**
+ * A link's absolute address, unless it is a whole file's worth of data.
+ * @param {Element} link
+ */
+function targetOf(link) {
+  const url = link instanceof HTMLAnchorElement ? link.href : (URL.parse(attribute(link, "href") ?? "//", document.baseURI)?.href ?? "");
+  return url.length > 32_000 ? "" : url;
+}
+
+/**
+ * Returns the states that an outline tells, and fills in the details.
+ * @param {Element} element
+ * @param {string} role
+ * @param {Details} details
+ */
+function stateOf(element, role, details) {
+  let state = 0;
+  const add = (/** @type {number} */ bit, /** @type {boolean} */ set) => (state |= set ? bit : 0);
+  const tag = tagOf(element);
+  if (role === "progressbar" || role === "meter") details.value = clipped(shownValue(element), MAX_NAME);
+  if (element instanceof HTMLSelectElement) details.options = optionsOf(element);
+  add(STATE.clickable, role === "generic" || (role === "combobox" && !kindOf(element)));
+  if (!INTERACTIVE.has(role)) return state;
+  const parent = parentNodeOf(element);
+  add(STATE.expanded, tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
+  if (tag === "a" && role === "link") return state;
+  if (element instanceof HTMLInputElement) details.type = isSecret(element) ? "password" : element.type;
+  const [value, placeholder] = [shownValue(element), attribute(element, "placeholder")];
+  if (value) details.value = clipped(value, MAX_VALUE);
+  if (placeholder) details.placeholder = clipped(placeholder, MAX_NAME);
+  add(STATE.truncated, value.length > MAX_VALUE);
+  add(STATE.multiline, tag === "textarea" || isEditor(element));
+  add(STATE.checked, isChecked(element));
+  add(STATE.mixed, (element instanceof HTMLInputElement && element.indeterminate) || attribute(element, "aria-checked") === "mixed");
+  add(STATE.selected, attribute(element, "aria-selected") === "true");
+  add(STATE.pressed, attribute(element, "aria-pressed") === "true");
+  add(STATE.required, attribute(element, "required") !== null);
+  add(STATE.readOnly, attribute(element, "readonly") !== null);
+  add(STATE.disabled, isDisabled(element));
+  return state;
+}
+
+/** @param {HTMLSelectElement} select */
+function optionsOf(select) {
+  return [...select.options]
+    .filter((option) => !option.hidden || option.selected)
+    .map((option) => ({ label: clipped(squeeze(option.label), MAX_NAME), value: option.value, selected: option.selected, disabled: isDisabled(option) }));
+}
+
+/**
+ * Returns the states that only a drawn page shows, and fills in the details.
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} nameless Whether it is a control without a name.
+ * @param {Details} details
+ */
+function drawnStateOf(element, role, nameless, details) {
+  let state = 0;
+  const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
+  if (stated("aria-current")) state |= STATE.current;
+  if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
+  if (nameless) details.hint = iconHint(element);
+  if (role === "link") return state | (stated("aria-disabled") ? STATE.disabled : 0);
+  if (stated("aria-expanded")) state |= STATE.expanded;
+  if (stated("aria-modal")) state |= STATE.modal;
+  if (isEditor(element)) state |= STATE.editable;
+  if (stated("aria-multiselectable") || ("labels" in element && attribute(element, "multiple") !== null)) state |= STATE.multiple;
+  if (INTERACTIVE.has(role) && (stated("aria-invalid") || Element.prototype.matches.call(element, ":user-invalid"))) state |= STATE.invalid;
+  if (element instanceof HTMLInputElement || ["slider", "spinbutton", "progressbar", "meter"].includes(role)) {
+    for (const name of /** @type {const} */ (["min", "max", "step"])) {
+      const limit = attribute(element, name) ?? attribute(element, "aria-value" + name);
+      if (limit) details[name] = clipped(limit, MAX_NAME);
+    }
+  }
+  return state;
+}
+
+/**
+ * Icon sets name their pictures in classes such as "icon-trash", or in the symbol that an SVG uses.
+ * @param {Element} control
+ */
+function iconHint(control) {
+  const parts = [control, ...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8);
+  for (const part of parts) {
+    const tip = attribute(part, "title") ?? attribute(part, "data-tooltip") ?? attribute(part, "data-icon");
+    if (tip) return clipped(squeeze(tip), MAX_NAME);
+  }
+  const names = parts.map((part) => `${attribute(part, "class") ?? ""} ${attribute(part, "href") ?? ""}`).join(" ");
+  const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
+  const sole = attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1];
+  return found.findLast((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name)) ?? (tagOf(control) === "button" ? sole : "") ?? "";
+}
+
+/**
+ * Whether an element that has no other sign of it listens for the mouse, or is a stop of the Tab key.
+ * @param {Element} element
+ * @param {string | undefined} role
+ */
+function hasHandler(element, role) {
+  if (listening.has(element) || attribute(element, "onmousedown") !== null) return true;
+  return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
+}
+
+/** @type {WeakSet<Element>} Those that the debugger has seen to have a listener for clicks. */
+const listening = new WeakSet();

@@ -1,0 +1,236 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"cic/session/browser/dom"
+)
+
+// maxDepth is far past what a browser can lay out. It bounds the recursion of whatever walks the tree.
+const maxDepth = 5000
+
+var errDamaged = errors.New("the page's tree is damaged")
+
+// Decode builds the tree, with each frame's content under its element.
+func Decode(wire Wire[Frame]) (*dom.Node, error) {
+	if wire.Version != Version {
+		return nil, fmt.Errorf("the bridge sent version %d of the page's tree, and this cic reads version %d", wire.Version, Version)
+	}
+	if len(wire.Frames) == 0 || len(wire.Owners) != len(wire.Frames) {
+		return nil, errDamaged
+	}
+	d := decoder{none: new(dom.Details), frames: map[string]*dom.Node{}}
+	root, err := d.frame(&wire.Frames[0], nil, 0)
+	for i := 1; i < len(wire.Frames) && err == nil; i++ {
+		ref := refName(int32(wire.Owners[i]))
+		owner := d.frames[ref]
+		if owner == nil {
+			return nil, errDamaged
+		}
+		delete(d.frames, ref)
+		_, err = d.frame(&wire.Frames[i], owner, int64(wire.Owners[i])<<32)
+	}
+	return root, err
+}
+
+func refName(ref int32) string { return "ref_" + strconv.Itoa(int(ref)) }
+
+type decoder struct {
+	none *dom.Details
+	// frames holds the elements that wait for a document, by ref.
+	frames map[string]*dom.Node
+	// spare is a block of nodes, which spares the allocator a call for each.
+	spare []dom.Node
+
+	// These belong to the frame that is being read.
+	*Frame
+	origin     dom.Rect
+	firstID    int64
+	open, last *dom.Node
+	depth      int
+	paragraph  string
+	runs       []run
+	damaged    bool
+}
+
+type run struct {
+	node   *dom.Node
+	length int
+}
+
+func (d *decoder) frame(frame *Frame, owner *dom.Node, firstID int64) (*dom.Node, error) {
+	holder := &dom.Node{Style: new(dom.Style)}
+	d.Frame, d.firstID, d.origin, d.open, d.last, d.depth = frame, firstID, dom.Rect{}, holder, holder, 0
+	if owner != nil {
+		d.origin = dom.Rect{X: owner.Box.X - frame.Viewport.X, Y: owner.Box.Y - frame.Viewport.Y}
+	}
+	for above := owner; above != nil; above = above.Parent {
+		d.depth++
+	}
+	for ops := frame.Ops; len(ops) > 0 && !d.damaged; {
+		code := ops[0]
+		if code < 0 || int(code) >= len(operands) || len(ops) <= operands[code] || d.last == holder && code != opOpen {
+			return nil, errDamaged
+		}
+		d.apply(code, ops[1:])
+		ops = ops[1+operands[code]:]
+	}
+	d.endParagraph()
+	if d.damaged || d.open != holder || len(holder.Children) > 1 {
+		return nil, errDamaged
+	}
+	if len(holder.Children) == 0 {
+		d.open = d.add("body", &dom.Style{Display: "block"})
+	}
+	root := holder.Children[0]
+	if frame.Failure != "" {
+		d.add("", root.Style).Text = "(this frame could not be read: " + frame.Failure + ")"
+	}
+	root.Parent = owner
+	if owner != nil {
+		owner.Children = []*dom.Node{root}
+	}
+	return root, nil
+}
+
+func (d *decoder) apply(code int32, a []int32) {
+	switch n := d.last; code {
+	case opOpen:
+		d.open = d.add(*lookUp(d, d.Strings, a[0]), lookUp(d, d.Styles, a[1]))
+		d.depth++
+		d.damaged = d.damaged || d.depth > maxDepth || d.open.Tag == ""
+	case opClose:
+		d.close()
+	case opParagraph:
+		d.endParagraph()
+		d.paragraph = *lookUp(d, d.Strings, a[0])
+	case opText:
+		d.damaged = d.damaged || d.open.Parent == nil
+		d.runs = append(d.runs, run{d.add("", d.open.Style), int(a[0])})
+	case opState:
+		n.State = dom.State(a[0])
+	case opRole:
+		n.Role, n.Name = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
+	case opRef:
+		n.Ref = refName(a[0])
+		if isFrame(n) {
+			d.frames[n.Ref] = n
+		}
+	case opID:
+		n.ID = d.firstID + int64(a[0])
+	case opBox:
+		n.Box = dom.Rect{X: d.origin.X + int(a[0]), Y: d.origin.Y + int(a[1]), W: max(0, int(a[2])), H: max(0, int(a[3]))}
+	case opLevel:
+		n.Level = int(a[0])
+	case opDetails:
+		n.Details = lookUp(d, d.Details, a[0])
+		if n.For != 0 {
+			n.For += d.firstID
+		}
+	case opLink:
+		if n.Details == d.none {
+			n.Details = new(dom.Details)
+		}
+		n.Href, n.URL = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
+	case opStyle:
+		n.Style = lookUp(d, d.Styles, a[0])
+	}
+}
+
+func isFrame(n *dom.Node) bool { return n.Tag == "iframe" || n.Tag == "frame" }
+
+func lookUp[T any](d *decoder, table []T, index int32) *T {
+	if index < 0 || int(index) >= len(table) {
+		d.damaged = true
+		return new(T)
+	}
+	return &table[index]
+}
+
+func (d *decoder) add(tag string, style *dom.Style) *dom.Node {
+	if len(d.spare) == 0 {
+		d.spare = make([]dom.Node, 128)
+	}
+	d.last, d.spare = &d.spare[0], d.spare[1:]
+	*d.last = dom.Node{Parent: d.open, Tag: tag, Style: style, Details: d.none}
+	d.open.Children = append(d.open.Children, d.last)
+	return d.last
+}
+
+// close ends the open element. The agent does not measure an inline one that has text: its box is that of its content.
+func (d *decoder) close() {
+	n := d.open
+	if n.Parent == nil {
+		d.damaged = true
+		return
+	}
+	if n.Box == (dom.Rect{}) {
+		for _, child := range n.Children {
+			n.Box = union(n.Box, child.Box)
+		}
+	}
+	d.open = n.Parent
+	d.depth--
+}
+
+func union(a, b dom.Rect) dom.Rect {
+	if b.W == 0 || b.H == 0 {
+		return a
+	}
+	if a.W == 0 || a.H == 0 {
+		return b
+	}
+	x, y := min(a.X, b.X), min(a.Y, b.Y)
+	return dom.Rect{X: x, Y: y, W: max(a.X+a.W, b.X+b.W) - x, H: max(a.Y+a.H, b.Y+b.H) - y}
+}
+
+// endParagraph deals the paragraph's text out to its runs. If the guard has replaced a part of it, the run in which the
+// replacement starts takes up the difference in length.
+func (d *decoder) endParagraph() {
+	text, surplus := d.paragraph, 0
+	if len(d.runs) > 1 {
+		surplus = units(text)
+		for _, r := range d.runs {
+			surplus -= r.length
+		}
+	}
+	replaced := -1
+	if surplus != 0 {
+		replaced = max(strings.Index(text, "{{secret:"), strings.Index(text, "[masked]"))
+	}
+	for i, r := range d.runs {
+		end := offsetOf(text, r.length)
+		if replaced < end && surplus != 0 {
+			end = offsetOf(text, r.length+surplus)
+			surplus = min(0, r.length+surplus)
+		}
+		if i == len(d.runs)-1 {
+			end = len(text)
+		}
+		r.node.Text, text, replaced = text[:end], text[end:], replaced-end
+	}
+	d.paragraph, d.runs = "", d.runs[:0]
+}
+
+// units is a text's length as JavaScript counts it.
+func units(text string) (count int) {
+	for _, r := range text {
+		count += utf16.RuneLen(r)
+	}
+	return count
+}
+
+// offsetOf finds the byte that follows so many UTF-16 units.
+func offsetOf(text string, count int) int {
+	for at, r := range text {
+		if count <= 0 {
+			return at
+		}
+		count -= utf16.RuneLen(r)
+	}
+	return len(text)
+}

@@ -1,0 +1,199 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"cic/session/browser/dom"
+)
+
+// Line is one entry of an outline: an element, or the text between two.
+type Line struct {
+	Depth           int
+	Role, Name, Ref string
+	// Node is nil for text.
+	Node *dom.Node
+}
+
+// Lines lists what is in a document's root as an outline does.
+func Lines(root *dom.Node) []Line {
+	var o outliner
+	o.content(root, 0)
+	return o.lines
+}
+
+type outliner struct {
+	lines []Line
+	// run is inline text that has no line yet.
+	run    []byte
+	runRef string
+}
+
+func (o *outliner) content(root *dom.Node, depth int) {
+	for _, child := range root.Children {
+		o.visit(child, depth)
+	}
+	o.endRun(depth)
+}
+
+func (o *outliner) endRun(depth int) {
+	if text := squeeze(string(o.run)); text != "" {
+		o.lines = append(o.lines, Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef})
+	}
+	o.run, o.runRef = o.run[:0], ""
+}
+
+func (o *outliner) visit(n *dom.Node, depth int) {
+	switch {
+	case n.Has(dom.Unlisted):
+	case n.Tag == "":
+		o.run, o.runRef = append(o.run, n.Text...), cmp.Or(o.runRef, n.Ref)
+	case n.Has(dom.Listed):
+		o.endRun(depth)
+		o.lines = append(o.lines, Line{depth, n.Role, n.Name, n.Ref, n})
+		if isFrame(n) && len(n.Children) == 1 {
+			n = n.Children[0]
+		}
+		o.content(n, depth+1)
+	case !isInline(n):
+		o.endRun(depth)
+		o.content(n, depth)
+	default:
+		o.run = append(o.run, gapBeside(n)...)
+		for _, child := range n.Children {
+			o.visit(child, depth)
+		}
+		o.run = append(o.run, gapBeside(n)...)
+	}
+}
+
+func isInline(n *dom.Node) bool {
+	return n.Tag != "br" && (strings.HasPrefix(n.Style.Display, "inline") || n.Style.Display == "contents")
+}
+
+// gapBeside is the space that stands for the gap beside an inline box. One with no gap may be a single letter of a word.
+func gapBeside(n *dom.Node) string {
+	if n.Style.Padded && n.Style.Display != "inline" {
+		return " "
+	}
+	return ""
+}
+
+// isSpace is JavaScript's \s.
+func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+
+func squeeze(text string) string { return strings.Join(strings.FieldsFunc(text, isSpace), " ") }
+
+// Attributes yields what follows an element's ref. The value is empty for a bare word such as "checked".
+func (l Line) Attributes() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		n, more := l.Node, true
+		if n == nil {
+			return
+		}
+		text := func(key, value string) { more = more && (value == "" || yield(key, value)) }
+		word := func(key string, state dom.State) { more = more && (!n.Has(state) || yield(key, "")) }
+		switch n.Role {
+		case "heading":
+			text("level", strconv.Itoa(n.Level))
+		case "link":
+			text("href", n.Href)
+		case "progressbar", "meter":
+			text("value", n.Value)
+		}
+		word("clickable", dom.Clickable)
+		if Interactive(n.Role) {
+			word("expanded", dom.Expanded)
+		}
+		if Interactive(n.Role) && (n.Tag != "a" || n.Role != "link") {
+			text("type", n.Type)
+			text("value", n.Value)
+			word("truncated", dom.Truncated)
+			text("placeholder", n.Placeholder)
+			word("multiline", dom.Multiline)
+			word("checked", dom.Checked)
+			word("mixed", dom.Mixed)
+			word("selected", dom.Selected)
+			word("pressed", dom.Pressed)
+			word("required", dom.Required)
+			word("readonly", dom.ReadOnly)
+			word("disabled", dom.Disabled)
+		}
+		word("focused", dom.Focused)
+	}
+}
+
+// Interactive reports whether the role is that of a control.
+func Interactive(role string) bool {
+	switch role {
+	case "button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "listbox", "option", "slider",
+		"spinbutton", "tab", "treeitem", "menuitem", "menuitemcheckbox", "menuitemradio":
+		return true
+	}
+	return false
+}
+
+// Outline writes the text of read_page, down to a depth.
+func Outline(root *dom.Node, maxDepth int) string {
+	var out []byte
+	start := func(depth int, role string) { out = append(append(out, strings.Repeat(" ", depth)...), role...) }
+	for _, line := range Lines(root) {
+		if line.Depth >= maxDepth {
+			continue
+		}
+		start(line.Depth, line.Role)
+		if line.Name != "" {
+			out = appendQuoted(append(out, ' '), line.Name)
+		}
+		if line.Ref != "" {
+			out = append(append(append(out, " ["...), line.Ref...), ']')
+		}
+		for key, value := range line.Attributes() {
+			out = append(append(out, ' '), key...)
+			if value != "" {
+				out = appendQuoted(append(out, '='), value)
+			}
+		}
+		out = append(out, '\n')
+		if line.Node == nil || line.Depth+1 >= maxDepth {
+			continue
+		}
+		for _, option := range line.Node.Options {
+			start(line.Depth+1, "option ")
+			out = append(appendOption(out, option), '\n')
+		}
+	}
+	return string(out)
+}
+
+func appendOption(out []byte, option dom.Option) []byte {
+	out = appendQuoted(out, option.Label)
+	if option.Selected {
+		out = append(out, " (selected)"...)
+	}
+	out = appendQuoted(append(out, " value="...), option.Value)
+	if option.Disabled {
+		out = append(out, " disabled"...)
+	}
+	return out
+}
+
+// appendQuoted quotes page text as JSON does, and so that it can pass for neither a line nor a ref.
+func appendQuoted(out []byte, text string) []byte {
+	out = append(out, '"')
+	for at, r := range text {
+		switch short := strings.IndexRune("\"\\\b\f\n\r\t", r); {
+		case short >= 0:
+			out = append(out, '\\', `"\bfnrt`[short])
+		case unicode.IsControl(r), r == '\u2028', r == '\u2029', r == '[' && strings.HasPrefix(text[at:], "[ref_"):
+			out = fmt.Appendf(out, `\u%04x`, r)
+		default:
+			out = append(out, string(r)...)
+		}
+	}
+	return append(out, '"')
+}

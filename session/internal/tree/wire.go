@@ -1,0 +1,58 @@
+// Package tree reads the form in which a page travels from the page agent, and writes a page's outline and text.
+//
+// The form is JSON with all text in strings and all else in numbers, so the guard can scrub it like any other reply.
+package tree
+
+import "cic/session/browser/dom"
+
+// Version is that of the wire form.
+const Version = 1
+
+// Wire is the result of cic/document. F is Frame, or raw JSON for a host that only passes frames on.
+type Wire[F any] struct {
+	Version int `json:"version"`
+	// Frames holds the top document, and then each frame after the one that it is in.
+	Frames []F `json:"frames"`
+	// Owners holds the ref of each frame's element, and 0 for the top document.
+	Owners []int `json:"owners"`
+}
+
+// Frame is the agent's account of one document.
+type Frame struct {
+	Title, URL string
+	// Key tells this document from every other, and Entry names the entry of the tab's history.
+	Key, Entry   string
+	Loading, Cut bool
+	// Viewport is the part of the page that the window shows, and Size is the whole.
+	Viewport, Size dom.Rect
+	// Failure says why a frame could not be read.
+	Failure string
+
+	// Ops build the tree. Each is a code and its operands, which may be indexes of the tables below.
+	Ops     []int32
+	Strings []string
+	Styles  []dom.Style
+	Details []dom.Details
+}
+
+// The codes, as in the agent's wire.js. All but the first four describe the node that was made last.
+const (
+	opOpen      = iota // tag, style: an element, inside the one that is open
+	opClose            //
+	opParagraph        // string: the text of the runs that follow, in one piece so that a secret is found across them
+	opText             // length in UTF-16 units: the next run of the paragraph
+	opState            // bits
+	opRole             // role, name
+	opRef              // number
+	opID               // number
+	opBox              // x, y, width, height
+	opLevel            // number
+	opDetails          // details
+	opLink             // href, URL
+	opStyle            // style, for generated text
+)
+
+var operands = [...]int{
+	opOpen: 2, opClose: 0, opParagraph: 1, opText: 1, opState: 1, opRole: 2, opRef: 1, opID: 1, opBox: 4, opLevel: 1,
+	opDetails: 1, opLink: 2, opStyle: 1,
+}

@@ -1,0 +1,124 @@
+package layout
+
+import "slices"
+
+// arrange sorts the boxes inside one element into stacks and rows, by where the browser put them.
+func arrange(boxes []*box) *box {
+	boxes, ghost := withoutGhosts(boxes)
+	switch {
+	case len(boxes) == 0:
+		return ghost
+	case len(boxes) == 1:
+		return boxes[0]
+	case slices.ContainsFunc(boxes, func(b *box) bool { return b.ink.empty() }):
+		return group(stackBox, boxes)
+	}
+	for i, b := range boxes {
+		switch {
+		case b.placed == nil:
+		case b.placed.Style.Position == "sticky" && i+1 < len(boxes):
+			unstick(b, boxes[i+1])
+		case b.placed.Style.Float != "":
+			makeRoom(b, boxes[max(0, i-1):min(len(boxes), i+200)])
+		}
+	}
+	return cutDown(boxes, 0)
+}
+
+// withoutGhosts gives the room of each icon to the box beside it. If there are only icons, it returns them as one.
+func withoutGhosts(boxes []*box) (solid []*box, ghost *box) {
+	if !slices.ContainsFunc(boxes, func(b *box) bool { return b.kind == ghostBox }) {
+		return boxes, nil
+	}
+	ghost = &box{kind: ghostBox}
+	for i, b := range slices.Backward(boxes) {
+		if b.kind != ghostBox {
+			continue
+		}
+		ghost.ink = ghost.ink.union(b.ink)
+		for _, near := range boxes[max(0, i-1):min(len(boxes), i+2)] {
+			if both := near.ink.intersect(b.ink); near != b && both.height() > 0 && both.width() > -24 && b.ink.width() < 2*largeImage {
+				near.ink.left, near.ink.right = min(near.ink.left, b.ink.left), max(near.ink.right, b.ink.right)
+			}
+		}
+	}
+	return slices.DeleteFunc(boxes, func(b *box) bool { return b.kind == ghostBox }), ghost
+}
+
+// unstick puts a box that has followed the scrolling back above the next.
+func unstick(b, next *box) {
+	if b.ink.intersect(next.ink).width() > 0 && b.ink.bottom > next.ink.top {
+		b.ink.top, b.ink.bottom = next.ink.top-b.ink.height(), next.ink.top
+	}
+}
+
+// makeRoom narrows the boxes that flow around a float, so that they form a column beside it. One that goes on far
+// below the float is left wide.
+func makeRoom(float *box, boxes []*box) {
+	for _, b := range boxes {
+		if b.placed != nil || b.ink.intersect(float.ink).empty() || b.ink.bottom-float.ink.bottom > max(float.ink.height(), 6*linePixels) {
+			continue
+		}
+		if float.placed.Style.Float == "right" && float.ink.left > b.ink.left {
+			b.ink.right, b.outer.right = float.ink.left, float.ink.left
+		} else if float.ink.right < b.ink.right {
+			b.ink.left, b.outer.left = float.ink.right, float.ink.right
+		}
+	}
+}
+
+// maxCuts bounds the work on boxes that spiral.
+const maxCuts = 12
+
+// cutDown parts boxes into bands that lie one above the other, and each band into columns.
+func cutDown(boxes []*box, depth int) *box {
+	var bands []*box
+	for _, band := range part(boxes, func(b *box) (int, int) { return b.ink.top, b.ink.bottom }) {
+		bands = append(bands, cutAcross(band, depth))
+	}
+	return group(stackBox, findTables(bands))
+}
+
+func cutAcross(boxes []*box, depth int) *box {
+	if len(boxes) == 1 {
+		return boxes[0]
+	}
+	columns := part(boxes, func(b *box) (int, int) { return b.ink.left, b.ink.right })
+	if len(columns) == 1 || depth == maxCuts {
+		return overlapping(boxes)
+	}
+	kids := make([]*box, len(columns))
+	for i, column := range columns {
+		kids[i] = cutDown(column, depth+1)
+	}
+	return group(rowBox, kids)
+}
+
+// overlapping orders boxes that no straight cut parts, such as a button inside a field.
+func overlapping(boxes []*box) *box {
+	if row := group(rowBox, boxes); row.single && row.ink.height() <= 3*linePixels {
+		slices.SortStableFunc(boxes, func(a, b *box) int { return a.ink.left + a.ink.right - b.ink.left - b.ink.right })
+		return row
+	}
+	slices.SortStableFunc(boxes, func(a, b *box) int { return a.order - b.order })
+	return group(stackBox, boxes)
+}
+
+// part sorts boxes along one axis, and cuts wherever none crosses. Boxes that barely overlap count as apart.
+func part(boxes []*box, extent func(*box) (from, to int)) (parts [][]*box) {
+	slices.SortStableFunc(boxes, func(a, b *box) int {
+		fromA, _ := extent(a)
+		fromB, _ := extent(b)
+		return fromA - fromB
+	})
+	first := 0
+	start, end := extent(boxes[0])
+	for i, b := range boxes {
+		from, to := extent(b)
+		if i > 0 && end-from <= min(8, (end-start)/3, (to-from)/3) {
+			parts, first, start = append(parts, boxes[first:i:i]), i, from
+		}
+		end = max(end, to)
+	}
+	return append(parts, boxes[first:])
+}

@@ -1,0 +1,112 @@
+package layout
+
+import "cic/session/browser/dom"
+
+// What a cell stands for, in CSS pixels.
+const (
+	cellPixels = 8
+	linePixels = 18
+)
+
+// rect is in CSS pixels.
+type rect struct{ left, top, right, bottom int }
+
+func rectOf(n *dom.Node) rect { return rect{n.Box.X, n.Box.Y, n.Box.X + n.Box.W, n.Box.Y + n.Box.H} }
+
+func (r rect) width() int  { return r.right - r.left }
+func (r rect) height() int { return r.bottom - r.top }
+func (r rect) empty() bool { return r.right <= r.left || r.bottom <= r.top }
+
+func (r rect) union(o rect) rect {
+	switch {
+	case o.empty():
+		return r
+	case r.empty():
+		return o
+	}
+	return rect{min(r.left, o.left), min(r.top, o.top), max(r.right, o.right), max(r.bottom, o.bottom)}
+}
+
+func (r rect) intersect(o rect) rect {
+	return rect{max(r.left, o.left), max(r.top, o.top), min(r.right, o.right), min(r.bottom, o.bottom)}
+}
+
+type kind uint8
+
+const (
+	textBox  kind = iota // a paragraph
+	stackBox             // kids from top to bottom
+	rowBox               // kids from left to right
+	tableBox
+	markedBox // one kid, with a bullet before its first line or a bar before each
+	frameBox  // one kid, with a border
+	ruleBox
+	imageBox
+	ghostBox // an icon: it shows nothing, but explains why its neighbour is indented
+)
+
+// box is a part of the page that is drawn in a rectangle of cells.
+type box struct {
+	kind kind
+	node *dom.Node
+	// ink bounds what the browser drew of it, and outer is the outermost element that holds nothing else.
+	ink, outer rect
+	// placed is the element, if that floats, sticks or is positioned.
+	placed *dom.Node
+	// order is its place in the document.
+	order int
+	kids  []*box
+	text  *paragraph
+	table *table
+	// mark is a markedBox's bullet or bar, the title and style of a frame, or the caption of an image.
+	mark run
+	// bar repeats the mark on every line.
+	bar bool
+	// rows is the least height of a field's frame, and is 0 for any other frame.
+	rows int
+
+	// single says that the browser drew it on one line.
+	single               bool
+	ruleAbove, ruleBelow bool
+	// prose asks for a blank line on each side wherever the browser left a gap, and heading for one above in any case.
+	prose, heading bool
+	// level is set on the box that is a whole heading.
+	level int
+
+	// least is the width of its longest word, want the least at which it reads well, and natural that at which
+	// nothing wraps.
+	least, want, natural int
+	// springy says that it has a wide gap inside, which can take up spare room.
+	springy bool
+}
+
+// reach is the stretch of pixels that the box's cells stand for: its ink, and the room to the right that it could use.
+func (b *box) reach() rect {
+	r := b.ink
+	r.right = max(r.right, b.outer.right-max(0, r.left-b.outer.left))
+	return r
+}
+
+// group makes a stack or a row, unless there is only one box to put in it.
+func group(kind kind, kids []*box) *box {
+	if len(kids) == 1 {
+		return kids[0]
+	}
+	first, last := kids[0], kids[len(kids)-1]
+	b := &box{kind: kind, kids: kids, order: first.order, single: kind == rowBox, heading: first.heading}
+	if kind == stackBox {
+		b.ruleAbove, b.ruleBelow = first.ruleAbove, last.ruleBelow
+	}
+	for _, kid := range kids {
+		b.ink, b.outer, b.order = b.ink.union(kid.ink), b.outer.union(kid.outer), min(b.order, kid.order)
+		b.single = b.single && kid.single
+	}
+	return b
+}
+
+// around puts a box inside a new one that stands for an element.
+func around(kind kind, n *dom.Node, kid *box) *box {
+	return &box{kind: kind, node: n, kids: []*box{kid}, ink: kid.ink, outer: kid.outer, order: kid.order}
+}
+
+func abs(n int) int { return max(n, -n) }

@@ -1,0 +1,299 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxFrames is how deep borders nest before they take more room than they are worth.
+const maxFrames = 2
+
+// canvas is a block that is being drawn.
+type canvas struct {
+	Block
+	options Options
+	// region numbers the one that is being drawn, as in a Span.
+	region int
+	frames int
+	frame  *openFrame
+}
+
+// openFrame is the innermost border, which rules inside it join.
+type openFrame struct {
+	x, width int
+	joints   []int
+}
+
+func drawBlock(b *box, width int, options Options) Block {
+	c := canvas{Block: Block{Width: width}, options: options}
+	if b != nil {
+		b.measure()
+		c.grow(c.draw(b, 0, 0, width))
+	}
+	return c.finish()
+}
+
+// finish puts each line's spans in order.
+func (c *canvas) finish() Block {
+	start := func(s Span) int {
+		if s.Region != 0 {
+			return c.Regions[s.Region-1].Col
+		}
+		return s.Col
+	}
+	order := func(a, b Span) int { return cmp.Or(start(a)-start(b), a.Col-b.Col) }
+	for _, line := range c.Lines {
+		if !slices.IsSortedFunc(line, order) {
+			slices.SortStableFunc(line, order)
+		}
+	}
+	return c.Block
+}
+
+func (c *canvas) grow(lines int) {
+	for len(c.Lines) < lines {
+		c.Lines = append(c.Lines, nil)
+	}
+}
+
+func (c *canvas) put(y int, s Span) {
+	c.grow(y + 1)
+	s.Region = c.region
+	c.Lines[y] = append(c.Lines[y], s)
+}
+
+// decorate draws text in the manner of a run.
+func (c *canvas) decorate(x, y int, text string, like run) {
+	if text != "" {
+		c.put(y, Span{Col: x, Width: cells(text), Text: text, Style: like.style, Node: like.node, Control: like.control, Decoration: true})
+	}
+}
+
+// draw puts a box at a column and a line, and returns its height.
+func (c *canvas) draw(b *box, x, y, width int) int {
+	switch b.kind {
+	case textBox:
+		return c.drawText(b.text, x, y, width)
+	case stackBox:
+		return c.drawStack(b, b.kids, x, y, width)
+	case rowBox:
+		return c.drawRow(b, x, y, width)
+	case tableBox:
+		return c.drawTable(b, x, y, width)
+	case markedBox:
+		return c.drawMarked(b, x, y, width)
+	case frameBox:
+		return c.drawFrames([]*box{b}, x, y, width)
+	case imageBox:
+		return c.drawImage(b, x, y, width)
+	case ruleBox:
+		c.drawRule(x, y, width)
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (c *canvas) drawRule(x, y, width int) {
+	if f := c.frame; f != nil && c.region == 0 && x <= f.x+4 && x+width == f.x+f.width-2 {
+		f.joints = append(f.joints, y)
+		return
+	}
+	c.decorate(x, y, strings.Repeat("─", width), run{style: faint})
+}
+
+func (c *canvas) drawStack(stack *box, kids []*box, x, top, width int) int {
+	y := top
+	alignMarks(kids)
+	for i := 0; i < len(kids); {
+		kid := kids[i]
+		if i > 0 {
+			y += c.drawGap(kids[i-1], kid, x, y, width)
+		}
+		indent, room := place(stack, kid, width)
+		attached := 1
+		for i+attached < len(kids) && areAttached(kids[i+attached-1], kids[i+attached]) {
+			attached++
+		}
+		if attached > 1 {
+			y += c.drawFrames(kids[i:i+attached], x+indent, y, room)
+		} else {
+			y += c.draw(kid, x+indent, y, room)
+		}
+		i += attached
+	}
+	return y - top
+}
+
+func isItem(b *box) bool { return b.kind == markedBox && b.node.Marker != "" }
+
+// alignMarks pads a list's numbers to one width.
+func alignMarks(kids []*box) {
+	widest := 0
+	for _, kid := range kids {
+		if isItem(kid) {
+			widest = max(widest, cells(kid.mark.text))
+		}
+	}
+	for _, kid := range kids {
+		if isItem(kid) {
+			kid.mark.text = strings.Repeat(" ", widest-cells(kid.mark.text)) + kid.mark.text
+		}
+	}
+}
+
+// areAttached reports whether two panels share an edge, as a card's title and its body often do.
+func areAttached(above, below *box) bool {
+	return above.kind == frameBox && below.kind == frameBox && above.rows+below.rows == 0 && abs(below.ink.top-above.ink.bottom) <= 2 &&
+		abs(above.ink.left-below.ink.left)+abs(above.ink.right-below.ink.right) <= 4
+}
+
+// drawGap parts two boxes of a stack by a rule, a blank line or nothing, and returns the number of lines.
+func (c *canvas) drawGap(above, below *box, x, y, width int) int {
+	gap := below.ink.top - above.ink.bottom
+	if above.ink.empty() || below.ink.empty() {
+		gap = 0
+		if above.prose && !above.heading || below.prose || above.kind == tableBox || below.kind == tableBox {
+			gap = linePixels
+		}
+	}
+	// The lines of a menu or a list are padded to be easy to hit, which a terminal has no need of.
+	series := above.single && below.single && !above.prose && !below.prose && gap < 32
+	switch {
+	case above.kind == frameBox || below.kind == frameBox || above.kind == ruleBox || below.kind == ruleBox:
+		if below.heading && gap >= 12 {
+			return 1
+		}
+		return 0
+	case above.ruleBelow || below.ruleAbove:
+		if series && above.ruleBelow == below.ruleBelow && above.ink.height() == below.ink.height() {
+			return 0
+		}
+		c.drawRule(x, y, width)
+		return 1
+	case gap >= 12 && !series, below.heading && gap >= 6, (above.bar || below.bar) && gap >= 6:
+		return 1
+	}
+	return 0
+}
+
+// place finds the indent and the width of a box in a stack.
+func place(stack, kid *box, width int) (indent, room int) {
+	whole, own := stack.reach(), kid.reach()
+	if whole.empty() || own.empty() {
+		return 0, width
+	}
+	scale := func(pixels int) int { return pixels * width / whole.width() }
+	left, right := own.left-whole.left, whole.right-own.right
+	room = min(width, max(kid.natural, scale(own.width())))
+	switch {
+	case left <= 2*wideGap && (left <= wideGap || own.width() > left):
+		indent = min(indentOf(stack, kid), width/10)
+	case own.width() > whole.width()*2/3 && abs(left-right) < wideGap:
+	case right <= wideGap/2 && own.right-kid.ink.right < wideGap:
+		room = min(room, max(kid.natural, scale(kid.ink.width())))
+		if kid.kind == textBox {
+			room = min(width, kid.natural)
+		}
+		return width - room, room
+	case abs(left-(whole.right-kid.ink.right)) < wideGap:
+		if kid.kind == textBox {
+			room = min(width, kid.natural)
+		}
+		return (width - room) / 2, room
+	default:
+		indent = max(0, min(scale(left), width-min(kid.natural, readable)))
+	}
+	if kid.kind == textBox || own.width() > whole.width()*2/3 {
+		room = width
+	}
+	return indent, min(room, width-indent)
+}
+
+func (c *canvas) drawMarked(b *box, x, y, width int) int {
+	indent := cells(b.mark.text) + 1
+	if width-indent < min(b.kids[0].natural, minWidth/2) {
+		// There is no room beside the mark, and only a control's has to be shown.
+		if b.mark.control != b.node {
+			return c.draw(b.kids[0], x, y, width)
+		}
+		mark, _ := cutCells(b.mark.text, width)
+		c.decorate(x, y, mark, b.mark)
+		return 1 + c.draw(b.kids[0], x, y+1, width)
+	}
+	height := max(1, c.draw(b.kids[0], x+indent, y, max(1, width-indent)))
+	for line := range height {
+		if line == 0 || b.bar {
+			c.decorate(x, y+line, b.mark.text, b.mark)
+		}
+	}
+	return height
+}
+
+// drawFrames draws one border around panels that share their edges.
+func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
+	first := panels[0]
+	isField := first.rows > 0
+	if width < minWidth || !isField && (c.frames == maxFrames || width < min(first.natural, shortText+framePadding)) {
+		y := top
+		if isField {
+			c.decorate(x, y, "┌", first.mark)
+			y++
+		}
+		for _, panel := range panels {
+			y += c.draw(panel.kids[0], x, y, width)
+		}
+		return y - top
+	}
+	outer, frame := c.frame, &openFrame{x: x, width: width}
+	c.frame = frame
+	c.frames++
+	y := top + 1
+	for i, panel := range panels {
+		if i > 0 {
+			frame.joints = append(frame.joints, y)
+			y++
+		}
+		y += max(panel.rows, c.draw(panel.kids[0], x+2, y, width-framePadding))
+	}
+	c.frame = outer
+	c.frames--
+	c.drawBorder(frame, top, y, first.mark, isField)
+	return y + 1 - top
+}
+
+func (c *canvas) drawBorder(f *openFrame, top, bottom int, mark run, square bool) {
+	corners := []string{"╭", "╮", "╰", "╯"}
+	if square {
+		corners = []string{"┌", "┐", "└", "┘"}
+	}
+	title, rule := "", strings.Repeat("─", f.width-2)
+	if mark.text != "" && f.width >= 2*minWidth {
+		title = "─ " + shorten(mark.text, min(f.width-6, 40)) + " "
+	}
+	c.decorate(f.x, top, corners[0]+title+strings.Repeat("─", f.width-2-cells(title))+corners[1], mark)
+	slices.Sort(f.joints)
+	for y := top + 1; y < bottom; y++ {
+		if _, joint := slices.BinarySearch(f.joints, y); joint {
+			c.decorate(f.x, y, "├"+rule+"┤", mark)
+			continue
+		}
+		c.decorate(f.x, y, "│", mark)
+		c.decorate(f.x+f.width-1, y, "│", mark)
+	}
+	c.decorate(f.x, bottom, corners[2]+rule+corners[3], mark)
+}
+
+// maxImageLines keeps a tall image from filling the screen.
+const maxImageLines = 20
+
+func (c *canvas) drawImage(b *box, x, y, width int) int {
+	height := 0
+	if c.region == 0 {
+		cols := max(1, min(width, b.ink.width()/cellPixels, 2*maxImageLines*b.ink.width()/b.ink.height()))
+		height = max(1, cols*b.ink.height()/b.ink.width()/2)
+		c.Images = append(c.Images, Image{Node: b.node, Line: y, Col: x, Height: height, Width: cols})
+	}
+	return height + c.draw(b.kids[0], x, y+height, width)
+}

@@ -1,0 +1,302 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cic/session/browser/dom"
+)
+
+// The widths of fields and gauges, in cells.
+const (
+	leastField = 4
+	usualField = 20
+	mostField  = 60
+	gaugeWidth = 12
+)
+
+// isField reports whether an element is drawn from its value, and not from its children.
+func isField(n *dom.Node) bool {
+	switch n.Tag {
+	case "input", "select", "textarea", "progress", "meter":
+		return true
+	}
+	return n.Role == "slider" || n.Role == "progressbar" && n.Value != "" && len(n.Children) == 0
+}
+
+func (b *builder) field(n *dom.Node, ctx context) *box {
+	if n.Role == "" {
+		return nil
+	}
+	b.reached[n] = true
+	p, style := new(paragraph), markStyle(n, context{tint: ctx.tint})
+	mark := func(text string) { p.add(ctx.decoration(n, text, style)) }
+	say := func(text string, style Style) {
+		p.add(run{text: text, node: n, control: ctx.control, style: style, kind: unbroken})
+	}
+	opening, closing := marks(n)
+	// An outline does not say whether a label stands beside the field, so its name does that job.
+	if name := oneLine(n.Name); n.Box.H == 0 && name != "" && n.Role != "button" && n.Name != n.Placeholder && !saidNearby(n, name) {
+		p.add(run{text: name, node: n, control: ctx.control})
+		p.space = true
+	}
+	switch {
+	case n.Role == "slider" || n.Role == "progressbar" || n.Role == "meter":
+		mark(gauge(n))
+		p.space = true
+		say(oneLine(n.Value), Style{})
+	case n.Tag == "select":
+		mark("[" + strings.TrimPrefix(opening, "["))
+		say(shorten(chosen(n), mostField), Style{})
+		mark(" ▾]")
+	case n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch":
+		mark(strings.TrimSpace(opening))
+	case n.Type == "file":
+		mark(opening + "⇪ ")
+		say(shorten(oneLine(cmp.Or(n.Value, "Choose a file")), mostField), Style{})
+		mark(closing)
+	case n.Role == "button":
+		mark(opening)
+		say(shorten(oneLine(n.Name), mostField), Style{Colour: ctx.tint, Attrs: ctx.attrs})
+		mark(closing)
+	case n.Has(dom.Multiline) && (n.Box.H == 0 || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")):
+		return b.textArea(n, ctx)
+	default:
+		addLineField(p, n, ctx, style)
+	}
+	return b.atom(n, p)
+}
+
+func chosen(n *dom.Node) string {
+	var labels []string
+	for _, option := range n.Options {
+		if option.Selected {
+			labels = append(labels, oneLine(option.Label))
+		}
+	}
+	return strings.Join(labels, ", ")
+}
+
+func gauge(n *dom.Node) string {
+	number := func(text string, otherwise float64) float64 {
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return value
+		}
+		return otherwise
+	}
+	top := 100.0
+	if n.Tag == "progress" || n.Tag == "meter" {
+		top = 1
+	}
+	low := number(n.Min, 0)
+	share := (number(n.Value, low) - low) / (number(n.Max, top) - low)
+	if math.IsNaN(share) {
+		share = 0
+	}
+	done := int(math.Round(max(0, min(1, share)) * gaugeWidth))
+	if n.Role == "slider" {
+		return "├" + strings.Repeat("─", done) + "●" + strings.Repeat("─", gaugeWidth-done) + "┤"
+	}
+	return strings.Repeat("█", done) + strings.Repeat("░", gaugeWidth-done)
+}
+
+// aroundCaret parts a field's value where the caret is.
+func aroundCaret(n *dom.Node) (before, after string) {
+	if n.Type == "password" && n.Value != "" {
+		return "••••••••", ""
+	}
+	value := []rune(n.Value)
+	at := max(0, min(n.Caret, len(value)))
+	return string(value[:at]), string(value[at:])
+}
+
+func addLineField(p *paragraph, n *dom.Node, ctx context, style Style) {
+	line := strings.NewReplacer("\n", " ", "\t", " ")
+	before, after := aroundCaret(n)
+	before, after = line.Replace(safe(before)), line.Replace(safe(after))
+	// A long value is shown around its caret.
+	if extra := cells(before) - mostField*2/3; extra > 0 && cells(before+after) > mostField {
+		head, _ := cutCells(before, extra)
+		before = "…" + before[len(head):]
+	}
+	text := run{node: n, control: ctx.control, kind: unbroken, style: Style{Attrs: ctx.attrs & Faint}}
+	if n.Value == "" {
+		after, text.style = oneLine(cmp.Or(n.Placeholder, formatOf(n.Type))), Style{Attrs: Faint | Italic}
+	}
+	after = shorten(after, max(mostField-cells(before), 2))
+	width := usualField
+	if n.Box.W > 0 {
+		width = max(leastField, min(n.Box.W/cellPixels-2, mostField))
+	}
+	opening, closing := "[", "]"
+	switch {
+	case n.Has(dom.Disabled | dom.ReadOnly):
+		opening = "[⊘ "
+	case n.Has(dom.Invalid):
+		opening = "[! "
+	}
+	if n.Role == "combobox" {
+		closing = " ▾]"
+	}
+	p.add(ctx.decoration(n, opening, style))
+	text.text = before
+	p.add(text)
+	if n.Has(dom.Focused) {
+		p.add(run{kind: caret, node: n, control: ctx.control})
+	}
+	text.text = after
+	p.add(text)
+	fill := ctx.decoration(n, strings.Repeat("_", max(1, width-cells(before+after))), faint)
+	fill.kind = filler
+	p.add(fill)
+	p.add(ctx.decoration(n, closing, style))
+}
+
+// formatOf is the form in which an input takes its value.
+func formatOf(inputType string) string {
+	return map[string]string{"date": "yyyy-mm-dd", "time": "hh:mm", "month": "yyyy-mm", "week": "yyyy-Www", "datetime-local": "yyyy-mm-ddThh:mm"}[inputType]
+}
+
+func (b *builder) textArea(n *dom.Node, ctx context) *box {
+	p, text := new(paragraph), run{node: n, control: ctx.control}
+	before, after := aroundCaret(n)
+	p.addText(before, "pre-wrap", text)
+	if n.Has(dom.Focused) {
+		p.add(run{kind: caret, node: n, control: ctx.control})
+	}
+	if n.Value == "" {
+		after, text.style = n.Placeholder, Style{Attrs: Faint | Italic}
+	}
+	p.addText(after, "pre-wrap", text)
+	return b.fieldFrame(n, n, b.atom(n, p))
+}
+
+// fieldFrame draws the border of a field of several lines. n is the element that the browser drew it in.
+func (b *builder) fieldFrame(n, control *dom.Node, content *box) *box {
+	if content == nil || content.kind == ghostBox {
+		content = b.atom(n, new(paragraph))
+	}
+	content.outer = rectOf(n)
+	made := around(frameBox, n, content)
+	title := oneLine(control.Name)
+	if b.hasLabel[control] || title == oneLine(control.Placeholder) {
+		title = ""
+	}
+	if control.Has(dom.Disabled | dom.ReadOnly) {
+		title = strings.TrimSpace("⊘ " + title)
+	}
+	made.mark = context{control: control}.decoration(control, title, markStyle(control, context{}))
+	made.ink, made.rows = rectOf(n), max(1, min(n.Box.H/linePixels-1, 4))
+	b.reached[control] = true
+	return made
+}
+
+func (b *builder) richEditor(n *dom.Node, ctx context) *box {
+	ctx.editing = true
+	return b.fieldFrame(n, n, b.content(n, ctx))
+}
+
+// drawnEditor shows an editor that places its own lines, in any order, and keeps a hidden field where its caret is.
+// Its text is of one pitch, so a place in pixels gives a line and a column.
+func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
+	input := b.editors[n]
+	texts, pitch, leading := editorTexts(n)
+	if len(texts) == 0 {
+		return b.textArea(input, context{control: input})
+	}
+	var ink rect
+	for _, text := range texts {
+		ink = ink.union(rectOf(text))
+	}
+	place := func(n *dom.Node) (line, col int) {
+		middle := n.Box.Y + min(n.Box.H, leading)/2
+		return max(0, middle-ink.top) / leading, min(int(math.Round(float64(n.Box.X-ink.left)/pitch)), 4096)
+	}
+	if input.Has(dom.Focused) && !rectOf(input).empty() {
+		texts = append(texts, input)
+	}
+	slices.SortStableFunc(texts, func(a, b *dom.Node) int {
+		lineA, colA := place(a)
+		lineB, colB := place(b)
+		return cmp.Or(lineA-lineB, colA-colB)
+	})
+	e := editorLines{paragraph: new(paragraph), blank: run{node: n, control: input, kind: verbatim}}
+	for _, text := range texts {
+		e.moveTo(place(text))
+		if text == input {
+			e.addCaret(place(text))
+			continue
+		}
+		r := run{text: strings.NewReplacer("\u00a0", " ", "\n", "", "\t", " ").Replace(safe(text.Text)), node: text.Parent, control: input, kind: verbatim, style: b.textStyle(text.Style, ctx)}
+		e.add(r)
+		e.col += cells(r.text)
+	}
+	return b.fieldFrame(n, input, b.atom(n, e.paragraph))
+}
+
+// editorTexts finds an editor's runs of text, the width of a character and the distance between lines.
+func editorTexts(n *dom.Node) (texts []*dom.Node, pitch float64, leading int) {
+	var tops []int
+	pixels, characters := 1, 0
+	for text := range n.All() {
+		if text.Tag == "" && !rectOf(text).empty() && !text.Has(dom.Unseen) {
+			texts, tops = append(texts, text), append(tops, text.Box.Y)
+			leading = max(leading, min(text.Box.H, 2*lineHeight(text)))
+			if text.Box.X+text.Box.W < n.Box.X+n.Box.W-2*cellPixels { // not cut off at the edge
+				pixels, characters = pixels+text.Box.W, characters+cells(safe(text.Text))
+			}
+		}
+	}
+	slices.Sort(tops)
+	step := 2 * leading
+	for i := 1; i < len(tops); i++ {
+		if gap := tops[i] - tops[i-1]; gap > leading/2 {
+			step = min(step, gap)
+		}
+	}
+	if step == 2*leading {
+		step = leading * 6 / 5
+	}
+	pitch = cellPixels
+	if characters > 0 {
+		pitch = max(1, float64(pixels)/float64(characters))
+	}
+	return texts, pitch, max(1, step)
+}
+
+type editorLines struct {
+	*paragraph
+	blank     run
+	line, col int
+}
+
+func (e *editorLines) moveTo(line, col int) {
+	for range min(line-e.line, 100) {
+		e.add(run{kind: newline, node: e.blank.node})
+		e.col = 0
+	}
+	e.line = line
+	if col > e.col {
+		e.blank.text = strings.Repeat(" ", col-e.col)
+		e.add(e.blank)
+		e.col = col
+	}
+}
+
+// addCaret puts the caret at a column that the last run may already have passed.
+func (e *editorLines) addCaret(_, col int) {
+	mark := run{kind: caret, node: e.blank.node, control: e.blank.control}
+	if col >= e.col || len(e.runs) == 0 {
+		e.add(mark)
+		return
+	}
+	last := &e.runs[len(e.runs)-1]
+	tail := *last
+	last.text, _ = cutCells(last.text, cells(last.text)-(e.col-col))
+	tail.text = tail.text[len(last.text):]
+	e.add(mark)
+	e.add(tail)
+}

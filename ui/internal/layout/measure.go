@@ -1,0 +1,111 @@
+package layout
+
+const (
+	// wideGap, in pixels, parts things that belong to different sides of a row.
+	wideGap = 48
+	// shortText is the width up to which text is not wrapped to make room for its neighbours.
+	shortText = 20
+	// readable is the width that a column of prose asks for.
+	readable = 64
+	// longWord is the width past which a word is broken rather than given room.
+	longWord = 32
+	// framePadding is what a border and the space inside it take.
+	framePadding = 4
+)
+
+// measure works out the widths that a box and all in it need.
+func (b *box) measure() {
+	for _, kid := range b.kids {
+		kid.measure()
+	}
+	switch b.kind {
+	case textBox:
+		b.text.split()
+		b.least, b.natural = b.text.widths()
+		b.least = min(b.least, longWord)
+		// Text may become somewhat narrower than the browser had it.
+		b.want = min(b.natural, max(b.least, shortText, min(b.ink.width()*2/3/cellPixels, readable)))
+		if !b.single && !b.ink.empty() {
+			b.want = min(b.want, max(b.least, b.reach().width()/cellPixels))
+		}
+	case tableBox:
+		b.table.measure(b)
+	case rowBox:
+		b.measureRow()
+	case ruleBox, ghostBox:
+		b.least, b.want, b.natural = 1, 1, 1
+	default:
+		b.measureStack()
+	}
+}
+
+func (b *box) measureRow() {
+	for i, kid := range b.kids {
+		gap := 0
+		if i > 0 {
+			gap = gapBetween(b.kids[i-1], kid)
+			b.springy = b.springy || kid.ink.left-b.kids[i-1].ink.right >= wideGap
+		}
+		b.least, b.want, b.natural = max(b.least, kid.least), b.want+gap+kid.want, b.natural+gap+kid.natural
+		b.springy = b.springy || kid.springy
+	}
+	// A row can wrap, so it asks for no more than prose does.
+	b.want = max(b.least, min(b.want, readable, max(shortText, b.reach().width()/cellPixels+4)))
+}
+
+func (b *box) measureStack() {
+	own := 0
+	switch b.kind {
+	case markedBox:
+		own = cells(b.mark.text) + 1
+	case frameBox:
+		own = framePadding
+	default:
+	}
+	for _, kid := range b.kids {
+		extra := own
+		if b.kind == stackBox {
+			extra = indentOf(b, kid)
+		}
+		b.least, b.want, b.natural = max(b.least, kid.least+own), max(b.want, kid.want+extra), max(b.natural, kid.natural+extra)
+		b.springy = b.springy || kid.springy
+	}
+	if b.rows > 0 || b.kind == imageBox {
+		width := b.ink.width() / cellPixels
+		if b.ink.empty() {
+			width = mostField
+		}
+		b.natural, b.want = max(b.natural, width), max(b.want, min(width*2/3, readable))
+	}
+}
+
+// gapBetween is the least number of cells between neighbours in a row.
+func gapBetween(left, right *box) int {
+	gap := right.ink.left - left.ink.right
+	switch {
+	case !left.single && !right.single:
+		return 3
+	case gap < 2 && gap > -2 && left.text != nil && right.text != nil && plainWords(left.text) && plainWords(right.text):
+		return 0
+	case gap < 14:
+		return 1
+	}
+	return 2
+}
+
+func plainWords(p *paragraph) bool {
+	return !p.apart && len(p.runs) > 0 && p.runs[0].control == nil && !p.runs[0].decoration
+}
+
+// indentOf is the indent of a box that the browser set in a little from the others of its stack.
+func indentOf(stack, kid *box) int {
+	left := kid.ink.left - stack.ink.left
+	centred := kid.kind != textBox && abs(stack.reach().right-kid.ink.right-left) <= 8
+	switch {
+	case left < 14 || left > 2*wideGap || centred || kid.ink.empty():
+		return 0
+	case left < 36:
+		return 2
+	}
+	return 4
+}

@@ -1,0 +1,125 @@
+package layout
+
+import "slices"
+
+// drawRow puts boxes side by side, or as many of them at a time as have room.
+func (c *canvas) drawRow(row *box, x, top, width int) int {
+	lines := pack(row.kids, width)
+	if len(lines) == 1 {
+		return c.drawColumns(row.kids, row.reach(), x, top, width)
+	}
+	if !row.single {
+		// The document's order is the one that its author meant for narrow screens.
+		slices.SortStableFunc(lines, func(a, b []*box) int { return a[0].order - b[0].order })
+	}
+	y := top
+	for i, line := range lines {
+		if i > 0 && !row.single && group(rowBox, line).ink.height() > 4*linePixels && line[0].kind != frameBox {
+			y++
+		}
+		y += c.drawColumns(line, group(rowBox, line).reach(), x, y, width)
+	}
+	return y - top
+}
+
+// pack parts a row into lines that each fit.
+func pack(kids []*box, width int) (lines [][]*box) {
+	// A wide column gives up some room for the sake of a narrow neighbour, such as an icon.
+	need := func(b *box) int { return min(b.want, max(b.least, width*4/5), width) }
+	first, used := 0, need(kids[0])
+	for i := 1; i < len(kids); i++ {
+		used += gapBetween(kids[i-1], kids[i]) + need(kids[i])
+		if used > width {
+			lines, first, used = append(lines, kids[first:i]), i, need(kids[i])
+		}
+	}
+	return append(lines, kids[first:])
+}
+
+// drawColumns shares the width out among boxes that fit. The cells stand for the pixels of whole.
+func (c *canvas) drawColumns(kids []*box, whole rect, x, y, width int) (height int) {
+	if len(kids) == 1 {
+		return c.draw(kids[0], x, y, width)
+	}
+	widths, pixels, limits := make([]int, len(kids)), make([]int, len(kids)), make([]int, len(kids))
+	gaps, springs := make([]int, len(kids)), make([]int, len(kids))
+	spare := width
+	for i, kid := range kids {
+		own, next := kid.ink, whole.right
+		if i+1 < len(kids) {
+			gaps[i], next = gapBetween(kid, kids[i+1]), kids[i+1].ink.left
+		}
+		if stretches(kid) {
+			own.right = max(own.right, min(kid.reach().right, next))
+		}
+		if next-own.right >= wideGap {
+			springs[i] = next - own.right
+		}
+		widths[i], pixels[i], limits[i] = max(1, min(kid.want, max(kid.least, width*4/5))), max(1, own.width()), kid.natural
+		spare -= widths[i] + gaps[i]
+	}
+	spare = share(widths, pixels, limits, spare)
+	for i, kid := range kids {
+		if stretches(kid) {
+			limits[i] = pixels[i] * width / max(1, whole.width())
+			if !slices.ContainsFunc(springs, func(s int) bool { return s > 0 }) {
+				limits[i] = width
+			}
+		}
+	}
+	spare = share(widths, pixels, limits, spare)
+	spread(gaps, springs, spare)
+
+	framed := slices.ContainsFunc(kids, startsWithFrame)
+	outer := c.frame
+	c.frame = nil
+	for i, kid := range kids {
+		// What stands beside a frame lines up with its content, and not with its border.
+		down := 0
+		if framed && !startsWithFrame(kid) && (kid.single || kid.natural < minWidth) {
+			down = 1
+		}
+		height = max(height, down+c.draw(kid, x, y+down, widths[i]))
+		x += widths[i] + gaps[i]
+	}
+	c.frame = outer
+	return height
+}
+
+func stretches(b *box) bool { return b.springy || !b.single && b.natural >= minWidth }
+
+func startsWithFrame(b *box) bool {
+	return b.kind == frameBox || b.kind == stackBox && startsWithFrame(b.kids[0])
+}
+
+// share hands out spare cells, each to the column that is narrowest for its pixels and under its limit. It returns
+// those that are left.
+func share(widths, pixels, limits []int, spare int) int {
+	for ; spare > 0; spare-- {
+		best := -1
+		for i := range widths {
+			if widths[i] < limits[i] && (best < 0 || widths[i]*pixels[best] < widths[best]*pixels[i]) {
+				best = i
+			}
+		}
+		if best < 0 {
+			break
+		}
+		widths[best]++
+	}
+	return spare
+}
+
+// spread adds spare cells to the gaps, in proportion to their springs.
+func spread(gaps, springs []int, spare int) {
+	total := 0
+	for _, spring := range springs {
+		total += spring
+	}
+	for i, spring := range springs {
+		if spring > 0 && spare > 0 {
+			part := spare * spring / total
+			gaps[i], spare, total = gaps[i]+part, spare-part, total-spring
+		}
+	}
+}

@@ -1,0 +1,236 @@
+package layout
+
+import (
+	"slices"
+
+	"cic/session/browser/dom"
+)
+
+// survey is what has to be known of the whole page before any part of it is built.
+type survey struct {
+	layers  []foundLayer
+	isLayer map[*dom.Node]bool
+	// labelled gives the checkbox, radio button or file input that a label operates.
+	labelled map[*dom.Node]*dom.Node
+	hasLabel map[*dom.Node]bool
+	// editors gives the hidden field of each editor that draws its own text.
+	editors       map[*dom.Node]*dom.Node
+	isEditorInput map[*dom.Node]bool
+}
+
+type foundLayer struct {
+	node  *dom.Node
+	modal bool
+}
+
+type surveyor struct {
+	survey
+	viewport rect
+	// shown holds the text and the controls that can be seen, with the part of each that can.
+	shown     []shown
+	positions []*dom.Node
+	labels    []*dom.Node
+	fields    map[int64]*dom.Node
+}
+
+type shown struct {
+	node *dom.Node
+	rect rect
+}
+
+func surveyOf(root *dom.Node, viewport rect) survey {
+	type set = map[*dom.Node]bool
+	s := surveyor{viewport: viewport, fields: map[int64]*dom.Node{}}
+	s.survey = survey{isLayer: set{}, hasLabel: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
+	const far = 1 << 30
+	s.visit(root, rect{-far, -far, far, far}, false)
+	for _, label := range s.labels {
+		field := s.fields[label.For]
+		if field == nil {
+			continue
+		}
+		s.hasLabel[field] = true
+		if field.Type == "checkbox" || field.Type == "radio" || field.Type == "file" && field.Has(dom.Unseen) {
+			s.labelled[label] = field
+		}
+	}
+	s.findLayers()
+	return s.survey
+}
+
+func (s *surveyor) visit(n *dom.Node, clip rect, positioned bool) {
+	if isControl(n) && isField(n) {
+		s.fields[n.ID] = n
+	}
+	if n.Has(dom.Unseen) {
+		return
+	}
+	if n.Tag == "" || isField(n) {
+		if r := rectOf(n).intersect(clip); !r.empty() {
+			s.shown = append(s.shown, shown{n, r})
+		}
+	}
+	if n.Tag == "" {
+		return
+	}
+	if n.For != 0 && n.Box.H > 0 && !n.Has(dom.Invisible) {
+		s.labels = append(s.labels, n)
+	}
+	if editor := editorAround(n); editor != nil {
+		s.editors[editor], s.isEditorInput[n] = n, true
+		return
+	}
+	own := n.Style.Position == "absolute" || n.Style.Position == "fixed"
+	if own || positioned && isDialog(n) {
+		s.positions = append(s.positions, n)
+	}
+	if n.Content != (dom.Rect{}) || isFrame(n) {
+		clip = clip.intersect(rectOf(n))
+	}
+	for _, child := range n.Children {
+		s.visit(child, clip, positioned || own)
+	}
+}
+
+// editorAround returns the editor that a field takes the keys for, if the field is too small to be used itself.
+func editorAround(n *dom.Node) *dom.Node {
+	if !isControl(n) || !n.Has(dom.Multiline) || n.Style.Position != "absolute" {
+		return nil
+	}
+	tiny := n.Box.W <= 2*cellPixels || n.Box.H <= 2 || n.Parent.Box.W <= cellPixels || n.Has(dom.Editable) && n.Box.H <= 2*linePixels && n.Style.Clips
+	for around := n.Parent; tiny && around != nil && around.Parent != nil; around = around.Parent {
+		if around.Box.W >= largeImage && around.Box.H >= linePixels/2 {
+			return around
+		}
+	}
+	return nil
+}
+
+func isDialog(n *dom.Node) bool { return n.Role == "dialog" || n.Role == "alertdialog" }
+
+func isPopup(n *dom.Node) bool { return n.Role == "menu" || n.Role == "listbox" || n.Role == "tooltip" }
+
+func contains(outer, n *dom.Node) bool {
+	for n != nil && n != outer {
+		n = n.Parent
+	}
+	return n != nil
+}
+
+// maxCoverTests bounds the search for what covers what, on pages that position everything.
+const maxCoverTests = 200
+
+func (s *surveyor) findLayers() {
+	var backdrop *dom.Node
+	tests := 0
+	for _, n := range s.positions {
+		if s.inEditor(n) || len(s.layers) > 0 && isOnlyContent(n, s.layers[len(s.layers)-1].node) {
+			continue
+		}
+		if alpha := n.Style.Background & 255; s.fillsWindow(n) && alpha > 16 && alpha < 250 && !n.Has(dom.Invisible) {
+			backdrop = n
+		}
+		face := surface(n)
+		found := foundLayer{node: n, modal: n.Has(dom.Modal)}
+		switch {
+		case n.Has(dom.Invisible):
+			continue
+		case n.Has(dom.Popup) || isDialog(n):
+			found.modal = found.modal || backdrop != nil
+		case face == nil || face.Box.H < linePixels*3/2 && !isPopup(face):
+			continue
+		case backdrop != nil && (n.Style.Position == "fixed" || contains(backdrop, n)) && !s.underModal(n):
+			found.modal = true
+		case s.isDocked(n):
+			continue
+		case (face.Style.Shadow || isPopup(face)) && (n.Style.Position == "fixed" || sticksOut(face, n.Parent)):
+		case tests < maxCoverTests:
+			tests++
+			if !s.covers(n, face) {
+				continue
+			}
+			found.modal = s.fillsWindow(face)
+		default:
+			continue
+		}
+		s.layers, s.isLayer[n] = append(s.layers, found), true
+	}
+}
+
+func (s *surveyor) inEditor(n *dom.Node) bool {
+	for ; n != nil && len(s.editors) > 0; n = n.Parent {
+		if s.editors[n] != nil {
+			return !isPopup(n)
+		}
+	}
+	return false
+}
+
+func (s *surveyor) underModal(n *dom.Node) bool {
+	return slices.ContainsFunc(s.layers, func(l foundLayer) bool { return l.modal && contains(l.node, n) })
+}
+
+// isOnlyContent reports whether a layer holds nothing but n.
+func isOnlyContent(n, layer *dom.Node) bool {
+	for layer != nil && layer != n {
+		layer = onlyChild(layer)
+	}
+	return layer != nil
+}
+
+func onlyChild(n *dom.Node) (only *dom.Node) {
+	for _, child := range n.Children {
+		if child.Has(dom.Unseen) || len(child.Children) == 0 && !isControl(child) && (child.Tag != "" || child.Box.W == 0) {
+			continue
+		}
+		if only != nil {
+			return nil
+		}
+		only = child
+	}
+	return only
+}
+
+// surface finds the box that a positioned element is seen as: itself or all its content, if that hides what is behind.
+func surface(n *dom.Node) *dom.Node {
+	for ; n != nil && n.Tag != ""; n = onlyChild(n) {
+		if len(n.Children) > 0 && (opaque(n.Style.Background) || isPopup(n) || isDialog(n)) {
+			return n
+		}
+	}
+	return nil
+}
+
+func (s *surveyor) fillsWindow(n *dom.Node) bool {
+	return n.Box.W >= s.viewport.width()*9/10 && n.Box.H >= s.viewport.height()*9/10
+}
+
+// isDocked tells a bar or a side panel that runs along an edge of the window.
+func (s *surveyor) isDocked(n *dom.Node) bool {
+	own := rectOf(n)
+	across := own.width() >= s.viewport.width()*2/3 && (own.top <= 0 || abs(own.bottom-s.viewport.bottom) <= 2)
+	down := own.height() >= s.viewport.height()*2/3 && (own.left <= 0 || abs(own.right-s.viewport.right) <= 20)
+	return (across || down) && !s.fillsWindow(n)
+}
+
+func sticksOut(n, parent *dom.Node) bool {
+	return rectOf(n).intersect(rectOf(parent)).height() < n.Box.H-8 || parent.Parent == nil
+}
+
+// covers reports whether a positioned element hides a good part of some text or field that is not its own.
+func (s *surveyor) covers(n, face *dom.Node) bool {
+	own := rectOf(face)
+	return slices.ContainsFunc(s.shown, func(other shown) bool {
+		both := own.intersect(other.rect)
+		if both.width() < min(other.rect.width(), 3*cellPixels) || both.height() < min(other.rect.height(), linePixels)*2/3 {
+			return false
+		}
+		// What is positioned later in the document lies on top.
+		for above := other.node; above != nil; above = above.Parent {
+			if above == n || above.Tag != "" && above.Style.Position != "" && above.ID > n.ID && above.Style.Position != "relative" || s.isLayer[above] && !contains(above, n) {
+				return false
+			}
+		}
+		return face.Box.H >= 2*linePixels+4
+	})
+}

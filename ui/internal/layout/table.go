@@ -1,0 +1,231 @@
+package layout
+
+import (
+	"slices"
+
+	"cic/session/browser/dom"
+)
+
+// maxColumns is how far a cell may span.
+const maxColumns = 1000
+
+type table struct {
+	rows    [][]cell
+	columns []column
+	// headers counts the rows above the body.
+	headers int
+	// ruled says that the page draws lines between its cells.
+	ruled bool
+	// bands are the rows that a table was found in, if its markup is not a table's.
+	bands []*box
+}
+
+type cell struct {
+	// box is nil for an empty cell.
+	box             *box
+	node            *dom.Node
+	col, cols, rows int
+}
+
+type column struct {
+	least, want, natural, pixels int
+	right                        bool
+}
+
+func isRow(n *dom.Node) bool { return n.Style.Display == "table-row" }
+
+func isRowGroup(n *dom.Node) bool {
+	switch n.Style.Display {
+	case "table-row-group", "table-header-group", "table-footer-group":
+		return true
+	}
+	return false
+}
+
+// hasRows tells a table by its children, since pages give tables a display of "block" to let them scroll.
+func hasRows(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return isRow(child) || isRowGroup(child) && hasRows(child) })
+}
+
+// grid gives cells their columns, around those that reach down from the rows above.
+type grid struct {
+	// busyUntil holds, for each column, the first row in which it is free.
+	busyUntil []int
+	row, col  int
+}
+
+func (g *grid) place(n *dom.Node) cell {
+	for g.col < len(g.busyUntil) && g.busyUntil[g.col] > g.row {
+		g.col++
+	}
+	made := cell{node: n, col: g.col, cols: 1, rows: max(1, n.RowSpan)}
+	for made.cols < min(n.ColSpan, maxColumns-g.col) && (g.col+made.cols >= len(g.busyUntil) || g.busyUntil[g.col+made.cols] <= g.row) {
+		made.cols++
+	}
+	for range made.cols {
+		if g.col == len(g.busyUntil) {
+			g.busyUntil = append(g.busyUntil, 0)
+		}
+		g.busyUntil[g.col] = g.row + made.rows
+		g.col++
+	}
+	return made
+}
+
+func (g *grid) endRow() { g.row, g.col = g.row+1, 0 }
+
+// tableBuilder gathers a table's rows. What is no row, such as a caption, goes to the container.
+type tableBuilder struct {
+	*builder
+	grid
+	table  table
+	others container
+}
+
+func (b *builder) table(n *dom.Node, ctx context) *box {
+	t := tableBuilder{builder: b, others: container{node: n, editing: ctx.editing}}
+	t.addRows(n, ctx)
+	b.flush(&t.others)
+	var filled []*box
+	for _, row := range t.table.rows {
+		for _, cell := range row {
+			if cell.box != nil {
+				filled = append(filled, cell.box)
+			}
+		}
+	}
+	switch {
+	case len(filled) == 0:
+	case t.table.headers == 0 && !t.table.ruled && (len(t.table.rows) == 1 || len(t.busyUntil) == 1) && !filled[0].ink.empty():
+		// Such a table only places things.
+		t.others.boxes = append(t.others.boxes, filled...)
+	default:
+		all := group(stackBox, filled)
+		t.table.columns = make([]column, len(t.busyUntil))
+		made := &box{kind: tableBox, node: n, table: &t.table, ink: all.ink, outer: all.outer, order: all.order}
+		if t.table.ruled {
+			made.ink = made.ink.union(made.outer)
+		}
+		t.others.boxes = append(t.others.boxes, made)
+	}
+	return arrange(t.others.boxes)
+}
+
+func (t *tableBuilder) addRows(n *dom.Node, ctx context) {
+	for _, child := range n.Children {
+		switch {
+		case t.skips(child):
+		case child.Tag == "":
+			t.addText(&t.others, child, ctx)
+		case isRow(child):
+			t.addRow(child, t.enter(child, ctx))
+		case isRowGroup(child) || child.Style.Display == "contents":
+			t.addRows(child, t.enter(child, ctx))
+			clear(t.busyUntil) // a span ends with its group
+		default:
+			t.addElement(&t.others, child, ctx)
+		}
+	}
+}
+
+func (t *tableBuilder) addRow(n *dom.Node, ctx context) {
+	var row []cell
+	header := true
+	for _, child := range n.Children {
+		c := container{node: n, editing: ctx.editing}
+		switch {
+		case t.skips(child):
+			continue
+		case child.Tag == "":
+			t.addText(&c, child, ctx)
+		default:
+			t.addElement(&c, child, ctx)
+		}
+		t.flush(&c)
+		content := arrange(c.boxes)
+		if content != nil && content.kind == ghostBox {
+			content = nil
+		}
+		if content == nil && child.Style.Display != "table-cell" {
+			continue
+		}
+		made := t.place(child)
+		made.box = content
+		row = append(row, made)
+		header = header && (child.Tag == "th" || content == nil || n.Parent.Tag == "thead")
+		t.table.ruled = t.table.ruled || hasBorder(child)
+	}
+	if ctx.control == n && !t.reached[n] {
+		made := t.place(n)
+		made.box = t.iconControl(n, ctx)
+		row = append(row, made)
+	}
+	if header && t.table.headers == len(t.table.rows) && slices.ContainsFunc(row, func(c cell) bool { return c.box != nil }) {
+		t.table.headers++
+	}
+	t.table.rows = append(t.table.rows, row)
+	t.endRow()
+}
+
+// findTables makes a table of each series of rows whose cells line up, whatever their markup.
+func findTables(bands []*box) (found []*box) {
+	for i := 0; i < len(bands); {
+		model, end := bands[i], i+1
+		for ; model.kind == rowBox && end < len(bands) && bands[end].kind == rowBox; end++ {
+			if next := bands[end]; len(next.kids) > len(model.kids) && cellsUnder(next, model) != nil {
+				model = next
+			} else if cellsUnder(model, next) == nil {
+				break
+			}
+		}
+		if made := tableOf(bands[i:end], model); made != nil {
+			found = append(found, made)
+		} else {
+			found = append(found, bands[i:end]...)
+		}
+		i = end
+	}
+	return found
+}
+
+// cellsUnder puts the boxes of a row into the columns of another. It returns nil if they do not line up.
+func cellsUnder(model, row *box) (cells []cell) {
+	near := func(a, b int) bool { return abs(a-b) <= 2 }
+	col := 0
+	for _, kid := range row.kids {
+		for col < len(model.kids) && !near(model.kids[col].outer.left, kid.outer.left) && !near(model.kids[col].outer.right, kid.outer.right) {
+			col++
+		}
+		if col == len(model.kids) {
+			return nil
+		}
+		made := cell{box: kid, node: kid.node, col: col, cols: 1, rows: 1}
+		for col++; col < len(model.kids) && model.kids[col].outer.left < kid.outer.right-8; col++ {
+			made.cols++
+		}
+		cells = append(cells, made)
+	}
+	return cells
+}
+
+func tableOf(bands []*box, model *box) *box {
+	if len(bands) < 2 {
+		return nil
+	}
+	t := &table{bands: bands, columns: make([]column, len(model.kids))}
+	for _, band := range bands {
+		row := cellsUnder(model, band)
+		if row == nil {
+			return nil
+		}
+		t.rows = append(t.rows, row)
+	}
+	for n := t.rows[0][0].node; n != nil && n.Box.H <= bands[0].outer.height(); n = n.Parent {
+		if n.Role == "columnheader" {
+			t.headers = 1
+		}
+	}
+	made := *group(stackBox, bands)
+	made.kind, made.table, made.kids = tableBox, t, nil
+	return &made
+}
