@@ -1,7 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
-  build-tags: [peers, soak]
+  build-tags: [peers, soak, apps]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, unconvert, unparam, usestdlibvars, wastedassign]

@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js browser docs interop bench soak fuzz dist asciinema demos
+.PHONY: build run test lint lint-go lint-js browser docs interop apps bench soak fuzz dist asciinema demos
 
 build:
 	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
@@ -19,7 +19,7 @@ lint: lint-go lint-js
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet -tags peers,soak $(PKG)
+	go vet -tags peers,soak,apps $(PKG)
 	GOOS=windows go vet $(PKG)
 	GOOS=darwin go vet $(PKG)
 	$(LINT) run $(PKG)
@@ -33,6 +33,10 @@ browser:
 # Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP and server-everything, from npm.
 interop: browser
 	CIC_PEERS=$$(.ci/peers) go test -count=1 -tags peers -run Interop -v ./cmd/internal/e2e
+
+# Tests against real web applications: Gitea, Python's manual, four editors and more.
+apps: browser
+	apps=$$(.ci/apps) && CIC_APPS=$$apps go test -count=1 -tags apps -run '^TestApps' -v ./cmd/internal/e2e
 
 # Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
 BENCH ?= .
