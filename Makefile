@@ -30,9 +30,9 @@ lint-js:
 browser:
 	@.ci/need-browser
 
-# Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP and server-everything, from npm.
+# Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP, server-everything and editors, from npm.
 interop: browser
-	CIC_PEERS=$$(.ci/peers) go test -count=1 -tags peers -run Interop -v ./cmd/internal/e2e
+	CIC_PEERS=$$(.ci/peers) go test -count=1 -tags peers -run Interop -v ./cmd/internal/e2e ./session/builtin
 
 # Tests against real web applications: Gitea, Python's manual, four editors and more.
 apps: browser

@@ -254,7 +254,7 @@ func Needs(tool, action string) (required, optional []string, known bool) {
 		required = []string{"duration"}
 	case "scroll":
 		required, optional = []string{"scroll_direction"}, []string{"coordinate", "scroll_amount"}
-	case "scroll_to":
+	case "scroll_to", "focus":
 		required = []string{"ref"}
 	case "left_click_drag":
 		required = []string{"start_coordinate", "coordinate"}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"cic/session/browser"
 )
 
 func BenchmarkTools(b *testing.B) {
@@ -24,5 +26,47 @@ func BenchmarkTools(b *testing.B) {
 		run("evaluate", "javascript_tool", args{"text": "n"})
 		run("click", "computer", args{"action": "left_click", "ref": c.ref("Count")})
 		run("screenshot", "computer", args{"action": "screenshot"})
+	}
+}
+
+// BenchmarkByHand times what the cockpit asks of the bridge, without the cockpit.
+func BenchmarkByHand(b *testing.B) {
+	k := show(b, `<input id=i><p id=p><div id=spinner style="width: 300px; height: 300px; background: linear-gradient(red, blue)"></div>`).cockpit()
+	k.do("emulate", args{"width": 1280, "height": 720})
+	notices := map[browser.NoticeKind]chan struct{}{browser.PageChanged: make(chan struct{}, 1), browser.FrameChanged: make(chan struct{}, 1)}
+	watcher := k.Watch(b.Context(), func(n browser.Notice) {
+		select {
+		case notices[n.Kind] <- struct{}{}:
+		default:
+		}
+	})
+	watcher.Page(k.id())
+	<-notices[browser.PageChanged]
+	k.act(browser.Action{Verb: browser.Focus, Ref: k.byID("i")})
+	b.Run("key", func(b *testing.B) {
+		for b.Loop() {
+			k.act(browser.Action{Verb: browser.Type, Text: "a"})
+		}
+	})
+	k.js("i.blur()")
+	b.Run("script-to-notice", func(b *testing.B) {
+		for b.Loop() {
+			b.StopTimer()
+			k.act(browser.Action{Verb: browser.ReadText, Poll: true})
+			b.StartTimer()
+			k.silently("p.textContent = Math.random()")
+			<-notices[browser.PageChanged]
+		}
+	})
+	k.js("spinner.animate({rotate: '1turn'}, {duration: 2000, iterations: Infinity}); 0")
+	for name, options := range map[string]browser.ImageOptions{"jpeg": {}, "png": {PNG: true}} {
+		b.Run("frames/"+name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := k.Frame(b.Context(), k.id(), options)
+				check(b, err)
+				<-notices[browser.FrameChanged]
+			}
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "frames/s")
+		})
 	}
 }

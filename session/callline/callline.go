@@ -118,9 +118,21 @@ func typedVariant(text string, variants []*schema.Node, depth int) (json.RawMess
 				continue
 			}
 		}
+		// Beside several plain types a list is the exception, so "Hello, world" stays text.
+		if takesText && variant.Type == "array" && len(variants) > 2 && !isCompactList(text) {
+			continue
+		}
 		return value, true
 	}
 	return schema.String(text), takesText
+}
+
+// isCompactList reports whether the text is a JSON list of strings that would be written back the same.
+func isCompactList(text string) bool {
+	var list []string
+	err := json.Unmarshal([]byte(text), &list)
+	again, _ := json.Marshal(list) // strings always encode
+	return err == nil && list != nil && string(again) == text
 }
 
 // typedList reads the short form of an array, such as 10,20.

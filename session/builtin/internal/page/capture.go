@@ -1,12 +1,11 @@
 package page
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image/jpeg"
+	"math"
 	"sync"
 	"time"
 )
@@ -33,6 +32,8 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 	}
 	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
 	switch {
+	case t.stream.Load() != nil: // its frames could be taken for ours
+		picture, err = t.captureScaled(ctx, view, scale)
 	case !t.changedSinceShot:
 		picture, err = t.castFrame(ctx, view, scale)
 	case scale == 1 && view.PixelRatio == 1:
@@ -48,8 +49,8 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 
 func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
 	t.update(func() { t.seen.picture = nil })
-	t.screencast(max(2*tinyCastSide, int(view.Width*scale)), max(2*tinyCastSide, int(view.Height*scale)))
-	defer t.screencast(tinyCastSide, tinyCastSide)
+	t.screencast(ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
+	defer t.resumeCast()
 	var picture []byte
 	if !t.await(ctx, pictureLimit, func() bool { picture = t.seen.picture; return picture != nil }) {
 		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
@@ -57,10 +58,12 @@ func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, 
 	return picture, nil
 }
 
-func (t *Tab) takeFrame(picture []byte) {
-	if size, err := jpeg.DecodeConfig(bytes.NewReader(picture)); err == nil && max(size.Width, size.Height) > tinyCastSide {
-		t.seen.picture = picture
+func (t *Tab) captureScaled(ctx context.Context, view View, scale float64) ([]byte, error) {
+	picture, err := t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
+	if err != nil || scale == 1 && view.PixelRatio == 1 {
+		return picture, err
 	}
+	return cropped(picture, view, Box{Width: view.Width, Height: view.Height}, ImageOptions{MaxWidth: int(view.Width * scale), MaxHeight: int(view.Height * scale)})
 }
 
 // Capture draws any part of the page, in sight or not, at scale times its size in CSS pixels.
@@ -88,7 +91,7 @@ func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
 	nudging.Go(func() {
-		for tick := time.Tick(nudgeInterval); ; t.screencast(tinyCastSide, tinyCastSide) {
+		for tick := time.Tick(nudgeInterval); ; t.resumeCast() {
 			select {
 			case <-tick:
 			case <-captured:
@@ -109,12 +112,20 @@ func (t *Tab) Box(ctx context.Context, ref string) (box Box, err error) {
 		if err := t.askAbout(ctx, e, &box, "box"); err != nil {
 			return err
 		}
-		near, nearErr := t.lift(ctx, e.doc, box.Point, false)
-		far, farErr := t.lift(ctx, e.doc, Point{box.X + box.Width, box.Y + box.Height}, false)
-		box = Box{near.Point, far.X - near.X, far.Y - near.Y}
+		near, nearErr := t.lift(ctx, e.doc, box.Point, needs{})
+		far, farErr := t.lift(ctx, e.doc, Point{box.X + box.Width, box.Y + box.Height}, needs{})
+		box = Box{Point{min(near.X, far.X), min(near.Y, far.Y)}, math.Abs(far.X - near.X), math.Abs(far.Y - near.Y)}
 		return errors.Join(nearErr, farErr)
 	})
 	return box, err
+}
+
+// HiddenByScroller names the box that scrolls inside an element, or without a ref in the page, and says how many pixels
+// of its content a picture leaves out. The ref is empty if there is none.
+func (t *Tab) HiddenByScroller(ctx context.Context, ref string) (scroller string, pixels int, err error) {
+	var hidden struct{ Ref, Pixels int }
+	err = t.read(ctx, ref, func(e element) error { return t.askAbout(ctx, e, &hidden, "hiddenByScroller") })
+	return refName(hidden.Ref), hidden.Pixels, err
 }
 
 // Paper is a sheet, in inches.

@@ -28,13 +28,15 @@ type observed struct {
 	requested, frames []string
 	// replaced says that the navigation brought a new document.
 	navigated, replaced, unreachable bool
-	netError, download               string
-	opening                          int
-	opened                           []int
-	errors                           []string
-	firstRequest                     int
-	drag                             json.RawMessage
-	picture                          []byte
+	// stayed says that a navigation ended with no new document.
+	stayed, chooser    bool
+	netError, download string
+	opening            int
+	opened             []int
+	errors             []string
+	firstRequest       int
+	drag               json.RawMessage
+	picture            []byte
 }
 
 func without(list []string, item string) []string {
@@ -68,6 +70,8 @@ type Effects struct {
 	StillLoading bool
 	Download     string
 	NewTabs      []int
+	// WantsFile says that the action opened a file chooser, which is still open.
+	WantsFile bool
 	// ConsoleErrors and FailedRequests hold the first few.
 	ConsoleErrors, FailedRequests []string
 	Dialog                        *Dialog
@@ -91,6 +95,9 @@ func (t *Tab) Act(ctx context.Context, work func(context.Context) error) (effect
 	return effects, err
 }
 
+// Hurry has the action under way return without waiting for the requests that it begins.
+func (t *Tab) Hurry() { t.quick = true }
+
 // input sends a command that acts on the page. From then on, a dialog or a closed tab is a result and no failure.
 func (t *Tab) input(session, method string, params object) chrome.Pending {
 	t.acted = true
@@ -100,6 +107,8 @@ func (t *Tab) input(session, method string, params object) chrome.Pending {
 func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
 	t.acted, t.flushing, t.changedSinceShot = false, nil, true
 	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
+	done := t.catchChoosers()
+	defer done()
 	err := work(ctx)
 	defer t.update(func() { t.announce(ContentChanged) }) // no observer sees what the mouse merely hovers over
 	if err == nil {
@@ -118,7 +127,7 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	effects := Effects{
-		Download: t.seen.download, NewTabs: t.seen.opened, ConsoleErrors: t.seen.errors, Dialog: t.dialog,
+		Download: t.seen.download, WantsFile: t.seen.chooser && t.chooser != nil, NewTabs: t.seen.opened, ConsoleErrors: t.seen.errors, Dialog: t.dialog,
 		FailedRequests: t.network.failures(t.seen.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.seen.navigated && t.main.parsing),
 	}
 	if dialog == nil {
@@ -143,8 +152,10 @@ func (t *Tab) settle(ctx context.Context) {
 		t.flush(ctx) // a change of route looks at first like leaving, which cut the last one short
 		t.awaitNavigation(ctx)
 	}
+	// A link that turns out to be a download ends its navigation before the download is told of.
+	t.await(ctx, requestLimit, func() bool { return !t.seen.stayed || t.seen.navigated || t.seen.download != "" })
 	t.await(ctx, startLimit, func() bool { return len(t.seen.opened) >= t.seen.opening && len(t.seen.frames) == 0 })
-	if peek(t, func() bool { return t.network.fetchedSince(t.seen.firstRequest) }) {
+	if !t.quick && peek(t, func() bool { return t.network.fetchedSince(t.seen.firstRequest) }) {
 		t.await(ctx, requestLimit, func() bool { return !t.network.fetchingSince(t.seen.firstRequest) || t.main.leaving })
 		// One turn hands the page its answer, and the next shows what it made of that.
 		t.flush(ctx)
@@ -153,14 +164,20 @@ func (t *Tab) settle(ctx context.Context) {
 	}
 }
 
-// flush lets the page run what it has queued. Its events arrive before the answer does.
-func (t *Tab) flush(ctx context.Context) {
+// untilLeaving bounds a question to the page, since one that is being left may never answer.
+func (t *Tab) untilLeaving(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
-	defer cancel()
 	go func() {
-		t.await(ctx, startLimit, func() bool { return t.main.leaving }) // a page that is being left may never answer
+		t.await(ctx, startLimit, func() bool { return t.main.leaving })
 		cancel()
 	}()
+	return ctx, cancel
+}
+
+// flush lets the page run what it has queued. Its events arrive before the answer does.
+func (t *Tab) flush(ctx context.Context) {
+	ctx, cancel := t.untilLeaving(ctx)
+	defer cancel()
 	if t.flushing == nil {
 		top, err := t.top(ctx)
 		if err != nil {

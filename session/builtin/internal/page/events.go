@@ -88,6 +88,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 		Data                                                       []byte
 		Frame                                                      frame
 		Result                                                     bool
+		SessionID                                                  int
 	}](params)
 	main := event.FrameID == t.main.id
 	switch name {
@@ -123,6 +124,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	case "frameStoppedLoading":
 		t.seen.stopped(event.FrameID)
 		if main {
+			t.seen.stayed = t.main.leaving
 			t.main.leaving, t.main.parsing, t.main.loading = false, false, false
 		}
 	case "frameDetached":
@@ -133,12 +135,18 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 		}
 	case "downloadWillBegin":
 		t.seen.download = event.SuggestedFilename
+		t.expectDownload(event.URL, event.SuggestedFilename)
 		t.seen.finished(event.FrameID)
 		t.main.leaving = t.main.leaving && !main
 	case "windowOpen":
 		t.seen.opening++
+		t.expectDownload(event.URL, "")
+	case "downloadProgress":
+		t.announce(DownloadsChanged)
 	case "screencastFrame":
-		t.takeFrame(event.Data)
+		t.takeFrame(event.Data, event.SessionID)
+	case "fileChooserOpened":
+		t.chooserOpened(session, params)
 	}
 }
 
@@ -159,6 +167,7 @@ func (t *Tab) committed(f frame, restored bool) {
 	}
 	t.main = mainFrame{id: f.ID, url: f.address(), parsing: !restored, loading: !restored}
 	t.crashed = false
+	t.closeChooser()
 	t.seen.navigated, t.seen.replaced, t.seen.unreachable = true, true, f.UnreachableURL != ""
 	t.seen.requested, t.seen.frames = nil, nil
 	t.network.abandon(f.LoaderID)

@@ -12,6 +12,12 @@ type Field struct {
 	Type, Autocomplete, Name, URL string
 	Value                         string
 	Checked, Multiple, ReadOnly   bool
+	// Editor is "rich", "code" or "context" for text that is in no plain field. The last has an EditContext.
+	Editor string
+	// Tucked is set for a field that takes keys from under what an editor draws, where no mouse can reach it.
+	Tucked bool
+	// FileInput is the number of the ref of a file input that the element wraps.
+	FileInput int
 
 	element element
 }
@@ -47,7 +53,10 @@ func (t *Tab) Field(ctx context.Context, ref string) (field Field, err error) {
 
 // Fill replaces the text of a field, and returns what the page made of it.
 func (t *Tab) Fill(ctx context.Context, field Field, value string) (string, error) {
-	if _, err := t.reach(ctx, field.element, true); err != nil {
+	if field.Editor == "code" || field.Editor == "context" {
+		return t.Edit(ctx, field, nil, value)
+	}
+	if err := t.approach(ctx, field); err != nil {
 		return value, err
 	}
 	if field.Kind == "picked" {
@@ -55,11 +64,8 @@ func (t *Tab) Fill(ctx context.Context, field Field, value string) (string, erro
 		return value, t.askAbout(ctx, field.element, nil, "pick", value)
 	}
 	err := t.askAbout(ctx, field.element, nil, "selectContents", value)
-	if err == nil && value == "" {
-		remove, _ := namedKey("Delete")
-		err = t.Press(ctx, []Chord{{key: remove}})
-	} else if err == nil {
-		err = t.input("", "Input.insertText", object{"text": value}).Wait(ctx, nil)
+	if err == nil {
+		err = t.typeOver(ctx, value)
 	}
 	if err == nil {
 		_ = t.askAbout(ctx, field.element, &value, "commit") // the page may have moved on by itself
@@ -67,13 +73,26 @@ func (t *Tab) Fill(ctx context.Context, field Field, value string) (string, erro
 	return value, err
 }
 
+// approach waits until a person could use the field.
+func (t *Tab) approach(ctx context.Context, field Field) error {
+	if field.Tucked || field.Editor == "code" {
+		return t.askAbout(ctx, field.element, nil, "focusOn")
+	}
+	_, err := t.reach(ctx, field.element, needs{Enabled: true})
+	return err
+}
+
+// typeOver replaces the selection, as an input method would: at once, and with no key for the page to act on.
+func (t *Tab) typeOver(ctx context.Context, text string) error {
+	if text == "" {
+		return t.PressNamed(ctx, "Delete")
+	}
+	return t.input("", "Input.insertText", object{"text": text}).Wait(ctx, nil)
+}
+
 // Toggle clicks a checkbox or a radio button, and fails if that did not change it.
 func (t *Tab) Toggle(ctx context.Context, field Field) error {
-	at, err := t.reach(ctx, field.element, true)
-	if err == nil {
-		err = t.Click(ctx, at, "left", 1, 0)
-	}
-	if err != nil {
+	if _, err := t.clickOn(ctx, field.element, leftClick()); err != nil {
 		return err
 	}
 	changed, _ := poll(ctx, requestLimit, func() (bool, error) {
@@ -93,7 +112,7 @@ func (t *Tab) Choose(ctx context.Context, field Field, wanted string) (string, e
 		Index      int
 		Label, Key string
 	}
-	_, err := t.reach(ctx, field.element, true)
+	_, err := t.reach(ctx, field.element, needs{Enabled: true})
 	if err == nil {
 		err = t.askAbout(ctx, field.element, &option, "approachOption", wanted)
 	}
@@ -107,17 +126,20 @@ func (t *Tab) Choose(ctx context.Context, field Field, wanted string) (string, e
 	return option.Label, err
 }
 
-// Upload puts files in a file input.
-func (t *Tab) Upload(ctx context.Context, ref string, paths []string) error {
-	field, err := t.Field(ctx, ref)
-	switch {
-	case err != nil:
-		return err
-	case field.Kind != "file":
-		return fmt.Errorf(`element %s is no file input; read_page shows those with type="file", hidden or not`, ref)
-	case len(paths) > 1 && !field.Multiple:
-		return fmt.Errorf("element %s takes only one file", ref)
+// ChooseMany selects these options of a multiple select and no others, and returns the labels of those now selected.
+func (t *Tab) ChooseMany(ctx context.Context, field Field, wanted []string) (labels []string, err error) {
+	if _, err := t.reach(ctx, field.element, needs{Enabled: true}); err != nil {
+		return nil, err
 	}
 	t.acted = true
-	return t.withNode(ctx, field.element, "DOM.setFileInputFiles", object{"files": paths}, nil)
+	err = t.askAbout(ctx, field.element, &labels, "chooseOptions", append([]string{}, wanted...))
+	return labels, err
+}
+
+// Focus gives an element the focus, with no click.
+func (t *Tab) Focus(ctx context.Context, ref string) error {
+	return t.read(ctx, ref, func(e element) error {
+		t.acted = true
+		return t.askAbout(ctx, e, nil, "focusOn")
+	})
 }

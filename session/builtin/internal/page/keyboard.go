@@ -59,7 +59,7 @@ func namedKey(name string) (key, bool) {
 		}
 	}
 	function := strings.ToUpper(name)
-	if n, err := strconv.Atoi(strings.TrimPrefix(function, "F")); err == nil && function == fmt.Sprint("F", n) && n >= 1 && n <= 12 {
+	if n, err := strconv.Atoi(strings.TrimPrefix(function, "F")); err == nil && function == fmt.Sprint("F", n) && n >= 1 && n <= 24 {
 		return key{name: function, code: function, keyCode: 111 + n}, true
 	}
 	return key{}, false
@@ -201,14 +201,49 @@ func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 	return nil
 }
 
-// Type enters text wherever the focus is, key by key.
-func (t *Tab) Type(ctx context.Context, text string) error {
+// PressNamed strikes one chord that ParseChord knows.
+func (t *Tab) PressNamed(ctx context.Context, name string) error {
+	chord, err := ParseChord(name)
+	if err != nil {
+		return err
+	}
+	return t.Press(ctx, []Chord{chord})
+}
+
+// Type enters text key by key, wherever the focus is, which to begin with is the given field.
+func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
+	// A page may move the focus after a key, so keys wait for it until this many in a row have gone to one field.
+	const steady = 12
 	if utf8.RuneCountInString(text) > maxTyped {
-		return t.input("", "Input.insertText", object{"text": text}).Wait(ctx, nil)
+		return t.typeOver(ctx, text)
 	}
 	var chords []Chord
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		chords = append(chords, Chord{key: characterKey(r)})
+	}
+	doc, ref, patient := focused.element.doc, focused.element.ref, !t.quick
+	for unmoved := 0; len(chords) > 1 && unmoved < steady; unmoved++ {
+		if err := t.Press(ctx, chords[:1]); err != nil {
+			return err
+		}
+		chords = chords[1:]
+		var now struct {
+			Ref  int
+			Full bool
+		}
+		bounded, cancel := t.untilLeaving(ctx)
+		err := t.ask(bounded, doc, &now, "afterKey", ref, patient)
+		cancel()
+		if err != nil || now.Full {
+			break // the page has gone, or keeps the focus where it is
+		}
+		if now.Ref != ref {
+			ref, unmoved = now.Ref, -1
+		}
+		patient = unmoved < 0
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
 	return t.Press(ctx, chords)
 }

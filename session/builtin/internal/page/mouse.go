@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"time"
 
 	"cic/session/builtin/internal/chrome"
@@ -27,6 +28,9 @@ type View struct {
 	PixelRatio        float64
 }
 
+// Holds reports whether the point is in sight.
+func (v View) Holds(p Point) bool { return p.X >= 0 && p.Y >= 0 && p.X < v.Width && p.Y < v.Height }
+
 // View measures the viewport.
 func (t *Tab) View(ctx context.Context) (view View, err error) {
 	err = t.askTop(ctx, &view, "view")
@@ -39,28 +43,38 @@ type aim struct {
 	Scrolled bool
 }
 
+// needs are what must hold of an element for the mouse to go to it.
+type needs struct {
+	Enabled bool `json:"enabled"`
+	Scroll  bool `json:"scroll"`
+	// Reach is for a frame: the mouse has to get through to it.
+	Reach bool `json:"reach"`
+	// Press has the page stop the next press, unless it lands on the element.
+	Press bool `json:"press"`
+}
+
 // Reach waits until the mouse can get at the element, scrolling if need be, and returns where.
-func (t *Tab) Reach(ctx context.Context, ref string, mustBeEnabled bool) (Point, error) {
+func (t *Tab) Reach(ctx context.Context, ref string) (Point, error) {
 	e, err := t.resolve(ref)
 	if err != nil {
 		return Point{}, err
 	}
-	return t.reach(ctx, e, mustBeEnabled)
+	return t.reach(ctx, e, needs{})
 }
 
-func (t *Tab) reach(ctx context.Context, e element, mustBeEnabled bool) (Point, error) {
+func (t *Tab) reach(ctx context.Context, e element, need needs) (Point, error) {
 	var at aim
-	scroll := false
+	need.Reach = true
 	reached, err := poll(ctx, reachLimit, func() (bool, error) {
 		at = aim{}
-		err := t.askAbout(ctx, e, &at, "aim", object{"enabled": mustBeEnabled, "scroll": scroll})
+		err := t.askAbout(ctx, e, &at, "aim", need)
 		if err == nil && at.Problem == "" && e.doc.owner.doc != nil {
 			// The browser routes the mouse into another process by what it last painted.
 			if at.Scrolled || e.doc.session != "" {
 				t.awaitPaint(ctx, e.doc)
 			}
-			at, err = t.lift(ctx, e.doc, at.Point, true)
-			scroll = true // the element may be in sight within a frame that is not
+			at, err = t.lift(ctx, e.doc, at.Point, need)
+			need.Scroll = true // the element may be in sight within a frame that is not
 		}
 		return at.Problem == "", err
 	})
@@ -71,9 +85,9 @@ func (t *Tab) reach(ctx context.Context, e element, mustBeEnabled bool) (Point, 
 }
 
 // lift turns a point of a document into one of the top document.
-func (t *Tab) lift(ctx context.Context, doc *document, p Point, mustReach bool) (at aim, err error) {
+func (t *Tab) lift(ctx context.Context, doc *document, p Point, need needs) (at aim, err error) {
 	for at.Point = p; doc.owner.doc != nil && err == nil && at.Problem == ""; doc = doc.owner.doc {
-		err = t.askAbout(ctx, doc.owner, &at, "lift", at.Point, mustReach)
+		err = t.askAbout(ctx, doc.owner, &at, "lift", at.Point, need)
 	}
 	return at, err
 }
@@ -108,25 +122,32 @@ func (t *Tab) mouse(kind string, at Point, params object) chrome.Pending {
 	return t.input("", "Input.dispatchMouseEvent", params)
 }
 
-// Click presses and releases the "left" or "right" button, count times.
-func (t *Tab) Click(ctx context.Context, at Point, button string, count int, held Modifiers) error {
-	// A move alone would be held back until the next paint. The press that follows flushes it.
-	events := burst{t.mouse("mouseMoved", at, object{"modifiers": held})}
-	for n := 1; n <= count; n++ {
-		for _, kind := range []string{"mousePressed", "mouseReleased"} {
-			events = append(events, t.mouse(kind, at, object{"button": button, "clickCount": n, "modifiers": held}))
-		}
-	}
-	return events.wait(ctx)
-}
-
 // Hover moves the mouse.
 func (t *Tab) Hover(ctx context.Context, at Point) error {
 	return t.mouse("mouseMoved", at, object{}).Wait(ctx, nil)
 }
 
-// Wheel turns the wheel by some pixels, and waits for the page to come to rest.
+// ScrollOn scrolls the box around an element, or without a ref the page, "down" or "up" by a screen or to its "end" or
+// "start". It reports whether anything moved.
+func (t *Tab) ScrollOn(ctx context.Context, ref, to string) (moved bool, err error) {
+	err = t.read(ctx, ref, func(e element) error {
+		t.changedSinceShot = true
+		for outcome := ""; ; e = e.doc.owner {
+			err := t.askAbout(ctx, e, &outcome, "scrollOn", to)
+			moved = outcome == "moved"
+			if err != nil || outcome != "nothing" || e.doc.owner.doc == nil {
+				return err
+			}
+		}
+	})
+	return moved, err
+}
+
+// Wheel turns the wheel by some pixels. Unless the action is quick, it waits for the page to come to rest.
 func (t *Tab) Wheel(ctx context.Context, at, by Point) error {
+	if t.quick {
+		return t.mouse("mouseWheel", at, object{"deltaX": by.X, "deltaY": by.Y}).Wait(ctx, nil)
+	}
 	return t.read(ctx, "", func(top element) error {
 		t.awaitPaint(ctx, top.doc) // until its first paint, a page has nothing to scroll
 		if err := t.mouse("mouseWheel", at, object{"deltaX": by.X, "deltaY": by.Y}).Wait(ctx, nil); err != nil {
@@ -137,22 +158,63 @@ func (t *Tab) Wheel(ctx context.Context, at, by Point) error {
 	})
 }
 
-// Drag moves the mouse with its button down, which also serves HTML drag and drop.
-func (t *Tab) Drag(ctx context.Context, from, to Point) error {
-	const steps = 5
+// Drag moves the mouse with its button down, which also serves HTML drag and drop. The end is asked for once the drag
+// is under way, because a page may make room for what is dragged.
+func (t *Tab) Drag(ctx context.Context, from Point, end func() (Point, error)) (to Point, err error) {
+	const steps = 8
 	// Left to itself, the browser would hand a drag over to the desktop.
 	t.send("", "Input.setInterceptDrags", object{"enabled": true})
 	defer t.send("", "Input.setInterceptDrags", object{"enabled": false})
-	err := burst{t.mouse("mouseMoved", from, object{}), t.mouse("mousePressed", from, object{"button": "left", "clickCount": 1})}.wait(ctx)
-	for step := 1.0; step <= steps && err == nil; step++ {
-		at := Point{from.X + (to.X-from.X)*step/steps, from.Y + (to.Y-from.Y)*step/steps}
-		err = t.mouse("mouseMoved", at, object{"button": "left", "buttons": 1}).Wait(ctx, nil)
+	to = from
+	move := func(at Point) {
+		if err == nil {
+			to, err = at, t.mouse("mouseMoved", at, object{"button": "left", "buttons": 1}).Wait(ctx, nil)
+		}
+	}
+	goal, err := end()
+	if err != nil {
+		return from, err
+	}
+	err = burst{t.mouse("mouseMoved", from, object{}), t.mouse("mousePressed", from, object{"button": "left", "clickCount": 1})}.wait(ctx)
+	// Pages begin a drag only after a few pixels, and count from there, so the first moves are short.
+	distance := math.Hypot(goal.X-from.X, goal.Y-from.Y)
+	for _, pixels := range []float64{3, 6, 9, 12, 17} {
+		if pixels < distance {
+			move(from.towards(goal, pixels/distance))
+		}
+	}
+	if err == nil {
+		goal, err = end()
+	}
+	for start, step := to, 1.0; step <= steps; step++ {
+		move(start.towards(goal, step/steps))
 	}
 	t.flush(ctx)
 	if data := peek(t, func() json.RawMessage { return t.seen.drag }); data != nil && err == nil {
 		err = t.drop(ctx, to, data)
 	}
-	return cmp.Or(err, t.mouse("mouseReleased", to, object{"button": "left", "clickCount": 1}).Wait(ctx, nil))
+	return to, cmp.Or(err, t.mouse("mouseReleased", to, object{"button": "left", "clickCount": 1}).Wait(ctx, nil))
+}
+
+func (p Point) towards(goal Point, share float64) Point {
+	return Point{p.X + (goal.X-p.X)*share, p.Y + (goal.Y-p.Y)*share}
+}
+
+// Middle returns the middle of an element, covered or not. With reveal set, one that is out of sight is scrolled to.
+func (t *Tab) Middle(ctx context.Context, ref string, reveal bool) (Point, error) {
+	box, err := t.Box(ctx, ref)
+	middle := Point{box.X + box.Width/2, box.Y + box.Height/2}
+	if err != nil || !reveal {
+		return middle, err
+	}
+	view, err := t.View(ctx)
+	if err != nil || view.Holds(middle) {
+		return middle, err
+	}
+	if err := t.Reveal(ctx, ref); err != nil {
+		return middle, err
+	}
+	return t.Middle(ctx, ref, false)
 }
 
 // DropFile drops a file on the page, as if from the desktop.

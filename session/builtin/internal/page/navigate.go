@@ -51,6 +51,45 @@ func (t *Tab) Navigate(ctx context.Context, target string, force bool) (Effects,
 	return effects, err
 }
 
+// Search looks words up with the browser's own search engine. It is called outside Do.
+func (t *Tab) Search(ctx context.Context, words string) (effects Effects, err error) {
+	err = t.hold(ctx, func(ctx context.Context) error {
+		if dialog := t.Dialog(); dialog != nil {
+			return dialog
+		}
+		if err := t.attachToLeave(ctx, true); err != nil {
+			return err
+		}
+		effects, err = t.observe(ctx, func(ctx context.Context) error {
+			t.acted = true
+			t.update(func() { t.seen.expect(t.main.id, true) })
+			err := t.pool.link.Call(ctx, nil, "search.query", object{"text": words, "tabId": t.id})
+			if err == nil {
+				t.awaitNavigation(ctx)
+			}
+			return err
+		})
+		return err
+	})
+	return effects, err
+}
+
+// attachToLeave takes control of a tab that is about to navigate. If no extension may attach to the page that it
+// shows, then with stepOff set it goes to a blank one first.
+func (t *Tab) attachToLeave(ctx context.Context, stepOff bool) error {
+	err := t.attach(ctx)
+	if _, refused := errors.AsType[chrome.Refusal](err); refused && stepOff {
+		_, err = t.load(ctx, "about:blank")
+		if err == nil {
+			err = t.attach(ctx)
+		}
+	}
+	if err == nil {
+		t.await(ctx, startLimit, func() bool { return t.ready || t.crashed }) // a page that hangs can still be left
+	}
+	return err
+}
+
 // browserPage reports whether the debugger may not navigate to the URL.
 func browserPage(url string) bool {
 	scheme, _, found := strings.Cut(url, ":")
@@ -61,17 +100,9 @@ func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
 	if browserPage(target) {
 		return t.load(ctx, target)
 	}
-	err := t.attach(ctx)
-	if _, refused := errors.AsType[chrome.Refusal](err); refused && strings.Contains(target, ":") {
-		// No extension may attach to the page that the tab shows, so step off it first.
-		if _, err = t.load(ctx, "about:blank"); err == nil {
-			err = t.attach(ctx)
-		}
-	}
-	if err != nil {
+	if err := t.attachToLeave(ctx, strings.Contains(target, ":")); err != nil {
 		return Effects{}, err
 	}
-	t.await(ctx, startLimit, func() bool { return t.ready || t.crashed }) // a page that hangs can still be left
 	return t.observe(ctx, func(ctx context.Context) error {
 		switch target {
 		case "reload":

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -19,7 +20,7 @@ func (t *Tab) keepPainting() {
 	defer t.mu.Unlock()
 	if t.used = time.Now(); !t.painting {
 		t.painting, t.changedSinceShot = true, true
-		t.screencast(tinyCastSide, tinyCastSide)
+		t.resumeCast()
 		time.AfterFunc(paintLinger, t.stopPaintingIfIdle)
 	}
 }
@@ -36,14 +37,20 @@ func (t *Tab) stopPaintingIfIdle() {
 		time.AfterFunc(left, t.stopPaintingIfIdle)
 	} else if t.painting {
 		t.painting = false
+		t.stream.Store(nil)
 		t.send("", "Page.stopScreencast", nil)
 	}
 }
 
 // screencast starts one afresh, which makes the browser draw at once.
-func (t *Tab) screencast(maxWidth, maxHeight int) {
+func (t *Tab) screencast(o ImageOptions) {
 	t.send("", "Page.stopScreencast", nil)
-	t.send("", "Page.startScreencast", object{"format": "jpeg", "quality": jpegQuality, "maxWidth": maxWidth, "maxHeight": maxHeight})
+	t.send("", "Page.startScreencast", object{"format": o.format(), "quality": jpegQuality, "maxWidth": o.MaxWidth, "maxHeight": o.MaxHeight})
+}
+
+// resumeCast goes back to the screencast that runs between screenshots: the stream, or else the tiny one.
+func (t *Tab) resumeCast() {
+	t.screencast(*cmp.Or(t.stream.Load(), &ImageOptions{MaxWidth: tinyCastSide, MaxHeight: tinyCastSide}))
 }
 
 func (t *Tab) awaitPaint(ctx context.Context, doc *document) {

@@ -17,7 +17,8 @@ type object = chrome.Object
 type Pool struct {
 	link      *chrome.Link
 	userAgent string
-	onChange  func(*Tab, Change)
+	onChange  func(group string, tab int, change Change)
+	downloads downloads
 
 	mu       sync.Mutex
 	tabs     map[int]*Tab
@@ -27,7 +28,7 @@ type Pool struct {
 }
 
 // NewPool starts with no tab under control. onChange is called with the tab's state locked, and must not wait.
-func NewPool(link *chrome.Link, hello chrome.Hello, onChange func(*Tab, Change)) *Pool {
+func NewPool(link *chrome.Link, hello chrome.Hello, onChange func(group string, tab int, change Change)) *Pool {
 	p := &Pool{link: link, onChange: onChange, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}}
 	maps.Copy(p.refCeilings, hello.Stored.Refs)
 	p.showControl(0, false)
@@ -101,6 +102,14 @@ func (p *Pool) Handle(event chrome.Event) {
 		event.Decode(&source)
 		if t := p.find(source.SourceTabID); t != nil {
 			t.update(func() { t.seen.opened = append(t.seen.opened, source.TabID) })
+		}
+	case "downloads.onChanged":
+		p.downloadChanged()
+	case "tabs.onActivated":
+		event.Decode(&source)
+		if t := p.find(source.TabID); t != nil {
+			t.inFront.Store(true)
+			t.update(t.limitCatching)
 		}
 	case "tabs.onUpdated":
 		var change struct{ GroupID *int }

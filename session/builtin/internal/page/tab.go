@@ -38,13 +38,17 @@ type Tab struct {
 	id         int
 	group      atomic.Int64
 	groupTitle atomic.Pointer[string]
-	inFront    atomic.Bool
+	// stream is set while the tab draws frames for a reader.
+	stream  atomic.Pointer[ImageOptions]
+	inFront atomic.Bool
 
 	// turn is held by the one call that uses the page. It guards the members down to mu.
-	turn      chan struct{}
-	nextRef   int
-	spans     []refSpan
-	acted     bool
+	turn    chan struct{}
+	nextRef int
+	spans   []refSpan
+	acted   bool
+	// quick says that the action under way is not to wait for the requests that it begins.
+	quick     bool
 	emulation Emulation
 	flushing  *chrome.Pending
 	// changedSinceShot says that we may have changed the page since its last screenshot.
@@ -63,6 +67,10 @@ type Tab struct {
 	painting bool
 	used     time.Time
 	dialog   *Dialog
+	chooser  *chooser
+	// catchUntil is when file choosers go back to the desktop. It is zero while they do.
+	catchUntil time.Time
+	frames     frames
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document
@@ -87,13 +95,11 @@ func newTab(pool *Pool, id, firstRef int) *Tab {
 // ID is the browser's id for the tab.
 func (t *Tab) ID() int { return t.id }
 
-// GroupTitle names the group whose client last used the tab.
-func (t *Tab) GroupTitle() string { return *t.groupTitle.Load() }
-
 func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
-	t.painting = false
+	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
+	t.stream.Store(nil)
 	if len(t.console) > 0 {
 		t.heardUntil = time.Now()
 	}
@@ -235,7 +241,7 @@ func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error 
 		ctx, interrupt := context.WithCancelCause(ctx)
 		defer interrupt(nil)
 		t.update(func() { t.interrupt = interrupt })
-		t.acted = false
+		t.acted, t.quick = false, false
 		return work(ctx)
 	}
 	err := try()

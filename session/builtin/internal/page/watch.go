@@ -23,7 +23,7 @@ const (
 )
 
 // announce is called with the tab's state locked.
-func (t *Tab) announce(change Change) { t.pool.onChange(t, change) }
+func (t *Tab) announce(change Change) { t.pool.onChange(*t.groupTitle.Load(), t.id, change) }
 
 func (t *Tab) announcePageEvent(name string) {
 	switch name {
@@ -66,6 +66,7 @@ func (p *Pool) Unwatch(id int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.watched = false
+	t.endStream()
 	for _, doc := range t.documents {
 		if doc.agent != "" {
 			t.onAgent(doc, "function() { this.stopObserving() }", object{})

@@ -15,9 +15,9 @@ import (
 const pixelsPerTick = 100
 
 type computerArgs struct {
-	Action string `json:"action" required:"true" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait" doc:"What to do."`
+	Action string `json:"action" required:"true" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait focus" doc:"What to do."`
 	onTab
-	Ref             string    `json:"ref" doc:"The element to click, hover over, scroll in or scroll to, in place of coordinate."`
+	Ref             string    `json:"ref" doc:"The element to click, hover over, focus, drag onto, scroll in or scroll to, in place of coordinate."`
 	Coordinate      []float64 `json:"coordinate" range:"2 2" doc:"[x, y] in a screenshot's coordinate frame. For a drag, its end. scroll defaults to the middle."`
 	Text            string    `json:"text" doc:"For type, the text. For key, keys separated by spaces, such as: ctrl+a Backspace Enter"`
 	Modifiers       string    `json:"modifiers" doc:"Keys held during a click, such as ctrl+shift."`
@@ -29,6 +29,9 @@ type computerArgs struct {
 	Scale           float64   `json:"scale" range:"0.1 1" doc:"Shrink the picture. The coordinate frame stays as it is."`
 	SaveToDisk      bool      `json:"save_to_disk" doc:"Also save the picture in cic's state directory, and give its path."`
 	Duration        float64   `json:"duration" range:"0 10" doc:"Seconds to wait. wait_for is better where there is something to wait for."`
+	StartRef        string    `json:"start_ref" doc:"The element to drag, in place of start_coordinate."`
+	ScrollPixels    []float64 `json:"scroll_pixels" range:"2 2" doc:"[right, down] to scroll by, in place of a direction and an amount."`
+	Quick           bool      `json:"quick" doc:"Do not wait for requests that the action begins, and take no picture after a scroll."`
 }
 
 func (c *call) computer(ctx context.Context, a computerArgs) error {
@@ -48,26 +51,31 @@ func (c *call) computer(ctx context.Context, a computerArgs) error {
 	}
 	action := map[string]func(context.Context, computerArgs) (string, error){
 		"left_click": c.click, "right_click": c.click, "double_click": c.click, "triple_click": c.click, "hover": c.hover,
-		"left_click_drag": c.drag, "type": c.typeText, "key": c.press, "scroll": c.scroll, "scroll_to": c.scrollTo,
+		"left_click_drag": c.drag, "type": c.typeText, "key": c.press, "scroll": c.scroll, "scroll_to": c.scrollTo, "focus": c.focus,
 	}[a.Action]
-	return c.act(ctx, func(ctx context.Context) (string, error) { return action(ctx, a) })
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		if a.Quick {
+			c.tab.Hurry()
+		}
+		return action(ctx, a)
+	})
 }
 
 // point checks a coordinate, since the browser drops a click outside the viewport in silence.
 func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, error) {
 	at := page.Point{X: coordinate[0], Y: coordinate[1]}
 	view, err := c.tab.View(ctx)
-	if err == nil && (at.X < 0 || at.Y < 0 || at.X >= view.Width || at.Y >= view.Height) {
+	if err == nil && !view.Holds(at) {
 		err = fmt.Errorf("%v is outside the viewport of %.0fx%.0f", at, view.Width, view.Height)
 	}
 	return at, err
 }
 
 // target is where the mouse goes, and the words for that.
-func (c *call) target(ctx context.Context, a computerArgs, mustBeEnabled bool) (at page.Point, words string, err error) {
+func (c *call) target(ctx context.Context, a computerArgs) (at page.Point, words string, err error) {
 	switch {
 	case a.Ref != "":
-		at, err = c.tab.Reach(ctx, a.Ref, mustBeEnabled)
+		at, err = c.tab.Reach(ctx, a.Ref)
 		words = "on element " + a.Ref
 	case a.Coordinate != nil:
 		at, err = c.point(ctx, a.Coordinate)
@@ -83,10 +91,6 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	at, where, err := c.target(ctx, a, true)
-	if err != nil {
-		return "", err
-	}
 	how := map[string]struct {
 		verb, button string
 		count        int
@@ -94,12 +98,22 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 		"left_click": {"Clicked", "left", 1}, "right_click": {"Right-clicked", "right", 1},
 		"double_click": {"Double-clicked", "left", 2}, "triple_click": {"Triple-clicked", "left", 3},
 	}[a.Action]
+	click := page.Click{Button: how.button, Count: how.count, Held: held}
+	if a.Ref != "" {
+		at, err := c.tab.ClickOn(ctx, a.Ref, click)
+		c.path = []page.Point{at}
+		return how.verb + " on element " + a.Ref, err
+	}
+	at, where, err := c.target(ctx, a)
+	if err != nil {
+		return "", err
+	}
 	c.path = []page.Point{at}
-	return how.verb + " " + where, c.tab.Click(ctx, at, how.button, how.count, held)
+	return how.verb + " " + where, c.tab.ClickAt(ctx, at, click)
 }
 
 func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
-	at, where, err := c.target(ctx, a, false)
+	at, where, err := c.target(ctx, a)
 	if err != nil {
 		return "", err
 	}
@@ -107,39 +121,54 @@ func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
 }
 
 func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
-	if a.StartCoordinate == nil || a.Coordinate == nil {
-		return "", errors.New("left_click_drag needs start_coordinate and coordinate")
+	if a.StartCoordinate == nil && a.StartRef == "" || a.Coordinate == nil && a.Ref == "" {
+		return "", errors.New("left_click_drag needs start_coordinate and coordinate, or start_ref and ref")
 	}
-	from, fromErr := c.point(ctx, a.StartCoordinate)
-	to, toErr := c.point(ctx, a.Coordinate)
-	if err := cmp.Or(fromErr, toErr); err != nil {
-		return "", err
-	}
-	c.path = []page.Point{from, to}
-	return fmt.Sprintf("Dragged from %v to %v", from, to), c.tab.Drag(ctx, from, to)
-}
-
-// focus checks the arguments of type and key, and reports whether the keys go into a password.
-func (c *call) focus(ctx context.Context, a computerArgs) (secret bool, err error) {
-	if a.Text == "" {
-		return false, fmt.Errorf("%s needs text", a.Action)
-	}
-	if a.Ref != "" {
-		return false, fmt.Errorf("%s goes to the focused element and takes no ref; click the element first", a.Action)
-	}
-	field, err := c.tab.Field(ctx, "")
-	c.password = field.Type == "password"
-	return c.password, err
-}
-
-func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
-	secret, err := c.focus(ctx, a)
+	from, _, err := c.target(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate})
 	if err != nil {
 		return "", err
 	}
-	err = c.tab.Type(ctx, a.Text)
+	underWay := false // until then, scrolling to the end would move the start
+	to, err := c.tab.Drag(ctx, from, func() (page.Point, error) {
+		if a.Ref == "" {
+			return c.point(ctx, a.Coordinate)
+		}
+		defer func() { underWay = true }()
+		return c.tab.Middle(ctx, a.Ref, underWay)
+	})
+	c.path = []page.Point{from, to}
+	return fmt.Sprintf("Dragged from %v to %v", from, to), err
+}
+
+func (c *call) focus(ctx context.Context, a computerArgs) (string, error) {
+	if a.Ref == "" {
+		return "", errors.New("focus needs a ref")
+	}
+	c.tab.Hurry()
+	return "Focused element " + a.Ref, c.tab.Focus(ctx, a.Ref)
+}
+
+// keyTarget checks the arguments of type and key, and describes what will get the keys.
+func (c *call) keyTarget(ctx context.Context, a computerArgs) (page.Field, error) {
+	if a.Text == "" {
+		return page.Field{}, fmt.Errorf("%s needs text", a.Action)
+	}
+	if a.Ref != "" {
+		return page.Field{}, fmt.Errorf("%s goes to the focused element and takes no ref; click or focus the element first", a.Action)
+	}
+	field, err := c.tab.Field(ctx, "")
+	c.password = field.Type == "password"
+	return field, err
+}
+
+func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
+	field, err := c.keyTarget(ctx, a)
+	if err != nil {
+		return "", err
+	}
+	err = c.tab.Type(ctx, field, a.Text)
 	// A tab moves the focus, so what follows it may have gone into a password.
-	if shown, _, tabbed := strings.Cut(a.Text, "\t"); secret {
+	if shown, _, tabbed := strings.Cut(a.Text, "\t"); c.password {
 		a.Text = redacted
 	} else if tabbed {
 		a.Text = shown + "\t…"
@@ -159,12 +188,11 @@ func (c *call) press(ctx context.Context, a computerArgs) (string, error) {
 			return "", err
 		}
 	}
-	secret, err := c.focus(ctx, a)
-	if err != nil {
+	if _, err := c.keyTarget(ctx, a); err != nil {
 		return "", err
 	}
 	for i, name := range names {
-		if secret && len([]rune(name)) == 1 {
+		if c.password && len([]rune(name)) == 1 {
 			names[i] = "•"
 		}
 	}
@@ -177,7 +205,7 @@ func (c *call) press(ctx context.Context, a computerArgs) (string, error) {
 
 func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 	way, known := map[string]page.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}[a.ScrollDirection]
-	if !known {
+	if !known && a.ScrollPixels == nil {
 		return "", errors.New("scroll needs a scroll_direction")
 	}
 	if a.Ref == "" && a.Coordinate == nil {
@@ -187,14 +215,18 @@ func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 		}
 		a.Coordinate = []float64{view.Width / 2, view.Height / 2}
 	}
-	at, _, err := c.target(ctx, a, false)
+	at, _, err := c.target(ctx, a)
 	if err != nil {
 		return "", err
 	}
 	ticks := cmp.Or(a.ScrollAmount, 3)
 	by := page.Point{X: way.X * ticks * pixelsPerTick, Y: way.Y * ticks * pixelsPerTick}
 	text := fmt.Sprintf("Scrolled %s by %s ticks at %v", a.ScrollDirection, plain(ticks), at)
-	if err := c.tab.Wheel(ctx, at, by); err != nil {
+	if a.ScrollPixels != nil {
+		by = page.Point{X: a.ScrollPixels[0], Y: a.ScrollPixels[1]}
+		text = fmt.Sprintf("Scrolled by %v pixels at %v", by, at)
+	}
+	if err := c.tab.Wheel(ctx, at, by); err != nil || a.Quick {
 		return text, err
 	}
 	c.afterwards, _, _ = c.tab.Screenshot(ctx, cmp.Or(a.Scale, 1)) // the scroll stands without its picture

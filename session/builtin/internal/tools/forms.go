@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,57 +16,93 @@ import (
 
 const (
 	// maxEcho is how much of a value a reply repeats.
-	maxEcho  = 2000
-	redacted = "[redacted]"
+	maxEcho     = 2000
+	redacted    = "[redacted]"
+	chooserOpen = "A file chooser is open. Answer it with file_upload, without a ref."
 )
 
 func actingTools() []*tool {
 	return []*tool{
 		define("computer", acts, (*call).computer,
 			"Use the mouse and keyboard, or take a screenshot. The input is real, and works in a background tab. It waits up to 5 s for an element to be visible and uncovered, and reports what the action caused."),
-		define("form_input", acts, (*call).formInput, "Set a field: replace its text, tick or clear a box, or choose an option by its value or label."),
-		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not."),
+		define("form_input", acts, (*call).formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their values or labels. Replacing all of a rich text loses its formatting; previous keeps it."),
+		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not, or in the file chooser that a button opens."),
 		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
 		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open."),
 	}
 }
 
 type formArgs struct {
-	Ref   string `json:"ref" required:"true" doc:"The field, from read_page or find."`
-	Value scalar `json:"value" required:"true" doc:"Text or a number, true or false for a box, or an option's value or label."`
+	Ref   string       `json:"ref" required:"true" doc:"The field, from read_page or find."`
+	Value scalarOrList `json:"value" required:"true" doc:"Text or a number, true or false for a box, an option's value or label, or a list of those for a multiple select."`
 	onTab
+	Previous *string `json:"previous" doc:"The text that the field holds now. With it, only what differs is changed, and nothing if the field holds something else."`
+	Submit   bool    `json:"submit" doc:"Press Enter in the field afterwards."`
 }
 
 func (c *call) formInput(ctx context.Context, a formArgs) error {
-	value := scalarText(a.Value)
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		field, err := c.tab.Field(ctx, a.Ref)
-		switch {
-		case err != nil:
+		if err != nil {
 			return "", err
-		case field.Kind == "checkbox" || field.Kind == "radio":
-			return c.tick(ctx, field, value)
-		case field.Kind == "select":
-			label, err := c.tab.Choose(ctx, field, value)
-			return fmt.Sprintf("Selected option %q in dropdown (previous: %q)", label, field.Value), err
-		case field.Kind == "file":
-			return "", fmt.Errorf("element %s is a file input; use file_upload", a.Ref)
-		case field.Kind == "":
-			return "", fmt.Errorf("element %s is no form field; click it with computer", a.Ref)
-		case field.ReadOnly:
-			return "", fmt.Errorf("element %s is read-only", a.Ref)
 		}
-		now, err := c.tab.Fill(ctx, field, value)
-		switch {
-		case field.Type == "password":
-			now = redacted
-		case field.Type == "number":
-			return fmt.Sprintf("Set number input to %s (previous: %s)", now, field.Value), err
-		case field.Kind == "picked":
-			return fmt.Sprintf("Set %s to %q (previous: %s)", field.Type, now, field.Value), err
+		text, err := c.setField(ctx, field, a)
+		if err == nil && a.Submit {
+			err = c.tab.Focus(ctx, a.Ref)
 		}
-		return fmt.Sprintf("Set text value to %q (previous: %q)", page.Clip(now, maxEcho), page.Clip(field.Value, maxEcho)), err
+		if err != nil || !a.Submit {
+			return text, err
+		}
+		return text + ", and pressed Enter", c.tab.PressNamed(ctx, "Enter")
 	})
+}
+
+func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (string, error) {
+	value := scalarText(a.Value)
+	switch {
+	case field.Kind == "checkbox" || field.Kind == "radio":
+		return c.tick(ctx, field, value)
+	case field.Kind == "select":
+		return c.chooseOptions(ctx, field, value)
+	case field.Kind == "file":
+		return "", fmt.Errorf("element %s is a file input; use file_upload", a.Ref)
+	case field.Kind == "":
+		return "", fmt.Errorf("element %s is no form field; click it with computer", a.Ref)
+	case field.ReadOnly:
+		return "", fmt.Errorf("element %s is read-only", a.Ref)
+	case a.Previous != nil:
+		now, err := c.tab.Edit(ctx, field, a.Previous, value)
+		if now != strings.ReplaceAll(value, "\r\n", "\n") {
+			return fmt.Sprintf("Edited the text, but the page made this of it: %q", page.Clip(now, maxEcho)), err
+		}
+		return "Edited the text", err
+	}
+	now, err := c.tab.Fill(ctx, field, value)
+	switch {
+	case field.Type == "password":
+		now, c.password = redacted, true
+	case field.Type == "number":
+		return fmt.Sprintf("Set number input to %s (previous: %s)", now, field.Value), err
+	case field.Kind == "picked":
+		return fmt.Sprintf("Set %s to %q (previous: %s)", field.Type, now, field.Value), err
+	}
+	return fmt.Sprintf("Set text value to %q (previous: %q)", page.Clip(now, maxEcho), page.Clip(field.Value, maxEcho)), err
+}
+
+// chooseOptions takes one value or label, or a JSON list of them.
+func (c *call) chooseOptions(ctx context.Context, field page.Field, value string) (string, error) {
+	var list []string
+	switch isList := json.Unmarshal([]byte(value), &list) == nil && list != nil; {
+	case isList && field.Multiple:
+		labels, err := c.tab.ChooseMany(ctx, field, list)
+		return fmt.Sprintf("Selected %s in dropdown: %q", count(len(labels), "option"), labels), err
+	case len(list) == 1 && isList:
+		value = list[0]
+	case isList && len(list) > 1:
+		return "", errors.New("this select takes only one option")
+	}
+	label, err := c.tab.Choose(ctx, field, value)
+	return fmt.Sprintf("Selected option %q in dropdown (previous: %q)", label, field.Value), err
 }
 
 func (c *call) tick(ctx context.Context, field page.Field, value string) (string, error) {
@@ -87,7 +124,7 @@ func (c *call) tick(ctx context.Context, field page.Field, value string) (string
 
 type uploadArgs struct {
 	Paths []string `json:"paths" required:"true" range:"1 100" doc:"Absolute paths, on the machine that runs the browser."`
-	Ref   string   `json:"ref" required:"true" doc:"The file input, from read_page or find."`
+	Ref   string   `json:"ref" doc:"A file input, or a button that opens a file chooser, which is then clicked. Leave it out to answer a chooser that is open."`
 	onTab
 }
 
@@ -105,7 +142,7 @@ func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
 		names = append(names, strconv.Quote(filepath.Base(path)))
 	}
 	return c.act(ctx, func(ctx context.Context) (string, error) {
-		return fmt.Sprintf("Uploaded %s to %s: %s", count(len(names), "file"), a.Ref, strings.Join(names, ", ")), c.tab.Upload(ctx, a.Ref, a.Paths)
+		return fmt.Sprintf("Uploaded %s to %s: %s", count(len(names), "file"), cmp.Or(a.Ref, "the file chooser"), strings.Join(names, ", ")), c.tab.Upload(ctx, a.Ref, a.Paths)
 	})
 }
 
@@ -147,10 +184,14 @@ func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
 	if a.Action == "status" {
 		dialog := c.tab.Dialog()
 		c.result.Meta.Dialog = dialog
-		if dialog == nil {
-			c.say("No dialog is open.")
-		} else {
+		switch {
+		case dialog != nil:
 			c.say("%v", dialog)
+		case c.tab.WantsFile():
+			c.result.Meta.Effects.FileChooser = true
+			c.say("No dialog is open. %s", chooserOpen)
+		default:
+			c.say("No dialog is open.")
 		}
 		return nil
 	}

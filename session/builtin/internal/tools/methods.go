@@ -18,6 +18,13 @@ func cockpitMethods() []*tool {
 		define("cic/subscribe", reads, (*call).subscribe, ""),
 		define("cic/watch", reads, (*call).watch, ""),
 		define("cic/unwatch", reads, (*call).unwatch, ""),
+		define("cic/value", reads, (*call).value, ""),
+		define("cic/downloads", reads, (*call).downloads, ""),
+		define("cic/frame", reads, (*call).frame, ""),
+		define("cic/image", reads, (*call).elementImage, ""),
+		define("cic/scroll", adjusts, (*call).scrollOn, ""),
+		define("cic/cancelUpload", acts, (*call).cancelUpload, ""),
+		define("cic/search", acts, (*call).search, ""),
 		define("cic/document", reads, (*call).document, ""),
 	}
 }
@@ -25,7 +32,7 @@ func cockpitMethods() []*tool {
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
 	load()
-	abilities := []string{"builtin-tools"}
+	abilities := []string{"builtin-tools", "hand-tools"}
 	for _, method := range catalog.methods {
 		abilities = append(abilities, method.name)
 	}

@@ -235,21 +235,21 @@ func (r *Runner) tabChanged(event chrome.Event) {
 }
 
 // pageChanged is called with the tab's state locked.
-func (r *Runner) pageChanged(tab *page.Tab, change page.Change) {
+func (r *Runner) pageChanged(group string, tab int, change page.Change) {
 	for _, s := range r.subscribers.list() {
 		s.mu.Lock()
-		switch kind, inGroup := string(change), s.subscribed && tab.GroupTitle() == s.group; {
+		switch kind, inGroup := string(change), s.subscribed && group == s.group; {
 		case !inGroup:
 		case kind == noticeDialog:
-			s.post(kind, tab.ID())
+			s.post(kind, tab)
 		case kind == noticeDownloads:
 			s.postIfDue(kind, 0)
-		case tab.ID() != s.tab:
+		case tab != s.tab:
 		case change == page.BlankLeft: // a reader has no reason to read a blank tab, so none may be due
 			s.due[noticePage] = false
-			s.post(noticePage, tab.ID())
+			s.post(noticePage, tab)
 		default:
-			s.postIfDue(kind, tab.ID())
+			s.postIfDue(kind, tab)
 		}
 		s.mu.Unlock()
 	}

@@ -122,6 +122,13 @@ func (c *call) capture(ctx context.Context, a captureArgs) error {
 			note = fmt.Sprintf(" — cut from %.0fx%.0f.", box.Width, box.Height)
 			box.Width, box.Height = min(box.Width, page.MaxPictureSide), min(box.Height, page.MaxPictureSide)
 		}
+		scroller, hidden, err := c.tab.HiddenByScroller(ctx, ref)
+		if err != nil {
+			return err
+		}
+		if scroller != "" {
+			note += fmt.Sprintf(" — cut: element %s scrolls by itself, and %d pixels of it are not shown. Scroll it for the rest.", scroller, hidden)
+		}
 		picture, err := c.tab.Capture(ctx, box, 1, a.Format)
 		if err != nil {
 			return err

@@ -55,7 +55,14 @@ func (p properties) MarshalJSON() ([]byte, error) {
 // scalar is an argument that may be a string, a boolean or a number.
 type scalar any
 
+// scalarOrList is an argument that may also be a list of strings.
+type scalarOrList any
+
 func scalarText(value scalar) string {
+	if list, is := value.([]any); is {
+		text, _ := json.Marshal(list) // it was decoded from JSON
+		return string(text)
+	}
 	if number, is := value.(float64); is {
 		return plain(number)
 	}
@@ -66,6 +73,8 @@ func schemaOf(t reflect.Type) *schema {
 	switch {
 	case t == reflect.TypeFor[scalar]():
 		return &schema{Type: []string{"string", "boolean", "number"}}
+	case t == reflect.TypeFor[scalarOrList]():
+		return &schema{Type: []string{"string", "boolean", "number", "array"}, Items: &schema{Type: "string"}}
 	case t == reflect.TypeFor[json.RawMessage]():
 		return &schema{Type: "object"}
 	}

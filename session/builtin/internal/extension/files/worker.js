@@ -11,7 +11,9 @@ const CALLS = {
   "debugger.attach": chrome.debugger.attach,
   "debugger.detach": chrome.debugger.detach,
   "debugger.sendCommand": chrome.debugger.sendCommand,
+  "downloads.search": chrome.downloads.search,
   "runtime.reload": chrome.runtime.reload,
+  "search.query": chrome.search.query,
   "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
   "tabGroups.get": chrome.tabGroups.get,
   "tabGroups.query": chrome.tabGroups.query,
@@ -34,6 +36,7 @@ const CALLS = {
 const EVENTS = {
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
+  "downloads.onChanged": chrome.downloads.onChanged,
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onAttached": chrome.tabs.onAttached,
   "tabs.onCreated": chrome.tabs.onCreated,

@@ -11,6 +11,8 @@ function createAgent() {
     ...{ tree, frames: listFrames },
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
+    ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
+    ...{ scrollOn, hiddenByScroller, drawImage },
     ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {
@@ -19,15 +21,15 @@ function createAgent() {
       resumeRefs(knownRef, nextRef);
       labelIndex.clear();
       try {
-        const result = commands[command](...args);
-        return { nextRef: refs.next, value: await result };
+        const value = await commands[command](...args);
+        return { nextRef: refs.next, value };
       } catch (error) {
         if (error instanceof StaleRef) return { nextRef: refs.next, staleRef: error.ref };
         if (error instanceof Refusal) return { nextRef: refs.next, refusal: error.message };
         throw error;
       }
     },
-    ...{ afterQueuedTasks, observeChanges, stopObserving },
+    ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
     takeSuspects: () => closedShadows.suspects.splice(0),
     /** @param {ShadowRoot[]} roots */

@@ -47,11 +47,11 @@ const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]];
 
 /**
  * @param {Element} element
+ * @param {boolean} orLabel Whether a point on its label will do.
  * @returns {Aim}
  */
-function freePoint(element) {
-  // A styled checkbox is often hidden, and its label takes the click.
-  const boxes = [element, ...labelsOf(element)].flatMap(boxesOf);
+function freePoint(element, orLabel) {
+  const boxes = [element, ...(orLabel ? labelsOf(element) : [])].flatMap(boxesOf);
   let problem = boxes.length > 0 ? "is outside the viewport" : "is not visible";
   let cover;
   for (const box of boxes.slice(0, 20)) {
@@ -87,34 +87,60 @@ function reveal(ref) {
 
 /**
  * @param {number} ref
- * @param {{enabled: boolean, scroll: boolean}} needs
+ * @param {{enabled: boolean, scroll: boolean, press: boolean}} needs With press, a press that misses will be stopped.
  * @returns {Aim}
  */
-function aim(ref, { enabled, scroll }) {
+function aim(ref, { enabled, scroll, press }) {
   const element = elementOf(ref);
   if (enabled && isDisabled(element)) return { problem: "is disabled" };
   if (isMoving(element)) return { problem: "is still moving" };
-  const first = scroll ? undefined : freePoint(element);
-  if (first && !first.problem) return first;
-  reveal(ref);
-  return { ...freePoint(element), scrolled: true };
+  // A styled checkbox is often hidden, and its label takes the click.
+  let found = scroll ? undefined : freePoint(element, ["checkbox", "radio"].includes(kindOf(element)));
+  if (!found || found.problem) {
+    reveal(ref);
+    found = { ...freePoint(element, true), scrolled: true };
+  }
+  if (press && !found.problem) expectPress(element, /** @type {Point} */ (found));
+  return found;
+}
+
+/**
+ * How an element and those around it turn, mirror and stretch what it holds.
+ * @param {Element} element
+ */
+function turnOf(element) {
+  let turn = new DOMMatrix();
+  for (let node = /** @type {Element | null} */ (element); node; node = renderedParent(node)) {
+    const { rotate, scale, transform } = getComputedStyle(node);
+    const own = new DOMMatrix(rotate.includes(" ") || rotate === "none" ? "" : `rotate(${rotate})`);
+    if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
+    turn = own.multiplySelf(new DOMMatrix(transform)).multiplySelf(turn);
+  }
+  return turn;
 }
 
 /**
  * Turns a point of a frame into a point of this document.
  * @param {number} frameRef
  * @param {Point} inner
- * @param {boolean} mustReach Whether the mouse has to get through to the frame there.
+ * @param {{reach: boolean, press: boolean}} needs With reach, the mouse has to get through to the frame there.
  * @returns {Aim}
  */
-function lift(frameRef, inner, mustReach) {
+function lift(frameRef, inner, { reach, press }) {
   const frame = /** @type {HTMLElement} */ (elementOf(frameRef));
   const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
-  const x = box.left + ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / (frame.offsetWidth || 1);
-  const y = box.top + ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / (frame.offsetHeight || 1);
-  const hit = mustReach ? deepestAt({ x, y }) : frame;
-  return hit === frame ? { x, y } : { problem: hit ? `is covered by ${brief(hit)}` : "is outside the viewport" };
+  const [width, height] = [frame.offsetWidth || 1, frame.offsetHeight || 1];
+  // However the frame is turned, its middle is the middle of its box, whose size also tells of any zoom.
+  const right = frame.clientLeft + parseFloat(style.paddingLeft) + inner.x - width / 2;
+  const down = frame.clientTop + parseFloat(style.paddingTop) + inner.y - height / 2;
+  const { a, b, c, d } = turnOf(frame);
+  const x = box.left + box.width * (0.5 + (a * right + c * down) / (Math.abs(a) * width + Math.abs(c) * height || 1));
+  const y = box.top + box.height * (0.5 + (b * right + d * down) / (Math.abs(b) * width + Math.abs(d) * height || 1));
+  const hit = reach ? deepestAt({ x, y }) : frame;
+  if (hit !== frame) return { problem: hit ? `is covered by ${brief(hit)}` : "is outside the viewport" };
+  if (press) expectPress(frame, { x, y });
+  return { x, y };
 }
 
 /** The part of the page that is shown. The mouse and screenshots count from its corner. */

@@ -5,7 +5,7 @@ const PICKED = words("date datetime-local month week time color range");
 /** @param {number} ref */
 function controlOf(ref) {
   const element = elementOf(ref);
-  return (element instanceof HTMLLabelElement && element.control) || element;
+  return (element instanceof HTMLLabelElement && element.control) || codeInputOf(element) || element;
 }
 
 /** @param {Element} element */
@@ -16,13 +16,31 @@ function kindOf(element) {
   if (["checkbox", "switch", "menuitemcheckbox"].includes(role)) return "checkbox";
   if (["radio", "menuitemradio"].includes(role)) return "radio";
   if (element instanceof HTMLInputElement && role !== "button") return PICKED.has(element.type) ? "picked" : "text";
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable) ? "text" : "";
+  return element instanceof HTMLTextAreaElement || editorKind(element) ? "text" : "";
+}
+
+/**
+ * An editor may take its keys through a field that is too small or too clear to see, under what it draws.
+ * @param {Element} element
+ */
+function isTucked(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return element.checkVisibility() && (Math.min(width, height) <= 2 || getComputedStyle(element).opacity === "0");
+}
+
+/**
+ * @param {Element} element
+ * @returns {number} The ref of the one file input that the element wraps, or 0.
+ */
+function fileInputIn(element) {
+  const inputs = Element.prototype.querySelectorAll.call(element, "input[type=file]");
+  return inputs.length === 1 ? refOf(inputs[0]) : 0;
 }
 
 /** @param {number} ref Or 0, for whatever has the focus. */
 function field(ref) {
   const element = ref ? controlOf(ref) : focusedElement();
-  if (!element || (element === document.body && !isEditor(element))) return { url: location.href };
+  if (!element || (element === document.body && !editorKind(element))) return { url: location.href };
   // The focus shows as being on the host of a closed shadow root.
   const unexplained = !ref && !roleOf(element) && !shadowOf(element) && attribute(element, "tabindex") === null;
   if (unexplained) closedShadows.suspects.push(element);
@@ -33,6 +51,9 @@ function field(ref) {
     unexplained,
     isFrame: isFrame(element),
     kind: kindOf(element),
+    editor: editorKind(element),
+    tucked: isTucked(element),
+    fileInput: fileInputIn(element),
     type: secret ? "password" : typed ? element.type : "",
     autocomplete: attribute(element, "autocomplete") ?? "",
     name: attribute(element, "name") ?? "",
@@ -103,6 +124,40 @@ function pick(ref, value) {
   announce(input);
 }
 
+/** @param {HTMLSelectElement} select */
+function choosableOptions(select) {
+  return [...select.options].filter((option) => !isDisabled(option) && getComputedStyle(option).display !== "none");
+}
+
+/**
+ * @param {HTMLOptionElement[]} options
+ * @param {string} wanted A value or a label.
+ */
+function findOption(options, wanted) {
+  const option =
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => squeeze(label) === wanted) ??
+    options.find(({ label }) => squeeze(label).toLowerCase() === squeeze(wanted).toLowerCase());
+  if (option) return option;
+  const choices = options.slice(0, 20).map(({ label }) => quote(squeeze(label), 40));
+  throw new Refusal(`there is no option ${quote(wanted, 80)} to choose; there are ${choices.join(", ")}`);
+}
+
+/**
+ * Selects these options of a multiple select and no others, and returns their labels.
+ * @param {number} ref
+ * @param {string[]} wanted
+ */
+function chooseOptions(ref, wanted) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
+  const options = choosableOptions(select);
+  const chosen = wanted.map((name) => findOption(options, name));
+  select.focus({ preventScroll: true });
+  for (const option of options) option.selected = chosen.includes(option);
+  announce(select);
+  return Array.from(select.selectedOptions, ({ label }) => squeeze(label));
+}
+
 /** Whether the arrow key got through. A page may swallow it, or react to it by choosing something else. */
 let keyChose = false;
 
@@ -113,15 +168,8 @@ let keyChose = false;
  */
 function approachOption(ref, wanted) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
-  const options = [...select.options].filter((option) => !isDisabled(option) && getComputedStyle(option).display !== "none");
-  const option =
-    options.find(({ value }) => value === wanted) ??
-    options.find(({ label }) => squeeze(label) === wanted) ??
-    options.find(({ label }) => squeeze(label).toLowerCase() === squeeze(wanted).toLowerCase());
-  if (!option) {
-    const choices = options.slice(0, 20).map(({ label }) => quote(squeeze(label), 40));
-    throw new Refusal(`there is no option ${quote(wanted, 80)} to choose; there are ${choices.join(", ")}`);
-  }
+  const options = choosableOptions(select);
+  const option = findOption(options, wanted);
   const place = options.indexOf(option);
   const neighbour = options[place - 1] ?? options[place + 1];
   select.focus({ preventScroll: true });

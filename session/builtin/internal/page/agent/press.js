@@ -1,0 +1,55 @@
+// Checks a press at the moment that it lands. The mouse's arrival may have moved the element, or covered it.
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+
+/** If the host never asks for the verdict, the page must not stay deaf to a person's own mouse. */
+const PRESS_LIMIT_MS = 5000;
+
+/** @typedef {{hit?: boolean, missed?: string, stillThere?: boolean}} Verdict */
+
+/** @type {{element: Element, point: Point, stop: AbortController, verdict: Verdict} | undefined} */
+let expectedPress;
+
+/**
+ * Keeps the next press from the page, with the events that follow from it, unless it is on this element.
+ * @param {Element} element
+ * @param {Point} point
+ */
+function expectPress(element, point) {
+  expectedPress?.stop.abort();
+  const stop = new AbortController();
+  /** @type {Verdict} */
+  const verdict = {};
+  expectedPress = { element, point, stop, verdict };
+  setTimeout(() => stop.abort(), PRESS_LIMIT_MS);
+
+  /** @param {Event} event */
+  function judge(event) {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const [target] = event.composedPath();
+    // The path stops at a closed shadow root.
+    const hit = target instanceof Element && !closedShadows.roots.has(target) ? target : deepestAt({ x: event.clientX, y: event.clientY });
+    if (!verdict.missed && receives(element, hit)) {
+      verdict.hit = true;
+      stop.abort();
+      return;
+    }
+    verdict.missed ??= hit ? brief(hit) : "nothing";
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal: stop.signal });
+}
+
+/**
+ * Says where the press landed. This document may not have seen it, as when it went into a frame or the page kept it
+ * to itself, and can then tell only whether the element is still where the press was.
+ * @returns {Verdict}
+ */
+function pressVerdict() {
+  if (!expectedPress) return {};
+  const { element, point, stop, verdict } = expectedPress;
+  stop.abort();
+  expectedPress = undefined;
+  return verdict.hit || verdict.missed ? verdict : { stillThere: receives(element, deepestAt(point)) };
+}

@@ -1,0 +1,56 @@
+// Scrolls the page, or the box in it that scrolls in its stead.
+
+/** @param {Element} element */
+function scrollsDown(element) {
+  if (element.scrollHeight <= element.clientHeight + 1) return false;
+  if (element === document.scrollingElement) return true;
+  return element !== document.documentElement && /auto|scroll/.test(getComputedStyle(element).overflowY);
+}
+
+/** The box with the most area in sight, of those that scroll. */
+function largestScroller() {
+  let best;
+  let bestArea = 0;
+  for (const element of queryDeep("*")) {
+    if (element === document.scrollingElement || !scrollsDown(element)) continue;
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const area = Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) * Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0));
+    if (area > bestArea) [best, bestArea] = [element, area];
+  }
+  return best;
+}
+
+/** @param {number} ref Or 0, for the page. */
+function scrollerOf(ref) {
+  for (let element = ref ? elementOf(ref) : null; element; element = renderedParent(element)) {
+    if (scrollsDown(element)) return element;
+  }
+  const page = document.scrollingElement;
+  if (page && scrollsDown(page)) return page;
+  return ref ? undefined : largestScroller();
+}
+
+/**
+ * @param {number} ref
+ * @param {"down" | "up" | "end" | "start"} to
+ * @returns {"moved" | "stayed" | "nothing"} The last, if nothing in this document scrolls.
+ */
+function scrollOn(ref, to) {
+  const scroller = scrollerOf(ref);
+  if (!scroller) return "nothing";
+  const { scrollTop, scrollHeight, clientHeight } = scroller;
+  const screen = clientHeight * 0.9; // so that a line is not lost under a sticky bar
+  scroller.scrollBy({ top: { down: screen, up: -screen, end: scrollHeight, start: -scrollHeight }[to], behavior: "instant" });
+  return scroller.scrollTop === scrollTop ? "stayed" : "moved";
+}
+
+/**
+ * How much of its content a picture of an element, or without a ref of the page, leaves out because a box scrolls.
+ * @param {number} ref
+ * @returns {{ref: number, pixels: number} | undefined}
+ */
+function hiddenByScroller(ref) {
+  const within = ref ? elementOf(ref) : undefined;
+  const scroller = within ? [within, ...within.querySelectorAll("*")].find(scrollsDown) : largestScroller();
+  return scroller && { ref: refOf(scroller), pixels: scroller.scrollHeight - scroller.clientHeight };
+}

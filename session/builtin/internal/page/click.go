@@ -1,0 +1,99 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+// maxMisses is how often a click is aimed again, at an element that the mouse's arrival has moved or covered.
+const maxMisses = 3
+
+// ErrUncertain marks the failure of an action that may have had an effect all the same.
+var ErrUncertain = errors.New("may or may not have taken effect")
+
+// Click is how a button of the mouse is pressed.
+type Click struct {
+	// Button is "left" or "right".
+	Button string
+	Count  int
+	Held   Modifiers
+}
+
+func leftClick() Click { return Click{Button: "left", Count: 1} }
+
+// ClickAt clicks whatever is at a point.
+func (t *Tab) ClickAt(ctx context.Context, at Point, click Click) error {
+	// A move alone would be held back until the next paint. The press that follows flushes it.
+	events := burst{t.mouse("mouseMoved", at, object{"modifiers": click.Held})}
+	for n := 1; n <= click.Count; n++ {
+		for _, kind := range []string{"mousePressed", "mouseReleased"} {
+			events = append(events, t.mouse(kind, at, object{"button": click.Button, "clickCount": n, "modifiers": click.Held}))
+		}
+	}
+	return events.wait(ctx)
+}
+
+// ClickOn clicks an element and no other, and returns where.
+func (t *Tab) ClickOn(ctx context.Context, ref string, click Click) (Point, error) {
+	e, err := t.resolve(ref)
+	if err != nil {
+		return Point{}, err
+	}
+	return t.clickOn(ctx, e, click)
+}
+
+func (t *Tab) clickOn(ctx context.Context, e element, click Click) (Point, error) {
+	for misses := 1; ; misses++ {
+		at, err := t.reach(ctx, e, needs{Enabled: true, Press: true})
+		if err == nil {
+			err = t.ClickAt(ctx, at, click)
+		}
+		verdict := t.pressVerdict(ctx, e.doc)
+		switch {
+		case err != nil || verdict.Hit:
+			return at, err
+		case verdict.Missed == "":
+			return at, fmt.Errorf("the page did not show where the press on element %s landed, so the click %w", refName(e.ref), ErrUncertain)
+		case misses == maxMisses:
+			return at, fmt.Errorf("element %s gives way to %s when the mouse arrives, so the click was stopped", refName(e.ref), verdict.Missed)
+		}
+		// The page never saw that press, so another repeats nothing.
+		t.flushing = nil
+		t.awaitPaint(ctx, e.doc)
+	}
+}
+
+type pressVerdict struct {
+	Hit, StillThere bool
+	Missed          string
+}
+
+// pressVerdict asks the element's document and those around it where the press landed, which ends their check.
+func (t *Tab) pressVerdict(ctx context.Context, doc *document) pressVerdict {
+	var answers []chrome.Pending
+	for ; doc != nil; doc = doc.owner.doc {
+		answers = append(answers, t.onAgent(doc, "function() { return this.pressVerdict() }", object{"returnByValue": true}))
+		if doc.owner.doc == nil {
+			t.flushing = new(t.startFlush(doc)) // right behind, which saves a round trip
+		}
+	}
+	ctx, cancel := t.untilLeaving(ctx)
+	defer cancel()
+	stillThere := true
+	for _, pending := range answers {
+		answer, err := evaluated(ctx, pending)
+		if err != nil {
+			// A press that was stopped cannot have ended the document, or kept it busy.
+			return pressVerdict{Hit: true}
+		}
+		verdict := decode[pressVerdict](answer.Value)
+		if verdict.Hit || verdict.Missed != "" {
+			return verdict
+		}
+		stillThere = stillThere && verdict.StillThere
+	}
+	return pressVerdict{Hit: stillThere}
+}

@@ -1,0 +1,90 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+
+	"golang.org/x/image/draw"
+)
+
+// ImageOptions ask for a picture's format, and bound its size.
+type ImageOptions struct {
+	PNG       bool `json:"png"`
+	MaxWidth  int  `json:"maxWidth"`
+	MaxHeight int  `json:"maxHeight"`
+}
+
+func (o ImageOptions) format() string {
+	if o.PNG {
+		return "png"
+	}
+	return "jpeg"
+}
+
+// ElementImage returns an element's pixels, and leaves the page where it is. An image, a canvas or a video is copied
+// wherever it lies. Anything else is cut out of a screenshot, and so must be in sight.
+func (t *Tab) ElementImage(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+	e, err := t.resolve(ref)
+	if err != nil {
+		return nil, err
+	}
+	var drawn struct {
+		Data []byte
+		URL  string
+	}
+	err = t.askAbout(ctx, e, &drawn, "drawImage", options, "")
+	// No script may copy an image from another origin, but the debugger can get the file that the page has loaded.
+	var file struct {
+		Content       string
+		Base64Encoded bool
+	}
+	if drawn.URL != "" && t.call(ctx, e.doc.session, "Page.getResourceContent", object{"frameId": e.doc.frameID, "url": drawn.URL}, &file) == nil && file.Base64Encoded {
+		err = t.askAbout(ctx, e, &drawn, "drawImage", options, file.Content)
+	}
+	if err != nil || drawn.Data != nil {
+		return drawn.Data, err
+	}
+	return t.cutOut(ctx, ref, options)
+}
+
+func (t *Tab) cutOut(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+	box, err := t.Box(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	view, err := t.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if min(box.Width, box.Height) < 1 || !view.Holds(box.Point) || !view.Holds(Point{box.X + box.Width - 1, box.Y + box.Height - 1}) {
+		return nil, fmt.Errorf("element %s has no pixels that can be copied, and is not in sight", ref)
+	}
+	screenshot, view, err := t.Screenshot(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	return cropped(screenshot, view, box, options)
+}
+
+// cropped cuts a box out of a picture of the view.
+func cropped(picture []byte, view View, box Box, options ImageOptions) ([]byte, error) {
+	whole, _, err := image.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, err
+	}
+	pixels := func(length float64) int { return int(length * float64(whole.Bounds().Dx()) / view.Width) }
+	scale := min(1, float64(options.MaxWidth)/box.Width, float64(options.MaxHeight)/box.Height)
+	part := image.NewRGBA(image.Rect(0, 0, max(1, int(box.Width*scale+0.5)), max(1, int(box.Height*scale+0.5))))
+	draw.BiLinear.Scale(part, part.Bounds(), whole, image.Rect(pixels(box.X), pixels(box.Y), pixels(box.X+box.Width), pixels(box.Y+box.Height)), draw.Src, nil)
+	var encoded bytes.Buffer
+	if options.PNG {
+		err = png.Encode(&encoded, part)
+	} else {
+		err = jpeg.Encode(&encoded, part, &jpeg.Options{Quality: jpegQuality})
+	}
+	return encoded.Bytes(), err
+}

@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"cic/session/builtin/internal/page"
+)
+
+// The methods here serve a person who works in a page from the cockpit.
+
+func (c *call) value(ctx context.Context, a fieldArgs) error {
+	type value struct {
+		Text string `json:"text"`
+		Rich bool   `json:"rich"`
+	}
+	return answerJSON(ctx, c, func(ctx context.Context) (value, error) {
+		field, err := c.tab.Field(ctx, a.Ref)
+		if err != nil {
+			return value{}, err
+		}
+		text, err := c.tab.EditorText(ctx, field)
+		return value{text, field.Editor == "rich"}, err
+	})
+}
+
+func (c *call) downloads(ctx context.Context, _ struct{}) error {
+	list, err := c.pages.Downloads(ctx, c.Group)
+	if err != nil {
+		return err
+	}
+	return c.sayJSON(list)
+}
+
+type imageArgs struct {
+	fieldArgs
+	PNG       bool `json:"png"`
+	MaxWidth  int  `json:"maxWidth" range:"0 16000"`
+	MaxHeight int  `json:"maxHeight" range:"0 16000"`
+}
+
+func (a imageArgs) options() page.ImageOptions {
+	return page.ImageOptions{PNG: a.PNG, MaxWidth: cmp.Or(a.MaxWidth, page.MaxPictureSide), MaxHeight: cmp.Or(a.MaxHeight, page.MaxPictureSide)}
+}
+
+func (a imageArgs) mimeType() string {
+	if a.PNG {
+		return "image/png"
+	}
+	return "image/jpeg"
+}
+
+func (c *call) frame(ctx context.Context, a imageArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		picture, view, err := c.tab.LiveFrame(ctx, a.options())
+		if err == nil {
+			c.show(a.mimeType(), picture)
+			c.result.Meta.Shown = &shownMeta{int(view.Width), int(view.Height)}
+		}
+		return err
+	})
+}
+
+func (c *call) elementImage(ctx context.Context, a imageArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		picture, err := c.tab.ElementImage(ctx, a.Ref, a.options())
+		if err == nil {
+			c.show(a.mimeType(), picture)
+		}
+		return err
+	})
+}
+
+type scrollOnArgs struct {
+	fieldArgs
+	To string `json:"to" required:"true" enum:"down up end start"`
+}
+
+func (c *call) scrollOn(ctx context.Context, a scrollOnArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		moved, err := c.tab.ScrollOn(ctx, a.Ref, a.To)
+		if err == nil && moved {
+			c.say("Scrolled.")
+		} else if err == nil {
+			c.say("There is no further to scroll.")
+		}
+		return err
+	})
+}
+
+func (c *call) cancelUpload(ctx context.Context, _ onTab) error {
+	return c.act(ctx, func(ctx context.Context) (string, error) { return "Closed the file chooser", c.tab.CancelUpload(ctx) })
+}
+
+type searchArgs struct {
+	onTab
+	Text string `json:"text" required:"true"`
+}
+
+func (c *call) search(ctx context.Context, a searchArgs) error {
+	effects, err := c.tab.Search(ctx, a.Text)
+	if err != nil {
+		return fmt.Errorf("the search failed: %w", err)
+	}
+	c.tell(ctx, "Searched", effects)
+	return nil
+}

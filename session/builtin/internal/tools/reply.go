@@ -1,0 +1,171 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cic/session"
+	"cic/session/builtin/internal/page"
+	"cic/session/internal/tree"
+)
+
+// Result is the result of tools/call.
+type Result struct {
+	Content []part `json:"content"`
+	IsError bool   `json:"isError,omitempty"`
+	Meta    meta   `json:"_meta,omitzero"`
+	// Tree is the answer to cic/document.
+	Tree *tree.Wire[json.RawMessage] `json:"structuredContent,omitempty"`
+}
+
+// meta repeats, for programs, what a reply says in words.
+type meta struct {
+	Dialog  *page.Dialog `json:"cic/dialog,omitempty"`
+	Effects effectsMeta  `json:"cic/effects,omitzero"`
+	// StaleRef says that the call did nothing, because its ref is from an earlier document.
+	StaleRef bool `json:"cic/staleRef,omitempty"`
+	// Outcome is "unknown" for a failure after which the action may have taken effect.
+	Outcome string `json:"cic/outcome,omitempty"`
+	// Shown is the size, in CSS pixels, of what a frame shows.
+	Shown *shownMeta `json:"cic/shown,omitempty"`
+}
+
+type shownMeta struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+type effectsMeta struct {
+	URL         string `json:"url,omitempty"`
+	NewTabs     []int  `json:"newTabs,omitempty"`
+	Download    string `json:"download,omitempty"`
+	FileChooser bool   `json:"fileChooser,omitempty"`
+	Password    bool   `json:"password,omitempty"`
+}
+
+type part struct {
+	Type     string    `json:"type"`
+	Text     *string   `json:"text,omitempty"`
+	Data     []byte    `json:"data,omitempty"`
+	MimeType string    `json:"mimeType,omitempty"`
+	Resource *resource `json:"resource,omitempty"`
+}
+
+type resource struct {
+	URI      string `json:"uri"`
+	MimeType string `json:"mimeType"`
+	Blob     []byte `json:"blob"`
+}
+
+func (c *call) say(format string, args ...any) {
+	c.result.Content = append(c.result.Content, part{Type: "text", Text: new(fmt.Sprintf(format, args...))})
+}
+
+func (c *call) sayJSON(value any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	c.say("%s", strings.TrimSpace(text.String()))
+	return err
+}
+
+func (c *call) show(mimeType string, image []byte) {
+	c.result.Content = append(c.result.Content, part{Type: "image", MimeType: mimeType, Data: image})
+}
+
+func (c *call) fail(err error) {
+	dialog, _ := errors.AsType[*page.Dialog](err)
+	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument)}
+	if errors.Is(err, page.ErrUncertain) {
+		c.result.Meta.Outcome = session.Unknown.String()
+	}
+	c.result.IsError = true
+	c.say("%s", sentence(err))
+}
+
+// sentence writes an error as a reply does: with a capital, unless it starts with a name from the arguments.
+func sentence(err error) string {
+	if word, _, _ := strings.Cut(err.Error(), " "); strings.ContainsAny(word, "_[") {
+		return err.Error()
+	}
+	first, size := utf8.DecodeRuneInString(err.Error())
+	return string(unicode.ToUpper(first)) + err.Error()[size:]
+}
+
+func (c *call) addTrailer(ctx context.Context) {
+	read := c.groups.Recent
+	if c.moved {
+		read = c.groups.Read
+	}
+	group, err := read(ctx, c.Group)
+	if err != nil || len(group.Tabs) == 0 && !c.moved {
+		return
+	}
+	trailer := "\n\nTab Context:"
+	if c.tab != nil {
+		trailer += fmt.Sprintf("\n- Executed on tabId: %d", c.info.ID)
+	}
+	trailer += "\n- Available tabs:"
+	for _, tab := range group.Tabs {
+		trailer += fmt.Sprintf("\n  • tabId %d: %q (%q)", tab.ID, tab.Title, tab.Address())
+	}
+	c.say("%s", trailer)
+}
+
+// tell replies with an action's text, if it has any, and its effects.
+func (c *call) tell(ctx context.Context, text string, effects page.Effects) {
+	text = strings.TrimPrefix(strings.Join(append([]string{text}, c.report(ctx, effects)...), "\n"), "\n")
+	if c.say("%s", text); c.afterwards != nil {
+		c.show("image/jpeg", c.afterwards)
+	}
+	c.record(ctx, text)
+}
+
+// report puts effects into words, one a line, and takes in the tabs that were opened.
+func (c *call) report(ctx context.Context, effects page.Effects) (lines []string) {
+	add := func(when bool, format string, args ...any) {
+		if when {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	c.moved = c.moved || effects.URL != "" || effects.NewTabs != nil || effects.Ended != nil
+	add(effects.URL != "", "Navigated to %s", effects.URL)
+	add(effects.StillLoading, "The page is still loading.")
+	add(effects.Download != "", "Started a download: %q", effects.Download)
+	for _, download := range c.tab.NewDownloads(ctx, effects.Download != "") {
+		add(download.State == "complete", "Downloaded %q to %s", download.Name, download.Path)
+		add(download.State == "in_progress", "Downloading %q to %s", download.Name, download.Path)
+		add(download.State == "interrupted", "The download of %q failed", download.Name)
+	}
+	add(effects.WantsFile, chooserOpen)
+	for _, id := range effects.NewTabs {
+		err := c.groups.Claim(ctx, c.Group, id)
+		add(err == nil, "Opened a new tab (tab ID %d)", id)
+		add(err != nil, "Opened a new tab (tab ID %d), which could not join the group: %v", id, err)
+	}
+	for _, text := range effects.ConsoleErrors {
+		add(true, "Console error: %q", text)
+	}
+	for _, text := range effects.FailedRequests {
+		add(true, "Failed request: %s", text)
+	}
+	add(effects.Dialog != nil, "%v", effects.Dialog)
+	add(effects.Ended != nil, "Afterwards, %v.", effects.Ended)
+	c.result.Meta.Dialog = effects.Dialog
+	c.result.Meta.Effects = effectsMeta{effects.URL, effects.NewTabs, effects.Download, effects.WantsFile, c.password}
+	return lines
+}
+
+// count writes "1 request" or "2 requests".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
