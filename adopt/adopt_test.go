@@ -47,7 +47,8 @@ func (s *scripted) Call(ctx context.Context, call session.Call) (*session.Result
 		s.calls = append(s.calls, "create")
 	case call.Tool != "tabs_context_mcp":
 		s.calls = append(s.calls, fmt.Sprint(call.Tool, " ", args.TabID))
-		if s.failProbe[args.TabID]--; s.failProbe[args.TabID] >= 0 {
+		s.failProbe[args.TabID]--
+		if s.failProbe[args.TabID] >= 0 {
 			return nil, session.ToolError.Errorf("Permission denied by user")
 		}
 	case s.read == len(s.snapshots) || slices.Equal(s.snapshots[s.read], stalled):

@@ -32,7 +32,8 @@ func newStage(variables ...string) (*stage, error) {
 		return nil, err
 	}
 	s := &stage{env: append(os.Environ(), variables...)}
-	if s.dir, err = os.MkdirTemp("", "cic-demo"); err != nil {
+	s.dir, err = os.MkdirTemp("", "cic-demo")
+	if err != nil {
 		return nil, err
 	}
 	s.env = append(s.env, Variable+"=1", "PATH="+s.dir+string(os.PathListSeparator)+s.path())

@@ -71,7 +71,8 @@ func openCast(ctx context.Context, path string, o Options) (*film, error) {
 			base.Theme = theme
 		}
 	}
-	if f.window.Look, err = o.apply(base); err == nil && f.redactor.Active() {
+	f.window.Look, err = o.apply(base)
+	if err == nil && f.redactor.Active() {
 		err = f.eachFrame(ctx, nil, func(time.Duration, *screen.Frame) error { return nil }) // the redactor's first pass
 	}
 	if err != nil {
@@ -127,7 +128,8 @@ func (f *film) eachFrame(ctx context.Context, progress func(float64), visit func
 	}
 	done := 0
 	err := f.eachEvent(func(event cast.Event) error {
-		if done++; event.Kind != cast.Output && event.Kind != cast.Resize && event.Kind != cast.Marker {
+		done++
+		if event.Kind != cast.Output && event.Kind != cast.Resize && event.Kind != cast.Marker {
 			return nil
 		}
 		tell(progress, float64(done)/float64(max(done, f.events)))

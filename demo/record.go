@@ -45,11 +45,13 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	columns, rows := sizeOf(display)
 	live := &liveSession{display: display, transcript: tape.Transcript{Columns: columns, Rows: rows, Command: command, Redact: o.Redact}}
 	live.passwordPrompt = regexp.MustCompile(`(?i)\b(password|passphrase|passcode|pin)\b[^:]*:[ *•]*$`)
-	if live.child, err = startChild(cmd, columns, rows); err != nil {
+	live.child, err = startChild(cmd, columns, rows)
+	if err != nil {
 		return 0, err
 	}
 	// The person's terminal answers the program's queries, so the emulator must not.
-	if live.take, err = startTake(columns, rows, l, o, o.redactor(), io.Discard); err != nil {
+	live.take, err = startTake(columns, rows, l, o, o.redactor(), io.Discard)
+	if err != nil {
 		live.child.watch(io.Discard)
 		live.child.stop()
 		return 0, err

@@ -57,7 +57,8 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 	r := &Recorder{file: file, redactor: redactor, start: time.Now()}
 	header := cast.Header{Columns: columns, Rows: rows, Timestamp: r.start.Unix(), Title: redactor.Text(l.Title), Theme: l.Theme.Cast()}
 	var err error
-	if r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header); err != nil {
+	r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header)
+	if err != nil {
 		_ = file.Close()
 		return nil, err
 	}
@@ -120,7 +121,8 @@ func (r *Recorder) save() {
 // setHidden stops or restarts the recording and its clock.
 func (r *Recorder) setHidden(hidden bool) error {
 	return r.locked(func() {
-		if r.save(); hidden {
+		r.save()
+		if hidden {
 			r.hiddenSince = cmp.Or(r.hiddenSince, time.Now())
 		} else if !r.hiddenSince.IsZero() {
 			r.start, r.hiddenSince = r.start.Add(time.Since(r.hiddenSince)), time.Time{}
@@ -141,7 +143,8 @@ func (r *Recorder) setCaption(text string) error {
 func (r *Recorder) finish() error {
 	return r.locked(func() {
 		r.timer.Stop()
-		if r.save(); r.err == nil {
+		r.save()
+		if r.err == nil {
 			r.err = r.cast.Finish(r.elapsed())
 		}
 		r.terminal.Close()

@@ -70,11 +70,13 @@ func (f *film) render(ctx context.Context, o Options) error {
 	files, sinks := make([]*outfile.Whole, len(o.Outputs)), make([]sink, len(o.Outputs))
 	for i, path := range o.Outputs {
 		var err error
-		if files[i], err = outfile.Create(path); err != nil {
+		files[i], err = outfile.Create(path)
+		if err != nil {
 			return err
 		}
 		defer files[i].Discard()
-		if sinks[i], err = f.newSink(files[i], formatOf(path)); err != nil {
+		sinks[i], err = f.newSink(files[i], formatOf(path))
+		if err != nil {
 			return outfile.Explain(path, err)
 		}
 	}
@@ -94,7 +96,8 @@ func (f *film) render(ctx context.Context, o Options) error {
 	}
 	f.close() // Windows cannot replace a file that is open, and the cast may be an output too
 	for i := 0; i < len(files) && err == nil; i++ {
-		if err = files[i].Commit(); err == nil {
+		err = files[i].Commit()
+		if err == nil {
 			tell(o.Wrote, o.Outputs[i])
 		}
 	}

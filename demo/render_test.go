@@ -144,7 +144,8 @@ func TestSVGKeepsAnyTextAsText(t *testing.T) {
 			texts = append(texts, string(text))
 		}
 		element, _ := token.(xml.StartElement)
-		if inText = element.Name.Local == "text"; element.Name.Local == "animate" {
+		inText = element.Name.Local == "text"
+		if element.Name.Local == "animate" {
 			times = append(times, element.Attr[len(element.Attr)-1].Value)
 		}
 	}

@@ -44,19 +44,23 @@ func Run(ctx context.Context, path string, o Options) error {
 	if err != nil {
 		return InputError{fmt.Errorf("%s: the shell cannot be used: %w", path, err)}
 	}
-	if script.Look, err = o.apply(script.Look); err != nil {
+	script.Look, err = o.apply(script.Look)
+	if err != nil {
 		return err
 	}
-	if o.Outputs, err = prepare(script, s, o.Outputs); err != nil {
+	o.Outputs, err = prepare(script, s, o.Outputs)
+	if err != nil {
 		return err
 	}
 	o.Redact, o.Speed = slices.Concat(o.Redact, script.Redact), cmp.Or(o.Speed, script.Speed)
 
 	r := &runner{ctx: ctx}
-	if r.child, err = startChild(shell, script.Columns, script.Rows); err != nil {
+	r.child, err = startChild(shell, script.Columns, script.Rows)
+	if err != nil {
 		return err
 	}
-	if r.take, err = startTake(script.Columns, script.Rows, script.Look, o, o.redactor(script.Env...), r.child.pty); err != nil {
+	r.take, err = startTake(script.Columns, script.Rows, script.Look, o, o.redactor(script.Env...), r.child.pty)
+	if err != nil {
 		r.child.watch(io.Discard)
 		r.child.stop()
 		return err
@@ -201,7 +205,8 @@ func (r *runner) press(key string, pause time.Duration) error {
 	if _, err := r.child.pty.WriteString(key); err != nil {
 		return r.failure("the program takes no more keys")
 	}
-	if r.lastKey = time.Now(); key == "\x1b" {
+	r.lastKey = time.Now()
+	if key == "\x1b" {
 		pause = max(pause, escapePause)
 	}
 	return sleep(r.ctx, pause)

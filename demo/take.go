@@ -51,7 +51,8 @@ func (r *Recorder) redactEarlierFrames() error {
 	defer f.close()
 	f.window.Look = look.Standard()
 	f.window.Title = f.header.Title
-	if f.window.Theme, err = look.FromCast(*f.header.Theme); err != nil {
+	f.window.Theme, err = look.FromCast(*f.header.Theme)
+	if err != nil {
 		return err
 	}
 	return f.render(context.Background(), Options{Outputs: []string{r.file.Name()}})

@@ -58,7 +58,8 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 	}
 	raw, err := s.exchange(ctx, call)
 	if err == nil {
-		if err = read(raw); err != nil {
+		err = read(raw)
+		if err != nil {
 			err = Unknown.Errorf("%w: %w", ErrUnusable, err)
 		}
 	}
@@ -143,7 +144,8 @@ func (s *Session) writeLoop() {
 			if out.request == nil {
 				continue
 			}
-			if out.request.tried = true; err != nil {
+			out.request.tried = true
+			if err != nil {
 				out.request.settle(answer{err: OutcomeOf(err).Errorf("cannot write to the bridge: %w", err)})
 			}
 		}

@@ -83,7 +83,8 @@ func ParseResult(raw json.RawMessage) (*Result, error) {
 		Structured json.RawMessage `json:"structuredContent"`
 		Meta       json.RawMessage `json:"_meta"`
 	}
-	if _ = fastjson.Unmarshal(raw, &members); members.Content == nil { // a part of the wrong type is left empty
+	_ = fastjson.Unmarshal(raw, &members)
+	if members.Content == nil { // a part of the wrong type is left empty
 		return nil, errors.New("the result has no content array")
 	}
 	result := &Result{Raw: raw, Structured: members.Structured, Meta: asObject(members.Meta)}
@@ -106,7 +107,8 @@ func ParseResult(raw json.RawMessage) (*Result, error) {
 
 func parsePart(members object) (Part, error) {
 	var part Part
-	if part.Type, _ = members.text("type"); part.Type == "" {
+	part.Type, _ = members.text("type")
+	if part.Type == "" {
 		return part, errors.New("has no type")
 	}
 	dataKey := "data"
@@ -114,7 +116,8 @@ func parsePart(members object) (Part, error) {
 		members, dataKey = asObject(members["resource"]), "blob"
 	}
 	var hasText bool
-	if part.Text, hasText = members.text("text"); part.Type == "text" && !hasText {
+	part.Text, hasText = members.text("text")
+	if part.Type == "text" && !hasText {
 		return part, errors.New("is a text part without text")
 	}
 	part.Data, _ = members.text(dataKey)
@@ -134,10 +137,12 @@ func ParseTools(raw json.RawMessage) (tools []Tool, cursor string, err error) {
 	for i, entry := range entries {
 		members := asObject(entry)
 		tool := Tool{Raw: entry, InputSchema: members["inputSchema"], Annotations: members["annotations"]}
-		if tool.Name, _ = members.text("name"); tool.Name == "" {
+		tool.Name, _ = members.text("name")
+		if tool.Name == "" {
 			return nil, "", fmt.Errorf("tool %d has no name", i)
 		}
-		if tool.Description, ok = members.text("description"); !ok && members["description"] != nil {
+		tool.Description, ok = members.text("description")
+		if !ok && members["description"] != nil {
 			return nil, "", fmt.Errorf("the description of tool %q is not a string", tool.Name)
 		}
 		tools = append(tools, tool)

@@ -236,7 +236,8 @@ func TestServerRequestsAndNotifications(t *testing.T) {
 	if err != nil || len(tools) != 2 || tools[1].Description != "Second." {
 		t.Errorf("tools: %v, %v", tools, err)
 	}
-	if _ = s.Close(); stderr.text != "child is up\n" || s.Server().Name != "child" {
+	_ = s.Close()
+	if stderr.text != "child is up\n" || s.Server().Name != "child" {
 		t.Errorf("stderr %q, server %v", stderr.text, s.Server())
 	}
 }
@@ -282,7 +283,8 @@ func pipeServer(t *testing.T) (*Session, <-chan incoming, io.Writer) {
 	go func() {
 		for lines := bufio.NewScanner(theirs); lines.Scan(); {
 			var in incoming
-			if _ = json.Unmarshal(lines.Bytes(), &in); in.Method == "initialize" {
+			_ = json.Unmarshal(lines.Bytes(), &in)
+			if in.Method == "initialize" {
 				_, _ = io.WriteString(theirs, reply(in.ID, greeting))
 			} else if in.Method == "tools/call" {
 				calls <- in
@@ -301,7 +303,8 @@ func TestPersonGoesAheadOfQueuedPolls(t *testing.T) {
 		}
 		var order []string
 		for range 5 {
-			if synctest.Wait(); len(calls) != 1 {
+			synctest.Wait()
+			if len(calls) != 1 {
 				t.Fatalf("%d calls are in flight", len(calls))
 			}
 			in := <-calls

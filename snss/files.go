@@ -77,7 +77,8 @@ func seriesIn(dir string, entries []fs.DirEntry, prefix string) series {
 		info, err := os.Stat(path)
 		if err != nil {
 			// A locked file still has its directory entry.
-			if info, err = entry.Info(); err != nil {
+			info, err = entry.Info()
+			if err != nil {
 				continue
 			}
 		}

@@ -65,7 +65,8 @@ func heldInSandbox(innerPID int) []fs.FileInfo {
 	for _, dir := range processes {
 		status, _ := os.ReadFile(dir + "/status")
 		_, pids, _ := bytes.Cut(status, []byte("\nNSpid:"))
-		if pids, _, _ = bytes.Cut(pids, []byte("\n")); bytes.HasSuffix(pids, suffix) {
+		pids, _, _ = bytes.Cut(pids, []byte("\n"))
+		if bytes.HasSuffix(pids, suffix) {
 			files, _ := heldBy(dir)
 			held = append(held, files...)
 		}

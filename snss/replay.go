@@ -133,7 +133,8 @@ func (r *replay) tab(id int64) *tabState {
 	if r.recent != nil && r.recent.id == id {
 		return r.recent
 	}
-	if r.recent = r.tabs[id]; r.recent == nil {
+	r.recent = r.tabs[id]
+	if r.recent == nil {
 		r.recent = &tabState{id: id, position: -1, current: -1}
 		r.tabs[id] = r.recent
 	}

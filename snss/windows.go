@@ -61,7 +61,8 @@ func (r *replay) page(id int64) (url, title string) {
 	record := tab.latest
 	if at := tab.entries[min(place, len(tab.entries)-1)].at; at != tab.latestAt {
 		var err error
-		if record, err = r.records.reread(at); err != nil {
+		record, err = r.records.reread(at)
+		if err != nil {
 			r.note(errDamaged)
 			return "", ""
 		}

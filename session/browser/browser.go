@@ -111,7 +111,8 @@ func (b *Browser) do(ctx context.Context, action Action) (Report, error) {
 	var err error
 	for _, call := range calls {
 		call.Poll, call.Private, call.Reads = action.Poll, action.Private, action.Verb.onlyReads()
-		if result, err = b.caller.Call(ctx, call); err != nil {
+		result, err = b.caller.Call(ctx, call)
+		if err != nil {
 			break
 		}
 	}

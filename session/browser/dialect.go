@@ -147,7 +147,8 @@ func keyParts(chord string) []string {
 func lineEntries(text string, read func(line string) (Entry, bool)) []Entry {
 	var entries []Entry
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			if entry, ok := read(line); ok {
 				entries = append(entries, entry)
 			}

@@ -69,7 +69,8 @@ func (extensionUse) vocabulary() vocabulary {
 
 func (extensionUse) calls(a Action) []session.Call {
 	onTab := func(tool string, arguments args) []session.Call {
-		if arguments["target"] = (args{"tab": a.Tab}); a.Ref != "" {
+		arguments["target"] = (args{"tab": a.Tab})
+		if a.Ref != "" {
 			arguments["locator"] = args{"ref": a.Ref}
 		}
 		return one(tool, arguments)

@@ -144,7 +144,8 @@ func (l *lifter) weave(n *dom.Node, children []*dom.Node) (woven []*dom.Node) {
 	}
 	rest := n.Name
 	say := func(text string) {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			woven = append(woven, &dom.Node{Text: text, Style: n.Style, Details: new(dom.Details)})
 		}
 	}

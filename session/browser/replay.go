@@ -35,7 +35,8 @@ func (p Page) Locate(ref string) *Locator {
 func (p Page) Find(l Locator) string {
 	for _, e := range p.Elements {
 		if e.Role == l.Role && e.Name == l.Name {
-			if l.Index--; l.Index < 0 {
+			l.Index--
+			if l.Index < 0 {
 				return e.Ref
 			}
 		}

@@ -88,7 +88,8 @@ func (b *Browser) Open(ctx context.Context, url string, private bool) (int64, Re
 	var id int64
 	// The built-in bridge makes the group with its first tab. Sharing a blank one would mix up clients that start at once.
 	if len(group) == 0 && b.Grouped() && !b.traits().opensAtURL && !b.traits().makesGroup {
-		if group, err = b.EnsureGroup(ctx); err != nil {
+		group, err = b.EnsureGroup(ctx)
+		if err != nil {
 			return 0, Report{}, err
 		}
 		// Anything but one blank tab means that someone else opened the group just before us.
@@ -102,7 +103,8 @@ func (b *Browser) Open(ctx context.Context, url string, private bool) (int64, Re
 			return 0, report, err
 		}
 		var named bool
-		if id, named = b.dialect.created(report.Text); !named {
+		id, named = b.dialect.created(report.Text)
+		if !named {
 			return 0, report, session.Unknown.Errorf("%w: a tab was made, but the reply has no id for it", session.ErrUnusable)
 		}
 		if b.traits().opensAtURL {

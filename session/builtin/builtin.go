@@ -55,7 +55,8 @@ func Main(args []string) (exit int, handled bool) {
 		err = host.Run(site, args[4], os.Stdin, os.Stdout)
 	case len(args) == 2 && args[0] == keeper.Command:
 		var spec keeper.Spec
-		if err = json.Unmarshal([]byte(args[1]), &spec); err == nil {
+		err = json.Unmarshal([]byte(args[1]), &spec)
+		if err == nil {
 			err = keeper.Run(spec)
 		}
 	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"):
@@ -84,7 +85,8 @@ func greet(ctx context.Context, cfg Config, site install.Site, socket string, un
 		return nil, err
 	}
 	greeting.Purpose = endpoint.Retire
-	if conn, _, err = cfg.dir().Greet(ctx, socket, greeting); err == nil {
+	conn, _, err = cfg.dir().Greet(ctx, socket, greeting)
+	if err == nil {
 		conn.Close()
 	}
 	return nil, errReplacing

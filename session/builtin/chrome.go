@@ -120,7 +120,8 @@ func RemoveSetup(ctx context.Context, cfg Config) (browsers []string, err error)
 	var failures []error
 	for _, browser := range install.Known() {
 		had, err := site.Unregister(browser)
-		if failures = append(failures, err); had && err == nil {
+		failures = append(failures, err)
+		if had && err == nil {
 			browsers = append(browsers, browser.Name)
 		}
 	}

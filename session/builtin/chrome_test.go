@@ -65,7 +65,8 @@ func (b *usersBrowser) call(session, method string, params args, result any) {
 			ID     int
 			Result any
 		}{Result: result}
-		if check(b, json.Unmarshal(raw[:len(raw)-1], &reply)); reply.ID == b.lastID {
+		check(b, json.Unmarshal(raw[:len(raw)-1], &reply))
+		if reply.ID == b.lastID {
 			return
 		}
 	}
@@ -195,7 +196,8 @@ func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {
 		},
 		"meeting a newer cic": func() {
 			conn, welcome, err := cfg.dir().Greet(t.Context(), socket, endpoint.Greeting{Purpose: endpoint.Retire, Version: newer})
-			if check(t, err); !welcome.Outdated {
+			check(t, err)
+			if !welcome.Outdated {
 				t.Fatal("the host does not know that it is outdated")
 			}
 			conn.Close()
@@ -203,7 +205,8 @@ func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {
 		},
 	} {
 		before, tab := hostOf(t, cfg, socket), c.tab
-		if harm(); hostOf(t, cfg, socket) == before {
+		harm()
+		if hostOf(t, cfg, socket) == before {
 			t.Errorf("%s left the same host", what)
 		}
 		c = connect(t, DialChrome, cfg)

@@ -149,7 +149,8 @@ func (c *client) receive(result any) int {
 		Result any
 		Error  struct{ Code int }
 	}{Result: result}
-	if check(c, json.Unmarshal(line, &response)); response.ID != c.lastID && response.ID != 0 {
+	check(c, json.Unmarshal(line, &response))
+	if response.ID != c.lastID && response.ID != 0 {
 		c.Fatalf("request %d was answered with %.300s", c.lastID, line)
 	}
 	return response.Error.Code

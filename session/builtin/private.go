@@ -67,7 +67,8 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 			return conn, nil
 		}
 		if ended == nil && ctx.Err() == nil && !cfg.dir().Answers(endpoint.Keeper) {
-			if ended, err = spawnKeeper(cfg); err != nil {
+			ended, err = spawnKeeper(cfg)
+			if err != nil {
 				return nil, err
 			}
 		}

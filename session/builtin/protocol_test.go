@@ -25,11 +25,13 @@ func TestAnIndependentMCPClient(t *testing.T) {
 	listed, err := session.ListTools(t.Context(), nil)
 	check(t, err)
 	var offline mcp.ListToolsResult
-	if check(t, json.Unmarshal(ToolList(), &offline)); !reflect.DeepEqual(listed.Tools, offline.Tools) {
+	check(t, json.Unmarshal(ToolList(), &offline))
+	if !reflect.DeepEqual(listed.Tools, offline.Tools) {
 		t.Error("ToolList differs from tools/list")
 	}
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "tabs_create_mcp"})
-	if check(t, err); result.IsError || !strings.HasPrefix(result.Content[0].(*mcp.TextContent).Text, "Created new tab.") {
+	check(t, err)
+	if result.IsError || !strings.HasPrefix(result.Content[0].(*mcp.TextContent).Text, "Created new tab.") {
 		t.Errorf("%+v", result.Content[0])
 	}
 }
@@ -56,7 +58,8 @@ func TestBadRequests(t *testing.T) {
 	c.lacks(string(ToolList()), `"cic/`)
 	c.send("resources/list", nil)
 	_, err := fmt.Fprint(c.conn, "noise\r\n")
-	if check(t, err); c.receive(nil) != -32601 || c.receive(nil) != -32700 {
+	check(t, err)
+	if c.receive(nil) != -32601 || c.receive(nil) != -32700 {
 		t.Error("wrong error codes")
 	}
 	c.is("1", "1")

@@ -18,7 +18,8 @@ func words(text string) (all []string, closed bool) {
 			all, text = append(all, word), text[len(word):]
 			continue
 		}
-		if value, text, closed = enclosed(text[len(key)+1:]); !closed {
+		value, text, closed = enclosed(text[len(key)+1:])
+		if !closed {
 			return nil, false
 		}
 		all = append(all, key+"="+value)

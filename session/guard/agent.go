@@ -98,7 +98,8 @@ func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) 
 	field := g.fields.recall(r)
 	if b.Lacks(browser.ReadField) == "" {
 		var err error
-		if field, err = b.Field(ctx, r.Tab, r.fieldRef()); err != nil {
+		field, err = b.Field(ctx, r.Tab, r.fieldRef())
+		if err != nil {
 			return refuse("the field's type cannot be learned: %v", err)
 		}
 	}

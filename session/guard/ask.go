@@ -53,7 +53,8 @@ func (g *Guard) askPerson(ctx context.Context, r *request, v verdict) error {
 	if err != nil {
 		return refuse("%s asks a person about %s, and %v", v.rule, r.name(), err)
 	}
-	if g.granted[v.rule] = answer; answer == Deny {
+	g.granted[v.rule] = answer
+	if answer == Deny {
 		return refuse("%s asks a person about %s, and the answer was no", v.rule, r.name())
 	}
 	if !r.located {

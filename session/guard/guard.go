@@ -141,7 +141,8 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	call, err := g.admit(ctx, r)
 	entry := g.entry(r)
 	if err == nil && !call.Poll {
-		if err = g.audit.write(entry); err != nil {
+		err = g.audit.write(entry)
+		if err != nil {
 			return nil, session.NotSent.Errorf("the audit log cannot be written, so nothing was sent: %w", err)
 		}
 	}
@@ -258,7 +259,8 @@ func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, e
 		return result, err
 	}
 	return cleaned(result, err, func(text string) string {
-		if text = g.secrets.scrub(text); g.Agent {
+		text = g.secrets.scrub(text)
+		if g.Agent {
 			text = g.masker().mask(text)
 		}
 		return text

@@ -25,7 +25,8 @@ type echoing struct {
 }
 
 func (e *echoing) Call(_ context.Context, call session.Call) (*session.Result, error) {
-	if e.calls = append(e.calls, call.Tool); e.onCall != nil {
+	e.calls = append(e.calls, call.Tool)
+	if e.onCall != nil {
 		e.onCall()
 	}
 	switch {
@@ -252,7 +253,8 @@ func TestWritersDoNotMixTheirLines(t *testing.T) {
 			}
 		})
 	}
-	if writers.Wait(); len(entries(t, home)) != 400 {
+	writers.Wait()
+	if len(entries(t, home)) != 400 {
 		t.Errorf("%d lines can be read", len(entries(t, home)))
 	}
 }

@@ -20,7 +20,8 @@ func (g *Guard) review(ctx context.Context, r *request, result *session.Result) 
 		if len(g.seen) > 1000 {
 			clear(g.seen)
 		}
-		if g.seen[r.Tab] = address.Host; g.offLimits(landed) && !result.IsError {
+		g.seen[r.Tab] = address.Host
+		if g.offLimits(landed) && !result.IsError {
 			return errOffLimits
 		}
 	}

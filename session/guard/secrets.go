@@ -102,7 +102,8 @@ func (s Secret) fetch(ctx context.Context) (string, error) {
 	out, err := cmd.Output()
 	// Password stores put the secret on the first line, and notes after it.
 	line, _, _ := strings.Cut(string(out), "\n")
-	if line = strings.TrimSuffix(line, "\r"); err != nil || line == "" {
+	line = strings.TrimSuffix(line, "\r")
+	if err != nil || line == "" {
 		return "", fmt.Errorf("%s: %w", s.Command[0], cmp.Or(err, errors.New("it printed nothing")))
 	}
 	return line, nil
@@ -145,7 +146,8 @@ func (g *Guard) resolve(ctx context.Context, b *browser.Browser, r *request, nam
 	if err != nil {
 		return "", refuse("secret %s cannot be read: %v", name, err)
 	}
-	if g.secrets.learn(name, value); secret.Env == "" {
+	g.secrets.learn(name, value)
+	if secret.Env == "" {
 		// The command may have waited for a passphrase, and the tab moved on meanwhile.
 		err = g.checkSecretSite(ctx, b, r, name)
 	}
@@ -158,7 +160,8 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *requ
 	// A field may sit in a frame of another site.
 	if err == nil && b.Lacks(browser.ReadField) == "" {
 		var field browser.Field
-		if field, err = b.Field(ctx, r.Tab, r.fieldRef()); err == nil && !strings.HasPrefix(field.URL, "about:") {
+		field, err = b.Field(ctx, r.Tab, r.fieldRef())
+		if err == nil && !strings.HasPrefix(field.URL, "about:") {
 			frame, _ := site.Parse(field.URL)
 			now.hosts = append(now.hosts, frame.Host)
 		}
@@ -167,7 +170,8 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *requ
 		return refuse("secret %s is tied to its sites, and the site cannot be learned: %v", name, err)
 	}
 	sites := g.Policy.Secrets[name].Sites
-	if r.hosts = slices.Compact(slices.Clone(now.hosts)); now.hosts == nil || slices.ContainsFunc(now.hosts, func(host string) bool { return !site.Matches(sites, host) }) {
+	r.hosts = slices.Compact(slices.Clone(now.hosts))
+	if now.hosts == nil || slices.ContainsFunc(now.hosts, func(host string) bool { return !site.Matches(sites, host) }) {
 		return refuse("secret %s may be typed only into %s", name, strings.Join(sites, ", "))
 	}
 	return nil

@@ -40,7 +40,8 @@ func ShortURL(url string) string {
 	if !found || strings.ContainsAny(scheme, "/?#") {
 		return before(url, "?#")
 	}
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "http", "https", "chrome", "chrome-extension", "file", "about":
 	case "data":
 		mediaType := before(rest, ";,?#")

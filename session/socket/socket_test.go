@@ -60,7 +60,8 @@ func connect(t *testing.T) *host {
 		t.Fatal(err)
 	}
 	h := &host{t: t, warnings: warnings, transport: transport}
-	if h.conn, err = listener.Accept(); err == nil {
+	h.conn, err = listener.Accept()
+	if err == nil {
 		h.session, err = session.Open(t.Context(), transport, session.Options{})
 	}
 	if err != nil {
@@ -81,7 +82,8 @@ func (h *host) call(frames ...string) (*session.Result, error) {
 				UseID string `json:"tool_use_id"`
 			}
 		}
-		if _ = json.Unmarshal(payload, &request); frames == nil {
+		_ = json.Unmarshal(payload, &request)
+		if frames == nil {
 			giveUp()
 		}
 		for _, text := range frames {
@@ -115,7 +117,8 @@ func TestASharedSocketWithoutIDsGivesUnknownOutcomes(t *testing.T) {
 	}
 	_ = frame.Write(h.conn, []byte(anonymous))
 	warning := make([]byte, 200)
-	if _, _ = h.warnings.Read(warning); !strings.Contains(string(warning), "another client shares") {
+	_, _ = h.warnings.Read(warning)
+	if !strings.Contains(string(warning), "another client shares") {
 		t.Errorf("the warning is %q", warning)
 	}
 	if result, err := h.call(anonymous); result != nil || session.OutcomeOf(err) != session.Unknown {
@@ -160,7 +163,8 @@ func TestASocketThatOthersCouldReachIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	// Only root can give a file away.
-	if _ = os.Chmod(directory, 0o700); os.Chown(filepath.Join(directory, "1.sock"), os.Getuid()+1, -1) == nil {
+	_ = os.Chmod(directory, 0o700)
+	if os.Chown(filepath.Join(directory, "1.sock"), os.Getuid()+1, -1) == nil {
 		if _, err := Dial(t.Context(), nil, nil); err == nil || !strings.Contains(err.Error(), "another user") {
 			t.Errorf("got %v", err)
 		}

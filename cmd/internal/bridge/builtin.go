@@ -27,7 +27,8 @@ func chromeRunning(cfg config.Config) bool { return builtin.ChromeRunning(Builti
 
 func dialBuiltin(ctx context.Context, cfg config.Config, name, group string) (session.Transport, error) {
 	settings, dial := Builtin(cfg.Paths), builtin.DialChrome
-	if settings.Group = group; name == Private {
+	settings.Group = group
+	if name == Private {
 		dial = builtin.DialPrivate
 	}
 	conn, err := dial(ctx, settings)

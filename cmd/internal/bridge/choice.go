@@ -52,7 +52,8 @@ func Choose(cfg config.Config, name, command string) (Choice, error) {
 	if name == "" && os.Getenv("CIC_CLAUDE_BIN") != "" {
 		name = Claude
 	}
-	if name = cmp.Or(name, cfg.Bridge); name != "" {
+	name = cmp.Or(name, cfg.Bridge)
+	if name != "" {
 		return Named(cfg, name)
 	}
 	if chromeRunning(cfg) {

@@ -84,7 +84,8 @@ func readToolRequest(ctx context.Context, args []string) (request toolRequest, e
 	case len(args) > 1:
 		err = fmt.Errorf("unexpected argument %q; JSON goes in quotes, as one word", args[1])
 	case args[0] == "-":
-		if request.object, err = console.ReadAll(ctx, os.Stdin); ctx.Err() != nil {
+		request.object, err = console.ReadAll(ctx, os.Stdin)
+		if ctx.Err() != nil {
 			err = signalExit(ctx)
 		} else if err == nil {
 			err = checkObject(request.object)

@@ -39,7 +39,8 @@ func cockpitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if options.AdoptInterval, err = adoptInterval(); err != nil {
+			options.AdoptInterval, err = adoptInterval()
+			if err != nil {
 				return err
 			}
 			if err := places.check(); err != nil {

@@ -63,7 +63,8 @@ func reportExit(err error, asJSON bool) int {
 	if asJSON {
 		surviveClosedPipe()
 		out := console.Stdout()
-		if console.JSON(out, exit.record()); out.Err() == nil {
+		console.JSON(out, exit.record())
+		if out.Err() == nil {
 			return exit.code
 		}
 	}

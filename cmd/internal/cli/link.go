@@ -35,7 +35,8 @@ const usualTimeout = 30 * time.Second
 
 // choose picks the bridge, and starts nothing.
 func (l *link) choose() (err error) {
-	if l.cfg, l.choice, err = l.flags.choose(); err == nil && l.choice.FellThrough {
+	l.cfg, l.choice, err = l.flags.choose()
+	if err == nil && l.choice.FellThrough {
 		console.Note("no other bridge was found, so this uses the private browser, which has its own profile and sign-ins")
 	}
 	return err

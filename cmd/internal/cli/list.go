@@ -40,7 +40,8 @@ func printTools(tools []session.Tool, asJSON bool) error {
 	out := console.Stdout()
 	entries := make([]json.RawMessage, len(tools))
 	for i, tool := range tools {
-		if entries[i] = tool.Raw; !asJSON {
+		entries[i] = tool.Raw
+		if !asJSON {
 			out.Line("- " + tool.Name + " :: " + toolSummary(tool))
 		}
 	}

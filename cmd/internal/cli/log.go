@@ -81,7 +81,8 @@ func (f logFlags) print(reader *guard.AuditReader) error {
 	out := console.Stdout()
 	var tail []guard.Entry
 	show := func(entry guard.Entry) {
-		if f.printEntry(out, entry); out.Closed() {
+		f.printEntry(out, entry)
+		if out.Closed() {
 			stop()
 		}
 	}
@@ -96,7 +97,8 @@ func (f logFlags) print(reader *guard.AuditReader) error {
 	}
 	unfinished := map[string]guard.Entry{}
 	err := reader.Read(func(entry guard.Entry) {
-		if unfinished[entry.ID] = entry; entry.Outcome != "" {
+		unfinished[entry.ID] = entry
+		if entry.Outcome != "" {
 			delete(unfinished, entry.ID)
 			take(entry)
 		}
@@ -107,7 +109,8 @@ func (f logFlags) print(reader *guard.AuditReader) error {
 	for _, entry := range tail {
 		show(entry)
 	}
-	if f.last = 0; err == nil && f.follow {
+	f.last = 0
+	if err == nil && f.follow {
 		err = reader.Follow(ctx, func(entry guard.Entry) {
 			if entry.Outcome != "" {
 				take(entry)

@@ -65,7 +65,8 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {
 	options = serve.Options{Version: buildVersion(), Bridge: onDisk}
-	if options.Filter, err = serve.NewFilter(f.include, f.exclude); err != nil {
+	options.Filter, err = serve.NewFilter(f.include, f.exclude)
+	if err != nil {
 		return options, err
 	}
 	if err := f.places.check(); err != nil {

@@ -84,7 +84,8 @@ func answerLines(ctx context.Context, player *replay.Player, out *console.Output
 // answerLine returns an error only when the session must end.
 func answerLine(ctx context.Context, player *replay.Player, out *console.Output, line []byte) error {
 	// Files joined together have a byte-order mark at the start of each.
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) == 0 {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	if len(line) == 0 {
 		return nil
 	}
 	id, call, hints, err := parseSessionLine(line)
@@ -132,13 +133,15 @@ func parseSessionLine(line []byte) (id json.RawMessage, call session.Call, hints
 	if err := json.Unmarshal(line, &members); err != nil {
 		return nil, call, nil, fmt.Errorf("the line is not valid JSON: %w", err)
 	}
-	if id = members["id"]; id == nil {
+	id = members["id"]
+	if id == nil {
 		return nil, call, nil, errors.New(`the line has no "id"`)
 	}
 	if json.Unmarshal(members["tool"], &call.Tool) != nil || call.Tool == "" {
 		return id, call, nil, errors.New(`"tool" must be the name of a tool`)
 	}
-	if call.Args = members["arguments"]; call.Args != nil && call.Args[0] != '{' {
+	call.Args = members["arguments"]
+	if call.Args != nil && call.Args[0] != '{' {
 		return id, call, nil, errors.New(`"arguments" must be a JSON object`)
 	}
 	var timeout seconds

@@ -63,7 +63,8 @@ func runShell(l *link) error {
 
 	connecting, done := sh.Interruptible()
 	conn, err := l.connect(connecting, sh.Stderr(), sh.ForgetTools)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return exitWith(err)
 	}
 	defer conn.Close()

@@ -42,7 +42,8 @@ in the group, and when the group cannot be read. Arguments and exit codes are th
 			}
 			ctx := untilSignal(os.Interrupt)
 			run.url = args[0]
-			if run.request, err = readToolRequest(ctx, args[1:]); err != nil {
+			run.request, err = readToolRequest(ctx, args[1:])
+			if err != nil {
 				return err
 			}
 			if err := run.refuseKey("tabId"); err != nil {

@@ -36,10 +36,12 @@ func directories() (configDir, stateDir string, err error) {
 		home, err = filepath.Abs(home)
 		return home, home, err
 	}
-	if configDir, err = os.UserConfigDir(); err != nil {
+	configDir, err = os.UserConfigDir()
+	if err != nil {
 		return "", "", err
 	}
-	switch stateDir = os.Getenv("XDG_STATE_HOME"); {
+	stateDir = os.Getenv("XDG_STATE_HOME")
+	switch {
 	case runtime.GOOS == "windows":
 		stateDir, err = os.UserCacheDir()
 	case runtime.GOOS == "darwin":

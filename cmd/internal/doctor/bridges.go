@@ -39,7 +39,8 @@ func checkBridges(ctx context.Context, cfg config.Config, chosen bridge.Choice) 
 		if !available {
 			check.Status = bad
 		} else if choice.Argv != nil || choice.Name == bridge.Socket {
-			if check.Detail, probeErr = probe(ctx, cfg, choice); probeErr != nil {
+			check.Detail, probeErr = probe(ctx, cfg, choice)
+			if probeErr != nil {
 				check.Status, check.Detail = bad, probeErr.Error()
 				check.Fix = cmp.Or(browser.Hint(probeErr), "Run `cic list` with this bridge to see what it prints.")
 				if errors.Is(probeErr, browser.ErrNotConnected) {

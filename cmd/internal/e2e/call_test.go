@@ -114,7 +114,8 @@ func (p *piped) until(text string) (read string) {
 	p.t.Helper()
 	for !strings.Contains(read, text) {
 		line, err := p.lines.ReadString('\n')
-		if read += line; err != nil {
+		read += line
+		if err != nil {
 			p.t.Fatalf("the output ended without %q:\n%s", text, read)
 		}
 	}
@@ -280,7 +281,8 @@ func TestFallingThroughToThePrivateBridgeIsSaid(t *testing.T) {
 func TestRetriesRepeatExit3(t *testing.T) {
 	s, b := scriptedSandbox(t)
 	b.on("initialize", func(r *request) {
-		if r.die(); len(b.children()) == 4 {
+		r.die()
+		if len(b.children()) == 4 {
 			b.on("initialize", nil)
 		}
 	})

@@ -166,7 +166,8 @@ func TestDemoSurvivesAFullDiskAndACrash(t *testing.T) {
 	eventually(func() bool { return strings.Contains(s.read("crash.cast"), "crash") })
 	s.check(term.cmd.Process.Signal(syscall.SIGKILL))
 	term.wait()
-	if s.demo("render", "crash.cast", "-o", "crash.txt"); s.read("crash.txt") != "before the crash\n" {
+	s.demo("render", "crash.cast", "-o", "crash.txt")
+	if s.read("crash.txt") != "before the crash\n" {
 		t.Errorf("got %q", s.read("crash.txt"))
 	}
 }
@@ -193,7 +194,8 @@ echo; echo "$name gave ${#word} letters"; read wait; stty size; exit 7`)
 	if tape := s.read("live.tape"); strings.Contains(tape, "hunter") || !strings.Contains(tape, "Hidden: a password") {
 		t.Errorf("the tape:\n%s", tape)
 	}
-	if s.demo("run", "live.tape", "-o", "again.txt"); !strings.Contains(s.read("again.txt"), `"Ada" gave 0 letters`) {
+	s.demo("run", "live.tape", "-o", "again.txt")
+	if !strings.Contains(s.read("again.txt"), `"Ada" gave 0 letters`) {
 		t.Errorf("the tape gave:\n%s", s.read("again.txt"))
 	}
 }
@@ -258,7 +260,8 @@ func TestCtrlRRecordsTheCockpitMasked(t *testing.T) {
 	for _, cast := range casts {
 		name := filepath.Base(cast)
 		s.neverShows(name, "tatement", "month", "full URLs")
-		if s.demo("render", name, "-o", "last.txt"); !strings.Contains(s.read("last.txt"), "▸ Brewing guide") {
+		s.demo("render", name, "-o", "last.txt")
+		if !strings.Contains(s.read("last.txt"), "▸ Brewing guide") {
 			t.Errorf("%s ends with:\n%s", name, s.read("last.txt"))
 		}
 	}

@@ -126,7 +126,8 @@ func (d *driver) step() {
 	if harms != d.failedAt {
 		d.failures, d.failedAt = 0, harms
 	}
-	if d.failures++; d.well() || d.failures > mostFailures {
+	d.failures++
+	if d.well() || d.failures > mostFailures {
 		d.t.Errorf("%s: with nothing newly killed, %v", d.name, err)
 	}
 	d.page = ""
@@ -144,7 +145,8 @@ func (d *driver) recover() error {
 		return err
 	}
 	d.tab, d.page = firstGroup(`"tabId":(\d+)`, tabs), ""
-	if err = d.load(); err == nil {
+	err = d.load()
+	if err == nil {
 		d.failures = 0
 		if harms%2 == 0 { // an odd count is a kill under way
 			d.settled = harms

@@ -149,7 +149,8 @@ func (s *soak) stretch(calls int, victims ...victim) {
 	}
 	reach(calls)
 	over.Store(true)
-	if drivers.Wait(); s.t.Failed() {
+	drivers.Wait()
+	if s.t.Failed() {
 		s.t.FailNow()
 	}
 }

@@ -54,7 +54,8 @@ func (s *sandbox) standInForTheExtension(claude string, echoIDs bool) {
 				return
 			}
 			payload, _ := io.ReadAll(io.LimitReader(fromHost, int64(size)))
-			if _ = json.Unmarshal(payload, &message); message.Type != "tool_request" {
+			_ = json.Unmarshal(payload, &message)
+			if message.Type != "tool_request" {
 				continue
 			}
 			if !echoIDs {
@@ -93,7 +94,8 @@ func TestInteropNativeHostWithTwoClients(t *testing.T) {
 		if !echoIDs {
 			term.see("another client shares")
 		}
-		if term.press(`find {"query":"second"}` + enter); echoIDs {
+		term.press(`find {"query":"second"}` + enter)
+		if echoIDs {
 			term.see(`find got {"query":"second"}`)
 		} else {
 			same(t, "the exit code on a shared socket", term.wait(), 2)

@@ -23,7 +23,8 @@ var binDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if binDir, err = os.MkdirTemp("", "cic-bin"); err != nil {
+	binDir, err = os.MkdirTemp("", "cic-bin")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(binDir)

@@ -251,7 +251,8 @@ func BenchmarkAgainstPeers(b *testing.B) {
 	var runners []*runner
 	for _, c := range contenders() {
 		r, _ := launch(b, c, page(1, 0))
-		if runners = append(runners, r); c.resize.tool != "" {
+		runners = append(runners, r)
+		if c.resize.tool != "" {
 			r.do(c.resize, "")
 		}
 	}

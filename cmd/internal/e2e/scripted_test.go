@@ -186,7 +186,8 @@ func (b *scripted) answer(name string, r *request) {
 		r.fail(fmt.Sprintf("Tab %d is not in Claude's tab group for this session.", args.TabID))
 	case name == "tabs_close_mcp" && at >= 0:
 		r.text(fmt.Sprintf("Closed tab %d. %d tab(s) remain.", args.TabID, len(b.tabs)-1))
-		if b.tabs = slices.Delete(b.tabs, at, at+1); at == 0 {
+		b.tabs = slices.Delete(b.tabs, at, at+1)
+		if at == 0 {
 			b.tabs = nil // as Claude's bridge does
 		}
 	case name == "navigate" && at >= 0:

@@ -40,7 +40,8 @@ func wholePNG(data []byte) bool {
 func wholeJPEG(data []byte) bool {
 	for rest := data[2:]; ; {
 		var found bool
-		if _, rest, found = bytes.Cut(rest, []byte{0xff}); !found || len(rest) == 0 {
+		_, rest, found = bytes.Cut(rest, []byte{0xff})
+		if !found || len(rest) == 0 {
 			return false
 		}
 		switch marker := rest[0]; {

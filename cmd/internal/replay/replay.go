@@ -62,7 +62,8 @@ func (p *Player) Call(ctx context.Context, call session.Call, hints *browser.Rep
 	ref := ""
 	if hints != nil && hints.Element != nil {
 		var err error
-		if ref, err = p.find(ctx, tab, *hints.Element); err != nil {
+		ref, err = p.find(ctx, tab, *hints.Element)
+		if err != nil {
 			return nil, err
 		}
 	}

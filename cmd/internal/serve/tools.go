@@ -45,7 +45,8 @@ func (s *server) listTools(ctx context.Context) json.RawMessage {
 			entries = append(entries, tool.Raw)
 		}
 	}
-	if s.upstream.missed = err != nil; s.upstream.missed {
+	s.upstream.missed = err != nil
+	if s.upstream.missed {
 		s.upstream.close()
 		description := fmt.Sprintf("The browser tools are missing, because the %s bridge failed: %v. Call this to try again.", s.Bridge, err)
 		entries = append(entries, fmt.Appendf(nil, statusTool, schema.String(description)))

@@ -76,7 +76,8 @@ func Open(ctx context.Context) (*Shell, error) {
 		return s, nil
 	}
 	var err error
-	if s.cooked, err = term.MakeRaw(int(os.Stdin.Fd())); err != nil {
+	s.cooked, err = term.MakeRaw(int(os.Stdin.Fd()))
+	if err != nil {
 		return nil, fmt.Errorf("cannot set the terminal up: %w", err)
 	}
 	s.editor = term.NewTerminal(struct {
@@ -130,7 +131,8 @@ func (s *Shell) Run(b Bridge) (err error) {
 	}
 	for !s.out.Closed() && s.input.life.Err() == nil {
 		line, err := s.readLine()
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case errors.Is(err, console.ErrTooLong), errors.Is(err, errEditorFull):
 			err = s.usage(err)
 		case errors.Is(err, io.EOF):
@@ -203,14 +205,16 @@ func (s *Shell) failed(err error) error {
 
 func (s *Shell) parse(ctx context.Context, line string) (call session.Call, err error) {
 	var arguments string
-	switch call.Tool, arguments = callline.Split(line); {
+	call.Tool, arguments = callline.Split(line)
+	switch {
 	case call.Tool == "":
 		return call, errors.New("a line starts with the name of a tool")
 	case !utf8.ValidString(line):
 		return call, errors.New("the line is not valid UTF-8")
 	}
 	// JSON, and text that is wrong under any schema, need no tool list.
-	if call.Args, err = callline.Parse(arguments, nil); err != nil || arguments == "" || arguments[0] == '{' {
+	call.Args, err = callline.Parse(arguments, nil)
+	if err != nil || arguments == "" || arguments[0] == '{' {
 		return call, err
 	}
 	tools, err := s.listTools(ctx)

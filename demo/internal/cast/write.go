@@ -58,7 +58,8 @@ func (w *Writer) Add(at time.Duration, frame *screen.Frame) error {
 		return err
 	}
 	changes := screen.Changes(w.last, frame)
-	if w.last = frame; len(changes) == 0 {
+	w.last = frame
+	if len(changes) == 0 {
 		return nil
 	}
 	return w.event(at, Output, string(changes))

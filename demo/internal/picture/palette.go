@@ -70,7 +70,8 @@ func newCluster(members []weighted) cluster {
 			off := float64(m.colour[channel]) - mean
 			spread += m.pixels * off * off
 		}
-		if c.mean[channel] = uint8(mean + 0.5); spread > c.spread {
+		c.mean[channel] = uint8(mean + 0.5)
+		if spread > c.spread {
 			c.spread, c.channel = spread, channel
 		}
 	}

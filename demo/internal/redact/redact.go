@@ -128,7 +128,8 @@ func (r *Redactor) search(frame *screen.Frame) []bool {
 	}
 	above, start := frame.Above, 0
 	for y := range frame.Rows {
-		if try("", y, y+1); y+1 < frame.Rows && screen.RunsOn(frame.Row(y)) {
+		try("", y, y+1)
+		if y+1 < frame.Rows && screen.RunsOn(frame.Row(y)) {
 			continue
 		}
 		if start < y || above != "" {
@@ -167,7 +168,8 @@ func (t trace) hide(frame *screen.Frame) (found bool) {
 		row := frame.Row(y)[t.x:]
 		same, shown := 0, 0
 		for same < min(len(row), len(t.cells)) && (row[same].Text == t.cells[same].Text || row[same].Text == Mark) {
-			if same++; row[same-1].Text != Mark && row[same-1].Text != " " {
+			same++
+			if row[same-1].Text != Mark && row[same-1].Text != " " {
 				shown = same
 			}
 		}

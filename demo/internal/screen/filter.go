@@ -54,7 +54,8 @@ func (t *Terminal) Write(output []byte) (int, error) {
 		t.take(r)
 	}
 	t.pass()
-	if t.sinceTrim += len(output); t.sinceTrim > trimAfter && f.state == inText && t.emulator.IsAltScreen() {
+	t.sinceTrim += len(output)
+	if t.sinceTrim > trimAfter && f.state == inText && t.emulator.IsAltScreen() {
 		t.trim()
 	}
 	return len(output), nil
@@ -77,7 +78,8 @@ func (t *Terminal) take(r rune) {
 	case r >= 0x80 && r < 0xa0:
 		return
 	case f.state == inEscape:
-		switch f.state = inText; r {
+		f.state = inText
+		switch r {
 		case ']', 'P', '_', '^', 'X':
 			f.state, f.isCommand, f.command = inString, r == ']', f.command[:0]
 			return

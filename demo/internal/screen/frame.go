@@ -90,7 +90,8 @@ func (f *Frame) Resized(columns, rows int) *Frame {
 	resized := NewFrame(columns, rows)
 	for y := range min(rows, f.Rows) {
 		row := resized.Row(y)
-		if copy(row, f.Row(y)); row[columns-1].Width == 2 {
+		copy(row, f.Row(y))
+		if row[columns-1].Width == 2 {
 			row[columns-1] = Blank
 		}
 	}

@@ -99,7 +99,8 @@ func (t *Terminal) Frame() *Frame {
 	}
 	row := make([]Cell, f.Columns)
 	for y := e.ScrollbackLen() - 1; y >= 0 && !e.IsAltScreen(); y-- {
-		if convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, y) }); !RunsOn(row) {
+		convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, y) })
+		if !RunsOn(row) {
 			break
 		}
 		f.Above = Join(row) + f.Above

@@ -48,14 +48,16 @@ func tokenize(source string) (tokens []token, err error) {
 			}
 		case first == '/' && !followsPathCommand(tokens):
 			next.kind = pattern
-			if length = patternLength(rest); length == 0 {
+			length = patternLength(rest)
+			if length == 0 {
 				err = errors.New("the pattern has no closing /")
 			} else {
 				next.text = rest[1 : length-1]
 			}
 		case first == '{':
 			length = strings.IndexByte(source, '}') + 1
-			if next.kind, next.text = object, source[:length]; length == 0 {
+			next.kind, next.text = object, source[:length]
+			if length == 0 {
 				err = errors.New("the object has no closing }")
 			}
 			line += strings.Count(next.text, "\n")
@@ -63,7 +65,8 @@ func tokenize(source string) (tokens []token, err error) {
 			length = wordLength(rest)
 			next.text = rest[:length]
 		}
-		if tokens = append(tokens, next); err != nil {
+		tokens = append(tokens, next)
+		if err != nil {
 			return tokens, err
 		}
 		source = source[length:]

@@ -66,7 +66,8 @@ func (p *parser) read(path string) (string, error) {
 	}
 	p.open = append(p.open, info)
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
-	if p.size += len(text); p.size > maxSize {
+	p.size += len(text)
+	if p.size > maxSize {
 		return "", fmt.Errorf("%s takes the tape over the limit of 1 MiB", path)
 	}
 	return string(text), err
@@ -81,7 +82,8 @@ func (p *parser) file(path string) error {
 	if err != nil {
 		return err
 	}
-	if p.tokens, err = tokenize(text); err != nil {
+	p.tokens, err = tokenize(text)
+	if err != nil {
 		p.at = Place{path, p.tokens[len(p.tokens)-1].line}
 	}
 	for err == nil && len(p.tokens) > 0 {
@@ -220,7 +222,8 @@ func (p *parser) key(name string, pace time.Duration) error {
 	}
 	repeat := 1
 	if count, ok := p.takeWord(func(text string) bool { return strings.IndexAny(text, "-0123456789") == 0 }); ok {
-		if repeat, err = strconv.Atoi(count); err != nil || repeat < 0 || repeat > maxRepeat {
+		repeat, err = strconv.Atoi(count)
+		if err != nil || repeat < 0 || repeat > maxRepeat {
 			return fmt.Errorf("the count %s is not a whole number up to %d", count, maxRepeat)
 		}
 	}

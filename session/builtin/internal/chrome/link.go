@@ -116,7 +116,8 @@ func (l *Link) read() (message, error) {
 		if err != nil || m.Part == "" {
 			return m, err
 		}
-		if parts = append(parts, m.Part...); m.Last {
+		parts = append(parts, m.Part...)
+		if m.Last {
 			err = fastjson.Unmarshal(parts, &whole)
 			return whole, err
 		}

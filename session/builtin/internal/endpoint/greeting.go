@@ -69,7 +69,8 @@ func (d Dir) Greet(ctx context.Context, name string, greeting Greeting) (net.Con
 	ctx, cancel := context.WithTimeout(ctx, greetingLimit)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { conn.Close() })
-	if err = json.NewEncoder(conn).Encode(greeting); err == nil {
+	err = json.NewEncoder(conn).Encode(greeting)
+	if err == nil {
 		err = readLine(conn, &welcome)
 	}
 	if !keep() {

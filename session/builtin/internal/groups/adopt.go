@@ -53,7 +53,8 @@ func (g *Groups) Release(ctx context.Context, title string, tabID int) (restored
 		from, known := g.origins[tabID]
 		delete(g.origins, tabID)
 		g.mu.Unlock()
-		if restored = known; !known {
+		restored = known
+		if !known {
 			return nil
 		}
 		return g.restore(ctx, from)

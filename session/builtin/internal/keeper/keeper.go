@@ -70,7 +70,8 @@ func Request(dir endpoint.Dir, request string) (net.Conn, Status, error) {
 		return nil, status, err
 	}
 	_ = conn.SetDeadline(time.Now().Add(2 * closeLimit))
-	if _, err = fmt.Fprintln(conn, request); err == nil {
+	_, err = fmt.Fprintln(conn, request)
+	if err == nil {
 		err = json.NewDecoder(conn).Decode(&status)
 	}
 	if err != nil {
@@ -171,7 +172,8 @@ func (k *keeper) sawHost() {
 func (k *keeper) hold(change int) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.holds += change; k.holds == 0 && k.spec.Headless {
+	k.holds += change
+	if k.holds == 0 && k.spec.Headless {
 		k.idle.Reset(k.spec.Idle)
 	} else {
 		k.idle.Stop()

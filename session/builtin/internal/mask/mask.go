@@ -36,7 +36,8 @@ func (m Masker) Value(name, value string) string {
 	if value != "" && m.hides(name) {
 		return Masked
 	}
-	if value = m.Text(value); m.Reveal {
+	value = m.Text(value)
+	if m.Reveal {
 		return value
 	}
 	return patterns().token.ReplaceAllStringFunc(value, func(word string) string {

@@ -27,7 +27,8 @@ type Box struct {
 
 // Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
 func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
-	if view, err = t.View(ctx); err != nil {
+	view, err = t.View(ctx)
+	if err != nil {
 		return nil, view, err
 	}
 	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
@@ -39,7 +40,8 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 	case scale == 1 && view.PixelRatio == 1:
 		picture, err = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
 	default:
-		if err = t.askTop(ctx, &view, "drawnView"); err == nil {
+		err = t.askTop(ctx, &view, "drawnView")
+		if err == nil {
 			picture, err = t.castFrame(ctx, view, scale)
 		}
 	}
@@ -73,7 +75,8 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 	}
 	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
 	view, err := t.View(ctx)
-	if err = cmp.Or(err, t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics)); err != nil {
+	err = cmp.Or(err, t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics))
+	if err != nil {
 		return nil, err
 	}
 	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)

@@ -112,7 +112,8 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	if message.Time.Before(t.heardUntil.Truncate(time.Millisecond)) {
 		return
 	}
-	if message.Text = Clip(message.Text, maxLogText); at.URL != "" {
+	message.Text = Clip(message.Text, maxLogText)
+	if at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}
 	t.console = append(withRoom(t.console, MaxLogEntries), message)
@@ -135,7 +136,8 @@ func consoleText(args []remote) string {
 			text.WriteByte(format[i])
 			continue
 		}
-		if i++; format[i] != 'c' {
+		i++
+		if format[i] != 'c' {
 			text.WriteString(rest[0].String())
 		}
 		rest = rest[1:]

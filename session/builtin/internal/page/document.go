@@ -161,7 +161,8 @@ func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
 		if err := t.withNode(ctx, owner, "DOM.describeNode", object{}, &described); err != nil {
 			return nil, err
 		}
-		if frameID = described.Node.FrameID; frameID == "" {
+		frameID = described.Node.FrameID
+		if frameID == "" {
 			return nil, fmt.Errorf("ref_%d is no frame", owner.ref)
 		}
 	}
@@ -207,7 +208,8 @@ func (t *Tab) ask(ctx context.Context, doc *document, result any, command string
 		NextRef, StaleRef int
 		Refusal           string
 	}](answer.Value)
-	if doc.knownRef = reply.NextRef; reply.NextRef > t.nextRef {
+	doc.knownRef = reply.NextRef
+	if reply.NextRef > t.nextRef {
 		t.spans = append(slices.DeleteFunc(t.spans, func(s refSpan) bool { return !t.current(s.doc) }), refSpan{t.nextRef, reply.NextRef, doc})
 		t.nextRef = reply.NextRef
 		t.pool.reserveRefs(t.id, t.nextRef)
@@ -262,7 +264,8 @@ func (t *Tab) read(ctx context.Context, ref string, reader func(element) error) 
 	var err error
 	_, ended := poll(ctx, startLimit, func() (bool, error) {
 		var top *document
-		if top, err = t.top(ctx); err == nil {
+		top, err = t.top(ctx)
+		if err == nil {
 			err = reader(element{doc: top})
 		}
 		return !errors.Is(err, errDocumentGone), nil

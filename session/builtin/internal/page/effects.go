@@ -44,7 +44,8 @@ func without(list []string, item string) []string {
 }
 
 func (o *observed) expect(frameID string, navigation bool) {
-	if o.requested = without(o.requested, frameID); navigation && len(o.requested) < maxReported {
+	o.requested = without(o.requested, frameID)
+	if navigation && len(o.requested) < maxReported {
 		o.requested = append(o.requested, frameID)
 	}
 }
@@ -210,7 +211,8 @@ func (t *Tab) awaitNavigation(ctx context.Context) {
 // AnswerDialog accepts or dismisses the open dialog, and returns it. It is called outside Do.
 func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) (dialog *Dialog, effects Effects, err error) {
 	err = t.hold(ctx, func(ctx context.Context) error {
-		if dialog = t.Dialog(); dialog == nil {
+		dialog = t.Dialog()
+		if dialog == nil {
 			return errors.New("no dialog is open in this tab")
 		}
 		effects, err = t.observe(ctx, func(ctx context.Context) error {

@@ -77,7 +77,8 @@ func (t *Tab) Emulate(ctx context.Context, e Emulation) error {
 		return err
 	}
 	moved := e.Position != t.emulation.Position
-	if t.emulation = e; moved {
+	t.emulation = e
+	if moved {
 		// The page keeps every script that it is given. The last one runs last, and wins.
 		place, _ := json.Marshal(e.Position)
 		script := object{"source": fmt.Sprintf("(() => {\n%semulatePosition(%s) })()", positionScript, place), "runImmediately": true}

@@ -50,7 +50,8 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 		t.seen.drag = decode[struct{ Data json.RawMessage }](params).Data
 	case "Inspector":
 		if session == "" && name != "detached" {
-			if t.crashed = name == "targetCrashed"; t.crashed {
+			t.crashed = name == "targetCrashed"
+			if t.crashed {
 				clear(t.documents)
 				t.interrupt(errCrashed)
 				t.announce(ContentChanged)

@@ -76,7 +76,8 @@ type Inspection struct {
 
 // Inspect describes an element, with the computed values of the given CSS properties.
 func (t *Tab) Inspect(ctx context.Context, ref string, properties []string) (found Inspection, err error) {
-	if found.Box, err = t.Box(ctx, ref); err == nil {
+	found.Box, err = t.Box(ctx, ref)
+	if err == nil {
 		err = t.read(ctx, ref, func(e element) error { return t.askAbout(ctx, e, &found, "inspect", properties) })
 	}
 	found.Ref = ref

@@ -101,12 +101,14 @@ func ParseChord(text string) (chord Chord, err error) {
 	last := strings.LastIndex(text[:max(0, len(text)-1)], "+")
 	name := text[last+1:]
 	if last >= 0 {
-		if chord.held, err = modifierKeys(text[:last]); err != nil {
+		chord.held, err = modifierKeys(text[:last])
+		if err != nil {
 			return chord, err
 		}
 	}
 	var known bool
-	if chord.key, known = namedKey(name); known {
+	chord.key, known = namedKey(name)
+	if known {
 		return chord, nil
 	}
 	r, size := utf8.DecodeRuneInString(name)
@@ -114,7 +116,8 @@ func ParseChord(text string) (chord Chord, err error) {
 		return chord, fmt.Errorf("there is no key %q; to enter text, use the type action", name)
 	}
 	if held := modifiersOf(chord.held); held&shift != 0 {
-		if r = unicode.ToUpper(r); strings.ContainsRune(plainSymbols, r) {
+		r = unicode.ToUpper(r)
+		if strings.ContainsRune(plainSymbols, r) {
 			r = rune(shiftedSymbols[strings.IndexRune(plainSymbols, r)])
 		}
 	} else if held != 0 {
@@ -164,11 +167,13 @@ func editingCommand(k key, held Modifiers) []string {
 func (t *Tab) strike(events burst, chord Chord) burst {
 	event := func(kind string, k key, held Modifiers) {
 		params := object{"type": kind, "key": k.name, "code": k.code, "windowsVirtualKeyCode": k.keyCode}
-		if params["modifiers"] = held; k.shifted {
+		params["modifiers"] = held
+		if k.shifted {
 			params["modifiers"] = held | shift
 		}
 		if kind == "keyDown" {
-			if params["commands"] = editingCommand(k, held); held&^shift == 0 {
+			params["commands"] = editingCommand(k, held)
+			if held&^shift == 0 {
 				params["text"] = k.text
 			}
 		}

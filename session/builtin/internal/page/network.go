@@ -94,7 +94,8 @@ func (n *networkLog) failures(id int) (lines []string) {
 func (n *networkLog) abandon(keepLoader string) {
 	for _, r := range n.requests {
 		if !r.Done && r.loaderID != keepLoader {
-			if r.Done = true; r.Response.Status == 0 {
+			r.Done = true
+			if r.Response.Status == 0 {
 				r.Failure = "net::ERR_ABORTED"
 			}
 		}
@@ -171,7 +172,8 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 		if r != nil && event.RedirectResponse != nil {
 			r.answered(*event.RedirectResponse)
 			r.end(event.Timestamp)
-			if r.Redirected = true; !event.RedirectHasExtraInfo {
+			r.Redirected = true
+			if !event.RedirectHasExtraInfo {
 				r.sentOnWire, r.answeredOnWire = true, true
 			}
 		}
@@ -185,7 +187,8 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 	case name == "loadingFinished" || name == "loadingFailed":
 		// A frame's document is asked for in its parent's session and arrives in its own.
 		r.session, r.Size, r.Failure, n.active = session, int(event.EncodedDataLength), event.ErrorText, time.Now()
-		if r.end(event.Timestamp); r.Type == "Document" && r.frameID == t.main.id {
+		r.end(event.Timestamp)
+		if r.Type == "Document" && r.frameID == t.main.id {
 			t.seen.netError = cmp.Or(event.ErrorText, t.seen.netError)
 		}
 	}

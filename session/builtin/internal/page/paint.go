@@ -18,7 +18,8 @@ const (
 func (t *Tab) keepPainting() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.used = time.Now(); !t.painting {
+	t.used = time.Now()
+	if !t.painting {
 		t.painting, t.changedSinceShot = true, true
 		t.resumeCast()
 		time.AfterFunc(paintLinger, t.stopPaintingIfIdle)

@@ -130,7 +130,8 @@ func (p *Pool) Handle(event chrome.Event) {
 func (p *Pool) showControl(id int, attached bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.attached[id] = true; !attached {
+	p.attached[id] = true
+	if !attached {
 		delete(p.attached, id)
 	}
 	badge, title := "", "cic is connected, and controls no tab"

@@ -210,7 +210,8 @@ func (t *Tab) learnMainFrame(tree chrome.Pending) {
 	var reply struct{ FrameTree struct{ Frame frame } }
 	if tree.Wait(context.Background(), &reply) == nil {
 		t.update(func() {
-			if t.ready = t.attached; t.main.id == "" {
+			t.ready = t.attached
+			if t.main.id == "" {
 				t.main.id, t.main.url = reply.FrameTree.Frame.ID, reply.FrameTree.Frame.address()
 			}
 		})
@@ -247,7 +248,8 @@ func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error 
 	err := try()
 	if refusal, _ := errors.AsType[chrome.Refusal](err); strings.HasPrefix(string(refusal), "Debugger is not attached") {
 		// Work that has sent input is not repeated, since only its last command is known to have been refused.
-		if t.detached(errDetached); t.acted {
+		t.detached(errDetached)
+		if t.acted {
 			return errDetached
 		}
 		return try()

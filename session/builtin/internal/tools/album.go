@@ -45,7 +45,8 @@ func (a *album) file(group, id, name string) (path string, err error) {
 		return "", fmt.Errorf("%q is no plain file name", name)
 	}
 	if a.dir == "" {
-		if a.dir, err = os.MkdirTemp("", "cic-upload"); err != nil {
+		a.dir, err = os.MkdirTemp("", "cic-upload")
+		if err != nil {
 			return "", err
 		}
 	}

@@ -184,7 +184,8 @@ func (c *call) press(ctx context.Context, a computerArgs) (string, error) {
 	chords := make([]page.Chord, len(names))
 	for i, name := range names {
 		var err error
-		if chords[i], err = page.ParseChord(name); err != nil {
+		chords[i], err = page.ParseChord(name)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -109,11 +109,13 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	}
 	for i, action := range a.Actions {
 		var input struct{ Action string }
-		if steps[i].label = action.Name; action.Name == "computer" && json.Unmarshal(action.Input, &input) == nil {
+		steps[i].label = action.Name
+		if action.Name == "computer" && json.Unmarshal(action.Input, &input) == nil {
 			steps[i].label += ":" + input.Action
 		}
 		var err error
-		if steps[i].tool, steps[i].work, err = prepare(action.Name, action.Input); err != nil {
+		steps[i].tool, steps[i].work, err = prepare(action.Name, action.Input)
+		if err != nil {
 			return failed(i, 0, err)
 		}
 		if action.Name == "browser_batch" || steps[i].tool.choosesBrowser {

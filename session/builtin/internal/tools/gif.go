@@ -40,7 +40,8 @@ func (r *recordings) change(group string, edit func(*recording)) recording {
 	if edit != nil {
 		edit(&current)
 	}
-	if r.byGroup[group] = current; !current.running && current.frames == nil {
+	r.byGroup[group] = current
+	if !current.running && current.frames == nil {
 		delete(r.byGroup, group)
 	}
 	return current

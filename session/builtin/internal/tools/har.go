@@ -63,7 +63,8 @@ func harEntry(r page.Request, body page.Body, m mask.Masker) chrome.Object {
 		return chrome.Object{"httpVersion": r.Response.Protocol, "headers": headersOf(headers, m), "cookies": []harPair{}, "headersSize": -1, "bodySize": bodySize}
 	}
 	request, response := message(r.Headers, len(r.PostData)), message(r.Response.Headers, -1)
-	if request["method"], request["url"], request["queryString"] = r.Method, address, query; r.PostData != "" {
+	request["method"], request["url"], request["queryString"] = r.Method, address, query
+	if r.PostData != "" {
 		request["postData"] = chrome.Object{"mimeType": r.Headers["content-type"], "text": m.Text(r.PostData)}
 	}
 	content := chrome.Object{"mimeType": r.Response.MimeType, "size": len(body.Text)}
@@ -99,7 +100,8 @@ func (c *call) exportHAR(ctx context.Context, a harArgs) error {
 		for _, r := range requests {
 			var body page.Body
 			if a.Bodies {
-				if body, _ = c.tab.Body(ctx, r); len(body.Text) > room {
+				body, _ = c.tab.Body(ctx, r)
+				if len(body.Text) > room {
 					body = page.Body{}
 				}
 				room -= len(body.Text)

@@ -35,7 +35,8 @@ func argumentRows(prefix string, s *schema) (rows string) {
 			absent = "required"
 		}
 		rows += fmt.Sprintf("| `%s%s` | %s | %s | %s |\n", prefix, p.name, describeType(p), absent, strings.ReplaceAll(p.Description, "*", `\*`))
-		if rows += argumentRows(p.name+".", p); p.Items != nil {
+		rows += argumentRows(p.name+".", p)
+		if p.Items != nil {
 			rows += argumentRows(p.name+"[].", p.Items)
 		}
 	}

@@ -121,7 +121,8 @@ func (c *call) addTrailer(ctx context.Context) {
 // tell replies with an action's text, if it has any, and its effects.
 func (c *call) tell(ctx context.Context, text string, effects page.Effects) {
 	text = strings.TrimPrefix(strings.Join(append([]string{text}, c.report(ctx, effects)...), "\n"), "\n")
-	if c.say("%s", text); c.afterwards != nil {
+	c.say("%s", text)
+	if c.afterwards != nil {
 		c.show("image/jpeg", c.afterwards)
 	}
 	c.record(ctx, text)

@@ -112,7 +112,8 @@ func (s *schema) addProperty(field reflect.StructField) {
 			p.Minimum, p.Maximum = &minimum, &maximum
 		}
 	}
-	if s.Properties = append(s.Properties, p); required {
+	s.Properties = append(s.Properties, p)
+	if required {
 		s.Required = append(s.Required, name)
 	}
 }

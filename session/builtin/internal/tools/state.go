@@ -38,7 +38,8 @@ func (c *call) readStorage(ctx context.Context, a readStorageArgs) error {
 		items = slices.DeleteFunc(items, func(item page.Item) bool { return a.Name != "" && item.Name != a.Name })
 		for i, item := range items {
 			// A site hides a cookie from its own scripts for a reason.
-			if items[i].Value = page.Clip(a.masker().Value(item.Name, item.Value), 100_000); item.HTTPOnly && !a.Reveal {
+			items[i].Value = page.Clip(a.masker().Value(item.Name, item.Value), 100_000)
+			if item.HTTPOnly && !a.Reveal {
 				items[i].Value = mask.Masked
 			}
 		}

@@ -134,7 +134,8 @@ func destination(typed string) (string, error) {
 	port, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(rest), "/")
 	isPort := port != "" && !strings.ContainsFunc(port, func(r rune) bool { return !unicode.IsDigit(r) })
 	if found && !isPort && !strings.ContainsAny(scheme, "/?#[") {
-		switch scheme = strings.ToLower(scheme); scheme {
+		scheme = strings.ToLower(scheme)
+		switch scheme {
 		case "javascript":
 			return "", errors.New("a javascript: URL is no page; use javascript_tool")
 		case "data":
