@@ -100,6 +100,18 @@ func overlapping(boxes []*box) *box {
 		slices.SortStableFunc(boxes, func(a, b *box) int { return a.ink.left + a.ink.right - b.ink.left - b.ink.right })
 		return row
 	}
+	// A button on the corner of a block, such as one that copies code, goes beside it.
+	for i, corner := range boxes {
+		if len(boxes) == 2 && corner.placed != nil && corner.single && corner.ink.width() < 2*wideGap {
+			block := boxes[1-i]
+			if abs(block.ink.right-corner.ink.right) < wideGap && corner.ink.top-block.ink.top < linePixels && corner.ink.left > block.ink.left+wideGap {
+				block.ink.right, block.outer.right = corner.ink.left-cellPixels, corner.ink.left-cellPixels
+				row := group(rowBox, []*box{block, corner})
+				row.prose = block.prose
+				return row
+			}
+		}
+	}
 	slices.SortStableFunc(boxes, func(a, b *box) int { return a.order - b.order })
 	return group(stackBox, boxes)
 }

@@ -53,6 +53,8 @@ type box struct {
 	ink, outer rect
 	// placed is the element, if that floats, sticks or is positioned.
 	placed *dom.Node
+	// placeless marks text that a style sheet adds, of which the browser tells no place.
+	placeless bool
 	// order is its place in the document.
 	order int
 	kids  []*box

@@ -20,14 +20,17 @@ type builder struct {
 	baseContrast float64
 	// omitted holds what the article mode leaves out.
 	omitted map[*dom.Node]bool
-	// order counts boxes, and words the runs that held some.
-	order, words int
+	// geometry is false for a document that was made from an outline.
+	geometry bool
+	// order counts boxes.
+	order int
 	// reached holds the controls that something drawn belongs to.
 	reached map[*dom.Node]bool
 }
 
 func newBuilder(doc *browser.Document, options Options) *builder {
 	b := &builder{Options: options, root: doc.Root, viewport: rect{0, 0, doc.Viewport.W, doc.Viewport.H}, reached: map[*dom.Node]bool{}}
+	b.geometry = !b.viewport.empty()
 	b.survey = surveyOf(doc.Root, b.viewport)
 	const white, black = 0xffffffff, 0x121212ff
 	paper := dom.Color(white)
@@ -55,8 +58,14 @@ type container struct {
 	// line is the paragraph that inline content goes to.
 	line *paragraph
 	node *dom.Node
+	// order is the paragraph's, which comes before that of any box that is built while it is open.
+	order int
 	// editing keeps empty lines.
 	editing bool
+}
+
+func (b *builder) container(n *dom.Node, ctx context) container {
+	return container{node: n, order: b.order + 1, editing: ctx.editing}
 }
 
 func (c *container) paragraph() *paragraph {
@@ -68,16 +77,22 @@ func (c *container) paragraph() *paragraph {
 
 // flush ends the paragraph.
 func (b *builder) flush(c *container) {
-	p := c.line
-	c.line = nil
+	p, order := c.line, c.order
+	c.line, c.order = nil, b.order+1
 	switch {
 	case p == nil:
 	case p.hasWords() || len(p.runs) > 0 && (c.editing || c.node.Style.Monospace):
-		if p.ink.empty() {
+		placeless := p.ink.empty()
+		if placeless {
 			p.ink = rectOf(c.node)
 			p.lineHeight = p.ink.height()
 		}
-		c.boxes = append(c.boxes, b.textBox(c.node, p))
+		if first := p.runs[0]; first.kind == verbatim && first.text[0] == ' ' {
+			p.ink.left = min(p.ink.left, c.node.Box.X) // its spaces indent it already
+		}
+		made := b.textBox(c.node, p)
+		made.order, made.placeless = order, placeless && b.geometry
+		c.boxes = append(c.boxes, made)
 	case !p.ink.empty() && !p.broken:
 		c.boxes = append(c.boxes, &box{kind: ghostBox, ink: p.ink})
 	}
@@ -94,10 +109,31 @@ func (b *builder) skips(n *dom.Node) bool {
 
 // content builds what is inside an element. It returns nil if there is nothing to show.
 func (b *builder) content(n *dom.Node, ctx context) *box {
-	c := container{node: n, editing: ctx.editing}
+	c := b.container(n, ctx)
 	b.addChildren(&c, n, ctx)
 	b.flush(&c)
-	return arrange(c.boxes)
+	if len(c.boxes) < 2 {
+		return arrange(c.boxes)
+	}
+	first, last := c.boxes[0], c.boxes[len(c.boxes)-1]
+	if last.placeless && last.text != nil {
+		last.ink.top = last.ink.bottom - 1
+		last.ink.left = c.boxes[len(c.boxes)-2].ink.left
+	}
+	if !first.placeless || first.text == nil {
+		return arrange(c.boxes)
+	}
+	// A few characters before blocks are a bullet or a number of the page's own making.
+	rest := arrange(c.boxes[1:])
+	mark := first.text.runs[0]
+	switch {
+	case rest.kind == ghostBox:
+		return first
+	case len(first.text.runs) == 1 && cells(mark.text) <= 6 && !strings.Contains(mark.text, "\t"):
+		return marked(n, rest, mark)
+	}
+	first.ink = rect{rest.ink.left, rest.ink.top - 1, rest.ink.right, rest.ink.top}
+	return group(stackBox, []*box{first, rest})
 }
 
 func (b *builder) addChildren(c *container, n *dom.Node, ctx context) {
@@ -123,11 +159,14 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	}
 	p := c.paragraph()
 	apart := n.Has(dom.Generated) && (n.Style.Padded || n.Style.Display != "inline")
-	if apart {
-		p.separate()
-	}
+	p.space = p.space || apart
 	if n.Has(dom.Generated) && len(n.Parent.Children) == 1 {
-		p.cover(rectOf(n.Parent), lineHeight(n))
+		own := rectOf(n.Parent)
+		if own.width() == 0 {
+			own.left -= len(n.Text) * cellPixels // it hangs in the margin
+		}
+		own.bottom = max(own.bottom, own.top+lineHeight(n))
+		p.cover(own, own.height())
 	}
 	p.cover(rectOf(n), lineHeight(n))
 	before := len(p.runs)
@@ -135,14 +174,11 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	if !blank && len(p.runs) > before {
 		b.said(ctx)
 	}
-	if apart {
-		p.separate()
-	}
+	p.space = p.space || apart
 }
 
 // said notes that words have been added.
 func (b *builder) said(ctx context) {
-	b.words++
 	if ctx.control != nil {
 		b.reached[ctx.control] = true
 	}
@@ -174,7 +210,7 @@ func (b *builder) addElement(c *container, n *dom.Node, ctx context) {
 		}
 	case inline && made.kind == ghostBox:
 		c.paragraph().cover(made.ink, made.ink.height())
-	case inline && (made.kind == textBox && !made.text.broken || made.single && flattens(made) && !hasWideGap(made)):
+	case inline && !fillsLine(n, c.node) && (made.kind == textBox && !made.text.broken || made.single && flattens(made) && !hasWideGap(made)):
 		p := c.paragraph()
 		if n.Style.Padded || made.ink.top >= p.last.bottom && !p.last.empty() {
 			p.separate()
@@ -191,6 +227,9 @@ func (b *builder) addElement(c *container, n *dom.Node, ctx context) {
 		}
 	}
 }
+
+// fillsLine reports whether an inline box is so wide that the browser gave it a line of its own.
+func fillsLine(n, container *dom.Node) bool { return n.Box.W > 200 && n.Box.W > container.Box.W*9/10 }
 
 // flows reports whether an inline element is no more than its content.
 func (b *builder) flows(n *dom.Node) bool {
@@ -229,7 +268,9 @@ func (b *builder) addInline(c *container, n *dom.Node, outer context) {
 		c.paragraph().add(closing)
 	}
 	if ctx.control == n && !b.reached[n] {
-		c.paragraph().join(b.iconControl(n, ctx).text)
+		if icon := b.iconControl(n, ctx); icon != nil {
+			c.paragraph().join(icon.text)
+		}
 	}
 	if n.Style.Padded && c.line != nil && n.Style.Background == 0 {
 		c.line.separate()
@@ -253,7 +294,7 @@ func (b *builder) block(n *dom.Node, outer context) *box {
 		made = b.richEditor(n, ctx)
 	case isField(n):
 		made = b.field(n, ctx)
-	case n.Tag == "hr":
+	case n.Tag == "hr" || isDivider(n):
 		b.order++
 		return &box{kind: ruleBox, node: n, ink: rectOf(n), outer: rectOf(n), order: b.order}
 	default:
@@ -273,8 +314,14 @@ func (b *builder) block(n *dom.Node, outer context) *box {
 	if !own.empty() {
 		made.outer = own
 	}
-	made.placed = nil
+	made.placed, made.placeless = nil, false
 	return made
+}
+
+// isDivider tells an empty box that is drawn as a line.
+func isDivider(n *dom.Node) bool {
+	drawn := n.Style.Borders[0]+n.Style.Borders[2] > 0 || n.Style.Background&255 > 0
+	return drawn && len(n.Children) == 0 && n.Box.H > 0 && n.Box.H <= 2 && n.Box.W >= 100 && n.Style.Position == "" && !isControl(n)
 }
 
 func (b *builder) inside(n *dom.Node, ctx context) *box {

@@ -36,7 +36,7 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 	}
 	b.enterBackground(n, &ctx)
 	switch {
-	case n.Level > 0:
+	case b.looksLikeHeading(n):
 		ctx.attrs |= Bold
 		ctx.colour = headingColour
 	case n.Tag == "th" || n.Tag == "dt" || n.Tag == "legend" || n.Tag == "strong" || n.Role == "columnheader":

@@ -22,7 +22,9 @@ type canvas struct {
 // openFrame is the innermost border, which rules inside it join.
 type openFrame struct {
 	x, width int
-	joints   []int
+	// pixels is its width in the browser.
+	pixels int
+	joints []int
 }
 
 func drawBlock(b *box, width int, options Options) Block {
@@ -88,15 +90,16 @@ func (c *canvas) draw(b *box, x, y, width int) int {
 	case imageBox:
 		return c.drawImage(b, x, y, width)
 	case ruleBox:
-		c.drawRule(x, y, width)
+		c.drawRule(x, y, width, b.outer.width())
 		return 1
 	default:
 		return 0
 	}
 }
 
-func (c *canvas) drawRule(x, y, width int) {
-	if f := c.frame; f != nil && c.region == 0 && x <= f.x+4 && x+width == f.x+f.width-2 {
+// drawRule joins the rule to the border around it if, going by its pixels, the page did.
+func (c *canvas) drawRule(x, y, width, pixels int) {
+	if f := c.frame; f != nil && c.region == 0 && pixels >= f.pixels-8 && x <= f.x+4 && x+width == f.x+f.width-2 {
 		f.joints = append(f.joints, y)
 		return
 	}
@@ -106,10 +109,11 @@ func (c *canvas) drawRule(x, y, width int) {
 func (c *canvas) drawStack(stack *box, kids []*box, x, top, width int) int {
 	y := top
 	alignMarks(kids)
+	usualGap := leastGap(kids)
 	for i := 0; i < len(kids); {
 		kid := kids[i]
 		if i > 0 {
-			y += c.drawGap(kids[i-1], kid, x, y, width)
+			y += c.drawGap(kids[i-1], kid, usualGap, x, y, width)
 		}
 		indent, room := place(stack, kid, width)
 		attached := 1
@@ -149,8 +153,19 @@ func areAttached(above, below *box) bool {
 		abs(above.ink.left-below.ink.left)+abs(above.ink.right-below.ink.right) <= 4
 }
 
+// leastGap is the smallest distance, in pixels, between two single lines of a stack.
+func leastGap(kids []*box) int {
+	least := linePixels
+	for i := 1; i < len(kids); i++ {
+		if kids[i-1].single && kids[i].single {
+			least = min(least, max(0, kids[i].ink.top-kids[i-1].ink.bottom))
+		}
+	}
+	return least
+}
+
 // drawGap parts two boxes of a stack by a rule, a blank line or nothing, and returns the number of lines.
-func (c *canvas) drawGap(above, below *box, x, y, width int) int {
+func (c *canvas) drawGap(above, below *box, usualGap, x, y, width int) int {
 	gap := below.ink.top - above.ink.bottom
 	if above.ink.empty() || below.ink.empty() {
 		gap = 0
@@ -159,7 +174,7 @@ func (c *canvas) drawGap(above, below *box, x, y, width int) int {
 		}
 	}
 	// The lines of a menu or a list are padded to be easy to hit, which a terminal has no need of.
-	series := above.single && below.single && !above.prose && !below.prose && gap < 32
+	series := above.single && below.single && !above.prose && !below.prose && gap < usualGap+14
 	switch {
 	case above.kind == frameBox || below.kind == frameBox || above.kind == ruleBox || below.kind == ruleBox:
 		if below.heading && gap >= 12 {
@@ -170,7 +185,7 @@ func (c *canvas) drawGap(above, below *box, x, y, width int) int {
 		if series && above.ruleBelow == below.ruleBelow && above.ink.height() == below.ink.height() {
 			return 0
 		}
-		c.drawRule(x, y, width)
+		c.drawRule(x, y, width, max(above.outer.width(), below.outer.width()))
 		return 1
 	case gap >= 12 && !series, below.heading && gap >= 6, (above.bar || below.bar) && gap >= 6:
 		return 1
@@ -246,7 +261,7 @@ func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
 		}
 		return y - top
 	}
-	outer, frame := c.frame, &openFrame{x: x, width: width}
+	outer, frame := c.frame, &openFrame{x: x, width: width, pixels: first.ink.width()}
 	c.frame = frame
 	c.frames++
 	y := top + 1

@@ -204,12 +204,28 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 		case i == t.headers || parted:
 			d.drawRule(y)
 			y++
+		case t.bands == nil && areApart(t.rows[i-1], row):
+			y++
 		case t.bands != nil && !(t.bands[i-1].single && t.bands[i].single):
-			y += c.drawGap(t.bands[i-1], t.bands[i], d.edges[0], y, x-t.gap()-d.edges[0])
+			y += c.drawGap(t.bands[i-1], t.bands[i], linePixels, d.edges[0], y, x-t.gap()-d.edges[0])
 		}
 		y = d.drawRow(i, row, y)
 	}
 	return y - top
+}
+
+// areApart reports whether the browser left a clear gap between two rows, of which one has several lines.
+func areApart(above, below []cell) bool {
+	var inks [2]rect
+	tall := false
+	for i, row := range [][]cell{above, below} {
+		for _, c := range row {
+			if c.box != nil {
+				inks[i], tall = inks[i].union(c.box.ink), tall || !c.box.single && c.rows == 1
+			}
+		}
+	}
+	return tall && inks[1].top-inks[0].bottom >= 12 && !inks[0].empty()
 }
 
 func (d *tableDrawer) room(c cell) int { return d.edges[c.col+c.cols] - d.edges[c.col] - d.gap() }

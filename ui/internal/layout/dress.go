@@ -19,20 +19,22 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	if ctx.chip && !outer.chip && made.single && flattens(made) {
 		pad := ctx.decoration(n, " ", b.textStyle(n.Style, ctx))
 		made = b.enclose(n, made, pad, pad)
+	} else if isBadge(n, ctx, outer) && made.single && flattens(made) {
+		made = b.enclose(n, made, ctx.decoration(n, "(", faint), ctx.decoration(n, ")", faint))
 	} else if b.Bare && ctx.attrs&^outer.attrs&Strike != 0 && flattens(made) {
 		made = b.enclose(n, made, ctx.decoration(n, "~~", faint), ctx.decoration(n, "~~", faint))
 	}
 	switch borders := n.Style.Borders; {
 	case n.Level > 0:
-		made = headed(n, made, ctx)
-	case n.Tag == "pre":
+		made = b.headed(n, made, ctx)
+	case n.Tag == "pre" && !ctx.chip && (!made.single || n.Box.W > 200 || !b.geometry):
 		return barred(n, made, ctx.decoration(n, "│", faint))
-	case n.Tag == "blockquote" && (borders[3] > 0 || n.Box.H == 0 || made.kind == textBox || made.prose || made.kind == stackBox && made.kids[0].prose),
+	case n.Tag == "blockquote" && (borders[3] > 0 || !b.geometry || made.kind == textBox || made.prose || made.kind == stackBox && made.kids[0].prose),
 		borders[3] >= 3 && borders[1] < borders[3] && ctx.control == outer.control && n.Box.W > 200:
 		return barred(n, made, ctx.decoration(n, "┃", b.borderStyle(n, ctx)))
 	case n.Tag == "p":
 		made.prose = true
-	case n.Tag == "dd" && n.Box.H == 0:
+	case n.Tag == "dd" && !b.geometry:
 		made = marked(n, made, ctx.decoration(n, " ", Style{}))
 	}
 	if n.Marker != "" && n.Tag != "summary" {
@@ -41,8 +43,20 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	return b.bordered(n, made, ctx, outer)
 }
 
-func headed(n *dom.Node, made *box, ctx context) *box {
-	if n.Level <= 3 && !strings.HasPrefix(n.Style.Display, "inline") {
+// isBadge tells a few characters on a grey patch, such as a count.
+func isBadge(n *dom.Node, ctx, outer context) bool {
+	small := n.Box.H > 0 && n.Box.H <= 2*lineHeight(n) && n.Box.W < 120 && !strings.HasPrefix(n.Style.Display, "table")
+	return small && (hasBorder(n) || contrast(ctx.paper, outer.paper) > 1.1) && ctx.control == outer.control && !n.Style.Monospace && !outer.chip && n.Tag != "li" &&
+		!slices.ContainsFunc(n.Children, isControl)
+}
+
+// looksLikeHeading is false for the lines that a page calls headings only to help screen readers.
+func (b *builder) looksLikeHeading(n *dom.Node) bool {
+	return n.Level > 0 && (!b.geometry || len(n.Tag) == 2 || n.Style.Bold || n.Style.FontSize > b.root.Style.FontSize)
+}
+
+func (b *builder) headed(n *dom.Node, made *box, ctx context) *box {
+	if n.Level <= 3 && b.looksLikeHeading(n) && !strings.HasPrefix(n.Style.Display, "inline") {
 		made = marked(n, made, ctx.decoration(n, strings.Repeat("#", n.Level), Style{Colour: headingColour, Attrs: Faint}))
 	}
 	made.heading, made.prose, made.level = true, true, n.Level
@@ -53,8 +67,12 @@ func marked(n *dom.Node, kid *box, mark run) *box {
 	made := around(markedBox, n, kid)
 	made.mark, made.single = mark, kid.single
 	// The mark hangs in the margin, and indents the content by itself.
-	if n.Marker != "" && !made.ink.empty() {
+	switch {
+	case made.ink.empty():
+	case n.Marker != "" && n.Parent != nil:
 		made.ink.left = min(made.ink.left, max(n.Parent.Box.X, n.Box.X-40))
+	case n.Level == 0 && made.ink.left-n.Box.X <= wideGap:
+		made.ink.left = min(made.ink.left, n.Box.X)
 	}
 	return made
 }
@@ -112,14 +130,14 @@ func (b *builder) bordered(n *dom.Node, made *box, ctx, outer context) *box {
 	}
 	standsOut := contrast(ctx.paper, outer.paper) > 1.25 || tintOf(ctx.paper) != tintOf(outer.paper) && own.height() > 2*linePixels
 	fillsWindow := own.width() >= b.viewport.width()-20 || own.height() >= b.viewport.height() && !hasBorder(n)
-	card := hasBorder(n) || !fillsWindow && (style.Shadow && own.height() > 3*linePixels || standsOut && ctx.tint == outer.tint && !made.single)
+	card := hasBorder(n) || isFrame(n) && !fillsWindow || !fillsWindow && (style.Shadow && own.height() > 3*linePixels || standsOut && ctx.tint == outer.tint && !made.single)
 	switch {
 	case !card:
 		band := standsOut && fillsWindow && own.height() < b.viewport.height()
 		made.ruleAbove = made.ruleAbove || style.Borders[0] > 0 || band
 		made.ruleBelow = made.ruleBelow || style.Borders[2] > 0 || band
 	case made.kind == frameBox, made.bar, made.kind == tableBox && made.table.ruled && n.Tag == "table":
-	case made.single && (own.width() < 300 || holdsField(made)):
+	case made.single && !isFrame(n) && (own.width() < 300 || holdsField(made)):
 	default:
 		made = around(frameBox, n, made)
 		made.ink, made.mark = made.ink.union(own), outer.decoration(n, "", b.borderStyle(n, ctx))

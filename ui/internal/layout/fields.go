@@ -3,7 +3,6 @@ package layout
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -39,20 +38,21 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 	}
 	opening, closing := marks(n)
 	// An outline does not say whether a label stands beside the field, so its name does that job.
-	if name := oneLine(n.Name); n.Box.H == 0 && name != "" && n.Role != "button" && n.Name != n.Placeholder && !saidNearby(n, name) {
+	if name := oneLine(n.Name); !b.geometry && name != "" && n.Role != "button" && n.Name != n.Placeholder && !saidNearby(n, name) {
 		p.add(run{text: name, node: n, control: ctx.control})
 		p.space = true
 	}
 	switch {
 	case n.Role == "slider" || n.Role == "progressbar" || n.Role == "meter":
-		mark(gauge(n))
+		bar, reading := gauge(n)
+		mark(bar)
 		p.space = true
-		say(oneLine(n.Value), Style{})
+		say(reading, Style{})
 	case n.Tag == "select":
 		mark("[" + strings.TrimPrefix(opening, "["))
 		say(shorten(chosen(n), mostField), Style{})
 		mark(" ▾]")
-	case n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch":
+	case isToggle(n):
 		mark(strings.TrimSpace(opening))
 	case n.Type == "file":
 		mark(opening + "⇪ ")
@@ -62,7 +62,7 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		mark(opening)
 		say(shorten(oneLine(n.Name), mostField), Style{Colour: ctx.tint, Attrs: ctx.attrs})
 		mark(closing)
-	case n.Has(dom.Multiline) && (n.Box.H == 0 || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")):
+	case n.Has(dom.Multiline) && (!b.geometry || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")):
 		return b.textArea(n, ctx)
 	default:
 		addLineField(p, n, ctx, style)
@@ -80,7 +80,7 @@ func chosen(n *dom.Node) string {
 	return strings.Join(labels, ", ")
 }
 
-func gauge(n *dom.Node) string {
+func gauge(n *dom.Node) (bar, reading string) {
 	number := func(text string, otherwise float64) float64 {
 		if value, err := strconv.ParseFloat(text, 64); err == nil {
 			return value
@@ -96,11 +96,12 @@ func gauge(n *dom.Node) string {
 	if math.IsNaN(share) {
 		share = 0
 	}
-	done := int(math.Round(max(0, min(1, share)) * gaugeWidth))
+	share = max(0, min(1, share))
+	done := int(math.Round(share * gaugeWidth))
 	if n.Role == "slider" {
-		return "├" + strings.Repeat("─", done) + "●" + strings.Repeat("─", gaugeWidth-done) + "┤"
+		return "├" + strings.Repeat("─", done) + "●" + strings.Repeat("─", gaugeWidth-done) + "┤", oneLine(n.Value)
 	}
-	return strings.Repeat("█", done) + strings.Repeat("░", gaugeWidth-done)
+	return strings.Repeat("█", done) + strings.Repeat("░", gaugeWidth-done), strconv.Itoa(int(math.Round(100*share))) + "%"
 }
 
 // aroundCaret parts a field's value where the caret is.
@@ -197,106 +198,4 @@ func (b *builder) fieldFrame(n, control *dom.Node, content *box) *box {
 func (b *builder) richEditor(n *dom.Node, ctx context) *box {
 	ctx.editing = true
 	return b.fieldFrame(n, n, b.content(n, ctx))
-}
-
-// drawnEditor shows an editor that places its own lines, in any order, and keeps a hidden field where its caret is.
-// Its text is of one pitch, so a place in pixels gives a line and a column.
-func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
-	input := b.editors[n]
-	texts, pitch, leading := editorTexts(n)
-	if len(texts) == 0 {
-		return b.textArea(input, context{control: input})
-	}
-	var ink rect
-	for _, text := range texts {
-		ink = ink.union(rectOf(text))
-	}
-	place := func(n *dom.Node) (line, col int) {
-		middle := n.Box.Y + min(n.Box.H, leading)/2
-		return max(0, middle-ink.top) / leading, min(int(math.Round(float64(n.Box.X-ink.left)/pitch)), 4096)
-	}
-	if input.Has(dom.Focused) && !rectOf(input).empty() {
-		texts = append(texts, input)
-	}
-	slices.SortStableFunc(texts, func(a, b *dom.Node) int {
-		lineA, colA := place(a)
-		lineB, colB := place(b)
-		return cmp.Or(lineA-lineB, colA-colB)
-	})
-	e := editorLines{paragraph: new(paragraph), blank: run{node: n, control: input, kind: verbatim}}
-	for _, text := range texts {
-		e.moveTo(place(text))
-		if text == input {
-			e.addCaret(place(text))
-			continue
-		}
-		r := run{text: strings.NewReplacer("\u00a0", " ", "\n", "", "\t", " ").Replace(safe(text.Text)), node: text.Parent, control: input, kind: verbatim, style: b.textStyle(text.Style, ctx)}
-		e.add(r)
-		e.col += cells(r.text)
-	}
-	return b.fieldFrame(n, input, b.atom(n, e.paragraph))
-}
-
-// editorTexts finds an editor's runs of text, the width of a character and the distance between lines.
-func editorTexts(n *dom.Node) (texts []*dom.Node, pitch float64, leading int) {
-	var tops []int
-	pixels, characters := 1, 0
-	for text := range n.All() {
-		if text.Tag == "" && !rectOf(text).empty() && !text.Has(dom.Unseen) {
-			texts, tops = append(texts, text), append(tops, text.Box.Y)
-			leading = max(leading, min(text.Box.H, 2*lineHeight(text)))
-			if text.Box.X+text.Box.W < n.Box.X+n.Box.W-2*cellPixels { // not cut off at the edge
-				pixels, characters = pixels+text.Box.W, characters+cells(safe(text.Text))
-			}
-		}
-	}
-	slices.Sort(tops)
-	step := 2 * leading
-	for i := 1; i < len(tops); i++ {
-		if gap := tops[i] - tops[i-1]; gap > leading/2 {
-			step = min(step, gap)
-		}
-	}
-	if step == 2*leading {
-		step = leading * 6 / 5
-	}
-	pitch = cellPixels
-	if characters > 0 {
-		pitch = max(1, float64(pixels)/float64(characters))
-	}
-	return texts, pitch, max(1, step)
-}
-
-type editorLines struct {
-	*paragraph
-	blank     run
-	line, col int
-}
-
-func (e *editorLines) moveTo(line, col int) {
-	for range min(line-e.line, 100) {
-		e.add(run{kind: newline, node: e.blank.node})
-		e.col = 0
-	}
-	e.line = line
-	if col > e.col {
-		e.blank.text = strings.Repeat(" ", col-e.col)
-		e.add(e.blank)
-		e.col = col
-	}
-}
-
-// addCaret puts the caret at a column that the last run may already have passed.
-func (e *editorLines) addCaret(_, col int) {
-	mark := run{kind: caret, node: e.blank.node, control: e.blank.control}
-	if col >= e.col || len(e.runs) == 0 {
-		e.add(mark)
-		return
-	}
-	last := &e.runs[len(e.runs)-1]
-	tail := *last
-	last.text, _ = cutCells(last.text, cells(last.text)-(e.col-col))
-	tail.text = tail.text[len(last.text):]
-	e.add(mark)
-	e.add(tail)
 }

@@ -6,7 +6,7 @@ const (
 	// shortText is the width up to which text is not wrapped to make room for its neighbours.
 	shortText = 20
 	// readable is the width that a column of prose asks for.
-	readable = 64
+	readable = 60
 	// longWord is the width past which a word is broken rather than given room.
 	longWord = 32
 	// framePadding is what a border and the space inside it take.
@@ -15,6 +15,9 @@ const (
 
 // measure works out the widths that a box and all in it need.
 func (b *box) measure() {
+	if b.kind == stackBox {
+		unframeLines(b.kids)
+	}
 	for _, kid := range b.kids {
 		kid.measure()
 	}
@@ -36,6 +39,28 @@ func (b *box) measure() {
 		b.least, b.want, b.natural = 1, 1, 1
 	default:
 		b.measureStack()
+	}
+}
+
+// unframeLines takes the border from each single line that stands alone, as it would triple its height. A border whose
+// colour means something leaves a bar.
+func unframeLines(kids []*box) {
+	var alone []int
+	for i, kid := range kids {
+		attached := i > 0 && areAttached(kids[i-1], kid) || i+1 < len(kids) && areAttached(kid, kids[i+1])
+		if kid.kind == frameBox && kid.rows == 0 && kid.kids[0].single && !attached && !isFrame(kid.node) {
+			alone = append(alone, i)
+		}
+	}
+	for _, i := range alone {
+		frame := kids[i]
+		kids[i] = frame.kids[0]
+		if frame.mark.style.Colour != NoColour {
+			kids[i] = around(markedBox, frame.node, kids[i])
+			kids[i].mark, kids[i].single = frame.mark, true
+			kids[i].mark.text = "┃"
+		}
+		kids[i].ink = frame.ink
 	}
 }
 

@@ -4,9 +4,13 @@ import "slices"
 
 // drawRow puts boxes side by side, or as many of them at a time as have room.
 func (c *canvas) drawRow(row *box, x, top, width int) int {
-	lines := pack(row.kids, width)
+	kids := row.kids
+	if row.single && row.natural > width {
+		kids = items(row)
+	}
+	lines := pack(kids, width)
 	if len(lines) == 1 {
-		return c.drawColumns(row.kids, row.reach(), x, top, width)
+		return c.drawColumns(kids, row.reach(), x, top, width)
 	}
 	if !row.single {
 		// The document's order is the one that its author meant for narrow screens.
@@ -20,6 +24,17 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		y += c.drawColumns(line, group(rowBox, line).reach(), x, y, width)
 	}
 	return y - top
+}
+
+// items are the boxes of a row and of the rows in it, so that a toolbar wraps as a whole and not group by group.
+func items(b *box) (all []*box) {
+	if b.kind != rowBox {
+		return []*box{b}
+	}
+	for _, kid := range b.kids {
+		all = append(all, items(kid)...)
+	}
+	return all
 }
 
 // pack parts a row into lines that each fit.

@@ -83,7 +83,7 @@ type tableBuilder struct {
 }
 
 func (b *builder) table(n *dom.Node, ctx context) *box {
-	t := tableBuilder{builder: b, others: container{node: n, editing: ctx.editing}}
+	t := tableBuilder{builder: b, others: b.container(n, ctx)}
 	t.addRows(n, ctx)
 	b.flush(&t.others)
 	var filled []*box
@@ -132,7 +132,7 @@ func (t *tableBuilder) addRow(n *dom.Node, ctx context) {
 	var row []cell
 	header := true
 	for _, child := range n.Children {
-		c := container{node: n, editing: ctx.editing}
+		c := t.container(n, ctx)
 		switch {
 		case t.skips(child):
 			continue
@@ -155,7 +155,7 @@ func (t *tableBuilder) addRow(n *dom.Node, ctx context) {
 		header = header && (child.Tag == "th" || content == nil || n.Parent.Tag == "thead")
 		t.table.ruled = t.table.ruled || hasBorder(child)
 	}
-	if ctx.control == n && !t.reached[n] {
+	if ctx.control == n && !t.reached[n] && !passesClicksOn(n) {
 		made := t.place(n)
 		made.box = t.iconControl(n, ctx)
 		row = append(row, made)
@@ -191,9 +191,14 @@ func findTables(bands []*box) (found []*box) {
 // cellsUnder puts the boxes of a row into the columns of another. It returns nil if they do not line up.
 func cellsUnder(model, row *box) (cells []cell) {
 	near := func(a, b int) bool { return abs(a-b) <= 2 }
+	// Any two rows that fill the page end at the same place, so an edge on the right counts only between like cells.
+	linesUp := func(a, b *box) bool {
+		alike := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag && a.node.Style == b.node.Style && len(model.kids) > 2
+		return near(a.outer.left, b.outer.left) || alike && near(a.outer.right, b.outer.right)
+	}
 	col := 0
 	for _, kid := range row.kids {
-		for col < len(model.kids) && !near(model.kids[col].outer.left, kid.outer.left) && !near(model.kids[col].outer.right, kid.outer.right) {
+		for col < len(model.kids) && !linesUp(model.kids[col], kid) {
 			col++
 		}
 		if col == len(model.kids) {
@@ -215,7 +220,11 @@ func tableOf(bands []*box, model *box) *box {
 	t := &table{bands: bands, columns: make([]column, len(model.kids))}
 	for _, band := range bands {
 		row := cellsUnder(model, band)
-		if row == nil {
+		if 2*len(row) <= len(model.kids) || slices.ContainsFunc(band.kids, startsWithFrame) {
+			return nil
+		}
+		// Two rows of two line up by chance too often.
+		if len(bands) == 2 && (len(row) < len(model.kids) || len(row) == 2 && abs(row[0].box.outer.right-model.kids[0].outer.right) > 2) {
 			return nil
 		}
 		t.rows = append(t.rows, row)

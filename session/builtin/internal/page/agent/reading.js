@@ -196,7 +196,7 @@ class TreeReader {
       inner.named ||= whole && name.length <= MAX_NAME;
     }
     inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading";
-    const more = this.scene && seen ? drawnStateOf(element, role, control && !name, details) : 0;
+    const more = this.scene && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
   }

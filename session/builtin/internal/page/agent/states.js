@@ -69,15 +69,15 @@ function optionsOf(select) {
  * Returns the states that only a drawn page shows, and fills in the details.
  * @param {Element} element
  * @param {string} role
- * @param {boolean} nameless Whether it is a control without a name.
+ * @param {boolean} icon Whether it is a control without text.
  * @param {Details} details
  */
-function drawnStateOf(element, role, nameless, details) {
+function drawnStateOf(element, role, icon, details) {
   let state = 0;
   const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
   if (stated("aria-current")) state |= STATE.current;
   if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
-  if (nameless) details.hint = iconHint(element);
+  if (icon) details.hint = iconHint(element);
   if (role === "link") return state | (stated("aria-disabled") ? STATE.disabled : 0);
   if (stated("aria-expanded")) state |= STATE.expanded;
   if (stated("aria-modal")) state |= STATE.modal;
@@ -93,20 +93,28 @@ function drawnStateOf(element, role, nameless, details) {
   return state;
 }
 
+/** @param {Element} control */
+function isIcon(control) {
+  const first = firstChildOf(control);
+  if ((first instanceof Text && /\S/.test(first.data)) || control instanceof HTMLInputElement || control instanceof HTMLFormElement) return false;
+  return rectOf(control).width < 64 || !/\S/.test(control.textContent ?? "");
+}
+
 /**
  * Icon sets name their pictures in classes such as "icon-trash", or in the symbol that an SVG uses.
  * @param {Element} control
  */
 function iconHint(control) {
   const parts = [control, ...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8);
-  for (const part of parts) {
+  for (const part of parts.slice(1)) {
     const tip = attribute(part, "title") ?? attribute(part, "data-tooltip") ?? attribute(part, "data-icon");
     if (tip) return clipped(squeeze(tip), MAX_NAME);
   }
   const names = parts.map((part) => `${attribute(part, "class") ?? ""} ${attribute(part, "href") ?? ""}`).join(" ");
   const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
   const sole = attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1];
-  return found.findLast((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name)) ?? (tagOf(control) === "button" ? sole : "") ?? "";
+  const picture = found.find((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name));
+  return picture ?? attribute(control, "data-tooltip") ?? (tagOf(control) === "button" && !control.ariaLabel ? sole : "") ?? "";
 }
 
 /**

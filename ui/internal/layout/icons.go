@@ -1,0 +1,199 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cic/session/browser/dom"
+)
+
+// How much of an icon's name is shown, in cells: alone, and in a toolbar.
+const (
+	iconName        = 14
+	crowdedIconName = 9
+)
+
+// iconControl shows a control that has no text of its own by a short form of its name. It returns nil for one that
+// the page does not show either.
+func (b *builder) iconControl(n *dom.Node, ctx context) *box {
+	control := ctx.control
+	if b.geometry && isBlank(n) {
+		return nil
+	}
+	opening, closing := marks(control)
+	text := run{text: iconLabel(control), node: n, control: control, style: Style{Colour: ctx.tint, Attrs: ctx.attrs &^ Underline}, kind: unbroken}
+	if control.Role == "link" && opening == "" {
+		text.style = Style{Colour: linkColour, Attrs: Underline}
+		opening, closing = "‹", "›"
+	}
+	if text.text == "" || control.Role == "link" && saidNearby(n, oneLine(control.Name)) {
+		text.text, text.decoration = "•", true
+	}
+	p, style := new(paragraph), markStyle(control, ctx)
+	if isToggle(control) {
+		p.add(ctx.decoration(n, strings.TrimSpace(opening), style))
+	} else {
+		p.add(ctx.decoration(n, opening, style))
+		p.add(text)
+		p.add(ctx.decoration(n, closing, style))
+	}
+	b.reached[control] = true
+	return b.atom(n, p)
+}
+
+// isBlank reports whether an element has no size, or holds only what is invisible until the mouse comes.
+func isBlank(n *dom.Node) bool {
+	return rectOf(n).empty() || len(n.Children) == 1 && n.Children[0].Has(dom.Invisible) && n.Style.Background == 0
+}
+
+func isToggle(n *dom.Node) bool {
+	return n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch"
+}
+
+// iconLabel is a control's name if that is short, and else a sign or a word for its picture, or the start of the name.
+func iconLabel(n *dom.Node) string {
+	name, hint, room := oneLine(n.Name), oneLine(n.Hint), iconName
+	if cells(cmp.Or(name, hint)) > crowdedIconName && isCrowded(n) {
+		room = crowdedIconName
+	}
+	switch sign := signFor(hint); {
+	case name != "" && cells(name) <= room:
+		return name
+	case sign != "":
+		return sign
+	case hint != "" && (name == "" || cells(hint) <= room):
+		return shorten(hint, iconName)
+	}
+	// The names in a toolbar tend to start alike: "Add a link", "Add a list".
+	if words := strings.Fields(name); len(words) > 2 && startsLikeNeighbour(n, words[0]+" ") {
+		name = strings.Join(slices.DeleteFunc(words[1:], func(word string) bool { return len(word) < 3 }), " ")
+	}
+	return shorten(cmp.Or(name, oneLine(n.Name)), room)
+}
+
+func startsLikeNeighbour(n *dom.Node, start string) bool {
+	return slices.ContainsFunc(toolbarAround(n), func(other *dom.Node) bool {
+		return other != n && isControl(other) && strings.HasPrefix(other.Name, start)
+	})
+}
+
+// signFor knows the pictures that nearly every set of icons has, under the names that they usually give them.
+func signFor(hint string) string {
+	words := strings.Fields(hint)
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) })
+	}
+	switch {
+	case has("kebab", "ellipsis", "dots", "more"):
+		return "…"
+	case has("close", "times", "x", "xmark"):
+		return "×"
+	case has("plus", "add"):
+		return "+"
+	case has("minus"):
+		return "-"
+	case has("bars", "menu", "hamburger"):
+		return "≡"
+	case !has("chevron", "caret", "angle", "arrow", "triangle", "fold"):
+		return ""
+	case has("up"):
+		return "↑"
+	case has("down"):
+		return "↓"
+	case has("left"):
+		return "←"
+	case has("right"):
+		return "→"
+	}
+	return ""
+}
+
+// nearby returns the first nodes of the few levels around one.
+func nearby(n *dom.Node, within func(*dom.Node) bool) (nodes []*dom.Node) {
+	for i := 0; i < 3 && n.Parent != nil && within(n.Parent); i++ {
+		n = n.Parent
+	}
+	for other := range n.All() {
+		if len(nodes) == 100 {
+			break
+		}
+		nodes = append(nodes, other)
+	}
+	return nodes
+}
+
+func toolbarAround(n *dom.Node) []*dom.Node {
+	return nearby(n, func(around *dom.Node) bool { return around.Box.H <= 3*max(n.Box.H, linePixels) })
+}
+
+// isCrowded reports whether a control is one of many icons in a small space.
+func isCrowded(n *dom.Node) bool {
+	icons := 0
+	for _, other := range toolbarAround(n) {
+		if isControl(other) && other.Box.W > 0 && other.Box.W <= 2*other.Box.H && !other.Has(dom.Unseen) {
+			icons++
+		}
+	}
+	return icons > 4
+}
+
+// saidNearby reports whether text close to a node already says its name, as it does beside most avatars.
+func saidNearby(n *dom.Node, name string) bool {
+	return slices.ContainsFunc(nearby(n, func(*dom.Node) bool { return true }), func(other *dom.Node) bool {
+		return other.Tag == "" && !other.Has(dom.Unseen) && strings.EqualFold(strings.TrimSpace(other.Text), name)
+	})
+}
+
+// largeImage is the size, in pixels, from which an image is more than an icon.
+const largeImage = 48
+
+func isPicture(n *dom.Node) bool {
+	switch n.Tag {
+	case "img", "canvas", "video", "audio", "embed", "object":
+		return true
+	case "svg":
+		for part := range n.All() {
+			if part != n && (isControl(part) || part.Tag == "text" || part.Tag == "foreignObject") && !part.Has(dom.Unseen) {
+				return false
+			}
+		}
+		return true
+	}
+	return n.Role == "image" && !slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return child.Tag == "" })
+}
+
+func (b *builder) picture(n *dom.Node, ctx context) *box {
+	own, name := rectOf(n), oneLine(n.Name)
+	large := own.width() >= largeImage && own.height() >= largeImage
+	icon := own.width() < largeImage && b.geometry
+	p, style := new(paragraph), b.textStyle(&dom.Style{}, ctx)
+	if style.Colour == NoColour {
+		style = faint
+	}
+	switch colour := hue(n.Style.Color, vividChroma); {
+	case b.geometry && own.empty():
+		return nil
+	case icon && n.Tag == "svg" && name == "" && colour != NoColour && (ctx.control == nil || ctx.control.Style.Color != n.Style.Color && ctx.control.Role == "link"):
+		// The colour of an icon often tells a state.
+		p.add(ctx.decoration(n, "●", Style{Colour: colour}))
+		return b.atom(n, p)
+	case icon && (ctx.control != nil || saidNearby(n, name)), name == "" && (!large || n.Tag == "svg"):
+		return &box{kind: ghostBox, ink: own}
+	case icon:
+		name = shorten(name, iconName)
+	case name == "" && n.Tag != "img":
+		name = n.Tag
+	}
+	p.add(ctx.decoration(n, "▣", Style{Colour: style.Colour, Attrs: style.Attrs &^ Underline}))
+	if name != "" {
+		p.add(run{text: name, node: n, control: ctx.control, style: style, spaced: true})
+	}
+	b.said(ctx)
+	made := b.atom(n, p)
+	made.single = own.height() < 2*largeImage
+	if large && b.Pixels && n.Ref != "" {
+		return around(imageBox, n, made)
+	}
+	return made
+}
