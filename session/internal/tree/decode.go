@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -48,6 +49,7 @@ type decoder struct {
 
 	// These belong to the frame that is being read.
 	*Frame
+	base       *url.URL
 	origin     dom.Rect
 	firstID    int64
 	open, last *dom.Node
@@ -65,6 +67,10 @@ type run struct {
 func (d *decoder) frame(frame *Frame, owner *dom.Node, firstID int64) (*dom.Node, error) {
 	holder := &dom.Node{Style: new(dom.Style)}
 	d.Frame, d.firstID, d.origin, d.open, d.last, d.depth = frame, firstID, dom.Rect{}, holder, holder, 0
+	d.base = nil
+	if frame.Base != "" {
+		d.base, _ = url.Parse(frame.Base) // without one, such links have no URL
+	}
 	if owner != nil {
 		d.origin = dom.Rect{X: owner.Box.X - frame.Viewport.X, Y: owner.Box.Y - frame.Viewport.Y}
 	}
@@ -136,9 +142,23 @@ func (d *decoder) apply(code int32, a []int32) {
 			n.Details = new(dom.Details)
 		}
 		n.Href, n.URL = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
+		if n.URL == "" && d.base != nil && n.Href != "" && !strings.Contains(n.Href, ":") {
+			n.URL = resolve(d.base, n.Href)
+		}
 	case opStyle:
 		n.Style = lookUp(d, d.Styles, a[0])
 	}
+}
+
+func resolve(base *url.URL, href string) string {
+	target, err := base.Parse(href)
+	if err != nil {
+		return ""
+	}
+	if strings.HasSuffix(href, "#") && target.Fragment == "" {
+		return target.String() + "#" // which net/url drops
+	}
+	return target.String()
 }
 
 func isFrame(n *dom.Node) bool { return n.Tag == "iframe" || n.Tag == "frame" }

@@ -186,6 +186,10 @@ func appendOption(out []byte, option dom.Option) []byte {
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
 	for at, r := range text {
+		if r >= ' ' && r <= '~' && r != '"' && r != '\\' && r != '[' {
+			out = append(out, byte(r))
+			continue
+		}
 		switch short := strings.IndexRune("\"\\\b\f\n\r\t", r); {
 		case short >= 0:
 			out = append(out, '\\', `"\bfnrt`[short])

@@ -20,6 +20,8 @@ type Wire[F any] struct {
 // Frame is the agent's account of one document.
 type Frame struct {
 	Title, URL string
+	// Base resolves the links that come without a URL.
+	Base string
 	// Key tells this document from every other, and Entry names the entry of the tab's history.
 	Key, Entry   string
 	Loading, Cut bool

@@ -16,11 +16,16 @@ function getter(prototype, name) {
 const firstChildOf = getter(Node.prototype, "firstChild");
 const nextSiblingOf = getter(Node.prototype, "nextSibling");
 const parentNodeOf = getter(Node.prototype, "parentNode");
+const previousElementOf = getter(Element.prototype, "previousElementSibling");
+const nextElementOf = getter(Element.prototype, "nextElementSibling");
 const tagOf = getter(Element.prototype, "localName");
 const openRootOf = getter(Element.prototype, "shadowRoot");
 
 /** @type {(element: Element, name: string) => string | null} */
 const attribute = Function.prototype.call.bind(Element.prototype.getAttribute);
+
+/** @type {(element: Element) => string[]} */
+const attributeNamesOf = Function.prototype.call.bind(Element.prototype.getAttributeNames);
 
 /** A reason, meant for the user, why a command cannot be carried out. */
 class Refusal extends Error {}

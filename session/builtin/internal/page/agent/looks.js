@@ -7,6 +7,7 @@
  * @property {string} display
  * @property {string} whiteSpace
  * @property {boolean} padded
+ * @property {string} [paper] The background as CSS writes it.
  * @property {string} [position]
  * @property {string} [float]
  * @property {number} [color]
@@ -92,7 +93,7 @@ class Looks {
     const colors = sides.map((side) => (borderColor ? rgba(style.getPropertyValue(`border-${side}-color`)) : 0));
     const borders = sides.map((side, i) => (colors[i] % 256 ? Math.ceil(parseFloat(style.getPropertyValue(`border-${side}-width`))) : 0));
     look = {
-      ...{ index: 0, display, whiteSpace, padded, shadow, borders },
+      ...{ index: 0, display, whiteSpace, padded, shadow, borders, paper: backgroundColor },
       position: position === "static" ? "" : position,
       float: float === "none" ? "" : float,
       color: rgba(color),

@@ -21,6 +21,7 @@
  * @property {boolean} pointer
  * @property {boolean} verbatim White space counts.
  * @property {boolean} inControl
+ * @property {Kind} kind
  * @property {Place | undefined} place Set for as long as geometry is wanted and there is something to see.
  */
 
@@ -38,6 +39,7 @@ class TreeReader {
   constructor(options) {
     this.options = options;
     this.scene = options.geometry ? new Scene(this.wire, this.focused) : undefined;
+    this.base = options.geometry ? plainBase() : "";
   }
 
   /**
@@ -48,7 +50,7 @@ class TreeReader {
   read(root, whole, depth) {
     const place = this.scene?.openRoot(root);
     if (!place) this.wire.open("body", plainLook("block", "normal", false));
-    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, place };
+    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, kind: new Kind(), place };
     if (whole) this.visit(root, around);
     else this.visitChildren(root, around);
     this.wire.ops.push(OP.close);
@@ -73,8 +75,9 @@ class TreeReader {
     suspect(element);
 
     const visible = upload || style.visibility === "visible";
-    const look = scene && around.place ? scene.lookOf(element, tag, style) : plainLookOf(style);
-    const inner = { ...around, visible, unlisted: around.unlisted || muted || !(drawn || upload), verbatim: look.whiteSpace.startsWith("pre") };
+    const kind = around.place ? around.kind.of(element, tag) : around.kind;
+    const look = scene && around.place ? scene.lookOf(element, tag, style, kind) : plainLookOf(style);
+    const inner = { ...around, kind, visible, unlisted: around.unlisted || muted || !(drawn || upload), verbatim: look.whiteSpace.startsWith("pre") };
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
     wire.open(tag, look);
@@ -120,7 +123,8 @@ class TreeReader {
     const { scene, options } = this;
     const place = inner.visible ? inner.place : undefined;
     const listed = inner.visible && !inner.named && !options.interactiveOnly;
-    if (place) scene?.generate(element, "::before");
+    const generates = !!place && inner.kind.plain < ENOUGH_ALIKE;
+    const before = generates && scene?.generate(element, "::before");
     for (const node of renderedChildren(element)) {
       if (place) scene?.markCaret(node);
       if (node instanceof Element) {
@@ -132,7 +136,8 @@ class TreeReader {
       }
     }
     if (place) scene?.markCaretAtEnd(element);
-    if (place) scene?.generate(element, "::after");
+    const after = generates && scene?.generate(element, "::after");
+    if (generates) inner.kind.plain += before || after ? -Infinity : 1;
   }
 
   /**
@@ -189,7 +194,7 @@ class TreeReader {
     }
     wire.ops.push(OP.role, wire.string(role), wire.string(clipped(name, MAX_NAME)));
     if (role === "heading") wire.ops.push(OP.level, levelOf(element));
-    if (role === "link") wire.ops.push(OP.link, wire.string(clipped(attribute(element, "href") ?? "", 2000)), wire.string(this.scene ? targetOf(element) : ""));
+    if (role === "link") this.addLink(element);
     if (listed) {
       this.runHasRef = false;
       inner.depth++;
@@ -199,6 +204,14 @@ class TreeReader {
     const more = this.scene && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
+  }
+
+  /** @param {Element} link */
+  addLink(link) {
+    const { wire } = this;
+    const href = attribute(link, "href") ?? "";
+    const resolves = !this.scene || (this.base && PLAIN_PATH.test(href));
+    wire.ops.push(OP.link, wire.string(clipped(href, 2000)), wire.string(resolves ? "" : targetOf(link, href)));
   }
 }
 
@@ -232,6 +245,7 @@ function tree(ref, options, depth) {
   const frame = reader.wire.encode({
     title: document.title,
     url: location.href,
+    base: reader.base,
     key: documentKey,
     entry: navigation?.currentEntry?.key ?? "",
     loading: document.readyState !== "complete",

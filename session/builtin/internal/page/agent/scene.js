@@ -94,13 +94,26 @@ class Scene {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
+   * @param {Kind} kind
    */
-  lookOf(element, tag, style) {
+  lookOf(element, tag, style, kind) {
+    if (kind.look && kind.alike >= ENOUGH_ALIKE && this.stillLooks(style, kind.look)) return kind.look;
     // The gap between two runs of text shows in their boxes, but not beside one that wraps.
     const next = nextSiblingOf(element);
     const touches = next instanceof Text && /^[\p{L}\p{N}]/u.test(next.data);
     const look = this.looks.of(style, touches && hasSideGap(style));
-    return tag === "svg" && style.fill.startsWith("rgb") ? { ...look, color: rgba(style.fill) } : look;
+    if (tag === "svg") return style.fill.startsWith("rgb") ? { ...look, color: rgba(style.fill) } : look;
+    kind.saw(look);
+    return look;
+  }
+
+  /**
+   * Checks what rules most often set by an element's place, such as the stripes of a table.
+   * @param {CSSStyleDeclaration} style
+   * @param {Look} look
+   */
+  stillLooks(style, look) {
+    return style.display === look.display && (look.display === "inline" || (style.backgroundColor === look.paper && style.position === (look.position || "static")));
   }
 
   /**
@@ -235,20 +248,24 @@ class Scene {
   }
 
   /**
+   * Adds the text of a pseudo-element, and reports whether there is one.
    * @param {Element} element
    * @param {"::before" | "::after"} pseudo
    */
   generate(element, pseudo) {
-    if (!(element instanceof HTMLElement)) return;
+    if (!(element instanceof HTMLElement)) return false;
     const style = getComputedStyle(element, pseudo);
     const { content } = style;
-    if (content === "none" || content === '""' || content === "normal" || style.display === "none") return;
+    if (content === "none" || content === "normal") return false;
+    if (content === '""' || style.display === "none") return true;
     if (countsCounters) this.counters.count(element, style);
     const text = this.counters.text(element, content);
-    if (!text || style.visibility !== "visible" || style.opacity === "0" || style.fontSize === "0px") return;
-    const { wire } = this;
-    wire.text(text);
-    wire.ops.push(OP.state, STATE.generated | STATE.unlisted, OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
+    if (text && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px") {
+      const { wire } = this;
+      wire.text(text);
+      wire.ops.push(OP.state, STATE.generated | STATE.unlisted, OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
+    }
+    return true;
   }
 }
 

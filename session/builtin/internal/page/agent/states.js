@@ -16,12 +16,22 @@ function levelOf(heading) {
   return pixels(Number(attribute(heading, "aria-level") ?? NaN)) || Number(tagOf(heading).match(/^h(\d)$/)?.[1] ?? 2);
 }
 
+/** A relative address of these characters is resolved alike by every library. */
+const PLAIN_PATH = /^(?!\/\/)[\w\-./#?=&+~]{1,2000}$/;
+
+/** The address against which a reader can resolve plain paths by itself, which is far quicker. */
+function plainBase() {
+  const [base] = document.baseURI.split("#");
+  return /^https?:\/\/[\w\-./:?=&+~]+$/.test(base) ? base : "";
+}
+
 /**
  * A link's absolute address, unless it is a whole file's worth of data.
  * @param {Element} link
+ * @param {string} href
  */
-function targetOf(link) {
-  const url = link instanceof HTMLAnchorElement ? link.href : (URL.parse(attribute(link, "href") ?? "//", document.baseURI)?.href ?? "");
+function targetOf(link, href) {
+  const url = link instanceof HTMLAnchorElement ? link.href : href && (URL.parse(href, document.baseURI)?.href ?? "");
   return url.length > 32_000 ? "" : url;
 }
 
