@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js browser docs interop apps bench soak fuzz dist asciinema demos
+.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps bench soak fuzz dist asciinema demos
 
 build:
 	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
@@ -15,7 +15,7 @@ run: browser build
 test: browser asciinema
 	go test -race -count=1 $(PKG)
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-api
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -26,6 +26,9 @@ lint-go:
 
 lint-js:
 	.ci/lint-js
+
+lint-api:
+	.ci/check-api
 
 browser:
 	@.ci/need-browser

@@ -15,15 +15,15 @@ import (
 // parting is how long a program gets to end after a hang-up, and its output to arrive after its end.
 const parting = 3 * time.Second
 
-// stage is the surroundings of a recorded program.
-type stage struct {
+// environment is the surroundings of a recorded program.
+type environment struct {
 	// dir holds a link named cic to the running program.
 	dir string
 	env []string
 }
 
-// newStage adds the variables to this process's environment, and puts this program first on the PATH.
-func newStage(variables ...string) (*stage, error) {
+// newEnvironment adds the variables to this process's environment, and puts this program first on the PATH.
+func newEnvironment(variables ...string) (*environment, error) {
 	if !hasPty {
 		return nil, errNoPty
 	}
@@ -31,7 +31,7 @@ func newStage(variables ...string) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{env: append(os.Environ(), variables...)}
+	s := &environment{env: append(os.Environ(), variables...)}
 	s.dir, err = os.MkdirTemp("", "cic-demo")
 	if err != nil {
 		return nil, err
@@ -44,9 +44,9 @@ func newStage(variables ...string) (*stage, error) {
 	return s, nil
 }
 
-func (s *stage) remove() { _ = os.RemoveAll(s.dir) }
+func (s *environment) remove() { _ = os.RemoveAll(s.dir) }
 
-func (s *stage) path() string {
+func (s *environment) path() string {
 	for _, pair := range slices.Backward(s.env) {
 		if value, found := strings.CutPrefix(pair, "PATH="); found {
 			return value
@@ -55,8 +55,8 @@ func (s *stage) path() string {
 	return ""
 }
 
-// find looks for a program on the stage's PATH.
-func (s *stage) find(name string) (string, error) {
+// find looks for a program on the environment's PATH.
+func (s *environment) find(name string) (string, error) {
 	if strings.ContainsRune(name, os.PathSeparator) {
 		return exec.LookPath(name)
 	}
@@ -68,7 +68,7 @@ func (s *stage) find(name string) (string, error) {
 	return "", fmt.Errorf("%s is not on the PATH", name)
 }
 
-func (s *stage) command(words ...string) (*exec.Cmd, error) {
+func (s *environment) command(words ...string) (*exec.Cmd, error) {
 	path, err := s.find(words[0])
 	return &exec.Cmd{Path: path, Args: words, Env: s.env}, err
 }

@@ -23,7 +23,7 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if len(command) == 0 {
 		return 0, InputError{errors.New("there is no command to record")}
 	}
-	s, err := newStage()
+	s, err := newEnvironment()
 	if err != nil {
 		return 0, err
 	}
@@ -50,7 +50,7 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 		return 0, err
 	}
 	// The person's terminal answers the program's queries, so the emulator must not.
-	live.take, err = startTake(columns, rows, l, o, o.redactor(), io.Discard)
+	live.recording, err = startRecording(columns, rows, l, o, o.redactor(), io.Discard)
 	if err != nil {
 		live.child.watch(io.Discard)
 		live.child.stop()
@@ -59,8 +59,8 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	live.run(ctx, keyboard)
 
 	var script string
-	_ = live.take.locked(func() { script = live.transcript.Text(live.take.elapsed(), live.take.redactor) })
-	err = live.take.develop(ctx, nil)
+	_ = live.recording.locked(func() { script = live.transcript.Text(live.recording.elapsed(), live.recording.redactor) })
+	err = live.recording.finish(ctx, nil)
 	for _, path := range outputs {
 		if formatOf(path) == ".tape" {
 			err = errors.Join(err, writeWhole(path, func(to io.Writer) error { _, err := io.WriteString(to, script); return err }, o.Wrote))
@@ -80,7 +80,7 @@ func sizeOf(display *os.File) (columns, rows int) {
 // liveSession joins a person to a program. The recorder's lock guards transcript and secret.
 type liveSession struct {
 	child      *child
-	take       *take
+	recording  *recording
 	display    *os.File
 	transcript tape.Transcript
 	// secret is set while the cockpit says that keys are a password.
@@ -93,7 +93,7 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 	if state, err := term.MakeRaw(int(keyboard.Fd())); err == nil {
 		defer func() { _ = term.Restore(int(keyboard.Fd()), state) }()
 	}
-	s.take.terminal.OnCommand = func(text string) {
+	s.recording.terminal.OnCommand = func(text string) {
 		switch text {
 		case "7301;secret=1":
 			s.secret = true
@@ -112,7 +112,7 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 		select {
 		case <-resized:
 			columns, rows := sizeOf(s.display)
-			_ = s.take.Resize(columns, rows)
+			_ = s.recording.Resize(columns, rows)
 			s.child.resize(columns, rows)
 		case <-s.child.ended:
 			return
@@ -125,8 +125,8 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 // Write takes the program's output. The recorder sees it first, so that it knows of a password prompt before the
 // person can answer it. If the cast cannot be written, the session goes on and the error is told at its end.
 func (s *liveSession) Write(output []byte) (int, error) {
-	_, _ = s.take.Write(output)
-	_ = s.take.locked(s.transcript.Answered)
+	_, _ = s.recording.Write(output)
+	_ = s.recording.locked(s.transcript.Answered)
 	return s.display.Write(output)
 }
 
@@ -138,10 +138,10 @@ func (s *liveSession) passKeys(keyboard io.Reader) {
 			_, _ = s.child.pty.WriteString("\x04") // the end of the input, as a terminal tells it
 			return
 		}
-		_ = s.take.locked(func() {
-			frame := s.take.terminal.Frame()
+		_ = s.recording.locked(func() {
+			frame := s.recording.terminal.Frame()
 			secret := s.secret || s.child.readsPassword() || frame.CursorShown && s.passwordPrompt.MatchString(frame.Line(frame.Cursor.Y))
-			s.transcript.Add(s.take.elapsed(), buffer[:n], secret)
+			s.transcript.Add(s.recording.elapsed(), buffer[:n], secret)
 		})
 		if _, err := s.child.pty.Write(buffer[:n]); err != nil {
 			return

@@ -65,7 +65,7 @@ type sink interface {
 	Finish(at time.Duration) error
 }
 
-func (f *film) render(ctx context.Context, o Options) error {
+func (f *castFile) render(ctx context.Context, o Options) error {
 	f.window.Title = f.redactor.Text(f.window.Title)
 	files, sinks := make([]*outfile.Whole, len(o.Outputs)), make([]sink, len(o.Outputs))
 	for i, path := range o.Outputs {
@@ -104,7 +104,7 @@ func (f *film) render(ctx context.Context, o Options) error {
 	return err
 }
 
-func (f *film) newSink(to io.Writer, format string) (sink, error) {
+func (f *castFile) newSink(to io.Writer, format string) (sink, error) {
 	paced := &animation{interval: time.Second / time.Duration(f.window.Framerate), length: f.length + lastFrameStays}
 	var err error
 	switch format {
@@ -117,7 +117,7 @@ func (f *film) newSink(to io.Writer, format string) (sink, error) {
 	case ".svg":
 		paced.sink = picture.NewSVG(to, &f.window, paced.length)
 	default:
-		return &still{write: func(frame *screen.Frame) error { return writeStill(to, format, f.window, frame) }}, nil
+		return &lastFrameSink{write: func(frame *screen.Frame) error { return writeStill(to, format, f.window, frame) }}, nil
 	}
 	return paced, err
 }
@@ -152,20 +152,20 @@ func (a *animation) Finish(time.Duration) error {
 	return a.sink.Finish(a.length)
 }
 
-// still writes the last frame that shows anything.
-type still struct {
+// lastFrameSink writes the last frame that shows anything.
+type lastFrameSink struct {
 	write func(*screen.Frame) error
 	last  *screen.Frame
 }
 
-func (s *still) Add(_ time.Duration, frame *screen.Frame) error {
+func (s *lastFrameSink) Add(_ time.Duration, frame *screen.Frame) error {
 	if s.last == nil || !frame.IsBlank() {
 		s.last = frame
 	}
 	return nil
 }
 
-func (s *still) Finish(time.Duration) error { return s.write(s.last) }
+func (s *lastFrameSink) Finish(time.Duration) error { return s.write(s.last) }
 
 func writeStill(to io.Writer, format string, window picture.Window, frame *screen.Frame) error {
 	window.Columns, window.Rows, window.Captioned = frame.Columns, frame.Rows, frame.Caption != ""

@@ -35,7 +35,7 @@ func Run(ctx context.Context, path string, o Options) error {
 	for _, warning := range script.Warnings {
 		tell(o.Warn, warning)
 	}
-	s, err := newStage(append(emulatedTerminal(), script.Env...)...)
+	s, err := newEnvironment(append(emulatedTerminal(), script.Env...)...)
 	if err != nil {
 		return err
 	}
@@ -59,20 +59,20 @@ func Run(ctx context.Context, path string, o Options) error {
 	if err != nil {
 		return err
 	}
-	r.take, err = startTake(script.Columns, script.Rows, script.Look, o, o.redactor(script.Env...), r.child.pty)
+	r.recording, err = startRecording(script.Columns, script.Rows, script.Look, o, o.redactor(script.Env...), r.child.pty)
 	if err != nil {
 		r.child.watch(io.Discard)
 		r.child.stop()
 		return err
 	}
 	err = r.play(script.Steps)
-	_ = r.take.setHidden(true) // an error comes again from develop
+	_ = r.recording.setHidden(true) // an error comes again from finish
 	r.child.stop()
-	return errors.Join(r.take.develop(ctx, err), r.writeScreenshots())
+	return errors.Join(r.recording.finish(ctx, err), r.writeScreenshots())
 }
 
 // prepare checks all that a tape needs before any of it runs, and returns the outputs.
-func prepare(script *tape.Tape, s *stage, outputs []string) ([]string, error) {
+func prepare(script *tape.Tape, s *environment, outputs []string) ([]string, error) {
 	for _, program := range script.Required {
 		if _, err := s.find(program.Name); err != nil {
 			return nil, InputError{fmt.Errorf("%v: %w", program.Place, err)}
@@ -106,10 +106,10 @@ func prepare(script *tape.Tape, s *stage, outputs []string) ([]string, error) {
 }
 
 type runner struct {
-	ctx     context.Context
-	child   *child
-	take    *take
-	lastKey time.Time
+	ctx       context.Context
+	child     *child
+	recording *recording
+	lastKey   time.Time
 	// screenshots wait for the end, when all that must be hidden is known.
 	screenshots []screenshot
 }
@@ -120,10 +120,10 @@ type screenshot struct {
 }
 
 func (r *runner) play(steps []tape.Step) error {
-	err := r.take.setHidden(true)
-	r.child.watch(r.take)
+	err := r.recording.setHidden(true)
+	r.child.watch(r.recording)
 	if err == nil {
-		_, err = r.until(promptLimit, func() bool { return !r.take.terminal.Frame().IsBlank() })
+		_, err = r.until(promptLimit, func() bool { return !r.recording.terminal.Frame().IsBlank() })
 	}
 	if err == nil {
 		err = r.settle()
@@ -131,7 +131,7 @@ func (r *runner) play(steps []tape.Step) error {
 	// What comes before the first Hide is not worth a frame if nothing happens in it.
 	first := slices.IndexFunc(steps, func(step tape.Step) bool { return step.Action != tape.Caption })
 	if err == nil && (first < 0 || steps[first].Action != tape.Hide) {
-		err = r.take.setHidden(false)
+		err = r.recording.setHidden(false)
 	}
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (r *runner) do(step tape.Step) error {
 	case tape.Sleep:
 		return sleep(r.ctx, step.Time)
 	case tape.Caption:
-		return r.take.setCaption(step.Text)
+		return r.recording.setCaption(step.Text)
 	}
 	// The other steps depend on the screen, which should have caught up with the keys.
 	if err := r.settle(); err != nil {
@@ -166,9 +166,9 @@ func (r *runner) do(step tape.Step) error {
 	}
 	switch step.Action {
 	case tape.Hide, tape.Show:
-		return r.take.setHidden(step.Action == tape.Hide)
+		return r.recording.setHidden(step.Action == tape.Hide)
 	case tape.Screenshot:
-		return r.take.locked(func() { r.screenshots = append(r.screenshots, screenshot{step.Text, r.take.redacted()}) })
+		return r.recording.locked(func() { r.screenshots = append(r.screenshots, screenshot{step.Text, r.recording.redacted()}) })
 	}
 	return r.wait(step)
 }
@@ -191,8 +191,8 @@ func (r *runner) shellEnded() bool {
 }
 
 func (r *runner) press(key string, pause time.Duration) error {
-	if err := r.take.locked(func() {
-		if r.take.terminal.ApplicationKeys {
+	if err := r.recording.locked(func() {
+		if r.recording.terminal.ApplicationKeys {
 			key = tape.InApplicationMode(key)
 		}
 	}); err != nil {
@@ -216,7 +216,7 @@ func (r *runner) press(key string, pause time.Duration) error {
 func (r *runner) until(limit time.Duration, condition func() bool) (met bool, err error) {
 	for start := time.Now(); err == nil; err = sleep(r.ctx, pollInterval) {
 		last := r.shellEnded() || time.Since(start) >= limit
-		if err := r.take.locked(func() { met = condition() }); err != nil || met || last {
+		if err := r.recording.locked(func() { met = condition() }); err != nil || met || last {
 			return met, err
 		}
 	}
@@ -224,18 +224,18 @@ func (r *runner) until(limit time.Duration, condition func() bool) (met bool, er
 }
 
 func (r *runner) settle() error {
-	_, err := r.until(settleLimit, func() bool { return min(time.Since(r.lastKey), time.Since(r.take.lastOutput)) >= settled })
+	_, err := r.until(settleLimit, func() bool { return min(time.Since(r.lastKey), time.Since(r.recording.lastOutput)) >= settled })
 	return err
 }
 
 func (r *runner) wait(step tape.Step) error {
 	var seen time.Time
 	met, err := r.until(step.Time, func() bool {
-		if !seen.IsZero() && r.take.lastOutput.Before(seen) {
+		if !seen.IsZero() && r.recording.lastOutput.Before(seen) {
 			return false
 		}
 		seen = time.Now()
-		frame := r.take.terminal.Frame()
+		frame := r.recording.terminal.Frame()
 		if step.Action == tape.WaitForLine {
 			return step.Pattern.MatchString(frame.Line(frame.Cursor.Y))
 		}
@@ -253,18 +253,20 @@ func (r *runner) wait(step tape.Step) error {
 
 // failure is an error that shows the screen.
 func (r *runner) failure(what string) error {
-	_ = r.take.locked(func() { what = r.take.redactor.Text(what) + ". The last screen:\n" + r.take.redacted().Text() })
+	_ = r.recording.locked(func() {
+		what = r.recording.redactor.Text(what) + ". The last screen:\n" + r.recording.redacted().Text()
+	})
 	return errors.New(strings.TrimRight(what, "\n"))
 }
 
 func (r *runner) writeScreenshots() error {
-	window := picture.Window{Look: r.take.look}
-	window.Title = r.take.redactor.Text(window.Title)
+	window := picture.Window{Look: r.recording.look}
+	window.Title = r.recording.redactor.Text(window.Title)
 	for _, shot := range r.screenshots {
 		draw := func(to io.Writer) error {
-			return writeStill(to, formatOf(shot.path), window, r.take.redactor.Frame(shot.frame))
+			return writeStill(to, formatOf(shot.path), window, r.recording.redactor.Frame(shot.frame))
 		}
-		if err := writeWhole(shot.path, draw, r.take.options.Wrote); err != nil {
+		if err := writeWhole(shot.path, draw, r.recording.options.Wrote); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ func emulatedTerminal() []string {
 }
 
 // shell prepares a shell that reads none of the user's files, keeps no history, and has the prompt "> ".
-func (s *stage) shell(name string) (*exec.Cmd, error) {
+func (s *environment) shell(name string) (*exec.Cmd, error) {
 	if name == "" {
 		name = "bash"
 		if _, err := s.find(name); err != nil {

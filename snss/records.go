@@ -78,8 +78,11 @@ func (r *records) take(n int64) (data []byte, err error) {
 	if n > int64(r.stream.Size()) {
 		data = r.room(int(n))
 		_, err = io.ReadFull(r.stream, data)
-	} else if data, err = r.stream.Peek(int(n)); err == nil {
-		_, err = r.stream.Discard(int(n))
+	} else {
+		data, err = r.stream.Peek(int(n))
+		if err == nil {
+			_, err = r.stream.Discard(int(n))
+		}
 	}
 	if err != nil && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
 		return nil, errCut

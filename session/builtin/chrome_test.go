@@ -58,7 +58,8 @@ func (b *usersBrowser) call(session, method string, params args, result any) {
 	}
 	encoded, _ := json.Marshal(command)
 	_, err := b.commands.Write(append(encoded, 0))
-	for check(b, err); ; {
+	check(b, err)
+	for {
 		raw, err := b.replies.ReadBytes(0)
 		check(b, err)
 		reply := struct {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,10 +22,19 @@ const (
 	demoPort = "8421"
 )
 
-// copyTapes puts the demos' tapes into the sandbox, edited and pointed at its shop.
-func (s shop) copyTapes(edit func(string) string) {
+// sameTapes reports whether a demo's tape, and those that it may source, are the same in two directories.
+func sameTapes(name, dir, other string) bool {
+	return !slices.ContainsFunc([]string{name, "setup", "open-tabs"}, func(tape string) bool {
+		one, _ := os.ReadFile(filepath.Join(dir, tape+".tape"))
+		two, _ := os.ReadFile(filepath.Join(other, tape+".tape"))
+		return hurried(string(one)) != hurried(string(two))
+	})
+}
+
+// copyTapes puts a directory's tapes into the sandbox, edited and pointed at its shop.
+func (s shop) copyTapes(dir string, edit func(string) string) {
 	s.t.Helper()
-	tapes, _ := filepath.Glob(filepath.Join(demosDir, "*.tape"))
+	tapes, _ := filepath.Glob(filepath.Join(dir, "*.tape"))
 	for _, path := range tapes {
 		text, err := os.ReadFile(path)
 		s.check(err)
@@ -51,10 +61,10 @@ func TestDemoTapesInChromium(t *testing.T) {
 			s := newSandbox(t).withChromium()
 			shop := s.shop()
 			if updating {
-				shop.copyTapes(func(tape string) string { return tape })
+				shop.copyTapes(demosDir, func(tape string) string { return tape })
 			} else {
 				t.Parallel()
-				shop.copyTapes(hurried)
+				shop.copyTapes(demosDir, hurried)
 			}
 			s.demo("run", name+".tape", "-o", "out.gif", "-o", "out.cast", "-o", "out.txt")
 			shop.receives(want.request)
@@ -69,6 +79,30 @@ func TestDemoTapesInChromium(t *testing.T) {
 			if updating && !t.Failed() {
 				s.check(os.WriteFile(filepath.Join(demosDir, name+".gif"), []byte(animation), 0o644))
 			}
+		})
+	}
+}
+
+// The released tapes show that keys keep their meaning. One that is still today's demo has been played above.
+func TestReleasedTapesInChromium(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(releaseDir, "tapes")
+	for name, request := range map[string]string{
+		"cockpit":  "POST shop.localhost/thanks artwork= blend=ool label=For Ada wrap=on",
+		"adopting": "GET shop.localhost/order",
+		"forms":    "GET shop.localhost/",
+		"browsing": "POST shop.localhost/account password=hunter2 user=ada",
+	} {
+		if sameTapes(name, dir, demosDir) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSandbox(t).withChromium()
+			shop := s.shop()
+			shop.copyTapes(dir, hurried)
+			s.demo("run", name+".tape", "-o", "out.txt")
+			shop.receives(request)
 		})
 	}
 }
@@ -92,7 +126,7 @@ func looped(cast string, seconds float64) string {
 // BenchmarkDemoGIF renders a real recording of the cockpit at 120×36, in a process of its own.
 func BenchmarkDemoGIF(b *testing.B) {
 	s := newSandbox(b).withChromium()
-	s.shop().copyTapes(func(tape string) string { return tape + "\nSet Columns 120\nSet Rows 36\n" })
+	s.shop().copyTapes(demosDir, func(tape string) string { return tape + "\nSet Columns 120\nSet Rows 36\n" })
 	s.demo("run", "browsing.tape", "-o", "real.cast")
 	s.run("browser", "stop")
 	for _, seconds := range []float64{30, 300} {

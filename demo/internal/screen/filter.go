@@ -92,7 +92,10 @@ func (t *Terminal) take(r rune) {
 	case f.state == inControl:
 		if r < '0' || r > '9' {
 			f.digits = 0
-		} else if f.digits++; f.digits > maxDigits {
+		} else {
+			f.digits++
+		}
+		if f.digits > maxDigits {
 			return
 		}
 		if r >= '@' || r == ansi.CAN || r == ansi.SUB {

@@ -66,7 +66,7 @@ func (s Site) Register(b Browser) error {
 	if err := extension.Replace(s.Manifest(b), manifest, 0o600); err != nil {
 		return err
 	}
-	return announce(b, s.hostName(), s.Manifest(b))
+	return register(b, s.hostName(), s.Manifest(b))
 }
 
 // Registered reports whether the browser would start this site's host.
@@ -83,5 +83,5 @@ func (s Site) Unregister(b Browser) (bool, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return true, errors.Join(err, withdraw(b, s.hostName()))
+	return true, errors.Join(err, unregister(b, s.hostName()))
 }

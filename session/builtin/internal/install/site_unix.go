@@ -15,5 +15,5 @@ func launcher(argv ...string) string {
 }
 
 // Here a browser finds a host's manifest by its place alone.
-func announce(Browser, string, string) error { return nil }
-func withdraw(Browser, string) error         { return nil }
+func register(Browser, string, string) error { return nil }
+func unregister(Browser, string) error       { return nil }

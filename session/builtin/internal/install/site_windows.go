@@ -25,7 +25,7 @@ func hostKey(b Browser, hostName string) string {
 	return product + `\NativeMessagingHosts\` + hostName
 }
 
-func announce(b Browser, hostName, manifest string) error {
+func register(b Browser, hostName, manifest string) error {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, hostKey(b, hostName), registry.SET_VALUE)
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func announce(b Browser, hostName, manifest string) error {
 	return key.SetStringValue("", manifest)
 }
 
-func withdraw(b Browser, hostName string) error {
+func unregister(b Browser, hostName string) error {
 	if err := registry.DeleteKey(registry.CURRENT_USER, hostKey(b, hostName)); !errors.Is(err, registry.ErrNotExist) {
 		return err
 	}

@@ -94,9 +94,10 @@ func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
 	nudging.Go(func() {
-		for tick := time.Tick(nudgeInterval); ; t.resumeCast() {
+		for tick := time.Tick(nudgeInterval); ; {
 			select {
 			case <-tick:
+				t.resumeCast()
 			case <-captured:
 				return
 			}

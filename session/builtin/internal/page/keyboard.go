@@ -164,7 +164,7 @@ func editingCommand(k key, held Modifiers) []string {
 	return []string{}
 }
 
-func (t *Tab) strike(events burst, chord Chord) burst {
+func (t *Tab) sendChord(events burst, chord Chord) burst {
 	event := func(kind string, k key, held Modifiers) {
 		params := object{"type": kind, "key": k.name, "code": k.code, "windowsVirtualKeyCode": k.keyCode}
 		params["modifiers"] = held
@@ -189,13 +189,13 @@ func (t *Tab) strike(events burst, chord Chord) burst {
 	return events
 }
 
-// Press strikes the chords in turn.
+// Press presses the chords in turn.
 func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 	const window = 32
 	var events burst
 	for i, chord := range chords {
 		// A key that is no character may open a dialog or another page, which the rest is not meant for.
-		events = t.strike(events, chord)
+		events = t.sendChord(events, chord)
 		if len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
 			if err := events.wait(ctx); err != nil {
 				return err
@@ -206,7 +206,7 @@ func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 	return nil
 }
 
-// PressNamed strikes one chord that ParseChord knows.
+// PressNamed presses one chord that ParseChord knows.
 func (t *Tab) PressNamed(ctx context.Context, name string) error {
 	chord, err := ParseChord(name)
 	if err != nil {

@@ -106,7 +106,7 @@ func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
 	return t.observe(ctx, func(ctx context.Context) error {
 		switch target {
 		case "reload":
-			return t.travel(ctx, "Page.reload", nil)
+			return t.startNavigation(ctx, "Page.reload", nil)
 		case "back", "forward":
 			return t.traverse(ctx, target)
 		default:
@@ -159,11 +159,11 @@ func (t *Tab) traverse(ctx context.Context, direction string) error {
 	if i < 0 || i >= len(history.Entries) {
 		return fmt.Errorf("there is no page to go %s to", direction)
 	}
-	return t.travel(ctx, "Page.navigateToHistoryEntry", object{"entryId": history.Entries[i].ID})
+	return t.startNavigation(ctx, "Page.navigateToHistoryEntry", object{"entryId": history.Entries[i].ID})
 }
 
-// travel sends a command that answers before the navigation it causes has begun.
-func (t *Tab) travel(ctx context.Context, method string, params object) error {
+// startNavigation sends a command that answers before the navigation it causes has begun.
+func (t *Tab) startNavigation(ctx context.Context, method string, params object) error {
 	t.update(func() { t.seen.expect(t.main.id, true) })
 	err := t.input("", method, params).Wait(ctx, nil)
 	if err == nil {

@@ -158,7 +158,7 @@ func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
 	if (a.Ref == "") == (a.Coordinate == nil) {
 		return errors.New("upload_image needs either a ref or a coordinate")
 	}
-	path, err := c.album.file(c.Group, a.ImageID, cmp.Or(a.Filename, "image.jpg"))
+	path, err := c.screenshots.file(c.Group, a.ImageID, cmp.Or(a.Filename, "image.jpg"))
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"cic/session/builtin/internal/animation"
 	"cic/session/builtin/internal/page"
-	"cic/session/builtin/internal/reel"
 )
 
 const maxFrames = 100
@@ -23,7 +23,7 @@ type shot struct {
 
 type recording struct {
 	running bool
-	frames  []reel.Frame
+	frames  []animation.Frame
 }
 
 // recordings holds each group's GIF in the making.
@@ -48,7 +48,7 @@ func (r *recordings) change(group string, edit func(*recording)) recording {
 }
 
 func (r *recordings) add(group string, s shot) {
-	frame := reel.Frame{JPEG: s.picture, Label: s.label}
+	frame := animation.Frame{JPEG: s.picture, Label: s.label}
 	for _, p := range s.path {
 		frame.Path = append(frame.Path, [2]float64{p.X / s.view.Width, p.Y / s.view.Height})
 	}
@@ -113,7 +113,7 @@ func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
 	if len(frames) == 0 {
 		return errors.New("nothing has been recorded; use start_recording first")
 	}
-	gif, err := reel.Encode(ctx, frames, reel.Options{
+	gif, err := animation.Encode(ctx, frames, animation.Options{
 		Clicks: o.Clicks, Drags: o.Drags, Labels: o.Labels, Progress: o.Progress, Watermark: o.Watermark, MaxWidth: int(1310 - 30*o.Quality),
 	})
 	what := "a GIF of " + count(len(frames), "frame")

@@ -33,7 +33,7 @@ func dimensions(picture []byte) string {
 
 // present replies with a picture, under an ID that upload_image takes.
 func (c *call) present(what, format string, picture []byte, note string) {
-	c.say("Successfully captured %s (%s, %s) - ID: %s%s", what, dimensions(picture), format, c.album.add(c.Group, picture), note)
+	c.say("Successfully captured %s (%s, %s) - ID: %s%s", what, dimensions(picture), format, c.screenshots.add(c.Group, picture), note)
 	c.show("image/"+format, picture)
 }
 

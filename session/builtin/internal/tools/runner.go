@@ -23,7 +23,7 @@ type Runner struct {
 	groups      *groups.Groups
 	pages       *page.Pool
 	stateDir    string
-	album       album
+	screenshots screenshotStore
 	recordings  recordings
 	subscribers subscribers
 }
@@ -46,7 +46,7 @@ func (r *Runner) Handle(event chrome.Event) {
 }
 
 // Close removes the runner's temporary files.
-func (r *Runner) Close() { r.album.close() }
+func (r *Runner) Close() { r.screenshots.close() }
 
 // Caller is the client on whose behalf a tool runs.
 type Caller struct {

@@ -1,5 +1,5 @@
-// Package reel turns screenshots of actions into an animated GIF.
-package reel
+// Package animation turns screenshots of actions into an animated GIF.
+package animation
 
 import (
 	"bytes"

@@ -16,8 +16,8 @@ import (
 	"cic/demo/internal/screen"
 )
 
-// film is a cast that has been checked and measured. It is read again for each use, and never held in memory.
-type film struct {
+// castFile is a cast that has been checked and measured. It is read again for each use, and never held in memory.
+type castFile struct {
 	file      *os.File
 	redactor  *redact.Redactor
 	speed     float64
@@ -30,12 +30,12 @@ type film struct {
 	cutShort bool
 }
 
-func openFilm(path string, redactor *redact.Redactor, o Options) (*film, error) {
+func openCastFile(path string, redactor *redact.Redactor, o Options) (*castFile, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &film{file: file, redactor: redactor, speed: cmp.Or(o.Speed, 1), idleLimit: o.IdleLimit}
+	f := &castFile{file: file, redactor: redactor, speed: cmp.Or(o.Speed, 1), idleLimit: o.IdleLimit}
 	count := 0
 	err = f.eachEvent(func(event cast.Event) error {
 		f.window.Columns, f.window.Rows = max(f.window.Columns, event.Columns), max(f.window.Rows, event.Rows)
@@ -54,8 +54,8 @@ func openFilm(path string, redactor *redact.Redactor, o Options) (*film, error) 
 }
 
 // openCast opens a cast from anywhere, whose text has yet to be redacted.
-func openCast(ctx context.Context, path string, o Options) (*film, error) {
-	f, err := openFilm(path, o.redactor(), o)
+func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
+	f, err := openCastFile(path, o.redactor(), o)
 	if err != nil {
 		return nil, InputError{err}
 	}
@@ -82,10 +82,10 @@ func openCast(ctx context.Context, path string, o Options) (*film, error) {
 	return f, nil
 }
 
-func (f *film) close() { _ = f.file.Close() }
+func (f *castFile) close() { _ = f.file.Close() }
 
 // eachEvent gives the events their new times.
-func (f *film) eachEvent(visit func(cast.Event) error) error {
+func (f *castFile) eachEvent(visit func(cast.Event) error) error {
 	if _, err := f.file.Seek(0, io.SeekStart); err != nil {
 		return fmt.Errorf("a cast must be a regular file: %w", err)
 	}
@@ -115,7 +115,7 @@ func (f *film) eachEvent(visit func(cast.Event) error) error {
 }
 
 // eachFrame plays the cast through an emulator. There is always a frame, even if the cast is empty.
-func (f *film) eachFrame(ctx context.Context, progress func(float64), visit func(time.Duration, *screen.Frame) error) error {
+func (f *castFile) eachFrame(ctx context.Context, progress func(float64), visit func(time.Duration, *screen.Frame) error) error {
 	terminal := screen.NewTerminal(f.header.Columns, f.header.Rows, io.Discard)
 	defer terminal.Close()
 	var caption string
