@@ -26,10 +26,16 @@ func (m *model) searchActions() []action.Action {
 		_, searches := m.filterable().(searcher)
 		return action.Unless(searches && m.filterable().Filter() != "", m.Say("there is no search; {filter} starts one"))
 	}
+	nextHint := func() (string, action.Place) {
+		if m.Panes.Focused() == view.PagePane {
+			return "next match", action.Kept
+		}
+		return "next", action.Usual
+	}
 	next := func(direction int) func() { return func() { m.filterable().(searcher).Next(direction) } }
 	return action.Section(action.Results,
-		action.Action{ID: "next-match", Keys: action.Keys("n"), Short: "next", Label: "Next match", Scope: texts, Disabled: searching, Run: next(1)},
-		action.Action{ID: "previous-match", Keys: action.Keys("N"), Label: "Previous match", Scope: texts | view.TextPane, Disabled: searching, Run: next(-1)},
+		action.Action{ID: "next-match", Keys: action.Keys("n"), Hint: nextHint, Label: "Next match", Scope: texts, Borrows: view.PagePane, Disabled: searching, Run: next(1)},
+		action.Action{ID: "previous-match", Keys: action.Keys("N"), Label: "Previous match", Scope: texts | view.TextPane, Borrows: view.PagePane, Disabled: searching, Run: next(-1)},
 	)
 }
 
@@ -72,8 +78,8 @@ func (m *model) movingActions() []action.Action {
 		moving("view-page", "2", "Page view", to(view.Page)),
 		moving("view-tools", "3", "Tools view", to(view.Tools)),
 		moving("view-log", "4", "Log view", to(view.Log)),
-		moving("next-pane", "tab right", "Next pane", func() { m.Panes.Cycle(1) }),
-		moving("previous-pane", "shift+tab left", "Previous pane", func() { m.Panes.Cycle(-1) }),
+		moving("next-pane", "tab right", "Next pane; in a page by itself, the next link or control", func() { m.Panes.Cycle(1) }),
+		moving("previous-pane", "shift+tab left", "Previous pane, or link or control", func() { m.Panes.Cycle(-1) }),
 		moving("down", "j down", "Down", move(1)),
 		moving("up", "k up", "Up", move(-1)),
 		inForm(moving("field-down", "down", "Down a line or a field", move(1))),

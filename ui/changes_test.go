@@ -23,7 +23,7 @@ func onPage(t *testing.T) cockpit {
 
 func (c cockpit) showPage() {
 	c.press("2")
-	c.see("Gift wrap")
+	c.see("Place order")
 	c.idle()
 }
 
@@ -41,7 +41,7 @@ func (c cockpit) sent(tool string) (count int) {
 
 func (c cockpit) groupBecomes(tabs string, current int64) {
 	c.bridge.answers.Store("tabs_context_mcp", `{"availableTabs":[`+tabs+`]}`)
-	c.Link.PollNow()
+	c.Link.Notices().Add(browser.TabsChanged)
 	c.until(func() bool { return c.Link.Current().ID == current && !strings.Contains(c.Link.Current().URL, "sid=1") })
 }
 
@@ -63,7 +63,7 @@ func TestTextThatDidNotReachThePageIsOfferedAgain(t *testing.T) {
 	c.see("The page has changed")
 	c.idle()
 	c.press("/label\r")
-	c.see("› For Ada, with love")
+	c.see("[For Ada, with love ")
 }
 
 func TestKeysForATabThatHasGoneAreNotCommands(t *testing.T) {

@@ -86,7 +86,8 @@ func newCockpit(t testing.TB, width, height int, answers map[string]string) cock
 
 func newCockpitWith(t testing.TB, width, height int, answers, variables map[string]string) cockpit {
 	t.Helper()
-	t.Setenv("SSH_CONNECTION", "keeps the desktop's clipboard out of it")
+	environment := map[string]string{"SSH_CONNECTION": "keeps the desktop's clipboard out of it"}
+	maps.Copy(environment, variables)
 	bridge, usual := cannedBridge{new(sync.Map), make(chan struct{})}, map[string]string{
 		"tabs_context_mcp": `{"availableTabs":[{"tabId":2,"title":"Order form","url":"https://shop.example/order?sid=1"},{"tabId":99,"url":"about:blank"}]}`,
 		"tabs_create_mcp":  "Tab ID: 99", "read_page": cannedOutline, "get_page_text": "Some text",
@@ -116,7 +117,7 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 		Bridges:     func(context.Context) []Bridge { return []Bridge{{Name: "private"}, {Name: "other"}} },
 		BridgeFlags: func(string) []string { return nil },
 		Doctor:      func(context.Context, string) string { return "✓ fine" },
-	}, outside{terminal.NewScreen(written), func(name string) string { return variables[name] }, watchDisk})
+	}, outside{terminal.NewScreen(written), func(name string) string { return environment[name] }, watchDisk})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,7 +182,10 @@ func (c cockpit) until(condition func() bool) {
 	}
 }
 
-func (c cockpit) plain() string { return ansi.Strip(c.render()) }
+func (c cockpit) plain() string {
+	text, _ := c.render()
+	return ansi.Strip(text)
+}
 
 func (c cockpit) see(text string) {
 	c.t.Helper()

@@ -12,7 +12,7 @@ import (
 // meansAlt tells an Alt chord from an Esc and a key that came together.
 func (m *model) meansAlt(name string) bool {
 	_, bound := m.Actions.Find(name, m.Panes.Focused())
-	return bound || slices.Contains([]string{"alt+backspace", "alt+left", "alt+right", "alt+delete"}, name)
+	return bound || m.Overlays.Raw() || slices.Contains([]string{"alt+backspace", "alt+left", "alt+right", "alt+delete"}, name)
 }
 
 // key goes to the top overlay, else to an action of the focused pane, else to the pane itself.
@@ -23,8 +23,8 @@ func (m *model) key(key tea.KeyMsg) {
 	top := m.Overlays.Top()
 	switch {
 	case m.Overlays.DropsKeys():
-	case top != nil && (a.ID != "record" || key.Type == tea.KeyRunes):
-		if key.Type == tea.KeyCtrlC {
+	case top != nil && (a.ID != "record" || key.Type == tea.KeyRunes || m.Overlays.Raw()):
+		if key.Type == tea.KeyCtrlC && !m.Overlays.Raw() {
 			key = tea.KeyMsg{Type: tea.KeyEsc}
 		}
 		if top.Key(key) {

@@ -58,7 +58,7 @@ type outside struct {
 func newModel(options Options, world outside) (*model, error) {
 	env := view.Env{
 		Loop: loop.New(), Panes: new(view.Manager), Overlays: new(overlay.Stack), Status: new(status.Line), Actions: new(action.Table),
-		Screen: world.screen,
+		Screen: world.screen, Getenv: world.getenv,
 		Display: &view.Display{
 			Theme: theme.New(world.getenv("NO_COLOR") == ""), Terminal: picture.Detect(world.getenv), Unmasked: options.Unmasked,
 		},
@@ -76,12 +76,12 @@ func newModel(options Options, world outside) (*model, error) {
 	}
 
 	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))
-	tabsView := tabs.New(env, tabs.Options{Calls: made, WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) {
+	tabsView := tabs.New(env, tabs.Options{Calls: made, SearchURL: options.SearchURL, WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) {
 		world.watchDisk(ctx, options.Tabs, changed)
 	}})
 	toolsView := tools.New(env, tools.Options{Calls: made, Saved: saved, Secrets: options.Secrets})
 	env.Panes.Add(tabsView, view.OpenPane)
-	env.Panes.Add(page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress}), view.OutlinePane)
+	env.Panes.Add(page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress, OpenBehind: tabsView.OpenBehind}), view.PagePane)
 	env.Panes.Add(toolsView, view.ToolsPane)
 	env.Panes.Add(log.New(env, log.Options{Calls: made, Saved: saved, Compose: toolsView.Compose, BridgeFlags: options.BridgeFlags}), view.LogPane)
 
@@ -134,6 +134,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // settle brings up to date whatever depends on the selection and the layout, so that drawing has only to read.
 func (m *model) settle() {
+	m.Link.Update()
 	m.Panes.Update()
 	m.Overlays.Update(m.bodyFrame())
 	m.RenderPictures()
@@ -156,7 +157,7 @@ func (m *model) animate() {
 func (m *model) shutDown() (notes []string, crash error) {
 	m.Link.Abandon()
 	m.Panes.Cancel()
-	m.Screen.Aside(m.Display.Terminal.Erase())
+	m.Screen.HideGraphics()
 	recorded, _ := m.recorder.Stop()
 	notes = slices.DeleteFunc([]string{recorded, m.Link.Leave()}, func(note string) bool { return note == "" })
 	return notes, m.Loop.Stop()

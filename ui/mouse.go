@@ -57,6 +57,9 @@ func (m *model) mouseOnPane(p view.Placed, event tea.MouseMsg) {
 	switch pane, pointed := p.Pane.(view.Pointed); {
 	case pointed && inside:
 		m.dragged = p.ID
+		if wheel == 0 && p.ID != view.PicturePane { // keys are of more use to the page beside it
+			m.Panes.Focus(p.ID)
+		}
 		pane.Mouse(event)
 	case wheel != 0 && p.ID&(view.GroupPane|view.FormPane) != 0:
 		p.Pane.Move(wheel)

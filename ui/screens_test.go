@@ -16,7 +16,6 @@ import (
 	"cic/snss"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
 )
 
 // checkFile compares a generated file with what is committed. `make docs` rewrites it.
@@ -48,12 +47,10 @@ func TestReferenceScreens(t *testing.T) {
 		c := newCockpit(t, size[0], size[1], map[string]string{"form_input": "Done."})
 		screens := c.plain()
 		c.showPage()
-		if size[0] >= view.WideWidth {
-			c.press("pp") // past the picture, to the outline alone
-			c.idle()
-		}
 		screens += "\n\n" + c.plain()
-		c.press("f")
+		c.press("O")
+		screens += "\n\n" + c.plain()
+		c.press("Of")
 		screens += "\n\n" + c.plain()
 		c.press("\x1b3/form_input\t")
 		screens += "\n\n" + c.plain()
@@ -155,14 +152,14 @@ func TestAddressCompletesFromOpenTabsAndKeepsTheQueryOutOfSight(t *testing.T) {
 func TestLabelsWaitForThePage(t *testing.T) {
 	c := newCockpit(t, 100, 30, nil)
 	c.press("fd")
-	c.see("g [x] Gift wrap")
+	c.see("g[x]")
 	c.press("g")
 	c.see("Clicked “Gift wrap”")
 }
 
 func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const chars = "1234jkjkgGz/:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x12\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
+	const chars = "1234jkjkgGzOA|wb(){}#<>vVCFYZ^ /:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x12\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
 	keys := []rune(chars)
 	for seed := range uint64(4) {
 		random, c := rand.New(rand.NewPCG(seed, 12)), newCockpit(t, 100, 30, nil)

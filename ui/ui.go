@@ -58,6 +58,8 @@ type Options struct {
 	SecretVariables []string
 	// Keys rebinds actions, by id.
 	Keys map[string]string
+	// SearchURL is the search engine for words in the address box, with %s in their place. It may be empty.
+	SearchURL string
 	// AdoptInterval overrides the pause between an adoption's polls.
 	AdoptInterval time.Duration
 	// Unmasked shows the tabs outside the group even while the screen is being recorded.

@@ -7,6 +7,7 @@ import (
 	"cic/ui/internal/bars"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
 )
@@ -16,10 +17,10 @@ func (m *model) View() string { return m.Screen.Show(m.render()) }
 func (m *model) bodyFrame() draw.Frame { return m.Display.Frame(m.Panes.Body().W, m.Panes.Body().H) }
 
 // render draws the whole screen, and changes nothing.
-func (m *model) render() string {
+func (m *model) render() (text string, graphics []terminal.Graphic) {
 	width, height, body := m.Panes.Width, m.Panes.Height, m.Panes.Body()
 	if width < 1 || height < 1 {
-		return ""
+		return "", nil
 	}
 	rows := make([]string, body.H+3)
 	rows[0] = bars.Header(m.Env, bars.Flags{Recording: m.recorder.Running(), Paused: m.guard.Paused()})
@@ -49,12 +50,10 @@ func (m *model) render() string {
 	}
 	rows[body.H+2] = " " + line.Hints(top.Hints)
 
-	if top.Box != nil {
-		at := top.Place(body)
-		draw.Over(rows[:body.H+1], top.Box, at.X, at.Y)
-	}
-	m.PlaceGraphics(rows, top.Box != nil || len(status) > 1)
-	return strings.Join(rows[:min(len(rows), height)], "\n")
+	box := top.Place(body)
+	draw.Over(rows[:body.H+1], top.Box, box.X, box.Y)
+	below := draw.Rect{Y: body.H + 2 - len(status), W: width, H: height}
+	return strings.Join(rows[:min(len(rows), height)], "\n"), m.Graphics(box, below)
 }
 
 func (m *model) drawPane(p view.Placed) []string {
@@ -63,9 +62,14 @@ func (m *model) drawPane(p view.Placed) []string {
 	inner.Focused = outer.Focused
 	if o := m.Overlays.Top(); o != nil {
 		_, filtering := o.(*overlay.Filter)
-		_, inMode := o.(*overlay.Mode)
-		outer.Focused, inner.Focused = outer.Focused && (filtering || inMode), inner.Focused && filtering
+		outer.Focused, inner.Focused = outer.Focused && !m.Overlays.Covers(), inner.Focused && filtering
 	}
 	title, note, lines := p.Pane.View(inner)
-	return draw.Box(outer, title, inner.Paint(theme.Muted, note), lines)
+	rows := draw.Box(outer, title, inner.Paint(theme.Muted, note), lines)
+	if pane, marks := p.Pane.(view.Marked); marks {
+		if line, shown := pane.Marked(); shown && line >= 0 && line < p.Inner().H {
+			draw.Over(rows, []string{outer.Paint(theme.Accent, "▸")}, 1, line+1)
+		}
+	}
+	return rows
 }

@@ -73,6 +73,7 @@ type cockpit struct {
 func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
 	options.Secrets, options.SecretVariables = slices.Sorted(maps.Keys(c.cfg.Secrets)), secretVariables(c.cfg)
+	options.SearchURL = c.cfg.Search
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	return options

@@ -27,6 +27,8 @@ type Config struct {
 	Bridges map[string]Bridge `toml:"bridges"`
 	// Keys maps the id of a cockpit action to its key.
 	Keys map[string]string `toml:"keys"`
+	// Search is the search engine for words in the cockpit's address box, with %s in their place.
+	Search string `toml:"search"`
 
 	guard.Policy
 }
@@ -73,6 +75,10 @@ func (c *Config) read(file io.Reader) error {
 		if len(bridge.Command) == 0 {
 			return fmt.Errorf("bridges.%s has no command", name)
 		}
+	}
+	isWeb := strings.HasPrefix(c.Search, "https://") || strings.HasPrefix(c.Search, "http://")
+	if c.Search != "" && (!isWeb || !strings.Contains(c.Search, "%s")) {
+		return fmt.Errorf("search: %q must be an http or https address with %%s in place of the words", c.Search)
 	}
 	return c.Check()
 }

@@ -46,7 +46,7 @@ func TestAutopilotDialect(t *testing.T) {
 	b.setTabs(b.group()[0], scriptedTab{2, "Cart", "https://shop.example/"})
 	term.see("Adopted “Cart”")
 	term.press("2")
-	term.see("▸ ‹ Go ›")
+	term.see("▸[Go]")
 	term.press(enter)
 	term.see("Clicked “Go”")
 	term.press("4")

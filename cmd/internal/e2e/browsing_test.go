@@ -14,6 +14,14 @@ import (
 // actOn acts on the element that best matches the words.
 func (t *terminal) actOn(words string) { t.press("/" + words + enter) }
 
+// escape presses Esc and waits for it to take a text away, so that the next key cannot be taken for an Alt chord.
+func (t *terminal) escape(text string) {
+	t.t.Helper()
+	t.see(text)
+	t.press(esc)
+	t.seeGone(text)
+}
+
 // orderTea is the form task: a text field, a list, a checkbox and an upload.
 func (t *terminal) orderTea(shop shop) {
 	t.t.Helper()
@@ -21,7 +29,7 @@ func (t *terminal) orderTea(shop shop) {
 	t.see("Label text [", "Place order")
 	t.actOn("label")
 	t.press("For Ada" + enter)
-	t.see("✓ Set", "[ For Ada")
+	t.see("✓ Set", "[For Ada_")
 	t.actOn("blend")
 	t.press("ool" + enter)
 	t.see("✓ Chose", "Oolong ▾")
@@ -46,13 +54,13 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 	term.see("Username [")
 	term.actOn("user")
 	term.press("ada" + enter)
-	term.see("[ ada")
+	term.see("[ada_")
 	term.actOn("pass")
 	term.press("hunter2" + enter)
-	term.see("Password [ ••••••")
+	term.see("Password [••••••••_")
 	term.press("f")
-	term.see("LABELS", " ‹ Continue")
-	term.press(regexp.MustCompile(` (\w) ‹ Continue`).FindStringSubmatch(term.screen())[1])
+	term.see("LABELS", "[Continue]")
+	term.press(regexp.MustCompile(`(\w)\[Continue`).FindStringSubmatch(term.screen())[1])
 	term.see("Signed in as ada.", "→ shop.localhost:"+shop.port+"/account")
 	shop.receives("POST shop.localhost/account password=hunter2 user=ada")
 
@@ -88,12 +96,14 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term := s.cockpit(160, 48)
 	term.openPage(shop.url("/stock"), "Stock")
 	term.press("2")
-	term.see("Check stock", "a click here clicks the page", "▀▀▀▀")
+	term.see("Check stock")
+	term.press("|")
+	term.see("a click here clicks the page", "▀▀▀▀")
 	term.actOn("tea")
 	term.press("assam" + enter)
-	term.see("[ assam")
+	term.see("[assam_")
 	term.actOn("check")
-	term.see("12 tins of assam", "‹ Reserve one ›")
+	term.see("12 tins of assam", "[Reserve one]")
 	term.actOn("reserve")
 	term.see("One tin is reserved.")
 	shop.receives("POST shop.localhost/api/reserve tea=assam")
@@ -103,11 +113,13 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term.press("y")
 	shop.receives("POST shop.localhost/api/clear sure=yes")
 
+	term.see("Accepted the dialog")
 	term.press("!tea.select(), 6 * 7" + enter)
 	term.see("│ 42 ")
-	term.press("ioolong" + enter)
+	term.press("/tea" + tab + "i" + ctrlA + "oolong" + enter)
 	shop.receives("POST shop.localhost/api/stock tea=oolong")
-	term.press(ctrlC + "c")
+	term.escape("KEYS")
+	term.press("c")
 	term.see("Console (", "checking oolong")
 	term.press("n")
 	term.see("Network (", "/api/reserve")
@@ -117,12 +129,13 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term.see("12 tins of oolong", " text ")
 
 	term.press("te" + shop.url("/inbox") + enter + `!document.body.innerHTML = '<a href=/guide style="position:fixed;inset:0 0 50% 50%">top right</a>'` + enter)
-	term.see("→ top right", "Picture · shop.localhost:"+shop.port+"/inbox")
+	term.see("top right", "Picture · shop.localhost:"+shop.port+"/inbox")
 	// A frame arrives in pieces, so only after a later one is it sure that the blocks are the new page's.
 	term.press("u")
 	term.see("full URLs", "▀▀▀▀")
 	term.press("\x1b[<0;150;6M\x1b[<0;150;6m")
 	term.see("Green tea likes")
+	term.see("✓ Clicked at")
 	term.press("echrome://version" + enter)
 	term.see("cannot be driven")
 }
@@ -152,7 +165,7 @@ Viewport: 1280x720`, "\n\nTab Context:\n- Executed on tabId: 1002", "<system-rem
 	term := s.terminal(100, 30)
 	term.see("▸ Plans")
 	term.press("2")
-	term.see("→ Home", "[ Your name", "Pro ▾", "[?] on")
+	term.see("Home", "[Your name", "Pro ▾")
 	term.actOn("your name")
 	term.press("Ada" + enter)
 	term.see("✓ Set")

@@ -71,7 +71,7 @@ func TestCockpitWithoutABridgeStillShowsOpenTabs(t *testing.T) {
 	term.press("/research")
 	term.see("2 found", "paper 1")
 	term.press(tab + "y")
-	term.see("Copied the full URL")
+	term.see("Offered the full URL to the terminal's clipboard")
 	term.press("a")
 	term.see("the bridge is not connected")
 	term.press("D")

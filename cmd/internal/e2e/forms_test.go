@@ -56,7 +56,7 @@ func TestFormSendsANestedCallAndTheLogRepeatsIt(t *testing.T) {
 	want := fmt.Sprintf(`{"tabId":2111487376,"customer":{"id":9007199254740993,"vip":false},"note":%s,"lines":[{"tea":"assam"},{"tea":"sencha"}]}`, quoted)
 
 	term.press("4c")
-	term.see("Copied the call")
+	term.see("Offered the call")
 	copied, _ := base64.StdEncoding.DecodeString(regexp.MustCompile(`\x1b\]52;c;([^\a]*)`).FindStringSubmatch(term.written())[1])
 	shell := exec.Command("sh", "-c", string(copied))
 	shell.Env = s.env

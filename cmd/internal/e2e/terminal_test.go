@@ -23,6 +23,7 @@ const (
 	esc   = "\x1b"
 	down  = "\x1b[B"
 	up    = "\x1b[A"
+	ctrlA = "\x01"
 	ctrlC = "\x03"
 	ctrlD = "\x04"
 	ctrlU = "\x15"

@@ -14,6 +14,7 @@ type Scope uint32
 const (
 	Tabs       = "Tabs"
 	Page       = "Page"
+	Reading    = "Reading a page"
 	Tools      = "Tools"
 	Forms      = "Forms"
 	Results    = "Results and the log"
@@ -53,6 +54,8 @@ type Action struct {
 	// Section heads it in the help.
 	Section string
 	Scope   Scope
+	// Borrows is more panes, in which it takes its keys from other actions for as long as it can run.
+	Borrows Scope
 	// Disabled, if set, says why the action cannot run now, and is empty when it can.
 	Disabled func() string
 	Run      func()
@@ -135,7 +138,7 @@ type Table []Action
 
 // NewTable sorts actions into their sections.
 func NewTable(actions []Action) Table {
-	order := []string{Tabs, Page, Tools, Forms, Results, Everywhere, Moving}
+	order := []string{Tabs, Page, Reading, Tools, Forms, Results, Everywhere, Moving}
 	slices.SortStableFunc(actions, func(a, b Action) int { return slices.Index(order, a.Section) - slices.Index(order, b.Section) })
 	return actions
 }
@@ -145,6 +148,11 @@ func (t Table) Find(key string, pane Scope) (best Action, found bool) {
 	for _, a := range t {
 		if a.Scope&pane != 0 && slices.Contains(a.Keys, key) && (!found || a.claim(key, pane) > best.claim(key, pane)) {
 			best, found = a, true
+		}
+	}
+	for _, a := range t {
+		if a.Borrows&pane != 0 && slices.Contains(a.Keys, key) && !best.rebound && a.Reason() == "" {
+			return a, true
 		}
 	}
 	return best, found

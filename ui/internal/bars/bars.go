@@ -124,7 +124,10 @@ func Footer(env view.Env) []draw.Hint {
 	home, focused := env.Panes.ActiveView().Name(), env.Panes.Focused()
 	var first, rest, kept []draw.Hint
 	for _, a := range *env.Actions {
-		if a.Scope&focused == 0 || len(a.Keys) == 0 {
+		if (a.Scope|a.Borrows)&focused == 0 || len(a.Keys) == 0 || a.Short == "" && a.Hint == nil {
+			continue
+		}
+		if owner, _ := env.Actions.Find(a.Keys[0], focused); owner.ID != a.ID {
 			continue
 		}
 		hint, place := draw.Hint{Key: a.KeyName(), Does: a.Short}, action.Usual

@@ -38,7 +38,9 @@ func New(work *loop.Loop, display *view.Display) *Calls { return &Calls{loop: wo
 type Purpose struct {
 	// Incidental calls follow from an action, as reading the page again does. They leave its result on show.
 	Incidental bool
-	Replay     *browser.Replay
+	// Poll makes them background reads, which no log keeps.
+	Poll   bool
+	Replay *browser.Replay
 	// Records, if set, collects the calls' records. Only Update may look at it.
 	Records *[]*history.Record
 }
@@ -59,11 +61,12 @@ type recorder struct {
 }
 
 func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result, error) {
+	purpose, _ := ctx.Value(purposeKey{}).(Purpose)
+	call.Poll = call.Poll || purpose.Poll
 	if call.Poll {
 		return r.next.Call(ctx, call)
 	}
 	record := history.Start(call)
-	purpose, _ := ctx.Value(purposeKey{}).(Purpose)
 	record.Replay, record.Incidental = purpose.Replay, purpose.Incidental
 	running := *record
 	r.loop.Post(func() { r.begin(record, purpose) })
@@ -96,6 +99,16 @@ func (c *Calls) end(record *history.Record) {
 			c.Prepare(pane)
 		}
 	}
+}
+
+// Hide takes what a call typed out of its record, once that has turned out to be a password.
+func (c *Calls) Hide(record *history.Record) {
+	call := record.Call
+	call.Private = true
+	record.Call, record.Result = history.Start(call).Call, nil
+	c.passwords.Filter(call, record)
+	c.Log.Reindex(record)
+	c.end(record)
 }
 
 // AddOthers logs the calls of other clients, from the audit log.

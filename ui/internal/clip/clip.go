@@ -2,10 +2,13 @@
 package clip
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"os"
+	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
@@ -16,16 +19,36 @@ import (
 	"cic/ui/internal/view"
 )
 
-// Copy tries both ways to a clipboard, since neither reports whether it reached the user: the terminal's, which works
-// over ssh, and the desktop's.
+const tmuxLimit = 2 * time.Second
+
+// Copy puts text on the clipboard by every way that there is. Only the desktop's clipboard tells whether it took the
+// text, so the others are never reported as having copied it.
 func Copy(env view.Env, text, what string) {
 	env.Screen.Aside(ansi.SetSystemClipboard(text))
-	env.Status.Succeed("Copied " + what)
-	env.Loop.Go(func() {
-		if os.Getenv("SSH_CONNECTION") == "" {
-			_ = clipboard.WriteAll(text)
+	env.Loop.Spawn(func() func() {
+		// Over ssh, the desktop would be that of the wrong machine.
+		copied := env.Getenv("SSH_CONNECTION") == "" && clipboard.WriteAll(text) == nil
+		inTmux := env.Getenv("TMUX") != "" && loadTmuxBuffer(env.Loop.Context(), text) == nil
+		return func() {
+			switch {
+			case copied:
+				env.Status.Succeed("Copied " + what)
+			case inTmux:
+				env.Status.Inform("Put " + what + " in tmux's buffer, and offered it to the terminal's clipboard.")
+			default:
+				env.Status.Inform("Offered " + what + " to the terminal's clipboard. Not every terminal takes it.")
+			}
 		}
 	})
+}
+
+// loadTmuxBuffer exists because tmux, as it comes, ignores a program's own request to set the clipboard.
+func loadTmuxBuffer(ctx context.Context, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, tmuxLimit)
+	defer cancel()
+	command := exec.CommandContext(ctx, "tmux", "load-buffer", "-w", "-")
+	command.Stdin = strings.NewReader(text)
+	return command.Run()
 }
 
 // Save asks for a path and writes the file whole or not at all. It replaces a file only when asked twice.

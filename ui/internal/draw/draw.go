@@ -20,6 +20,11 @@ type Rect struct{ X, Y, W, H int }
 // Contains reports whether a cell lies in the rectangle.
 func (r Rect) Contains(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r.Y && y < r.Y+r.H }
 
+// Overlaps reports whether the rectangles share a cell.
+func (r Rect) Overlaps(other Rect) bool {
+	return max(r.X, other.X) < min(r.X+r.W, other.X+other.W) && max(r.Y, other.Y) < min(r.Y+r.H, other.Y+other.H)
+}
+
 // Beside parts the rectangle into a left one of that width, and the rest.
 func (r Rect) Beside(width int) (left, right Rect) {
 	return Rect{r.X, r.Y, width, r.H}, Rect{r.X + width, r.Y, r.W - width, r.H}

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 
+	"cic/session/browser"
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/ui/internal/action"
-	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/view"
 )
@@ -102,7 +102,7 @@ func (g *Guard) decide(ctx context.Context, q guard.Question) guard.Answer {
 
 func (g *Guard) setPaused(paused bool) {
 	if g.paused && !paused { // a reading may have been refused meanwhile
-		g.env.Link.Tell(link.Event{Kind: link.PageChanged})
+		g.env.Link.Notices().Add(browser.TabsChanged, browser.PageChanged)
 	}
 	g.paused = paused
 }

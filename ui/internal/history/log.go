@@ -31,12 +31,23 @@ func (l *Log) Add(record *Record) {
 	following := selected == nil || selected.ID == l.lastID
 	l.lastID++
 	record.ID = l.lastID
-	search := record.Name() + " " + record.Client + " " + record.summary(draw.Frame{})
-	row := list.Row[*Record]{Key: strconv.Itoa(record.ID), Search: strings.ToLower(search[:min(len(search), 300)]), Value: record}
+	row := list.Row[*Record]{Key: strconv.Itoa(record.ID), Search: record.searchText(), Value: record}
 	l.rows = append(l.rows, row)
 	l.Trim()
 	if following {
 		l.Select(row.Key)
+	}
+}
+
+func (r *Record) searchText() string {
+	text := r.Name() + " " + r.Client + " " + r.summary(draw.Frame{})
+	return strings.ToLower(text[:min(len(text), 300)])
+}
+
+// Reindex is for a record whose call has changed.
+func (l *Log) Reindex(record *Record) {
+	if at := slices.IndexFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value == record }); at >= 0 {
+		l.rows[at].Search = record.searchText()
 	}
 }
 
@@ -79,6 +90,10 @@ func (l *Log) Chosen() (records []*Record, leftOut int) {
 		switch record := row.Value; {
 		case anyMarked && !record.Marked || record.Preparing:
 		case !anyMarked && (record.Client != "" || record.Err != nil):
+		case record.Incidental && record.Call.Method != "":
+			if reading, reads := record.asTool(); reads {
+				records = append(records, reading)
+			}
 		case record.Unrepeatable() != "":
 			leftOut++
 		default:

@@ -94,11 +94,20 @@ func (r *Record) Unrepeatable() string {
 	case r.Client != "":
 		return "another client made this call, and its arguments are masked"
 	case r.Call.Method != "":
-		return "only a person at the cockpit can move a tab"
+		return "that is no tool, and only the cockpit can call it"
 	case r.Call.Private:
 		return "this call held a password or a private URL, which was not kept"
 	}
 	return ""
+}
+
+// asTool turns the cockpit's own reading of a page into the tool that a script reads it with.
+func (r *Record) asTool() (*Record, bool) {
+	subject, err := browser.SubjectOf(r.Call)
+	if err != nil || !browser.OnlyReads(r.Call) || subject.Ref != "" {
+		return nil, false
+	}
+	return &Record{Call: session.Call{Tool: subject.Tools[0], Args: fmt.Appendf(nil, `{"tabId":%d}`, subject.Tab)}, Replay: r.Replay}, true
 }
 
 // Command is the call as a line for a POSIX shell. flags choose the bridge.

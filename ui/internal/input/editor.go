@@ -69,6 +69,12 @@ func (e *Editor) SetText(text string) {
 	e.field.CursorEnd()
 }
 
+// Cursor counts the characters before the cursor.
+func (e *Editor) Cursor() int { return e.field.Position() }
+
+// SetCursor puts the cursor after so many characters.
+func (e *Editor) SetCursor(at int) { e.field.SetCursor(at) }
+
 // Secret reports whether what is typed here may be a password.
 func (e *Editor) Secret() bool { return e.Masked || e.Passwords != nil && e.Passwords(e.Text()) != nil }
 

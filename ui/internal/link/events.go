@@ -13,8 +13,6 @@ const (
 	Restarted
 	ToolsChanged
 	GroupChanged
-	// PageChanged says that the page should be read again.
-	PageChanged
 	// DialogOpened has a Tab and a Dialog.
 	DialogOpened
 	// CalledByHand comes when the user sends a call of their own, whose result they will want to see.

@@ -21,9 +21,28 @@ func (l *Link) Current() browser.Tab {
 
 // MakeCurrent does nothing for a tab that is not in the group.
 func (l *Link) MakeCurrent(id int64) {
-	if _, found := l.group.Find(id); found {
-		l.current = id
+	if _, found := l.group.Find(id); found && id != l.current {
+		l.previous, l.current, l.opened = l.current, id, 0
 	}
+}
+
+// Previous is the tab that was current before this one. Its id is 0 if that has gone.
+func (l *Link) Previous() browser.Tab {
+	tab, _ := l.group.Find(l.previous)
+	return tab
+}
+
+// NoteNewTab records a tab that the current one has opened, so that Step goes there first.
+func (l *Link) NoteNewTab(id int64) { l.opened = id }
+
+// Step makes the next or the previous tab current.
+func (l *Link) Step(direction int) {
+	if _, found := l.group.Find(l.opened); found && direction > 0 {
+		l.MakeCurrent(l.opened)
+		return
+	}
+	at := slices.Index(l.group, l.Current())
+	l.MakeCurrent(l.group[(at+direction+len(l.group))%len(l.group)].ID)
 }
 
 // NoteOpened records that the cockpit itself opened a tab.
@@ -32,13 +51,11 @@ func (l *Link) NoteOpened(id int64) { l.now.opened[id] = true }
 // OpenedHere reports whether the cockpit itself opened the tab.
 func (l *Link) OpenedHere(id int64) bool { return l.now.opened[id] }
 
-// ReadError says why the group could not be read the last time, and is nil if it could.
-func (l *Link) ReadError() error { return l.now.readErr }
-
 // GroupReader returns a function for background work, which reads the group and returns what shows it.
 func (l *Link) GroupReader() func(context.Context) (show func(), err error) {
 	c, b := l.now, l.now.browser
 	return func(ctx context.Context) (func(), error) {
+		c.notices.Clear(browser.TabsChanged)
 		number := c.reads.Add(1)
 		group, err := b.Group(ctx)
 		return func() {

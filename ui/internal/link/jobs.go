@@ -95,7 +95,6 @@ func (l *Link) startNext() {
 		return func() {
 			q.running = nil
 			apply()
-			l.PollNow()
 			l.startNext()
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"cic/adopt"
@@ -61,11 +62,14 @@ type Link struct {
 	// Elements is those of the last page read, by any route.
 	Elements []browser.Element
 
-	options     Options
-	now         *connection
-	tools       []session.Tool
-	group       browser.Group
-	current     int64
+	options Options
+	now     *connection
+	tools   []session.Tool
+	group   browser.Group
+	// current is the id of the current tab, and previous that of the one before.
+	current, previous int64
+	// opened is a tab that the current one has just opened, or 0.
+	opened      int64
 	subscribers []func(Event)
 }
 
@@ -85,6 +89,9 @@ type connection struct {
 	opened map[int64]bool
 	jobs   queue
 	watch
+	// reads numbers the readings of the group, and shownRead is the latest applied.
+	reads     atomic.Int64
+	shownRead int64
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -92,7 +99,7 @@ type connection struct {
 
 // New returns a link that is not yet connected.
 func New(options Options) *Link {
-	return &Link{options: options, now: &connection{browser: noBrowser()}}
+	return &Link{options: options, now: &connection{browser: noBrowser(), watch: watch{notices: newNotices()}}}
 }
 
 func noBrowser() *browser.Browser { return browser.New(nil, []session.Tool{}) }
@@ -129,7 +136,8 @@ func (l *Link) Connect(name string) {
 		l.Tell(Event{Kind: Switching})
 	}
 	l.Abandon()
-	c := &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, watch: newWatch()}
+	old.stopWatching()
+	c := &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, watch: watch{notices: newNotices()}}
 	c.ctx, c.cancel = context.WithCancel(l.options.Loop.Context())
 	l.now = c
 	switch {
@@ -201,7 +209,6 @@ func (l *Link) serve(c *connection) error {
 		c.conn, c.caller, c.server = conn, outcomeWatcher{l, c, l.options.Record(conn)}, conn.Server()
 		l.setTools(tools)
 		l.setState(Ready, nil)
-		l.poll(0)
 	})
 	for {
 		select {
@@ -238,7 +245,7 @@ func (l *Link) setTools(tools []session.Tool) {
 		if earlier != nil {
 			c.adopter.Inherit(earlier.Anchor())
 		}
-		l.PollNow()
+		l.startWatching()
 	}
 	l.Tell(Event{Kind: ToolsChanged})
 }

@@ -20,7 +20,9 @@ func (l *Link) setState(state State, err error) {
 		return
 	}
 	c.state, c.err = state, err
-	c.halted.Store(state == Down || state == NoBrowser)
+	if state == Down || state == NoBrowser {
+		c.stopWatching()
+	}
 	if state != Ready {
 		l.DropWaiting()
 		l.options.Status.Clear()
@@ -40,7 +42,7 @@ func (w outcomeWatcher) Call(ctx context.Context, call session.Call) (*session.R
 	case call.Poll:
 	case errors.Is(err, browser.ErrNotConnected):
 		w.link.post(w.connection, func() { w.link.setState(NoBrowser, err) })
-	case session.OutcomeOf(err) == session.Unknown:
+	case session.OutcomeOf(err) == session.Unknown && !browser.OnlyReads(call):
 		cause := err
 		if call.Private { // its error may echo what was typed
 			cause = errors.New("the call failed")
@@ -115,6 +117,8 @@ func (l *Link) Advice() string {
 		advice = status.Sentence(c.err.Error()) + say(recovery)
 	case !c.browser.Recognised():
 		advice = say("This bridge has no browser tools that cic knows. {view-tools} shows what it has.")
+	case errors.Is(c.readErr, guard.ErrPaused):
+		advice = say("Paused. {pause} resumes.")
 	case c.readErr != nil:
 		advice = "The group cannot be read: " + c.readErr.Error() + say(recovery)
 	case c.shownRead == 0:

@@ -2,8 +2,8 @@ package list
 
 import "strings"
 
-// score rates how well lower-case text matches all the words of a query, and reports false if it does not.
-func score(text string, words []string) (int, bool) {
+// Score rates how well lower-case text matches all the words of a query, and reports false if it does not.
+func Score(text string, words []string) (int, bool) {
 	total := 0
 	for _, word := range words {
 		points, ok := scoreWord(text, word)

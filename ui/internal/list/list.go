@@ -65,7 +65,7 @@ func (l *List[T]) narrow() {
 	scores := make([]int, len(l.rows))
 	for i := range l.rows {
 		row := &l.rows[i]
-		if points, ok := score(row.Search, words); ok && (!row.Heading || len(words) == 0) {
+		if points, ok := Score(row.Search, words); ok && (!row.Heading || len(words) == 0) {
 			l.shown, scores[i] = append(l.shown, i), points+row.Boost
 		}
 	}
@@ -112,6 +112,19 @@ func (l *List[T]) Select(key string) bool {
 		l.cursor = place
 	}
 	return place >= 0
+}
+
+// SelectNearest moves to the nearest row that passes the test. With none, nothing is selected until the next move.
+func (l *List[T]) SelectNearest(test func(T) bool) {
+	for distance := range len(l.shown) {
+		for _, place := range [2]int{l.cursor - distance, l.cursor + distance} {
+			if row := l.at(place); row != nil && test(row.Value) {
+				l.cursor = place
+				return
+			}
+		}
+	}
+	l.cursor = -1
 }
 
 // Move shifts the selection, stopping at the ends.

@@ -15,6 +15,8 @@ type Mode struct {
 	Handle        func(tea.KeyMsg) (done bool)
 	// Private is set while the keys may be a password.
 	Private bool
+	// Raw takes every key as it was pressed: Ctrl-C is no Esc, Alt is no Esc and a key, and no key starts a recording.
+	Raw bool
 }
 
 // Secret reports whether what is being typed may be a password.
@@ -25,7 +27,7 @@ func (m *Mode) Key(key tea.KeyMsg) bool { return m.Handle(key) }
 
 // View implements Overlay.
 func (m *Mode) View(f draw.Frame) View {
-	return View{Status: f.Paint(theme.Label, " "+m.Name+" ") + " " + m.Message, Hints: m.Hints}
+	return View{Status: f.Paint(theme.Label, " "+m.Name+" ") + " " + f.Safe(m.Message), Hints: m.Hints}
 }
 
 // Filterable is a pane that narrows or searches as the user types.
@@ -33,6 +35,17 @@ type Filterable interface {
 	Filter() string
 	SetFilter(string)
 	Move(rows int)
+}
+
+// Finder is a Filterable that finds in place, and knows what Enter will do to its best match.
+type Finder interface {
+	Next(direction int)
+	// EnterHint is empty while nothing matches.
+	EnterHint() string
+	// OnControl reports whether the match is something to act on. On any other, Enter only stays there.
+	OnControl() bool
+	// Abandon ends the search, and goes back to where it began.
+	Abandon()
 }
 
 // Filter types a pane's filter on the status line.
@@ -50,7 +63,10 @@ func NewFilter(pane Filterable, accept func()) *Filter {
 
 // Key implements Overlay.
 func (o *Filter) Key(key tea.KeyMsg) bool {
+	finder, finds := o.pane.(Finder)
 	switch {
+	case key.Type == tea.KeyEsc && finds:
+		finder.Abandon()
 	case key.Type == tea.KeyEsc:
 		o.pane.SetFilter("")
 	case key.Type == tea.KeyEnter:
@@ -63,8 +79,13 @@ func (o *Filter) Key(key tea.KeyMsg) bool {
 		if rows, isList := o.pane.(interface{ Len() int }); isList && rows.Len() == 0 {
 			return false
 		}
-		o.accept()
+		if !finds || finder.OnControl() {
+			o.accept()
+		}
 	case key.Type == tea.KeyTab:
+	case motion(key) != 0 && finds:
+		finder.Next(max(-1, min(motion(key), 1)))
+		return false
 	case motion(key) != 0:
 		o.pane.Move(motion(key))
 		return false
@@ -79,7 +100,14 @@ func (o *Filter) Key(key tea.KeyMsg) bool {
 // View implements Overlay.
 func (o *Filter) View(f draw.Frame) View {
 	f.W, f.H, f.Focused = f.W-4, 1, true
-	return View{Status: f.Paint(theme.Key, "/ ") + o.editor.View(f)[0], Hints: []draw.Hint{
+	hints := []draw.Hint{
 		{Key: "Enter", Does: "take the best match"}, {Key: "↑↓", Does: "move"}, {Key: "Tab", Does: "keep the filter"}, {Key: "Esc", Does: "clear"},
-	}}
+	}
+	if finder, finds := o.pane.(Finder); finds {
+		hints[0].Does, hints[1].Does, hints[2].Does = f.Safe(finder.EnterHint()), "other matches", "stay there"
+		if hints[0].Does == "" {
+			hints = hints[3:]
+		}
+	}
+	return View{Status: f.Paint(theme.Key, "/ ") + o.editor.View(f)[0], Hints: hints}
 }

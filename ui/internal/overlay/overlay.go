@@ -32,6 +32,8 @@ type View struct {
 	Box []string
 	// AtBottom puts the box above the footer, and not in the middle.
 	AtBottom bool
+	// At, if set, puts the box there, or as near as it fits.
+	At *draw.Rect
 	// Status, if set, replaces the status line.
 	Status string
 	Hints  []draw.Hint
@@ -43,6 +45,9 @@ func (v View) Place(body draw.Rect) draw.Rect {
 		return draw.Rect{}
 	}
 	width, spare := draw.Width(v.Box[0]), max(0, body.H-len(v.Box))
+	if v.At != nil {
+		return draw.Rect{X: v.At.X, Y: min(v.At.Y, body.Y+spare), W: width, H: len(v.Box)}
+	}
 	if !v.AtBottom {
 		spare /= 3
 	}

@@ -23,6 +23,8 @@ type Item struct {
 	// Current is where the selection starts.
 	Current bool
 	Run     func()
+
+	index int
 }
 
 // Picker chooses one of many by typing.
@@ -32,6 +34,9 @@ type Picker struct {
 	items  list.List[Item]
 	count  int
 	widest int
+	// done is set for a picker of several, and ticked then says which items are in.
+	done   func(ticked []bool)
+	ticked []bool
 }
 
 // NewPicker lists the items in the order given.
@@ -39,6 +44,7 @@ func NewPicker(title string, items []Item) *Picker {
 	p := &Picker{title: title, query: input.New(""), count: len(items)}
 	rows, current := make([]list.Row[Item], len(items)), "0"
 	for i, item := range items {
+		item.index = i
 		rows[i] = list.Row[Item]{Key: strconv.Itoa(i), Search: strings.ToLower(item.Label), Value: item}
 		if item.Current {
 			current = rows[i].Key
@@ -50,11 +56,31 @@ func NewPicker(title string, items []Item) *Picker {
 	return p
 }
 
+// NewTicker lets the user tick any number of the items. Those that are Current start ticked.
+func NewTicker(title string, items []Item, done func(ticked []bool)) *Picker {
+	p := NewPicker(title, items)
+	p.items.Move(-len(items))
+	p.done = done
+	for _, item := range items {
+		p.ticked = append(p.ticked, item.Current)
+	}
+	return p
+}
+
 // Key implements Overlay.
 func (p *Picker) Key(key tea.KeyMsg) bool {
 	switch {
 	case key.Type == tea.KeyEsc:
 		return true
+	case p.done != nil && key.Type == tea.KeyEnter:
+		p.done(p.ticked)
+		return true
+	case p.done != nil && (key.Type == tea.KeyTab || key.Type == tea.KeySpace):
+		if item, ok := p.items.Selected(); ok && !item.Dim {
+			p.ticked[item.index] = !p.ticked[item.index]
+		}
+		p.query.SetText("")
+		p.items.SetFilter("")
 	case key.Type == tea.KeyEnter:
 		item, ok := p.items.Selected()
 		if ok {
@@ -71,7 +97,13 @@ func (p *Picker) Key(key tea.KeyMsg) bool {
 }
 
 // Click implements Clickable.
-func (p *Picker) Click(_ draw.Frame, line int) (again bool) { return line > 0 && p.items.Click(line-1) }
+func (p *Picker) Click(_ draw.Frame, line int) (again bool) {
+	again = line > 0 && p.items.Click(line-1)
+	if again && p.done != nil {
+		return p.Key(tea.KeyMsg{Type: tea.KeyTab})
+	}
+	return again
+}
 
 func (p *Picker) listHeight(f draw.Frame) int { return max(1, min(f.H-3, p.count, 16)) }
 
@@ -90,11 +122,17 @@ func (p *Picker) View(f draw.Frame) View {
 			role = theme.Muted
 		}
 		label := inner.Safe(item.Label)
+		if p.done != nil {
+			label = map[bool]string{true: "[x] ", false: "[ ] "}[p.ticked[item.index]] + label
+		}
 		if item.Note != "" {
 			label = draw.Fit(label, min(p.widest, inner.W*3/5))
 		}
 		return draw.Spread(f.Paint(role, label)+"  "+f.Paint(theme.Muted, inner.Safe(item.Note)), f.Paint(theme.Key, item.Key), inner.W-2)
 	}))
 	hints := []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "↑↓", Does: "move"}, {Key: "Esc", Does: "cancel"}}
+	if p.done != nil {
+		hints = append([]draw.Hint{{Key: "Space", Does: "tick"}, {Key: "Enter", Does: "set"}}, hints[1:]...)
+	}
 	return View{Box: box(inner, p.title, "", rows), Hints: hints}
 }

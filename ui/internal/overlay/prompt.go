@@ -79,15 +79,7 @@ func (p *Prompt) Key(key tea.KeyMsg) bool {
 		}
 		return true
 	case tea.KeyEnter, tea.KeyCtrlS:
-		text := p.Editor.Text()
-		if p.chosen > 0 {
-			text = p.suggestions[p.chosen-1].Text
-		}
-		err := p.Submit(text)
-		if err != nil {
-			p.problem = err.Error()
-		}
-		return err == nil
+		return p.answer(p.Submit)
 	case tea.KeyTab:
 		p.complete()
 	case tea.KeyShiftTab:
@@ -105,6 +97,19 @@ func (p *Prompt) Key(key tea.KeyMsg) bool {
 		p.refresh()
 	}
 	return false
+}
+
+// answer hands the text, or the chosen suggestion, to take, and reports whether it was taken.
+func (p *Prompt) answer(take func(text string) error) bool {
+	text := p.Editor.Text()
+	if p.chosen > 0 {
+		text = p.suggestions[p.chosen-1].Text
+	}
+	err := take(text)
+	if err != nil {
+		p.problem = err.Error()
+	}
+	return err == nil
 }
 
 func (p *Prompt) vertical(direction int) {
@@ -198,7 +203,7 @@ func (p *Prompt) View(f draw.Frame) View {
 		rows = append(rows, inner.Paragraph(theme.Bad, "✗ "+inner.Safe(p.problem))...)
 	}
 	hints := []draw.Hint{{Key: "Enter", Does: p.Verb}, {Key: "Esc", Does: "cancel"}}
-	if p.Suggest != nil {
+	if len(p.suggestions) > 0 {
 		hints = append(hints, draw.Hint{Key: "Tab", Does: "complete"})
 	}
 	if p.History != nil {

@@ -73,6 +73,21 @@ func (s *Stack) Top() Overlay {
 	return s.open[len(s.open)-1]
 }
 
+// Covers reports whether the top overlay has a box, and does not merely take the keyboard.
+func (s *Stack) Covers() bool {
+	switch s.Top().(type) {
+	case nil, *Mode, *Filter:
+		return false
+	}
+	return true
+}
+
+// Raw reports whether the top overlay wants every key as it was pressed.
+func (s *Stack) Raw() bool {
+	mode, isMode := s.Top().(*Mode)
+	return isMode && mode.Raw
+}
+
 // Holds reports whether the overlay is open or waiting.
 func (s *Stack) Holds(o Overlay) bool {
 	return slices.Contains(s.open, o) || slices.ContainsFunc(s.waiting, func(q question) bool { return q.Overlay == o })

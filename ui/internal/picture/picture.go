@@ -3,11 +3,14 @@
 package picture
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
 	_ "image/gif" // tools may answer with any of these
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/charmbracelet/x/ansi"
 	xdraw "golang.org/x/image/draw"
@@ -15,33 +18,85 @@ import (
 
 	"cic/session/browser"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/terminal"
 )
 
 // Size is a space to draw in, in cells.
 type Size struct{ W, H int }
 
-// Rendering is an image drawn for one size.
+// Request is how an image is wanted.
+type Request struct {
+	Size
+	// Blocks asks for half-blocks even where a graphics protocol will cover them.
+	Blocks bool
+}
+
+// Rendering is an image drawn for one request.
 type Rendering struct {
-	For  Size
+	Request
 	Rows []string
-	// Cells is the part of For that the image covers.
+	// Cells is the part of the space that the image covers.
 	Cells Size
-	// Graphics draws the image at the cursor over those cells. It is empty if the terminal has no protocol.
-	Graphics string
+	// Graphic draws the image over those cells. It is empty if the terminal has no protocol.
+	Graphic terminal.Graphic
+	// Outdated marks the rendering of an earlier image, which stands in until the new one is drawn.
+	Outdated bool
+}
+
+// Serves reports whether the rendering is all that the request asks for.
+func (r Rendering) Serves(wanted Request) bool {
+	return !r.Outdated && r.Size == wanted.Size && (r.Blocks || !wanted.Blocks)
+}
+
+// Source is an encoded image.
+type Source struct {
+	Data []byte
+	// Pixels is its size.
+	Pixels image.Point
+	// Decoded may be nil.
+	Decoded image.Image
+	// slot is its id in the terminal. An image that takes another's place has the same.
+	slot int
 }
 
 // Image is a picture and its latest rendering.
 type Image struct {
-	browser.Picture
+	Source
 	Rendering Rendering
-	// Busy is set while a new rendering is being made.
-	Busy bool
+	// Busy is set while a new rendering is being made, and Live for a frame of a stream.
+	Busy, Live bool
+}
+
+// lastNumber counts slots and versions. It starts high, to keep clear of other programs' images in the same terminal.
+var lastNumber atomic.Int64
+
+const firstNumber = 7300
+
+func nextNumber() int { return firstNumber + int(lastNumber.Add(1)) }
+
+// New returns an image that is yet to be drawn.
+func New(source Source) *Image {
+	source.slot = nextNumber()
+	return &Image{Source: source}
+}
+
+// FromPicture is New for an image that has been decoded.
+func FromPicture(p browser.Picture) *Image {
+	return New(Source{Data: p.Data, Pixels: p.Bounds().Size(), Decoded: p.Image})
+}
+
+// Replace makes the image take an older one's place, without a flash between them.
+func (i *Image) Replace(old *Image) {
+	i.slot, i.Rendering = old.slot, old.Rendering
+	i.Rendering.Outdated = true
 }
 
 // Placed is an image and the space that it has within a pane.
 type Placed struct {
 	*Image
 	Space draw.Rect
+	// Cut is set when only a part of the space shows, so that only half-blocks will do.
+	Cut bool
 }
 
 // View returns as many of the rendering's rows as fit.
@@ -49,26 +104,51 @@ func (i *Image) View(height int) []string {
 	return i.Rendering.Rows[:max(0, min(height, len(i.Rendering.Rows)))]
 }
 
-// Pixel converts a cell of the rendering to the pixel at its centre.
-func (i *Image) Pixel(column, row int) (x, y int, inside bool) {
-	cells, size := i.Rendering.Cells, i.Bounds().Size()
-	if column < 0 || row < 0 || column >= cells.W || row >= cells.H {
-		return 0, 0, false
+// Point converts a cell of the rendering to the point at its centre, in a frame of the given size.
+func (i *Image) Point(column, row int, frame image.Point) (at image.Point, inside bool) {
+	cells := i.Rendering.Cells
+	if cells.W == 0 || cells.H == 0 {
+		return at, false
 	}
-	return (2*column + 1) * size.X / (2 * cells.W), (2*row + 1) * size.Y / (2 * cells.H), true
+	inside = column >= 0 && row >= 0 && column < cells.W && row < cells.H
+	column, row = max(0, min(column, cells.W-1)), max(0, min(row, cells.H-1))
+	return image.Pt((2*column+1)*frame.X/(2*cells.W), (2*row+1)*frame.Y/(2*cells.H)), inside
 }
 
 // Render draws the picture as large as fits. It is slow, so call it outside Update.
-func (t Terminal) Render(p browser.Picture, space Size) Rendering {
-	size := p.Bounds().Size()
-	if space.W < 1 || space.H < 1 || size.X < 1 || size.Y < 1 {
-		return Rendering{For: space}
+func (t Terminal) Render(source Source, wanted Request) Rendering {
+	size := source.Pixels
+	if wanted.W < 1 || wanted.H < 1 || size.X < 1 || size.Y < 1 {
+		return Rendering{Request: wanted}
 	}
 	// A cell is about twice as high as it is wide, and holds two pixels.
-	scale := min(float64(space.W)/float64(size.X), float64(2*space.H)/float64(size.Y), 1)
+	scale := min(float64(wanted.W)/float64(size.X), float64(2*wanted.H)/float64(size.Y), 1)
 	cells := Size{max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale/2))}
-	small := scaled(p, cells.W, 2*cells.H)
-	rendering := Rendering{For: space, Cells: cells, Graphics: t.graphics(p, cells)}
+	decoded := sync.OnceValue(source.decode)
+	rendering := Rendering{Request: wanted, Cells: cells, Graphic: t.graphic(source, decoded, cells)}
+	if wanted.Blocks || rendering.Graphic.Draw == "" {
+		rendering.Blocks, rendering.Rows = true, t.blocks(decoded(), cells)
+	}
+	return rendering
+}
+
+const maxPixels = 100 << 20
+
+// decode gives a grey image for data that cannot be read.
+func (s Source) decode() image.Image {
+	if s.Decoded != nil {
+		return s.Decoded
+	}
+	if size, _, err := image.DecodeConfig(bytes.NewReader(s.Data)); err == nil && size.Width*size.Height <= maxPixels {
+		if decoded, _, err := image.Decode(bytes.NewReader(s.Data)); err == nil {
+			return decoded
+		}
+	}
+	return &image.Gray{Pix: []uint8{128}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
+}
+
+func (t Terminal) blocks(source image.Image, cells Size) (rows []string) {
+	small := scaled(source, cells.W, 2*cells.H)
 	for y := range cells.H {
 		var row strings.Builder
 		last := ""
@@ -80,9 +160,9 @@ func (t Terminal) Render(p browser.Picture, space Size) Rendering {
 			row.WriteString(glyph)
 			last = style
 		}
-		rendering.Rows = append(rendering.Rows, row.String()+ansi.ResetStyle)
+		rows = append(rows, row.String()+ansi.ResetStyle)
 	}
-	return rendering
+	return rows
 }
 
 func scaled(source image.Image, width, height int) *image.RGBA {

@@ -16,23 +16,23 @@ import (
 	"cic/session/browser"
 )
 
-func redOverBlue() browser.Picture {
+func redOverBlue() *Image {
 	picture := image.NewRGBA(image.Rect(0, 0, 400, 200))
 	draw.Draw(picture, picture.Bounds(), image.NewUniform(color.RGBA{B: 255, A: 255}), image.Point{}, draw.Src)
 	draw.Draw(picture, image.Rect(0, 0, 400, 100), image.NewUniform(color.RGBA{R: 255, A: 255}), image.Point{}, draw.Src)
-	return browser.Picture{Image: picture, Data: []byte("as sent")}
+	return FromPicture(browser.Picture{Image: picture, Data: []byte("as sent")})
 }
 
 func TestBlocksKeepShapeAndMapBackToPixels(t *testing.T) {
-	i := Image{Picture: redOverBlue()}
-	i.Rendering = Terminal{Colours: 1 << 24}.Render(i.Picture, Size{40, 30})
+	i := redOverBlue()
+	i.Rendering = Terminal{Colours: 1 << 24}.Render(i.Source, Request{Size: Size{40, 30}})
 	if rows := i.Rendering.Rows; i.Rendering.Cells != (Size{40, 10}) || !strings.Contains(rows[0], "38;2;255;0;0") || !strings.Contains(rows[9], "48;2;0;0;255") {
 		t.Errorf("got %+v", i.Rendering)
 	}
-	if x, y, inside := i.Pixel(39, 9); x != 395 || y != 190 || !inside {
-		t.Errorf("the last cell is at %d, %d", x, y)
+	if at, inside := i.Point(39, 9, i.Pixels); at != image.Pt(395, 190) || !inside {
+		t.Errorf("the last cell is at %v", at)
 	}
-	if _, _, inside := i.Pixel(0, 10); inside {
+	if _, inside := i.Point(0, 10, i.Pixels); inside {
 		t.Error("a cell below the picture counts as inside it")
 	}
 }
@@ -41,7 +41,7 @@ func TestEachProtocolCarriesThePicture(t *testing.T) {
 	render := func(env map[string]string) string {
 		terminal := Detect(func(name string) string { return env[name] })
 		terminal.CellPixels = image.Pt(6, 12)
-		return terminal.Render(redOverBlue(), Size{40, 30}).Graphics
+		return terminal.Render(redOverBlue().Source, Request{Size: Size{40, 30}}).Graphic.Draw
 	}
 	if got := render(map[string]string{"TERM": "xterm-kitty", "TMUX": "1"}); got != "" {
 		t.Errorf("inside tmux: %.40q", got)

@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/ansi/sixel"
 
-	"cic/session/browser"
+	"cic/ui/internal/terminal"
 )
 
 // The ways to draw, as CIC_IMAGES names them.
@@ -22,9 +22,6 @@ const (
 	ITerm2 = "iterm2"
 	Sixel  = "sixel"
 )
-
-// kittyImage is the one image id that the cockpit uses, so each picture replaces the last.
-const kittyImage = "i=7301"
 
 // Terminal is what a terminal can show.
 type Terminal struct {
@@ -59,38 +56,37 @@ func Detect(getenv func(string) string) Terminal {
 	return t
 }
 
-// Erase removes a picture that text does not paint over.
-func (t Terminal) Erase() string {
-	if t.Protocol != Kitty {
-		return ""
-	}
-	return ansi.KittyGraphics(nil, "a=d", "d=I", kittyImage, "q=2")
-}
-
-// graphics is empty if the image cannot be encoded, which leaves the half-blocks.
-func (t Terminal) graphics(p browser.Picture, cells Size) string {
+// graphic is empty if the image cannot be encoded, which leaves the half-blocks.
+func (t Terminal) graphic(source Source, decoded func() image.Image, cells Size) terminal.Graphic {
+	g := terminal.Graphic{ID: source.slot, Version: nextNumber(), Rows: cells.H}
 	var encoded bytes.Buffer
 	switch t.Protocol {
 	case ITerm2:
-		return ansi.ITerm2(fmt.Sprintf("File=inline=1;size=%d;width=%d;height=%d;preserveAspectRatio=0:%s",
-			len(p.Data), cells.W, cells.H, base64.StdEncoding.EncodeToString(p.Data)))
+		g.Draw = ansi.ITerm2(fmt.Sprintf("File=inline=1;size=%d;width=%d;height=%d;preserveAspectRatio=0:%s",
+			len(source.Data), cells.W, cells.H, base64.StdEncoding.EncodeToString(source.Data)))
 	case Kitty:
-		if (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, p.Image) == nil {
-			return kitty(encoded.Bytes(), cells)
+		data := source.Data
+		if !bytes.HasPrefix(data, []byte("\x89PNG")) { // the only compressed format that it takes
+			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, decoded()) // a buffer takes everything
+			data = encoded.Bytes()
 		}
+		id := fmt.Sprint("i=", g.ID)
+		placement := []string{id, "p=1", "C=1", fmt.Sprint("c=", cells.W), fmt.Sprint("r=", cells.H)}
+		g.Draw = kitty(data, append([]string{"a=T", "f=100"}, placement...))
+		g.Place = ansi.KittyGraphics(nil, append([]string{"a=p", "q=2"}, placement...)...)
+		g.Hide = ansi.KittyGraphics(nil, "a=d", "d=I", id, "q=2")
 	case Sixel:
 		// A sixel is six pixels high, and a part of one would spill into the next row.
 		width, height := cells.W*t.CellPixels.X, cells.H*t.CellPixels.Y/6*6
-		if width > 0 && height > 0 && new(sixel.Encoder).Encode(&encoded, scaled(p, width, height)) == nil {
-			return ansi.SixelGraphics(0, 1, 0, encoded.Bytes())
+		if width > 0 && height > 0 && new(sixel.Encoder).Encode(&encoded, scaled(decoded(), width, height)) == nil {
+			g.Draw = ansi.SixelGraphics(0, 1, 0, encoded.Bytes())
 		}
 	}
-	return ""
+	return g
 }
 
-func kitty(pngData []byte, cells Size) string {
+func kitty(pngData []byte, options []string) string {
 	var out strings.Builder
-	options := []string{"a=T", "f=100", kittyImage, "C=1", fmt.Sprint("c=", cells.W), fmt.Sprint("r=", cells.H)}
 	for data := base64.StdEncoding.AppendEncode(nil, pngData); len(data) > 0; options = nil {
 		chunk, more := data[:min(len(data), 4096)], "m=1"
 		data = data[len(chunk):]

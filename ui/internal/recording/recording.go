@@ -60,7 +60,7 @@ func (r *Recorder) Toggle() {
 func (r *Recorder) start() {
 	env := r.env
 	switch env.Overlays.Top().(type) {
-	case *overlay.Menu, *overlay.Prompt, *overlay.Text: // which may hold a title or a URL from before the masking
+	case *overlay.Menu, *overlay.Prompt, *overlay.Field, *overlay.Text: // which may hold a title or a URL from before the masking
 		env.Status.Warn(env.Say("close this with {back} first, and then start recording"))
 		return
 	}

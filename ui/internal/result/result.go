@@ -72,7 +72,7 @@ func (c *Content) addParts(result *session.Result, add func(theme.Role, string))
 			if decoded, err := browser.DecodePicture(part); err != nil {
 				add(theme.Bad, err.Error())
 			} else {
-				c.images = append(c.images, &picture.Image{Picture: decoded})
+				c.images = append(c.images, picture.FromPicture(decoded))
 			}
 		case part.Type == "resource_link" || part.Type == "resource":
 			add(theme.Link, strings.Join(strings.Fields("→ "+part.Name+" "+part.URI+" "+part.MIMEType), " "))
@@ -178,7 +178,7 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	image, top := p.Picture(f.W, f.H)
 	if image != nil {
 		text.H = top
-		size := image.Bounds().Size()
+		size := image.Pixels
 		notes = append(notes, fmt.Sprintf("image %d of %d, %d×%d", p.image+1, p.Images(), size.X, size.Y))
 	}
 	lines = p.Viewer.View(text)

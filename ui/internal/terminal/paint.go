@@ -19,12 +19,18 @@ const frameMarker = "\x1b_cic-frame\x1b\\"
 // frameGap merges a burst of frames into few paintings.
 const frameGap = 8 * time.Millisecond
 
+type frame struct {
+	text     string
+	graphics []Graphic
+}
+
 // canvas is the record of what the terminal shows.
 type canvas struct {
 	// ours is false while the terminal is someone else's: before the start, after the end, and during an editor.
-	ours   bool
-	width  int
-	actual []string
+	ours     bool
+	width    int
+	actual   []string
+	graphics []Graphic
 }
 
 // follow notes what Bubble Tea does to the screen, and reports whether it must be painted afresh.
@@ -35,16 +41,15 @@ func (c *canvas) follow(written []byte) bool {
 	case bytes.Contains(written, []byte(ansi.ResetModeAltScreenSaveCursor)):
 		c.ours = false
 	case bytes.Contains(written, []byte(ansi.EraseEntireScreen)):
-		c.actual = nil
+		c.forget()
 		return true
 	}
 	return false
 }
 
-// changeTo returns what turns the actual screen into the frame, row by row from the top.
-func (c *canvas) changeTo(frame string) []byte {
-	var out []byte
-	wanted := strings.Split(frame, "\n")
+// changeTo returns what turns the actual screen into the frame, row by row from the top, and which rows those are.
+func (c *canvas) changeTo(text string) (out []byte, repainted []int) {
+	wanted := strings.Split(text, "\n")
 	for y, row := range wanted {
 		if y < len(c.actual) && c.actual[y] == row {
 			continue
@@ -53,15 +58,15 @@ func (c *canvas) changeTo(frame string) []byte {
 		if ansi.StringWidth(row) < c.width {
 			row += ansi.EraseLineRight
 		}
-		out = append(out, ansi.CursorPosition(1, y+1)+row...)
+		out, repainted = append(out, ansi.CursorPosition(1, y+1)+row...), append(repainted, y)
 	}
 	c.actual = wanted
-	return out
+	return out, repainted
 }
 
 // Show hands a frame over, and never waits for the terminal. It returns what View must give to Bubble Tea in its place.
-func (s *Screen) Show(frame string) string {
-	s.frame.Store(&frame)
+func (s *Screen) Show(text string, graphics []Graphic) string {
+	s.frame.Store(&frame{text, graphics})
 	loop.Wake(s.stale)
 	return frameMarker
 }
@@ -83,16 +88,18 @@ func (s *Screen) paint(ctx context.Context) {
 func (s *Screen) paintOnce() (painted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	frame := s.frame.Load()
-	if frame == nil || *frame == "" || !s.canvas.ours {
+	next := s.frame.Load()
+	if next == nil || next.text == "" || !s.canvas.ours {
 		return false
 	}
-	changes := s.canvas.changeTo(*frame)
+	s.canvas.uncover(next.graphics)
+	changes, repainted := s.canvas.changeTo(next.text)
+	if s.copy != nil && changes != nil {
+		_, _ = s.copy.Write(changes) // a recorder keeps its first error for Close
+	}
+	changes = append(changes, s.canvas.changeGraphics(next.graphics, repainted)...)
 	if changes == nil {
 		return false
-	}
-	if s.copy != nil {
-		_, _ = s.copy.Write(changes) // a recorder keeps its first error for Close
 	}
 	_, _ = s.File.Write(changes) // a terminal that has gone ends the program through its input
 	return true

@@ -24,7 +24,7 @@ type Recorder interface {
 // Screen is the terminal's output. It stays a file, so that Bubble Tea can ask for its size.
 type Screen struct {
 	*os.File
-	frame atomic.Pointer[string]
+	frame atomic.Pointer[frame]
 	stale chan struct{}
 
 	mu     sync.Mutex
@@ -58,6 +58,13 @@ func (s *Screen) Aside(sequence string) {
 	_, _ = s.File.WriteString(sequence)
 }
 
+// HideGraphics takes the images away, as the cockpit ends.
+func (s *Screen) HideGraphics() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _ = s.File.Write(s.canvas.changeGraphics(nil, nil))
+}
+
 // StartCopy gives r every frame from the next one on. One that is waiting to be painted is dropped, as it is not masked.
 func (s *Screen) StartCopy(r Recorder) {
 	s.mu.Lock()
@@ -70,9 +77,9 @@ func (s *Screen) StartCopy(r Recorder) {
 func (s *Screen) EndCopy() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if frame := s.frame.Load(); frame != nil {
-		blank := canvas{width: s.canvas.width}
-		_, _ = s.copy.Write(blank.changeTo(*frame)) // a recorder keeps its first error for Close
+	if last := s.frame.Load(); last != nil {
+		whole, _ := (&canvas{width: s.canvas.width}).changeTo(last.text)
+		_, _ = s.copy.Write(whole) // a recorder keeps its first error for Close
 	}
 	s.copy = nil
 }
@@ -83,7 +90,8 @@ func (s *Screen) Resize(columns, rows int) (cell image.Point) {
 	defer s.mu.Unlock()
 	// The frame for the old size must not be painted on the new one.
 	s.frame.Store(nil)
-	s.canvas.width, s.canvas.actual = columns, nil
+	s.canvas.width = columns
+	s.canvas.forget()
 	if s.copy != nil {
 		_ = s.copy.Resize(columns, rows)
 	}

@@ -22,6 +22,7 @@ type Env struct {
 	Actions  *action.Table
 	Display  *Display
 	Screen   *terminal.Screen
+	Getenv   func(string) string
 }
 
 // Say fills in the key of each {action-id}.

@@ -85,6 +85,9 @@ func (m *Manager) FocusedPane() Placed {
 // Cycle moves the focus to the next or the previous pane.
 func (m *Manager) Cycle(direction int) {
 	panes := m.panes(m.active)
+	if stepper, steps := panes[0].Pane.(Stepper); steps && len(panes) == 1 {
+		stepper.Step(direction)
+	}
 	m.Focus(panes[(indexOf(panes, m.Focused())+direction+len(panes))%len(panes)].ID)
 }
 

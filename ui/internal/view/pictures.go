@@ -1,13 +1,11 @@
 package view
 
 import (
-	"fmt"
-	"hash/crc32"
-	"strings"
+	"slices"
 
-	"github.com/charmbracelet/x/ansi"
-
+	"cic/ui/internal/draw"
 	"cic/ui/internal/picture"
+	"cic/ui/internal/terminal"
 )
 
 // pictures lists the images on screen, each with its space on the screen.
@@ -26,41 +24,39 @@ func (e Env) pictures() (all []picture.Placed) {
 	return all
 }
 
-// RenderPictures draws, in the background, each image that is not yet drawn at the size of its space.
+// RenderPictures draws, in the background, each image that is not yet drawn as it is wanted.
 func (e Env) RenderPictures() {
 	for _, placed := range e.pictures() {
-		image, size, terminal := placed.Image, picture.Size{W: placed.Space.W, H: placed.Space.H}, e.Display.Terminal
-		if image.Rendering.For == size || image.Busy {
+		image, screen := placed.Image, e.Display.Terminal
+		// Half-blocks take decoding, which a live picture can spare as long as nothing shows them.
+		wanted := picture.Request{Size: picture.Size{W: placed.Space.W, H: placed.Space.H}, Blocks: !image.Live || e.Display.Recording || e.Overlays.Covers()}
+		if image.Busy || image.Rendering.Serves(wanted) {
 			continue
 		}
 		image.Busy = true
-		source := image.Picture
+		source := image.Source
 		e.Loop.Spawn(func() func() {
-			rendering := terminal.Render(source, size)
+			rendering := screen.Render(source, wanted)
 			return func() { image.Rendering, image.Busy = rendering, false }
 		})
 	}
 }
 
-// PlaceGraphics lays a graphics protocol's image over its half-blocks. The sequence rides on the row below the image,
-// because a row is painted only when it has changed, and only after the rows above it.
-func (e Env) PlaceGraphics(rows []string, covered bool) {
-	terminal := e.Display.Terminal
-	if terminal.Protocol == picture.Blocks {
-		return
+// Graphics lists the images that a graphics protocol is to draw over their half-blocks: those that nothing covers.
+func (e Env) Graphics(covers ...draw.Rect) (graphics []terminal.Graphic) {
+	if e.Display.Terminal.Protocol == picture.Blocks || e.Display.Recording {
+		return nil
 	}
 	for _, placed := range e.pictures() {
-		r, space := placed.Rendering, placed.Space
-		below := space.Y + r.Cells.H
-		if covered || e.Display.Recording || r.Graphics == "" || r.For != (picture.Size{W: space.W, H: space.H}) || below >= len(rows) {
+		r, at := placed.Rendering, placed.Space
+		if r.Graphic.Draw == "" || r.Size != (picture.Size{W: at.W, H: at.H}) || placed.Cut {
 			continue
 		}
-		rows[below] += ansi.SaveCursor + ansi.CursorPosition(space.X+1, space.Y+1) + r.Graphics + ansi.RestoreCursor
-		if terminal.Protocol != picture.Kitty {
-			// Text paints over these images, so the row must change whenever one above it does. Terminals ignore the string.
-			rows[below] += fmt.Sprintf("\x1b_cic%x\x1b\\", crc32.ChecksumIEEE([]byte(strings.Join(rows[space.Y:below], ""))))
+		at.W, at.H = r.Cells.W, r.Cells.H
+		if !slices.ContainsFunc(covers, at.Overlaps) {
+			r.Graphic.X, r.Graphic.Y = at.X, at.Y
+			graphics = append(graphics, r.Graphic)
 		}
-		return
 	}
-	rows[0] += terminal.Erase()
+	return graphics
 }

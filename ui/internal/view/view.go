@@ -27,7 +27,8 @@ type PaneID = action.Scope
 const (
 	GroupPane PaneID = 1 << iota
 	OpenPane
-	OutlinePane
+	// PagePane is the laid-out page, or the outline in its place.
+	PagePane
 	TextPane
 	PicturePane
 	DrawerPane
@@ -43,7 +44,7 @@ const (
 	Everywhere  = AdoptionPane<<1 - 1
 	NotTyping   = Everywhere &^ FormPane
 	TabPanes    = GroupPane | OpenPane
-	PagePanes   = OutlinePane | TextPane | PicturePane | DrawerPane
+	PagePanes   = PagePane | TextPane | PicturePane | DrawerPane
 	ToolPanes   = ToolsPane | DetailPane
 	ResultPanes = ResultPane | EntryPane
 )
@@ -105,6 +106,12 @@ type Pointed interface {
 	// Mouse takes an event whose position counts from the corner of the pane's content.
 	Mouse(tea.MouseMsg)
 }
+
+// Stepper is a pane that takes the keys for the next and the previous pane, when there is no other.
+type Stepper interface{ Step(direction int) }
+
+// Marked is a pane whose selected line is marked in the margin of its box.
+type Marked interface{ Marked() (line int, shown bool) }
 
 // Typed is a pane that takes the keys which no action has.
 type Typed interface{ Key(tea.KeyMsg) }

@@ -169,7 +169,7 @@ func (v *View) export() {
 	}
 	remark := ": replay it with `cic session --jsonl`"
 	if leftOut > 0 {
-		remark += fmt.Sprintf(". %d left out, for holding a password or a private URL, or for moving a tab", leftOut)
+		remark += fmt.Sprintf(". %d left out, for holding a password or a private URL, or for being no tool", leftOut)
 	}
 	clip.Save(v.env, fmt.Sprintf("Export %d calls", len(records)), ".jsonl", history.JSONLines(records), remark)
 }

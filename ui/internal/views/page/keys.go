@@ -10,51 +10,168 @@ import (
 	"cic/session/browser"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/element"
+	"cic/ui/internal/history"
+	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
 )
 
-// passKeys sends every key but Esc to the page.
-func (v *View) passKeys() {
-	tab := v.env.Link.Current().ID
-	// The focus can move into a password field at any key, so on a page with one, all typing is private.
-	hasPassword := func() bool { return slices.ContainsFunc(v.outline.Page.Elements, element.Secret) }
-	mode := &overlay.Mode{Name: "KEYS", Private: hasPassword(), Message: "What you type goes to the page.", Hints: []draw.Hint{{Key: "Esc", Does: "stop"}}}
-	mode.Handle = func(key tea.KeyMsg) bool {
-		switch {
-		case key.Type == tea.KeyEsc:
-			return true
-		case v.env.Link.Current().ID != tab || v.env.Link.NeedsBridge() != "":
-			// Leaving the mode by itself would turn the rest of the typing into commands.
-			mode.Message = "The tab or the bridge has gone, so keys go nowhere."
-			return false
-		}
-		mode.Private = mode.Private || hasPassword()
-		action := browser.Action{Verb: browser.Press, Tab: tab, Text: pageKey(key)}
-		if (key.Type == tea.KeyRunes || key.Type == tea.KeySpace) && !key.Alt {
-			action.Verb, action.Text, action.Private = browser.Type, string(key.Runes), mode.Private
-		}
-		v.passKey(action)
-		return false
-	}
-	v.env.Overlays.Push(mode)
+// keyboard passes every key but Esc to the page.
+type keyboard struct {
+	v *View
+	// mode is nil while keys are the cockpit's.
+	mode *overlay.Mode
+	tab  int64
+	// literal is set after Ctrl-V.
+	literal bool
+	// blocked says why keys go nowhere. Leaving the mode by itself would turn the rest of the typing into commands.
+	blocked string
+	// pending is typed text whose job has not begun, so that more can join it.
+	pending *browser.Action
 }
 
-// passKey reads the page again only when no other key is waiting, so that typing keeps up.
-func (v *View) passKey(action browser.Action) {
-	b, step := v.env.Link.Browser(), v.step(nil)
-	v.stopBackground()
-	v.env.Link.Do("Typing", func(ctx context.Context) func() {
-		report, err := b.Do(step.In(ctx), action)
+// start focuses the element under the cursor, so that keys cannot go to some other field.
+func (k *keyboard) start() {
+	v := k.v
+	*k = keyboard{v: v, tab: v.env.Link.Current().ID}
+	k.mode = &overlay.Mode{
+		Name: "KEYS", Raw: true, Handle: k.key,
+		Hints: []draw.Hint{{Key: "Esc", Does: "stop"}, {Key: "Ctrl-V", Does: "send the next key as it is, such as Esc"}},
+	}
+	v.labels.pane().SetFilter("")
+	v.env.Overlays.Push(k.mode)
+	t, _ := v.hands.selected()
+	if t.Ref == "" || t.use() == element.Read || v.covering != 0 {
+		return
+	}
+	switch {
+	case v.env.Link.Browser().Lacks(browser.Focus) == "":
+		k.focus(v.hands.on(t, browser.Focus), t)
+	case t.use() == element.Edit: // a click does a field no harm
+		k.focus(v.hands.on(t, browser.Click), t)
+	default:
+		k.blocked = "This bridge cannot focus " + t.name() + ", so keys go nowhere. From plain text, they go to the page's own focus."
+	}
+}
+
+func (k *keyboard) focus(d deed, t target) {
+	v, l, mode := k.v, k.v.env.Link, k.mode
+	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.step(d.locator)
+	k.mode.Private = element.Secret(t.Element)
+	l.Enqueue(&link.Job{Label: "Focusing", Run: func(ctx context.Context) func() {
+		_, err := b.Do(purpose.In(ctx), d.Action)
+		r := read(ctx, false)
 		return func() {
-			if v.answerDialog(action.Tab, report.Dialog); err != nil {
-				v.env.Link.DropWaiting()
-				v.env.Link.Fail(err)
+			if err != nil && k.mode == mode {
+				k.block("Keys go nowhere, since " + t.name() + " did not take the focus: " + err.Error())
+			} else if err != nil {
+				l.DropWaiting()
+				l.Fail(err)
 			}
-			if report.Dialog == nil {
-				v.asked = wanted{}
+			v.reader.Typing = k.mode != nil && k.blocked == ""
+			v.feed.show(r)
+		}
+	}})
+}
+
+func (k *keyboard) block(reason string) {
+	k.blocked, k.pending = reason, nil
+	k.v.env.Link.DropWaiting()
+}
+
+func (k *keyboard) update() {
+	v, l := k.v, k.v.env.Link
+	if k.mode == nil {
+		v.reader.Typing = false
+		return
+	}
+	if k.blocked == "" && (l.Current().ID != k.tab || l.NeedsBridge() != "") {
+		k.block("The tab or the bridge has gone, so keys go nowhere.")
+	}
+	// The focus can move into a password field at any key, so on a page with one, all typing is private.
+	k.mode.Private = k.mode.Private || slices.ContainsFunc(v.outline.Page.Elements, element.Secret)
+	v.reader.Typing = k.blocked == "" && (v.reader.Typing || l.Running() == nil)
+	k.mode.Message = "What you type goes to the page."
+	if content := v.reader.Content(); content != nil && v.reader.Typing {
+		if n := content.Focused(); n != nil {
+			k.mode.Message = "What you type goes to " + target{Element: content.Doc.Element(n), node: n}.name() + "."
+		}
+	}
+	if k.blocked != "" {
+		k.mode.Message = k.blocked
+	}
+}
+
+func (k *keyboard) key(key tea.KeyMsg) (done bool) {
+	literal := k.literal
+	k.literal = !literal && key.String() == "ctrl+v"
+	switch {
+	case key.String() == "esc" && !literal:
+		k.mode, k.pending = nil, nil
+		return true
+	case k.literal || k.blocked != "":
+	case key.Paste:
+		k.typeText(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
+	case key.Type == tea.KeySpace && !key.Alt:
+		k.typeText(" ")
+	case key.Type == tea.KeyRunes && !key.Alt:
+		k.typeText(string(key.Runes))
+	default:
+		k.pending = nil
+		k.send(&browser.Action{Verb: browser.Press, Tab: k.tab, Text: pageKey(key)})
+	}
+	return false
+}
+
+// typeText joins what is typed while the bridge is busy into one call, so that typing keeps up.
+func (k *keyboard) typeText(text string) {
+	if k.pending != nil {
+		k.pending.Text += text
+		k.pending.Private = k.pending.Private || k.mode.Private
+		return
+	}
+	k.pending = &browser.Action{Verb: browser.Type, Tab: k.tab, Text: text, Private: k.mode.Private}
+	k.send(k.pending)
+}
+
+func (k *keyboard) send(action *browser.Action) {
+	v, l, mode := k.v, k.v.env.Link, k.mode
+	b, purpose := l.Browser(), v.hands.step(nil)
+	var records []*history.Record
+	purpose.Records = &records
+	v.hands.count++
+	begin := func() error {
+		if k.pending == action {
+			k.pending = nil
+		}
+		action.Private = action.Private || action.Verb == browser.Type && mode.Private
+		return nil
+	}
+	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Run: func(ctx context.Context) func() {
+		report, err := b.Do(purpose.In(ctx), *action)
+		return func() {
+			if report.Password && !action.Private { // the field appeared after the page was last read
+				mode.Private = true
+				for _, record := range records {
+					v.options.Calls.Hide(record)
+				}
+			}
+			if err != nil && report.Dialog == nil && k.mode == mode {
+				k.block("Keys go nowhere, since the last one failed: " + link.Without(err, action.Text, "[hidden]").Error())
+			} else if err != nil && report.Dialog == nil {
+				l.DropWaiting()
+				l.Fail(link.Without(err, action.Text, "[hidden]"))
+			}
+			if report.Dialog != nil || report.WantsFile {
+				k.pending = nil
+			}
+			v.reader.Acted("")
+			v.feed.pace.reset()
+			v.dialogs.answer(action.Tab, report.Dialog)
+			if report.WantsFile {
+				v.dialogs.askForFile(action.Tab)
 			}
 		}
-	})
+	}})
 }
 
 // pageKey spells a key as browsers do.
@@ -62,12 +179,20 @@ func pageKey(key tea.KeyMsg) string {
 	name := key.String()
 	start := strings.LastIndex(name[:len(name)-1], "+") + 1
 	modifiers, bare := name[:start], name[start:]
-	if known, differs := map[string]string{
-		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "pgup": "PageUp", "pgdown": "PageDown", " ": "Space",
-	}[bare]; differs {
-		return modifiers + known
-	}
-	if len(bare) > 1 && bare[0] < 0x80 {
+	known, differs := map[string]string{
+		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "pgup": "PageUp", "pgdown": "PageDown",
+		" ": "Space", "esc": "Escape",
+	}[bare]
+	switch {
+	case differs:
+		bare = known
+	case key.Type == tea.KeyNull: // what a terminal sends for Ctrl-Space
+		bare = "Space"
+	case key.Type == tea.KeyCtrlUnderscore: // and for Ctrl-/
+		bare = "/"
+	case len(bare) == 1 && bare >= "A" && bare <= "Z":
+		modifiers += "shift+"
+	case len(bare) > 1 && bare[0] < 0x80:
 		bare = strings.ToUpper(bare[:1]) + bare[1:]
 	}
 	return modifiers + bare

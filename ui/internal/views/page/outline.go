@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"cic/session/guard"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/element"
+	"cic/ui/internal/labels"
 	"cic/ui/internal/list"
 	"cic/ui/internal/theme"
 )
@@ -28,21 +28,20 @@ type Outline struct {
 	Page browser.Page
 	// Advice stands in for the elements when there are none.
 	Advice string
+	// Remark says what is true of the page as a whole.
+	Remark string
 
 	width, height int
-	labels        map[string]*Item
-	typed         string
+	labels        labels.Set[string]
+	// outdated is set while the rows are those of an earlier reading, and moved if that was of another address.
+	outdated, moved bool
 }
 
-// Set shows a page. The selection stays in place unless the address has changed.
+// Set shows a page. Its rows are made only once the pane is on screen.
 func (o *Outline) Set(page browser.Page) {
-	moved := page.Tab.ID != o.Page.Tab.ID || page.Tab.URL != o.Page.Tab.URL
-	o.Page, o.labels = page, nil
-	o.layOut()
-	if moved {
-		o.SetFilter("")
-		o.Move(-o.Len())
-	}
+	o.moved = o.moved || page.Tab.ID != o.Page.Tab.ID || page.Tab.URL != o.Page.Tab.URL
+	o.Page, o.outdated = page, true
+	o.labels.Clear()
 }
 
 func (o *Outline) layOut() {
@@ -86,79 +85,49 @@ func (o *Outline) pieces(e browser.Element, indent int) []browser.Element {
 	return pieces
 }
 
-// Label gives each interactive element on screen a short label, and counts them.
-func (o *Outline) Label() int {
-	const letters = "asdfghjklwertuiovbnm"
-	var targets []*Item
+// Label gives a short label to each interactive element in sight, or only to each link, and counts them.
+func (o *Outline) Label(linksOnly bool) int {
+	var keys []string
 	o.Window(o.height, func(item *Item, _ bool) {
-		if element.UseOf(item.Element) != element.Read {
-			targets = append(targets, item)
+		if element.UseOf(item.Element) != element.Read && (item.Href != "" || !linksOnly) {
+			keys = append(keys, item.Key)
 		}
 	})
-	o.labels, o.typed = map[string]*Item{}, ""
-	for i, item := range targets[:min(len(targets), len(letters)*len(letters))] {
-		label := string(letters[i%len(letters)])
-		if len(targets) > len(letters) {
-			label = string(letters[i/len(letters)]) + label
-		}
-		o.labels[label] = item
-	}
-	return len(o.labels)
+	o.labels.Assign(keys)
+	return len(keys)
 }
 
 // Labelled reports whether labels are showing.
-func (o *Outline) Labelled() bool { return len(o.labels) > 0 }
+func (o *Outline) Labelled() bool { return o.labels.Showing() }
 
-// TypeLabel takes one letter of a label. It selects and returns the item once its label is whole, and reports false if
-// no label starts so. The labels go away in both cases.
-func (o *Outline) TypeLabel(letter string) (item *Item, possible bool) {
-	o.typed += letter
-	for label := range o.labels {
-		possible = possible || strings.HasPrefix(label, o.typed)
-	}
-	item = o.labels[o.typed]
-	if item != nil {
-		o.Select(item.Key)
-	}
-	if item != nil || !possible {
-		o.labels = nil
-	}
-	return item, possible
+// TypeLabel takes one letter of a label, and reports whether that has selected an item.
+func (o *Outline) TypeLabel(letter string) bool {
+	key, whole := o.labels.Type(letter)
+	return whole && o.Select(key)
 }
 
-// Heading is the title of a pane that shows a tab.
-func Heading(f draw.Frame, tab browser.Tab) string {
-	if tab.ID == 0 {
-		return f.Paint(theme.Strong, "Page")
-	}
-	name, address := f.TabName(tab.Title, tab.URL), f.Address(tab.URL)
-	if strings.HasPrefix(address, name) {
-		return f.Paint(theme.Strong, address)
-	}
-	return f.Paint(theme.Strong, draw.Cut(name, f.W/2)) + f.Paint(theme.Muted, " · "+address)
-}
-
-// Fit wraps the text again when the width has changed.
+// Fit makes the rows when the page or the width has changed. The selection stays on its element, or else goes to text.
 func (o *Outline) Fit(width, height int) {
-	if o.width != width {
+	if o.outdated || o.width != width {
 		o.width = width
+		before := o.SelectedKey()
 		o.layOut()
+		if o.moved {
+			o.SetFilter("")
+			o.Move(-o.Len())
+		} else if o.SelectedKey() != before && before != "" && o.Filter() == "" {
+			o.SelectNearest(func(item *Item) bool { return element.UseOf(item.Element) == element.Read })
+		}
 	}
-	o.height = height
+	o.height, o.outdated, o.moved = height, false, false
 	o.List.Fit(width, height)
 }
 
 // View draws the pane.
 func (o *Outline) View(f draw.Frame) (title, note string, lines []string) {
-	title = Heading(f, o.Page.Tab)
+	title = heading(f, o.Page.Tab)
 	if o.Len() == 0 && o.Filter() == "" {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(o.Advice)))
-	}
-	labelOf := map[string]string{}
-	for label, item := range o.labels {
-		if strings.HasPrefix(label, o.typed) {
-			labelOf[item.Key] = label
-		}
 	}
 	lines = o.NoMatch(f)
 	o.Window(f.H, func(item *Item, selected bool) {
@@ -167,15 +136,11 @@ func (o *Outline) View(f draw.Frame) (title, note string, lines []string) {
 		if o.Filter() == "" {
 			indent = strings.Repeat(" ", item.indent)
 		}
-		if label := labelOf[item.Key]; label != "" {
+		if label := o.labels.Of(item.Key); label != "" {
 			lines = append(lines, indent+f.Paint(theme.Label, label)+" "+text)
 		} else {
-			lines = append(lines, f.Row(indent+text, selected && o.labels == nil))
+			lines = append(lines, f.Row(indent+text, selected && !o.Labelled()))
 		}
 	})
-	note = o.Note(f, f.H)
-	if o.Page.Truncated {
-		note = fmt.Sprint("cut short by the bridge ", note)
-	}
-	return title, note, lines
+	return title, notes("outline", o.Remark, o.Note(f, f.H)), lines
 }

@@ -64,7 +64,8 @@ func TestWidgetsThatAPageDrawsItself(t *testing.T) {
 	if got := o.screen(); got != want {
 		t.Errorf("got\n%s", got)
 	}
-	if o.SetFilter("dear"); o.SelectedKey() != "g" {
+	o.SetFilter("dear")
+	if o.SelectedKey() != "g" {
 		t.Errorf("the best match is %q", o.SelectedKey())
 	}
 }
@@ -77,14 +78,15 @@ func TestManyLabelsTakeTwoLettersAndInteractiveMatchesComeFirst(t *testing.T) {
 	var o Outline
 	o.Set(browser.Page{Elements: elements})
 	o.screen()
-	o.Label()
-	if item, possible := o.TypeLabel("s"); item != nil || !possible {
-		t.Errorf("one letter gave %v, %v", item, possible)
+	o.Label(false)
+	if o.TypeLabel("m") || !o.Labelled() {
+		t.Error("the first of two letters chose something, or ended the labels")
 	}
-	if item, _ := o.TypeLabel("d"); item == nil || item.Name != "Item 22" {
-		t.Errorf("two letters gave %v", item)
+	if !o.TypeLabel("f") || o.SelectedKey() != "22" {
+		t.Errorf("two letters chose %q", o.SelectedKey())
 	}
-	if o.SetFilter("item 29"); o.SelectedKey() != "29" {
+	o.SetFilter("item 29")
+	if o.SelectedKey() != "29" {
 		t.Errorf("the best match is %q", o.SelectedKey())
 	}
 }

@@ -1,74 +1,66 @@
-// Package page is the Page view: the current tab's outline, text and picture, and its console and network logs.
+// Package page is the Page view: the current tab, laid out or as an outline, text or picture, and what is done to it.
 package page
 
 import (
-	"context"
-
-	tea "github.com/charmbracelet/bubbletea"
+	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/action"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/layout"
 	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/picture"
+	"cic/ui/internal/reader"
+	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
-)
-
-// mode is what the main pane shows.
-type mode int
-
-const (
-	// outlineMode has the picture beside the outline on a wide terminal; bareOutlineMode never does.
-	outlineMode mode = iota
-	bareOutlineMode
-	textMode
-	pictureMode
 )
 
 // Options are what the view needs beside the usual.
 type Options struct {
 	Calls *calls.Calls
-	// Secrets are the names that a field's prompt offers.
+	// Secrets are the names that a field offers.
 	Secrets []string
-	// AskAddress opens the address box.
-	AskAddress func(title string, load func(url string, private bool))
+	// AskAddress opens the address box, whose answer is a Navigate or a Search with no tab yet.
+	AskAddress func(title string, load func(browser.Action))
+	// OpenBehind opens a URL in a new tab, and leaves the current one current.
+	OpenBehind func(url string)
 }
 
-// View is the Page view.
+// View is the Page view. Its parts each have a file: feed reads the page, hands act on it, and so on.
 type View struct {
 	env     view.Env
 	options Options
 
+	reader  reader.Pane
 	outline Outline
 	text    Text
-	shot    Shot
-	drawer  Drawer
+	shot    shot
+	drawer  drawer
 
-	mode       mode
-	showResult bool
-	// asked is what the last reading was for.
-	asked wanted
-	// stop ends the background work that follows a reading.
-	stop context.CancelFunc
-	// noPicture is a tab whose screenshot failed. Another try would hold up the bridge again, so it waits for a key.
-	noPicture      int64
-	dialog, labels overlay.Overlay
-	// unsent is the last text typed for a field, until the page has taken it.
-	unsent   map[browser.Locator]string
-	fullURLs bool
+	feed      feed
+	hands     hands
+	fields    fields
+	keyboard  keyboard
+	labels    labelling
+	dialogs   dialogs
+	downloads downloads
+
+	// covering is the pane that stands in for the page: the text, the picture, or 0 for neither.
+	covering view.PaneID
+	// asOutline and asArticle are other ways to show the page itself.
+	asOutline, asArticle bool
+	pictureBeside        bool
+	showResult           bool
 }
 
 // New returns the view.
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options}
-	v.shot.Scroll, v.shot.Point = v.scrollPage, func(event tea.MouseMsg) {
-		if rows := view.Wheel(event); rows != 0 {
-			v.scrollPage(rows)
-		} else if event.Action == tea.MouseActionPress && event.Button == tea.MouseButtonLeft {
-			v.clickPicture(event.X, event.Y)
-		}
+	v.feed.v, v.hands.v, v.fields.v, v.keyboard.v, v.labels.v, v.dialogs.v, v.downloads.v, v.shot.v, v.drawer.v = v, v, v, v, v, v, v, v, v
+	v.reader.Title = func(f draw.Frame) string { return heading(f, v.tab()) }
+	v.reader.Hooks = reader.Hooks{
+		Scroll: v.hands.pull, EnterHint: v.hands.enterHint, Copy: v.copySelection,
+		Act: func() { env.Run(env.Actions.Get("act")) },
 	}
 	return v
 }
@@ -77,16 +69,18 @@ func New(env view.Env, options Options) *View {
 func (v *View) Start() {
 	v.env.Link.Subscribe(func(event link.Event) {
 		switch event.Kind {
+		case link.Switching:
+			v.feed.showTab(browser.Tab{})
 		case link.Restarted:
-			v.stopBackground()
-			v.env.Overlays.Dismiss(v.labels)
-			v.showResult, v.asked, v.noPicture, v.unsent = false, wanted{}, 0, nil
-		case link.PageChanged:
-			v.asked = wanted{}
+			v.labels.stop()
+			v.showResult, v.fields.unsent = false, nil
+			v.feed.restart()
+			v.shot.restart()
+			v.drawer.reading, v.downloads = false, downloads{v: v}
 		case link.DialogOpened:
-			v.answerDialog(event.Tab, event.Dialog)
+			v.dialogs.answer(event.Tab, event.Dialog)
 		case link.CalledByHand:
-			v.showResult = v.showResult || v.env.Panes.Active() == view.Page
+			v.showResult = v.showResult || v.showing()
 		default:
 		}
 	})
@@ -95,96 +89,151 @@ func (v *View) Start() {
 // Name implements view.View.
 func (*View) Name() string { return "Page" }
 
+func (v *View) showing() bool { return v.env.Panes.Active() == view.Page }
+
+// tab is the current tab, as it was when the page on screen was read.
+func (v *View) tab() browser.Tab { return v.outline.Page.Tab }
+
+// heading is the title of a pane that shows a tab.
+func heading(f draw.Frame, tab browser.Tab) string {
+	if tab.ID == 0 {
+		return f.Paint(theme.Strong, "Page")
+	}
+	name, address := f.TabName(tab.Title, tab.URL), f.Address(tab.URL)
+	if strings.HasPrefix(address, name) {
+		return f.Paint(theme.Strong, address)
+	}
+	return f.Paint(theme.Strong, draw.Cut(name, f.W/2)) + f.Paint(theme.Muted, " · "+address)
+}
+
 // Arrange implements view.View.
 func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 	lower := view.Placed{ID: view.DrawerPane, Pane: &v.drawer}
 	switch {
 	case v.showResult:
 		area, lower = v.options.Calls.PlaceLatest(area, focus, area.H*2/5)
-	case v.drawer.Open:
+	case v.drawer.open:
 		area, lower.Rect = area.Above(view.LowerHeight(area, focus == view.DrawerPane, area.H*2/5))
 	default:
-		return v.mainPanes(area)
+		return v.upperPanes(area)
 	}
-	return append(v.mainPanes(area), lower)
+	return append(v.upperPanes(area), lower)
 }
 
-func (v *View) mainPanes(area draw.Rect) []view.Placed {
-	switch {
-	case v.mode == textMode:
-		return []view.Placed{{ID: view.TextPane, Pane: &v.text, Rect: area}}
-	case v.mode == pictureMode:
-		return []view.Placed{{ID: view.PicturePane, Pane: &v.shot, Rect: area}}
-	case v.mode == outlineMode && area.W >= view.WideWidth:
-		left, right := area.Beside(area.W * 9 / 20)
-		return []view.Placed{{ID: view.OutlinePane, Pane: &v.outline, Rect: left}, {ID: view.PicturePane, Pane: &v.shot, Rect: right}}
+func (v *View) upperPanes(area draw.Rect) []view.Placed {
+	page := view.Placed{ID: view.PagePane, Pane: &v.reader, Rect: area}
+	if v.asOutline {
+		page.Pane = &v.outline
 	}
-	return []view.Placed{{ID: view.OutlinePane, Pane: &v.outline, Rect: area}}
+	shot := view.Placed{ID: view.PicturePane, Pane: &v.shot, Rect: area}
+	switch {
+	case v.covering == view.TextPane:
+		return []view.Placed{{ID: view.TextPane, Pane: &v.text, Rect: area}}
+	case v.covering == view.PicturePane:
+		return []view.Placed{shot}
+	case v.pictureBeside:
+		page.Rect, shot.Rect = area.Beside(area.W * 11 / 20)
+		return []view.Placed{page, shot}
+	}
+	return []view.Placed{page}
+}
+
+// layoutOptions is how the page should be laid out for its pane as that is now.
+func (v *View) layoutOptions() layout.Options {
+	box, display := v.env.Panes.Body(), v.env.Display
+	if v.pictureBeside && v.covering == 0 && !v.env.Panes.Single() {
+		box = v.upperPanes(box)[0].Rect
+	}
+	pixels := display.Terminal.Protocol != picture.Blocks && v.env.Link.Browser().Lacks(browser.ReadImage) == ""
+	return layout.Options{Width: box.Inner().W, Article: v.asArticle, Pixels: pixels}
 }
 
 // Update implements view.View.
 func (v *View) Update() {
-	if v.fullURLs && !v.env.Display.FullURLs {
-		v.text.Show(nil)
+	v.downloads.update()
+	if !v.showing() {
+		v.env.Link.WatchPage(0)
+		v.feed.logged = false
+		return
 	}
-	v.fullURLs = v.env.Display.FullURLs
-	v.followCurrentTab()
-	v.placeLabels()
+	v.keyboard.update()
+	v.feed.update()
+	v.dialogs.update()
+	v.drawer.update()
+	v.shot.update()
+	v.labels.update()
 }
+
+// Progress implements view.Worker.
+func (v *View) Progress() (line string, working bool) { return v.downloads.progress(), false }
 
 // Close implements view.Closer.
 func (v *View) Close() bool {
 	switch {
 	case v.showResult:
 		v.showResult = false
-	case v.drawer.Open:
-		v.drawer.Open = false
-	case v.mode >= textMode:
-		v.showOutline()
+	case v.drawer.open:
+		v.drawer.open = false
+	case v.covering != 0:
+		v.showPage()
+	case v.asOutline:
+		v.toggleOutline()
+	case v.reader.Layer() != nil:
+		v.hands.closeLayer(v.reader.Layer())
+	case v.asArticle:
+		v.asArticle = false
 	default:
 		return false
 	}
 	return true
 }
 
-// PrepareFilter puts the outline in the picture's place, since a picture cannot be searched.
+// PrepareFilter puts the page in the picture's place, since a picture cannot be searched.
 func (v *View) PrepareFilter() {
 	if v.env.Panes.Focused() == view.PicturePane {
-		v.showOutline()
+		v.showPage()
 	}
 }
 
-// Actions implements view.View.
-func (v *View) Actions() []action.Action {
-	needsTab, keys := v.env.Link.NeedsTab, action.Keys
-	hasPicture := func() string { return action.Unless(v.shot.Image != nil, "there is no picture yet") }
-	actions := action.Section(action.Page,
-		action.Action{ID: "act", Keys: keys("enter"), Short: "act", Label: "Click, toggle, pick or edit the selected element", Scope: view.OutlinePane,
-			Activates: view.OutlinePane, Disabled: v.needsElement(browser.Click), Run: v.actOnElement},
-		action.Action{ID: "entry", Keys: keys("enter"), Short: "detail", Label: "Show the selected message or request", Scope: view.DrawerPane,
-			Activates: view.DrawerPane, Disabled: v.cannotOpenEntry, Run: v.openEntry},
-		action.Action{ID: "labels", Keys: keys("f"), Short: "labels", Label: "Label the elements, and act on one by its label", Scope: view.NotTyping,
-			Disabled: needsTab(browser.ReadOutline), Run: v.labelElements},
-		action.Action{ID: "address", Keys: keys("e ctrl+l"), Short: "address", Label: "Go to an address in this tab", Disabled: needsTab(browser.Navigate), Run: v.goToAddress},
-		action.Action{ID: "page-back", Keys: keys("H"), Short: "back", Label: "Go back", Disabled: needsTab(browser.Back), Run: v.simply(browser.Back, "Went back")},
-		action.Action{ID: "page-forward", Keys: keys("L"), Label: "Go forward", Disabled: needsTab(browser.Forward), Run: v.simply(browser.Forward, "Went forward")},
-		action.Action{ID: "reload", Keys: keys("r"), Label: "Reload the page", Disabled: needsTab(browser.Reload), Run: v.simply(browser.Reload, "Reloaded")},
-		action.Action{ID: "read", Keys: keys("."), Label: "Read the page again", Disabled: needsTab(browser.ReadOutline), Run: v.rereadPage},
-		action.Action{ID: "text", Keys: keys("t"), Short: "text", Label: "Show the page's text, or its outline", Disabled: needsTab(browser.ReadText), Run: v.toggleText},
-		action.Action{ID: "picture", Keys: keys("p"), Short: "picture", Label: "Show the page's picture, or its outline", Disabled: needsTab(browser.Screenshot), Run: v.togglePicture},
-		action.Action{ID: "save-picture", Keys: keys("s"), Label: "Save the page's picture", Disabled: hasPicture, Run: func() { clip.SaveImage(v.env, v.shot.Image.Data) }},
-		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the page down", Disabled: needsTab(browser.Scroll), Run: func() { v.scrollPage(1) }},
-		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the page up", Disabled: needsTab(browser.Scroll), Run: func() { v.scrollPage(-1) }},
-		action.Action{ID: "hover", Keys: keys("h"), Label: "Hover over the selected element", Scope: view.OutlinePane, Disabled: v.needsElement(browser.Hover), Run: v.hover},
-		action.Action{ID: "pass-keys", Keys: keys("i"), Short: "keys", Label: "Pass keystrokes to the page", Disabled: needsTab(browser.Type), Run: v.passKeys},
-		action.Action{ID: "console", Keys: keys("c"), Short: "console", Label: "Show or hide the console", Disabled: needsTab(browser.ReadConsole), Run: v.toggleDrawer(browser.ReadConsole)},
-		action.Action{ID: "network", Keys: keys("n"), Short: "network", Label: "Show or hide the network requests", Disabled: needsTab(browser.ReadNetwork), Run: v.toggleDrawer(browser.ReadNetwork)},
-		action.Action{ID: "script", Keys: keys("!"), Short: "JavaScript", Label: "Run JavaScript in the page", Disabled: needsTab(browser.Evaluate), Run: v.askForScript},
-	)
-	for i := range actions {
-		if actions[i].Scope == 0 {
-			actions[i].Scope = view.PagePanes
-		}
+func (v *View) showPage() {
+	v.covering = 0
+	v.env.Panes.Show(view.Page, view.PagePane)
+}
+
+// cover shows the text or the picture in the page's place, or the page again.
+func (v *View) cover(pane view.PaneID) {
+	if v.covering == pane {
+		v.showPage()
+		return
 	}
-	return actions
+	v.covering = pane
+	v.env.Panes.Show(view.Page, pane)
+	v.shot.retry()
+	if pane == view.TextPane {
+		v.feed.readSoon()
+	}
+}
+
+// toggleOutline keeps the cursor on its element.
+func (v *View) toggleOutline() {
+	selected, _ := v.hands.selected()
+	v.asOutline = !v.asOutline || v.covering != 0
+	v.showPage()
+	v.env.Panes.Fit()
+	if v.asOutline {
+		v.outline.Select(selected.Ref)
+	} else if content := v.reader.Content(); content != nil {
+		v.reader.Select(content.Control(selected.Ref))
+	}
+}
+
+func (v *View) toggleArticle() {
+	v.asArticle, v.asOutline = !v.asArticle, false
+	v.showPage()
+}
+
+func (v *View) togglePictureBeside() {
+	v.pictureBeside = !v.pictureBeside
+	v.shot.retry()
+	v.showPage()
 }

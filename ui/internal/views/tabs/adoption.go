@@ -108,7 +108,7 @@ func (v *View) adopt(a *adoption) {
 		v.env.Loop.Post(func() {
 			a.event = event
 			if event.Polls == 0 {
-				l.PollNow()
+				l.Notices().Add(browser.TabsChanged) // to show the anchor
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/url"
 	"strings"
 
 	"cic/session/browser"
@@ -15,13 +16,13 @@ import (
 	"cic/ui/internal/overlay"
 )
 
-// AskAddress completes from the open tabs, and adds the scheme that people leave out.
-// A private address is one that the user chose without seeing all of it, and must stay out of the logs.
-func (v *View) AskAddress(title string, load func(url string, private bool)) {
+// AskAddress completes from the open tabs. Its answer is a Navigate or a Search, with no tab yet. That is private if the
+// user chose an address without seeing all of it.
+func (v *View) AskAddress(title string, load func(browser.Action)) {
 	offered := map[string]bool{}
 	private := func(text string) bool { return offered[text] && guard.ShortURL(text) != text }
 	v.env.Overlays.Ask("address", &overlay.Prompt{
-		Title: title, Verb: "open", Private: private, Placeholder: "a URL, or a word from an open tab",
+		Title: title, Verb: "open", Private: private, Placeholder: "a URL, a word from an open tab, or words to search for",
 		Suggest: func(text string) (suggestions []overlay.Suggestion) {
 			f := v.env.Display.Frame(v.env.Panes.Width, 1)
 			for _, entry := range v.open.Like(text, 30) {
@@ -33,72 +34,118 @@ func (v *View) AskAddress(title string, load func(url string, private bool)) {
 			return suggestions
 		},
 		Submit: func(text string) error {
-			url, err := withScheme(strings.TrimSpace(text))
+			action, err := v.interpret(strings.TrimSpace(text))
 			if err == nil {
-				load(url, private(text))
+				action.Private = private(text)
+				load(action)
 			}
 			return err
 		},
 	})
 }
 
-func isWebURL(url string) bool {
-	return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
+func isWebURL(address string) bool {
+	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
 }
 
-func withScheme(address string) (string, error) {
-	scheme, _, _ := strings.Cut(address, ":")
-	if strings.Contains(address, "://") && !strings.ContainsAny(scheme, "/?#") || scheme == "about" || scheme == "data" {
-		return address, nil
+// interpret tells an address from words to search for, as a browser's address bar does.
+func (v *View) interpret(text string) (browser.Action, error) {
+	address, isAddress := withScheme(text)
+	switch {
+	case text == "":
+		return browser.Action{}, errors.New("type an address such as example.com, or words to search for")
+	case isAddress:
+	case v.options.SearchURL != "":
+		address = strings.Replace(v.options.SearchURL, "%s", url.QueryEscape(text), 1)
+	case v.env.Link.Browser().Lacks(browser.Search) == "":
+		return browser.Action{Verb: browser.Search, Text: text}, nil
+	case strings.Contains(text, " "):
+		return browser.Action{}, errors.New("this bridge cannot ask the browser's search engine; name one as search in the config")
 	}
-	host, _, _ := strings.Cut(address, "/")
-	if name, _, err := net.SplitHostPort(host); err == nil {
+	return browser.Action{Verb: browser.Navigate, Text: address}, nil
+}
+
+// withScheme adds the scheme that people leave out, and reports whether the text can only be an address.
+func withScheme(text string) (address string, certain bool) {
+	scheme, _, _ := strings.Cut(text, ":")
+	if strings.Contains(text, "://") && !strings.ContainsAny(scheme, "/?# ") || scheme == "about" || scheme == "data" {
+		return text, true
+	}
+	host, _, hasPath := strings.Cut(text, "/")
+	host, _, _ = strings.Cut(strings.ReplaceAll(host, "#", "?"), "?")
+	name, port, err := net.SplitHostPort(host)
+	hasPort := err == nil && port != "" && strings.Trim(port, "0123456789") == ""
+	if hasPort {
 		host = name
 	}
-	switch {
-	case host == "" || strings.Contains(host, " "):
-		return "", errors.New("that is no address; type one such as example.com, or choose an open tab with Tab")
-	case host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(strings.Trim(host, "[]")) != nil:
-		return "http://" + address, nil
+	if host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(strings.Trim(host, "[]")) != nil {
+		return "http://" + text, true
 	}
-	return "https://" + address, nil
+	dotted := strings.Contains(strings.Trim(host, "."), ".")
+	return "https://" + text, host != "" && !strings.ContainsAny(host, " :()") && (dotted || hasPort || hasPath)
 }
 
 func (v *View) askToOpen() {
-	v.AskAddress("Open in a new tab", func(url string, private bool) { v.openTab(url, private, "") })
+	v.AskAddress("Open in a new tab", func(action browser.Action) { v.openTab(action, false, "") })
 }
 
-func (v *View) openTab(url string, private bool, remark string) {
+// OpenBehind opens a page's link in a new tab, and leaves the current one current.
+func (v *View) OpenBehind(address string) {
+	if !isWebURL(address) {
+		v.env.Status.Warn("only http and https links open in a new tab")
+		return
+	}
+	v.openTab(browser.Action{Verb: browser.Navigate, Text: address, Private: guard.ShortURL(address) != address}, true, v.env.Say(" in a new tab, which {next-tab} reaches"))
+}
+
+// openTab makes a tab for a Navigate or a Search.
+func (v *View) openTab(action browser.Action, behind bool, remark string) {
 	l := v.env.Link
 	b, adopter, readGroup := l.Browser(), l.Adopter(), l.GroupReader()
-	address := draw.Frame{}.Address(url)
-	if v.env.Display.Masked() && private {
-		address = "the tab"
+	first, shown := action.Text, draw.Frame{}.Address(action.Text)
+	if action.Verb == browser.Search {
+		first, shown = "about:blank", "a search for “"+action.Text+"”"
+	} else if v.env.Display.Masked() && action.Private {
+		shown = "the tab"
 	}
-	l.Do("Opening "+address, func(ctx context.Context) func() {
+	l.Do("Opening "+shown, func(ctx context.Context) func() {
 		var records []*history.Record
 		opened := adopter.Disregard()
-		id, report, err := b.Open(calls.Purpose{Records: &records}.In(ctx), url, private)
+		id, report, err := b.Open(calls.Purpose{Records: &records}.In(ctx), first, action.Private)
 		opened(id)
+		if err == nil && action.Verb == browser.Search {
+			action.Tab = id
+			report, err = b.Do(ctx, action)
+		}
 		showGroup, _ := readGroup(ctx)
 		return func() {
 			showGroup()
 			if id != 0 {
-				l.NoteOpened(id)
-				l.MakeCurrent(id)
-				for i, record := range records {
-					record.Replay, record.Preparing = &browser.Replay{Opens: id}, i < len(records)-1
-				}
+				v.opened(id, behind, records)
 			}
-			if private {
-				err = link.Without(err, url, guard.ShortURL(url))
+			if action.Private {
+				err = link.Without(err, first, guard.ShortURL(first))
 			}
-			l.Report(err, "Opened "+address+remark)
+			l.Report(err, "Opened "+shown+remark)
 			if report.Dialog != nil {
 				l.Tell(link.Event{Kind: link.DialogOpened, Tab: id, Dialog: report.Dialog})
 			}
 		}
 	})
+}
+
+// opened takes note of a new tab, and of the calls that made it.
+func (v *View) opened(id int64, behind bool, records []*history.Record) {
+	l := v.env.Link
+	l.NoteOpened(id)
+	if behind {
+		l.NoteNewTab(id)
+	} else {
+		l.MakeCurrent(id)
+	}
+	for i, record := range records {
+		record.Replay, record.Preparing = &browser.Replay{Opens: id}, i < len(records)-1
+	}
 }
 
 func (v *View) cannotReopen() string {
@@ -114,5 +161,5 @@ func (v *View) cannotReopen() string {
 }
 
 func (v *View) reopen() {
-	v.openTab(v.selected().URL, true, " afresh: form contents and scroll position are not carried over")
+	v.openTab(browser.Action{Verb: browser.Navigate, Text: v.selected().URL, Private: true}, false, " afresh: form contents and scroll position are not carried over")
 }

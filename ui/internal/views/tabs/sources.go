@@ -3,23 +3,20 @@ package tabs
 import (
 	"context"
 	"maps"
-	"time"
 
 	"cic/session/browser"
 	"cic/snss"
 	"cic/ui/internal/view"
 )
 
-const liveTitleInterval = 3 * time.Second
-
 // sources is what the open-tabs pane is made from.
 type sources struct {
 	profiles []snss.Profile
 	read     bool
 	// live holds the titles that the built-in bridge reports, since Chromium often saves none.
-	live     map[int64]browser.Tab
-	liveRead time.Time
-	version  int
+	live    map[int64]browser.Tab
+	reading bool
+	version int
 }
 
 func (v *View) watchDisk() {
@@ -27,9 +24,8 @@ func (v *View) watchDisk() {
 	work.Go(func() {
 		v.options.WatchDisk(work.Context(), func(profiles []snss.Profile) {
 			work.Post(func() {
-				v.sources.profiles, v.sources.read, v.sources.liveRead = profiles, true, time.Time{}
+				v.sources.profiles, v.sources.read = profiles, true
 				v.index()
-				v.readLiveTabs()
 			})
 		})
 	})
@@ -49,14 +45,16 @@ func (v *View) index() {
 }
 
 func (v *View) readLiveTabs() {
-	l, b := v.env.Link, v.env.Link.Browser()
-	if l.Needs(browser.Take)() != "" || !v.env.Panes.OnScreen(view.OpenPane) || time.Since(v.sources.liveRead) < liveTitleInterval {
+	l, b, notices := v.env.Link, v.env.Link.Browser(), v.env.Link.Notices()
+	if v.sources.reading || !notices.Pending(browser.OpenTabsChanged) || !l.CanRead() || b.Lacks(browser.Take) != "" || !v.env.Panes.OnScreen(view.OpenPane) {
 		return
 	}
-	v.sources.liveRead = time.Now()
+	v.sources.reading = true
 	l.Spawn(func(ctx context.Context) func() {
+		notices.Clear(browser.OpenTabsChanged)
 		open, err := b.OpenTabs(ctx)
 		return func() {
+			v.sources.reading = false
 			if err == nil {
 				v.showLiveTabs(open)
 			}

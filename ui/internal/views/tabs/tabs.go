@@ -4,7 +4,6 @@ package tabs
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"cic/session/browser"
 	"cic/snss"
@@ -20,6 +19,8 @@ import (
 // Options are what the view needs beside the usual.
 type Options struct {
 	Calls *calls.Calls
+	// SearchURL is a search engine, with %s for the words. Without one, the browser's own is used.
+	SearchURL string
 	// WatchDisk reports the profiles on disk, at once and after each change, until ctx ends.
 	WatchDisk func(ctx context.Context, changed func([]snss.Profile))
 }
@@ -50,11 +51,13 @@ func (v *View) Start() {
 		case link.Switching:
 			clear(v.group.Notes)
 			v.showLiveTabs(nil)
+		case link.ToolsChanged:
+			v.env.Link.Notices().Add(browser.OpenTabsChanged)
 		case link.Restarted:
+			v.sources.reading = false
 			v.Cancel()
 		case link.GroupChanged:
 			v.showGroup()
-			v.readLiveTabs()
 		default:
 		}
 	})
@@ -80,6 +83,7 @@ func (v *View) Update() {
 	if v.group.Filter() != "" && v.env.Panes.Focused() != view.GroupPane {
 		v.group.List.SetFilter("")
 	}
+	v.readLiveTabs()
 	v.group.follow(l.Current().ID)
 	v.group.Ungrouped = l.Browser().Recognised() && !l.Browser().Grouped()
 	if len(l.Group()) == 0 {
@@ -147,8 +151,10 @@ func (v *View) Actions() []action.Action {
 		action.Action{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes,
 			Disabled: hasURL, Run: func() { clip.Copy(v.env, v.selectedURL(), "the full URL") }},
 		action.Action{ID: "sort", Keys: action.Keys("s"), Short: "sort", Label: "Sort by last use, or by window", Scope: view.OpenPane, Run: v.open.ToggleOrder},
-		action.Action{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: hasTab, Run: func() { v.step(1) }},
-		action.Action{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: hasTab, Run: func() { v.step(-1) }},
+		action.Action{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: hasTab, Run: func() { l.Step(1) }},
+		action.Action{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: hasTab, Run: func() { l.Step(-1) }},
+		action.Action{ID: "last-tab", Keys: action.Keys("^"), Label: "Go back to the tab that was current before", Scope: view.NotTyping,
+			Disabled: func() string { return action.Unless(l.Previous().ID != 0, "no other tab has been current") }, Run: func() { l.MakeCurrent(l.Previous().ID) }},
 	), action.Action{ID: "open", Keys: action.Keys("o"), Hint: openHint, Label: "Open a URL in a new group tab", Section: action.Everywhere, Scope: view.NotTyping,
 		Disabled: l.Needs(browser.NewTab), Run: v.askToOpen})
 }
@@ -228,11 +234,4 @@ func (v *View) closeCurrent() {
 	}
 	v.env.Overlays.Push(overlay.Confirm("Close this tab?",
 		fmt.Sprintf("“%s” was not opened here. Anything unsaved in it will be lost.", tabName(tab)), "Yes, close it", closeIt))
-}
-
-func (v *View) step(direction int) {
-	l := v.env.Link
-	group := l.Group()
-	at := slices.Index(group, l.Current())
-	l.MakeCurrent(group[(at+direction+len(group))%len(group)].ID)
 }

@@ -149,7 +149,7 @@ func (v *View) call(tool string, arguments json.RawMessage, private bool) {
 		reply, err := caller.Call(ctx, call)
 		elements := b.Elements(call, reply)
 		return func() {
-			l.Tell(link.Event{Kind: link.PageChanged})
+			l.Notices().Add(browser.TabsChanged, browser.PageChanged)
 			if elements != nil && err == nil {
 				l.Elements = elements
 			}

@@ -1,0 +1,216 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"cic/session/browser"
+	"cic/session/browser/dom"
+	"cic/ui/internal/layout"
+)
+
+// Content is a document, laid out and indexed. Nothing changes it once it is made.
+type Content struct {
+	Doc     *browser.Document
+	Options layout.Options
+
+	page *layout.Page
+	// blocks is the page's flow, and then each layer.
+	blocks []*layout.Block
+	// controls is in reading order, block by block, and byID gives their places in it.
+	controls []control
+	byID     map[int64]int
+	// drawn holds the text areas that only take the keys for an editor which draws its text itself.
+	drawn map[int64]bool
+	// texts holds each line of each block in lower case, for searching.
+	texts [][]string
+	// firstOpen is the topmost modal layer's block, or 0. The blocks before it take no input.
+	firstOpen int
+}
+
+// spot is a cell of a block, as it is before any sideways scrolling.
+type spot struct{ block, line, col int }
+
+func (s spot) compare(other spot) int {
+	switch {
+	case s.block != other.block:
+		return s.block - other.block
+	case s.line != other.line:
+		return s.line - other.line
+	}
+	return s.col - other.col
+}
+
+// control is something to act on, and where it starts.
+type control struct {
+	spot
+	node *dom.Node
+	// name is what a search looks in, in lower case.
+	name string
+}
+
+// Lay lays a document out. It is slow on a long page, so call it outside Update.
+func Lay(doc *browser.Document, options layout.Options) *Content {
+	page := layout.Lay(doc, options)
+	c := &Content{Doc: doc, Options: options, page: page, blocks: []*layout.Block{&page.Block}, byID: map[int64]int{}, drawn: map[int64]bool{}}
+	for i := range page.Layers {
+		c.blocks = append(c.blocks, &page.Layers[i].Block)
+		if page.Layers[i].Modal {
+			c.firstOpen = i + 1
+		}
+	}
+	for b, block := range c.blocks {
+		texts := make([]string, len(block.Lines))
+		for y, line := range block.Lines {
+			texts[y] = searchText(line)
+			for _, s := range line {
+				c.note(s.Control, spot{b, y, s.Col})
+				if n := s.Control; n != nil && n.Tag == "textarea" && s.Node != n && !s.Decoration {
+					c.drawn[n.ID] = true
+				}
+			}
+		}
+		c.texts = append(c.texts, texts)
+	}
+	page.Main() // builds the page's index here, and not in Update
+	return c
+}
+
+func (c *Content) note(n *dom.Node, at spot) {
+	if n == nil {
+		return
+	}
+	if _, known := c.byID[n.ID]; known {
+		return
+	}
+	name := strings.TrimSpace(n.Name + " " + n.Placeholder + " " + n.Hint)
+	if name == "" && n.Type != "password" { // an editor often has no name, and is known by its text
+		name = n.Value
+	}
+	c.byID[n.ID] = len(c.controls)
+	c.controls = append(c.controls, control{at, n, lower(name[:min(len(name), 300)])})
+}
+
+// lower keeps the number of characters, so that a place in its result is a place in the text.
+func lower(text string) string { return strings.Map(unicode.ToLower, text) }
+
+func (c *Content) control(id int64) (control, bool) {
+	if i, found := c.byID[id]; found {
+		return c.controls[i], true
+	}
+	return control{}, false
+}
+
+// layer returns the layer that a block is, or nil for the flow.
+func (c *Content) layer(block int) *layout.Layer {
+	if block == 0 {
+		return nil
+	}
+	return &c.page.Layers[block-1]
+}
+
+// layerID is 0 for the flow.
+func (c *Content) layerID(block int) int64 {
+	if block == 0 {
+		return 0
+	}
+	return c.layer(block).Node.ID
+}
+
+func (c *Content) blockOf(layerID int64) (block int, found bool) {
+	for b := range c.blocks {
+		if c.layerID(b) == layerID {
+			return b, true
+		}
+	}
+	return 0, false
+}
+
+func (c *Content) line(block, y int) layout.Line {
+	if lines := c.blocks[block].Lines; y >= 0 && y < len(lines) {
+		return lines[y]
+	}
+	return nil
+}
+
+// spanAt returns the span that covers a spot, or the zero span.
+func (c *Content) spanAt(at spot) layout.Span {
+	for _, s := range c.line(at.block, at.line) {
+		if at.col >= s.Col && at.col < s.Col+s.Width && isStop(s) {
+			return s
+		}
+	}
+	return layout.Span{}
+}
+
+// isStop reports whether the cursor can rest on a span.
+func isStop(s layout.Span) bool { return s.Control != nil || !s.Decoration && s.Node != nil }
+
+// Lifted reports whether the document was made from another bridge's outline, whose refs may be used again.
+func (c *Content) Lifted() bool { return c.Doc.Viewport == dom.Rect{} }
+
+// Focused is the control that has the page's own focus, or nil.
+func (c *Content) Focused() *dom.Node {
+	for _, block := range c.blocks {
+		if block.Caret != nil && block.Caret.Control != nil {
+			return block.Caret.Control
+		}
+	}
+	for _, control := range c.controls {
+		if control.node.Has(dom.Focused) {
+			return control.node
+		}
+	}
+	return nil
+}
+
+// Control finds a control by its ref, or returns nil.
+func (c *Content) Control(ref string) *dom.Node {
+	for _, control := range c.controls {
+		if control.node.Ref == ref {
+			return control.node
+		}
+	}
+	return nil
+}
+
+// IsEditor reports whether a field is rich text or a code editor, whose value is not all that it holds.
+func (c *Content) IsEditor(n *dom.Node) bool {
+	if c.Lifted() { // an outline tells only by giving the field parts
+		return n.Role == "textbox" && slices.ContainsFunc(n.Children, func(part *dom.Node) bool { return part.Tag != "" })
+	}
+	return n.Has(dom.Editable) || c.drawn[n.ID]
+}
+
+// TakesText reports whether a control is typed into.
+func TakesText(n *dom.Node) bool {
+	switch n.Role {
+	case "textbox", "searchbox", "spinbutton":
+		return true
+	case "combobox":
+		return n.Tag != "select" && !n.Has(dom.Clickable|dom.ReadOnly)
+	}
+	return n.Has(dom.Editable)
+}
+
+// IsField reports whether a control holds a value of any kind.
+func IsField(n *dom.Node) bool {
+	switch n.Role {
+	case "combobox", "listbox", "slider", "checkbox", "radio", "switch":
+		return true
+	}
+	return TakesText(n) || n.Type == "file"
+}
+
+// ancestor returns the nearest node around n, or n itself, that passes the test. It returns nil if none does.
+func ancestor(n *dom.Node, test func(*dom.Node) bool) *dom.Node {
+	for n != nil && !test(n) {
+		n = n.Parent
+	}
+	return n
+}
+
+func inside(n, outer *dom.Node) bool {
+	return ancestor(n, func(a *dom.Node) bool { return a == outer }) != nil
+}

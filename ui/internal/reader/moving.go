@@ -1,0 +1,254 @@
+package reader
+
+import (
+	"slices"
+
+	"cic/session/browser/dom"
+	"cic/ui/internal/layout"
+)
+
+// far is a move that means "to the very end".
+const far = 1 << 20
+
+// Move implements view.Pane. A move of more than one line takes the window along.
+func (p *Pane) Move(rows int) {
+	if p.content == nil || rows == 0 {
+		return
+	}
+	p.places.settle()
+	direction := max(-1, min(rows, 1))
+	from := p.row(p.cursor.spot)
+	if rows == direction {
+		next, found := p.nextStop(from+direction, direction)
+		held := p.pull(direction, next, false)
+		if found && !held {
+			p.rest(next)
+		} else if !held {
+			p.scrollTo(p.top + direction) // there may be a picture or a border still to see
+			return
+		}
+	} else {
+		p.scrollTo(p.top + rows)
+		p.restNear(from+rows, direction)
+		next, _ := p.nextStop(p.row(p.cursor.spot)+direction, direction)
+		p.pull(direction, next, rows*direction >= far)
+	}
+	p.reveal()
+}
+
+func (w *window) rest(s stop) { w.cursor = cursor{s.at, s.Control} }
+
+// restNear puts the cursor on the nearest line to row that has anything, looking first in one direction.
+func (w *window) restNear(row, direction int) {
+	row = max(0, min(row, w.length()-1))
+	from := w.cursor
+	w.cursor.control = nil // so that no line is passed over for belonging to it
+	for _, step := range []int{direction, -direction} {
+		if s, found := w.nextStop(row, step); found {
+			w.rest(s)
+			return
+		}
+	}
+	w.cursor = from
+}
+
+// nextStop finds where the cursor would go on the first line from row on that has anything.
+func (w *window) nextStop(row, direction int) (stop, bool) {
+	layer := w.cursor.block
+	for length := w.length(); row >= 0 && row < length; row += direction {
+		stops := w.stops(row)
+		// Within a menu's lines, the cursor stays in the menu.
+		if line := row - w.origins[layer].line; layer > 0 && line >= 0 && line < len(w.content.blocks[layer].Lines) {
+			stops = slices.DeleteFunc(stops, func(s stop) bool { return s.at.block != layer })
+		}
+		// The border of a tall field is not worth a key for each of its lines.
+		stops = slices.DeleteFunc(stops, func(s stop) bool { return s.Decoration && s.Control == w.cursor.control })
+		if len(stops) > 0 {
+			return nearest(stops, w.goal), true
+		}
+	}
+	return stop{}, false
+}
+
+// columnGap is the space that parts two columns of a page, and not merely two words.
+const columnGap = 3
+
+// nearest picks from the column that is nearest to the goal: its nearest control, or else its nearest text.
+func nearest(stops []stop, goal int) stop {
+	slices.SortStableFunc(stops, func(a, b stop) int { return a.x - b.x })
+	closer := func(a, b stop) int { return a.distance(goal) - b.distance(goal) }
+	best := slices.MinFunc(stops, closer)
+	at := slices.Index(stops, best)
+	joined := func(i int) bool { return stops[i+1].x-stops[i].x-stops[i].Width < columnGap }
+	first, last := at, at
+	for first > 0 && joined(first-1) {
+		first--
+	}
+	for last < len(stops)-1 && joined(last) {
+		last++
+	}
+	if controls := slices.DeleteFunc(stops[first:last+1], func(s stop) bool { return s.Control == nil }); len(controls) > 0 {
+		return slices.MinFunc(controls, closer)
+	}
+	return best
+}
+
+func (s stop) distance(x int) int { return max(s.x-x, x-(s.x+s.Width-1), 0) }
+
+// Step goes to the next or the previous control.
+func (p *Pane) Step(direction int) { p.StepTo(direction, func(*dom.Node) bool { return true }) }
+
+// StepTo goes to the next or the previous control that passes the test, around the ends, and reports whether there is one.
+// In a menu or a dialog it stays there.
+func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
+	if p.content == nil {
+		return false
+	}
+	all, from := p.content.controls, p.cursor.spot
+	if own := p.cursor.control; own != nil {
+		from = all[p.content.byID[own.ID]].spot
+	}
+	at, onOne := slices.BinarySearchFunc(all, from, func(c control, s spot) int { return c.compare(s) })
+	if direction < 0 {
+		at--
+	} else if onOne && p.cursor.control != nil {
+		at++
+	}
+	for i := range all {
+		c := all[((at+i*direction)%len(all)+len(all))%len(all)]
+		if c.block >= p.content.firstOpen && (p.cursor.block == 0 || c.block == p.cursor.block) && test(c.node) {
+			p.places.settle()
+			p.jump(c.cursor())
+			return true
+		}
+	}
+	return false
+}
+
+// Select puts the cursor on a control.
+func (p *Pane) Select(n *dom.Node) {
+	if p.content == nil || n == nil {
+		return
+	}
+	if c, found := p.content.control(n.ID); found {
+		p.places.settle()
+		p.jump(c.cursor())
+	}
+}
+
+// Headings lists the page's, with the index of the last one at or above the cursor.
+func (p *Pane) Headings() (headings []layout.Heading, current int) {
+	if p.content == nil || p.content.firstOpen > 0 {
+		return nil, -1
+	}
+	headings = slices.Clone(p.content.page.Headings())
+	slices.SortStableFunc(headings, func(a, b layout.Heading) int { return a.Line - b.Line })
+	current, _ = slices.BinarySearchFunc(headings, p.row(p.cursor.spot)+1, func(h layout.Heading, row int) int { return h.Line - row })
+	return headings, current - 1
+}
+
+// StepHeading goes to the next or the previous heading, and reports whether there is one.
+func (p *Pane) StepHeading(direction int) bool {
+	headings, at := p.Headings()
+	if direction > 0 {
+		at++
+	}
+	for direction < 0 && at >= 0 && headings[at].Line == p.row(p.cursor.spot) {
+		at--
+	}
+	found := at >= 0 && at < len(headings)
+	if found {
+		p.ShowHeading(headings[at])
+	}
+	return found
+}
+
+// ShowHeading brings a heading to the top. The page may have changed since it was listed.
+func (p *Pane) ShowHeading(heading layout.Heading) {
+	if p.content == nil {
+		return
+	}
+	if line, found := p.content.page.LineOf(heading.Node.ID); found {
+		p.places.settle()
+		p.openAt(line, func(n *dom.Node) bool { return n.ID == heading.Node.ID })
+	}
+}
+
+// ShowAnchor goes to a URL's fragment, and reports whether the page has it.
+func (p *Pane) ShowAnchor(fragment string) bool {
+	p.places.settle()
+	return p.content != nil && p.showAnchor(fragment)
+}
+
+func (w *window) showAnchor(fragment string) bool {
+	line, found := w.content.page.Anchor(fragment)
+	if found {
+		w.openAt(line, func(n *dom.Node) bool { return slices.Contains(n.Anchors, fragment) })
+	}
+	return found
+}
+
+// openAt brings a line of the flow near the top, with the cursor on its text: that of the wanted element, if it has any.
+func (w *window) openAt(line int, wanted func(*dom.Node) bool) {
+	spans := w.content.line(0, line)
+	at := slices.IndexFunc(spans, func(s layout.Span) bool { return isStop(s) && ancestor(s.Node, wanted) != nil })
+	if at < 0 {
+		at = slices.IndexFunc(spans, isStop)
+	}
+	to := cursor{spot: spot{line: line}}
+	if at >= 0 {
+		to.col = spans[at].Col
+	}
+	w.scrollTo(line - 2)
+	w.jump(to)
+}
+
+// Sideways scrolls the wide table or block of code at the cursor, or else the first in sight. It reports whether
+// there is one.
+func (p *Pane) Sideways(direction int) bool {
+	if p.content == nil {
+		return false
+	}
+	block := p.cursor.block
+	regions, first := p.content.blocks[block].Regions, p.top-p.origins[block].line
+	at := slices.IndexFunc(regions, func(r layout.Region) bool { return p.cursor.line >= r.Line && p.cursor.line < r.Line+r.Height })
+	if at < 0 {
+		at = slices.IndexFunc(regions, func(r layout.Region) bool { return r.Line < first+p.height && r.Line+r.Height > first })
+	}
+	if at < 0 {
+		return false
+	}
+	p.places.settle()
+	r := regions[at]
+	p.offsets[regionID(r)] = r.Clamp(p.offset(block, at+1) + direction*max(1, r.Width/2))
+	if p.content.spanAt(p.cursor.spot).Region == at+1 {
+		p.restNear(p.row(p.cursor.spot), 1)
+	}
+	return true
+}
+
+// Layer is the topmost menu or dialog that is in sight, or nil.
+func (p *Pane) Layer() *dom.Node {
+	for b := len(p.origins) - 1; b > 0 && p.content != nil; b-- {
+		layer, line := p.content.layer(b), p.origins[b].line
+		if !p.aside[layer.Node.ID] && line < p.top+p.height && line+len(layer.Lines) > p.top {
+			return layer.Node
+		}
+	}
+	return nil
+}
+
+// PutAside moves a layer to below the page, so that what it covers can be read. A modal one stays.
+func (p *Pane) PutAside(layer *dom.Node) bool {
+	block, found := p.content.blockOf(layer.ID)
+	if !found || p.content.layer(block).Modal {
+		return false
+	}
+	row := p.row(p.cursor.spot)
+	p.aside[layer.ID] = true
+	p.arrange()
+	if p.cursor.block == block {
+		p.restOnText(row)
+	}
+	return true
+}

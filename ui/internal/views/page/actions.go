@@ -1,0 +1,99 @@
+package page
+
+import (
+	"slices"
+
+	"cic/session/browser"
+	"cic/session/browser/dom"
+	"cic/ui/internal/action"
+	"cic/ui/internal/reader"
+	"cic/ui/internal/view"
+)
+
+// Actions implements view.View.
+func (v *View) Actions() []action.Action {
+	return slices.Concat(v.elementActions(), v.tabActions(), v.layoutActions())
+}
+
+// elementActions act on an element, or choose one.
+func (v *View) elementActions() []action.Action {
+	needsTab, keys, h := v.env.Link.NeedsTab, action.Keys, &v.hands
+	enterHint := func() (string, action.Place) { return h.enterHint(), action.Usual }
+	editorHint := func() (string, action.Place) {
+		if t, _ := h.selected(); slices.Contains(t.States, "multiline") {
+			return "editor", action.Usual
+		}
+		return "", action.Hidden
+	}
+	return action.Section(action.Page,
+		action.Action{ID: "act", Keys: keys("enter"), Hint: enterHint, Label: "Click, toggle, pick or edit the selected element", Scope: view.PagePane,
+			Activates: view.PagePane, Disabled: h.needsElement(browser.Click), Run: h.act},
+		action.Action{ID: "entry", Keys: keys("enter"), Short: "detail", Label: "Show the selected message or request", Scope: view.DrawerPane,
+			Activates: view.DrawerPane, Disabled: v.drawer.cannotOpenEntry, Run: v.drawer.openEntry},
+		action.Action{ID: "edit-outside", Keys: keys("ctrl+g"), Hint: editorHint, Label: "Edit the selected field or code in $EDITOR", Scope: view.PagePane,
+			Disabled: v.fields.cannotEditOutside, Run: v.fields.editOutside},
+		action.Action{ID: "labels", Keys: keys("f"), Short: "labels", Label: "Label the elements, and act on one by its label", Scope: view.NotTyping,
+			Disabled: needsTab(browser.ReadOutline), Run: v.labels.toAct},
+		action.Action{ID: "labels-open", Keys: keys("F"), Label: "Label the links, and open one in a new tab", Scope: view.PagePanes,
+			Disabled: needsTab(browser.NewTab), Run: v.labels.toOpen},
+		action.Action{ID: "labels-copy", Keys: keys("Y"), Label: "Label the links, and copy one", Scope: view.PagePanes,
+			Disabled: needsTab(browser.ReadOutline), Run: v.labels.toCopy},
+		action.Action{ID: "hover", Keys: keys("h"), Label: "Hover over the selected element", Scope: view.PagePane, Disabled: h.needsElement(browser.Hover), Run: h.hover},
+	)
+}
+
+// tabActions work in every pane of the view.
+func (v *View) tabActions() []action.Action {
+	needsTab, keys, h := v.env.Link.NeedsTab, action.Keys, &v.hands
+	read := func() {
+		v.shot.retry()
+		v.feed.readAsJob()
+	}
+	actions := action.Section(action.Page,
+		action.Action{ID: "address", Keys: keys("e ctrl+l"), Short: "address", Label: "Go to an address in this tab, or search", Disabled: needsTab(browser.Navigate), Run: h.goToAddress},
+		action.Action{ID: "page-back", Keys: keys("H"), Short: "back", Label: "Go back", Disabled: needsTab(browser.Back), Run: h.simply(browser.Back, "Went back")},
+		action.Action{ID: "page-forward", Keys: keys("L"), Label: "Go forward", Disabled: needsTab(browser.Forward), Run: h.simply(browser.Forward, "Went forward")},
+		action.Action{ID: "reload", Keys: keys("r"), Label: "Reload the page", Disabled: needsTab(browser.Reload), Run: h.simply(browser.Reload, "Reloaded")},
+		action.Action{ID: "read", Keys: keys("."), Label: "Read the page again", Disabled: needsTab(browser.ReadOutline), Run: read},
+		action.Action{ID: "pass-keys", Keys: keys("i"), Short: "keys", Label: "Focus the selected element, and pass keystrokes to the page", Disabled: needsTab(browser.Type), Run: v.keyboard.start},
+		action.Action{ID: "article", Keys: keys("A"), Short: "article", Label: "Show the main content alone, or the whole page", Disabled: needsTab(browser.ReadOutline), Run: v.toggleArticle},
+		action.Action{ID: "picture", Keys: keys("p"), Short: "picture", Label: "Show the page's picture, or the page", Disabled: needsTab(browser.Screenshot), Run: func() { v.cover(view.PicturePane) }},
+		action.Action{ID: "picture-beside", Keys: keys("|"), Label: "Show the picture beside the page, or stop", Disabled: needsTab(browser.Screenshot), Run: v.togglePictureBeside},
+		action.Action{ID: "outline", Keys: keys("O"), Short: "outline", Label: "Show the page's outline, or the page", Disabled: needsTab(browser.ReadOutline), Run: v.toggleOutline},
+		action.Action{ID: "text", Keys: keys("t"), Short: "text", Label: "Show the page's text, or the page", Disabled: needsTab(browser.ReadText), Run: func() { v.cover(view.TextPane) }},
+		action.Action{ID: "save-picture", Keys: keys("s"), Label: "Save the page's picture", Disabled: needsTab(browser.Screenshot), Run: v.shot.save},
+		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the browser's page down", Disabled: needsTab(browser.Scroll), Run: func() { h.scroll(1) }},
+		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the browser's page up", Disabled: needsTab(browser.Scroll), Run: func() { h.scroll(-1) }},
+		action.Action{ID: "console", Keys: keys("c"), Short: "console", Label: "Show or hide the console", Disabled: needsTab(browser.ReadConsole), Run: v.drawer.toggle(browser.ReadConsole)},
+		action.Action{ID: "network", Keys: keys("n"), Short: "network", Label: "Show or hide the network requests", Disabled: needsTab(browser.ReadNetwork), Run: v.drawer.toggle(browser.ReadNetwork)},
+		action.Action{ID: "script", Keys: keys("!"), Short: "JavaScript", Label: "Run JavaScript in the page", Disabled: needsTab(browser.Evaluate), Run: h.askForScript},
+		action.Action{ID: "downloads", Keys: keys("Z"), Label: "List the downloads", Disabled: v.env.Link.Needs(browser.ReadDownloads), Run: v.downloads.list},
+	)
+	for i := range actions {
+		actions[i].Scope = view.PagePanes
+	}
+	return actions
+}
+
+// layoutActions move in the laid-out page, and copy from it.
+func (v *View) layoutActions() []action.Action {
+	anything := func(*dom.Node) bool { return true }
+	entry := func(id, keys, label string, run func()) action.Action {
+		return action.Action{ID: id, Keys: action.Keys(keys), Label: label, Section: action.Reading, Scope: view.PagePane, Disabled: v.needsLayout, Run: run}
+	}
+	return []action.Action{
+		entry("next-control", "w", "Next link or control", v.stepTo(1, "control", anything)),
+		entry("previous-control", "b", "Previous link or control", v.stepTo(-1, "control", anything)),
+		entry("next-field", ")", "Next field", v.stepTo(1, "field", reader.IsField)),
+		entry("previous-field", "(", "Previous field", v.stepTo(-1, "field", reader.IsField)),
+		entry("next-heading", "}", "Next heading", v.stepHeading(1)),
+		entry("previous-heading", "{", "Previous heading", v.stepHeading(-1)),
+		entry("contents", "#", "Table of contents", v.showContents),
+		entry("read-on", "space", "Down a screen", func() { v.env.Run(v.env.Actions.Get("page-down")) }),
+		entry("scroll-right", "> l", "Scroll a wide table or code to the right", v.sideways(1)),
+		entry("scroll-left", "<", "Scroll it to the left", v.sideways(-1)),
+		entry("select", "v", "Select text, to copy it", v.selectText(false)),
+		entry("select-lines", "V", "Select whole lines", v.selectText(true)),
+		entry("copy-block", "C", "Copy the code, table or paragraph at the cursor", v.copyBlock),
+	}
+}

@@ -1,0 +1,286 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cic/session/browser"
+	"cic/session/browser/dom"
+	"cic/ui/internal/assist"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/editor"
+	"cic/ui/internal/element"
+	"cic/ui/internal/input"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/reader"
+	"cic/ui/internal/view"
+)
+
+// fields gives each kind of field the input that fits it.
+type fields struct {
+	v *View
+	// unsent is the last text written for a field, until the page has taken it.
+	unsent *unsent
+}
+
+type unsent struct {
+	field browser.Locator
+	text  string
+}
+
+// isEditor reports whether a field is rich text or a code editor. Setting its value whole would destroy what a plain
+// text cannot hold, so it takes keys.
+func (f *fields) isEditor(t target) bool {
+	return t.node != nil && f.v.reader.Content().IsEditor(t.node)
+}
+
+func identity(t target, d deed) browser.Locator {
+	if d.locator != nil {
+		return *d.locator
+	}
+	return browser.Locator{Role: t.Role, Name: t.Name}
+}
+
+// keep remembers the text of a deed until that has worked.
+func (f *fields) keep(t target, d *deed) {
+	kept := &unsent{identity(t, *d), d.Text}
+	f.unsent = kept
+	d.then = func() {
+		if f.unsent == kept {
+			f.unsent = nil
+		}
+	}
+}
+
+func (f *fields) kept(t target, d deed) (text string, found bool) {
+	if f.unsent == nil || f.unsent.field != identity(t, d) {
+		return "", false
+	}
+	return f.unsent.text, true
+}
+
+// edit opens a field where it stands.
+func (f *fields) edit(t target) {
+	v := f.v
+	switch {
+	case f.isEditor(t) || t.Role == "slider" && t.Type != "range" && !v.reader.Content().Lifted():
+		v.keyboard.start()
+		return
+	case slices.Contains(t.States, "readonly"):
+		v.hands.click(t) // a page often opens a picker of its own from such a field
+		return
+	}
+	aimed, secret, start := v.hands.on(t, browser.Fill), element.Secret(t.Element), t.Value
+	set := func(verb browser.Verb, done string) func(string) error {
+		return func(text string) error {
+			if element.HoldsTime(t.Type) {
+				if err := element.CheckTime(t.Type, text); err != nil {
+					return err
+				}
+			}
+			d := aimed
+			d.Verb, d.Text, d.Private, d.done = verb, text, secret && !assist.NamesSecret(text), done
+			if !secret {
+				f.keep(t, &d)
+			}
+			v.hands.do(d)
+			return nil
+		}
+	}
+	field := &overlay.Field{Place: f.place(t), Prompt: &overlay.Prompt{
+		Title: t.title(), Verb: "set", Placeholder: element.Placeholder(t.Element), Suggest: f.suggestSecrets, Submit: set(browser.Fill, "Set "+t.name()),
+	}}
+	if slices.Contains(t.States, "multiline") {
+		field.Message = "Ctrl-J starts a new line."
+	} else if v.env.Link.Browser().Lacks(browser.Submit) == "" {
+		field.Send = set(browser.Submit, "Set and submitted "+t.name())
+	}
+	if !v.asOutline {
+		field.Next = func(text string) error { return f.setAndGoOn(field, text) }
+	}
+	// Editing a value that the bridge has cut short would lose the rest of it unnoticed.
+	if start != "" && (secret || slices.Contains(t.States, "truncated")) {
+		start, field.Message = "", "What you type replaces all that the field holds."
+	}
+	if text, found := f.kept(t, aimed); found {
+		start, field.Message = text, "This is what you typed last time, which did not reach the page."
+	}
+	fit(field, t)
+	field.Ready(start).Editor.Masked = secret
+	v.env.Overlays.Push(field)
+}
+
+// fit gives a number, a slider or a date its arrow keys.
+func fit(field *overlay.Field, t target) {
+	var limits element.Range
+	if t.node != nil {
+		limits = element.Range{Min: t.node.Min, Max: t.node.Max, Step: t.node.Step}
+	}
+	add := func(text string, _, direction int) string { return limits.Add(text, direction) }
+	switch {
+	case t.Role == "slider":
+		limits = limits.Slider()
+		field.Step, field.Sideways, field.Aside = add, true, limits.Bar
+	case t.Role == "spinbutton":
+		field.Step = add
+	case element.HoldsTime(t.Type):
+		field.Step = func(text string, cursor, direction int) string {
+			return element.StepTime(t.Type, text, cursor, direction)
+		}
+		field.Aside = func(text string) string { return element.Weekday(t.Type, text) }
+	}
+}
+
+// setAndGoOn opens the next field, or leaves the cursor on the next control if that takes no text.
+func (f *fields) setAndGoOn(field *overlay.Field, text string) error {
+	if err := field.Submit(text); err != nil {
+		return err
+	}
+	v := f.v
+	v.reader.StepTo(1, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
+	if next, _ := v.hands.selected(); next.use() == element.Edit && !f.isEditor(next) && !slices.Contains(next.States, "readonly") {
+		f.edit(next)
+	}
+	return nil
+}
+
+// place returns the function that finds a field on the screen, wherever the page has moved it.
+func (f *fields) place(t target) func() draw.Rect {
+	v := f.v
+	return func() draw.Rect {
+		pane := v.env.Panes.FocusedPane()
+		if v.asOutline || t.node == nil || pane.ID != view.PagePane || v.tab().URL != t.tab.URL {
+			return draw.Rect{}
+		}
+		at := v.reader.FieldPlace(t.node.ID)
+		at.X, at.Y = at.X+pane.Inner().X, at.Y+pane.Inner().Y
+		return at
+	}
+}
+
+func (f *fields) suggestSecrets(text string) (suggestions []overlay.Suggestion) {
+	for _, name := range f.v.options.Secrets {
+		if placeholder := "{{secret:" + name + "}}"; strings.HasPrefix(placeholder, text) {
+			suggestions = append(suggestions, overlay.Suggestion{Text: placeholder, Label: name, Note: "secret"})
+		}
+	}
+	return suggestions
+}
+
+// pick offers a list's options.
+func (f *fields) pick(t target) {
+	v := f.v
+	aimed := v.hands.on(t, browser.Choose)
+	var items []overlay.Item
+	for i, option := range t.Options {
+		disabled := t.node != nil && i < len(t.node.Options) && t.node.Options[i].Disabled
+		items = append(items, overlay.Item{Label: option.Label, Current: option.Selected, Dim: disabled, Run: func() {
+			d := aimed
+			d.Text, d.done = option.Value, fmt.Sprintf("Chose “%s” in %s", option.Label, t.name())
+			v.hands.do(d)
+		}})
+	}
+	several := t.node != nil && t.node.Has(dom.Multiple)
+	if lack := v.env.Link.Browser().Lacks(browser.ChooseMany); !several || lack != "" {
+		if several {
+			v.env.Status.Inform("This bridge can choose only one option of a list.")
+		}
+		v.env.Overlays.Push(overlay.NewPicker(t.title(), items))
+		return
+	}
+	v.env.Overlays.Push(overlay.NewTicker(t.title(), items, func(ticked []bool) {
+		var values []string
+		for i, option := range t.Options {
+			if ticked[i] {
+				values = append(values, option.Value)
+			}
+		}
+		d := aimed
+		d.Verb, d.Text, d.done = browser.ChooseMany, strings.Join(values, "\n"), fmt.Sprintf("Chose %d in %s", len(values), t.name())
+		v.hands.do(d)
+	}))
+}
+
+// askForFile asks for the path that an Upload is to give. cancel may be nil.
+func (f *fields) askForFile(d deed, name string, cancel func()) *overlay.Prompt {
+	prompt := &overlay.Prompt{Title: "File for " + name, Verb: "upload", Cancel: cancel, Suggest: overlay.SuggestPaths, Submit: func(typed string) error {
+		path, err := input.ExpandPath(typed)
+		if err != nil {
+			return err
+		}
+		if info, err := os.Stat(path); err != nil {
+			return err
+		} else if info.IsDir() {
+			return errors.New("that is a directory")
+		}
+		d.Text, d.done = path, "Gave "+filepath.Base(path)+" to "+name
+		f.v.hands.do(d)
+		return nil
+	}}
+	f.v.env.Overlays.Ask("upload", prompt)
+	return prompt
+}
+
+func (f *fields) cannotEditOutside() string {
+	v := f.v
+	if reason := cmp.Or(v.hands.needsElement(browser.ReadValue)(), v.env.Link.Browser().Lacks(browser.Edit)); reason != "" {
+		return reason
+	}
+	switch t, _ := v.hands.selected(); {
+	case t.use() != element.Edit:
+		return "that holds no text"
+	case element.Secret(t.Element):
+		return "a password is never written to a file"
+	}
+	return ""
+}
+
+// editOutside hands the whole text of a field or a code editor to $EDITOR, and writes back only what has changed.
+func (f *fields) editOutside() {
+	v, l := f.v, f.v.env.Link
+	t, _ := v.hands.selected()
+	b, aimed, purpose := l.Browser(), v.hands.on(t, browser.Edit), v.hands.step(nil)
+	purpose.Incidental = true
+	v.labels.pane().SetFilter("")
+	l.Do("Reading the text", func(ctx context.Context) func() {
+		value, err := b.Value(purpose.In(ctx), t.tab.ID, t.Ref)
+		return func() {
+			switch {
+			case err != nil:
+				l.Fail(err)
+			case value.Rich:
+				v.env.Status.Warn(v.env.Say("that is formatted text, which an editor of plain text would spoil; {pass-keys} types in it"))
+			default:
+				aimed.Previous = value.Text
+				f.openEditor(t, aimed)
+			}
+		}
+	})
+}
+
+func (f *fields) openEditor(t target, d deed) {
+	v := f.v
+	start, found := f.kept(t, d)
+	if !found {
+		start = d.Previous
+	}
+	editor.Open(v.env.Loop, start, func(edited string, err error) {
+		switch {
+		case err != nil:
+			v.env.Status.Warn(err.Error())
+		case edited == d.Previous:
+			f.unsent = nil
+			v.env.Status.Inform("The text is as it was.")
+		default:
+			d.Text, d.done = edited, "Changed "+t.name()
+			f.keep(t, &d)
+			v.hands.do(d)
+		}
+	})
+}

@@ -1,0 +1,42 @@
+package page
+
+import (
+	"time"
+
+	"cic/ui/internal/loop"
+)
+
+const (
+	// restShare is how many times as long as a reading took that the cockpit rests for it.
+	restShare = 8
+	leastRest = 80 * time.Millisecond
+	// credit is how much rest may be owed before a reading has to wait.
+	credit = 600 * time.Millisecond
+)
+
+// pace lets a change show at once, and keeps a page that never stops changing from taking a whole core.
+type pace struct {
+	// rested is when the rest that is owed will be over.
+	rested  time.Time
+	waiting bool
+}
+
+func (p *pace) reset() { p.rested = time.Time{} }
+
+// spend records a reading.
+func (p *pace) spend(took time.Duration) {
+	if now := time.Now(); p.rested.Before(now) {
+		p.rested = now
+	}
+	p.rested = p.rested.Add(max(leastRest, restShare*took))
+}
+
+// allows reports whether a reading may begin. If not, it has Update run again when one may.
+func (p *pace) allows(work *loop.Loop) bool {
+	wait := time.Until(p.rested.Add(-credit))
+	if wait > 0 && !p.waiting {
+		p.waiting = true
+		work.After(wait, func() { p.waiting = false })
+	}
+	return wait <= 0
+}

@@ -1,0 +1,234 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/session/browser"
+	"cic/session/guard"
+	"cic/ui/internal/clip"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/picture"
+	"cic/ui/internal/status"
+	"cic/ui/internal/theme"
+	"cic/ui/internal/view"
+)
+
+// usualCell is the size of a cell in pixels, for a terminal that does not tell.
+var usualCell = image.Pt(10, 20)
+
+// shot shows a page's picture, live, and passes the mouse on to the page. It also fetches the images in the laid-out page.
+type shot struct {
+	v *View
+	// tab is the tab as it was when the button went down. size is that of what the picture shows, in the page's own units.
+	tab   browser.Tab
+	size  image.Point
+	image *picture.Image
+	// advice stands in for the picture when there is none.
+	advice string
+	// space is the size of the pane, and asked what the last frame was asked for with.
+	space picture.Size
+	asked browser.ImageOptions
+	// failed stops the asking after a screenshot has failed. Another try would hold up the bridge again, so it waits for a key.
+	failed  bool
+	reading bool
+	pace    pace
+	// pictured is how many actions there had been when a picture was last asked for.
+	pictured int
+	// pressed is where the mouse's button went down, while it is.
+	pressed *image.Point
+}
+
+func (s *shot) restart() { s.reading, s.failed, s.asked = false, false, browser.ImageOptions{} }
+
+func (s *shot) clear() {
+	s.image, s.advice, s.size = nil, "", image.Point{}
+	s.retry()
+}
+
+func (s *shot) retry() { s.failed, s.asked = false, browser.ImageOptions{} }
+
+func (s *shot) streams() bool { return s.v.env.Link.Browser().Lacks(browser.ReadFrame) == "" }
+
+// pageChanged has the picture follow at once, on a bridge that sends no frames of its own accord.
+func (s *shot) pageChanged() {
+	if !s.streams() && s.v.hands.count != s.pictured {
+		s.pictured, s.asked = s.v.hands.count, browser.ImageOptions{}
+	}
+}
+
+// optionsFor asks for no more pixels than so many cells can show.
+func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
+	terminal := s.v.env.Display.Terminal
+	cell := terminal.CellPixels
+	if terminal.Protocol == picture.Blocks {
+		cell = image.Pt(3, 6) // more than the two that a cell shows, since the browser scales coarsely
+	} else if cell.X == 0 {
+		cell = usualCell
+	}
+	return browser.ImageOptions{PNG: terminal.Protocol == picture.Kitty, MaxWidth: cells.W * cell.X, MaxHeight: cells.H * cell.Y}
+}
+
+func (s *shot) update() {
+	env, l := s.v.env, s.v.env.Link
+	if s.reading || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
+		return
+	}
+	if !env.Panes.OnScreen(view.PicturePane) {
+		s.asked = browser.ImageOptions{}
+		s.fetchImage()
+		return
+	}
+	env.Panes.Fit()
+	options := s.optionsFor(s.space)
+	switch {
+	case s.failed || s.image != nil && (s.image.Busy || s.image.Rendering.Outdated):
+	case options != s.asked, l.Notices().Pending(browser.FrameChanged) && s.pace.allows(env.Loop):
+		s.fetchFrame(options)
+	default:
+		s.fetchImage()
+	}
+}
+
+func (s *shot) fetchFrame(options browser.ImageOptions) {
+	l := s.v.env.Link
+	b, notices, tab, started := l.Browser(), l.Notices(), l.Current(), time.Now()
+	s.reading, s.asked = true, options
+	l.Spawn(func(ctx context.Context) func() {
+		notices.Clear(browser.FrameChanged)
+		frame, err := b.Frame(ctx, tab.ID, options)
+		return func() {
+			s.reading = false
+			// Only a terminal that takes the browser's own encoding can keep up with a stream.
+			if protocol := s.v.env.Display.Terminal.Protocol; protocol != picture.Kitty && protocol != picture.ITerm2 {
+				s.pace.spend(time.Since(started))
+			}
+			if tab.ID == l.Current().ID {
+				s.show(frame, err)
+			}
+		}
+	})
+}
+
+func (s *shot) show(frame browser.Image, err error) {
+	if errors.Is(err, guard.ErrPaused) && s.image != nil {
+		return
+	}
+	if err != nil {
+		s.image, s.failed = nil, !s.streams()
+		s.advice = "No picture. " + status.Sentence(err.Error()) + " " + browser.Hint(err) + s.v.env.Say("\n\n{read} tries again.")
+		return
+	}
+	taken := picture.New(picture.Source{Data: frame.Data, Pixels: image.Pt(frame.Width, frame.Height)})
+	taken.Live = true
+	if s.image != nil {
+		taken.Replace(s.image)
+	}
+	s.image, s.size = taken, image.Pt(frame.PageWidth, frame.PageHeight)
+}
+
+// fetchImage gets the pixels of one image that the laid-out page has in sight.
+func (s *shot) fetchImage() {
+	v, l := s.v, s.v.env.Link
+	if v.asOutline || !v.env.Panes.OnScreen(view.PagePane) {
+		return
+	}
+	v.env.Panes.Fit()
+	n, cells := v.reader.MissingImage()
+	if n == nil {
+		return
+	}
+	b, tab, options, images := l.Browser(), v.tab().ID, s.optionsFor(cells), v.reader.Images
+	s.reading, images[n.ID] = true, nil
+	l.Spawn(func(ctx context.Context) func() {
+		pixels, err := b.ElementImage(ctx, tab, n.Ref, options)
+		return func() {
+			s.reading = false
+			if err == nil { // or else its text will do
+				images[n.ID] = picture.New(picture.Source{Data: pixels.Data, Pixels: image.Pt(pixels.Width, pixels.Height)})
+			}
+		}
+	})
+}
+
+// save takes a screenshot of its own, since a frame is only as large as the pane.
+func (s *shot) save() {
+	env := s.v.env
+	b, tab := env.Link.Browser(), env.Link.Current().ID
+	env.Link.Do("Taking a picture", func(ctx context.Context) func() {
+		taken, err := b.Picture(ctx, tab)
+		if err != nil {
+			return func() { env.Link.Fail(err) }
+		}
+		return func() { clip.SaveImage(env, taken.Data) }
+	})
+}
+
+// Fit implements view.Pane.
+func (s *shot) Fit(width, height int) { s.space = picture.Size{W: width, H: height} }
+
+// Move scrolls the page itself, since a picture has nothing more to show.
+func (s *shot) Move(rows int) { s.v.hands.scroll(max(-1, min(rows, 1))) }
+
+// Pictures implements view.Pictured.
+func (s *shot) Pictures(width, height int) []picture.Placed {
+	if s.image == nil {
+		return nil
+	}
+	return []picture.Placed{{Image: s.image, Space: draw.Rect{W: width, H: height}}}
+}
+
+// View implements view.Pane.
+func (s *shot) View(f draw.Frame) (title, note string, lines []string) {
+	title = f.Paint(theme.Strong, "Picture")
+	if s.image == nil {
+		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(s.advice)))
+	}
+	return title + f.Paint(theme.Muted, " · "+f.Address(s.v.tab().URL)), notes(s.v.reader.Remark, "a click here clicks the page"), s.image.View(f.H)
+}
+
+// Mouse implements view.Pointed.
+func (s *shot) Mouse(event tea.MouseMsg) {
+	if s.image == nil {
+		return
+	}
+	at, inside := s.image.Point(event.X, event.Y, s.size)
+	switch from := s.pressed; {
+	case view.Wheel(event) != 0:
+		s.wheel(at, view.Wheel(event))
+	case event.Action == tea.MouseActionPress && inside:
+		s.pressed, s.tab = &at, s.v.tab()
+	case event.Action != tea.MouseActionRelease || from == nil:
+	case at == *from:
+		s.point(browser.Action{Verb: browser.ClickAt, X: at.X, Y: at.Y}, fmt.Sprintf("Clicked at %d, %d", at.X, at.Y))
+	default:
+		by := at.Sub(*from)
+		s.point(browser.Action{Verb: browser.Drag, X: from.X, Y: from.Y, DX: by.X, DY: by.Y}, fmt.Sprintf("Dragged from %d, %d to %d, %d", from.X, from.Y, at.X, at.Y))
+	}
+}
+
+func (s *shot) point(action browser.Action, done string) {
+	s.pressed = nil
+	if reason := s.v.env.Link.NeedsTab(action.Verb)(); reason != "" {
+		s.v.env.Status.Warn("the mouse in the picture: " + reason)
+		return
+	}
+	action.Tab, action.PageURL = s.tab.ID, s.tab.URL
+	s.v.hands.do(deed{Action: action, done: done})
+}
+
+func (s *shot) wheel(at image.Point, direction int) {
+	const notch = 120
+	l := s.v.env.Link
+	switch {
+	case l.NeedsTab(browser.Wheel)() != "":
+		s.v.hands.scroll(direction)
+	case !l.Backlog():
+		s.v.hands.quietly("Scrolling", browser.Action{Verb: browser.Wheel, Tab: l.Current().ID, X: at.X, Y: at.Y, DY: direction * notch})
+	}
+}
