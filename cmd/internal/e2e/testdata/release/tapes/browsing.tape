@@ -19,7 +19,7 @@ Sleep 1.5s
 Type "/user" Enter
 Sleep 400ms
 Type "ada" Enter
-Wait+Screen /\[ ada/
+Wait+Screen /\[ada_/
 Sleep 600ms
 Caption "A password stays off the screen, the log and the recording"
 Type "/pass" Enter
@@ -27,7 +27,7 @@ Sleep 400ms
 Type "hunter2"
 Sleep 600ms
 Enter
-Wait+Screen /Password +\[ •/
+Wait+Screen /Password +\[•+_/
 Sleep 600ms
 Type "/continue" Enter
 Wait+Screen /Signed in as ada/
@@ -40,7 +40,7 @@ Sleep 1s
 Type "/tea" Enter
 Sleep 400ms
 Type "assam" Enter
-Wait+Screen /\[ assam/
+Wait+Screen /\[assam_/
 Type "/check" Enter
 Wait+Screen /12 tins of assam/
 Sleep 1.5s

@@ -22,7 +22,6 @@ Sleep 1.8s
 Caption "The page as an outline: type to find, Enter to act"
 Type "2"
 Wait+Screen /For Ada/
-Wait+Screen /▀▀▀▀/
 Sleep 2.5s
 Type "/blend" Enter
 Sleep 700ms
