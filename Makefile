@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps bench soak fuzz dist asciinema demos
+.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps bench soak fuzz dist asciinema xvfb demos
 
 build:
 	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
@@ -12,7 +12,7 @@ run: browser build
 	@bin/cic
 
 # The tests of the binary build it themselves, which Go's test cache cannot see.
-test: browser asciinema
+test: browser asciinema xvfb
 	go test -race -count=1 $(PKG)
 
 lint: lint-go lint-js lint-api
@@ -60,6 +60,9 @@ dist:
 # Rewrites the generated reference pages.
 docs:
 	UPDATE_DOCS=1 go test -count=1 -run 'Doc|Reference' ./...
+
+xvfb:
+	@.ci/need-xvfb
 
 asciinema:
 	@.ci/need-asciinema

@@ -53,7 +53,7 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 		return NotSent.Errorf("%w", err)
 	}
 	acts := !call.Poll && !call.Reads
-	if s.held && acts {
+	if s.held.Load() && acts {
 		return NotSent.Errorf("an earlier call has an unknown outcome; reconnect to go on")
 	}
 	raw, err := s.exchange(ctx, call)
@@ -63,7 +63,9 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 			err = Unknown.Errorf("%w: %w", ErrUnusable, err)
 		}
 	}
-	s.held = s.held || acts && OutcomeOf(err) == Unknown
+	if acts && OutcomeOf(err) == Unknown {
+		s.held.Store(true)
+	}
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"cic/session/internal/rpc"
@@ -36,6 +37,8 @@ type Call struct {
 	Private bool
 	// Reads marks a call that changes nothing, so that losing its reply holds nothing up either.
 	Reads bool
+	// ID, if set, goes with a tool's call as _meta["cic/callId"], so that a bridge can be asked later what became of it.
+	ID string
 }
 
 // Caller is a Session, or a layer over one. A result may come with an error: a tool error has both.
@@ -74,9 +77,9 @@ type Session struct {
 	life       context.Context // ends with the connection; its cause says why
 	end        context.CancelCauseFunc
 
-	// Guarded by the queue.
+	held atomic.Bool
+	// lastID is guarded by the queue.
 	lastID int64
-	held   bool
 
 	mu        sync.Mutex
 	pending   *pending
@@ -123,6 +126,9 @@ func (s *Session) Server() Server { return s.server }
 // Abilities lists what the bridge declared that it can do beside its tools. Only cic's own servers declare any.
 func (s *Session) Abilities() []string { return slices.Clone(s.abilities) }
 
+// Settled lets the session act again, once what became of a call with an unknown outcome has been learned.
+func (s *Session) Settled() { s.held.Store(false) }
+
 // Done is closed when the connection has ended.
 func (s *Session) Done() <-chan struct{} { return s.life.Done() }
 
@@ -149,7 +155,11 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 	call.Args = args.Bytes()
 	if call.Method == "" {
 		call.Method = "tools/call"
-		call.Args = fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, quote(call.Tool), call.Args)
+		meta := ""
+		if call.ID != "" {
+			meta = fmt.Sprintf(`,"_meta":{"cic/callId":%s}`, quote(call.ID))
+		}
+		call.Args = fmt.Appendf(nil, `{"name":%s,"arguments":%s%s}`, quote(call.Tool), call.Args, meta)
 	}
 	var result *Result
 	err := s.request(ctx, call, func(raw json.RawMessage) (err error) {

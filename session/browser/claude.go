@@ -47,8 +47,10 @@ func (claude) vocabulary() vocabulary {
 		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
 		refine: func(call session.Call, action string, s *Subject) {
 			switch call.Tool {
-			case "wait_for", "mock_requests":
-				s.Targets = nil // their url is a pattern
+			case "mock_requests":
+				s.Targets = nil // its url is a pattern
+			case "wait_for":
+				s.Targets, s.reads = nil, len(s.Tools) == 1 // only an expression, which counts as a script, can do more than read
 			case "computer":
 				s.reads = action == "screenshot" || action == "zoom" || action == "wait"
 			}

@@ -47,7 +47,7 @@ func Fold(result *session.Result) (answer, trailers []session.Part) {
 	for i, part := range result.Content {
 		text := strings.TrimSpace(part.Text)
 		isTrailer := false
-		for _, start := range []string{"Tab Context:", "Tab context (from front-loaded", "<system-reminder>", "[ok="} {
+		for _, start := range []string{"Tab Context:", "Note: another extension, ", "Tab context (from front-loaded", "<system-reminder>", "[ok="} {
 			isTrailer = isTrailer || i > 0 && strings.HasPrefix(text, start)
 		}
 		if isTrailer {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"cic/session/browser"
 )
@@ -69,4 +70,22 @@ func BenchmarkByHand(b *testing.B) {
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "frames/s")
 		})
 	}
+}
+
+// BenchmarkConsoleFlood reports the slowest call to one tab while another writes 20,000 lines to its console.
+func BenchmarkConsoleFlood(b *testing.B) {
+	s := serve(b, map[string]string{"/": ""})
+	noisy, quiet := open(b, s.url), join(b, " quiet")
+	quiet.newTab(s.other)
+	var slowest time.Duration
+	for b.Loop() {
+		noisy.do("navigate", args{"url": s.url})
+		noisy.js("setTimeout(() => { for (let i = 0; i < 20000; i++) console.log('line', i) }, 100)")
+		for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
+			start := time.Now()
+			quiet.js("1")
+			slowest = max(slowest, time.Since(start))
+		}
+	}
+	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 }

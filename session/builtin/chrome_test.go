@@ -30,13 +30,16 @@ type usersBrowser struct {
 	quit     func()
 }
 
-func startUsersBrowser(t *testing.T, cfg Config, userData string) *usersBrowser {
+func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...string) *usersBrowser {
 	theirInput, commands, inputErr := os.Pipe()
 	replies, theirOutput, outputErr := os.Pipe()
 	check(t, errors.Join(inputErr, outputErr, replies.SetDeadline(time.Now().Add(3*patience))))
 	// --load-extension stands in for the Load unpacked button.
-	cmd := exec.Command(shared.Browser, "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData, "--load-extension="+ExtensionDir(cfg), "about:blank")
+	if flags == nil {
+		flags = []string{"--headless", "--load-extension=" + ExtensionDir(cfg)}
+	}
+	cmd := exec.Command(shared.Browser, append(flags, "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData, "about:blank")...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirInput, theirOutput}, &syscall.SysProcAttr{Setpgid: true}
 	check(t, errors.Join(cmd.Start(), theirInput.Close(), theirOutput.Close()))
 	b := &usersBrowser{T: t, commands: commands, replies: bufio.NewReader(replies), quit: func() {

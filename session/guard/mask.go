@@ -44,7 +44,8 @@ func newMasker(limits ServeLimits) *masker {
 	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`)
 	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`)
 	m.privateKey = regexp.MustCompile(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
-	m.cards = regexp.MustCompile(`\b[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})\b`)
+	// A match that starts with a digit and a point is a fraction.
+	m.cards = regexp.MustCompile(`(?:\d\.)?\b[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})\b`)
 	return m
 }
 
@@ -77,7 +78,7 @@ func (m *masker) maskLine(line string) string {
 		return line
 	}
 	return m.cards.ReplaceAllStringFunc(line, func(number string) string {
-		if passesLuhn(number) {
+		if number[1] != '.' && passesLuhn(number) {
 			return masked
 		}
 		return number

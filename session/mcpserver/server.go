@@ -88,6 +88,9 @@ type params struct {
 	Arguments       json.RawMessage `json:"arguments"`
 	ProtocolVersion string          `json:"protocolVersion"`
 	RequestID       json.RawMessage `json:"requestId"`
+	Meta            struct {
+		CallID string `json:"cic/callId"`
+	} `json:"_meta"`
 }
 
 func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) {
@@ -115,7 +118,7 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) 
 	case request.Method == "ping":
 		s.reply(request.ID, []byte("{}"))
 	case request.Method == "tools/call":
-		s.answer(ctx, request.ID, session.Call{Tool: p.Name, Args: p.Arguments}, start)
+		s.answer(ctx, request.ID, session.Call{Tool: p.Name, Args: p.Arguments, ID: p.Meta.CallID}, start)
 	default:
 		s.answer(ctx, request.ID, session.Call{Method: request.Method, Args: request.Params}, start)
 	}

@@ -25,6 +25,14 @@ func PrivateProfile(paths config.Paths) snss.Source {
 
 func chromeRunning(cfg config.Config) bool { return builtin.ChromeRunning(Builtin(cfg.Paths)) }
 
+func builtinRunning(ctx context.Context, cfg config.Config, choice Choice) bool {
+	if choice.Custom || choice.Name != Private {
+		return !choice.Custom && choice.Name == Chrome && chromeRunning(cfg)
+	}
+	_, running := builtin.PrivateStatus(ctx, Builtin(cfg.Paths))
+	return running
+}
+
 func dialBuiltin(ctx context.Context, cfg config.Config, name, group string) (session.Transport, error) {
 	settings, dial := Builtin(cfg.Paths), builtin.DialChrome
 	settings.Group = group

@@ -55,7 +55,18 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{s, Guard(cfg, options.Client, choice.Name, browser.Judged(s), s.Tools)}, nil
+	reopen := func(ctx context.Context) (*session.Session, error) {
+		// Dialling a bridge that has ended could start it again, only to learn that it knows nothing.
+		if !builtinRunning(ctx, cfg, choice) {
+			return nil, errors.New("the bridge has ended")
+		}
+		transport, err := dial(ctx, cfg, choice, options)
+		if err != nil {
+			return nil, err
+		}
+		return session.Open(ctx, transport, session.Options{Version: options.Version})
+	}
+	return &Conn{s, Guard(cfg, options.Client, choice.Name, browser.Judged(settler{s, reopen}), s.Tools)}, nil
 }
 
 // Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent.

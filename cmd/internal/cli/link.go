@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/bridge"
@@ -73,4 +76,21 @@ func toolsBeforeCall(ctx context.Context, conn *bridge.Conn) ([]session.Tool, er
 		return nil, session.NotSent.Errorf("cannot list the bridge's tools: %w", err)
 	}
 	return tools, nil
+}
+
+// openTab loads a page in a tab of its own. On Claude's bridge an empty group begins with one blank tab, which commands
+// that start at once would all take for theirs, so there they take turns.
+func (l *link) openTab(ctx context.Context, b *browser.Browser, url string) (int64, browser.Report, error) {
+	if b.Grouped() && (l.choice.Custom || l.choice.Name != bridge.Chrome && l.choice.Name != bridge.Private) {
+		lock := flock.New(filepath.Join(l.cfg.StateDir, "open-tab.lock"))
+		err := os.MkdirAll(l.cfg.StateDir, 0o700)
+		if err == nil {
+			_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
+		}
+		if err != nil {
+			return 0, browser.Report{}, session.NotSent.Errorf("cannot wait for another command to open its tab: %w", err)
+		}
+		defer lock.Close()
+	}
+	return b.Open(ctx, url, false)
 }

@@ -98,7 +98,7 @@ func (r *pageRead) attempt(ctx context.Context, conn *bridge.Conn) error {
 		return r.print(page, err, "")
 	}
 	var page printedPage
-	id, _, err := b.Open(ctx, r.url, false)
+	id, _, err := r.openTab(ctx, b, r.url)
 	if id == 0 {
 		return r.print(page, err, "")
 	}

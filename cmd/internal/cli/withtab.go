@@ -30,8 +30,8 @@ func withTabCommand() *cobra.Command {
 		Short: "Open a page in a new tab, call one tool on it, and close it",
 		Long: `Make a tab, load URL in it, call TOOL with tabId filled in, and close the tab.
 
-The tab stays, and its id is printed, after an unknown outcome, when it is the first of several
-in the group, and when the group cannot be read. Arguments and exit codes are those of cic call.`,
+The tab stays, and its id is printed, after an unknown outcome, when the group cannot be read, and on
+Claude's bridge when it is the first of several in the group. Arguments and exit codes are those of cic call.`,
 		Example: `  cic with-tab https://example.com get_page_text
   cic with-tab https://example.com computer action=screenshot --output page.jpg
   cic with-tab https://example.com read_page '{"filter":"interactive"}' --keep-tab`,
@@ -78,7 +78,7 @@ func (r *tabRun) attempt(ctx context.Context, conn *bridge.Conn) error {
 	if err := r.refuseKey(b.TabKey()); err != nil {
 		return err
 	}
-	id, report, err := b.Open(ctx, r.url, false)
+	id, report, err := r.openTab(ctx, b, r.url)
 	result := report.Result
 	if id == 0 && err != nil {
 		return r.finish(refusal(result), err, "")
@@ -121,7 +121,7 @@ func closeOwnTab(ctx context.Context, b *browser.Browser, id int64) string {
 	if err != nil {
 		return fmt.Sprintf("tab %d may still be open: the group could not be read (%v)", id, err)
 	}
-	if b.Grouped() && len(group) > 1 && group[0].ID == id {
+	if b.CloseHazard(group, id) != "" {
 		return fmt.Sprintf("tab %d was left open: it is the first of several in the group, and closing it could lose the others", id)
 	}
 	if _, err := b.Do(ctx, browser.Action{Verb: browser.CloseTab, Tab: id}); err != nil {

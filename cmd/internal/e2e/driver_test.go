@@ -187,6 +187,8 @@ func (d *driver) anything() (err error) {
 		_, err = d.call("computer", `{"tabId":TAB,"action":"screenshot"}`, "Successfully captured")
 	case choice < 27:
 		err = d.openAndClose()
+	case choice < 29:
+		err = d.confirm(id)
 	case choice < 31:
 		_, err = d.call("find", `{"tabId":TAB,"query":"heading"}`, d.page)
 	case choice < 35:
@@ -203,6 +205,18 @@ func (d *driver) submit(id, prefix, arguments, wanted string) error {
 		return err
 	}
 	return d.act(prefix+id, "computer", arguments, wanted)
+}
+
+// confirm has the page ask before it sends the id, and says yes.
+func (d *driver) confirm(id string) error {
+	text, err := d.call("javascript_tool", script("confirm('"+id+"') && hit('"+id+"')"), "")
+	if err == nil && !strings.Contains(text, id) {
+		err = fmt.Errorf("no dialog opened: %s", text)
+	}
+	if err != nil {
+		return err
+	}
+	return d.act(id, "handle_dialog", `{"tabId":TAB,"action":"accept"}`, id)
 }
 
 func (d *driver) openAndClose() error {

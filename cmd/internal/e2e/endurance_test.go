@@ -187,6 +187,7 @@ func (s *soak) endure(middle func()) {
 	s.stretch(30)
 	before := s.goroutines()
 	middle()
+	s.withTabsAtOnce(s.url, 4)
 	after := s.goroutines()
 	for process, count := range after {
 		if count > before[process] {

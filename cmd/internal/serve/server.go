@@ -96,6 +96,7 @@ func (s *server) abilities() []string {
 }
 
 func (s *server) route(call session.Call) mcpserver.Answer {
+	call.ID = "" // the bridge is asked only about ids of our own making
 	switch {
 	case call.Method == "tools/list":
 		return func(ctx context.Context) (json.RawMessage, error) { return s.listTools(ctx), nil }

@@ -35,15 +35,25 @@ const NoGroup = -1
 
 // Tab is a chrome.tabs.Tab.
 type Tab struct {
-	ID, WindowID, GroupID, Index int
-	Width, Height                int
-	Title, URL, PendingURL       string
-	Status                       string
-	Active, Pinned, Discarded    bool
+	ID, WindowID, GroupID, Index               int
+	Width, Height                              int
+	Title, URL, PendingURL                     string
+	Status                                     string
+	Active, Pinned, Discarded, AutoDiscardable bool
+	// SplitViewID is above 0 for one half of a split view.
+	SplitViewID int
 }
 
 // Address is the tab's URL, or where it is going if it has none yet.
 func (t Tab) Address() string { return cmp.Or(t.URL, t.PendingURL) }
+
+// Window is a chrome.windows.Window.
+type Window struct {
+	ID int
+	// Type is "normal" for a window with a tab strip, the only kind that can hold a group.
+	Type          string
+	Width, Height int
+}
 
 // Group is a chrome.tabGroups.TabGroup.
 type Group struct {

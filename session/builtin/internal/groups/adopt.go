@@ -14,8 +14,9 @@ const arrangeLimit = 10 * time.Second
 
 // origin is where an adopted tab came from.
 type origin struct {
-	tab   chrome.Tab
-	group chrome.Group
+	tab    chrome.Tab
+	group  chrome.Group
+	window chrome.Window
 }
 
 // Adopt moves an open tab into the group, and remembers where it was.
@@ -33,7 +34,11 @@ func (g *Groups) Adopt(ctx context.Context, title string, tabID int) error {
 				return err
 			}
 		}
-		if err := g.join(ctx, title, group, from.tab); err != nil {
+		tab, err := g.setApart(ctx, &from)
+		if err == nil {
+			err = g.join(ctx, title, group, tab)
+		}
+		if err != nil {
 			return fmt.Errorf("the browser would not move tab %d: %w", tabID, err)
 		}
 		g.mu.Lock()
@@ -41,6 +46,40 @@ func (g *Groups) Adopt(ctx context.Context, title string, tabID int) error {
 		g.origins[tabID] = from
 		return nil
 	})
+}
+
+// setApart makes a tab one that can join a group by itself, and returns it as it then is.
+func (g *Groups) setApart(ctx context.Context, from *origin) (chrome.Tab, error) {
+	tab := from.tab
+	// Grouping one half of a split view groups both, and would hand over a second page unasked.
+	if tab.SplitViewID > 0 && g.link.Call(ctx, nil, "tabs.unsplit", tab.SplitViewID) != nil {
+		return tab, errors.New("it is half of a split view, which this browser lets no extension undo; separate the two first")
+	}
+	var windows []chrome.Window
+	if err := g.link.Call(ctx, &windows, "windows.getAll"); err != nil {
+		return tab, err
+	}
+	normal := 0
+	for _, window := range windows {
+		if window.ID == tab.WindowID {
+			from.window = window
+		} else if window.Type == "normal" {
+			normal = window.ID
+		}
+	}
+	if from.window.Type == "normal" {
+		return tab, nil
+	}
+	// A popup has no tab strip, and the browser moves its tab only into a new window.
+	var made chrome.Window
+	if err := g.link.Call(ctx, &made, "windows.create", chrome.Object{"tabId": tab.ID, "focused": false}); err != nil {
+		return tab, err
+	}
+	tab.WindowID = made.ID
+	if normal != 0 && g.link.Call(ctx, nil, "tabs.move", tab.ID, chrome.Object{"windowId": normal, "index": -1}) == nil {
+		tab.WindowID = normal
+	}
+	return tab, nil
 }
 
 // Release takes a tab out of the group, and reports whether it knew a place to put it back in.
@@ -53,6 +92,7 @@ func (g *Groups) Release(ctx context.Context, title string, tabID int) (restored
 		from, known := g.origins[tabID]
 		delete(g.origins, tabID)
 		g.mu.Unlock()
+		g.link.Send("tabs.update", tabID, chrome.Object{"autoDiscardable": !known || from.tab.AutoDiscardable})
 		restored = known
 		if !known {
 			return nil
@@ -64,6 +104,9 @@ func (g *Groups) Release(ctx context.Context, title string, tabID int) (restored
 
 func (g *Groups) restore(ctx context.Context, from origin) error {
 	tab := from.tab
+	if from.window.Type == "popup" {
+		return g.link.Call(ctx, nil, "windows.create", chrome.Object{"tabId": tab.ID, "type": "popup", "focused": false, "width": from.window.Width, "height": from.window.Height})
+	}
 	var windows []struct{ ID int }
 	err := g.link.Call(ctx, &windows, "windows.getAll")
 	if err != nil {

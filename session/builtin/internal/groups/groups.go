@@ -4,6 +4,7 @@ package groups
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -43,6 +44,8 @@ type Groups struct {
 	changes int // counts tab events; a snapshot is current while this stands still
 	known   map[string]snapshot
 	origins map[int]origin
+	// successors holds the present id of each tab that the browser has given a new one.
+	successors map[int]int
 	// active is each window's front tab, and displaced the one that was in front before it.
 	active, displaced map[int]int
 }
@@ -50,7 +53,8 @@ type Groups struct {
 // New starts with no knowledge: groups are found again by their titles. arranged is called after each change
 // that cic itself makes to a group.
 func New(link *chrome.Link, arranged func()) *Groups {
-	g := &Groups{link: link, arranged: arranged, known: map[string]snapshot{}, origins: map[int]origin{}, active: map[int]int{}, displaced: map[int]int{}}
+	g := &Groups{link: link, arranged: arranged, known: map[string]snapshot{}, origins: map[int]origin{}, successors: map[int]int{},
+		active: map[int]int{}, displaced: map[int]int{}}
 	go g.learnFrontTabs()
 	return g
 }
@@ -77,11 +81,37 @@ func (g *Groups) Handle(event chrome.Event) {
 		var id int
 		event.Decode(&id)
 		delete(g.origins, id)
+		maps.DeleteFunc(g.successors, func(_, successor int) bool { return successor == id })
+	case "tabs.onReplaced":
+		var now, before int
+		event.Decode(&now, &before)
+		g.replace(before, now)
 	case "tabs.onActivated":
 		var now struct{ TabID, WindowID int }
 		event.Decode(&now)
 		g.displaced[now.WindowID], g.active[now.WindowID] = g.active[now.WindowID], now.TabID
 	}
+}
+
+// replace follows a tab to its new id. It is called with the lock held.
+func (g *Groups) replace(before, now int) {
+	if from, adopted := g.origins[before]; adopted {
+		from.tab.ID = now
+		g.origins[now] = from
+		delete(g.origins, before)
+	}
+	for _, known := range g.known {
+		if _, ours := known.Find(before); ours {
+			g.successors[before] = now
+		}
+	}
+}
+
+// Successor returns the id that a tab of some group has had since the browser unloaded it, or 0.
+func (g *Groups) Successor(tabID int) int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.successors[tabID]
 }
 
 // Recent is Read without the round trip, if no tab has changed since the last one.
@@ -184,6 +214,8 @@ func (g *Groups) blankTab(ctx context.Context, group Group) (chrome.Tab, error) 
 }
 
 func (g *Groups) join(ctx context.Context, title string, group Group, tab chrome.Tab) error {
+	// Unloading the tab to save memory would lose its page, and change its id.
+	g.link.Send("tabs.update", tab.ID, chrome.Object{"autoDiscardable": false})
 	if len(group.Tabs) > 0 {
 		return g.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": tab.ID, "groupId": group.ID})
 	}

@@ -73,6 +73,10 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 	switch {
 	case call.Method == "tools/list":
 		return func(context.Context) (json.RawMessage, error) { return tools.List(), nil }
+	case call.Method == "cic/outcome":
+		return func(ctx context.Context) (json.RawMessage, error) {
+			return encode(c.host.replies.outcome(ctx, c.group, call.Args))
+		}
 	case tools.IsMethod(call.Method):
 		run = c.host.runner.Method
 	case call.Method != "":
@@ -81,11 +85,18 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 	c.mu.Lock()
 	caller := tools.Caller{Group: c.group, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
 	c.mu.Unlock()
+	kept := c.host.replies.expect(c.group, call.ID)
 	return func(ctx context.Context) (json.RawMessage, error) {
-		var result bytes.Buffer
-		encoder := fastjson.NewEncoder(&result)
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(run(ctx, caller, cmp.Or(call.Method, call.Tool), call.Args))
-		return bytes.TrimSpace(result.Bytes()), err
+		return encode(kept.run(ctx, func(ctx context.Context) tools.Result {
+			return run(ctx, caller, cmp.Or(call.Method, call.Tool), call.Args)
+		}))
 	}
+}
+
+func encode(result tools.Result) (json.RawMessage, error) {
+	var encoded bytes.Buffer
+	encoder := fastjson.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(result)
+	return bytes.TrimSpace(encoded.Bytes()), err
 }

@@ -46,6 +46,7 @@ type host struct {
 	welcome endpoint.Welcome
 	runner  *tools.Runner
 	retire  func()
+	replies replies
 
 	mu      sync.Mutex
 	clients int

@@ -141,6 +141,8 @@ type Paper struct {
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
 	var reply struct{ Data []byte }
+	t.update(func() { t.savingPDF = true })
+	defer t.update(func() { t.savingPDF = false })
 	err := t.call(ctx, "", "Page.printToPDF", object{"paperWidth": paper.Width, "paperHeight": paper.Height, "landscape": paper.Landscape, "printBackground": true}, &reply)
 	return reply.Data, err
 }

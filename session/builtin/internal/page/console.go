@@ -117,6 +117,7 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}
 	t.console = append(withRoom(t.console, MaxLogEntries), message)
+	t.lastHeard = message.Time
 	t.announce(LogsChanged)
 	if message.IsError() && len(t.seen.errors) < maxReported {
 		firstLine, _, _ := strings.Cut(message.Text, "\n")

@@ -21,15 +21,15 @@ import (
 //go:embed agent/*.js
 var agentFiles embed.FS
 
-// agentScript evaluates to the agent: our code in a document, in a world that the page's scripts cannot reach.
+// agentScript is a function that makes the agent: our code in a document, in a world that the page's scripts cannot reach.
 var agentScript = sync.OnceValue(func() string {
-	script := "(() => {\n'use strict';\n"
+	script := "((secret) => {\n'use strict';\n"
 	names, _ := fs.Glob(agentFiles, "agent/*.js")
 	for _, name := range names {
 		source, _ := agentFiles.ReadFile(name)
 		script += string(source)
 	}
-	return script + "return createAgent();\n})()"
+	return script + "return createAgent(secret);\n})"
 })
 
 // document is one frame's current document, with the agent in it.
@@ -126,6 +126,10 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 		t.mu.Unlock()
 		return known, nil
 	}
+	if orphan := t.orphans[frameID]; orphan != nil && orphan.owner == owner {
+		doc = orphan // so that its refs lead here again
+		doc.agent = ""
+	}
 	if owner.doc != nil {
 		doc.session = cmp.Or(t.sessions[frameID], owner.doc.session)
 	}
@@ -136,10 +140,13 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
 		return nil, documentError(err)
 	}
-	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": agentScript(), "contextId": world.ExecutionContextID}))
+	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID}))
 	if err == nil {
 		t.update(func() {
 			doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
+			if t.muted {
+				t.addBinding(doc.session) // only an enabled Runtime does so for each new world
+			}
 			t.observeChanges(doc)
 		})
 	}

@@ -84,15 +84,27 @@ type Effects struct {
 type NavigationError struct{ URL, Reason string }
 
 func (e *NavigationError) Error() string {
-	return fmt.Sprintf("Failed to navigate to %s: %s", e.URL, e.Reason)
+	text := fmt.Sprintf("Failed to navigate to %s: %s", e.URL, e.Reason)
+	if e.Reason == blockedByClient {
+		text += ". An extension blocks the address, or the browser is set to use only HTTPS"
+	}
+	return text
 }
+
+// ErrNotBegun marks an action that was given up before anything had been sent to the page.
+var ErrNotBegun = errors.New("nothing was done")
 
 // Act is Do for work that changes the page. It waits for what the work set off, and reports that.
 func (t *Tab) Act(ctx context.Context, work func(context.Context) error) (effects Effects, err error) {
+	acted := false
 	err = t.Do(ctx, func(ctx context.Context) error {
 		effects, err = t.observe(ctx, work)
+		acted = t.acted
 		return err
 	})
+	if err != nil && !acted && ctx.Err() != nil {
+		err = fmt.Errorf("%w: %w", ErrNotBegun, err)
+	}
 	return effects, err
 }
 
@@ -119,9 +131,18 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 		err = cmp.Or(context.Cause(ctx), err)
 	}
 	cause := context.Cause(ctx)
+	if t.acted && errors.Is(cause, errCutOff) && t.hasClosed(ctx) {
+		cause, err = errLeft, nil // the browser detaches before it tells of a tab that an action has closed
+	}
 	dialog, _ := errors.AsType[*Dialog](cause)
-	ended := errors.Is(cause, errLeft) || errors.Is(cause, errDetached)
-	if err != nil && (!t.acted || !errors.Is(err, cause) || dialog == nil && !ended) {
+	// What the action caused may keep the browser from confirming it.
+	caused := dialog != nil || errors.Is(cause, errLeft) || errors.Is(cause, errPrinting)
+	cutOff := errors.Is(cause, errDetached) || errors.Is(cause, errCutOff) || errors.Is(cause, errFlooded)
+	switch {
+	case err == nil || t.acted && caused && errors.Is(err, cause):
+	case t.acted && cutOff && errors.Is(err, cause):
+		return Effects{}, fmt.Errorf("%v. So the action %w", cause, ErrUncertain) //nolint:errorlint // the cause would have it repeated
+	default:
 		return Effects{}, err
 	}
 
@@ -141,6 +162,14 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 		effects.URL = t.main.url
 	}
 	return effects, nil
+}
+
+func (t *Tab) hasClosed(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
+	defer cancel()
+	_, err := t.describe(ctx)
+	_, refused := errors.AsType[chrome.Refusal](err)
+	return refused
 }
 
 // settle waits for the page to react: for its queued tasks, then for any navigation, new tab or request they began.

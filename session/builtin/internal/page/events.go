@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"maps"
 	"strings"
+	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 type frame struct {
-	ID, ParentID, LoaderID           string
+	ID, ParentID, LoaderID, MimeType string
 	URL, URLFragment, UnreachableURL string
 }
 
@@ -18,7 +19,9 @@ func (f frame) address() string { return cmp.Or(f.UnreachableURL, f.URL+f.URLFra
 
 // mainFrame is the state of the tab's top document.
 type mainFrame struct {
-	id, url string
+	id, url, mimeType string
+	// failed is set while the browser shows an error page in its place.
+	failed bool
 	// leaving is set from the start of a navigation to its commit or its end. Then parsing and loading run out in turn.
 	leaving, parsing, loading bool
 }
@@ -38,7 +41,7 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 		t.handleNetwork(session, name, params)
 	case "Runtime":
 		if name == "bindingCalled" {
-			t.announce(ContentChanged)
+			t.heard(decode[struct{ Payload string }](params).Payload)
 		} else {
 			t.handleRuntime(name, params)
 		}
@@ -166,8 +169,9 @@ func (t *Tab) committed(f frame, restored bool) {
 	if t.main.url == "about:blank" {
 		t.announce(BlankLeft)
 	}
-	t.main = mainFrame{id: f.ID, url: f.address(), parsing: !restored, loading: !restored}
-	t.crashed = false
+	t.main = mainFrame{id: f.ID, url: f.address(), mimeType: f.MimeType, failed: f.UnreachableURL != "", parsing: !restored, loading: !restored}
+	t.crashed, t.printing, t.printStarted = false, false, time.Time{}
+	t.unmute()
 	t.closeChooser()
 	t.seen.navigated, t.seen.replaced, t.seen.unreachable = true, true, f.UnreachableURL != ""
 	t.seen.requested, t.seen.frames = nil, nil

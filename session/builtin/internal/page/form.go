@@ -139,7 +139,6 @@ func (t *Tab) ChooseMany(ctx context.Context, field Field, wanted []string) (lab
 // Focus gives an element the focus, with no click.
 func (t *Tab) Focus(ctx context.Context, ref string) error {
 	return t.read(ctx, ref, func(e element) error {
-		t.acted = true
 		return t.askAbout(ctx, e, nil, "focusOn")
 	})
 }

@@ -53,6 +53,11 @@ func (t *Tab) Holds(ctx context.Context, expression string) (bool, error) {
 // URL is the address of the top document.
 func (t *Tab) URL() string { return peek(t, func() string { return t.main.url }) }
 
+// ShowsPDF reports whether the top document is one. It may be called at any time.
+func (t *Tab) ShowsPDF() bool {
+	return peek(t, func() bool { return t.main.mimeType == "application/pdf" })
+}
+
 // Until reports whether the condition came true within the limit. Between tries, other calls may use the tab.
 // It is called outside Do.
 func (t *Tab) Until(ctx context.Context, limit time.Duration, condition func(context.Context) (bool, error)) (bool, error) {

@@ -82,6 +82,7 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	command, answer := "Fetch.continueRequest", object{"requestId": event.RequestID}
 	if mock.Abort {
 		command, answer["errorReason"] = "Fetch.failRequest", "Failed"
+		t.network.stopped = append(withRoom(t.network.stopped, MaxLogEntries), event.NetworkID)
 	} else if mock.Status != 0 {
 		// These let a page of another origin read the answer.
 		open := map[string]string{"access-control-allow-origin": cmp.Or(sent["origin"], "*"), "access-control-allow-credentials": "true"}

@@ -77,6 +77,10 @@ func (t *Tab) Search(ctx context.Context, words string) (effects Effects, err er
 // attachToLeave takes control of a tab that is about to navigate. If no extension may attach to the page that it
 // shows, then with stepOff set it goes to a blank one first.
 func (t *Tab) attachToLeave(ctx context.Context, stepOff bool) error {
+	// On one of its warning pages the browser refuses every command, though the tab still counts as attached.
+	if peek(t, func() bool { return t.main.failed }) && t.call(ctx, "", "Page.getNavigationHistory", nil, nil) != nil {
+		t.letGo()
+	}
 	err := t.attach(ctx)
 	if _, refused := errors.AsType[chrome.Refusal](err); refused && stepOff {
 		_, err = t.load(ctx, "about:blank")
@@ -100,7 +104,17 @@ func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
 	if browserPage(target) {
 		return t.load(ctx, target)
 	}
-	if err := t.attachToLeave(ctx, strings.Contains(target, ":")); err != nil {
+	err := t.attachToLeave(ctx, strings.Contains(target, ":"))
+	_, refused := errors.AsType[chrome.Refusal](err)
+	steps := map[string]int{"back": -1, "forward": 1}[target]
+	switch {
+	case refused && target == "back":
+		// The extension API's Back passes over pages that no person has touched. Stepping off adds an entry instead.
+		steps, err = -2, t.attachToLeave(ctx, true)
+	case refused && !strings.Contains(target, ":"):
+		return t.load(ctx, target)
+	}
+	if err != nil {
 		return Effects{}, err
 	}
 	return t.observe(ctx, func(ctx context.Context) error {
@@ -108,7 +122,7 @@ func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
 		case "reload":
 			return t.startNavigation(ctx, "Page.reload", nil)
 		case "back", "forward":
-			return t.traverse(ctx, target)
+			return t.traverse(ctx, target, steps)
 		default:
 			return t.goTo(ctx, target)
 		}
@@ -144,7 +158,7 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 	return nil
 }
 
-func (t *Tab) traverse(ctx context.Context, direction string) error {
+func (t *Tab) traverse(ctx context.Context, direction string, steps int) error {
 	var history struct {
 		CurrentIndex int
 		Entries      []struct{ ID int }
@@ -152,10 +166,7 @@ func (t *Tab) traverse(ctx context.Context, direction string) error {
 	if err := t.call(ctx, "", "Page.getNavigationHistory", nil, &history); err != nil {
 		return err
 	}
-	i := history.CurrentIndex + 1
-	if direction == "back" {
-		i -= 2
-	}
+	i := history.CurrentIndex + steps
 	if i < 0 || i >= len(history.Entries) {
 		return fmt.Errorf("there is no page to go %s to", direction)
 	}
@@ -176,7 +187,12 @@ func (t *Tab) startNavigation(ctx context.Context, method string, params object)
 func (t *Tab) load(ctx context.Context, url string) (Effects, error) {
 	t.update(func() { t.interrupt = func(error) {} }) // losing the debugger is expected
 	before, _ := t.describe(ctx)                      // if the tab has gone, the next call says so
-	if err := t.pool.link.Call(ctx, nil, "tabs.update", t.id, object{"url": url}); err != nil {
+	call, args := "tabs.update", []any{t.id, object{"url": url}}
+	step, isStep := map[string]string{"forward": "tabs.goForward", "reload": "tabs.reload"}[url]
+	if isStep {
+		call, args = step, args[:1]
+	}
+	if err := t.pool.link.Call(ctx, nil, call, args...); err != nil {
 		return Effects{}, &NavigationError{url, err.Error()}
 	}
 	var tab chrome.Tab
@@ -187,7 +203,7 @@ func (t *Tab) load(ctx context.Context, url string) (Effects, error) {
 	if effects := (Effects{Dialog: t.Dialog()}); effects.Dialog != nil {
 		return effects, err
 	}
-	if err == nil && arrived && tab.URL == before.URL && !strings.HasPrefix(tab.URL, url) {
+	if err == nil && arrived && !isStep && tab.URL == before.URL && !strings.HasPrefix(tab.URL, url) {
 		err = &NavigationError{url, "the browser stayed where it was"}
 	}
 	return Effects{URL: tab.Address(), StillLoading: !arrived}, err

@@ -14,6 +14,8 @@ import (
 const (
 	maxPostData = 64 << 10
 	maxEarly    = 50
+	// blockedByClient is the failure of a request that an extension, such as an ad blocker, has stopped.
+	blockedByClient = "net::ERR_BLOCKED_BY_CLIENT"
 )
 
 // Response is what a server answered. Timing holds milliseconds after its requestTime, which is in seconds.
@@ -46,6 +48,8 @@ type Request struct {
 type networkLog struct {
 	lastID   int
 	requests []*Request
+	// stopped holds the browser's ids of the last requests that a mock aborted.
+	stopped []string
 	// early holds headers whose request has not been announced yet.
 	early []wireHeaders
 	// active is when a request last began or ended.
@@ -83,7 +87,8 @@ func (n *networkLog) failures(id int) (lines []string) {
 			outcome = fmt.Sprint(r.Response.Status)
 		}
 		url, _, _ := strings.Cut(r.URL, "?")
-		if outcome != "" && outcome != "net::ERR_ABORTED" && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
+		wanted := outcome == "net::ERR_ABORTED" || strings.HasPrefix(outcome, blockedByClient) || slices.Contains(n.stopped, r.browserID)
+		if outcome != "" && !wanted && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
 			lines = append(lines, fmt.Sprintf("%s %s (%s)", r.Method, Clip(url, 300), outcome))
 		}
 	}
@@ -140,11 +145,11 @@ func (n *networkLog) placeWireHeaders() {
 }
 
 type networkEvent struct {
-	RequestID, LoaderID, FrameID, Type, ErrorText string
-	Timestamp, WallTime, EncodedDataLength        float64
-	RedirectHasExtraInfo                          bool
-	Headers                                       map[string]string
-	Request                                       struct {
+	RequestID, NetworkID, LoaderID, FrameID, Type, ErrorText string
+	Timestamp, WallTime, EncodedDataLength                   float64
+	RedirectHasExtraInfo                                     bool
+	Headers                                                  map[string]string
+	Request                                                  struct {
 		URL, Method, PostData string
 		Headers               map[string]string
 	}

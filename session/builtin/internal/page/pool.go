@@ -92,11 +92,7 @@ func (p *Pool) Handle(event chrome.Event) {
 		var reason string
 		event.Decode(&source, &reason)
 		if t := p.find(source.TabID); t != nil {
-			t.detached(errDetached)
-			// A watcher's read would attach again, and so undo the Cancel that a person has pressed.
-			if reason != "canceled_by_user" {
-				t.update(func() { t.announce(ContentChanged) })
-			}
+			t.cutOff(reason)
 		}
 	case "webNavigation.onCreatedNavigationTarget":
 		event.Decode(&source)
@@ -117,6 +113,10 @@ func (p *Pool) Handle(event chrome.Event) {
 		if t := p.find(source.TabID); t != nil && change.GroupID != nil && int64(*change.GroupID) != t.group.Load() {
 			go p.releaseIfMoved(t)
 		}
+	case "tabs.onReplaced": // a discarded tab gets a new id
+		var now int
+		event.Decode(&now, &source.TabID)
+		p.Release(source.TabID)
 	case "tabs.onRemoved":
 		event.Decode(&source.TabID)
 		p.Release(source.TabID)

@@ -39,6 +39,9 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		if err != nil {
 			return "", err
 		}
+		if err := t.listen(ctx); err != nil { // only then is the frame's own world known
+			return "", err
+		}
 		session, params["contextId"] = doc.session, peek(t, func() int { return t.worlds[doc.frameID] })
 	}
 	top, noAgent := t.top(ctx)

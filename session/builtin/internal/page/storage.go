@@ -34,6 +34,7 @@ func (t *Tab) Storage(ctx context.Context, area string) (items []Item, err error
 
 // ChangeStorage does "set" or "delete" to an item, or "clear" to its area.
 func (t *Tab) ChangeStorage(ctx context.Context, area, action string, item Item) error {
+	t.acted = true
 	if area != "cookies" {
 		return t.askTop(ctx, nil, "writeStorage", area, action, item.Name, item.Value)
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -17,6 +18,9 @@ const attachLimit = 10 * time.Second
 var (
 	errLeft     = errors.New("the tab was closed, or left the group")
 	errDetached = errors.New("the browser ended cic's control of the tab; the next call takes it up again")
+	errCutOff   = errors.New("the browser ended cic's control of the tab, as it does when a password manager adds a frame; the next call takes it up again")
+	errFlooded  = errors.New("the page wrote more to its console than can be passed on, so cic stopped listening; the next call takes the tab up again")
+	errPrinting = errors.New("the page waits for the browser's print dialog, which only a person can answer; navigating closes it, and save_pdf prints without it")
 	errCrashed  = errors.New("the page has crashed; reload it or go elsewhere")
 	errSilent   = errors.New("the page does not answer: it is busy, or shows a dialog that opened before cic attached")
 )
@@ -34,8 +38,10 @@ func (d *Dialog) Error() string {
 
 // Tab drives one tab. Methods that take a context are called inside Do or Act, unless they say otherwise.
 type Tab struct {
-	pool       *Pool
-	id         int
+	pool *Pool
+	id   int
+	// secret lets an agent pass its refs on to the next.
+	secret     string
 	group      atomic.Int64
 	groupTitle atomic.Pointer[string]
 	// stream is set while the tab draws frames for a reader.
@@ -74,6 +80,15 @@ type Tab struct {
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document
+	// orphans are the documents of the last attachment, until the next has taken over their refs.
+	orphans map[string]*document
+	// muted says that the console is not listened to, because the page has flooded it.
+	muted bool
+	// printing says that the page waits for the browser's print dialog.
+	printing, savingPDF bool
+	printStarted        time.Time
+	// blanked says that another extension's frame was emptied, which no reply has told yet.
+	blanked bool
 	// worlds maps a frame to the context in which the page's own scripts run.
 	worlds  map[string]int
 	main    mainFrame
@@ -81,30 +96,21 @@ type Tab struct {
 	console []ConsoleMessage
 	// heardUntil is when the last attachment ended. The page repeats its messages to the next.
 	heardUntil time.Time
-	network    networkLog
-	mocks      []*Mock
-	settings   []setting
+	// lastHeard is the time of the last message, which is as far as a flood was listened to.
+	lastHeard time.Time
+	network   networkLog
+	mocks     []*Mock
+	settings  []setting
 }
 
 func newTab(pool *Pool, id, firstRef int) *Tab {
-	t := &Tab{pool: pool, id: id, nextRef: firstRef, turn: make(chan struct{}, 1), changed: make(chan struct{}), interrupt: func(error) {}}
+	t := &Tab{pool: pool, id: id, secret: rand.Text(), nextRef: firstRef, turn: make(chan struct{}, 1), changed: make(chan struct{}), interrupt: func(error) {}}
 	t.forgetPage()
 	return t
 }
 
 // ID is the browser's id for the tab.
 func (t *Tab) ID() int { return t.id }
-
-func (t *Tab) forgetPage() {
-	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
-	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
-	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
-	t.stream.Store(nil)
-	if len(t.console) > 0 {
-		t.heardUntil = time.Now()
-	}
-	t.network.abandon("")
-}
 
 // update changes the tab's state and wakes whoever awaits it.
 func (t *Tab) update(change func()) {
@@ -164,72 +170,6 @@ func (t *Tab) describe(ctx context.Context) (tab chrome.Tab, err error) {
 	return tab, err
 }
 
-func (t *Tab) detached(why error) {
-	t.update(func() {
-		t.forgetPage()
-		t.interrupt(why)
-	})
-	t.pool.showControl(t.id, false)
-}
-
-// attach takes control of the tab. It does not wait for the page, which may be unable to answer.
-func (t *Tab) attach(ctx context.Context) error {
-	if peek(t, func() bool { return t.attached }) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), attachLimit, errSilent)
-	defer cancel()
-	link, target := t.pool.link, object{"tabId": t.id}
-	described := link.Send("tabs.get", t.id)
-	err := link.Call(ctx, nil, "debugger.attach", target, "1.3")
-	if err != nil && strings.Contains(err.Error(), "already attached") {
-		_ = link.Call(ctx, nil, "debugger.detach", target) // if this fails, so does the next
-		err = link.Call(ctx, nil, "debugger.attach", target, "1.3")
-	}
-	if err != nil {
-		return err
-	}
-	t.update(func() {
-		t.attached = true
-		t.prepare("")
-	})
-	tree := t.send("", "Page.getFrameTree", nil)
-	// A hidden tab neither paints nor takes input promptly unless it believes that it has the focus.
-	t.send("", "Emulation.setFocusEmulationEnabled", object{"enabled": true})
-	t.send("", "Page.setWebLifecycleState", object{"state": "active"})
-	t.pool.showControl(t.id, true)
-	var tab chrome.Tab
-	if described.Wait(ctx, &tab) == nil && tab.Discarded {
-		link.Send("tabs.reload", t.id) // as the browser would on showing it
-	}
-	go t.learnMainFrame(tree)
-	return nil
-}
-
-func (t *Tab) learnMainFrame(tree chrome.Pending) {
-	var reply struct{ FrameTree struct{ Frame frame } }
-	if tree.Wait(context.Background(), &reply) == nil {
-		t.update(func() {
-			t.ready = t.attached
-			if t.main.id == "" {
-				t.main.id, t.main.url = reply.FrameTree.Frame.ID, reply.FrameTree.Frame.address()
-			}
-		})
-	}
-}
-
-// prepare turns on events, mocks and emulation in the session of the tab or of a frame.
-func (t *Tab) prepare(session string) {
-	t.send(session, "Page.enable", nil)
-	t.send(session, "Runtime.enable", nil)
-	t.send(session, "Runtime.addBinding", object{"name": changeBinding, "executionContextName": agentWorld})
-	t.send(session, "Network.enable", object{"maxTotalBufferSize": 50 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": maxPostData})
-	t.send(session, "Target.setAutoAttach", object{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
-	for _, s := range t.settings {
-		t.send(session, s.method, s.params)
-	}
-}
-
 // hold waits for the tab's turn, and runs work with a context that a dialog, a crash or a detachment ends.
 func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error {
 	select {
@@ -246,12 +186,16 @@ func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error 
 		return work(ctx)
 	}
 	err := try()
-	if refusal, _ := errors.AsType[chrome.Refusal](err); strings.HasPrefix(string(refusal), "Debugger is not attached") {
+	refusal, _ := errors.AsType[chrome.Refusal](err)
+	switch {
+	case t.acted:
 		// Work that has sent input is not repeated, since only its last command is known to have been refused.
-		t.detached(errDetached)
-		if t.acted {
-			return errDetached
+		if strings.HasPrefix(string(refusal), "Debugger is not attached") {
+			t.detached(errDetached)
+			return fmt.Errorf("the browser ended cic's control of the tab, and the call %w", ErrUncertain)
 		}
+	case lostControl(refusal), errors.Is(err, errCutOff), errors.Is(err, errFlooded):
+		t.letGo()
 		return try()
 	}
 	return err
@@ -262,13 +206,15 @@ func (t *Tab) usable(ctx context.Context) error {
 	if err := t.attach(ctx); err != nil {
 		return err
 	}
-	answers := t.await(ctx, attachLimit, func() bool { return t.ready || t.crashed || t.dialog != nil })
+	answers := t.await(ctx, attachLimit, func() bool { return t.ready || t.crashed || t.dialog != nil || t.printing })
 	return peek(t, func() error {
 		switch {
 		case t.dialog != nil:
 			return t.dialog
 		case t.crashed:
 			return errCrashed
+		case t.printing:
+			return errPrinting
 		case ctx.Err() == nil && !answers:
 			return errSilent
 		}
@@ -282,6 +228,7 @@ func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
 		if err := t.usable(ctx); err != nil {
 			return err
 		}
+		t.adoptOrphans(ctx)
 		t.keepPainting()
 		return work(ctx)
 	})
@@ -289,10 +236,15 @@ func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
 
 // StartLogs starts recording the console and the network, if that has not begun. It is called outside Do.
 func (t *Tab) StartLogs(ctx context.Context) error {
-	if peek(t, func() bool { return t.attached }) {
+	if peek(t, func() bool { return t.attached && !t.muted }) {
 		return nil
 	}
-	return t.hold(ctx, t.usable)
+	return t.hold(ctx, func(ctx context.Context) error {
+		if err := t.usable(ctx); err != nil {
+			return err
+		}
+		return t.listen(ctx)
+	})
 }
 
 // Dialog returns the open dialog, or nil. It may be called at any time.

@@ -105,6 +105,9 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	steps := make([]step, len(a.Actions))
 	failed := func(i, completed int, err error) error {
 		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
+		if completed > 0 && errors.Is(err, page.ErrNotBegun) {
+			err = errors.New(err.Error()) // that holds for the step, and not for the batch
+		}
 		return fmt.Errorf("actions[%d] (%s) failed: %w (%d completed, %d remaining)", i, steps[i].label, err, completed, len(steps)-completed-1)
 	}
 	for i, action := range a.Actions {

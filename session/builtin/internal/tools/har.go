@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"strings"
 	"time"
@@ -63,7 +64,7 @@ func harEntry(r page.Request, body page.Body, m mask.Masker) chrome.Object {
 		return chrome.Object{"httpVersion": r.Response.Protocol, "headers": headersOf(headers, m), "cookies": []harPair{}, "headersSize": -1, "bodySize": bodySize}
 	}
 	request, response := message(r.Headers, len(r.PostData)), message(r.Response.Headers, -1)
-	request["method"], request["url"], request["queryString"] = r.Method, address, query
+	request["method"], request["url"], request["queryString"] = r.Method, asURI(address), query
 	if r.PostData != "" {
 		request["postData"] = chrome.Object{"mimeType": r.Headers["content-type"], "text": m.Text(r.PostData)}
 	}
@@ -76,10 +77,30 @@ func harEntry(r page.Request, body page.Body, m mask.Masker) chrome.Object {
 	response["status"], response["statusText"], response["content"] = r.Response.Status, r.Response.StatusText, content
 	response["redirectURL"], response["_transferSize"], response["_error"] = m.Text(r.Response.Headers["location"]), r.Size, r.Failure
 	timings := timingsOf(r)
-	return chrome.Object{
+	entry := chrome.Object{
 		"startedDateTime": r.Started, "time": timings.total(), "timings": timings, "request": request, "response": response,
-		"cache": chrome.Object{}, "serverIPAddress": r.Response.RemoteIPAddress, "_resourceType": strings.ToLower(r.Type),
+		"cache": chrome.Object{}, "_resourceType": strings.ToLower(r.Type),
 	}
+	if server := strings.Trim(r.Response.RemoteIPAddress, "[]"); server != "" {
+		entry["serverIPAddress"] = server
+	}
+	return entry
+}
+
+// asURI escapes what a browser leaves in a URL and the standard for URIs does not allow, such as the brackets of a mask.
+func asURI(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	host := strings.IndexAny(rest+"/", "/?#")
+	var escaped strings.Builder
+	for i, b := range []byte(rest[host:]) {
+		_, badEscape := url.PathUnescape(rest[host+i : min(host+i+3, len(rest))])
+		if b <= ' ' || b > '~' || strings.IndexByte("\"<>[\\]^`{|}", b) >= 0 || b == '%' && badEscape != nil {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return strings.TrimSuffix(scheme+"://"+rest[:host]+escaped.String(), "://")
 }
 
 type harArgs struct {

@@ -168,7 +168,13 @@ func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
 		case body.Base64:
 			section("Response body (base64)", cut(body.Text, a.MaxChars, false))
 		default:
-			section("Response body", cut(m.Text(body.Text), a.MaxChars, false))
+			// Masking is slow, so only what is kept is masked. It also hides a value that the cut leaves unfinished.
+			kept, note := cut(body.Text, a.MaxChars, false), ""
+			if kept != body.Text {
+				end := strings.LastIndexByte(kept, '\n')
+				kept, note = kept[:end], kept[end:]
+			}
+			section("Response body", m.Text(kept)+note)
 		}
 		c.say("%s", text.String())
 		return nil

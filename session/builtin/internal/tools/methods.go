@@ -32,7 +32,7 @@ func cockpitMethods() []*tool {
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
 	load()
-	abilities := []string{"builtin-tools", "hand-tools"}
+	abilities := []string{"builtin-tools", "hand-tools", "kept-replies"}
 	for _, method := range catalog.methods {
 		abilities = append(abilities, method.name)
 	}

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,8 @@ type Result struct {
 	Content []part `json:"content"`
 	IsError bool   `json:"isError,omitempty"`
 	Meta    meta   `json:"_meta,omitzero"`
+	// NotBegun says that the call was given up before it had done anything.
+	NotBegun bool `json:"-"`
 	// Tree is the answer to cic/document.
 	Tree *tree.Wire[json.RawMessage] `json:"structuredContent,omitempty"`
 }
@@ -29,7 +32,7 @@ type meta struct {
 	Effects effectsMeta  `json:"cic/effects,omitzero"`
 	// StaleRef says that the call did nothing, because its ref is from an earlier document.
 	StaleRef bool `json:"cic/staleRef,omitempty"`
-	// Outcome is "unknown" for a failure after which the action may have taken effect.
+	// Outcome is "unknown" for a failure after which the action may have taken effect, or "not sent".
 	Outcome string `json:"cic/outcome,omitempty"`
 	// Shown is the size, in CSS pixels, of what a frame shows.
 	Shown *shownMeta `json:"cic/shown,omitempty"`
@@ -85,7 +88,7 @@ func (c *call) fail(err error) {
 	if errors.Is(err, page.ErrUncertain) {
 		c.result.Meta.Outcome = session.Unknown.String()
 	}
-	c.result.IsError = true
+	c.result.IsError, c.result.NotBegun = true, errors.Is(err, page.ErrNotBegun)
 	c.say("%s", sentence(err))
 }
 
@@ -96,6 +99,19 @@ func sentence(err error) string {
 	}
 	first, size := utf8.DecodeRuneInString(err.Error())
 	return string(unicode.ToUpper(first)) + err.Error()[size:]
+}
+
+// addNotes says what a reader of the reply could not tell from it, in a block that leaves the answer bare.
+func (c *call) addNotes(tool string) {
+	if c.tab == nil {
+		return
+	}
+	if c.tab.BlankedAFrame() {
+		c.say("Note: another extension, probably a password manager, had put a frame in the page, which keeps cic out. cic emptied that frame.")
+	}
+	if c.tab.ShowsPDF() && (tool == "read_page" || tool == "get_page_text") {
+		c.say("Note: the tab shows a PDF, whose text the browser gives to no extension. Fetch its URL with javascript_tool, or take a screenshot.")
+	}
 }
 
 func (c *call) addTrailer(ctx context.Context) {
@@ -169,4 +185,17 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Failure is the result of a call that has no result of its own, with the outcome that a client is to report.
+func Failure(outcome session.Outcome, text string) Result {
+	return Result{Content: []part{{Type: "text", Text: &text}}, IsError: true, Meta: meta{Outcome: outcome.String()}}
+}
+
+// Size is about how much memory the result takes.
+func (r Result) Size() (size int) {
+	for _, p := range r.Content {
+		size += len(p.Data) + len(*cmp.Or(p.Text, new(string))) + len(cmp.Or(p.Resource, &resource{}).Blob)
+	}
+	return size
 }

@@ -84,6 +84,7 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 	if err != nil {
 		c.fail(err)
 	} else if !t.choosesBrowser {
+		c.addNotes(name)
 		c.addTrailer(ctx)
 	}
 	return c.result
@@ -100,7 +101,7 @@ func (c *call) run(ctx context.Context, t *tool, work work) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit, tooSlow)
 	defer cancel()
 	err := work(ctx, c)
-	if err != nil && t.impact != reads && errors.Is(context.Cause(ctx), tooSlow) {
+	if err != nil && t.impact != reads && !errors.Is(err, page.ErrNotBegun) && errors.Is(context.Cause(ctx), tooSlow) {
 		return fmt.Errorf("%w, and %w", tooSlow, page.ErrUncertain)
 	}
 	return err
@@ -120,6 +121,8 @@ func (c *call) use(ctx context.Context, tabID int) error {
 	case found:
 		c.info, c.tab = info, c.pages.Tab(info, c.Group)
 		return nil
+	case c.groups.Successor(tabID) != 0:
+		return fmt.Errorf("tab %d no longer exists: the browser unloaded it to save memory, and it is now tab %d", tabID, c.groups.Successor(tabID))
 	case c.link.Call(ctx, nil, "tabs.get", tabID) != nil:
 		return fmt.Errorf("tab %d no longer exists. tabs_context_mcp lists the tabs that can be used", tabID)
 	default:

@@ -10,8 +10,10 @@ const CALLS = {
   "action.setTitle": chrome.action.setTitle,
   "debugger.attach": chrome.debugger.attach,
   "debugger.detach": chrome.debugger.detach,
-  "debugger.sendCommand": chrome.debugger.sendCommand,
+  "debugger.sendCommand": sendCommand,
   "downloads.search": chrome.downloads.search,
+  "frames.blankExtensions": (/** @type {number} */ tabId) =>
+    chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func: blankExtensionFrames, injectImmediately: true }),
   "runtime.reload": chrome.runtime.reload,
   "search.query": chrome.search.query,
   "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
@@ -20,12 +22,14 @@ const CALLS = {
   "tabGroups.update": chrome.tabGroups.update,
   "tabs.create": chrome.tabs.create,
   "tabs.get": chrome.tabs.get,
+  "tabs.goForward": chrome.tabs.goForward,
   "tabs.group": chrome.tabs.group,
   "tabs.move": chrome.tabs.move,
   "tabs.query": chrome.tabs.query,
   "tabs.reload": chrome.tabs.reload,
   "tabs.remove": chrome.tabs.remove,
   "tabs.ungroup": chrome.tabs.ungroup,
+  "tabs.unsplit": (/** @type {number} */ splitViewId) => Reflect.get(chrome.tabs, "unsplit")(splitViewId),
   "tabs.update": chrome.tabs.update,
   "windows.create": chrome.windows.create,
   "windows.getAll": chrome.windows.getAll,
@@ -91,6 +95,72 @@ async function answer(port, { id, call, args }) {
   }
 }
 
+/**
+ * Runs in each frame of a tab. While another extension has a frame there, as a password manager does beside a field,
+ * the browser lets no debugger attach.
+ */
+function blankExtensionFrames() {
+  let blanked = 0;
+  /** @param {Document | ShadowRoot} root */
+  function search(root) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (shadow) search(shadow);
+      if (element instanceof HTMLIFrameElement && element.src.startsWith("chrome-extension:")) {
+        element.src = "about:blank";
+        blanked++;
+      }
+    }
+  }
+  search(document);
+  return blanked;
+}
+
+// Events and replies of all tabs share one queue, so a page that floods its console would hold every tab up. Only
+// detaching stops them at their source. That is done once this many in a row have come this late.
+const FLOOD_LINES = 100;
+const FLOOD_LATE_MS = 50;
+
+/** @type {Map<number | undefined, {late: number, awaited: number}>} */
+const consoles = new Map();
+
+/** @param {number | undefined} tabId */
+function consoleOf(tabId) {
+  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0 });
+  return /** @type {{late: number, awaited: number}} */ (consoles.get(tabId));
+}
+
+/**
+ * @param {chrome.debugger.DebuggerSession} target
+ * @param {string} method
+ * @param {Record<string, unknown> | undefined} params
+ */
+async function sendCommand(target, method, params) {
+  // Detaching would lose the value of a client's own script, and the old lines that a page repeats are always late.
+  const awaited = Number(method === "Runtime.enable" || !!params?.replMode);
+  const state = consoleOf(target.tabId);
+  state.awaited += awaited;
+  try {
+    return await chrome.debugger.sendCommand(target, method, params);
+  } finally {
+    state.awaited -= awaited;
+  }
+}
+
+/**
+ * @param {chrome.debugger.DebuggerSession} source
+ * @param {string} method
+ * @param {object} [params]
+ */
+function stopFlood({ tabId }, method, params = {}) {
+  if (method !== "Runtime.consoleAPICalled") return;
+  const state = consoleOf(tabId);
+  state.late = !state.awaited && Date.now() - Reflect.get(params, "timestamp") > FLOOD_LATE_MS ? state.late + 1 : 0;
+  if (state.late !== FLOOD_LINES || !host) return;
+  void chrome.debugger.detach({ tabId }).catch(() => {}); // it may have been detached since
+  send(host, { event: "debugger.onDetach", args: [{ tabId }, "console_flood"] });
+}
+
 /** No tab stays under control once the host that asked for it is gone. */
 async function letGo() {
   const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);
@@ -135,6 +205,9 @@ async function connect() {
 for (const [event, source] of Object.entries(EVENTS)) {
   source.addListener((...args) => host && send(host, { event, args }));
 }
+
+chrome.debugger.onEvent.addListener(stopFlood);
+chrome.tabs.onRemoved.addListener((tabId) => consoles.delete(tabId));
 
 // The open port keeps the worker alive. Without one the browser stops it, and only these start it again.
 chrome.runtime.onStartup.addListener(connect);

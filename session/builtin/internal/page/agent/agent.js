@@ -5,7 +5,9 @@ function afterQueuedTasks() {
   return matchMedia("(scripting: none)").matches ? undefined : new Promise((resolve) => setTimeout(resolve));
 }
 
-function createAgent() {
+/** @param {string} secret Known to every agent of this tab, and to no page. */
+function createAgent(secret) {
+  takeOver(secret);
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ tree, frames: listFrames },

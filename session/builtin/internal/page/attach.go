@@ -1,0 +1,205 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+func (t *Tab) detached(why error) {
+	t.update(func() {
+		if t.orphans == nil {
+			t.orphans = t.documents
+		}
+		t.forgetPage()
+		t.interrupt(why)
+	})
+	t.pool.showControl(t.id, false)
+}
+
+// attach takes control of the tab. It does not wait for the page, which may be unable to answer.
+func (t *Tab) attach(ctx context.Context) error {
+	if peek(t, func() bool { return t.attached }) {
+		return nil
+	}
+	if t.pool.find(t.id) != t {
+		return errLeft
+	}
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), attachLimit, errSilent)
+	defer cancel()
+	link, target := t.pool.link, object{"tabId": t.id}
+	described := link.Send("tabs.get", t.id)
+	err := link.Call(ctx, nil, "debugger.attach", target, "1.3")
+	if err != nil && strings.Contains(err.Error(), "already attached") {
+		_ = link.Call(ctx, nil, "debugger.detach", target) // if this fails, so does the next
+		err = link.Call(ctx, nil, "debugger.attach", target, "1.3")
+	}
+	if err != nil && strings.Contains(err.Error(), "chrome-extension://") {
+		err = t.attachPastExtensions(ctx, err)
+	}
+	if err != nil && strings.HasPrefix(err.Error(), noAttaching) {
+		return fmt.Errorf("the tab shows a page that no extension may drive, such as the warning of a bad certificate, which only a person can pass; go elsewhere (%w)", err)
+	}
+	if err != nil {
+		return err
+	}
+	t.update(func() {
+		t.attached = true
+		t.prepare("")
+	})
+	tree := t.send("", "Page.getFrameTree", nil)
+	// A hidden tab neither paints nor takes input promptly unless it believes that it has the focus.
+	t.send("", "Emulation.setFocusEmulationEnabled", object{"enabled": true})
+	t.send("", "Page.setWebLifecycleState", object{"state": "active"})
+	t.pool.showControl(t.id, true)
+	var tab chrome.Tab
+	if described.Wait(ctx, &tab) == nil && tab.Discarded {
+		link.Send("tabs.reload", t.id) // as the browser would on showing it
+	}
+	go t.learnMainFrame(tree)
+	return nil
+}
+
+func (t *Tab) learnMainFrame(tree chrome.Pending) {
+	var reply struct{ FrameTree struct{ Frame frame } }
+	if tree.Wait(context.Background(), &reply) == nil {
+		t.update(func() {
+			t.ready = t.attached
+			if t.main.id == "" {
+				top := reply.FrameTree.Frame
+				t.main.id, t.main.url, t.main.mimeType = top.ID, top.address(), top.MimeType
+			}
+		})
+	}
+}
+
+// prepare turns on events, mocks and emulation in the session of the tab or of a frame.
+func (t *Tab) prepare(session string) {
+	t.send(session, "Page.enable", nil)
+	if !t.muted {
+		t.send(session, "Runtime.enable", nil)
+	}
+	t.addBinding(session)
+	t.send(session, "Page.addScriptToEvaluateOnNewDocument", object{"source": printScript, "worldName": agentWorld, "runImmediately": true})
+	t.send(session, "Network.enable", object{"maxTotalBufferSize": 50 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": maxPostData})
+	t.send(session, "Target.setAutoAttach", object{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
+	for _, s := range t.settings {
+		t.send(session, s.method, s.params)
+	}
+}
+
+func (t *Tab) forgetPage() {
+	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
+	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
+	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
+	t.stream.Store(nil)
+	t.printing = false
+	if len(t.console) > 0 {
+		t.heardUntil = time.Now()
+	}
+	t.network.abandon("")
+}
+
+func (t *Tab) addBinding(session string) {
+	t.send(session, "Runtime.addBinding", object{"name": changeBinding, "executionContextName": agentWorld})
+}
+
+// noAttaching begins the browser's refusal on one of its warning pages.
+const noAttaching = "Cannot attach to this target"
+
+// lostControl recognises the refusals after which the tab has to be attached to afresh.
+func lostControl(refusal chrome.Refusal) bool {
+	return slices.ContainsFunc([]string{"Debugger is not attached", "Detached while", noAttaching, "Cannot access a chrome-extension://"},
+		func(start string) bool { return strings.HasPrefix(string(refusal), start) })
+}
+
+// letGo detaches, without ending the call whose turn it is.
+func (t *Tab) letGo() {
+	t.pool.link.Send("debugger.detach", object{"tabId": t.id})
+	t.update(func() { t.interrupt = func(error) {} })
+	t.detached(errDetached)
+}
+
+// attachPastExtensions empties the frames of other extensions, which keep the debugger out of the whole tab.
+func (t *Tab) attachPastExtensions(ctx context.Context, refused error) error {
+	_, _ = poll(ctx, startLimit, func() (bool, error) { // the last refusal is the one to tell
+		var frames []struct{ Result int }
+		if err := t.pool.link.Call(ctx, &frames, "frames.blankExtensions", t.id); err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(frames, func(frame struct{ Result int }) bool { return frame.Result > 0 }) {
+			t.update(func() { t.blanked = true })
+		}
+		refused = t.pool.link.Call(ctx, nil, "debugger.attach", object{"tabId": t.id}, "1.3")
+		return refused == nil, nil
+	})
+	return refused
+}
+
+// BlankedAFrame reports, once, that another extension's frame had to be emptied. It may be called at any time.
+func (t *Tab) BlankedAFrame() (blanked bool) {
+	t.update(func() { blanked, t.blanked = t.blanked, false })
+	return blanked
+}
+
+// adoptOrphans puts an agent into each document of the last attachment, which takes over the refs given out there.
+func (t *Tab) adoptOrphans(ctx context.Context) {
+	orphans := peek(t, func() []*document { return slices.Collect(maps.Values(t.orphans)) })
+	if orphans == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	for _, doc := range orphans {
+		_, _ = t.enter(ctx, doc.frameID, doc.owner) // a document that has gone has no refs to keep
+	}
+	t.update(func() {
+		if t.attached {
+			t.orphans = nil
+		}
+	})
+}
+
+// cutOff takes in the browser's word that it has detached, and why.
+func (t *Tab) cutOff(reason string) {
+	switch reason {
+	case "canceled_by_user":
+		t.detached(errDetached)
+		return // a watcher's read would attach again, and so undo the Cancel that a person has pressed
+	case "console_flood":
+		t.detached(errFlooded)
+		t.update(func() {
+			t.muted = true
+			t.console = append(withRoom(t.console, MaxLogEntries), ConsoleMessage{Time: time.Now(), Level: "WARNING", Text: "cic: the page flooded its console, and lines are missing here"})
+		})
+		// Mocks and emulation last only while the debugger is attached.
+		go func() { _ = t.hold(context.Background(), t.attach) }()
+	default:
+		t.detached(errCutOff)
+	}
+	t.update(func() { t.announce(ContentChanged) })
+}
+
+// listen turns the console on again after a flood. The page then repeats its last lines.
+func (t *Tab) listen(ctx context.Context) error {
+	var enabling burst
+	t.update(func() { enabling = t.unmute() })
+	return enabling.wait(ctx)
+}
+
+// unmute is called with the tab's state locked.
+func (t *Tab) unmute() (enabling burst) {
+	if t.muted {
+		t.heardUntil = t.lastHeard
+		for _, session := range t.allSessions() {
+			enabling = append(enabling, t.send(session, "Runtime.enable", nil))
+		}
+	}
+	t.muted = false
+	return enabling
+}

@@ -1,0 +1,90 @@
+//go:build unix
+
+package builtin
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"cic/session/browser"
+)
+
+func TestACertificateWarningCanBeLeft(t *testing.T) {
+	t.Parallel()
+	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	s := serve(t, map[string]string{"/": "Home"})
+	c := open(t, s.url)
+	for _, way := range []string{"back", s.url} {
+		c.fails("navigate", args{"url": untrusted.URL}, "ERR_CERT")
+		eventually(t, "the warning is named", func() bool { return strings.Contains(c.try("get_page_text", nil).text(), "only a person can pass") })
+		c.do("navigate", args{"url": way})
+		c.do("wait_for", args{"text": "Home"})
+	}
+}
+
+func TestAConsoleFloodIsCutOffAndTheTabKeepsItsRefs(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"/": `<button onclick="this.textContent = 'Pressed'">Press</button><script>
+function flood() { for (let i = 0; i < 20000; i++) console.log('line', i); fetch('/', {method: 'POST', body: 'flooded'}) }</script>`})
+	k := open(t, s.url).cockpit()
+	ref := k.ref("Press")
+	k.try("wait_for", args{"expression": "setTimeout(flood, 100)"})
+	eventually(t, "the flood is over", func() bool { return s.posted() == "flooded" })
+	k.do("computer", args{"action": "left_click", "ref": ref})
+	k.watch().silently("document.body.append('more')")
+	k.await(browser.PageChanged)
+	k.do("get_page_text", nil, "Pressed")
+	k.do("read_console_messages", args{"pattern": "line 19999"}, "line 19999")
+}
+
+func TestAPDFSaysWhyItHasNoText(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"/": "Text"})
+	c := open(t, s.url)
+	pdf := c.try("save_pdf", nil).Content[1].Resource.Blob
+	s.HandleFunc("/a.pdf", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(pdf) })
+	c.do("navigate", args{"url": s.url + "/a.pdf"})
+	c.do("get_page_text", nil, "shows a PDF")
+}
+
+func TestRequestsThatWereStoppedOnPurposeOrCutAreToldRightly(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"/": `<button onclick="fetch('/ad').catch(() => {}); fetch('/missing')">Load</button>`})
+	s.HandleFunc("/long", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"password":"%s"}`, strings.Repeat("hunter2 ", 1000))
+	})
+	c := open(t, s.url)
+	c.do("mock_requests", args{"action": "abort", "url": "*/ad"})
+	c.lacks(c.click("Load"), "/ad")
+	c.js("await (await fetch('/long?token=abc&q=a|b%zz')).text(), 0")
+	id := c.match(c.do("read_network_requests", args{"urlPattern": "/long"}), `id: (\d+)`)
+	c.lacks(c.do("network_request", args{"requestId": id, "max_chars": 100}, "[masked]\n[output truncated"), "hunter2")
+
+	var har struct {
+		Log struct {
+			Entries []struct {
+				ServerIPAddress *string
+				Request         struct{ URL string }
+			}
+		}
+	}
+	check(t, json.Unmarshal(c.try("export_har", nil).Content[1].Resource.Blob, &har))
+	urls := ""
+	for _, entry := range har.Log.Entries {
+		urls += entry.Request.URL + "\n"
+		if address := entry.ServerIPAddress; address != nil && net.ParseIP(*address) == nil {
+			t.Errorf("%s came from %q", entry.Request.URL, *address)
+		}
+	}
+	c.holds(urls, s.url+"/ad\n", s.url+"/long?token=%5Bmasked%5D&q=a%7Cb%25zz\n")
+}
