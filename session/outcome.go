@@ -15,7 +15,7 @@ const (
 	ToolError
 	// Unknown means that the request was written and no usable reply came, so the browser may have acted.
 	Unknown
-	// NotSent means that the request was never written. No other outcome is safe to retry.
+	// NotSent means that the request was never written, or is known to have done nothing. No other outcome is safe to retry.
 	NotSent
 )
 

@@ -63,9 +63,10 @@ type Watcher struct {
 	pushed bool
 	// changed wakes run, which tells the bridge what to watch.
 	changed chan struct{}
-	lost    atomic.Bool
-	tab     atomic.Int64
-	done    chan struct{}
+	// lost says that the bridge has forgotten the subscription, and moved that Page has been given another tab.
+	lost, moved atomic.Bool
+	tab         atomic.Int64
+	done        chan struct{}
 
 	notifying sync.Mutex
 	notify    func(Notice)
@@ -91,8 +92,10 @@ func (b *Browser) Watch(ctx context.Context, notify func(Notice)) *Watcher {
 
 // Page watches one tab's page in place of the last, or with 0 none. PageChanged follows, for the first read.
 func (w *Watcher) Page(tab int64) {
-	w.tab.Store(tab)
-	w.wake()
+	if w.tab.Swap(tab) != tab {
+		w.moved.Store(true)
+		w.wake()
+	}
 }
 
 // Wait returns once the watcher's context has ended and notify will not be called again.
@@ -169,8 +172,9 @@ func (w *Watcher) tell(told *watching) (err error) {
 		told.subscribed = err == nil
 		w.send(TabsChanged, 0)
 	}
+	moved := w.moved.Swap(false) // perhaps there and back
 	tab := w.tab.Load()
-	if tab == told.tab {
+	if tab == told.tab && !moved {
 		return err
 	}
 	action := Action{Verb: watchPage, Tab: tab}

@@ -141,6 +141,7 @@ func TestTheUsersOwnBrowsers(t *testing.T) {
 	user.awaitBadge("1")
 
 	usersTabsStayTheirs(t, user, c, s.url)
+	usersFileChoosersStayTheirs(t, user, c)
 	c = recovers(t, user, c, cfg)
 	survivesACrash(t, user, c, s.other)
 	chooseBetweenBrowsers(t, cfg, c, startUsersBrowser(t, cfg, products[1].UserData))
@@ -181,6 +182,20 @@ func usersTabsStayTheirs(t *testing.T, user *usersBrowser, c *client, url string
 	user.awaitBadge("1")
 	c.fails("get_page_text", nil, "not in the same group")
 	c.tab = ours
+}
+
+// A browser without a window cancels each file chooser that gets through to it, which the page can tell.
+func usersFileChoosersStayTheirs(t *testing.T, user *usersBrowser, c *client) {
+	c.js("var shown = false, picker = Object.assign(document.createElement('input'), {type: 'file', oncancel: () => shown = true}); history.replaceState(0, '', '/picker')")
+	var attached struct{ SessionID string }
+	user.call("", "Target.attachToTarget", args{"targetId": user.target(c.js("location.href")), "flatten": true}, &attached)
+	eventually(t, "a chooser of the user's own gets through", func() bool {
+		var evaluated struct{ Result struct{ Value bool } }
+		user.call(attached.SessionID, "Runtime.evaluate", args{"expression": "shown || (picker.click(), false)", "userGesture": true}, &evaluated)
+		return evaluated.Result.Value
+	})
+	user.call("", "Target.detachFromTarget", args{"sessionId": attached.SessionID}, nil)
+	c.js("history.replaceState(0, '', '/')")
 }
 
 func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {

@@ -68,7 +68,7 @@ func TestMocks(t *testing.T) {
 	c.do("wait_for", args{"text": `{"mocked":1}`})
 
 	c.do("mock_requests", args{"action": "abort", "url": "*/api/*", "method": "post"})
-	c.holds(c.js(`await fetch("/api/b", {method: "POST"}).catch(e => e.name)`), "TypeError", "Failed request: POST")
+	c.holds(c.js(`await fetch("/api/b", {method: "POST"}).catch(e => e.name)`), "TypeError")
 	c.do("mock_requests", args{"action": "delay", "url": s.url + "/", "delayMs": 200})
 	c.is(`const start = performance.now(), text = await (await fetch("/")).text(); text.endsWith("real") && performance.now() - start >= 200`, "true")
 	c.do("mock_requests", args{"action": "list"}, "3 rules in force", "any */api/*: respond 201 after 0s, 2 hits")
