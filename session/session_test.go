@@ -284,9 +284,10 @@ func pipeServer(t *testing.T) (*Session, <-chan incoming, io.Writer) {
 		for lines := bufio.NewScanner(theirs); lines.Scan(); {
 			var in incoming
 			_ = json.Unmarshal(lines.Bytes(), &in)
-			if in.Method == "initialize" {
+			switch in.Method {
+			case "initialize":
 				_, _ = io.WriteString(theirs, reply(in.ID, greeting))
-			} else if in.Method == "tools/call" {
+			case "tools/call":
 				calls <- in
 			}
 		}

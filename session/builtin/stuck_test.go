@@ -88,3 +88,10 @@ func TestRequestsThatWereStoppedOnPurposeOrCutAreToldRightly(t *testing.T) {
 	}
 	c.holds(urls, s.url+"/ad\n", s.url+"/long?token=%5Bmasked%5D&q=a%7Cb%25zz\n")
 }
+
+func TestAClickThatLogsMuchIsNotCutShort(t *testing.T) {
+	t.Parallel()
+	c := show(t, `<button onclick="for (let i = 0; i < 500; i++) console.log('line', i)">Talk</button>`)
+	c.lacks(c.click("Talk"), "stopped listening")
+	c.do("read_console_messages", args{"limit": 1}, "Found 500 console messages")
+}

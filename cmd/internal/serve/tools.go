@@ -78,7 +78,7 @@ func (s *server) callTool(ctx context.Context, call session.Call) (json.RawMessa
 			return nil, notOffered(call.Tool)
 		}
 		if err := checkSteps(call.Args, offered, 0); err != nil {
-			return textResult("No step was run. "+err.Error(), true), nil
+			return textResult("No step was run. "+err.Error(), true), nil //nolint:nilerr // a model is told in the result
 		}
 	}
 	return s.answer(s.upstream.call(ctx, call)), nil

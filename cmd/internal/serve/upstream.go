@@ -99,7 +99,8 @@ func (u *upstream) call(ctx context.Context, call session.Call) (*session.Result
 			u.passOn(session.Notice{Kind: "reset"})
 		}()
 	}
-	if session.OutcomeOf(err) == session.Unknown && !(browser.OnlyReads(call) && errors.Is(err, context.Canceled)) {
+	cancelledRead := browser.OnlyReads(call) && errors.Is(err, context.Canceled)
+	if session.OutcomeOf(err) == session.Unknown && !cancelledRead {
 		u.close()
 	}
 	return result, err

@@ -120,14 +120,19 @@ function blankExtensionFrames() {
 // detaching stops them at their source. That is done once this many in a row have come this late.
 const FLOOD_LINES = 100;
 const FLOOD_LATE_MS = 50;
+// Detaching cuts a click or a navigation short, so for a while after one, a page that is merely talkative is let be.
+const FLOOD_LINES_AFTER_ACTION = 1200;
+const ACTION_MS = 2000;
 
-/** @type {Map<number | undefined, {late: number, awaited: number}>} */
+/** @typedef {{late: number, awaited: number, actedAt: number}} ConsoleState */
+
+/** @type {Map<number | undefined, ConsoleState>} */
 const consoles = new Map();
 
 /** @param {number | undefined} tabId */
 function consoleOf(tabId) {
-  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0 });
-  return /** @type {{late: number, awaited: number}} */ (consoles.get(tabId));
+  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0, actedAt: 0 });
+  return /** @type {ConsoleState} */ (consoles.get(tabId));
 }
 
 /**
@@ -140,10 +145,13 @@ async function sendCommand(target, method, params) {
   const awaited = Number(method === "Runtime.enable" || !!params?.replMode);
   const state = consoleOf(target.tabId);
   state.awaited += awaited;
+  if (/^Input\.|^Page\.(navigate|reload)/.test(method)) state.actedAt = Date.now();
+  else if (params?.replMode) state.actedAt = 0; // a later call shows that the action is over
   try {
     return await chrome.debugger.sendCommand(target, method, params);
   } finally {
     state.awaited -= awaited;
+    if (method === "Runtime.enable") state.late = 0;
   }
 }
 
@@ -155,8 +163,10 @@ async function sendCommand(target, method, params) {
 function stopFlood({ tabId }, method, params = {}) {
   if (method !== "Runtime.consoleAPICalled") return;
   const state = consoleOf(tabId);
-  state.late = !state.awaited && Date.now() - Reflect.get(params, "timestamp") > FLOOD_LATE_MS ? state.late + 1 : 0;
-  if (state.late !== FLOOD_LINES || !host) return;
+  const writtenAt = Reflect.get(params, "timestamp");
+  state.late = !state.awaited && Date.now() - writtenAt > FLOOD_LATE_MS ? state.late + 1 : Math.min(0, state.late);
+  if (state.late < (writtenAt - state.actedAt < ACTION_MS ? FLOOD_LINES_AFTER_ACTION : FLOOD_LINES) || !host) return;
+  state.late = -Infinity; // lines that are already on their way must not end the next attachment too
   void chrome.debugger.detach({ tabId }).catch(() => {}); // it may have been detached since
   send(host, { event: "debugger.onDetach", args: [{ tabId }, "console_flood"] });
 }
