@@ -61,7 +61,7 @@ c</textarea><input id=mail type=email value=a@b.example><input id=secret type=pa
 		t.Errorf("reading a password gave %v", err)
 	}
 	k.do("form_input", args{"ref": k.byID("covered"), "value": "under"})
-	k.do("form_input", args{"ref": k.byID("box"), "value": "drop 2"})
+	k.do("form_input", args{"ref": k.byID("box"), "value": "drop 2"}, `(previous: "select 1")`)
 	k.edit(k.byID("box"), "2", "22")
 	k.edit(k.bySelector("body[onload]"), "Old", "New")
 	k.is("[covered.value, box.textContent, frames[0].document.body.innerHTML.replace('&nbsp;', ' ')].join()", "under,drop 22,New <b>bold</b>")

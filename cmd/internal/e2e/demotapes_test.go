@@ -115,7 +115,8 @@ func looped(cast string, seconds float64) string {
 		for line := range strings.Lines(events) {
 			time, rest, _ := strings.Cut(line[1:], ",")
 			offset, _ := json.Number(time).Float64()
-			if at = min(seconds, start+offset); at < seconds {
+			at = min(seconds, start+offset)
+			if at < seconds {
 				fmt.Fprintf(out, "[%f,%s", at, rest)
 			}
 		}

@@ -28,7 +28,7 @@ func actingTools() []*tool {
 		define("form_input", acts, (*call).formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their values or labels. Replacing all of a rich text loses its formatting; previous keeps it."),
 		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not, or in the file chooser that a button opens."),
 		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
-		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open."),
+		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open. Only a person can answer the print dialog."),
 	}
 }
 
@@ -76,6 +76,8 @@ func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (stri
 			return fmt.Sprintf("Edited the text, but the page made this of it: %q", page.Clip(now, maxEcho)), err
 		}
 		return "Edited the text", err
+	case field.Editor == "code" || field.Editor == "context":
+		field.Value, _ = c.tab.EditorText(ctx, field) // the element itself shows only a part; if this fails, so does Fill
 	}
 	now, err := c.tab.Fill(ctx, field, value)
 	switch {

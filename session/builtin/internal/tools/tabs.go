@@ -18,7 +18,7 @@ func tabTools() []*tool {
 			"List the tabs of your group, which are the only ones that other tools accept. It only reads, unless createIfEmpty opens a tab."),
 		define("tabs_create_mcp", adjusts, (*call).createTab, "Open a blank background tab in your group. The group is made if there is none."),
 		define("tabs_close_mcp", acts, (*call).closeTab, "Close a tab of your group."),
-		define("navigate", acts, (*call).navigate, "Load a URL, go back or forward, or reload. It returns once the document can be read, and fails if it could not be loaded."),
+		define("navigate", acts, (*call).navigate, "Load a URL, go back or forward, or reload. It returns once the document can be read, and fails if it could not be loaded. Only a person can pass a certificate warning."),
 		define("resize_window", adjusts, (*call).resizeWindow, "Resize the window that holds the tab. To size one page alone, use emulate."),
 	}
 }
