@@ -42,9 +42,21 @@ func (l *lifter) children(depth int) (nodes []*dom.Node) {
 		l.rest = l.rest[1:]
 		n, children := l.node(e), l.children(e.Depth)
 		l.adopt(n, l.weave(n, children))
+		// A field shows its name, so the label that gave it need not.
+		if last := len(nodes) - 1; last >= 0 && labels(nodes[last], n) {
+			nodes = nodes[:last]
+		} else if last >= 0 && labels(n, nodes[last]) {
+			continue
+		}
 		nodes = append(nodes, n)
 	}
 	return nodes
+}
+
+func labels(text, field *dom.Node) bool {
+	isField := field.Tag == "input" || field.Tag == "select"
+	onlyText := len(text.Children) == 1 && text.Children[0].Tag == "" && text.Level == 0 && !tree.Interactive(text.Role)
+	return isField && onlyText && text.Name == field.Name && text.Name != field.Placeholder
 }
 
 func (l *lifter) node(e Element) *dom.Node {
@@ -58,6 +70,8 @@ func (l *lifter) node(e Element) *dom.Node {
 		n.Options = append(n.Options, dom.Option{Label: option.Label, Value: option.Value, Selected: option.Selected})
 	}
 	switch {
+	case e.Type == "file":
+		n.Tag, n.Style = "input", l.style("block")
 	case e.Options != nil:
 		n.Tag = "select"
 	case e.Role == "heading":
@@ -101,8 +115,8 @@ func markupOf(role string) (tag, display string) {
 		return "ul", "block"
 	case "listitem":
 		return "li", "list-item"
-	case "textbox", "searchbox", "spinbutton", "slider", "combobox":
-		return "input", "inline"
+	case "textbox", "searchbox", "spinbutton", "slider", "combobox", "checkbox", "radio", "switch":
+		return "input", "block"
 	case "image", "img":
 		return "img", "inline"
 	case "link":
@@ -113,7 +127,7 @@ func markupOf(role string) (tag, display string) {
 		return "em", "inline"
 	case "deletion":
 		return "del", "inline"
-	case "text", "StaticText", "label", "button", "checkbox", "radio", "switch", "tab", "insertion", "time":
+	case "text", "StaticText", "label", "button", "tab", "insertion", "time":
 		return "span", "inline"
 	}
 	return "div", "block"
@@ -128,6 +142,9 @@ func stateOf(e Element) (state dom.State) {
 	for _, word := range e.States {
 		state |= bits[word]
 	}
+	if slices.Contains([]string{"checkbox", "radio", "switch"}, e.Role) && !slices.Contains(e.States, "unchecked") && state&(dom.Checked|dom.Mixed) == 0 {
+		state |= dom.MaybeChecked
+	}
 	if e.Ref != "" && (tree.Interactive(e.Role) || state&dom.Clickable != 0) {
 		state |= dom.Control
 	}
@@ -138,7 +155,7 @@ func stateOf(e Element) (state dom.State) {
 // places of those parts.
 func (l *lifter) weave(n *dom.Node, children []*dom.Node) (woven []*dom.Node) {
 	labelled := []string{"table", "tr", "tbody", "ul", "input", "select", "img"}
-	landmarks := []string{"main", "navigation", "banner", "contentinfo", "complementary", "region", "form", "search", "group", "RootWebArea", "checkbox", "radio"}
+	landmarks := []string{"main", "navigation", "banner", "contentinfo", "complementary", "region", "form", "search", "group", "RootWebArea"}
 	if slices.Contains(labelled, n.Tag) || slices.Contains(landmarks, n.Role) {
 		return children
 	}

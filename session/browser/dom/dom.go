@@ -96,6 +96,8 @@ const (
 
 	Listed   // has a line in the outline
 	Unlisted // left out of the outline with all that is in it, as hidden from screen readers or said by a name
+
+	MaybeChecked // the bridge does not tell whether it is
 )
 
 // Has reports whether the node is in any of the states.

@@ -107,7 +107,7 @@ func overlapping(boxes []*box) *box {
 			if abs(block.ink.right-corner.ink.right) < wideGap && corner.ink.top-block.ink.top < linePixels && corner.ink.left > block.ink.left+wideGap {
 				block.ink.right, block.outer.right = corner.ink.left-cellPixels, corner.ink.left-cellPixels
 				row := group(rowBox, []*box{block, corner})
-				row.prose = block.prose
+				row.prose, row.cornered = block.prose, true
 				return row
 			}
 		}

@@ -78,6 +78,8 @@ type box struct {
 	// least is the width of its longest word, want the least at which it reads well, and natural that at which
 	// nothing wraps.
 	least, want, natural int
+	// cornered marks a row of a block and a button that lies on its corner.
+	cornered bool
 	// springy says that it has a wide gap inside, which can take up spare room.
 	springy bool
 }

@@ -49,7 +49,19 @@ func (b *builder) page() *box {
 		root = articleOf(b.root)
 		b.omitted = asides(root)
 	}
-	return b.content(root, b.base)
+	flow := b.content(root, b.base)
+	for _, n := range b.footers {
+		footer := b.block(n, b.base)
+		switch {
+		case b.Article || footer == nil || footer.kind == ghostBox:
+		case flow == nil:
+			flow = footer
+		default:
+			footer.ink.top, footer.ink.bottom, footer.ruleAbove = flow.ink.bottom, flow.ink.bottom+footer.ink.height(), true
+			flow = group(stackBox, []*box{flow, footer})
+		}
+	}
+	return flow
 }
 
 // container gathers the boxes inside one element.
@@ -160,13 +172,9 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	p := c.paragraph()
 	apart := n.Has(dom.Generated) && (n.Style.Padded || n.Style.Display != "inline")
 	p.space = p.space || apart
-	if n.Has(dom.Generated) && len(n.Parent.Children) == 1 {
-		own := rectOf(n.Parent)
-		if own.width() == 0 {
-			own.left -= len(n.Text) * cellPixels // it hangs in the margin
-		}
-		own.bottom = max(own.bottom, own.top+lineHeight(n))
-		p.cover(own, own.height())
+	if n.Has(dom.Generated) {
+		guess := generatedRect(n)
+		p.cover(guess, guess.height())
 	}
 	p.cover(rectOf(n), lineHeight(n))
 	before := len(p.runs)
@@ -175,6 +183,25 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 		b.said(ctx)
 	}
 	p.space = p.space || apart
+}
+
+// generatedRect guesses where text that a style sheet adds was drawn. It is empty where there is nothing to go by.
+func generatedRect(n *dom.Node) rect {
+	own, siblings, width := rectOf(n.Parent), n.Parent.Children, len(n.Text)*cellPixels
+	switch {
+	case len(siblings) == 1 && own.width() == 0:
+		return rect{own.left - width, own.top, own.left, own.top + lineHeight(n)} // it hangs in the margin
+	case len(siblings) == 1:
+		own.bottom = max(own.bottom, own.top+lineHeight(n))
+		return own
+	case siblings[0] == n && (siblings[1].Tag == "" || siblings[1].Style.Display == "inline"):
+		next := rectOf(siblings[1])
+		if next.left-width-2*cellPixels > own.left {
+			own.left = next.left - width
+		}
+		return rect{own.left, next.top, next.left, min(next.bottom, next.top+lineHeight(n))}
+	}
+	return rect{}
 }
 
 // said notes that words have been added.
@@ -239,7 +266,7 @@ func (b *builder) flows(n *dom.Node) bool {
 	hasBlock := slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
 		return child.Tag != "" && !child.Has(dom.Unseen) && !strings.HasPrefix(child.Style.Display, "inline")
 	})
-	return !isControl(n) && n.Level == 0 || n.Role == "link" && !hasBlock
+	return !isControl(n) && n.Level == 0 && !b.isHidden[b.labelled[n]] || n.Role == "link" && !hasBlock
 }
 
 func (b *builder) addInline(c *container, n *dom.Node, outer context) {

@@ -18,6 +18,9 @@ func marks(n *dom.Node) (opening, closing string) {
 	}
 	arrow := pick(dom.Expanded, " ▴", pick(dom.Expandable, " ▾", ""))
 	off := pick(dom.Disabled, "⊘ ", "")
+	if n.Has(dom.MaybeChecked) {
+		return off + "[?] ", ""
+	}
 	switch n.Role {
 	case "checkbox", "menuitemcheckbox":
 		return off + pick(dom.Mixed, "[-] ", pick(dom.Checked, "[x] ", "[ ] ")), ""
@@ -26,6 +29,9 @@ func marks(n *dom.Node) (opening, closing string) {
 	case "switch":
 		return off + pick(dom.Checked, "[on] ", "[off] "), ""
 	case "menuitem", "option":
+		if arrow != "" {
+			break
+		}
 		return cmp.Or(off, pick(dom.Selected|dom.Checked, "✓ ", "› ")), arrow
 	case "treeitem":
 		return off + pick(dom.Expanded, "▾ ", pick(dom.Expandable, "▸ ", "› ")) + pick(dom.Selected, "✓ ", ""), ""
@@ -63,7 +69,7 @@ func markStyle(n *dom.Node, ctx context) Style {
 // control puts its marks on the content of a control, or of a label that stands for one.
 func (b *builder) control(n *dom.Node, made *box, ctx context) *box {
 	control := ctx.control
-	if control != n && control.Type != "file" {
+	if control != n && !b.isHidden[control] {
 		return made // the input draws the mark
 	}
 	if made == nil || made.kind == ghostBox {

@@ -250,7 +250,7 @@ func (c *canvas) drawMarked(b *box, x, y, width int) int {
 func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
 	first := panels[0]
 	isField := first.rows > 0
-	if width < minWidth || !isField && (c.frames == maxFrames || width < min(first.natural, shortText+framePadding)) {
+	if width < minWidth || !isField && (c.frames == maxFrames || width < min(first.natural, 2*minWidth)) {
 		y := top
 		if isField {
 			c.decorate(x, y, "┌", first.mark)

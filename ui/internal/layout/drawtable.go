@@ -139,12 +139,12 @@ func (c *canvas) drawTable(b *box, x, y, width int) int {
 	return height
 }
 
-// drawFolded draws as many columns as fit, and the rest below. A narrow first column is repeated, to name the rows.
+// drawFolded draws as many columns as fit, and the rest below. In print a narrow first column is repeated, to name the rows.
 func (c *canvas) drawFolded(t *table, widths []int, x, top, width int) int {
 	y := top
 	for first := 0; first < len(widths); {
 		shown, used := make([]int, len(widths)), 0
-		if first > 0 && widths[0] > 0 && widths[0] <= width/3 && widths[0]+t.gap()+widths[first] <= width {
+		if c.options.Print && first > 0 && widths[0] > 0 && widths[0] <= width/3 && widths[0]+t.gap()+widths[first] <= width {
 			shown[0], used = widths[0], widths[0]+t.gap()
 		}
 		for ; first < len(widths) && (widths[first] == 0 || used+widths[first] <= width); first++ {

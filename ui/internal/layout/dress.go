@@ -27,6 +27,8 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	switch borders := n.Style.Borders; {
 	case n.Level > 0:
 		made = b.headed(n, made, ctx)
+	case n.Tag == "pre" && made.bar:
+		return made
 	case n.Tag == "pre" && !ctx.chip && (!made.single || n.Box.W > 200 || !b.geometry):
 		return barred(n, made, ctx.decoration(n, "│", faint))
 	case n.Tag == "blockquote" && (borders[3] > 0 || !b.geometry || made.kind == textBox || made.prose || made.kind == stackBox && made.kids[0].prose),

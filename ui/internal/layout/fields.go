@@ -37,9 +37,10 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		p.add(run{text: text, node: n, control: ctx.control, style: style, kind: unbroken})
 	}
 	opening, closing := marks(n)
-	// An outline does not say whether a label stands beside the field, so its name does that job.
-	if name := oneLine(n.Name); !b.geometry && name != "" && n.Role != "button" && n.Name != n.Placeholder && !saidNearby(n, name) {
-		p.add(run{text: name, node: n, control: ctx.control})
+	label := run{text: b.ownLabel(n), node: n, control: ctx.control, spaced: true}
+	if label.text != "" && !isToggle(n) {
+		label.spaced = false
+		p.add(label)
 		p.space = true
 	}
 	switch {
@@ -54,6 +55,9 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		mark(" ▾]")
 	case isToggle(n):
 		mark(strings.TrimSpace(opening))
+		if label.text != "" {
+			p.add(label)
+		}
 	case n.Type == "file":
 		mark(opening + "⇪ ")
 		say(shorten(oneLine(cmp.Or(n.Value, "Choose a file")), mostField), Style{})
@@ -68,6 +72,15 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		addLineField(p, n, ctx, style)
 	}
 	return b.atom(n, p)
+}
+
+// ownLabel is the name that a field shows beside itself. Only an outline needs one, as it leaves labels out.
+func (b *builder) ownLabel(n *dom.Node) string {
+	name := oneLine(n.Name)
+	if b.geometry || n.Role == "button" && n.Type != "file" || name == oneLine(n.Placeholder) || name == chosen(n) || n.Has(dom.Multiline) {
+		return ""
+	}
+	return name
 }
 
 func chosen(n *dom.Node) string {

@@ -74,7 +74,7 @@ func iconLabel(n *dom.Node) string {
 
 func startsLikeNeighbour(n *dom.Node, start string) bool {
 	return slices.ContainsFunc(toolbarAround(n), func(other *dom.Node) bool {
-		return other != n && isControl(other) && strings.HasPrefix(other.Name, start)
+		return other.Name != n.Name && isControl(other) && strings.HasPrefix(other.Name, start)
 	})
 }
 
@@ -140,7 +140,7 @@ func isCrowded(n *dom.Node) bool {
 
 // saidNearby reports whether text close to a node already says its name, as it does beside most avatars.
 func saidNearby(n *dom.Node, name string) bool {
-	return slices.ContainsFunc(nearby(n, func(*dom.Node) bool { return true }), func(other *dom.Node) bool {
+	return name != "" && slices.ContainsFunc(nearby(n, func(*dom.Node) bool { return true }), func(other *dom.Node) bool {
 		return other.Tag == "" && !other.Has(dom.Unseen) && strings.EqualFold(strings.TrimSpace(other.Text), name)
 	})
 }

@@ -119,6 +119,10 @@ func (p *paragraph) addFlowing(text string, r run) {
 	if text == "" {
 		return
 	}
+	// A lone no-break space at the end only keeps the next thing at a distance.
+	if head, found := strings.CutSuffix(text, "\u00a0"); found && !strings.HasSuffix(head, "\u00a0") && head != "" {
+		text = head + " "
+	}
 	p.space = p.space || isSpace(rune(text[0]))
 	r.text = squeeze(text)
 	if r.text != "" {

@@ -5,12 +5,18 @@ import "slices"
 // drawRow puts boxes side by side, or as many of them at a time as have room.
 func (c *canvas) drawRow(row *box, x, top, width int) int {
 	kids := row.kids
+	if row.cornered && row.natural > width && kids[0].bar {
+		// Code needs the whole width more than the button needs to be beside it.
+		room := min(width, kids[1].natural)
+		height := c.draw(kids[1], x+width-room, top, room)
+		return height + c.draw(kids[0], x, top+height, width)
+	}
 	if row.single && row.natural > width {
 		kids = items(row)
 	}
 	lines := pack(kids, width)
 	if len(lines) == 1 {
-		return c.drawColumns(kids, row.reach(), x, top, width)
+		return c.drawColumns(kids, len(kids), row.reach(), x, top, width)
 	}
 	if !row.single {
 		// The document's order is the one that its author meant for narrow screens.
@@ -18,10 +24,10 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 	}
 	y := top
 	for i, line := range lines {
-		if i > 0 && !row.single && group(rowBox, line).ink.height() > 4*linePixels && line[0].kind != frameBox {
+		if i > 0 && !group(rowBox, lines[i-1]).single && !group(rowBox, line).single && !startsWithFrame(line[0]) {
 			y++
 		}
-		y += c.drawColumns(line, group(rowBox, line).reach(), x, y, width)
+		y += c.drawColumns(line, len(kids), group(rowBox, line).reach(), x, y, width)
 	}
 	return y - top
 }
@@ -37,10 +43,19 @@ func items(b *box) (all []*box) {
 	return all
 }
 
+// need is the least that a box accepts as one of so many columns. A wide one gives up some room for the sake of a
+// narrow neighbour, such as an icon, and more to keep several panels side by side.
+func need(b *box, columns, width int) int {
+	want := b.want
+	if columns > 2 && !b.single && want > shortText {
+		want = max(shortText, want*4/5)
+	}
+	return max(1, min(max(b.least, min(want, width*4/5)), width))
+}
+
 // pack parts a row into lines that each fit.
 func pack(kids []*box, width int) (lines [][]*box) {
-	// A wide column gives up some room for the sake of a narrow neighbour, such as an icon.
-	need := func(b *box) int { return min(b.want, max(b.least, width*4/5), width) }
+	need := func(b *box) int { return need(b, len(kids), width) }
 	first, used := 0, need(kids[0])
 	for i := 1; i < len(kids); i++ {
 		used += gapBetween(kids[i-1], kids[i]) + need(kids[i])
@@ -51,8 +66,8 @@ func pack(kids []*box, width int) (lines [][]*box) {
 	return append(lines, kids[first:])
 }
 
-// drawColumns shares the width out among boxes that fit. The cells stand for the pixels of whole.
-func (c *canvas) drawColumns(kids []*box, whole rect, x, y, width int) (height int) {
+// drawColumns shares the width out among boxes that fit, of a row of so many columns. The cells stand for the pixels of whole.
+func (c *canvas) drawColumns(kids []*box, columns int, whole rect, x, y, width int) (height int) {
 	if len(kids) == 1 {
 		return c.draw(kids[0], x, y, width)
 	}
@@ -70,7 +85,7 @@ func (c *canvas) drawColumns(kids []*box, whole rect, x, y, width int) (height i
 		if next-own.right >= wideGap {
 			springs[i] = next - own.right
 		}
-		widths[i], pixels[i], limits[i] = max(1, min(kid.want, max(kid.least, width*4/5))), max(1, own.width()), kid.natural
+		widths[i], pixels[i], limits[i] = need(kid, columns, width), max(1, own.width()), kid.natural
 		spare -= widths[i] + gaps[i]
 	}
 	spare = share(widths, pixels, limits, spare)

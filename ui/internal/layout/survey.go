@@ -8,11 +8,16 @@ import (
 
 // survey is what has to be known of the whole page before any part of it is built.
 type survey struct {
-	layers  []foundLayer
+	layers []foundLayer
+	// footers are fixed to the bottom of the window, and follow the rest of the page.
+	footers []*dom.Node
+	// isLayer holds both, which the flow leaves out.
 	isLayer map[*dom.Node]bool
 	// labelled gives the checkbox, radio button or file input that a label operates.
 	labelled map[*dom.Node]*dom.Node
 	hasLabel map[*dom.Node]bool
+	// isHidden holds the fields that cannot be seen, so that their labels have to show their state.
+	isHidden map[*dom.Node]bool
 	// editors gives the hidden field of each editor that draws its own text.
 	editors       map[*dom.Node]*dom.Node
 	isEditorInput map[*dom.Node]bool
@@ -41,7 +46,7 @@ type shown struct {
 func surveyOf(root *dom.Node, viewport rect) survey {
 	type set = map[*dom.Node]bool
 	s := surveyor{viewport: viewport, fields: map[int64]*dom.Node{}}
-	s.survey = survey{isLayer: set{}, hasLabel: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
+	s.survey = survey{isLayer: set{}, hasLabel: set{}, isHidden: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
 	const far = 1 << 30
 	s.visit(root, rect{-far, -far, far, far}, false)
 	for _, label := range s.labels {
@@ -50,7 +55,7 @@ func surveyOf(root *dom.Node, viewport rect) survey {
 			continue
 		}
 		s.hasLabel[field] = true
-		if field.Type == "checkbox" || field.Type == "radio" || field.Type == "file" && field.Has(dom.Unseen) {
+		if field.Type == "checkbox" || field.Type == "radio" || field.Type == "file" && s.isHidden[field] {
 			s.labelled[label] = field
 		}
 	}
@@ -63,6 +68,7 @@ func (s *surveyor) visit(n *dom.Node, clip rect, positioned bool) {
 		s.fields[n.ID] = n
 	}
 	if n.Has(dom.Unseen) {
+		s.noteHidden(n)
 		return
 	}
 	if n.Tag == "" || isField(n) {
@@ -89,6 +95,14 @@ func (s *surveyor) visit(n *dom.Node, clip rect, positioned bool) {
 	}
 	for _, child := range n.Children {
 		s.visit(child, clip, positioned || own)
+	}
+}
+
+func (s *surveyor) noteHidden(n *dom.Node) {
+	for inner := range n.All() {
+		if isControl(inner) && isField(inner) {
+			s.fields[inner.ID], s.isHidden[inner] = inner, true
+		}
 	}
 }
 
@@ -137,6 +151,9 @@ func (s *surveyor) findLayers() {
 			continue
 		case n.Has(dom.Popup) || isDialog(n):
 			found.modal = found.modal || backdrop != nil
+		case n.Style.Position == "fixed" && backdrop == nil && s.isDocked(n) && n.Box.Y > s.viewport.height()/2:
+			s.footers, s.isLayer[n] = append(s.footers, n), true
+			continue
 		case face == nil || face.Box.H < linePixels*3/2 && !isPopup(face):
 			continue
 		case backdrop != nil && (n.Style.Position == "fixed" || contains(backdrop, n)) && !s.underModal(n):

@@ -229,12 +229,16 @@ func tableOf(bands []*box, model *box) *box {
 		}
 		t.rows = append(t.rows, row)
 	}
-	for n := t.rows[0][0].node; n != nil && n.Box.H <= bands[0].outer.height(); n = n.Parent {
-		if n.Role == "columnheader" {
-			t.headers = 1
-		}
+	if isHeader(bands[0]) && !isHeader(bands[1]) {
+		t.headers = 1
 	}
 	made := *group(stackBox, bands)
 	made.kind, made.table, made.kids = tableBox, t, nil
 	return &made
+}
+
+// isHeader reports whether all the words in a box are bold.
+func isHeader(b *box) bool {
+	plain := b.text != nil && slices.ContainsFunc(b.text.runs, func(r run) bool { return r.text != "" && !r.decoration && r.style.Attrs&Bold == 0 })
+	return !plain && b.table == nil && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !isHeader(kid) })
 }

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
@@ -41,6 +42,10 @@ type document struct {
 	owner element
 	// knownRef is the first ref that the agent had not given out when it last answered.
 	knownRef int
+	// node is the document's own, and listening holds the nodes that the agent knows to listen for clicks.
+	node                string
+	listening           map[int]bool
+	listenersFreshUntil time.Time
 }
 
 // element is what a ref names.

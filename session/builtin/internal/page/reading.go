@@ -80,14 +80,16 @@ func (t *Tab) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessag
 type treeReader struct {
 	*Tab
 	options TreeOptions
-	wire    tree.Wire[json.RawMessage]
+	// whole is false for a quick look at the start of a page.
+	whole bool
+	wire  tree.Wire[json.RawMessage]
 }
 
 func (t *Tab) wire(ctx context.Context, ref string, options TreeOptions) (tree.Wire[json.RawMessage], error) {
 	options.MaxDepth, options.MaxElements = cmp.Or(options.MaxDepth, math.MaxInt32), cmp.Or(options.MaxElements, math.MaxInt32)
 	var r treeReader
 	err := t.read(ctx, ref, func(root element) error {
-		r = treeReader{t, options, tree.Wire[json.RawMessage]{Version: tree.Version}}
+		r = treeReader{t, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}}
 		return r.add(ctx, root, 0, 0, 0)
 	})
 	return r.wire, err
@@ -100,6 +102,10 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 		Frames []struct{ Ref, Depth int }
 		// Suspects counts elements that may hide a closed shadow root.
 		Elements, Suspects int
+		Loading            bool
+	}
+	if r.options.Geometry && r.whole && nesting == 0 {
+		r.noteListeners(ctx, root.doc)
 	}
 	for probes := 0; ; probes++ {
 		if err := r.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
@@ -111,6 +117,9 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	}
 	r.wire.Frames, r.wire.Owners = append(r.wire.Frames, json.RawMessage(reading.Frame)), append(r.wire.Owners, owner)
 	r.options.MaxElements -= reading.Elements
+	if reading.Loading {
+		root.doc.listenersFreshUntil = time.Time{} // its scripts have yet to add theirs
+	}
 	if nesting == maxFrameDepth {
 		return nil
 	}

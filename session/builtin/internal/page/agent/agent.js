@@ -33,6 +33,7 @@ function createAgent(secret) {
     },
     ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
+    addListening: (/** @type {Node[]} */ nodes) => nodes.forEach((node) => listening.add(node)),
     takeSuspects: () => closedShadows.suspects.splice(0),
     /** @param {ShadowRoot[]} roots */
     addRoots(roots) {

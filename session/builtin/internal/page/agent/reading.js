@@ -242,18 +242,19 @@ function tree(ref, options, depth) {
   const { width, height } = viewport();
   const scroller = options.geometry ? (document.scrollingElement ?? document.documentElement) : null;
   const { navigation } = /** @type {{navigation?: {currentEntry: {key: string} | null}}} */ (/** @type {unknown} */ (window));
+  const loading = document.readyState !== "complete";
   const frame = reader.wire.encode({
     title: document.title,
     url: location.href,
     base: reader.base,
     key: documentKey,
     entry: navigation?.currentEntry?.key ?? "",
-    loading: document.readyState !== "complete",
+    loading,
     cut: reader.cut,
     viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
     size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
   });
-  return { frame, frames: reader.frames, elements: reader.elements, suspects: closedShadows.suspects.length };
+  return { frame, loading, frames: reader.frames, elements: reader.elements, suspects: closedShadows.suspects.length };
 }
 
 function listFrames() {

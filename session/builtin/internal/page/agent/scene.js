@@ -185,8 +185,8 @@ class Scene {
   }
 
   /**
-   * A checkbox that the page hides, to draw one of its own, is shown where its label starts. A transparent input of
-   * any kind that still takes up room is shown where it is.
+   * A checkbox that the page hides, to draw one of its own, is still a control: its label stands for it. A transparent
+   * input that has no such label, and still takes up room, is shown where it is.
    * @param {HTMLInputElement} input
    * @param {DOMRect | undefined} box
    * @param {Place} place
@@ -195,16 +195,10 @@ class Scene {
   standIn(input, box, place, state) {
     const toggles = input.type === "checkbox" || input.type === "radio";
     const shown = { visibilityProperty: true, opacityProperty: true };
-    const label = toggles ? labelsOf(input).find((label) => label.checkVisibility(shown)) : undefined;
-    if (label) {
-      const { left, top, bottom } = rectOf(label);
-      this.addBox({ left: left - 2, right: left, top, bottom: Math.min(bottom, top + 20) }, place);
-    } else if (box && box.width > 1 && !(state & STATE.invisible)) {
-      this.addBox(box, place);
-    } else {
-      return state | STATE.unseen;
-    }
-    return (state & ~STATE.invisible) | STATE.control;
+    if (toggles && labelsOf(input).some((label) => label.checkVisibility(shown))) return (state & ~STATE.invisible) | STATE.control | STATE.unseen;
+    if (!box || box.width <= 1 || state & STATE.invisible) return state | STATE.unseen;
+    this.addBox(box, place);
+    return state | STATE.control;
   }
 
   /**
@@ -260,13 +254,23 @@ class Scene {
     if (content === '""' || style.display === "none") return true;
     if (countsCounters) this.counters.count(element, style);
     const text = this.counters.text(element, content);
-    if (text && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px") {
+    if (text && style.visibility === "visible" && style.opacity !== "0" && !hidesText(style, text)) {
       const { wire } = this;
       wire.text(text);
       wire.ops.push(OP.state, STATE.generated | STATE.unlisted, OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
     }
     return true;
   }
+}
+
+/**
+ * Whether a pseudo-element shows a picture in place of its text.
+ * @param {CSSStyleDeclaration} style
+ * @param {string} text
+ */
+function hidesText(style, text) {
+  const size = parseFloat(style.fontSize);
+  return size === 0 || Math.abs(parseFloat(style.textIndent)) >= 100 || (style.overflow === "hidden" && parseFloat(style.width) < (text.length * size) / 4);
 }
 
 /** Elements whose children are not what is drawn. */

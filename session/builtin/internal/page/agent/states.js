@@ -118,7 +118,7 @@ function iconHint(control) {
   const parts = [control, ...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8);
   for (const part of parts.slice(1)) {
     const tip = attribute(part, "title") ?? attribute(part, "data-tooltip") ?? attribute(part, "data-icon");
-    if (tip) return clipped(squeeze(tip), MAX_NAME);
+    if (tip) return clipped(squeeze(tip).replace(/^[\w-]+:(?=\w)/, ""), MAX_NAME);
   }
   const names = parts.map((part) => `${attribute(part, "class") ?? ""} ${attribute(part, "href") ?? ""}`).join(" ");
   const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
@@ -133,9 +133,11 @@ function iconHint(control) {
  * @param {string | undefined} role
  */
 function hasHandler(element, role) {
-  if (listening.has(element) || attribute(element, "onmousedown") !== null) return true;
+  // A large box, or one with controls in it, most likely listens on behalf of what it holds.
+  const speaksForItself = () => rectOf(element).height <= 80 && !Element.prototype.querySelector.call(element, "a[href], button, input, select, textarea, [role], [contenteditable]");
+  if ((listening.has(element) || attribute(element, "onmousedown") !== null) && speaksForItself()) return true;
   return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
 }
 
-/** @type {WeakSet<Element>} Those that the debugger has seen to have a listener for clicks. */
+/** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
 const listening = new WeakSet();
