@@ -45,7 +45,7 @@ type Details struct {
 	Caret int
 	// Marker is a list item's bullet or number.
 	Marker string
-	// Hint is a guess at what the icon on a control shows.
+	// Hint is a guess at what the icon on a control shows. On an icon itself it is "check" for a tick.
 	Hint string
 	// ColSpan and RowSpan are 0 for a cell that spans nothing.
 	ColSpan, RowSpan int

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf16"
 
 	"cic/session/browser/dom"
@@ -208,8 +210,8 @@ func union(a, b dom.Rect) dom.Rect {
 	return dom.Rect{X: x, Y: y, W: max(a.X+a.W, b.X+b.W) - x, H: max(a.Y+a.H, b.Y+b.H) - y}
 }
 
-// endParagraph deals the paragraph's text out to its runs. If the guard has replaced a part of it, the run in which the
-// replacement starts takes up the difference in length.
+// endParagraph deals the paragraph's text out to its runs. If the guard has replaced a part of it, the runs from the one
+// in which the replacement starts take up the difference in length.
 func (d *decoder) endParagraph() {
 	text, surplus := d.paragraph, 0
 	if len(d.runs) > 1 {
@@ -218,22 +220,31 @@ func (d *decoder) endParagraph() {
 			surplus -= r.length
 		}
 	}
-	replaced := -1
+	from, to := 0, 0
 	if surplus != 0 {
-		replaced = max(strings.Index(text, "{{secret:"), strings.Index(text, "[masked]"))
+		from, to = firstReplacement(text)
 	}
 	for i, r := range d.runs {
 		end := offsetOf(text, r.length)
-		if replaced < end && surplus != 0 {
-			end = offsetOf(text, r.length+surplus)
-			surplus = min(0, r.length+surplus)
+		if from < end && surplus != 0 {
+			end = max(to, offsetOf(text, r.length+surplus))
+			surplus -= units(text[:end]) - r.length
 		}
 		if i == len(d.runs)-1 {
 			end = len(text)
 		}
-		r.node.Text, text, replaced = text[:end], text[end:], replaced-end
+		r.node.Text, text, from, to = text[:end], text[end:], from-end, to-end
 	}
 	d.paragraph, d.runs = "", d.runs[:0]
+}
+
+var replacement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{secret:[^{}]*\}\}|\[masked\]`) })
+
+func firstReplacement(text string) (from, to int) {
+	if at := replacement().FindStringIndex(text); at != nil {
+		return at[0], at[1]
+	}
+	return 0, 0
 }
 
 // units is a text's length as JavaScript counts it.

@@ -96,6 +96,11 @@ func cutAcross(boxes []*box, depth int) *box {
 
 // overlapping orders boxes that no straight cut parts, such as a button inside a field.
 func overlapping(boxes []*box) *box {
+	for i, field := range boxes {
+		if len(boxes) == 2 && writeInto(field, boxes[1-i]) {
+			return field
+		}
+	}
 	if row := group(rowBox, boxes); row.single && row.ink.height() <= 3*linePixels {
 		slices.SortStableFunc(boxes, func(a, b *box) int { return a.ink.left + a.ink.right - b.ink.left - b.ink.right })
 		return row

@@ -7,6 +7,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
+	"cic/session/guard"
 )
 
 // builder turns nodes into boxes.
@@ -178,7 +179,11 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	}
 	p.cover(rectOf(n), lineHeight(n))
 	before := len(p.runs)
-	p.addText(n.Text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: b.textStyle(n.Style, ctx)})
+	text := n.Text
+	if b.ShortURLs && !ctx.editing {
+		text = guard.ShortURLs(text)
+	}
+	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: b.textStyle(n.Style, ctx)})
 	if !blank && len(p.runs) > before {
 		b.said(ctx)
 	}
@@ -273,9 +278,9 @@ func (b *builder) addInline(c *container, n *dom.Node, outer context) {
 	ctx := b.enter(n, outer)
 	var opening, closing run
 	switch {
-	case ctx.chip && !outer.chip:
-		opening = ctx.decoration(n, " ", b.textStyle(n.Style, ctx))
-		closing = opening
+	case ctx.control == n && n.Has(dom.Current|dom.Disabled):
+		mark, _ := marks(n)
+		opening = ctx.decoration(n, strings.TrimPrefix(mark, "["), markStyle(n, ctx))
 	case b.Bare && ctx.attrs&^outer.attrs&Strike != 0:
 		opening = ctx.decoration(n, "~~", faint)
 		closing = opening

@@ -18,6 +18,7 @@ func marks(n *dom.Node) (opening, closing string) {
 	}
 	arrow := pick(dom.Expanded, " ▴", pick(dom.Expandable, " ▾", ""))
 	off := pick(dom.Disabled, "⊘ ", "")
+	current := pick(dom.Current|dom.Selected, "● ", "")
 	if n.Has(dom.MaybeChecked) {
 		return off + "[?] ", ""
 	}
@@ -38,10 +39,10 @@ func marks(n *dom.Node) (opening, closing string) {
 	case "combobox":
 		return "[" + off, pick(dom.Expanded, " ▴]", " ▾]")
 	case "tab":
-		return "‹" + off + pick(dom.Selected, "● ", ""), "›"
+		return "‹" + off + current, "›"
 	case "link":
 		if !looksLikeButton(n) {
-			return off, ""
+			return off + current, ""
 		}
 	case "button":
 		if n.Tag == "summary" {
@@ -50,10 +51,10 @@ func marks(n *dom.Node) (opening, closing string) {
 	case "listbox", "textbox", "searchbox", "spinbutton", "slider":
 	default:
 		if n.Tag != "label" && !looksLikeButton(n) && arrow == "" {
-			return "‹" + off, arrow + "›"
+			return "‹" + off + current, "›"
 		}
 	}
-	return "[" + off + pick(dom.Pressed, "✓ ", ""), arrow + "]"
+	return "[" + off + pick(dom.Pressed, "✓ ", current), arrow + "]"
 }
 
 func markStyle(n *dom.Node, ctx context) Style {

@@ -25,8 +25,9 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 		middle := n.Box.Y + min(n.Box.H, leading)/2
 		return max(0, middle-ink.top) / leading, min(int(math.Round(float64(n.Box.X-ink.left)/pitch)), 4096)
 	}
-	if input.Has(dom.Focused) && !rectOf(input).empty() {
-		texts = append(texts, input)
+	cursor := cursorIn(n, input)
+	if input.Has(dom.Focused) && !rectOf(cursor).empty() {
+		texts = append(texts, cursor)
 	}
 	slices.SortStableFunc(texts, func(a, b *dom.Node) int {
 		lineA, colA := place(a)
@@ -37,7 +38,7 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 	for _, text := range texts {
 		line, col := place(text)
 		e.moveTo(line, col)
-		if text == input {
+		if text == cursor {
 			e.addCaret(col)
 			continue
 		}
@@ -46,6 +47,19 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 		e.col += cells(r.text)
 	}
 	return b.fieldFrame(n, input, b.atom(n, e.paragraph))
+}
+
+// cursorIn finds the thin bar that an editor draws as its caret, though it may be blinking. Failing that, the hidden
+// field is usually in the same place.
+func cursorIn(editor, input *dom.Node) *dom.Node {
+	cursor := input
+	for n := range editor.All() {
+		drawn := opaque(n.Style.Background) || n.Style.Borders[3] > 0
+		if drawn && n.Tag != "" && n != input && n.Style.Position == "absolute" && n.Box.W > 0 && n.Box.W <= 3 && n.Box.H >= 10 && n.Box.H <= 2*linePixels {
+			cursor = n
+		}
+	}
+	return cursor
 }
 
 // editorTexts finds an editor's runs of text, the width of a character and the distance between lines.

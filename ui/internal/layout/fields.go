@@ -3,10 +3,12 @@ package layout
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"cic/session/browser/dom"
+	"cic/session/guard"
 )
 
 // The widths of fields and gauges, in cells.
@@ -69,7 +71,7 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 	case n.Has(dom.Multiline) && (!b.geometry || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")):
 		return b.textArea(n, ctx)
 	default:
-		addLineField(p, n, ctx, style)
+		b.addLineField(p, n, ctx, style)
 	}
 	return b.atom(n, p)
 }
@@ -118,18 +120,21 @@ func gauge(n *dom.Node) (bar, reading string) {
 }
 
 // aroundCaret parts a field's value where the caret is.
-func aroundCaret(n *dom.Node) (before, after string) {
+func (b *builder) aroundCaret(n *dom.Node) (before, after string) {
 	if n.Type == "password" && n.Value != "" {
 		return "••••••••", ""
+	}
+	if b.ShortURLs && !n.Has(dom.Focused) {
+		return "", guard.ShortURLs(n.Value)
 	}
 	value := []rune(n.Value)
 	at := max(0, min(n.Caret, len(value)))
 	return string(value[:at]), string(value[at:])
 }
 
-func addLineField(p *paragraph, n *dom.Node, ctx context, style Style) {
+func (b *builder) addLineField(p *paragraph, n *dom.Node, ctx context, style Style) {
 	line := strings.NewReplacer("\n", " ", "\t", " ")
-	before, after := aroundCaret(n)
+	before, after := b.aroundCaret(n)
 	before, after = line.Replace(safe(before)), line.Replace(safe(after))
 	// A long value is shown around its caret.
 	if extra := cells(before) - mostField*2/3; extra > 0 && cells(before+after) > mostField {
@@ -176,7 +181,7 @@ func formatOf(inputType string) string {
 
 func (b *builder) textArea(n *dom.Node, ctx context) *box {
 	p, text := new(paragraph), run{node: n, control: ctx.control}
-	before, after := aroundCaret(n)
+	before, after := b.aroundCaret(n)
 	p.addText(before, "pre-wrap", text)
 	if n.Has(dom.Focused) {
 		p.add(run{kind: caret, node: n, control: ctx.control})
@@ -211,4 +216,19 @@ func (b *builder) fieldFrame(n, control *dom.Node, content *box) *box {
 func (b *builder) richEditor(n *dom.Node, ctx context) *box {
 	ctx.editing = true
 	return b.fieldFrame(n, n, b.content(n, ctx))
+}
+
+// writeInto moves text that a page lays over an empty field, as its placeholder or its choice, into the field.
+func writeInto(field, over *box) bool {
+	if field.text == nil || over.text == nil || !over.single || field.node.Value != "" || field.ink.union(over.ink) != field.ink || holdsField(over) {
+		return false
+	}
+	at := slices.IndexFunc(field.text.runs, func(r run) bool { return r.kind == filler })
+	if at < 0 || slices.ContainsFunc(over.text.runs, func(r run) bool { return r.decoration }) {
+		return false
+	}
+	fill := &field.text.runs[at]
+	fill.text = fill.text[:max(1, len(fill.text)-cells(wordsOf(over)))]
+	field.text.runs = slices.Insert(field.text.runs, at, over.text.runs...)
+	return true
 }

@@ -23,9 +23,9 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 	}
 	opening, closing := marks(control)
 	text := run{text: iconLabel(control), node: n, control: control, style: Style{Colour: ctx.tint, Attrs: ctx.attrs &^ Underline}, kind: unbroken}
-	if control.Role == "link" && opening == "" {
+	if control.Role == "link" && closing == "" {
 		text.style = Style{Colour: linkColour, Attrs: Underline}
-		opening, closing = "‹", "›"
+		opening, closing = "‹"+opening, "›"
 	}
 	if text.text == "" || control.Role == "link" && saidNearby(n, oneLine(control.Name)) {
 		text.text, text.decoration = "•", true
@@ -91,6 +91,8 @@ func signFor(hint string) string {
 		return "×"
 	case has("plus", "add"):
 		return "+"
+	case has("check"):
+		return "✓"
 	case has("minus"):
 		return "-"
 	case has("bars", "menu", "hamburger"):
@@ -148,8 +150,12 @@ func saidNearby(n *dom.Node, name string) bool {
 // largeImage is the size, in pixels, from which an image is more than an icon.
 const largeImage = 48
 
+func isTick(n *dom.Node) bool { return n.Hint == "check" && !isControl(n) }
+
 func isPicture(n *dom.Node) bool {
 	switch n.Tag {
+	case "i":
+		return isTick(n)
 	case "img", "canvas", "video", "audio", "embed", "object":
 		return true
 	case "svg":
@@ -174,6 +180,9 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	switch colour := hue(n.Style.Color, vividChroma); {
 	case b.geometry && own.empty():
 		return nil
+	case isTick(n) && (ctx.control == nil || ctx.control.Box.W > largeImage):
+		p.add(ctx.decoration(n, "✓", Style{Colour: colour}))
+		return b.atom(n, p)
 	case icon && n.Tag == "svg" && name == "" && colour != NoColour && (ctx.control == nil || ctx.control.Style.Color != n.Style.Color && ctx.control.Role == "link"):
 		// The colour of an icon often tells a state.
 		p.add(ctx.decoration(n, "●", Style{Colour: colour}))

@@ -23,6 +23,8 @@ type Options struct {
 	Article bool
 	// Pixels reserves a rectangle for each large image.
 	Pixels bool
+	// ShortURLs leaves out the query and the fragment of each URL in the text, except where it is being edited.
+	ShortURLs bool
 	// Print is for output that cannot scroll sideways: a wide table is continued below itself.
 	Print bool
 	// Bare is for output without styles: struck text gets marks around it.

@@ -97,13 +97,17 @@ func TestTheCaretIsWhereTextWouldGo(t *testing.T) {
 		<div id=rich contenteditable><p>Ship <b id=day>friday</b></p><p id=empty><br></p></div>
 		<div style="position:relative;height:60px;font:16px monospace"><textarea id=drawn style="position:absolute;top:20px;left:3ch;font:inherit;width:1px;height:18px;border:0;padding:0"></textarea>
 		<div style="position:absolute;top:20px">second</div><div style="position:absolute;top:0">first</div></div>`)
-	for script, want := range map[string]string{
-		"line.focus(); line.setSelectionRange(3, 3)":               "[a😀",
-		"area.focus(); area.setSelectionRange(5, 5)":               "│ t",
-		"rich.focus(); getSelection().collapse(day.firstChild, 3)": "│ Ship fri",
-		"rich.focus(); getSelection().collapse(empty, 0)":          "│ ",
-		"drawn.focus()": "│ sec",
+	// An editor that draws a bar of its own may leave its field behind.
+	const withBar = `drawn.focus(); drawn.insertAdjacentHTML("afterend", '<div style="position:absolute;top:0;left:1ch;width:2px;height:18px;background:#000;visibility:hidden"></div>')`
+	for _, step := range [][2]string{
+		{"line.focus(); line.setSelectionRange(3, 3)", "[a😀"},
+		{"area.focus(); area.setSelectionRange(5, 5)", "│ t"},
+		{"rich.focus(); getSelection().collapse(day.firstChild, 3)", "│ Ship fri"},
+		{"rich.focus(); getSelection().collapse(empty, 0)", "│ "},
+		{"drawn.focus()", "│ sec"},
+		{withBar, "│ f"},
 	} {
+		script, want := step[0], step[1]
 		page := Lay(tab.after(script), Options{Width: 40})
 		if page.Caret == nil || !page.Caret.Control.Has(dom.Focused) {
 			t.Fatalf("%s: the caret is %v", script, page.Caret)
@@ -151,6 +155,11 @@ func TestAWideTableScrollsOrIsContinued(t *testing.T) {
 	offset := page.Regions[last.Region-1].Reveal(0, last)
 	same(t, "scrolled", page.Visible(line, []int{offset}).String(), "‹0  2,000,000  3,000,000")
 	same(t, "printed", textOf(&Lay(doc, Options{Width: 24, Print: true}).Block), "Above\nKettles  1,000,000\nLids     1\n\nKettles  2,000,000\nLids     2\n\nKettles  3,000,000\nLids     3")
+}
+
+func TestQueriesCanBeLeftOut(t *testing.T) {
+	doc := newTab(t).load(`<p>Go to http://localhost/reset?token=abcdefghijklmnop now</p><input style="width:184px;box-sizing:border-box" value="http://localhost/?key=1">`)
+	same(t, "the page", textOf(&Lay(doc, Options{Width: 30, ShortURLs: true}).Block), "Go to http://localhost/reset\nnow\n\n[http://localhost/____]")
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {

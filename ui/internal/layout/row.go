@@ -2,34 +2,71 @@ package layout
 
 import "slices"
 
+// columns are boxes of one row that are to be drawn side by side.
+type columns struct {
+	kids []*box
+	// count is that of the whole row, and tight says that its gaps are kept to one cell.
+	count int
+	tight bool
+}
+
+func (c columns) gapAfter(i int) int {
+	gap := gapBetween(c.kids[i], c.kids[i+1])
+	if c.tight {
+		return min(gap, 1)
+	}
+	return gap
+}
+
 // drawRow puts boxes side by side, or as many of them at a time as have room.
 func (c *canvas) drawRow(row *box, x, top, width int) int {
-	kids := row.kids
-	if row.cornered && row.natural > width && kids[0].bar {
+	if row.cornered && row.natural > width && row.kids[0].bar {
 		// Code needs the whole width more than the button needs to be beside it.
-		room := min(width, kids[1].natural)
-		height := c.draw(kids[1], x+width-room, top, room)
-		return height + c.draw(kids[0], x, top+height, width)
+		room := min(width, row.kids[1].natural)
+		height := c.draw(row.kids[1], x+width-room, top, room)
+		return height + c.draw(row.kids[0], x, top+height, width)
 	}
+	all := columns{kids: row.kids}
 	if row.single && row.natural > width {
-		kids = items(row)
+		all.kids = items(row)
 	}
-	lines := pack(kids, width)
+	all.count = len(all.kids)
+	lines := all.pack(width)
+	all.tight = row.single && len(lines) > 1
+	if all.tight && len(all.pack(width)) == 1 {
+		return c.drawColumns(all, row.reach(), x, top, width)
+	}
 	if len(lines) == 1 {
-		return c.drawColumns(kids, len(kids), row.reach(), x, top, width)
+		return c.drawColumns(lines[0], row.reach(), x, top, width)
 	}
 	if !row.single {
 		// The document's order is the one that its author meant for narrow screens.
-		slices.SortStableFunc(lines, func(a, b []*box) int { return a[0].order - b[0].order })
+		slices.SortStableFunc(lines, func(a, b columns) int { return a.kids[0].order - b.kids[0].order })
 	}
-	y := top
+	y, previous := top, row
 	for i, line := range lines {
-		if i > 0 && !group(rowBox, lines[i-1]).single && !group(rowBox, line).single && !startsWithFrame(line[0]) {
+		whole := group(rowBox, line.kids)
+		if i > 0 && !previous.single && !whole.single && !startsWithFrame(line.kids[0]) {
 			y++
 		}
-		y += c.drawColumns(line, len(kids), group(rowBox, line).reach(), x, y, width)
+		indent := 0
+		if i > 0 && row.single && row.springy && whole.ink.left > (row.ink.left+row.ink.right)/2 {
+			indent = max(0, width-line.natural()) // what was on the right stays there
+		}
+		y += c.drawColumns(line, whole.reach(), x+indent, y, width-indent)
+		previous = whole
 	}
 	return y - top
+}
+
+func (c columns) natural() (width int) {
+	for i, kid := range c.kids {
+		width += kid.natural
+		if i > 0 {
+			width += c.gapAfter(i - 1)
+		}
+	}
+	return width
 }
 
 // items are the boxes of a row and of the rows in it, so that a toolbar wraps as a whole and not group by group.
@@ -45,29 +82,29 @@ func items(b *box) (all []*box) {
 
 // need is the least that a box accepts as one of so many columns. A wide one gives up some room for the sake of a
 // narrow neighbour, such as an icon, and more to keep several panels side by side.
-func need(b *box, columns, width int) int {
+func need(b *box, count, width int) int {
 	want := b.want
-	if columns > 2 && !b.single && want > shortText {
+	if count > 2 && !b.single && want > shortText {
 		want = max(shortText, want*4/5)
 	}
 	return max(1, min(max(b.least, min(want, width*4/5)), width))
 }
 
 // pack parts a row into lines that each fit.
-func pack(kids []*box, width int) (lines [][]*box) {
-	need := func(b *box) int { return need(b, len(kids), width) }
-	first, used := 0, need(kids[0])
-	for i := 1; i < len(kids); i++ {
-		used += gapBetween(kids[i-1], kids[i]) + need(kids[i])
+func (c columns) pack(width int) (lines []columns) {
+	first, used := 0, need(c.kids[0], c.count, width)
+	for i := 1; i < len(c.kids); i++ {
+		used += c.gapAfter(i-1) + need(c.kids[i], c.count, width)
 		if used > width {
-			lines, first, used = append(lines, kids[first:i]), i, need(kids[i])
+			lines, first, used = append(lines, columns{c.kids[first:i], c.count, c.tight}), i, need(c.kids[i], c.count, width)
 		}
 	}
-	return append(lines, kids[first:])
+	return append(lines, columns{c.kids[first:], c.count, c.tight})
 }
 
-// drawColumns shares the width out among boxes that fit, of a row of so many columns. The cells stand for the pixels of whole.
-func (c *canvas) drawColumns(kids []*box, columns int, whole rect, x, y, width int) (height int) {
+// drawColumns shares the width out among boxes that fit. The cells stand for the pixels of whole.
+func (c *canvas) drawColumns(line columns, whole rect, x, y, width int) (height int) {
+	kids := line.kids
 	if len(kids) == 1 {
 		return c.draw(kids[0], x, y, width)
 	}
@@ -77,7 +114,7 @@ func (c *canvas) drawColumns(kids []*box, columns int, whole rect, x, y, width i
 	for i, kid := range kids {
 		own, next := kid.ink, whole.right
 		if i+1 < len(kids) {
-			gaps[i], next = gapBetween(kid, kids[i+1]), kids[i+1].ink.left
+			gaps[i], next = line.gapAfter(i), kids[i+1].ink.left
 		}
 		if stretches(kid) {
 			own.right = max(own.right, min(kid.reach().right, next))
@@ -85,7 +122,7 @@ func (c *canvas) drawColumns(kids []*box, columns int, whole rect, x, y, width i
 		if next-own.right >= wideGap {
 			springs[i] = next - own.right
 		}
-		widths[i], pixels[i], limits[i] = need(kid, columns, width), max(1, own.width()), kid.natural
+		widths[i], pixels[i], limits[i] = need(kid, line.count, width), max(1, own.width()), kid.natural
 		spare -= widths[i] + gaps[i]
 	}
 	spare = share(widths, pixels, limits, spare)

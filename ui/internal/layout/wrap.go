@@ -193,7 +193,11 @@ func (w *wrapper) draw(p piece, excess int) (shrunk int) {
 	w.blanks = w.blanks[:0]
 	w.code = r.kind == verbatim && r.node.Style.Monospace
 	if r.kind == caret {
-		w.Caret = &Caret{Line: w.y, Col: w.x + min(w.col, w.width-1), Region: w.region, Control: r.control}
+		col := w.x + w.col
+		if w.region == 0 {
+			col = min(col, w.Width-1)
+		}
+		w.Caret = &Caret{Line: w.y, Col: col, Region: w.region, Control: r.control}
 		w.grow(w.y + 1)
 		return 0
 	}

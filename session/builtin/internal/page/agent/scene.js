@@ -175,6 +175,7 @@ class Scene {
     if (countsCounters) this.counters.count(element, style);
     const marker = look.display.endsWith("list-item") ? this.counters.marker(element, style.listStyleType) : "";
     if (marker) details.marker = marker;
+    if ((tag === "svg" || tag === "i") && isTick(element)) details.hint = "check";
     if (element instanceof HTMLLabelElement && element.control) details.for = idOf(element.control);
     if (element instanceof HTMLTableCellElement && element.colSpan > 1) details.colSpan = element.colSpan;
     if (element instanceof HTMLTableCellElement && element.rowSpan !== 1) details.rowSpan = element.rowSpan || 65534;

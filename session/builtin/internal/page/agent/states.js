@@ -85,8 +85,8 @@ function optionsOf(select) {
 function drawnStateOf(element, role, icon, details) {
   let state = 0;
   const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
-  if (stated("aria-current")) state |= STATE.current;
   if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
+  if (stated("aria-current") || (!state && ["link", "generic", "button", "tab"].includes(role) && isClassedCurrent(element))) state |= STATE.current;
   if (icon) details.hint = iconHint(element);
   if (role === "link") return state | (stated("aria-disabled") ? STATE.disabled : 0);
   if (stated("aria-expanded")) state |= STATE.expanded;
@@ -103,6 +103,21 @@ function drawnStateOf(element, role, icon, details) {
   return state;
 }
 
+/**
+ * Most pages mark the current item of a bar by a class alone, on the control or on the list's item.
+ * @param {Element} control
+ */
+function isClassedCurrent(control) {
+  const marked = (/** @type {Element} */ element) => /(?:^| )(?:is-)?(?:active|current|selected)(?: |$)/.test(attribute(element, "class") ?? "");
+  const parent = parentNodeOf(control);
+  return marked(control) || (parent instanceof HTMLLIElement && parent.childElementCount === 1 && marked(parent));
+}
+
+/** @param {Element} icon */
+function isTick(icon) {
+  return /(?:icons?|\bfa|\bbi|\bmdi|lucide)-check(?:mark|-lg|-circle)?(?: |$)/.test(attribute(icon, "class") ?? "");
+}
+
 /** @param {Element} control */
 function isIcon(control) {
   const first = firstChildOf(control);
@@ -115,16 +130,17 @@ function isIcon(control) {
  * @param {Element} control
  */
 function iconHint(control) {
-  const parts = [control, ...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8);
-  for (const part of parts.slice(1)) {
-    const tip = attribute(part, "title") ?? attribute(part, "data-tooltip") ?? attribute(part, "data-icon");
+  const parts = [...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8).concat(control);
+  for (const part of parts) {
+    const holder = attributeNamesOf(part).find((name) => /^data-(.*-)?(tooltip|tooltip-content|title|icon)$/.test(name) || (name === "title" && part !== control));
+    const tip = holder && attribute(part, holder);
     if (tip) return clipped(squeeze(tip).replace(/^[\w-]+:(?=\w)/, ""), MAX_NAME);
   }
   const names = parts.map((part) => `${attribute(part, "class") ?? ""} ${attribute(part, "href") ?? ""}`).join(" ");
-  const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
+  const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi|lucide)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
   const sole = attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1];
   const picture = found.find((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name));
-  return picture ?? attribute(control, "data-tooltip") ?? (tagOf(control) === "button" && !control.ariaLabel ? sole : "") ?? "";
+  return picture ?? (tagOf(control) === "button" && !control.ariaLabel ? sole : "") ?? "";
 }
 
 /**
