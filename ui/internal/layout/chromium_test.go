@@ -67,12 +67,11 @@ func newTab(tb testing.TB) *tab {
 	return t
 }
 
-func (t *tab) do(action browser.Action) string {
+func (t *tab) do(action browser.Action) {
 	t.Helper()
 	action.Tab = t.id
-	report, err := t.browser.Do(t.Context(), action)
+	_, err := t.browser.Do(t.Context(), action)
 	t.check(err)
-	return report.Text
 }
 
 // load shows a page and reads it.

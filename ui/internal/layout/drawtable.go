@@ -206,7 +206,7 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 			y++
 		case t.bands == nil && areApart(t.rows[i-1], row):
 			y++
-		case t.bands != nil && !(t.bands[i-1].single && t.bands[i].single):
+		case t.bands != nil && (!t.bands[i-1].single || !t.bands[i].single):
 			y += c.drawGap(t.bands[i-1], t.bands[i], linePixels, d.edges[0], y, x-t.gap()-d.edges[0])
 		}
 		y = d.drawRow(i, row, y)
