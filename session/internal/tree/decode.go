@@ -135,7 +135,9 @@ func (d *decoder) apply(code int32, a []int32) {
 	case opLevel:
 		n.Level = int(a[0])
 	case opDetails:
-		n.Details = lookUp(d, d.Details, a[0])
+		details := lookUp(d, d.Details, a[0])
+		details.Href, details.URL = n.Href, n.URL
+		n.Details = details
 		if n.For != 0 {
 			n.For += d.firstID
 		}

@@ -100,8 +100,10 @@ func (b *builder) flush(c *container) {
 			p.ink = rectOf(c.node)
 			p.lineHeight = p.ink.height()
 		}
-		if first := p.runs[0]; first.kind == verbatim && first.text[0] == ' ' {
-			p.ink.left = min(p.ink.left, c.node.Box.X) // its spaces indent it already
+		if first := p.runs[0]; first.kind == verbatim && strings.TrimSpace(first.text) == "" {
+			// White space has no box, though it indents the text here as well.
+			width := cells(expandTabs(first.text, 0)) * c.node.Style.FontSize * 3 / 5
+			p.ink.left = min(p.ink.left, max(c.node.Box.X, p.ink.left-width))
 		}
 		made := b.textBox(c.node, p)
 		made.order, made.placeless = order, placeless && b.geometry

@@ -15,7 +15,7 @@ import (
 func TestADocumentTellsItsNodesApart(t *testing.T) {
 	tab := newTab(t)
 	first := tab.load(`<title>Shop</title><div id=list style="height:50px;overflow:auto"><p style="height:500px">Tall</div>
-		<a href="../up?x=1#y">Up</a> <a href="é e">Odd</a> <input aria-label=Heat type=range min=1 max=9 step=2> <input aria-label=Key type=password value=hunter2>`)
+		<a id=up href="../up?x=1#y">Up</a> <a href="é e">Odd</a> <input aria-label=Heat type=range min=1 max=9 step=2> <input aria-label=Key type=password value=hunter2>`)
 	site := strings.TrimSuffix(first.Tab.URL, "/dir/page")
 	same(t, "the title", first.Tab.Title, "Shop")
 	same(t, "a plain link", named(t, first, "Up").URL, site+"/up?x=1#y")
@@ -44,7 +44,7 @@ func TestALimitCutsADocument(t *testing.T) {
 
 func TestADocumentsOutlineIsThatOfReadPage(t *testing.T) {
 	tab := newTab(t)
-	doc := tab.load(`<style>p::before { content: "tip " }</style><h1>Title <span style="cursor:pointer">x</span></h1><p>Some <b>text</b> <a href=x>link</a>
+	doc := tab.load(`<style>p::before { content: "tip " }</style><h1>Title <span style="cursor:pointer">x</span></h1><p>Some <b>text</b> <a id=a href=x>link</a> <a role=link id=b href=y><svg class=icon-up width=9 height=9></svg></a> <span role=link href=z aria-disabled=true>fake</span>
 		<label>Name <input value=Ann required></label><label><input type=checkbox hidden>Styled</label><select aria-label=Size><option>S<option selected>L</select>
 		<div aria-hidden=true><button>Muted</button></div><div style="position:absolute;left:-999px">Away</div><iframe srcdoc="<button>In</button>"></iframe>`)
 	outline, _, err := tab.browser.Outline(t.Context(), browser.Action{Tab: tab.id})

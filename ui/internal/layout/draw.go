@@ -201,26 +201,27 @@ func place(stack, kid *box, width int) (indent, room int) {
 	}
 	scale := func(pixels int) int { return pixels * width / whole.width() }
 	left, right := own.left-whole.left, whole.right-own.right
+	// Plain text is no wider than its words, while anything else may use the room that it had.
+	isText := kid.kind == textBox || kid.single && !kid.springy
 	room = min(width, max(kid.natural, scale(own.width())))
+	if isText {
+		room = min(width, kid.natural)
+	}
 	switch {
 	case left <= 2*wideGap && (left <= wideGap || own.width() > left):
-		indent = min(indentOf(stack, kid), width/10)
-	case own.width() > whole.width()*2/3 && abs(left-right) < wideGap:
+		if kid.kind != rowBox || !kid.single || kid.natural < width {
+			indent = min(indentOf(stack, kid), width/10)
+		}
+	case own.width() > whole.width()*2/3 && abs(left-right) < wideGap && !isText:
 	case right <= wideGap/2 && own.right-kid.ink.right < wideGap:
 		room = min(room, max(kid.natural, scale(kid.ink.width())))
-		if kid.kind == textBox {
-			room = min(width, kid.natural)
-		}
 		return width - room, room
 	case abs(left-(whole.right-kid.ink.right)) < wideGap:
-		if kid.kind == textBox {
-			room = min(width, kid.natural)
-		}
 		return (width - room) / 2, room
 	default:
 		indent = max(0, min(scale(left), width-min(kid.natural, readable)))
 	}
-	if kid.kind == textBox || own.width() > whole.width()*2/3 {
+	if isText || own.width() > whole.width()*2/3 {
 		room = width
 	}
 	return indent, min(room, width-indent)

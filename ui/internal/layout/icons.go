@@ -31,9 +31,12 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 		text.text, text.decoration = "•", true
 	}
 	p, style := new(paragraph), markStyle(control, ctx)
-	if isToggle(control) {
+	switch {
+	case isToggle(control) || closing == "" && text.decoration:
 		p.add(ctx.decoration(n, strings.TrimSpace(opening), style))
-	} else {
+	case text.decoration && control.Role == "generic" && isCrowded(n):
+		p.add(ctx.decoration(n, text.text, style))
+	default:
 		p.add(ctx.decoration(n, opening, style))
 		p.add(text)
 		p.add(ctx.decoration(n, closing, style))

@@ -46,7 +46,7 @@ func markdownOf(b *box) (blocks []string) {
 		return []string{strings.Repeat("#", min(b.level, 6)) + " " + inlineOf(b, Bold)}
 	case b.kind == tableBox && (b.table.bands == nil || b.table.bands[0].single):
 		return []string{markdownTable(b.table)}
-	case b.kind == textBox || b.single:
+	case b.kind == textBox || b.single && !holdsHeading(b):
 		if text := inlineMarkdown(flattened(b), 0, "\\\n"); text != "" {
 			return []string{text}
 		}
@@ -64,6 +64,8 @@ func markdownOf(b *box) (blocks []string) {
 	}
 	return blocks
 }
+
+func holdsHeading(b *box) bool { return b.level > 0 || slices.ContainsFunc(b.kids, holdsHeading) }
 
 var listNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,9}\.$`) })
 

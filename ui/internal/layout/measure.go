@@ -28,6 +28,9 @@ func (b *box) measure() {
 		b.least = min(b.least, longWord)
 		// Text may become somewhat narrower than the browser had it.
 		b.want = min(b.natural, max(b.least, shortText, min(b.ink.width()*2/3/cellPixels, readable)))
+		if b.single && holdsField(b) {
+			b.want = min(b.natural, max(b.least+minWidth, shortText))
+		}
 		if !b.single && !b.ink.empty() {
 			b.want = min(b.want, max(b.least, b.reach().width()/cellPixels))
 		}

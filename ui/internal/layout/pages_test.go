@@ -163,10 +163,10 @@ func TestQueriesCanBeLeftOut(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	doc := newTab(t).load("<h2>A *title*</h2><p>1. not a list<br>- nor [this](http://x) &lt;b&gt; ![i](y) <b>bold</b> <code>a`b</code>" +
+	doc := newTab(t).load("<div style=display:flex><h2>A *title*</h2><p>beside</div><p>1. not a list<br>- nor [this](http://x) &lt;b&gt; ![i](y) <b>bold</b> <code>a`b</code>" +
 		`<p><a href="http://localhost/a_(b)">link</a> <a href="javascript:go()">script</a><ol start=3><li>three<li>four</ol><pre>` + "```\n# code</pre>" +
 		`<table><tr><th>A|B<th>C<tr><td>1<td>2</table><blockquote>said</blockquote>`)
-	same(t, "Markdown", Markdown(doc, false), "## A \\*title\\*\n\n1\\. not a list\\\n\\- nor \\[this\\](http://x) \\<b\\> \\!\\[i\\](y) **bold** `` a`b ``\n\n"+
+	same(t, "Markdown", Markdown(doc, false), "## A \\*title\\*\n\nbeside\n\n1\\. not a list\\\n\\- nor \\[this\\](http://x) \\<b\\> \\!\\[i\\](y) **bold** `` a`b ``\n\n"+
 		"[link](http://localhost/a_%28b%29) script\n\n3. three\n4. four\n\n``````\n```\n# code\n``````\n\n| A\\|B | C |\n| --- | --- |\n| 1 | 2 |\n\n> said\n")
 }
 

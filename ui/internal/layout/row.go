@@ -1,6 +1,12 @@
 package layout
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
+
+// maxPanels is the most that an application puts side by side.
+const maxPanels = 6
 
 // columns are boxes of one row that are to be drawn side by side.
 type columns struct {
@@ -31,6 +37,13 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		all.kids = items(row)
 	}
 	all.count = len(all.kids)
+	if panels := (columns{kids: items(row)}); !row.single && len(panels.kids) > all.count && len(panels.kids) <= maxPanels {
+		// Panels in rows within rows may fit only if they all give way together.
+		panels.count = len(panels.kids)
+		if row.natural > width && len(panels.pack(width)) == 1 && !slices.ContainsFunc(panels.kids, func(b *box) bool { return b.single }) {
+			all = panels
+		}
+	}
 	lines := all.pack(width)
 	all.tight = row.single && len(lines) > 1
 	if all.tight && len(all.pack(width)) == 1 {
@@ -43,20 +56,30 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		// The document's order is the one that its author meant for narrow screens.
 		slices.SortStableFunc(lines, func(a, b columns) int { return a.kids[0].order - b.kids[0].order })
 	}
-	y, previous := top, row
+	y, previous, right := top, row, rightSide(all.kids)
 	for i, line := range lines {
 		whole := group(rowBox, line.kids)
 		if i > 0 && !previous.single && !whole.single && !startsWithFrame(line.kids[0]) {
 			y++
 		}
 		indent := 0
-		if i > 0 && row.single && row.springy && whole.ink.left > (row.ink.left+row.ink.right)/2 {
+		if i > 0 && row.single && whole.ink.left >= right {
 			indent = max(0, width-line.natural()) // what was on the right stays there
 		}
 		y += c.drawColumns(line, whole.reach(), x+indent, y, width-indent)
 		previous = whole
 	}
 	return y - top
+}
+
+// rightSide is where the boxes after a row's last wide gap start, in pixels.
+func rightSide(kids []*box) int {
+	for i := len(kids) - 1; i > 0; i-- {
+		if kids[i].ink.left-kids[i-1].ink.right >= 2*wideGap {
+			return kids[i].ink.left
+		}
+	}
+	return math.MaxInt
 }
 
 func (c columns) natural() (width int) {

@@ -131,8 +131,11 @@ func contains(outer, n *dom.Node) bool {
 	return n != nil
 }
 
-// maxCoverTests bounds the search for what covers what, on pages that position everything.
-const maxCoverTests = 200
+// These bound the search for what covers what, on pages that position everything. What is past them stays in the flow.
+const (
+	maxCoverTests = 200
+	maxLayers     = 16
+)
 
 func (s *surveyor) findLayers() {
 	var backdrop *dom.Node
@@ -154,7 +157,7 @@ func (s *surveyor) findLayers() {
 		case n.Style.Position == "fixed" && backdrop == nil && s.isDocked(n) && n.Box.Y > s.viewport.height()/2:
 			s.footers, s.isLayer[n] = append(s.footers, n), true
 			continue
-		case face == nil || face.Box.H < linePixels*3/2 && !isPopup(face):
+		case len(s.layers) >= maxLayers, face == nil || face.Box.H < linePixels*3/2 && !isPopup(face):
 			continue
 		case backdrop != nil && (n.Style.Position == "fixed" || contains(backdrop, n)) && !s.underModal(n):
 			found.modal = true

@@ -149,10 +149,18 @@ function iconHint(control) {
  * @param {string | undefined} role
  */
 function hasHandler(element, role) {
-  // A large box, or one with controls in it, most likely listens on behalf of what it holds.
-  const speaksForItself = () => rectOf(element).height <= 80 && !Element.prototype.querySelector.call(element, "a[href], button, input, select, textarea, [role], [contenteditable]");
-  if ((listening.has(element) || attribute(element, "onmousedown") !== null) && speaksForItself()) return true;
+  if ((listening.has(element) || attribute(element, "onmousedown") !== null) && speaksForItself(element)) return true;
   return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
+}
+
+/**
+ * A large box, or one with controls in it, most likely listens on behalf of what it holds. An empty one, or a part of
+ * a chart, would be a control that says nothing.
+ * @param {Element} listener
+ */
+function speaksForItself(listener) {
+  if (!(listener instanceof HTMLElement) || !(firstChildOf(listener) || attribute(listener, "title") || attribute(listener, "aria-label") || /^(img|i)$/.test(tagOf(listener)))) return false;
+  return rectOf(listener).height <= 80 && !Element.prototype.querySelector.call(listener, "a[href], button, input, select, textarea, [role], [contenteditable]");
 }
 
 /** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
