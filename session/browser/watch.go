@@ -248,12 +248,11 @@ func (w *Watcher) send(kind NoticeKind, tab int64) {
 // sendLater replaces the timer of that kind. Like dropTimer, it is called with mu held.
 func (w *Watcher) sendLater(kind NoticeKind, tab int64, delay time.Duration) {
 	w.dropTimer(kind)
-	w.timers[kind] = time.AfterFunc(delay, func() {
-		if kind == reminder {
-			kind = PageChanged
-		}
-		w.send(kind, tab)
-	})
+	sent := kind
+	if kind == reminder {
+		sent = PageChanged
+	}
+	w.timers[kind] = time.AfterFunc(delay, func() { w.send(sent, tab) })
 }
 
 func (w *Watcher) dropTimer(kind NoticeKind) {

@@ -41,7 +41,8 @@ func TestAClickLandsInAFrameHoweverThatIsTurned(t *testing.T) {
 	for _, turn := range []string{"frame.style.transform = 'rotate(180deg)'", "frame.style.rotate = '30deg'", "around.style.scale = '-1 0.8'", "frame.style.zoom = 0.7"} {
 		c.js("got = []; " + turn)
 		c.click("Keep")
-		c.do("wait_for", args{"expression": "got.join() == 'Keep'"})
+		c.do("wait_for", args{"expression": "got.length > 0"})
+		c.is("got.join()", "Keep")
 	}
 }
 
@@ -140,4 +141,12 @@ func TestWordsGoToTheBrowsersOwnSearchEngine(t *testing.T) {
 	if _, err := k.Do(t.Context(), browser.Action{Verb: browser.Search, Tab: k.id(), Text: "green tea"}); err == nil || !strings.Contains(err.Error(), "=green+tea") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAClickIsConfirmedOnAPageThatKeepsItsEventsToItself(t *testing.T) {
+	t.Parallel()
+	c := show(t, `<button>Go</button><script>var got = []
+for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) addEventListener(type, e => { got.push(type); e.stopImmediatePropagation() }, true)</script>`)
+	c.click("Go")
+	c.is("got.length", "5")
 }

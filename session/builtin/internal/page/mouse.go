@@ -73,6 +73,9 @@ func (t *Tab) reach(ctx context.Context, e element, need needs) (Point, error) {
 			if at.Scrolled || e.doc.session != "" {
 				t.awaitPaint(ctx, e.doc)
 			}
+			if e.doc.session != "" {
+				_ = t.askTop(ctx, nil, "afterFramesPlaced") // if the page has gone, lift says so
+			}
 			at, err = t.lift(ctx, e.doc, at.Point, need)
 			need.Scroll = true // the element may be in sight within a frame that is not
 		}

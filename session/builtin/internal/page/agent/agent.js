@@ -11,7 +11,7 @@ function createAgent(secret) {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ tree, frames: listFrames },
-    ...{ aim, lift, reveal, view, drawnView, afterPaint, afterScroll },
+    ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ scrollOn, hiddenByScroller, drawImage },

@@ -174,6 +174,11 @@ async function drawnView() {
   return view();
 }
 
+/** Resolves once the browser knows where this document's frames are, which on a busy machine takes a while. */
+function afterFramesPlaced() {
+  return afterFrames(3, 2000);
+}
+
 /** Resolves once no more scroll events come. */
 async function afterScroll() {
   let moved = true;

@@ -29,7 +29,9 @@ function expectPress(element, point) {
     const [target] = event.composedPath();
     // The path stops at a closed shadow root.
     const hit = target instanceof Element && !closedShadows.roots.has(target) ? target : deepestAt({ x: event.clientX, y: event.clientY });
-    if (!verdict.missed && receives(element, hit)) {
+    // A press that reaches a frame is seen only there. The browser gives it to the frame's element until it has
+    // painted where the frame now is.
+    if (!verdict.missed && !isFrame(element) && receives(element, hit)) {
       verdict.hit = true;
       stop.abort();
       return;
@@ -43,7 +45,7 @@ function expectPress(element, point) {
 
 /**
  * Says where the press landed. This document may not have seen it, as when it went into a frame or the page kept it
- * to itself, and can then tell only whether the element is still where the press was.
+ * to itself, and can then tell only whether the element is under the mouse.
  * @returns {Verdict}
  */
 function pressVerdict() {
@@ -51,5 +53,7 @@ function pressVerdict() {
   const { element, point, stop, verdict } = expectedPress;
   stop.abort();
   expectedPress = undefined;
-  return verdict.hit || verdict.missed ? verdict : { stillThere: receives(element, deepestAt(point)) };
+  if (verdict.hit || verdict.missed) return verdict;
+  const under = deepestAt(point);
+  return { stillThere: receives(element, under) && (isFrame(element) || !!under?.matches(":hover")) };
 }
