@@ -22,12 +22,15 @@ const (
 type replies struct {
 	mu    sync.Mutex
 	calls []*keptCall
+	// expiry drops the oldest call when its time is up.
+	expiry *time.Timer
 }
 
 type keptCall struct {
 	replies   *replies
 	group, id string
 	done      chan struct{}
+	expires   time.Time
 
 	// Guarded by the lock of replies.
 	cancel    context.CancelFunc
@@ -40,7 +43,7 @@ func (r *replies) expect(group, id string) *keptCall {
 	if id == "" {
 		return nil
 	}
-	call := &keptCall{replies: r, group: group, id: id, done: make(chan struct{})}
+	call := &keptCall{replies: r, group: group, id: id, done: make(chan struct{}), expires: time.Now().Add(keepReplies)}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.calls = append(r.calls, call)
@@ -52,14 +55,20 @@ func (r *replies) expect(group, id string) *keptCall {
 			break
 		}
 	}
-	time.AfterFunc(keepReplies, func() { r.forget(id) })
+	if r.expiry == nil {
+		r.expiry = time.AfterFunc(keepReplies, r.expire)
+	}
 	return call
 }
 
-func (r *replies) forget(id string) {
+func (r *replies) expire() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.calls = slices.DeleteFunc(r.calls, func(call *keptCall) bool { return call.id == id })
+	r.calls = slices.DeleteFunc(r.calls, func(call *keptCall) bool { return !time.Now().Before(call.expires) })
+	r.expiry = nil
+	if len(r.calls) > 0 {
+		r.expiry = time.AfterFunc(time.Until(r.calls[0].expires), r.expire)
+	}
 }
 
 func notBegun() tools.Result {
