@@ -79,13 +79,13 @@ func (d *decoder) frame(frame *Frame, owner *dom.Node, firstID int64) (*dom.Node
 	for above := owner; above != nil; above = above.Parent {
 		d.depth++
 	}
-	for ops := frame.Ops; len(ops) > 0 && !d.damaged; {
-		code := ops[0]
-		if code < 0 || int(code) >= len(operands) || len(ops) <= operands[code] || d.last == holder && code != opOpen {
+	for rest := frame.Ops; len(rest) > 0 && !d.damaged; {
+		code := rest[0]
+		if code < 0 || int(code) >= len(operands) || len(rest) <= operands[code] || d.last == holder && code != opOpen {
 			return nil, errDamaged
 		}
-		d.apply(code, ops[1:])
-		ops = ops[1+operands[code]:]
+		d.apply(code, rest[1:])
+		rest = rest[1+operands[code]:]
 	}
 	d.endParagraph()
 	if d.damaged || d.open != holder || len(holder.Children) > 1 {

@@ -59,6 +59,16 @@ func TestADamagedTreeIsRefused(t *testing.T) {
 	}
 }
 
+func TestOpsAreWholeNumbers(t *testing.T) {
+	for text, want := range map[string]string{"[]": "[]", "[0, -12,\n1000000000 ]": "[0 -12 1000000000]", "[1.5]": "", `["1"]`: "", "[[1]]": "", "[99999999999]": ""} {
+		var got ops
+		err := json.Unmarshal([]byte(text), &got)
+		if (err != nil) != (want == "") || err == nil && fmt.Sprint(got) != want {
+			t.Errorf("%s gave %v, %v", text, got, err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte{opOpen, 0, 0, opParagraph, 1, opText, 2, opOpen, 2, 0, opRef, 1, opState, 1, opDetails, 0, opLink, 1, 0, opClose, opText, 9, opClose}, "a😀 [masked]")
 	f.Fuzz(func(t *testing.T, ops []byte, text string) {

@@ -41,6 +41,9 @@ func (o *outliner) content(root *dom.Node, depth int) {
 }
 
 func (o *outliner) endRun(depth int) {
+	if len(o.run) == 0 {
+		return
+	}
 	if text := squeeze(string(o.run)); text != "" {
 		o.lines = append(o.lines, Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef})
 	}
@@ -86,7 +89,17 @@ func gapBeside(n *dom.Node) string {
 // isSpace is JavaScript's \s.
 func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
 
-func squeeze(text string) string { return strings.Join(strings.FieldsFunc(text, isSpace), " ") }
+func squeeze(text string) string {
+	text = strings.TrimFunc(text, isSpace)
+	spaced := false
+	for _, r := range text {
+		if r != ' ' && (r < ' ' || r > '~') && isSpace(r) || r == ' ' && spaced {
+			return strings.Join(strings.FieldsFunc(text, isSpace), " ")
+		}
+		spaced = r == ' '
+	}
+	return text
+}
 
 // Attributes yields what follows an element's ref. The value is empty for a bare word such as "checked".
 func (l Line) Attributes() iter.Seq2[string, string] {

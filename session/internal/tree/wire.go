@@ -3,7 +3,12 @@
 // The form is JSON with all text in strings and all else in numbers, so the guard can scrub it like any other reply.
 package tree
 
-import "cic/session/browser/dom"
+import (
+	"bytes"
+	"math"
+
+	"cic/session/browser/dom"
+)
 
 // Version is that of the wire form.
 const Version = 1
@@ -31,10 +36,32 @@ type Frame struct {
 	Failure string
 
 	// Ops build the tree. Each is a code and its operands, which may be indexes of the tables below.
-	Ops     []int32
+	Ops     ops
 	Strings []string
 	Styles  []dom.Style
 	Details []dom.Details
+}
+
+type ops []int32
+
+// UnmarshalJSON is several times quicker than reflection, on what is most of a page's bytes.
+func (o *ops) UnmarshalJSON(data []byte) error {
+	*o = make(ops, 0, bytes.Count(data, []byte(","))+1)
+	value, sign, inNumber := 0, 1, false
+	for i, c := range data {
+		switch {
+		case c >= '0' && c <= '9' && value < math.MaxInt32/10:
+			value, inNumber = value*10+int(c-'0'), true
+		case c == '-':
+			sign = -1
+		case (c == ',' || c == ']') && inNumber:
+			*o = append(*o, int32(sign*value))
+			value, sign, inNumber = 0, 1, false
+		case c != ']' && c > ' ' && (c != '[' || i > 0):
+			return errDamaged
+		}
+	}
+	return nil
 }
 
 // The codes, as in the agent's wire.js. All but the first four describe the node that was made last.

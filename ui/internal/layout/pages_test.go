@@ -211,7 +211,7 @@ func TestRandomPagesFitAndLoseNothing(t *testing.T) {
 
 // BenchmarkReadAndLay times a reading through the built-in bridge and its layout at 120 columns.
 func BenchmarkReadAndLay(b *testing.B) {
-	repeat := func(count int, format string) (html string) {
+	repeat := func(count int, format string) string {
 		var all strings.Builder
 		for i := range count {
 			fmt.Fprintf(&all, format, i)
@@ -230,6 +230,7 @@ func BenchmarkReadAndLay(b *testing.B) {
 		b.Run(page.name, func(b *testing.B) {
 			tab := newTab(b)
 			tab.open(page.html)
+			tab.read(1) // the browser lays the page out
 			b.ReportAllocs()
 			for b.Loop() {
 				Lay(tab.read(page.limit), Options{Width: 120})

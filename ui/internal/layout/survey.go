@@ -47,8 +47,11 @@ func surveyOf(root *dom.Node, viewport rect) survey {
 	type set = map[*dom.Node]bool
 	s := surveyor{viewport: viewport, fields: map[int64]*dom.Node{}}
 	s.survey = survey{isLayer: set{}, hasLabel: set{}, isHidden: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
-	const far = 1 << 30
-	s.visit(root, rect{-far, -far, far, far}, false)
+	s.visit(root, false)
+	if len(s.positions) > 0 {
+		const far = 1 << 30
+		s.noteShown(root, rect{-far, -far, far, far})
+	}
 	for _, label := range s.labels {
 		field := s.fields[label.For]
 		if field == nil {
@@ -63,18 +66,13 @@ func surveyOf(root *dom.Node, viewport rect) survey {
 	return s.survey
 }
 
-func (s *surveyor) visit(n *dom.Node, clip rect, positioned bool) {
+func (s *surveyor) visit(n *dom.Node, positioned bool) {
 	if isControl(n) && isField(n) {
 		s.fields[n.ID] = n
 	}
 	if n.Has(dom.Unseen) {
 		s.noteHidden(n)
 		return
-	}
-	if n.Tag == "" || isField(n) {
-		if r := rectOf(n).intersect(clip); !r.empty() {
-			s.shown = append(s.shown, shown{n, r})
-		}
 	}
 	if n.Tag == "" {
 		return
@@ -90,11 +88,23 @@ func (s *surveyor) visit(n *dom.Node, clip rect, positioned bool) {
 	if own || positioned && isDialog(n) {
 		s.positions = append(s.positions, n)
 	}
+	for _, child := range n.Children {
+		s.visit(child, positioned || own)
+	}
+}
+
+func (s *surveyor) noteShown(n *dom.Node, clip rect) {
+	if n.Has(dom.Unseen) {
+		return
+	}
+	if r := rectOf(n).intersect(clip); (n.Tag == "" || isField(n)) && !r.empty() {
+		s.shown = append(s.shown, shown{n, r})
+	}
 	if n.Content != (dom.Rect{}) || isFrame(n) {
 		clip = clip.intersect(rectOf(n))
 	}
 	for _, child := range n.Children {
-		s.visit(child, clip, positioned || own)
+		s.noteShown(child, clip)
 	}
 }
 

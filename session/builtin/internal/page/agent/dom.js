@@ -184,7 +184,7 @@ function queryDeep(selector, root = document) {
 
 /** @param {string} text */
 function squeeze(text) {
-  return text.replace(/\s+/g, " ").trim();
+  return (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, " ") : text).trim();
 }
 
 /**

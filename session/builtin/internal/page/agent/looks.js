@@ -24,28 +24,22 @@
  * @property {boolean} [shadow]
  */
 
-/** @type {Map<string, Look>} */
+/** @type {Map<string, Look[]>} By display. */
 const plainLooks = new Map();
 
 /**
+ * The little that an outline or plain text needs.
  * @param {string} display
- * @param {string} whiteSpace
+ * @param {boolean} verbatim
  * @param {boolean} padded
  */
-function plainLook(display, whiteSpace, padded) {
-  const key = display + whiteSpace + padded;
-  const look = plainLooks.get(key) ?? { index: 0, display, whiteSpace, padded };
-  plainLooks.set(key, look);
-  return look;
-}
-
-/**
- * The little that an outline or plain text needs.
- * @param {CSSStyleDeclaration} style
- */
-function plainLookOf(style) {
-  const { display } = style;
-  return plainLook(display, style.whiteSpace, display.startsWith("inline-") && hasSideGap(style));
+function plainLook(display, verbatim, padded) {
+  let looks = plainLooks.get(display);
+  if (!looks) {
+    looks = [0, 1, 2, 3].map((n) => ({ index: 0, display, whiteSpace: n & 1 ? "pre" : "normal", padded: n > 1 }));
+    plainLooks.set(display, looks);
+  }
+  return looks[Number(verbatim) + 2 * Number(padded)];
 }
 
 /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */

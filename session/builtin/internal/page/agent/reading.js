@@ -49,7 +49,7 @@ class TreeReader {
    */
   read(root, whole, depth) {
     const place = this.scene?.openRoot(root);
-    if (!place) this.wire.open("body", plainLook("block", "normal", false));
+    if (!place) this.wire.open("body", plainLook("block", false, false));
     const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, kind: new Kind(), place };
     if (whole) this.visit(root, around);
     else this.visitChildren(root, around);
@@ -66,9 +66,11 @@ class TreeReader {
     const type = element instanceof HTMLInputElement && options.roles ? element.type : "";
     // Pages hide these inputs behind a button or a label of their own, and actions need the input.
     const upload = type === "file";
-    const drawn = renderedStyle(element);
-    const style = drawn ?? (upload || (scene && (type === "checkbox" || type === "radio")) ? getComputedStyle(element) : undefined);
-    if (!style || (tag === "textarea" && !options.roles)) return;
+    if (UNRENDERED.has(tag) || (tag === "textarea" && !options.roles)) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    const drawn = display !== "none" && attribute(element, "hidden") !== "until-found";
+    if (!drawn && !upload && !(scene && (type === "checkbox" || type === "radio"))) return;
     const muted = options.roles && (attribute(element, "aria-hidden") === "true" || attribute(element, "inert") !== null);
     if (muted && !scene) return;
     this.elements++;
@@ -76,10 +78,11 @@ class TreeReader {
 
     const visible = upload || style.visibility === "visible";
     const kind = around.place ? around.kind.of(element, tag) : around.kind;
-    const look = scene && around.place ? scene.lookOf(element, tag, style, kind) : plainLookOf(style);
+    const look = scene && around.place ? scene.lookOf(element, tag, style, display, kind) : this.plainLookOf(style, display);
     const inner = { ...around, kind, visible, unlisted: around.unlisted || muted || !(drawn || upload), verbatim: look.whiteSpace.startsWith("pre") };
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
+    const start = wire.ops.length;
     wire.open(tag, look);
 
     /** @type {Details} */
@@ -88,7 +91,10 @@ class TreeReader {
     if (scene) state = scene.locate(element, tag, style, look, state, inner, details);
     if (options.roles) state |= this.describe(element, style, state, around, inner, details);
     if (state) wire.ops.push(OP.state, state);
-    wire.describe(details);
+    if (scene || state) wire.describe(details);
+    // Most inline elements leave no trace in an outline or in plain text.
+    const traceless = !scene && inline && !look.padded && !state && inner.verbatim === around.verbatim && !isFrame(element);
+    if (traceless) wire.ops.length = start;
 
     if (isFrame(element)) {
       const wanted = visible && inner.depth < options.maxDepth && (!inner.unlisted || inner.place);
@@ -96,9 +102,18 @@ class TreeReader {
     } else if (inner.depth < options.maxDepth && tag !== "textarea" && !(tag === "select" && options.roles)) {
       this.visitChildren(element, inner);
     }
-    wire.ops.push(OP.close);
+    if (!traceless) wire.ops.push(OP.close);
     if (!inline) this.endLine();
     if (state & STATE.listed) this.runHasRef = false;
+  }
+
+  /**
+   * @param {CSSStyleDeclaration} style
+   * @param {string} display
+   */
+  plainLookOf(style, display) {
+    const verbatim = !this.options.roles && style.whiteSpace.startsWith("pre");
+    return plainLook(display, verbatim, display.startsWith("inline-") && hasSideGap(style));
   }
 
   endLine() {
@@ -152,7 +167,7 @@ class TreeReader {
     const blank = !/\S/.test(data);
     if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
     if (this.scene && inner.place) this.scene.addText(node, data, blank, inner.place, listed ? 0 : STATE.unlisted);
-    else wire.text(data);
+    else wire.moreText(data);
     if (this.options.textRefs && !blank && !this.runHasRef) {
       wire.ops.push(OP.ref, refOf(parent));
       this.runHasRef = true;

@@ -103,6 +103,8 @@ function labelsOf(control) {
  * @returns {string}
  */
 function contentOf(element) {
+  const only = firstChildOf(element);
+  if (only instanceof Text && element instanceof HTMLAnchorElement && !nextSiblingOf(only)) return only.data;
   let text = "";
   for (const node of renderedChildren(element)) {
     if (node instanceof Text) text += node.data;

@@ -94,10 +94,11 @@ class Scene {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
+   * @param {string} display
    * @param {Kind} kind
    */
-  lookOf(element, tag, style, kind) {
-    if (kind.look && kind.alike >= ENOUGH_ALIKE && this.stillLooks(style, kind.look)) return kind.look;
+  lookOf(element, tag, style, display, kind) {
+    if (kind.look?.display === display && kind.alike >= ENOUGH_ALIKE && this.stillLooks(style, kind.look)) return kind.look;
     // The gap between two runs of text shows in their boxes, but not beside one that wraps.
     const next = nextSiblingOf(element);
     const touches = next instanceof Text && /^[\p{L}\p{N}]/u.test(next.data);
@@ -113,7 +114,7 @@ class Scene {
    * @param {Look} look
    */
   stillLooks(style, look) {
-    return style.display === look.display && (look.display === "inline" || (style.backgroundColor === look.paper && style.position === (look.position || "static")));
+    return look.display === "inline" || (style.backgroundColor === look.paper && style.position === (look.position || "static"));
   }
 
   /**

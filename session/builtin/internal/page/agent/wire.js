@@ -67,6 +67,7 @@ class Wire {
   details = [];
   /** The index of the string that text is being added to, or -1 between paragraphs. */
   paragraph = -1;
+  runEnd = 0;
 
   /** @param {string} text */
   string(text) {
@@ -100,6 +101,20 @@ class Wire {
     }
     this.strings[this.paragraph] += text;
     this.ops.push(OP.text, text.length);
+  }
+
+  /**
+   * Lengthens the last run, if nothing has come after it.
+   * @param {string} text
+   */
+  moreText(text) {
+    if (this.paragraph >= 0 && this.runEnd === this.ops.length) {
+      this.strings[this.paragraph] += text;
+      this.ops[this.runEnd - 1] += text.length;
+      return;
+    }
+    this.text(text);
+    this.runEnd = this.ops.length;
   }
 
   endParagraph() {
