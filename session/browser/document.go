@@ -79,7 +79,7 @@ func (d *Document) Page() Page {
 	if d.lifted != nil {
 		return page
 	}
-	for _, line := range tree.Lines(d.Root) {
+	for line := range tree.Lines(d.Root) {
 		page.Elements = append(page.Elements, elementOf(line))
 	}
 	return page

@@ -62,7 +62,8 @@ func labels(text, field *dom.Node) bool {
 func (l *lifter) node(e Element) *dom.Node {
 	tag, display := markupOf(e.Role)
 	n := &dom.Node{ID: l.id(e), Tag: tag, Role: e.Role, Name: e.Name, Ref: e.Ref, State: stateOf(e), Style: l.style(display)}
-	n.Details = &dom.Details{Href: e.Href, URL: e.Href, Type: e.Type, Value: e.Value, Placeholder: e.Placeholder}
+	n.Href, n.URL = e.Href, e.Href
+	n.Details = &dom.Details{Type: e.Type, Value: e.Value, Placeholder: e.Placeholder}
 	if target, err := url.Parse(e.Href); err == nil && l.base != nil && e.Href != "" {
 		n.URL = l.base.ResolveReference(target).String()
 	}

@@ -19,6 +19,8 @@ type Node struct {
 	// Ref names the element in actions. Controls, lines of the outline, large pictures and boxes that scroll have one.
 	Ref   string
 	State State
+	// Href is a link's target as it was written, and URL is the absolute one.
+	Href, URL string
 	// Level is a heading's.
 	Level int
 	// Box is empty where the bridge tells no geometry.
@@ -31,8 +33,6 @@ type Node struct {
 
 // Details are what few nodes have.
 type Details struct {
-	// Href is a link's target as it was written, and URL is the absolute one.
-	Href, URL string
 	// Anchors are the names by which a #fragment finds the element.
 	Anchors []string
 	// Type is an input's.

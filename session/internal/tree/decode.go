@@ -14,7 +14,7 @@ import (
 )
 
 // maxDepth is far past what a browser can lay out. It bounds the recursion of whatever walks the tree.
-const maxDepth = 5000
+const maxDepth = 20_000
 
 var errDamaged = errors.New("the page's tree is damaged")
 
@@ -135,16 +135,11 @@ func (d *decoder) apply(code int32, a []int32) {
 	case opLevel:
 		n.Level = int(a[0])
 	case opDetails:
-		details := lookUp(d, d.Details, a[0])
-		details.Href, details.URL = n.Href, n.URL
-		n.Details = details
+		n.Details = lookUp(d, d.Details, a[0])
 		if n.For != 0 {
 			n.For += d.firstID
 		}
 	case opLink:
-		if n.Details == d.none {
-			n.Details = new(dom.Details)
-		}
 		n.Href, n.URL = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
 		if n.URL == "" && d.base != nil && n.Href != "" && !strings.Contains(n.Href, ":") {
 			n.URL = resolve(d.base, n.Href)

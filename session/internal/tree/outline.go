@@ -19,19 +19,23 @@ type Line struct {
 	Node *dom.Node
 }
 
-// Lines lists what is in a document's root as an outline does.
-func Lines(root *dom.Node) []Line {
-	var o outliner
-	o.content(root, 0)
-	return o.lines
+// Lines yields what is in a document's root as an outline does.
+func Lines(root *dom.Node) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		o := outliner{yield: yield}
+		o.content(root, 0)
+	}
 }
 
 type outliner struct {
-	lines []Line
+	yield   func(Line) bool
+	stopped bool
 	// run is inline text that has no line yet.
 	run    []byte
 	runRef string
 }
+
+func (o *outliner) add(line Line) { o.stopped = o.stopped || !o.yield(line) }
 
 func (o *outliner) content(root *dom.Node, depth int) {
 	for _, child := range root.Children {
@@ -45,7 +49,7 @@ func (o *outliner) endRun(depth int) {
 		return
 	}
 	if text := squeeze(string(o.run)); text != "" {
-		o.lines = append(o.lines, Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef})
+		o.add(Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef})
 	}
 	o.run, o.runRef = o.run[:0], ""
 }
@@ -57,7 +61,7 @@ func (o *outliner) visit(n *dom.Node, depth int) {
 		o.run, o.runRef = append(o.run, n.Text...), cmp.Or(o.runRef, n.Ref)
 	case n.Has(dom.Listed):
 		o.endRun(depth)
-		o.lines = append(o.lines, Line{depth, n.Role, n.Name, n.Ref, n})
+		o.add(Line{depth, n.Role, n.Name, n.Ref, n})
 		if isFrame(n) && len(n.Children) == 1 {
 			n = n.Children[0]
 		}
@@ -154,7 +158,7 @@ func Interactive(role string) bool {
 func Outline(root *dom.Node, maxDepth int) string {
 	var out []byte
 	start := func(depth int, role string) { out = append(append(out, strings.Repeat(" ", depth)...), role...) }
-	for _, line := range Lines(root) {
+	for line := range Lines(root) {
 		if line.Depth >= maxDepth {
 			continue
 		}
@@ -198,11 +202,10 @@ func appendOption(out []byte, option dom.Option) []byte {
 // appendQuoted quotes page text as JSON does, and so that it can pass for neither a line nor a ref.
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '[' }) {
+		return append(append(out, text...), '"')
+	}
 	for at, r := range text {
-		if r >= ' ' && r <= '~' && r != '"' && r != '\\' && r != '[' {
-			out = append(out, byte(r))
-			continue
-		}
 		switch short := strings.IndexRune("\"\\\b\f\n\r\t", r); {
 		case short >= 0:
 			out = append(out, '\\', `"\bfnrt`[short])

@@ -1,6 +1,10 @@
 package layout
 
-import "cic/session/browser/dom"
+import (
+	"slices"
+
+	"cic/session/browser/dom"
+)
 
 // What a cell stands for, in CSS pixels.
 const (
@@ -114,3 +118,32 @@ func around(kind kind, n *dom.Node, kid *box) *box {
 }
 
 func abs(n int) int { return max(n, -n) }
+
+// flattens reports whether a box is nothing but text side by side.
+func flattens(b *box) bool {
+	return b.kind == textBox || b.kind == rowBox && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !flattens(kid) })
+}
+
+func hasWideGap(b *box) bool {
+	for i, kid := range b.kids {
+		if i > 0 && kid.ink.left-b.kids[i-1].ink.right >= wideGap || hasWideGap(kid) {
+			return true
+		}
+	}
+	return false
+}
+
+// flattenInto appends all the text of a box to a paragraph.
+func flattenInto(p *paragraph, b *box) {
+	if b.text != nil {
+		p.join(b.text)
+		p.ink = p.ink.union(b.ink)
+		if b.single {
+			p.lineHeight = max(p.lineHeight, b.ink.height())
+		}
+	}
+	for i, kid := range b.kids {
+		p.space = p.space || i > 0 && (b.kind != rowBox || gapBetween(b.kids[i-1], kid) > 0)
+		flattenInto(p, kid)
+	}
+}

@@ -127,28 +127,7 @@ func (b *builder) content(n *dom.Node, ctx context) *box {
 	c := b.container(n, ctx)
 	b.addChildren(&c, n, ctx)
 	b.flush(&c)
-	if len(c.boxes) < 2 {
-		return arrange(c.boxes)
-	}
-	first, last := c.boxes[0], c.boxes[len(c.boxes)-1]
-	if last.placeless && last.text != nil {
-		last.ink.top = last.ink.bottom - 1
-		last.ink.left = c.boxes[len(c.boxes)-2].ink.left
-	}
-	if !first.placeless || first.text == nil {
-		return arrange(c.boxes)
-	}
-	// A few characters before blocks are a bullet or a number of the page's own making.
-	rest := arrange(c.boxes[1:])
-	mark := first.text.runs[0]
-	switch {
-	case rest.kind == ghostBox:
-		return first
-	case len(first.text.runs) == 1 && cells(mark.text) <= 6 && !strings.Contains(mark.text, "\t"):
-		return marked(n, rest, mark)
-	}
-	first.ink = rect{rest.ink.left, rest.ink.top - 1, rest.ink.right, rest.ink.top}
-	return group(stackBox, []*box{first, rest})
+	return arrangeGenerated(n, c.boxes)
 }
 
 func (b *builder) addChildren(c *container, n *dom.Node, ctx context) {
@@ -190,25 +169,6 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 		b.said(ctx)
 	}
 	p.space = p.space || apart
-}
-
-// generatedRect guesses where text that a style sheet adds was drawn. It is empty where there is nothing to go by.
-func generatedRect(n *dom.Node) rect {
-	own, siblings, width := rectOf(n.Parent), n.Parent.Children, len(n.Text)*cellPixels
-	switch {
-	case len(siblings) == 1 && own.width() == 0:
-		return rect{own.left - width, own.top, own.left, own.top + lineHeight(n)} // it hangs in the margin
-	case len(siblings) == 1:
-		own.bottom = max(own.bottom, own.top+lineHeight(n))
-		return own
-	case siblings[0] == n && (siblings[1].Tag == "" || siblings[1].Style.Display == "inline"):
-		next := rectOf(siblings[1])
-		if next.left-width-2*cellPixels > own.left {
-			own.left = next.left - width
-		}
-		return rect{own.left, next.top, next.left, min(next.bottom, next.top+lineHeight(n))}
-	}
-	return rect{}
 }
 
 // said notes that words have been added.
@@ -370,33 +330,4 @@ func (b *builder) inside(n *dom.Node, ctx context) *box {
 		return &box{kind: ghostBox, ink: own}
 	}
 	return made
-}
-
-// flattens reports whether a box is nothing but text side by side.
-func flattens(b *box) bool {
-	return b.kind == textBox || b.kind == rowBox && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !flattens(kid) })
-}
-
-func hasWideGap(b *box) bool {
-	for i, kid := range b.kids {
-		if i > 0 && kid.ink.left-b.kids[i-1].ink.right >= wideGap || hasWideGap(kid) {
-			return true
-		}
-	}
-	return false
-}
-
-// flattenInto appends all the text of a box to a paragraph.
-func flattenInto(p *paragraph, b *box) {
-	if b.text != nil {
-		p.join(b.text)
-		p.ink = p.ink.union(b.ink)
-		if b.single {
-			p.lineHeight = max(p.lineHeight, b.ink.height())
-		}
-	}
-	for i, kid := range b.kids {
-		p.space = p.space || i > 0 && (b.kind != rowBox || gapBetween(b.kids[i-1], kid) > 0)
-		flattenInto(p, kid)
-	}
 }

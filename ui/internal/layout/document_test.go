@@ -42,6 +42,11 @@ func TestALimitCutsADocument(t *testing.T) {
 	same(t, "its lines", len(Lay(doc, Options{Width: 40}).Lines), 10)
 }
 
+func TestADeepPageIsRead(t *testing.T) {
+	doc := newTab(t).load(`<body><script>let e = document.body; for (let i = 0; i < 1900; i++) e = e.appendChild(document.createElement("div")); e.append("deep")</script>`)
+	same(t, "its text", textOf(&Lay(doc, Options{Width: 40}).Block), "deep")
+}
+
 func TestADocumentsOutlineIsThatOfReadPage(t *testing.T) {
 	tab := newTab(t)
 	doc := tab.load(`<style>p::before { content: "tip " }</style><h1>Title <span style="cursor:pointer">x</span></h1><p>Some <b>text</b> <a id=a href=x>link</a> <a role=link id=b href=y><svg class=icon-up width=9 height=9></svg></a> <span role=link href=z aria-disabled=true>fake</span>

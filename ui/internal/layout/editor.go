@@ -9,6 +9,9 @@ import (
 	"cic/session/browser/dom"
 )
 
+// maxEditorColumn bounds the spaces that a far-off box can ask for.
+const maxEditorColumn = 4096
+
 // drawnEditor shows an editor that places its own lines, in any order, and keeps a hidden field where its caret is.
 // Its text is of one pitch, so a place in pixels gives a line and a column.
 func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
@@ -23,7 +26,7 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 	}
 	place := func(n *dom.Node) (line, col int) {
 		middle := n.Box.Y + min(n.Box.H, leading)/2
-		return max(0, middle-ink.top) / leading, min(int(math.Round(float64(n.Box.X-ink.left)/pitch)), 4096)
+		return max(0, middle-ink.top) / leading, max(0, min(int(math.Round(float64(n.Box.X-ink.left)/pitch)), maxEditorColumn))
 	}
 	cursor := cursorIn(n, input)
 	if input.Has(dom.Focused) && !rectOf(cursor).empty() {

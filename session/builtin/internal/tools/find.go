@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -65,7 +66,7 @@ func likeness(word string, words []string) (best float64) {
 }
 
 // rank returns the outline's elements that match the query best.
-func rank(outline []tree.Line, query string) []candidate {
+func rank(outline iter.Seq[tree.Line], query string) []candidate {
 	filler := strings.Fields("a an the for of to in on with that which and or all any")
 	phrase := wordsOf(query)
 	terms := slices.DeleteFunc(slices.Clone(phrase), func(w string) bool { return slices.Contains(filler, w) })
@@ -74,7 +75,7 @@ func rank(outline []tree.Line, query string) []candidate {
 	}
 	roles := roleWords()
 	var found []candidate
-	for _, line := range outline {
+	for line := range outline {
 		c, attributes := candidate{Line: line}, attributeWords(line)
 		name, kinds := wordsOf(c.Name), append([]string{c.Role}, roles[c.Role]...)
 		for _, term := range terms {

@@ -114,10 +114,11 @@ function suspect(element) {
  * @returns {Node[]}
  */
 function renderedChildren(element) {
-  const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const tag = tagOf(element);
+  const children = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (children.length > 0) return children;
   for (let node = firstChildOf(shadowOf(element) ?? element); node; node = nextSiblingOf(node)) children.push(node);
-  const folded = element instanceof HTMLDetailsElement && !element.open;
+  const folded = tag === "details" && element instanceof HTMLDetailsElement && !element.open;
   return folded ? children.filter((node) => node instanceof Element && tagOf(node) === "summary") : children;
 }
 
@@ -159,7 +160,8 @@ function hasSideGap(style) {
 
 /** @param {Element} element */
 function isFrame(element) {
-  return element instanceof HTMLIFrameElement || tagOf(element) === "frame";
+  const tag = tagOf(element);
+  return tag === "frame" || (tag === "iframe" && element instanceof HTMLIFrameElement);
 }
 
 /**

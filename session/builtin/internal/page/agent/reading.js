@@ -25,6 +25,20 @@
  * @property {Place | undefined} place Set for as long as geometry is wanted and there is something to see.
  */
 
+/**
+ * An element whose children are being read.
+ * @typedef {object} Visit
+ * @property {Element} element
+ * @property {Surroundings} inner
+ * @property {Node[]} children
+ * @property {number} next
+ * @property {boolean} written Whether it has a node in the tree.
+ * @property {boolean} inline
+ * @property {boolean} listed
+ * @property {boolean} asks Whether it is asked for generated text.
+ * @property {boolean} generated
+ */
+
 class TreeReader {
   wire = new Wire();
   focused = focusedElement();
@@ -51,19 +65,49 @@ class TreeReader {
     const place = this.scene?.openRoot(root);
     if (!place) this.wire.open("body", plainLook("block", false, false));
     const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, kind: new Kind(), place };
-    if (whole) this.visit(root, around);
-    else this.visitChildren(root, around);
+    const first = whole ? this.enter(root, around) : this.begin(root, around, true);
+    if (first) this.walk(first);
     this.wire.ops.push(OP.close);
   }
 
   /**
+   * Keeps a stack of its own, since a page can nest deeper than calls can.
+   * @param {Visit} first
+   */
+  walk(first) {
+    const { scene, options } = this;
+    for (const open = [first]; open.length > 0; ) {
+      const visit = open[open.length - 1];
+      const { element, inner } = visit;
+      const node = this.cut ? undefined : visit.children[visit.next++];
+      if (!node) {
+        this.leave(visit);
+        open.pop();
+        continue;
+      }
+      const shown = inner.visible && !!inner.place;
+      const listed = inner.visible && !inner.named && !options.interactiveOnly;
+      if (shown) scene?.markCaret(node);
+      if (node instanceof Element) {
+        this.cut = this.elements >= options.maxElements;
+        const child = this.cut ? undefined : this.enter(node, inner);
+        if (child) open.push(child);
+      } else if (node instanceof Text && (listed || shown)) {
+        this.addText(node, element, inner, listed);
+      }
+    }
+  }
+
+  /**
+   * Writes an element, unless it is left out.
    * @param {Element} element
    * @param {Surroundings} around
+   * @returns {Visit | undefined}
    */
-  visit(element, around) {
+  enter(element, around) {
     const { wire, options, scene } = this;
     const tag = tagOf(element);
-    const type = element instanceof HTMLInputElement && options.roles ? element.type : "";
+    const type = tag === "input" && options.roles && element instanceof HTMLInputElement ? element.type : "";
     // Pages hide these inputs behind a button or a label of their own, and actions need the input.
     const upload = type === "file";
     if (UNRENDERED.has(tag) || (tag === "textarea" && !options.roles)) return;
@@ -79,7 +123,10 @@ class TreeReader {
     const visible = upload || style.visibility === "visible";
     const kind = around.place ? around.kind.of(element, tag) : around.kind;
     const look = scene && around.place ? scene.lookOf(element, tag, style, display, kind) : this.plainLookOf(style, display);
-    const inner = { ...around, kind, visible, unlisted: around.unlisted || muted || !(drawn || upload), verbatim: look.whiteSpace.startsWith("pre") };
+    const { depth, named, pointer, inControl, place } = around;
+    const unlisted = around.unlisted || muted || !(drawn || upload);
+    const inner = { depth, named, unlisted, visible, pointer, verbatim: look.whiteSpace.startsWith("pre"), inControl, kind, place };
+    const frame = tag.endsWith("frame") && isFrame(element);
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
     const start = wire.ops.length;
@@ -89,22 +136,41 @@ class TreeReader {
     const details = {};
     let state = (visible ? 0 : STATE.invisible) | (inner.unlisted ? STATE.unlisted : 0);
     if (scene) state = scene.locate(element, tag, style, look, state, inner, details);
-    if (options.roles) state |= this.describe(element, style, state, around, inner, details);
+    if (options.roles) state |= this.describe(element, tag, style, state, around, inner, details);
     if (state) wire.ops.push(OP.state, state);
     if (scene || state) wire.describe(details);
     // Most inline elements leave no trace in an outline or in plain text.
-    const traceless = !scene && inline && !look.padded && !state && inner.verbatim === around.verbatim && !isFrame(element);
+    const traceless = !scene && inline && !look.padded && !state && inner.verbatim === around.verbatim && !frame;
     if (traceless) wire.ops.length = start;
 
-    if (isFrame(element)) {
-      const wanted = visible && inner.depth < options.maxDepth && (!inner.unlisted || inner.place);
-      if (wanted) this.leaveRoomFor(element, inner.depth);
-    } else if (inner.depth < options.maxDepth && tag !== "textarea" && !(tag === "select" && options.roles)) {
-      this.visitChildren(element, inner);
-    }
-    if (!traceless) wire.ops.push(OP.close);
+    const descends = inner.depth < options.maxDepth;
+    if (frame && descends && visible && (!inner.unlisted || inner.place)) this.leaveRoomFor(element, inner.depth);
+    const visit = this.begin(element, inner, descends && !frame && tag !== "textarea" && !(tag === "select" && options.roles));
+    visit.written = !traceless;
+    visit.inline = inline;
+    visit.listed = !!(state & STATE.listed);
+    return visit;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Surroundings} inner
+   * @param {boolean} descends
+   * @returns {Visit}
+   */
+  begin(element, inner, descends) {
+    const asks = descends && inner.visible && !!inner.place && inner.kind.plain < ENOUGH_ALIKE;
+    const generated = asks && !!this.scene?.generate(element, "::before");
+    return { element, inner, children: descends ? renderedChildren(element) : [], next: 0, written: false, inline: true, listed: false, asks, generated };
+  }
+
+  /** @param {Visit} visit */
+  leave({ element, inner, written, inline, listed, asks, generated }) {
+    if (inner.visible && inner.place) this.scene?.markCaretAtEnd(element);
+    if (asks) inner.kind.plain += this.scene?.generate(element, "::after") || generated ? -Infinity : 1;
+    if (written) this.wire.ops.push(OP.close);
     if (!inline) this.endLine();
-    if (state & STATE.listed) this.runHasRef = false;
+    if (listed) this.runHasRef = false;
   }
 
   /**
@@ -131,31 +197,6 @@ class TreeReader {
   }
 
   /**
-   * @param {Element} element
-   * @param {Surroundings} inner
-   */
-  visitChildren(element, inner) {
-    const { scene, options } = this;
-    const place = inner.visible ? inner.place : undefined;
-    const listed = inner.visible && !inner.named && !options.interactiveOnly;
-    const generates = !!place && inner.kind.plain < ENOUGH_ALIKE;
-    const before = generates && scene?.generate(element, "::before");
-    for (const node of renderedChildren(element)) {
-      if (place) scene?.markCaret(node);
-      if (node instanceof Element) {
-        this.cut ||= this.elements >= options.maxElements;
-        if (this.cut) return;
-        this.visit(node, inner);
-      } else if (node instanceof Text && (listed || place)) {
-        this.addText(node, element, inner, listed);
-      }
-    }
-    if (place) scene?.markCaretAtEnd(element);
-    const after = generates && scene?.generate(element, "::after");
-    if (generates) inner.kind.plain += before || after ? -Infinity : 1;
-  }
-
-  /**
    * @param {Text} node
    * @param {Element} parent
    * @param {Surroundings} inner
@@ -177,25 +218,27 @@ class TreeReader {
   /**
    * Writes the element's role, name and ref, and returns its states.
    * @param {Element} element
+   * @param {string} tag
    * @param {CSSStyleDeclaration} style
    * @param {number} state What is known so far.
    * @param {Surroundings} around
    * @param {Surroundings} inner
    * @param {Details} details
    */
-  describe(element, style, state, around, inner, details) {
+  describe(element, tag, style, state, around, inner, details) {
     const { wire, options } = this;
     inner.pointer = style.cursor === "pointer";
-    const label = element instanceof HTMLLabelElement && !!element.control?.checkVisibility({ visibilityProperty: true });
+    const label = tag === "label" && element instanceof HTMLLabelElement && !!element.control?.checkVisibility({ visibilityProperty: true });
     const takesClick = !label && ((inner.pointer && !around.pointer) || attribute(element, "onclick") !== null);
     const clickable = takesClick && !around.named;
     const seen = (!!inner.place || !!(state & STATE.control)) && !(state & STATE.invisible);
     const stated = inner.visible || seen ? roleOf(element) : undefined;
+    inner.named ||= label;
+    if (!stated && !takesClick && !seen) return 0;
     const control = INTERACTIVE.has(stated ?? "") || clickable || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
     const role = stated ?? (control && inner.visible ? "generic" : undefined);
     const wanted = INTERACTIVE.has(role ?? "") || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && !around.named);
     const listed = !!role && wanted && inner.visible && !inner.unlisted;
-    inner.named ||= label;
     const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
     if (needsRef) wire.ops.push(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;

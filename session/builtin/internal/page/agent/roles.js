@@ -61,7 +61,7 @@ const INPUT_ROLES = invert({
 function isEditor(element) {
   const editable = attribute(element, "contenteditable");
   if (editable !== null && editable !== "false") return true;
-  return element instanceof HTMLBodyElement ? document.designMode === "on" : !!(/** @type {{editContext?: object}} */ (element).editContext);
+  return tagOf(element) === "body" ? document.designMode === "on" : /** @type {{editContext?: object}} */ (element).editContext?.constructor.name === "EditContext";
 }
 
 /**
@@ -71,10 +71,10 @@ function isEditor(element) {
 function roleOf(element) {
   const tag = tagOf(element);
   const stated = attribute(element, "role")?.trim().split(" ")[0];
-  if (isFrame(element)) return "iframe";
+  if (tag.endsWith("frame") && isFrame(element)) return "iframe";
   if (stated && (INTERACTIVE.has(stated) || STRUCTURAL.has(stated))) return stated;
-  if (element instanceof HTMLInputElement) return INPUT_ROLES.get(element.type) ?? "textbox";
-  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  if (tag === "input" && element instanceof HTMLInputElement) return INPUT_ROLES.get(element.type) ?? "textbox";
+  if (tag === "select" && element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (tag === "a") return attribute(element, "href") === null ? undefined : "link";
   if (tag === "img" || tag === "svg" || stated === "img") return nameOf(element, "image") ? "image" : undefined;
   if (isEditor(element)) return "textbox";

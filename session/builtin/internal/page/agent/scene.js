@@ -317,7 +317,7 @@ function placeInside(element, box, style, look, place, details) {
     const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
     const across = /auto|scroll/.test(style.overflowX) && scrollWidth > clientWidth + 1;
     const down = /auto|scroll/.test(style.overflowY) && scrollHeight > clientHeight + 1;
-    if (across || down) details.content = { x: pixels(scrollLeft), y: pixels(scrollTop), w: scrollWidth, h: scrollHeight };
+    if (across || down) details.content = { x: pixels(scrollLeft), y: pixels(scrollTop), w: pixels(scrollWidth), h: pixels(scrollHeight) };
     // Text that ends in an ellipsis is wanted whole, as a terminal has other ways to make room.
     const [clipsAcross, clipsDown] = [style.overflowX !== "visible" && style.textOverflow !== "ellipsis", style.overflowY !== "visible"];
     clip = { ...clip };

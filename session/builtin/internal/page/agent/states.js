@@ -42,16 +42,16 @@ function targetOf(link, href) {
  * @param {Details} details
  */
 function stateOf(element, role, details) {
+  const tag = tagOf(element);
+  if (tag === "a" && role === "link") return attribute(element, "aria-expanded") === "true" ? STATE.expanded : 0;
   let state = 0;
   const add = (/** @type {number} */ bit, /** @type {boolean} */ set) => (state |= set ? bit : 0);
-  const tag = tagOf(element);
   if (role === "progressbar" || role === "meter") details.value = clipped(shownValue(element), MAX_NAME);
   if (element instanceof HTMLSelectElement) details.options = optionsOf(element);
   add(STATE.clickable, role === "generic" || (role === "combobox" && !kindOf(element)));
   if (!INTERACTIVE.has(role)) return state;
   const parent = parentNodeOf(element);
   add(STATE.expanded, tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
-  if (tag === "a" && role === "link") return state;
   if (element instanceof HTMLInputElement) details.type = isSecret(element) ? "password" : element.type;
   const [value, placeholder] = [shownValue(element), attribute(element, "placeholder")];
   if (value) details.value = clipped(value, MAX_VALUE);
