@@ -70,6 +70,13 @@ func (l *lifter) node(e Element) *dom.Node {
 	for _, option := range e.Options {
 		n.Options = append(n.Options, dom.Option{Label: option.Label, Value: option.Value, Selected: option.Selected})
 	}
+	// Some bridges give a password's value, and not its field's type.
+	if e.Type == "password" || e.Type == "" && e.Role == "textbox" && strings.Contains(strings.ToLower(e.Name), "passw") {
+		n.Type = "password"
+		if n.Value != "" {
+			n.Value = "[redacted]"
+		}
+	}
 	switch {
 	case e.Type == "file":
 		n.Tag, n.Style = "input", l.style("block")

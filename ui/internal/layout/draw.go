@@ -169,7 +169,7 @@ func (c *canvas) drawGap(above, below *box, usualGap, x, y, width int) int {
 	gap := below.ink.top - above.ink.bottom
 	if above.ink.empty() || below.ink.empty() {
 		gap = 0
-		if above.prose && !above.heading || below.prose || above.kind == tableBox || below.kind == tableBox {
+		if above.prose && !above.heading || below.prose || below.heading || above.kind == tableBox || below.kind == tableBox {
 			gap = linePixels
 		}
 	}
@@ -182,7 +182,8 @@ func (c *canvas) drawGap(above, below *box, usualGap, x, y, width int) int {
 		}
 		return 0
 	case above.ruleBelow || below.ruleAbove:
-		if series && above.ruleBelow == below.ruleBelow && above.ink.height() == below.ink.height() {
+		// The like lines of a list need no rules between them.
+		if series && abs(above.outer.height()-below.outer.height()) <= 2 {
 			return 0
 		}
 		c.drawRule(x, y, width, max(above.outer.width(), below.outer.width()))

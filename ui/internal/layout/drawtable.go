@@ -195,7 +195,7 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 	}
 	// Rows of several lines run together unless something parts them.
 	parted := t.ruled && slices.ContainsFunc(t.rows, func(row []cell) bool {
-		return slices.ContainsFunc(row, func(c cell) bool { return c.box != nil && (c.box.natural > d.room(c) || c.box.kind == stackBox) })
+		return slices.ContainsFunc(row, d.isTall)
 	})
 	y := top
 	for i, row := range t.rows {
@@ -204,7 +204,7 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 		case i == t.headers || parted:
 			d.drawRule(y)
 			y++
-		case t.bands == nil && areApart(t.rows[i-1], row):
+		case t.bands == nil && d.areApart(t.rows[i-1], row):
 			y++
 		case t.bands != nil && (!t.bands[i-1].single || !t.bands[i].single):
 			y += c.drawGap(t.bands[i-1], t.bands[i], linePixels, d.edges[0], y, x-t.gap()-d.edges[0])
@@ -215,17 +215,22 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 }
 
 // areApart reports whether the browser left a clear gap between two rows, of which one has several lines.
-func areApart(above, below []cell) bool {
+func (d *tableDrawer) areApart(above, below []cell) bool {
 	var inks [2]rect
 	tall := false
 	for i, row := range [][]cell{above, below} {
 		for _, c := range row {
 			if c.box != nil {
-				inks[i], tall = inks[i].union(c.box.ink), tall || !c.box.single && c.rows == 1
+				inks[i], tall = inks[i].union(c.box.ink), tall || c.rows == 1 && d.isTall(c)
 			}
 		}
 	}
 	return tall && inks[1].top-inks[0].bottom >= 12 && !inks[0].empty()
+}
+
+// isTall reports whether a cell takes more than a line.
+func (d *tableDrawer) isTall(c cell) bool {
+	return c.box != nil && (c.box.natural > d.room(c) || !c.box.single && (c.box.text == nil || c.box.text.broken))
 }
 
 func (d *tableDrawer) room(c cell) int { return d.edges[c.col+c.cols] - d.edges[c.col] - d.gap() }

@@ -13,6 +13,7 @@ func TestAnOutlineFlowsAsFarAsItTells(t *testing.T) {
 		{Depth: 1, Role: "link", Name: "the list", Ref: "e1", Href: "list"},
 		{Role: "label", Name: "Name"},
 		{Depth: 1, Role: "textbox", Name: "Name", Ref: "e2", Value: "Ann"},
+		{Role: "textbox", Name: "Password", Ref: "e9", Value: "hunter2"},
 		{Role: "text", Name: "Blend"},
 		{Role: "combobox", Name: "Blend", Ref: "e3", Options: []browser.Option{{Label: "Green", Selected: true}}},
 		{Role: "checkbox", Name: "Gift", Ref: "e4"},
@@ -35,6 +36,7 @@ func TestAnOutlineFlowsAsFarAsItTells(t *testing.T) {
 See the list, then order.
 
 Name [Ann_________________]
+Password [••••••••____________]
 Blend [Green ▾]
 [?] Gift
 [ ] Cup
