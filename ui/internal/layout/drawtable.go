@@ -148,7 +148,8 @@ func (c *canvas) drawFolded(t *table, widths []int, x, top, width int) int {
 			shown[0], used = widths[0], widths[0]+t.gap()
 		}
 		for ; first < len(widths) && (widths[first] == 0 || used+widths[first] <= width); first++ {
-			if shown[first] = widths[first]; widths[first] > 0 {
+			shown[first] = widths[first]
+			if widths[first] > 0 {
 				used += widths[first] + t.gap()
 			}
 		}

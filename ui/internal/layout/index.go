@@ -32,7 +32,7 @@ func (p *Page) LineOf(id int64) (line int, found bool) {
 func (p *Page) Anchor(fragment string) (line int, found bool) {
 	decoded, _ := url.PathUnescape(fragment) // it is empty, and so no anchor, if the escapes are bad
 	for _, name := range []string{fragment, decoded} {
-		if line, found = p.index().anchors[name]; found {
+		if line, found := p.index().anchors[name]; found {
 			return line, true
 		}
 	}

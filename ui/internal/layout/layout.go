@@ -172,7 +172,8 @@ func (r Region) appendVisible(shown, spans Line, number, offset int) Line {
 	}
 	for _, s := range spans {
 		s.Col -= offset
-		if s = s.Cut(left, right); s.Region == number && s.Width > 0 {
+		s = s.Cut(left, right)
+		if s.Region == number && s.Width > 0 {
 			shown = append(shown, s)
 		}
 	}
