@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cic/ui/internal/action"
+	"cic/ui/internal/overlay"
 	"cic/ui/internal/view"
 )
 
@@ -11,9 +12,15 @@ import (
 const far = 1 << 24
 
 func (m *model) filterAction() action.Action {
+	hint := func() (string, action.Place) {
+		if _, finds := m.filterable().(overlay.Finder); finds {
+			return "find", action.Kept
+		}
+		return "filter", action.Kept
+	}
 	return action.Action{
 		ID: "filter", Keys: action.Keys("/"), Label: "Filter the list, or search the text", Section: action.Everywhere, Scope: view.NotTyping,
-		Hint: func() (string, action.Place) { return "filter", action.Kept }, Run: m.filter,
+		Hint: hint, Run: m.filter,
 	}
 }
 

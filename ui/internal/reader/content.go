@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,8 +47,8 @@ func (s spot) compare(other spot) int {
 type control struct {
 	spot
 	node *dom.Node
-	// name is what a search looks in, in lower case.
-	name string
+	// title is for a person, and name is what a search looks in, in lower case.
+	title, name string
 }
 
 // Lay lays a document out. It is slow on a long page, so call it outside Update.
@@ -65,7 +66,7 @@ func Lay(doc *browser.Document, options layout.Options) *Content {
 		for y, line := range block.Lines {
 			texts[y] = searchText(line)
 			for _, s := range line {
-				c.note(s.Control, spot{b, y, s.Col})
+				c.note(line, s, spot{b, y, s.Col})
 				if n := s.Control; n != nil && n.Tag == "textarea" && s.Node != n && !s.Decoration {
 					c.drawn[n.ID] = true
 				}
@@ -77,19 +78,45 @@ func Lay(doc *browser.Document, options layout.Options) *Content {
 	return c
 }
 
-func (c *Content) note(n *dom.Node, at spot) {
+// note lists a span's control, the first time that it is seen.
+func (c *Content) note(line layout.Line, s layout.Span, at spot) {
+	n := s.Control
 	if n == nil {
 		return
 	}
 	if _, known := c.byID[n.ID]; known {
 		return
 	}
-	name := strings.TrimSpace(n.Name + " " + n.Placeholder + " " + n.Hint)
+	title := cmp.Or(n.Name, n.Placeholder)
+	if title == "" && !TakesText(n) {
+		title = wordsOf(line, n)
+	}
+	name := strings.TrimSpace(cmp.Or(n.Name, title) + " " + n.Hint)
+	if n.Name != "" && n.Placeholder != "" {
+		name += " " + n.Placeholder
+	}
 	if name == "" && n.Type != "password" { // an editor often has no name, and is known by its text
 		name = n.Value
 	}
 	c.byID[n.ID] = len(c.controls)
-	c.controls = append(c.controls, control{at, n, lower(name[:min(len(name), 300)])})
+	c.controls = append(c.controls, control{at, n, cmp.Or(title, n.Hint, n.Role), lower(name[:min(len(name), 300)])})
+}
+
+// wordsOf is the text that a control has on a line.
+func wordsOf(line layout.Line, n *dom.Node) string {
+	var words []string
+	for _, s := range line {
+		if s.Control == n && !s.Decoration {
+			words = append(words, s.Text)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Title names a control for a person, by what it shows if the page gives it no name.
+func (c *Content) Title(n *dom.Node) string {
+	control, _ := c.control(n.ID)
+	return control.title
 }
 
 // lower keeps the number of characters, so that a place in its result is a place in the text.

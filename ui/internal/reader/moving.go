@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"cic/session/browser/dom"
@@ -99,19 +100,16 @@ func (s stop) distance(x int) int { return max(s.x-x, x-(s.x+s.Width-1), 0) }
 func (p *Pane) Step(direction int) { p.StepTo(direction, func(*dom.Node) bool { return true }) }
 
 // StepTo goes to the next or the previous control that passes the test, around the ends, and reports whether there is one.
-// In a menu or a dialog it stays there.
+// It goes in the document's order, as Tab does in a browser, so a sidebar does not come between. In a menu or a dialog it
+// stays there.
 func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
 	if p.content == nil {
 		return false
 	}
-	all, from := p.content.controls, p.cursor.spot
-	if own := p.cursor.control; own != nil {
-		from = all[p.content.byID[own.ID]].spot
-	}
-	at, onOne := slices.BinarySearchFunc(all, from, func(c control, s spot) int { return c.compare(s) })
+	all, at := p.controlsAround()
 	if direction < 0 {
 		at--
-	} else if onOne && p.cursor.control != nil {
+	} else if p.cursor.control != nil {
 		at++
 	}
 	for i := range all {
@@ -123,6 +121,25 @@ func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
 		}
 	}
 	return false
+}
+
+// controlsAround lists the controls in the document's order, with the index of the cursor's own, or of the first after it.
+func (w *window) controlsAround() (all []*control, at int) {
+	c := w.content
+	here := cmp.Or(w.cursor.control, c.spanAt(w.cursor.spot).Node)
+	for n := range c.Doc.Root.All() {
+		if n == here {
+			at = len(all)
+		}
+		if i, found := c.byID[n.ID]; found {
+			all = append(all, &c.controls[i])
+		}
+	}
+	// The text under the cursor may come after some of its own element's links.
+	for w.cursor.control == nil && at < len(all) && (here == nil || inside(all[at].node, here)) && all[at].compare(w.cursor.spot) < 0 {
+		at++
+	}
+	return all, at
 }
 
 // Select puts the cursor on a control.

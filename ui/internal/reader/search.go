@@ -15,7 +15,7 @@ import (
 // search finds text in place, and controls by their names.
 type search struct {
 	query string
-	// needle is the query in lower case, with single spaces.
+	// needle is what lines are searched for, in lower case.
 	needle string
 	// lines holds those that have the needle, in order. Their columns are 0.
 	lines []spot
@@ -94,7 +94,7 @@ func cellsOf(line layout.Line, index int) (from, to int) {
 }
 
 func (s *search) refresh(c *Content) {
-	s.needle, s.lines, s.controls = lower(strings.Join(strings.Fields(s.query), " ")), nil, nil
+	s.needle, s.lines, s.controls = lower(strings.TrimSpace(s.query)), nil, nil
 	if s.needle == "" || c == nil {
 		return
 	}

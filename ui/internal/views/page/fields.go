@@ -94,7 +94,7 @@ func (f *fields) edit(t target) {
 		}
 	}
 	field := &overlay.Field{Place: f.place(t), Prompt: &overlay.Prompt{
-		Title: t.title(), Verb: "set", Placeholder: element.Placeholder(t.Element), Suggest: f.suggestSecrets, Submit: set(browser.Fill, "Set "+t.name()),
+		Title: t.title, Verb: "set", Placeholder: element.Placeholder(t.Element), Suggest: f.suggestSecrets, Submit: set(browser.Fill, "Set "+t.name()),
 	}}
 	if slices.Contains(t.States, "multiline") {
 		field.Message = "Ctrl-J starts a new line."
@@ -191,10 +191,10 @@ func (f *fields) pick(t target) {
 		if several {
 			v.env.Status.Inform("This bridge can choose only one option of a list.")
 		}
-		v.env.Overlays.Push(overlay.NewPicker(t.title(), items))
+		v.env.Overlays.Push(overlay.NewPicker(t.title, items))
 		return
 	}
-	v.env.Overlays.Push(overlay.NewTicker(t.title(), items, func(ticked []bool) {
+	v.env.Overlays.Push(overlay.NewTicker(t.title, items, func(ticked []bool) {
 		var values []string
 		for i, option := range t.Options {
 			if ticked[i] {

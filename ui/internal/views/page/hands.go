@@ -33,6 +33,7 @@ type target struct {
 	node *dom.Node
 	// tab has the address at which it was read.
 	tab browser.Tab
+	title string
 }
 
 // selected is the element under the cursor.
@@ -47,23 +48,21 @@ func (h *hands) selected() (target, bool) {
 		if !found {
 			return target{}, false
 		}
-		return target{item.Element, content.Control(item.Ref), v.tab()}, true
+		return target{item.Element, content.Control(item.Ref), v.tab(), element.Title(item.Element)}, true
 	}
 	if n := v.reader.Selected(); n != nil {
-		return target{content.Doc.Element(n), n, v.tab()}, true
+		return h.targetOf(n), true
 	}
 	return target{}, true
 }
 
-// name is for the status line.
-func (t target) name() string { return "“" + draw.Cut(t.title(), 50) + "”" }
-
-func (t target) title() string {
-	if t.Name == "" && t.Placeholder == "" && t.node != nil && t.node.Hint != "" {
-		return t.node.Hint
-	}
-	return element.Title(t.Element)
+func (h *hands) targetOf(n *dom.Node) target {
+	content := h.v.reader.Content()
+	return target{content.Doc.Element(n), n, h.v.tab(), content.Title(n)}
 }
+
+// name is for the status line.
+func (t target) name() string { return "“" + draw.Cut(t.title, 50) + "”" }
 
 // use is what acting on the element means. Whatever the laid-out page lets the cursor rest on takes a click.
 func (t target) use() element.Use {
@@ -234,7 +233,7 @@ func (h *hands) enterHint() string {
 	case slices.Contains(t.States, "unchecked"):
 		verb = "tick"
 	}
-	return verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title())), max(16, h.v.env.Panes.Width/3)) + "”"
+	return verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title)), max(16, h.v.env.Panes.Width/3)) + "”"
 }
 
 // act does what the element under the cursor calls for.

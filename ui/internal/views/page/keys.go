@@ -93,7 +93,7 @@ func (k *keyboard) update() {
 	k.mode.Message = "What you type goes to the page."
 	if content := v.reader.Content(); content != nil && v.reader.Typing {
 		if n := content.Focused(); n != nil {
-			k.mode.Message = "What you type goes to " + target{Element: content.Doc.Element(n), node: n}.name() + "."
+			k.mode.Message = "What you type goes to " + v.hands.targetOf(n).name() + "."
 		}
 	}
 	if k.blocked != "" {
