@@ -26,6 +26,7 @@ const (
 	ctrlA = "\x01"
 	ctrlC = "\x03"
 	ctrlD = "\x04"
+	ctrlO = "\x0f"
 	ctrlU = "\x15"
 )
 
@@ -93,6 +94,13 @@ func (t *terminal) written() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.stream.String()
+}
+
+// forget empties what written returns.
+func (t *terminal) forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stream.Reset()
 }
 
 func (t *terminal) press(keys string) {

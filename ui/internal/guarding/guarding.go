@@ -101,7 +101,7 @@ func (g *Guard) decide(ctx context.Context, q guard.Question) guard.Answer {
 }
 
 func (g *Guard) setPaused(paused bool) {
-	if g.paused && !paused { // a reading may have been refused meanwhile
+	if g.paused != paused { // so that the views learn of it, or catch up
 		g.env.Link.Notices().Add(browser.TabsChanged, browser.PageChanged)
 	}
 	g.paused = paused

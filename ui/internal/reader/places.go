@@ -382,6 +382,10 @@ func (p *Pane) greet(old *Content) {
 			return
 		}
 	}
+	if item, found := p.newMenuItem(old); found && reacting && !p.Typing {
+		p.jump(item.cursor())
+		return
+	}
 	n := c.Focused()
 	if n == nil || old == nil {
 		return
@@ -391,6 +395,19 @@ func (p *Pane) greet(old *Content) {
 	if p.Typing || reacting && moved && TakesText(n) && n.ID != p.places.acted && p.cursor.control != nil && p.cursor.control.ID == p.places.acted {
 		p.followCaret(n)
 	}
+}
+
+// newMenuItem finds the first item of a menu that has opened in the page's own flow, from the control under the cursor.
+func (p *Pane) newMenuItem(old *Content) (control, bool) {
+	if n := p.cursor.control; old == nil || n == nil || n.ID != p.places.acted || !n.Has(dom.Expandable) {
+		return control{}, false
+	}
+	for _, c := range p.content.controls {
+		if _, known := old.byID[c.node.ID]; !known && (strings.HasPrefix(c.node.Role, "menuitem") || c.node.Role == "option") {
+			return c, true
+		}
+	}
+	return control{}, false
 }
 
 func (c *Content) hasControls(block int) bool {

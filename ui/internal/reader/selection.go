@@ -148,7 +148,12 @@ func (p *Pane) Extend(key string) {
 		return
 	}
 	all := func(character) bool { return true }
-	switch here := p.characters(s.head.block, s.head.line); key {
+	// The line's ends are those of this column of the page.
+	block := ancestor(p.content.spanAt(s.head).Node, isBlock)
+	here := slices.DeleteFunc(p.characters(s.head.block, s.head.line), func(c character) bool {
+		return block != nil && !inside(p.content.spanAt(c.spot).Node, block)
+	})
+	switch key {
 	case "o":
 		s.anchor, s.head = s.head, s.anchor
 	case "v", "V":
