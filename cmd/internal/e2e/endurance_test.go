@@ -93,7 +93,7 @@ const (
 	clientCyd  victim = `/cic serve --name cyd`
 )
 
-func (s *soak) pidOf(v victim) (pid int) {
+func (s *sandbox) pidOf(v victim) (pid int) {
 	pattern := regexp.MustCompile(string(v))
 	if !eventually(func() bool {
 		for id, command := range s.processes() {

@@ -108,7 +108,7 @@ func TestAppsJourneyFilesAnIssueInGitea(t *testing.T) {
 	j.write("The spout drips")
 	j.keys(enter, "✓ Set")
 	j.find("labels", "click", "Clear labels")
-	j.find("bug", "click “bug", "✓ Clicked")
+	j.find("bug", "follow “bug”", "✓ Clicked")
 	j.find("drop", "click “Drop files", "File for the page")
 	j.write("no")
 	j.keys(tab+enter, "Remove file")

@@ -44,6 +44,8 @@ type terminal struct {
 	emulator *vt.Emulator
 	stream   bytes.Buffer
 	arrived  time.Time
+	// raw stops the emulation, for a stream of pictures that it could not keep up with.
+	raw bool
 }
 
 func (s *sandbox) terminal(columns, rows int, args ...string) *terminal {
@@ -80,6 +82,9 @@ func (t *terminal) Write(p []byte) (int, error) {
 	}
 	t.arrived = now
 	t.stream.Write(p)
+	if t.raw {
+		return len(p), nil
+	}
 	return t.emulator.Write(p)
 }
 
