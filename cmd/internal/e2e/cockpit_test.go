@@ -207,3 +207,21 @@ func TestCockpitRefusesAClashOfKeys(t *testing.T) {
 		t.Errorf("exit %d:\n%s", term.wait(), term.screen())
 	}
 }
+
+func TestCancellingAReadingHoldsNothingUp(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	bridge := s.withScriptedBridge()
+	bridge.setTabs(scriptedTab{1, "Slow", "https://a.example/"})
+	bridge.on("read_page", func(*request) {})
+	term := s.terminal(100, 30)
+	term.see("▸ Slow")
+	term.press("2")
+	eventually(func() bool { return len(bridge.received("read_page")) == 1 })
+	bridge.on("read_page", func(r *request) { r.text(`button "Go" [ref_1]`) })
+	term.press(ctrlC)
+	term.see("[Go]", "● claude")
+	term.press(enter)
+	term.see("✓ Clicked")
+	same(t, "children started", len(bridge.children()), 1)
+}

@@ -101,6 +101,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 				p.press("e" + p.url + "/long" + enter)
 				shown, loaded := p.arrivalOf(showing("Page /long")), <-p.beacons
 				times = append(times, shown.Sub(loaded))
+				p.see("✓ Loaded")
 				whole += p.arrivalOf(func(screen string) bool { return !strings.Contains(screen, "reading the rest") }).Sub(loaded)
 				p.visit("/blank")
 			}

@@ -11,11 +11,11 @@ import (
 )
 
 // Block returns the block of code, the table or the paragraph at the cursor, as text to copy, and says which it is.
-func (p *Pane) Block() (text, what string) {
-	if p.content == nil {
+func (w *window) Block() (text, what string) {
+	if w.content == nil {
 		return "", ""
 	}
-	n := p.content.spanAt(p.cursor.spot).Node
+	n := w.content.spanAt(w.cursor.spot).Node
 	if n == nil {
 		return "", ""
 	}
@@ -28,7 +28,7 @@ func (p *Pane) Block() (text, what string) {
 	if code != nil {
 		return layout.Text(code), "the code"
 	}
-	if rows := p.content.page.Cells(n); rows != nil {
+	if rows := w.content.page.Cells(n); rows != nil {
 		return tsv(rows), fmt.Sprintf("the table (%d rows)", len(rows))
 	}
 	if paragraph := ancestor(n, isBlock); paragraph != nil {

@@ -37,7 +37,7 @@ func (p *Pane) Mouse(event tea.MouseMsg) {
 	case event.Button == tea.MouseButtonWheelDown:
 		p.wheel(3)
 	case event.Action == tea.MouseActionPress:
-		p.press(row, event.X)
+		p.pointer.press(&p.window, row, event.X)
 	case !p.pointer.down:
 	case event.Action == tea.MouseActionMotion:
 		p.dragTo(row, event.X)
@@ -62,15 +62,15 @@ func (p *Pane) wheel(rows int) {
 	}
 }
 
-func (p *Pane) press(row, col int) {
-	p.pointer.down, p.pointer.row, p.pointer.col, p.pointer.pressed = true, row, col, 0
-	stops := p.stops(row)
+func (m *pointer) press(w *window, row, col int) {
+	m.down, m.row, m.col, m.pressed = true, row, col, 0
+	stops := w.stops(row)
 	for _, s := range stops {
 		if s.distance(col) == 0 {
-			p.rest(s)
-			p.goal = col
+			w.rest(s)
+			w.goal = col
 			if s.Control != nil {
-				p.pointer.pressed = s.Control.ID
+				m.pressed = s.Control.ID
 			}
 			return
 		}
@@ -78,23 +78,23 @@ func (p *Pane) press(row, col int) {
 	// The gap between two words of one control is part of it.
 	for i := 1; i < len(stops); i++ {
 		if left, right := stops[i-1], stops[i]; left.Control != nil && left.Control == right.Control && left.x < col && col < right.x {
-			p.rest(left)
-			p.pointer.pressed = left.Control.ID
+			w.rest(left)
+			m.pressed = left.Control.ID
 		}
 	}
 }
 
 // characterAt finds the text nearest to a cell, on its line and in one block.
-func (p *Pane) characterAt(block, row, col int) (spot, bool) {
-	line := row - p.origins[block].line
-	characters := p.characters(block, line)
+func (w *window) characterAt(block, row, col int) (spot, bool) {
+	line := row - w.origins[block].line
+	characters := w.characters(block, line)
 	if len(characters) == 0 {
 		return spot{}, false
 	}
-	col -= p.origins[block].col
-	for _, s := range p.visible(block, line) {
+	col -= w.origins[block].col
+	for _, s := range w.visible(block, line) {
 		if s.Region != 0 {
-			return nearestCharacter(characters, col+p.offset(block, s.Region)), true
+			return nearestCharacter(characters, col+w.offset(block, s.Region)), true
 		}
 	}
 	return nearestCharacter(characters, col), true

@@ -154,13 +154,13 @@ func (p *Pane) Select(n *dom.Node) {
 }
 
 // Headings lists the page's, with the index of the last one at or above the cursor.
-func (p *Pane) Headings() (headings []layout.Heading, current int) {
-	if p.content == nil || p.content.firstOpen > 0 {
+func (w *window) Headings() (headings []layout.Heading, current int) {
+	if w.content == nil || w.content.firstOpen > 0 {
 		return nil, -1
 	}
-	headings = slices.Clone(p.content.page.Headings())
+	headings = slices.Clone(w.content.page.Headings())
 	slices.SortStableFunc(headings, func(a, b layout.Heading) int { return a.Line - b.Line })
-	current, _ = slices.BinarySearchFunc(headings, p.row(p.cursor.spot)+1, func(h layout.Heading, row int) int { return h.Line - row })
+	current, _ = slices.BinarySearchFunc(headings, w.row(w.cursor.spot)+1, func(h layout.Heading, row int) int { return h.Line - row })
 	return headings, current - 1
 }
 
@@ -245,10 +245,10 @@ func (p *Pane) Sideways(direction int) bool {
 }
 
 // Layer is the topmost menu or dialog that is in sight, or nil.
-func (p *Pane) Layer() *dom.Node {
-	for b := len(p.origins) - 1; b > 0 && p.content != nil; b-- {
-		layer, line := p.content.layer(b), p.origins[b].line
-		if !p.aside[layer.Node.ID] && line < p.top+p.height && line+len(layer.Lines) > p.top {
+func (w *window) Layer() *dom.Node {
+	for b := len(w.origins) - 1; b > 0 && w.content != nil; b-- {
+		layer, line := w.content.layer(b), w.origins[b].line
+		if !w.aside[layer.Node.ID] && line < w.top+w.height && line+len(layer.Lines) > w.top {
 			return layer.Node
 		}
 	}
@@ -256,16 +256,16 @@ func (p *Pane) Layer() *dom.Node {
 }
 
 // PutAside moves a layer to below the page, so that what it covers can be read. A modal one stays.
-func (p *Pane) PutAside(layer *dom.Node) bool {
-	block, found := p.content.blockOf(layer.ID)
-	if !found || p.content.layer(block).Modal {
+func (w *window) PutAside(layer *dom.Node) bool {
+	block, found := w.content.blockOf(layer.ID)
+	if !found || w.content.layer(block).Modal {
 		return false
 	}
-	row := p.row(p.cursor.spot)
-	p.aside[layer.ID] = true
-	p.arrange()
-	if p.cursor.block == block {
-		p.restOnText(row)
+	row := w.row(w.cursor.spot)
+	w.aside[layer.ID] = true
+	w.arrange()
+	if w.cursor.block == block {
+		w.restOnText(row)
 	}
 	return true
 }

@@ -169,60 +169,60 @@ func (p *Pane) SetFilter(query string) {
 		return
 	}
 	p.places.settle()
-	p.goBack()
+	p.search.goBack(&p.window)
 	if len(p.search.controls) > 0 {
-		p.jump(slices.MaxFunc(p.search.controls, func(a, b ranked) int { return p.preference(a) - p.preference(b) }).cursor())
+		p.jump(slices.MaxFunc(p.search.controls, func(a, b ranked) int { return p.preference(a, p.places.form) - p.preference(b, p.places.form) }).cursor())
 	} else if p.search.lines != nil {
-		p.jump(p.matchFrom(spot{p.cursor.block, p.cursor.line, -1}, 1))
+		p.jump(p.search.matchFrom(&p.window, spot{p.cursor.block, p.cursor.line, -1}, 1))
 	}
 }
 
 // preference ranks a control. Among names that match alike, it goes by what the user is in the middle of.
-func (p *Pane) preference(r ranked) int {
+func (w *window) preference(r ranked, form int64) int {
 	const tieBreaks = 8
-	score, row := r.score, p.row(r.spot)
+	score, row := r.score, w.row(r.spot)
 	if r.node.Has(dom.Disabled) {
 		score -= 400
 	}
-	if r.block > 0 && !p.aside[p.content.layerID(r.block)] {
+	if r.block > 0 && !w.aside[w.content.layerID(r.block)] {
 		score += 150
 	}
 	score *= tieBreaks
-	if p.places.form != 0 {
-		if form := formOf(r.node); form != nil && form.ID == p.places.form {
+	if form != 0 {
+		if own := formOf(r.node); own != nil && own.ID == form {
 			score += 4
 		}
 	}
-	if row >= p.top && row < p.top+p.height {
+	if row >= w.top && row < w.top+w.height {
 		score += 2
 	}
-	if row >= p.row(p.cursor.spot) {
+	if row >= w.row(w.cursor.spot) {
 		score++
 	}
 	return score
 }
 
 // goBack returns to where the search began.
-func (p *Pane) goBack() {
-	m := p.search.began.cursor
-	p.scrollTo(p.search.began.top)
+func (s *search) goBack(w *window) {
+	m := s.began.cursor
+	w.scrollTo(s.began.top)
 	if m.control != nil {
-		if c, found := p.content.same(m.control); found {
-			p.cursor = c.cursor()
+		if c, found := w.content.same(m.control); found {
+			w.cursor = c.cursor()
 			return
 		}
 	}
-	if at, found := p.content.locate(m); found && at.block >= p.content.firstOpen {
-		p.cursor = cursor{spot: at}
+	if at, found := w.content.locate(m); found && at.block >= w.content.firstOpen {
+		w.cursor = cursor{spot: at}
 		return
 	}
-	p.restOnText(p.top)
+	w.restOnText(w.top)
 }
 
 // Abandon implements overlay.Finder.
 func (p *Pane) Abandon() {
 	if p.content != nil && p.search.query != "" {
-		p.goBack()
+		p.search.goBack(&p.window)
 	}
 	p.SetFilter("")
 }
@@ -245,15 +245,15 @@ func (p *Pane) EnterHint() string {
 func (p *Pane) Next(direction int) {
 	if p.content != nil && p.Len() > 0 {
 		p.places.settle()
-		p.jump(p.matchFrom(p.cursor.spot, direction))
+		p.jump(p.search.matchFrom(&p.window, p.cursor.spot, direction))
 	}
 }
 
 // matchFrom finds the nearest match past a spot, in text or in the name of a control other than the cursor's.
-func (p *Pane) matchFrom(from spot, direction int) cursor {
-	c, lines := p.content, p.search.lines
+func (s *search) matchFrom(w *window, from spot, direction int) cursor {
+	c, lines := w.content, s.lines
 	var matches []cursor
-	for _, r := range p.search.controls {
+	for _, r := range s.controls {
 		matches = append(matches, r.cursor())
 	}
 	at, _ := slices.BinarySearchFunc(lines, spot{from.block, from.line, 0}, spot.compare)
@@ -263,14 +263,14 @@ func (p *Pane) matchFrom(from spot, direction int) cursor {
 			continue
 		}
 		line := lines[i]
-		for _, h := range hits(c.line(line.block, line.line), c.texts[line.block][line.line], p.search.needle) {
+		for _, h := range hits(c.line(line.block, line.line), c.texts[line.block][line.line], s.needle) {
 			line.col = h.from
 			matches = append(matches, cursor{line, c.spanAt(line).Control})
 		}
 	}
 	slices.SortFunc(matches, func(a, b cursor) int { return a.compare(b.spot) * direction })
 	for _, match := range matches {
-		again := match.control != nil && match.control == p.cursor.control && from.col >= 0 && !match.control.Has(dom.Multiline)
+		again := match.control != nil && match.control == w.cursor.control && from.col >= 0 && !match.control.Has(dom.Multiline)
 		if match.compare(from)*direction > 0 && !again {
 			return match
 		}

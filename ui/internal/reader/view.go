@@ -9,7 +9,6 @@ import (
 	"cic/session/guard"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/layout"
-	"cic/ui/internal/picture"
 	"cic/ui/internal/theme"
 )
 
@@ -58,8 +57,8 @@ func (p *Pane) note(f draw.Frame) string {
 }
 
 // target tells where a link leads.
-func (p *Pane) target(f draw.Frame, url string) string {
-	here, _, _ := strings.Cut(p.content.Doc.Tab.URL, "#")
+func (w *window) target(f draw.Frame, url string) string {
+	here, _, _ := strings.Cut(w.content.Doc.Tab.URL, "#")
 	if there, fragment, found := strings.Cut(url, "#"); found && there == here && !strings.Contains(fragment, "=") {
 		return guard.Line("#" + fragment)
 	}
@@ -151,10 +150,10 @@ func regionAt(line layout.Line, col int) int {
 }
 
 // highlightControl marks the spans of the cursor's control. Of a tall one, it marks only the cursor's line.
-func (p *Pane) highlightControl(line layout.Line, at spot) layout.Line {
-	n, end := p.cursor.control, -columnGap
-	distance := at.line - p.cursor.line
-	near := at.block == p.cursor.block && (distance == 0 || distance*distance == 1 && !n.Has(dom.Multiline|dom.Editable))
+func (w *window) highlightControl(line layout.Line, at spot) layout.Line {
+	n, end := w.cursor.control, -columnGap
+	distance := at.line - w.cursor.line
+	near := at.block == w.cursor.block && (distance == 0 || distance*distance == 1 && !n.Has(dom.Multiline|dom.Editable))
 	for _, s := range slices.Clone(line) {
 		switch {
 		case s.Control != n:
@@ -216,131 +215,26 @@ func restyle(line layout.Line, from, to int, style layout.Style) layout.Line {
 	return append(out, cut(line, to, far)...)
 }
 
-// drawLabels puts each label just before its control, moving the line along for one at its very start.
-// Where there is no room for that, the label covers the start of the control.
-func (p *Pane) drawLabels(line layout.Line, row int, labelled map[*dom.Node]bool) layout.Line {
-	free, shift := 0, 0
-	for _, s := range slices.SortedFunc(slices.Values(p.stops(row)), func(a, b stop) int { return a.x - b.x }) {
-		label := p.labels.Of(s.Control)
-		if label == "" || labelled[s.Control] {
-			continue
-		}
-		labelled[s.Control] = true
-		if s.x < len(label) && len(line) > 0 && line[len(line)-1].Col+line[len(line)-1].Width+len(label) <= p.width && free == 0 {
-			shift = len(label) - s.x
-			for i := range line {
-				line[i].Col += shift
-			}
-		}
-		from := min(max(s.x+shift-len(label), free), p.width-len(label))
-		free = from + len(label)
-		line = slices.Concat(cut(line, 0, from), layout.Line{{Col: from, Width: len(label), Text: label, Style: labelStyle}}, cut(line, free, far))
-	}
-	return line
-}
-
-// Label gives a short label to each control in sight, or only to each link, and counts them.
-func (p *Pane) Label(linksOnly bool) int {
-	var controls []*dom.Node
-	seen := map[*dom.Node]bool{nil: true}
-	for row := p.top; p.content != nil && row < p.top+p.height; row++ {
-		for _, s := range p.stops(row) {
-			if !seen[s.Control] && (s.Control.URL != "" || !linksOnly) {
-				controls = append(controls, s.Control)
-			}
-			seen[s.Control] = true
-		}
-	}
-	// Those of a menu come first, and so get the shortest labels.
-	slices.SortStableFunc(controls, func(a, b *dom.Node) int {
-		return p.content.controls[p.content.byID[b.ID]].block - p.content.controls[p.content.byID[a.ID]].block
-	})
-	p.labels.Assign(controls)
-	return len(controls)
-}
-
-// Labelled reports whether labels are showing.
-func (p *Pane) Labelled() bool { return p.labels.Showing() }
-
-// TypeLabel takes one letter of a label, and reports whether that has put the cursor on a control.
-func (p *Pane) TypeLabel(letter string) bool {
-	n, whole := p.labels.Type(letter)
-	if whole {
-		top := p.top
-		p.Select(n)
-		if line, _ := p.Marked(); line+p.top-top >= 0 && line+p.top-top < p.height {
-			p.top = top // it was in sight, so nothing need move
-		}
-	}
-	return whole
-}
-
 // FieldPlace is the cells, within the pane, of the field under the cursor. They are empty if it is out of sight.
-func (p *Pane) FieldPlace(id int64) (place draw.Rect) {
+func (w *window) FieldPlace(id int64) (place draw.Rect) {
 	const leastWidth = 24
-	for row := p.top; p.content != nil && row < p.top+p.height; row++ {
-		for _, s := range p.stops(row) {
+	for row := w.top; w.content != nil && row < w.top+w.height; row++ {
+		for _, s := range w.stops(row) {
 			if s.Node == nil || s.Node.ID != id || s.Control == nil || s.Control.ID != id || place.W == 0 && !s.Decoration {
 				continue
 			}
 			if place.W == 0 {
-				place = draw.Rect{X: s.x, Y: row - p.top}
+				place = draw.Rect{X: s.x, Y: row - w.top}
 			}
-			place.W, place.H = max(place.W, s.x+s.Width-place.X), row-p.top-place.Y+1
+			place.W, place.H = max(place.W, s.x+s.Width-place.X), row-w.top-place.Y+1
 		}
 	}
 	if place.H > 2 { // it has a border above and below
 		place.Y, place.H = place.Y+1, place.H-2
 	}
 	if place.W > 0 {
-		place.W = min(max(place.W, leastWidth), p.width)
-		place.X = min(place.X, p.width-place.W)
+		place.W = min(max(place.W, leastWidth), w.width)
+		place.X = min(place.X, w.width-place.W)
 	}
 	return place
-}
-
-// imagesInSight lists the flow's images that reach into the window, with their places in the pane.
-func (p *Pane) imagesInSight(visit func(n *dom.Node, at draw.Rect)) {
-	if p.content == nil || p.content.firstOpen > 0 {
-		return
-	}
-	for _, image := range p.content.page.Images {
-		at := draw.Rect{X: p.origins[0].col + image.Col, Y: image.Line - p.top, W: image.Width, H: image.Height}
-		covered := false
-		for b := 1; b < len(p.origins); b++ {
-			block := p.content.blocks[b]
-			covered = covered || at.Overlaps(draw.Rect{X: p.origins[b].col, Y: p.origins[b].line - p.top, W: block.Width, H: len(block.Lines)})
-		}
-		if !covered && at.Overlaps(draw.Rect{W: p.width, H: p.height}) {
-			visit(image.Node, at)
-		}
-	}
-}
-
-// MissingImage is an image in sight whose pixels have not been asked for, with the cells that it has. It may be nil.
-func (p *Pane) MissingImage() (missing *dom.Node, cells picture.Size) {
-	p.imagesInSight(func(n *dom.Node, at draw.Rect) {
-		if _, asked := p.Images[n.ID]; !asked && missing == nil {
-			missing, cells = n, picture.Size{W: at.W, H: at.H}
-		}
-	})
-	return missing, cells
-}
-
-// Pictures implements view.Pictured.
-func (p *Pane) Pictures(_, height int) (placed []picture.Placed) {
-	p.imagesInSight(func(n *dom.Node, at draw.Rect) {
-		if image := p.Images[n.ID]; image != nil {
-			placed = append(placed, picture.Placed{Image: image, Space: at, Cut: at.Y < 0 || at.Y+at.H > height})
-		}
-	})
-	return placed
-}
-
-func (p *Pane) drawImages(lines []string, f draw.Frame) {
-	for _, image := range p.Pictures(f.W, f.H) {
-		if image.Rendering.Size == (picture.Size{W: image.Space.W, H: image.Space.H}) {
-			draw.Over(lines, image.Rendering.Rows, image.Space.X, image.Space.Y)
-		}
-	}
 }
