@@ -44,12 +44,13 @@ func TestFileReadsAlikeHoweverItWasSaved(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
+		"search = 'https://a.example/'":              "with %s in place of the words",
 		"\n[[rules]]\neffect = 'deny'\nsite = ['a']": `line 4: unknown key "rules.site"`,
-		"\n\nbridge = ":                 "line 3",
-		"[[rules]]\nsites = 'a'":        "line 2",
-		"[bridges.x]":                   "bridges.x has no command",
-		"[[rules]]\neffect = 'no'":      "rule 1: effect",
-		strings.Repeat("\n", maxSize+1): "over the limit",
+		"\n\nbridge = ":                              "line 3",
+		"[[rules]]\nsites = 'a'":                     "line 2",
+		"[bridges.x]":                                "bridges.x has no command",
+		"[[rules]]\neffect = 'no'":                   "rule 1: effect",
+		strings.Repeat("\n", maxSize+1):              "over the limit",
 	} {
 		if err := new(Config).read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %v, want %q", text, err, want)
