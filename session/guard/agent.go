@@ -13,7 +13,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard/internal/jsontext"
-	"cic/session/guard/internal/site"
+	"cic/session/internal/site"
 	"cic/session/schema"
 )
 

@@ -9,17 +9,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/guard/internal/site"
+	"cic/session/internal/site"
 )
 
 // Options say whose calls a guard judges, and by what.
 type Options struct {
 	Policy Policy
+	// Reload, if set, is asked for the policy before each call. It returns the same pointer while nothing has changed.
+	Reload func() (*Policy, error)
 	Home   Home
 	// Client is "cockpit", "cli" or the name of a `cic serve`.
 	Client string
@@ -38,9 +40,10 @@ type Guard struct {
 	turn    chan struct{}
 	audit   auditLog
 	secrets secrets
-	masker  func() *masker
+	latest  atomic.Pointer[loaded]
 
-	// Guarded by turn.
+	// Guarded by turn, as Policy is.
+	inForce *loaded
 	browser *browser.Browser
 	granted map[string]Answer
 	fields  fieldMemory
@@ -52,10 +55,9 @@ type Guard struct {
 func New(next session.Caller, options Options) *Guard {
 	g := &Guard{
 		Options: options, next: next, turn: make(chan struct{}, 1), granted: map[string]Answer{}, seen: map[int64]string{},
-		audit:  auditLog{dir: options.Home.auditDir(), settings: options.Policy.Audit},
-		masker: sync.OnceValue(func() *masker { return newMasker(options.Policy.Serve) }),
+		audit: auditLog{dir: options.Home.auditDir(), settings: options.Policy.Audit},
 	}
-	g.secrets.learnFromEnvironment(options.Policy.Secrets)
+	g.inForce = g.load(&options.Policy)
 	return g
 }
 
@@ -90,11 +92,11 @@ func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, e
 // listTabs is for cic's own background look at a list of tabs, which rules do not hide. It waits for no other call and
 // asks nobody, but the pause stops it, and so does a rule that denies what a method stands for.
 func (g *Guard) listTabs(ctx context.Context, r *request) (*session.Result, error) {
-	var err error
+	now, err := g.reload()
 	if g.Home.Paused() {
 		err = ErrPaused
 	} else if r.call.Method != "" {
-		if verdicts := g.Policy.judge(g.use(r), nil); len(verdicts) > 0 && verdicts[0].effect == deny {
+		if verdicts := now.judge(g.use(r), nil); len(verdicts) > 0 && verdicts[0].effect == deny {
 			err = refuse("%s denies %s to %s", verdicts[0].rule, r.name(), g.Client)
 		}
 	}
@@ -173,6 +175,9 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 func (g *Guard) admit(ctx context.Context, r *request) (session.Call, error) {
 	if g.Home.Paused() {
 		return r.call, ErrPaused
+	}
+	if err := g.followConfig(); err != nil {
+		return r.call, err
 	}
 	if len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(r.call.Args) {
 		return r.call, nil
@@ -255,13 +260,14 @@ func (g *Guard) bridge(ctx context.Context) (*browser.Browser, error) {
 // send makes the call, and cleans whatever comes back.
 func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, error) {
 	result, err := g.next.Call(ctx, call)
-	if !g.Agent && !g.secrets.any() {
+	_, secrets := g.secrets.all()
+	if !g.Agent && secrets.Empty() {
 		return result, err
 	}
 	return cleaned(result, err, func(text string) string {
-		text = g.secrets.scrub(text)
+		text = secrets.Replace(text)
 		if g.Agent {
-			text = g.masker().mask(text)
+			text = g.latest.Load().masker().mask(text)
 		}
 		return text
 	})

@@ -362,10 +362,3 @@ func TestThePauseStopsPollsAndHoldsNoticesBack(t *testing.T) {
 		}
 	})
 }
-
-func TestALongFractionIsNoCardNumber(t *testing.T) {
-	const text = "59.456789012345671 and 456789012345671."
-	if got := newMasker(ServeLimits{}).mask(text); got != "59.456789012345671 and [masked]." {
-		t.Errorf("got %s", got)
-	}
-}

@@ -8,6 +8,7 @@ import (
 
 	"cic/session"
 	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/spelling"
 	"cic/session/schema"
 )
 
@@ -25,12 +26,14 @@ type masker struct {
 type tokenShape struct {
 	clues   []string
 	pattern *regexp.Regexp
+	// ordinary tells a match that is only a word or code, given what stands on each side of it.
+	ordinary func(before, value, after string) bool
 }
 
 func newMasker(limits ServeLimits) *masker {
 	m := &masker{}
-	add := func(clues, pattern string) {
-		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), regexp.MustCompile(pattern)})
+	add := func(clues, pattern string, ordinary func(before, value, after string) bool) {
+		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), regexp.MustCompile(pattern), ordinary})
 	}
 	for _, pattern := range limits.Mask {
 		m.whole = append(m.whole, regexp.MustCompile("(?P<hide>"+pattern+")"))
@@ -38,26 +41,27 @@ func newMasker(limits ServeLimits) *masker {
 	if limits.AllowTokensInResults {
 		return m
 	}
-	add("eyj", `\b(?P<hide>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
+	add("eyj", `\b(?P<hide>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil)
 	add("sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ glpat- xox aiza akia asia npm_ github_pat_",
-		`\b(?P<hide>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|npm_)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})`)
-	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`)
-	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`)
+		`\b(?P<hide>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|npm_)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})`, isWords)
+	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`, isWords)
+	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`, isCode)
 	m.privateKey = regexp.MustCompile(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
-	// A match that starts with a digit and a point is a fraction.
-	m.cards = regexp.MustCompile(`(?:\d\.)?\b[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})\b`)
+	m.cards = regexp.MustCompile(`\b(?P<hide>[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}))\b`)
 	return m
 }
 
-func (m *masker) mask(text string) string {
+func (m *masker) mask(text string) string { return spelling.KeepJSON(text, m.maskText(text)) }
+
+func (m *masker) maskText(text string) string {
 	for _, pattern := range m.whole {
-		text = hide(pattern, text)
+		text = hide(pattern, text, nil)
 	}
 	if m.cards == nil {
 		return text
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
-		text = hide(m.privateKey, text)
+		text = hide(m.privateKey, text, nil)
 	}
 	// Go's regular expressions are slow on a whole page, and few of its lines hold a clue.
 	var out strings.Builder
@@ -71,57 +75,27 @@ func (m *masker) maskLine(line string) string {
 	lower := strings.ToLower(line)
 	for _, shape := range m.tokens {
 		if slices.ContainsFunc(shape.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			line = hide(shape.pattern, line)
+			line = hide(shape.pattern, line, shape.ordinary)
 		}
 	}
 	if !hasLongNumber(line) {
 		return line
 	}
-	return m.cards.ReplaceAllStringFunc(line, func(number string) string {
-		if number[1] != '.' && passesLuhn(number) {
-			return masked
-		}
-		return number
-	})
+	return hide(m.cards, line, isPlainNumber)
 }
 
-// hide masks the group named hide in each match.
-func hide(pattern *regexp.Regexp, text string) string {
+// hide masks the group named hide in each match that is not ordinary.
+func hide(pattern *regexp.Regexp, text string, ordinary func(before, value, after string) bool) string {
 	group, copied := 2*pattern.SubexpIndex("hide"), 0
 	var out strings.Builder
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		if match[group] < match[group+1] {
-			out.WriteString(text[copied:match[group]] + masked)
-			copied = match[group+1]
+		start, end := match[group], match[group+1]
+		if start < end && (ordinary == nil || !ordinary(text[:start], text[start:end], text[end:])) {
+			out.WriteString(text[copied:start] + masked)
+			copied = end
 		}
 	}
 	return out.String() + text[copied:]
-}
-
-// hasLongNumber looks for thirteen digits with nothing but spaces and hyphens between them.
-func hasLongNumber(text string) bool {
-	digits := 0
-	for i := 0; i < len(text) && digits < 13; i++ {
-		if text[i]-'0' <= 9 {
-			digits++
-		} else if text[i] != ' ' && text[i] != '-' {
-			digits = 0
-		}
-	}
-	return digits == 13
-}
-
-func passesLuhn(number string) bool {
-	sum, double := 0, false
-	for _, char := range slices.Backward([]byte(number)) {
-		if digit := int(char - '0'); digit <= 9 {
-			if double {
-				digit = digit*2%10 + digit/5
-			}
-			sum, double = sum+digit, !double
-		}
-	}
-	return sum%10 == 0
 }
 
 // cleaned applies clean to every text of a reply and of its error. Image data is left alone.
@@ -172,7 +146,7 @@ func (g *Guard) redacted(call session.Call) json.RawMessage {
 		case key == "url":
 			value = ShortURL(g.secrets.scrub(value))
 		case len(value) > 24:
-			value = g.masker().mask(ShortURLs(g.secrets.scrub(value[:min(len(value), 4*longestLoggedString)])))
+			value = g.inForce.masker().mask(ShortURLs(g.secrets.scrub(value[:min(len(value), 4*longestLoggedString)])))
 		default:
 			value = g.secrets.scrub(value)
 		}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cic/session/guard/internal/site"
+	"cic/session/internal/site"
 )
 
 // Policy is the guard's part of the configuration. Its zero value allows every call and keeps an audit log.

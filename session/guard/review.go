@@ -7,7 +7,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/guard/internal/site"
+	"cic/session/internal/site"
 )
 
 // review withholds a reply if the tab has meanwhile reached a page that may not be read, as by a redirect.

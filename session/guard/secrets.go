@@ -7,22 +7,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"html"
-	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard/internal/jsontext"
-	"cic/session/guard/internal/site"
+	"cic/session/internal/screen"
+	"cic/session/internal/site"
+	"cic/session/internal/spelling"
 )
 
 const secretCommandTimeout = 2 * time.Minute
@@ -41,10 +39,26 @@ func mentionsSecret(arguments json.RawMessage) bool {
 	return found
 }
 
+// Hidden holds values that must not be shown, and finds them however they are escaped. Its zero value is empty, and
+// it never changes.
+type Hidden struct{ set spelling.Set }
+
+// With returns the values and one more.
+func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, "[hidden]")} }
+
+// Scrub returns the result with "[hidden]" for each value, or the very same result if it holds none.
+func (h Hidden) Scrub(result *session.Result) *session.Result {
+	if !h.set.Empty() {
+		result, _ = cleaned(result, nil, h.set.Replace)
+	}
+	return result
+}
+
 // secrets remembers the values that must not come back in any reply.
 type secrets struct {
-	// spellings pairs each way of writing a value with its placeholder. It is replaced, never changed.
-	spellings atomic.Pointer[[][2]string]
+	mu    sync.Mutex
+	known []screen.Secret
+	set   spelling.Set
 }
 
 // learnFromEnvironment takes in the secrets that cost nothing to know, since another process may have typed them.
@@ -57,35 +71,23 @@ func (s *secrets) learnFromEnvironment(all map[string]Secret) {
 	}
 }
 
-func (s *secrets) any() bool { return s.spellings.Load() != nil }
-
 func (s *secrets) learn(name, value string) {
-	var all [][2]string
-	if known := s.spellings.Load(); known != nil {
-		all = slices.Clone(*known)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if secret := (screen.Secret{Name: name, Value: value}); !slices.Contains(s.known, secret) {
+		s.known, s.set = append(s.known, secret), s.set.With(value, secret.Placeholder())
 	}
-	asJSON, _ := json.Marshal(value)
-	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	for _, spelling := range []string{
-		value, unquote(string(asJSON)), unquote(strconv.Quote(value)), strings.ReplaceAll(value, `"`, `\"`), html.EscapeString(value),
-		url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),
-		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(value)), // as a browser submits a form
-	} {
-		if pair := [2]string{spelling, "{{secret:" + name + "}}"}; !slices.Contains(all, pair) {
-			all = append(all, pair)
-		}
-	}
-	slices.SortFunc(all, func(a, b [2]string) int { return len(b[0]) - len(a[0]) })
-	s.spellings.Store(&all)
+}
+
+func (s *secrets) all() ([]screen.Secret, spelling.Set) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.known, s.set
 }
 
 func (s *secrets) scrub(text string) string {
-	if known := s.spellings.Load(); known != nil {
-		for _, pair := range *known {
-			text = strings.ReplaceAll(text, pair[0], pair[1])
-		}
-	}
-	return text
+	_, set := s.all()
+	return set.Replace(text)
 }
 
 func (s Secret) fetch(ctx context.Context) (string, error) {

@@ -72,7 +72,8 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 // Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent.
 func Guard(cfg config.Config, client, bridge string, next session.Caller, tools func(context.Context) ([]session.Tool, error)) *guard.Guard {
 	return guard.New(next, guard.Options{
-		Policy: cfg.Policy, Home: cfg.GuardHome(), Client: client, Agent: client != "cockpit" && client != "cli", Bridge: bridge, Tools: tools,
+		Policy: cfg.Policy, Reload: cfg.FollowPolicy(), Home: cfg.GuardHome(),
+		Client: client, Agent: client != "cockpit" && client != "cli", Bridge: bridge, Tools: tools,
 	})
 }
 

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -46,15 +44,11 @@ func Load() (Config, error) {
 		return Config{}, err
 	}
 	config := Config{Paths: paths}
-	file, err := os.Open(paths.ConfigFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return config, nil
-	}
+	text, err := readFile(paths.ConfigFile)
 	if err != nil {
 		return config, err
 	}
-	defer file.Close()
-	if err := config.read(file); err != nil {
+	if err := config.read(bytes.NewReader(text)); err != nil {
 		return Config{Paths: paths}, fmt.Errorf("%s: %w", paths.ConfigFile, err)
 	}
 	return config, nil

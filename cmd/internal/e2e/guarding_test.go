@@ -190,3 +190,23 @@ func TestCockpitOffersSecretsByName(t *testing.T) {
 	same(t, "the secret on screen", strings.Contains(term.written(), "c0rrect"), false)
 	s.searchFiles("c0rrect")
 }
+
+func TestAChangedConfigBindsTheNextCall(t *testing.T) {
+	s, bridge := scriptedSandbox(t)
+	bridge.setTabs(scriptedTab{1, "Shop", "http://shop.localhost/"})
+	agent := s.serve("--name", "claude-code")
+	example, err := os.ReadFile("../../../docs/examples/no-banking.toml")
+	s.check(err)
+	for _, step := range [][2]string{
+		{"", "ok: "},
+		{"[[rules]]\neffect = 'deny' \n", "error: BLOCKED_BY_POLICY: rule 1"},
+		{"[[rules]]\neffect = 'allow'\n", "ok: "},
+		{"[[rules]\n", "error: BLOCKED_BY_POLICY: the config cannot be read"},
+		{string(example), "error: BLOCKED_BY_POLICY: rule 2 (agents' scripts)"},
+		{"", "ok: "},
+	} {
+		s.write("cic/config.toml", step[0])
+		agent.call("javascript_tool", `{"tabId":1,"text":"1"}`, step[1])
+	}
+	same(t, "calls that reached the bridge", len(bridge.received("javascript_tool")), 3)
+}

@@ -166,7 +166,9 @@ func TestAppsEditorsTakeKeysAndKeepTheRest(t *testing.T) {
 		term.press("2")
 		term.see("┌")
 		tab := firstGroup(`"tabId":(\d+)`, s.run("call", "tabs_context_mcp").stdout)
-		content := func() string { return s.run("call", "javascript_tool", strings.Replace(script("content()"), "TAB", tab, 1)).stdout }
+		content := func() string {
+			return s.run("call", "javascript_tool", strings.Replace(script("content()"), "TAB", tab, 1)).stdout
+		}
 		before, _, _ := strings.Cut(content(), "\n\nTab Context")
 		term.press("/textbox")
 		term.see("Enter type in")

@@ -1,0 +1,43 @@
+package guard
+
+import "sync"
+
+// loaded is one reading of the config.
+type loaded struct {
+	*Policy
+	masker func() *masker
+}
+
+func (g *Guard) load(policy *Policy) *loaded {
+	g.secrets.learnFromEnvironment(policy.Secrets)
+	now := &loaded{policy, sync.OnceValue(func() *masker { return newMasker(policy.Serve) })}
+	g.latest.Store(now)
+	return now
+}
+
+// reload returns the policy as it is now or, with a refusal, as it was when it could last be read.
+func (g *Guard) reload() (*loaded, error) {
+	last := g.latest.Load()
+	if g.Reload == nil {
+		return last, nil
+	}
+	policy, err := g.Reload()
+	if err != nil {
+		return last, refuse("the config cannot be read: %v", err)
+	}
+	if policy == last.Policy {
+		return last, nil
+	}
+	return g.load(policy), nil
+}
+
+// followConfig puts the present policy in force for the call whose turn it is. What a person allowed under other rules
+// no longer holds.
+func (g *Guard) followConfig() error {
+	now, err := g.reload()
+	if now.Policy != g.inForce.Policy {
+		g.inForce, g.Policy, g.audit.settings = now, *now.Policy, now.Audit
+		clear(g.granted)
+	}
+	return err
+}

@@ -1,0 +1,98 @@
+// Package screen is what the guard tells the built-in bridge with a call: what to keep out of its answer, and where its
+// keys may not go. The guard sees only a tab's address and the finished reply. The host knows where each frame, log
+// line and picture came from, and it cuts and writes them.
+package screen
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"cic/session/internal/site"
+	"cic/session/internal/spelling"
+)
+
+// Ability is declared by a bridge that obeys a screen. No other is sent one.
+const Ability = "screens"
+
+// Screen goes with one call. A nil one hides nothing.
+type Screen struct {
+	// Rules holds a list for each tool that the call stands for. In each, the first rule that matches a site decides.
+	Rules [][]Rule `json:"rules,omitempty"`
+	// Approved are the hosts to which a person has said yes.
+	Approved []string `json:"approved,omitempty"`
+	Secrets  []Secret `json:"secrets,omitempty"`
+	// Typed are the secrets that the call types.
+	Typed []Typed `json:"typed,omitempty"`
+	// NoSensitiveFields keeps all other characters out of password and payment fields.
+	NoSensitiveFields bool `json:"noSensitiveFields,omitempty"`
+
+	once      sync.Once
+	spellings spelling.Set
+}
+
+// Rule is one of the user's. Without sites it matches every site.
+type Rule struct {
+	Sites  []string `json:"sites,omitempty"`
+	Effect string   `json:"effect"`
+}
+
+// Secret is a value that must not come back.
+type Secret struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Placeholder is what stands for the secret in calls and replies.
+func (s Secret) Placeholder() string { return "{{secret:" + s.Name + "}}" }
+
+// Typed is a secret, and the only sites that it may go to.
+type Typed struct {
+	Secret
+	Sites []string `json:"sites"`
+}
+
+type key struct{}
+
+// In returns a context that carries the screen.
+func (s *Screen) In(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, s) }
+
+// From returns the context's screen, or nil.
+func From(ctx context.Context) *Screen {
+	s, _ := ctx.Value(key{}).(*Screen)
+	return s
+}
+
+// HasRules reports whether any site could be hidden.
+func (s *Screen) HasRules() bool { return s != nil && len(s.Rules) > 0 }
+
+// Hides reports whether any of the addresses is on a site that the call may not read.
+func (s *Screen) Hides(addresses ...string) bool {
+	return s.HasRules() && slices.ContainsFunc(addresses, func(address string) bool {
+		if address == "" {
+			return false
+		}
+		parsed, err := site.Parse(address)
+		return err != nil || parsed.Host != "" && s.hidesHost(parsed.Host)
+	})
+}
+
+func (s *Screen) hidesHost(host string) bool {
+	return slices.ContainsFunc(s.Rules, func(rules []Rule) bool {
+		i := slices.IndexFunc(rules, func(r Rule) bool { return r.Sites == nil || site.Matches(r.Sites, host) })
+		return i >= 0 && (rules[i].Effect == "deny" || rules[i].Effect == "ask" && !slices.Contains(s.Approved, host))
+	})
+}
+
+// Scrub puts each secret's placeholder in its place.
+func (s *Screen) Scrub(text string) string {
+	if s == nil {
+		return text
+	}
+	s.once.Do(func() {
+		for _, secret := range s.Secrets {
+			s.spellings = s.spellings.With(secret.Value, secret.Placeholder())
+		}
+	})
+	return s.spellings.Replace(text)
+}

@@ -1,0 +1,76 @@
+package spelling
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// char is one character of a value, and the escapes that stand for it.
+type char struct {
+	plain   string
+	escapes []string
+}
+
+func charsOf(text string) (chars []char) {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		chars, text = append(chars, char{text[:size], escapesOf(r)}), text[size:]
+	}
+	return chars
+}
+
+// escapesOf lists a character's forms in URLs, scripts and HTML. Letters and digits are seldom escaped at all. The rest
+// are listed up to three layers deep, as in a URL inside JSON inside JSON.
+func escapesOf(r rune) []string {
+	var percent, script strings.Builder
+	for _, b := range []byte(string(r)) {
+		fmt.Fprintf(&percent, "%%%02x", b)
+	}
+	if r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+		return []string{percent.String()}
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		fmt.Fprintf(&script, `\u%04x`, unit)
+	}
+	all := []string{percent.String(), script.String(), fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#%03d;", r), fmt.Sprintf("&#x%x;", r)}
+	if r <= 0xff {
+		all = append(all, fmt.Sprintf(`\x%02x`, r), fmt.Sprintf("%%%02x", r))
+	}
+	all = append(all, strings.Fields(map[rune]string{
+		' ': "+", '"': `\" &quot;`, '\'': `\' &apos;`, '\\': `\\`, '/': `\/`, '&': "&amp;", '<': "&lt;", '>': "&gt;",
+		'\t': `\t`, '\n': `\n %0d%0a`, '\r': `\r`, '\u00a0': "&nbsp;",
+	}[r])...)
+	for range 2 {
+		for _, form := range slices.Clone(all) {
+			quoted := strings.ReplaceAll(strings.ReplaceAll(form, `\`, `\\`), `"`, `\"`)
+			inHTML := strings.ReplaceAll(strings.ReplaceAll(form, "&", "&amp;"), `"`, "&quot;")
+			all = append(all, url.QueryEscape(form), url.PathEscape(form), quoted, strings.ReplaceAll(quoted, "&", `\u0026`), inHTML)
+		}
+		slices.Sort(all)
+		all = slices.Compact(all)
+	}
+	return all
+}
+
+// appendEnds adds each place where the character could end, if it starts here. There can be several: %25 may be a
+// percent sign, or that and two digits.
+func (c char) appendEnds(ends []int, text string, at int) []int {
+	rest := text[at:]
+	if strings.HasPrefix(rest, c.plain) && !slices.Contains(ends, at+len(c.plain)) {
+		ends = append(ends, at+len(c.plain))
+	}
+	if rest == "" || strings.IndexByte(escapeStarts, rest[0]) < 0 {
+		return ends
+	}
+	for _, escape := range c.escapes {
+		size := len(escape)
+		if size <= len(rest) && escape[0] == rest[0] && strings.EqualFold(rest[:size], escape) && !slices.Contains(ends, at+size) {
+			ends = append(ends, at+size)
+		}
+	}
+	return ends
+}

@@ -1,0 +1,64 @@
+package spelling
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"math/rand/v2"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestAValueIsFoundUnderAnyTwoEncoders(t *testing.T) {
+	inner := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	encoders := map[string]func(string) string{
+		"plain": strings.Clone, "query": url.QueryEscape, "path": url.PathEscape, "html": html.EscapeString,
+		"encodeURIComponent": func(s string) string {
+			return strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(url.QueryEscape(s))
+		},
+		"innerHTML": strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace,
+		"go":        func(s string) string { return inner(strconv.Quote(s)) },
+		"json": func(s string) string {
+			quoted, _ := json.Marshal(s)
+			return inner(string(quoted))
+		},
+	}
+	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune(`aZ09 !'()*"\/&<>%+=@#~é€😀`)
+	for range 40 {
+		secret := "s"
+		for range 12 {
+			secret += string(alphabet[random.IntN(len(alphabet))])
+		}
+		secret += "t"
+		set := Set{}.With(secret, "[hidden]")
+		for first, encode := range encoders {
+			for second, again := range encoders {
+				if got := set.Replace("a" + again(encode(secret)) + "z"); got != "a[hidden]z" {
+					t.Fatalf("%q under %s and %s became %q", secret, first, second, got)
+				}
+			}
+		}
+		for _, user := range []string{"a:", "ab:", "abc:"} {
+			if got := set.Replace(base64.StdEncoding.EncodeToString([]byte(user + secret))); !strings.Contains(got, "[hidden]") {
+				t.Fatalf("%q in base64 became %q", secret, got)
+			}
+		}
+	}
+}
+
+func TestShortValuesCutsAndJSON(t *testing.T) {
+	set := Set{}.With("217", "{{secret:CVC}}").With("p@ssw0rd-long", "{{secret:PW}}").With("secret", "{{secret:WORD}}")
+	for text, want := range map[string]string{
+		"ref_217 1217 2170 3.217 217.5 a217 217px": "ref_217 1217 2170 3.217 217.5 a217 217px",
+		`value="217" cvc=217&x cvc%3D217 is 217.`:  `value="{{secret:CVC}}" cvc={{secret:CVC}}&x cvc%3D{{secret:CVC}} is {{secret:CVC}}.`,
+		`{"cvc":217,"n":[217,"217"]}`:              `{"cvc":"{{secret:CVC}}","n":["{{secret:CVC}}","{{secret:CVC}}"]}`,
+		"p@ssw0… p%40ssw0rd%2… p@ssw0 p@…":         "{{secret:PW}}… {{secret:PW}}… p@ssw0 p@…",
+		"is p@ssw\n[output truncated at 8":         "is {{secret:PW}}\n[output truncated at 8",
+	} {
+		if got := set.Replace(set.Replace(text)); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
