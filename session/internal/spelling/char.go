@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"fmt"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,8 +48,9 @@ func escapesOf(r rune) []string {
 	for range 2 {
 		for _, form := range slices.Clone(all) {
 			quoted := strings.ReplaceAll(strings.ReplaceAll(form, `\`, `\\`), `"`, `\"`)
-			inHTML := strings.ReplaceAll(strings.ReplaceAll(form, "&", "&amp;"), `"`, "&quot;")
+			inHTML := html.EscapeString(form)
 			all = append(all, url.QueryEscape(form), url.PathEscape(form), quoted, strings.ReplaceAll(quoted, "&", `\u0026`), inHTML)
+			all = append(all, strings.ReplaceAll(inHTML, "&#34;", "&quot;"), strings.ReplaceAll(form, `"`, "%22"))
 		}
 		slices.Sort(all)
 		all = slices.Compact(all)
