@@ -28,11 +28,13 @@ func BenchmarkTenThousandElements(b *testing.B) {
 		fmt.Fprintf(&outline, "link \"Item %d of the catalogue\" [ref_%d] href=\"/rows/%[1]d\"\n", i, i+1)
 	}
 	for name, keys := range map[string]string{"scroll": "jjj\x04\x04Gkk\x15g", "filter": "/item 77\x1b"} {
-		b.Run(name, func(b *testing.B) {
-			c := newCockpit(b, 120, 48, map[string]string{"read_page": outline.String()})
-			c.press("2")
-			c.see("Item 3 ")
-			pressAndDraw(b, c, keys)
-		})
+		for form, switchTo := range map[string]string{"page": "", "outline": "O"} {
+			b.Run(name+"/"+form, func(b *testing.B) {
+				c := newCockpit(b, 120, 48, map[string]string{"read_page": outline.String()})
+				c.press("2" + switchTo)
+				c.see("Item 3 ")
+				pressAndDraw(b, c, keys)
+			})
+		}
 	}
 }

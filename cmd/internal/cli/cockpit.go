@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -50,6 +51,7 @@ func cockpitCommand() *cobra.Command {
 			if err := ui.CheckKeys(cfg.Keys); err != nil {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
+			debug.SetMemoryLimit(170 << 20) // only a very long page comes near it, and then garbage is collected sooner
 			if err := ui.Run(cockpit{cfg, choice, flags.command}.complete(options)); err != nil {
 				return exitError{1, err}
 			}

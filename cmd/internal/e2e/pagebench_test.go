@@ -188,7 +188,8 @@ func BenchmarkLivePicture(b *testing.B) {
 	p.resize(200, 60)
 	p.see("Row 20 ")
 	const frame = "\x1b_Ga=T,f=100"
-	p.run("call", "resize_window", "width=1280", "height=720", "tabId="+firstGroup(`"tabId":(\d+)`, p.run("call", "tabs_context_mcp").stdout))
+	// The window's own bars take 143 pixels. The size of the frames is reported.
+	p.run("call", "resize_window", "width=1280", "height=863", "tabId="+firstGroup(`"tabId":(\d+)`, p.run("call", "tabs_context_mcp").stdout))
 	p.press("p")
 	eventually(func() bool { return strings.Contains(p.written(), frame) })
 	p.mu.Lock()

@@ -94,7 +94,7 @@ func cellsOf(line layout.Line, index int) (from, to int) {
 }
 
 func (s *search) refresh(c *Content) {
-	s.needle, s.lines, s.controls = lower(strings.TrimSpace(s.query)), nil, nil
+	s.needle, s.lines, s.controls = lower(strings.TrimSpace(s.query)), s.lines[:0], s.controls[:0]
 	if s.needle == "" || c == nil {
 		return
 	}
@@ -109,13 +109,15 @@ func (s *search) refresh(c *Content) {
 	s.rank(c, words, func(name, role string) bool {
 		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) && !strings.HasPrefix(role, word) })
 	})
-	if s.lines == nil && s.controls == nil {
+	if s.count() == 0 {
 		s.findWrapped(c, words)
 	}
-	if s.lines == nil && s.controls == nil { // scattered letters are the last resort
+	if s.count() == 0 { // scattered letters are the last resort
 		s.rank(c, words, func(string, string) bool { return true })
 	}
 }
+
+func (s *search) count() int { return len(s.lines) + len(s.controls) }
 
 func (s *search) rank(c *Content, words []string, possible func(name, role string) bool) {
 	for i := range c.controls {
@@ -140,7 +142,7 @@ func (s *search) rank(c *Content, words []string, possible func(name, role strin
 
 // findWrapped looks for a phrase that runs from one line into the next, and then searches for its first part.
 func (s *search) findWrapped(c *Content, words []string) {
-	for split := len(words) - 1; split > 0 && s.lines == nil; split-- {
+	for split := len(words) - 1; split > 0 && len(s.lines) == 0; split-- {
 		head, tail := strings.Join(words[:split], " "), strings.Join(words[split:], " ")
 		for b := c.firstOpen; b < len(c.texts); b++ {
 			for y := 1; y < len(c.texts[b]); y++ {
@@ -156,7 +158,7 @@ func (s *search) findWrapped(c *Content, words []string) {
 func (p *Pane) Filter() string { return p.search.query }
 
 // Len is 0 if the search has found nothing.
-func (p *Pane) Len() int { return len(p.search.lines) + len(p.search.controls) }
+func (p *Pane) Len() int { return p.search.count() }
 
 // SetFilter searches, and puts the cursor on the best match. Ending the search leaves the cursor where it is.
 func (p *Pane) SetFilter(query string) {
@@ -172,7 +174,7 @@ func (p *Pane) SetFilter(query string) {
 	p.search.goBack(&p.window)
 	if len(p.search.controls) > 0 {
 		p.jump(slices.MaxFunc(p.search.controls, func(a, b ranked) int { return p.preference(a, p.places.form) - p.preference(b, p.places.form) }).cursor())
-	} else if p.search.lines != nil {
+	} else if len(p.search.lines) > 0 {
 		p.jump(p.search.matchFrom(&p.window, spot{p.cursor.block, p.cursor.line, -1}, 1))
 	}
 }
@@ -282,7 +284,7 @@ func (s *search) note(f draw.Frame) string {
 	switch {
 	case s.query == "":
 		return ""
-	case len(s.lines)+len(s.controls) == 0:
+	case s.count() == 0:
 		return "/" + f.Safe(s.query) + " · not found"
 	}
 	return fmt.Sprintf("/%s · %d found", f.Safe(s.query), max(len(s.lines), len(s.controls)))

@@ -82,7 +82,8 @@ func (p *Pane) drawRow(row int, f draw.Frame, labelled map[*dom.Node]bool) (draw
 		}
 		for i := range line {
 			line[i].Col += origin.col
-			if !f.FullURLs {
+			// The layout shortens URLs too, but not those being edited, and only once it has run again.
+			if !f.FullURLs && (f.Masked || !p.content.Options.ShortURLs) {
 				line[i].Text = withoutQueries(line[i].Text)
 			}
 		}

@@ -66,6 +66,9 @@ func (v *Viewer) rows(line int) []draw.Span {
 
 // Rows counts the rows that the text takes at a width, up to limit.
 func (v *Viewer) Rows(width, limit int) int {
+	if len(v.lines) >= limit {
+		return limit
+	}
 	sized := Viewer{lines: v.lines, width: width}
 	count := 0
 	for line := 0; line < len(v.lines) && count < limit; line++ {

@@ -8,7 +8,7 @@ import (
 
 const (
 	// restShare is how many times as long as a reading took that the cockpit rests for it.
-	restShare = 8
+	restShare = 4
 	leastRest = 80 * time.Millisecond
 	// credit is how much rest may be owed before a reading has to wait.
 	credit = 600 * time.Millisecond

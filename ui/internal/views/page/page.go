@@ -145,7 +145,7 @@ func (v *View) layoutOptions() layout.Options {
 		box = v.upperPanes(box)[0].Rect
 	}
 	pixels := display.Terminal.Protocol != picture.Blocks && v.env.Link.Browser().Lacks(browser.ReadImage) == ""
-	return layout.Options{Width: box.Inner().W, Article: v.asArticle, Pixels: pixels}
+	return layout.Options{Width: box.Inner().W, Article: v.asArticle, Pixels: pixels, ShortURLs: !display.FullURLs}
 }
 
 // Update implements view.View.
