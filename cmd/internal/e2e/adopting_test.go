@@ -48,7 +48,8 @@ func TestAdoptionKeepsAHalfFilledFormInChromium(t *testing.T) {
 	term.press("4")
 	term.see("navigate")
 	term.press("q")
-	if term.wait(); !strings.Contains(term.screen(), "was left open: the group holds other tabs") {
+	term.wait()
+	if !strings.Contains(term.screen(), "was left open: the group holds other tabs") {
 		t.Errorf("no word of the anchor:\n%s", term.screen())
 	}
 	if strings.Contains(term.written()+s.run("log", "--json").stdout, "hush") {
@@ -78,7 +79,8 @@ func TestCtrlCCancelsAnAdoptionWithAPollInFlight(t *testing.T) {
 	term.press(":get_page_text" + enter)
 	term.see("get_page_text · ok")
 	term.press("q")
-	if term.wait(); len(bridge.children()) != 1 || len(bridge.group()) != 0 {
+	term.wait()
+	if len(bridge.children()) != 1 || len(bridge.group()) != 0 {
 		t.Errorf("%d connections, and the group is %v", len(bridge.children()), bridge.group())
 	}
 }

@@ -38,9 +38,9 @@ type browsing struct {
 	url string
 }
 
-func (s *sandbox) browsing(columns, rows int, args ...string) browsing {
+func (s *sandbox) browsing(columns, rows int) browsing {
 	s.t.Helper()
-	b := browsing{url: s.site("testdata/byhand/pages.html"), terminal: s.terminal(columns, rows, args...)}
+	b := browsing{url: s.site("testdata/byhand/pages.html"), terminal: s.terminal(columns, rows)}
 	b.see("No tabs in the group")
 	b.openPage(b.url+"/table", "Prices")
 	b.press("2")

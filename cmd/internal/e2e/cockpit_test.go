@@ -37,7 +37,8 @@ func TestCockpitOpensAndReadsAPageInChromium(t *testing.T) {
 
 	term.press(tab + "x")
 	term.see("Closed Teapot Supply", "Group (0)")
-	if term.press("q"); term.wait() != 0 || strings.Contains(strings.ReplaceAll(term.written(), "/?token=hush", "typed"), "hush") {
+	term.press("q")
+	if term.wait() != 0 || strings.Contains(strings.ReplaceAll(term.written(), "/?token=hush", "typed"), "hush") {
 		t.Errorf("exit %d, or the URL's query was shown", term.wait())
 	}
 }
@@ -50,7 +51,8 @@ func TestCockpitDrawsAndTakesKeysBeforeTheBridgeAnswers(t *testing.T) {
 	term.see("○ claude · connecting")
 	term.press("4")
 	term.see("No calls yet")
-	if term.press("q"); term.wait() != 0 {
+	term.press("q")
+	if term.wait() != 0 {
 		t.Errorf("exit %d", term.wait())
 	}
 	for _, query := range []string{"\x1b]11;?", "\x1b[6n"} {
@@ -152,7 +154,8 @@ func TestCockpitRestoresTheTerminalAndReapsItsChild(t *testing.T) {
 		bridge := s.withScriptedBridge()
 		term := s.cockpit(80, 24)
 		s.check(term.cmd.Process.Signal(signal))
-		if term.wait(); !strings.Contains(term.written(), leaveAltScreen) || !strings.Contains(term.written(), "\x1b[?1002l") {
+		term.wait()
+		if !strings.Contains(term.written(), leaveAltScreen) || !strings.Contains(term.written(), "\x1b[?1002l") {
 			t.Errorf("%v left the terminal as it was", signal)
 		}
 		if syscall.Kill(bridge.children()[0], 0) == nil {

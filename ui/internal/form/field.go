@@ -80,7 +80,8 @@ func shapesOf(node *schema.Node) []*schema.Node {
 			walk(variant)
 		}
 	}
-	if walk(node); shapes == nil {
+	walk(node)
+	if shapes == nil {
 		return []*schema.Node{{}}
 	}
 	return shapes
@@ -138,7 +139,8 @@ func (f *field) clear() {
 	if !slices.Contains(f.shapes, shape) {
 		shape = f.shapes[0]
 	}
-	if f.become(shape); f.kind() != tuple && f.parent != nil {
+	f.become(shape)
+	if f.kind() != tuple && f.parent != nil {
 		f.set, f.children = false, nil
 	}
 }

@@ -55,12 +55,12 @@ func (b *builder) content(width int) *Content {
 	return Lay(doc, layout.Options{Width: width})
 }
 
-func numbered(from, to int64, width int) *Content {
+func numbered(from, to int64) *Content {
 	b := newBuilder()
 	for i := from; i < to; i++ {
 		b.paragraph(b.root, i, fmt.Sprintf("Line %d of 日本語 text, é and 🍵.", i), fmt.Sprint("link ", i))
 	}
-	return b.content(width)
+	return b.content(60)
 }
 
 func newPane(width, height int) *Pane {
@@ -78,17 +78,17 @@ func (p *Pane) lines() []string {
 
 func TestTheLineBeingReadStaysWhileThePageChangesAroundIt(t *testing.T) {
 	p := newPane(60, 10)
-	p.Show(numbered(20, 80, 60))
+	p.Show(numbered(20, 80))
 	p.SetFilter("link 50")
 	p.SetFilter("")
 	before := strings.Join(p.lines(), "\n")
-	for _, changed := range []*Content{numbered(1, 80, 60), numbered(40, 200, 60)} {
+	for _, changed := range []*Content{numbered(1, 80), numbered(40, 200)} {
 		p.Show(changed)
 		if after := strings.Join(p.lines(), "\n"); after != before || p.Selected().Name != "link 50" {
 			t.Errorf("from\n%s\nto\n%s", before, after)
 		}
 	}
-	p.Show(numbered(51, 200, 60))
+	p.Show(numbered(51, 200))
 	if n := p.Selected(); n != nil {
 		t.Errorf("the cursor fell on %s", n.Name)
 	}
@@ -96,7 +96,7 @@ func TestTheLineBeingReadStaysWhileThePageChangesAroundIt(t *testing.T) {
 
 func TestAMatchIsFoundAndMarkedAmongWideCharacters(t *testing.T) {
 	p := newPane(60, 4)
-	p.Show(numbered(1, 3, 60))
+	p.Show(numbered(1, 3))
 	p.SetFilter("本語 TEXT")
 	if line := p.lines()[0]; !strings.Contains(ansi.Strip(line), "Line 1 of 日本語 text") || !strings.Contains(line, "日"+cursorStyle.Paint("本語 text", true)+",") {
 		t.Errorf("got %q", line)
@@ -146,7 +146,9 @@ func TestRandomUseKeepsThePaneSound(t *testing.T) {
 		p := newPane(40, 12)
 		p.Show(randomPage(random, p.width))
 		mouse := func(action tea.MouseAction) func() {
-			return func() { p.Mouse(tea.MouseMsg{X: random.IntN(p.width), Y: random.IntN(p.height+4) - 2, Action: action, Button: tea.MouseButtonLeft}) }
+			return func() {
+				p.Mouse(tea.MouseMsg{X: random.IntN(p.width), Y: random.IntN(p.height+4) - 2, Action: action, Button: tea.MouseButtonLeft})
+			}
 		}
 		steps := []func(){
 			func() { p.Move(1) }, func() { p.Move(-1) }, func() { p.Move(random.IntN(41) - 20) }, func() { p.Move(far * (1 - 2*random.IntN(2))) },

@@ -32,7 +32,7 @@ type target struct {
 	// node is nil if the outline shows the element and the laid-out page does not.
 	node *dom.Node
 	// tab has the address at which it was read.
-	tab browser.Tab
+	tab   browser.Tab
 	title string
 }
 
