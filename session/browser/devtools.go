@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cic/session"
 )
@@ -139,17 +141,17 @@ func (d devTools) created(text string) (int64, bool) { return currentOf(d.group(
 // outline reads lines such as: uid=1_4 button "Count" disabled
 func (devTools) outline(text string) []Element {
 	var elements []Element
-	for line := range strings.Lines(text) {
-		ref, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		ref, isElement := strings.CutPrefix(ref, "uid=")
-		if !isElement || strings.HasPrefix(rest, "RootWebArea") {
+	starts := devToolsEntry().FindAllStringSubmatchIndex(text, -1)
+	for i, at := range starts {
+		rest, _, _ := strings.Cut(text[at[1]:], "\n## ")
+		if i+1 < len(starts) {
+			rest = text[at[1]:starts[i+1][0]]
+		}
+		e := devToolsElement(strings.TrimSpace(rest))
+		if e.Role == "RootWebArea" {
 			continue
 		}
-		if strings.HasPrefix(rest, `"`) {
-			rest = "text " + rest
-		}
-		e, _ := claude{}.element(strings.Replace(rest, ` url="`, ` href="`, 1))
-		e.Ref, e.Name, e.Depth = ref, strings.TrimSpace(e.Name), (len(line)-len(strings.TrimLeft(line, " ")))/2
+		e.Ref, e.Depth = text[at[4]:at[5]], (at[3]-at[2])/2
 		// A file input is a button whose value names its file.
 		if e.Role == "button" && e.Value != "" {
 			e.Type, e.Value = "file", strings.TrimPrefix(e.Value, "No file chosen")
@@ -162,6 +164,52 @@ func (devTools) outline(text string) []Element {
 	}
 	dropRepeatedRefs(elements)
 	return elements
+}
+
+var (
+	devToolsEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^( *)uid=(\S+) `) })
+	// Nothing in a string is escaped, so only a known attribute, or the end of the entry, shows which quote closes it.
+	devToolsClosing = sync.OnceValue(func() *regexp.Regexp {
+		const words = "atomic|busy|checked|disableable|disabled|expandable|expanded|focusable|focused|modal|multiline|multiselectable|" +
+			"pressed|readonly|required|selectable|selected"
+		return regexp.MustCompile(`"(?: (?:` + words + `))*(?: [a-zA-Z]+="| \[selected in|$)`)
+	})
+)
+
+// devToolsElement reads an entry after its uid. Its strings may hold quotes and newlines.
+func devToolsElement(entry string) (e Element) {
+	quoted := func(s string) (value, rest string) {
+		if at := devToolsClosing().FindStringIndex(s); at != nil {
+			return s[:at[0]], s[at[0]+1:]
+		}
+		return s, ""
+	}
+	e.Role = "text"
+	if !strings.HasPrefix(entry, `"`) {
+		e.Role, entry, _ = strings.Cut(entry, " ")
+	}
+	name, named := strings.CutPrefix(entry, `"`)
+	switch {
+	case named && (e.Role == "text" || e.Role == "StaticText") && strings.HasSuffix(name, `"`):
+		name, entry = strings.TrimSuffix(name, `"`), ""
+	case named:
+		name, entry = quoted(name)
+	default:
+		name = ""
+	}
+	e.Name = strings.TrimSpace(name)
+	for entry = strings.TrimSpace(entry); entry != "" && entry[0] != '['; entry = strings.TrimSpace(entry) {
+		word, rest, _ := strings.Cut(entry, " ")
+		if key, _, isAttribute := strings.Cut(word, `="`); isAttribute {
+			var value string
+			value, rest = quoted(entry[len(key)+2:])
+			e.setAttribute(strings.Replace(key, "url", "href", 1), value)
+		} else {
+			e.States = append(e.States, word)
+		}
+		entry = rest
+	}
+	return e
 }
 
 func (devTools) entries(_ Verb, text string) []Entry {

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// The files hold what the first release replied. Each starts on a new tab, so that the numbers of refs are pinned too.
+// The files pin the replies, which scripts rely on. Each starts on a new tab, so that the numbers of refs are pinned too.
 func TestReadingsKeepTheirText(t *testing.T) {
 	t.Parallel()
 	html, err := os.ReadFile("testdata/reading/page.html")

@@ -35,6 +35,8 @@ type Node struct {
 type Details struct {
 	// Anchors are the names by which a #fragment finds the element.
 	Anchors []string
+	// States are those that State has no bit for, as the outline tells them: "collapsed", or "sort=ascending".
+	States []string
 	// Type is an input's.
 	Type string
 	// Value is "[redacted]" for a password that is not empty.

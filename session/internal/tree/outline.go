@@ -123,22 +123,24 @@ func (l Line) Attributes() iter.Seq2[string, string] {
 			text("value", n.Value)
 		}
 		word("clickable", dom.Clickable)
+		word("expanded", dom.Expanded)
 		if Interactive(n.Role) {
-			word("expanded", dom.Expanded)
-		}
-		if Interactive(n.Role) && (n.Tag != "a" || n.Role != "link") {
 			text("type", n.Type)
 			text("value", n.Value)
 			word("truncated", dom.Truncated)
 			text("placeholder", n.Placeholder)
-			word("multiline", dom.Multiline)
-			word("checked", dom.Checked)
-			word("mixed", dom.Mixed)
-			word("selected", dom.Selected)
-			word("pressed", dom.Pressed)
-			word("required", dom.Required)
-			word("readonly", dom.ReadOnly)
-			word("disabled", dom.Disabled)
+		}
+		word("multiline", dom.Multiline)
+		word("checked", dom.Checked)
+		word("mixed", dom.Mixed)
+		word("selected", dom.Selected)
+		word("pressed", dom.Pressed)
+		word("required", dom.Required)
+		word("readonly", dom.ReadOnly)
+		word("disabled", dom.Disabled)
+		for _, state := range n.States {
+			key, value, _ := strings.Cut(state, "=")
+			more = more && yield(key, value)
 		}
 		word("focused", dom.Focused)
 	}

@@ -100,18 +100,25 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	var reading struct {
 		Frame  string
 		Frames []struct{ Ref, Depth int }
+		// Custom holds the refs of custom elements that may state a role of their own.
+		Custom []int
 		// Suspects counts elements that may hide a closed shadow root.
 		Elements, Suspects int
 		Loading            bool
 	}
-	if r.options.Geometry && r.whole && nesting == 0 {
+	if r.options.Roles && r.whole && root.doc.owner.doc == nil {
 		r.noteListeners(ctx, root.doc)
 	}
 	for probes := 0; ; probes++ {
 		if err := r.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
 			return err
 		}
-		if reading.Suspects == 0 || probes == maxProbes || !r.openClosedRoots(ctx, root.doc) {
+		if probes == maxProbes {
+			break
+		}
+		opened := reading.Suspects > 0 && r.openClosedRoots(ctx, root.doc)
+		stated := len(reading.Custom) > 0 && r.noteInternals(ctx, root.doc, reading.Custom)
+		if !opened && !stated {
 			break
 		}
 	}

@@ -10,7 +10,7 @@ function createAgent(secret) {
   takeOver(secret);
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
-    ...{ tree, frames: listFrames },
+    ...{ tree, noteInternals, frames: listFrames },
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
@@ -21,7 +21,7 @@ function createAgent(secret) {
     /** @param {{command: string, args: never[], knownRef: number, nextRef: number}} request */
     async run({ command, args, knownRef, nextRef }) {
       resumeRefs(knownRef, nextRef);
-      labelIndex.clear();
+      resetNames();
       try {
         const value = await commands[command](...args);
         return { nextRef: refs.next, value };

@@ -36,6 +36,7 @@ function receives(element, hit) {
  * @returns {DOMRect[]}
  */
 function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const contents = getComputedStyle(element).display === "contents";
   if (!contents && !element.checkVisibility({ visibilityProperty: true })) return [];
   const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
@@ -80,7 +81,7 @@ function isMoving(element) {
 /** @param {number} ref */
 function reveal(ref) {
   const element = elementOf(ref);
-  const shown = [element, ...labelsOf(element)].find((candidate) => boxesOf(candidate).length > 0);
+  const shown = [(element instanceof HTMLAreaElement && pictureOf(element)) || element, ...labelsOf(element)].find((candidate) => boxesOf(candidate).length > 0);
   shown?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return !!shown;
 }

@@ -16,6 +16,7 @@ function getter(prototype, name) {
 const firstChildOf = getter(Node.prototype, "firstChild");
 const nextSiblingOf = getter(Node.prototype, "nextSibling");
 const parentNodeOf = getter(Node.prototype, "parentNode");
+const parentElementOf = getter(Node.prototype, "parentElement");
 const previousElementOf = getter(Element.prototype, "previousElementSibling");
 const nextElementOf = getter(Element.prototype, "nextElementSibling");
 const tagOf = getter(Element.prototype, "localName");

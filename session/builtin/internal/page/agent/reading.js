@@ -21,6 +21,8 @@
  * @property {boolean} pointer
  * @property {boolean} verbatim White space counts.
  * @property {boolean} inControl
+ * @property {boolean} inLabel
+ * @property {boolean} inRow Inside something that takes clicks, though its role does not say so.
  * @property {Kind} kind
  * @property {Place | undefined} place Set for as long as geometry is wanted and there is something to see.
  */
@@ -44,6 +46,8 @@ class TreeReader {
   focused = focusedElement();
   /** @type {{ref: number, depth: number}[]} */
   frames = [];
+  /** @type {number[]} The refs of custom elements that may state a role of their own. */
+  custom = [];
   elements = 0;
   cut = false;
   /** Whether the outline's current run of text has a ref yet. */
@@ -64,7 +68,7 @@ class TreeReader {
   read(root, whole, depth) {
     const place = this.scene?.openRoot(root);
     if (!place) this.wire.open("body", plainLook("block", false, false));
-    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, kind: new Kind(), place };
+    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false, kind: new Kind(), place };
     const first = whole ? this.enter(root, around) : this.begin(root, around, true);
     if (first) this.walk(first);
     this.wire.ops.push(OP.close);
@@ -114,18 +118,24 @@ class TreeReader {
     const style = getComputedStyle(element);
     const { display } = style;
     const drawn = display !== "none" && attribute(element, "hidden") !== "until-found";
-    if (!drawn && !upload && !(scene && (type === "checkbox" || type === "radio"))) return;
-    const muted = options.roles && (attribute(element, "aria-hidden") === "true" || attribute(element, "inert") !== null);
+    const toggles = type === "checkbox" || type === "radio";
+    // These have no box, or one that is hidden, and are clicked on a label or a picture.
+    const indirect = toggles ? hasStandIn(element) : tag === "area" && options.roles && !!pictureOf(element);
+    if (!drawn && !upload && !indirect && !(scene && toggles)) return;
+    if (tag === "area" && !indirect) return;
+    const silenced = options.roles && attribute(element, "aria-hidden") === "true" && !indirect && !isWordedControl(element);
+    const muted = silenced || (options.roles && attribute(element, "inert") !== null);
     if (muted && !scene) return;
     this.elements++;
     suspect(element);
+    if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const visible = upload || style.visibility === "visible";
     const kind = around.place ? around.kind.of(element, tag) : around.kind;
     const look = scene && around.place ? scene.lookOf(element, tag, style, display, kind) : this.plainLookOf(style, display);
-    const { depth, named, pointer, inControl, place } = around;
-    const unlisted = around.unlisted || muted || !(drawn || upload);
-    const inner = { depth, named, unlisted, visible, pointer, verbatim: look.whiteSpace.startsWith("pre"), inControl, kind, place };
+    const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
+    const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
+    const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim: look.whiteSpace.startsWith("pre"), inControl, inLabel, inRow, kind, place };
     const frame = tag.endsWith("frame") && isFrame(element);
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
@@ -228,23 +238,32 @@ class TreeReader {
   describe(element, tag, style, state, around, inner, details) {
     const { wire, options } = this;
     inner.pointer = style.cursor === "pointer";
-    const label = tag === "label" && element instanceof HTMLLabelElement && !!element.control?.checkVisibility({ visibilityProperty: true });
+    const field = tag === "label" && element instanceof HTMLLabelElement && hasListedField(element) ? element.control : null;
+    const label = !!field;
     const takesClick = !label && ((inner.pointer && !around.pointer) || attribute(element, "onclick") !== null);
-    const clickable = takesClick && !around.named;
     const seen = (!!inner.place || !!(state & STATE.control)) && !(state & STATE.invisible);
     const stated = inner.visible || seen ? roleOf(element) : undefined;
-    inner.named ||= label;
-    if (!stated && !takesClick && !seen) return 0;
-    const control = INTERACTIVE.has(stated ?? "") || clickable || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
-    const role = stated ?? (control && inner.visible ? "generic" : undefined);
-    const wanted = INTERACTIVE.has(role ?? "") || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && !around.named);
+    const interactive = INTERACTIVE.has(stated ?? "");
+    const free = !label && !around.inControl && !around.inLabel;
+    // An icon with a handler of its own counts inside a control too, as the cross on a tab does.
+    const handled = around.inControl ? (attribute(element, "onclick") !== null || listens(element)) && isRowIcon(element) : free && !interactive && takesInput(element, tag, stated);
+    const clickable = (takesClick && (free || !around.named)) || handled || (free && around.inRow && isRowIcon(element));
+    inner.inLabel ||= label;
+    inner.named ||= label && !((field.ariaLabel || attribute(field, "aria-labelledby")) && hidesWords(givenName(field), element));
+    if (stated === "group" || stated === "menu") inner.named &&= !isBranch(element);
+    if (!stated && !takesClick && !clickable && !seen) return 0;
+    const control = interactive || (takesClick && !around.named) || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
+    const role = stated ?? ((control || clickable) && inner.visible ? "generic" : undefined);
+    const wanted = interactive || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && (!around.named || "labels" in element));
     const listed = !!role && wanted && inner.visible && !inner.unlisted;
     const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
     if (needsRef) wire.ops.push(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;
 
-    let name = nameOf(element, role);
-    let whole = NAMED_BY_CONTENT.has(role) || role === "generic" || isEditor(element);
+    const given = givenName(element);
+    let name = given || ownName(element, role, style);
+    const byContent = NAMED_BY_CONTENT.has(role) || role === "generic";
+    let whole = (byContent && !(given && hidesWords(given, element))) || isEditor(element);
     const only = firstChildOf(element);
     if (!name && !INTERACTIVE.has(role) && only instanceof Text && !nextSiblingOf(only) && !shadowOf(element) && role !== "iframe") {
       name = squeeze(only.data);
@@ -258,7 +277,8 @@ class TreeReader {
       inner.depth++;
       inner.named ||= whole && name.length <= MAX_NAME;
     }
-    inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading";
+    inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading" && role !== "treeitem";
+    inner.inRow ||= (clickable && inner.pointer) || role === "treeitem";
     const more = this.scene && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
@@ -267,7 +287,7 @@ class TreeReader {
   /** @param {Element} link */
   addLink(link) {
     const { wire } = this;
-    const href = attribute(link, "href") ?? "";
+    const href = attribute(link, "href") ?? attribute(link, "xlink:href") ?? "";
     const resolves = !this.scene || (this.base && PLAIN_PATH.test(href));
     wire.ops.push(OP.link, wire.string(clipped(href, 2000)), wire.string(resolves ? "" : targetOf(link, href)));
   }
@@ -312,7 +332,7 @@ function tree(ref, options, depth) {
     viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
     size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
   });
-  return { frame, loading, frames: reader.frames, elements: reader.elements, suspects: closedShadows.suspects.length };
+  return { frame, loading, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length };
 }
 
 function listFrames() {

@@ -1,4 +1,4 @@
-// What an element is, what it is called, and what state it is in.
+// What an element is, and what it holds.
 
 /** @param {string} list */
 function words(list) {
@@ -12,9 +12,14 @@ const INTERACTIVE = words(
 const STRUCTURAL = words(
   "alert alertdialog application article banner cell columnheader complementary contentinfo dialog figure form grid " +
     "gridcell group heading image list listitem log main menu menubar meter navigation progressbar radiogroup region " +
-    "row rowheader search status table tablist tabpanel toolbar tooltip tree treegrid",
+    "row rowheader search status table tablist tabpanel toolbar tooltip tree treegrid rowheader feed marquee note scrollbar timer",
 );
-const NAMED_BY_CONTENT = words("button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio heading");
+/** Roles that say too little to have a line, unless the page names the element. */
+const LISTED_IF_NAMED = words("blockquote definition document math region rowgroup separator term");
+/** Roles that never have a line. They still hide the role that the tag would give. */
+const SILENT = words("none generic paragraph caption code deletion emphasis insertion mark strong subscript superscript time");
+const ROLE_SYNONYMS = new Map([["img", "image"], ["presentation", "none"], ["directory", "list"]]);
+const NAMED_BY_CONTENT = words("button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio heading treeitem");
 
 /** @param {Record<string, string>} tagsByRole */
 const invert = (tagsByRole) =>
@@ -48,6 +53,15 @@ const TAG_ROLES = invert({
   table: "table",
   textbox: "textarea",
 });
+const NAMED_TAG_ROLES = invert({
+  blockquote: "blockquote",
+  group: "address hgroup",
+  list: "dl",
+  math: "math",
+  region: "section",
+  rowgroup: "thead tbody tfoot",
+  separator: "hr",
+});
 const INPUT_ROLES = invert({
   button: "button submit reset image file",
   checkbox: "checkbox",
@@ -65,91 +79,55 @@ function isEditor(element) {
 }
 
 /**
+ * The first role that is known, of those that an element states.
+ * @param {Element} element
+ */
+function statedRole(element) {
+  const stated = ariaOf(element, "role");
+  if (!stated) return undefined;
+  const roles = stated.toLowerCase().split(/\s+/).map((role) => ROLE_SYNONYMS.get(role) ?? role);
+  return roles.find((role) => INTERACTIVE.has(role) || STRUCTURAL.has(role) || LISTED_IF_NAMED.has(role) || SILENT.has(role));
+}
+
+/**
  * @param {Element} element
  * @returns {string | undefined}
  */
 function roleOf(element) {
   const tag = tagOf(element);
-  const stated = attribute(element, "role")?.trim().split(" ")[0];
+  const stated = statedRole(element);
   if (tag.endsWith("frame") && isFrame(element)) return "iframe";
   if (stated && (INTERACTIVE.has(stated) || STRUCTURAL.has(stated))) return stated;
   if (tag === "input" && element instanceof HTMLInputElement) return INPUT_ROLES.get(element.type) ?? "textbox";
   if (tag === "select" && element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
-  if (tag === "a") return attribute(element, "href") === null ? undefined : "link";
-  if (tag === "img" || tag === "svg" || stated === "img") return nameOf(element, "image") ? "image" : undefined;
+  if (tag === "a" || tag === "area") return (attribute(element, "href") ?? attribute(element, "xlink:href")) === null ? undefined : "link";
+  if (tag === "img" || tag === "svg") return nameOf(element, "image") ? "image" : undefined;
   if (isEditor(element)) return "textbox";
   const role = TAG_ROLES.get(tag);
-  return (stated === "presentation" || stated === "none") && role !== "button" ? undefined : role;
-}
-
-/** @type {Map<Node, Map<Element, Element[]>>} By root. An element's own list of labels costs a search of the page. */
-const labelIndex = new Map();
-
-/** @param {Element} control */
-function labelsOf(control) {
-  if (!("labels" in control) || control instanceof HTMLFormElement) return [];
-  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
-  let index = labelIndex.get(root);
-  if (!index) {
-    index = Map.groupBy(root.querySelectorAll("label"), (label) => label.control ?? label);
-    labelIndex.set(root, index);
-  }
-  return index.get(control) ?? [];
+  if (role === "button" || role === "textbox") return role;
+  if (role && !stated) return roleInPlace(element, role);
+  const named = stated ? (LISTED_IF_NAMED.has(stated) ? stated : undefined) : NAMED_TAG_ROLES.get(tag);
+  return named && nameOf(element, named) ? named : undefined;
 }
 
 /**
- * The text that an element contributes to a name. Fields give none, so that no value ends up in one.
- * @param {Element} element
- * @returns {string}
- */
-function contentOf(element) {
-  const only = firstChildOf(element);
-  if (only instanceof Text && element instanceof HTMLAnchorElement && !nextSiblingOf(only)) return only.data;
-  let text = "";
-  for (const node of renderedChildren(element)) {
-    if (node instanceof Text) text += node.data;
-    if (!(node instanceof Element) || node instanceof HTMLSelectElement || node instanceof HTMLTextAreaElement) continue;
-    const style = attribute(node, "aria-hidden") === "true" ? undefined : renderedStyle(node);
-    if (!style) continue;
-    const own = attribute(node, "aria-label") ?? attribute(node, "alt");
-    const inner = node instanceof HTMLInputElement ? "" : (own ?? (contentOf(node) || svgTitle(node)));
-    text += own === null && isInline(style) && tagOf(node) !== "br" && !gapBeside(style) ? inner : ` ${inner} `;
-  }
-  return text;
-}
-
-/** @param {Element} element */
-function svgTitle(element) {
-  return element instanceof SVGElement ? (element.querySelector(":scope > title")?.textContent ?? "") : "";
-}
-
-/** @param {Element} element */
-function nativeName(element) {
-  if (element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(element.type)) {
-    return element.value || { submit: "Submit", reset: "Reset" }[element.type];
-  }
-  const caption =
-    element instanceof HTMLFieldSetElement || element instanceof HTMLTableElement
-      ? element.querySelector(":scope > legend, :scope > caption")
-      : null;
-  return caption ? contentOf(caption) : (attribute(element, "alt") ?? svgTitle(element));
-}
-
-/**
+ * Some tags mean one thing or another by what is around them.
  * @param {Element} element
  * @param {string} role
  */
-function nameOf(element, role) {
-  const root = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
-  const labelling = attribute(element, "aria-labelledby")?.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
-  return (
-    squeeze(labelling?.map(contentOf).join(" ") ?? "") ||
-    squeeze(attribute(element, "aria-label") ?? "") ||
-    squeeze(labelsOf(element).map(contentOf).join(" ")) ||
-    squeeze(nativeName(element) ?? "") ||
-    (NAMED_BY_CONTENT.has(role) || role === "generic" ? squeeze(contentOf(element)) : "") ||
-    squeeze(attribute(element, "title") ?? attribute(element, "placeholder") ?? "")
-  );
+function roleInPlace(element, role) {
+  if (role === "banner" || role === "contentinfo") {
+    return element.closest("article, aside, main, nav, section, [role=article], [role=main]") && !nameOf(element, role) ? undefined : role;
+  }
+  if (role !== "cell" && role !== "columnheader" && role !== "row") return role;
+  const table = element.closest("table");
+  const kind = table && statedRole(table);
+  if (kind === "none") return undefined;
+  if (role === "cell") return kind === "grid" || kind === "treegrid" ? "gridcell" : role;
+  if (role === "row") return role;
+  const scope = attribute(element, "scope")?.toLowerCase();
+  const besideData = [previousElementOf(element), nextElementOf(element)].some((cell) => cell && tagOf(cell) === "td" && firstChildOf(cell));
+  return (scope ? scope.startsWith("row") : besideData) ? "rowheader" : role;
 }
 
 /** @type {WeakSet<Element>} A "show password" button changes the type, and not what the field holds. */
@@ -172,18 +150,18 @@ function shownValue(element) {
   if (element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && isEditor(element)) return element.innerText.trim();
-  return attribute(element, "aria-valuetext") ?? attribute(element, "aria-valuenow") ?? "";
+  return attribute(element, "aria-valuetext") ?? ariaOf(element, "aria-valuenow") ?? "";
 }
 
 /** @param {Element} element */
 function isChecked(element) {
   const native = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
-  return native ? element.checked : attribute(element, "aria-checked") === "true";
+  return native ? element.checked : ariaOf(element, "aria-checked") === "true";
 }
 
 /** @param {Element} element */
 function isDisabled(element) {
-  return Element.prototype.matches.call(element, ':disabled, [aria-disabled="true"]');
+  return Element.prototype.matches.call(element, ':disabled, [aria-disabled="true"], [aria-disabled="true"] *') || internals.get(element)?.["aria-disabled"] === "true";
 }
 
 function focusedElement() {

@@ -195,9 +195,7 @@ class Scene {
    * @param {number} state
    */
   standIn(input, box, place, state) {
-    const toggles = input.type === "checkbox" || input.type === "radio";
-    const shown = { visibilityProperty: true, opacityProperty: true };
-    if (toggles && labelsOf(input).some((label) => label.checkVisibility(shown))) return (state & ~STATE.invisible) | STATE.control | STATE.unseen;
+    if (hasStandIn(input)) return (state & ~STATE.invisible) | STATE.control | STATE.unseen;
     if (!box || box.width <= 1 || state & STATE.invisible) return state | STATE.unseen;
     this.addBox(box, place);
     return state | STATE.control;

@@ -43,15 +43,25 @@ function targetOf(link, href) {
  */
 function stateOf(element, role, details) {
   const tag = tagOf(element);
-  if (tag === "a" && role === "link") return attribute(element, "aria-expanded") === "true" ? STATE.expanded : 0;
+  const aria = internals.has(element) || attributeNamesOf(element).some((name) => name.startsWith("aria-"));
+  const more = furtherStates(element, role, aria);
+  if (more.length > 0) details.states = more;
   let state = 0;
   const add = (/** @type {number} */ bit, /** @type {boolean} */ set) => (state |= set ? bit : 0);
   if (role === "progressbar" || role === "meter") details.value = clipped(shownValue(element), MAX_NAME);
   if (element instanceof HTMLSelectElement) details.options = optionsOf(element);
   add(STATE.clickable, role === "generic" || (role === "combobox" && !kindOf(element)));
+  if (aria) {
+    for (const name of /** @type {const} */ (["expanded", "selected", "pressed", "required", "disabled"])) add(STATE[name], ariaOf(element, "aria-" + name) === "true");
+    add(STATE.readOnly, ariaOf(element, "aria-readonly") === "true");
+    add(STATE.mixed, ariaOf(element, "aria-checked") === "mixed" || ariaOf(element, "aria-pressed") === "mixed");
+    add(STATE.multiline, attribute(element, "aria-multiline") === "true");
+  }
   if (!INTERACTIVE.has(role)) return state;
+  add(STATE.disabled, isDisabled(element));
+  if (tag === "a" && role === "link") return state;
   const parent = parentNodeOf(element);
-  add(STATE.expanded, tag === "summary" && parent instanceof HTMLDetailsElement ? parent.open : attribute(element, "aria-expanded") === "true");
+  add(STATE.expanded, tag === "summary" && parent instanceof HTMLDetailsElement && parent.open);
   if (element instanceof HTMLInputElement) details.type = isSecret(element) ? "password" : element.type;
   const [value, placeholder] = [shownValue(element), attribute(element, "placeholder")];
   if (value) details.value = clipped(value, MAX_VALUE);
@@ -59,13 +69,51 @@ function stateOf(element, role, details) {
   add(STATE.truncated, value.length > MAX_VALUE);
   add(STATE.multiline, tag === "textarea" || isEditor(element));
   add(STATE.checked, isChecked(element));
-  add(STATE.mixed, (element instanceof HTMLInputElement && element.indeterminate) || attribute(element, "aria-checked") === "mixed");
-  add(STATE.selected, attribute(element, "aria-selected") === "true");
-  add(STATE.pressed, attribute(element, "aria-pressed") === "true");
+  add(STATE.mixed, element instanceof HTMLInputElement && element.indeterminate);
   add(STATE.required, attribute(element, "required") !== null);
   add(STATE.readOnly, attribute(element, "readonly") !== null);
-  add(STATE.disabled, isDisabled(element));
   return state;
+}
+
+/** ARIA's states that are either so or not, and those that may say in which way. */
+const FLAGS = ["busy", "modal", "multiselectable", "grabbed"];
+const KINDS = ["current", "invalid", "haspopup", "sort"];
+
+/**
+ * The states that have no bit, each as "word" or "word=value".
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} aria Whether it has any ARIA attribute.
+ */
+function furtherStates(element, role, aria) {
+  const states = [];
+  if (aria) {
+    if (ariaOf(element, "aria-expanded") === "false") states.push("collapsed");
+    states.push(...FLAGS.filter((name) => attribute(element, "aria-" + name) === "true"));
+    for (const name of KINDS) {
+      const value = ariaOf(element, "aria-" + name);
+      if (value && value !== "false" && value !== "none") states.push(value === "true" ? name : `${name}=${clipped(value, 20)}`);
+    }
+    const level = role === "heading" ? null : attribute(element, "aria-level");
+    if (level) states.push(`level=${clipped(level, 20)}`);
+    const active = attribute(element, "aria-activedescendant") ? element.ariaActiveDescendantElement : null;
+    if (active) states.push(`active=${clipped(nameOf(active, "option"), MAX_NAME)}`);
+  }
+  if (role === "link") return states;
+  if (element instanceof HTMLDialogElement && element.matches(":modal") && !states.includes("modal")) states.push("modal");
+  if ("validity" in element && attribute(element, "aria-invalid") === null && Element.prototype.matches.call(element, ":user-invalid")) states.push("invalid");
+  if (element instanceof HTMLSelectElement && element.multiple && !states.includes("multiselectable")) states.push("multiselectable");
+  if (attribute(element, "draggable") === "true") states.push("draggable");
+  const cell = role.endsWith("cell") || role.endsWith("header");
+  for (const name of cell ? ["colspan", "rowspan"] : []) {
+    const span = Number(attribute(element, name) ?? attribute(element, "aria-" + name));
+    if (span > 1) states.push(`${name}=${span}`);
+  }
+  for (const name of role === "slider" || role === "spinbutton" ? ["min", "max"] : []) {
+    const limit = attribute(element, name) ?? ariaOf(element, "aria-value" + name);
+    if (limit) states.push(`${name}=${clipped(limit, 20)}`);
+  }
+  return states;
 }
 
 /** @param {HTMLSelectElement} select */
@@ -142,26 +190,3 @@ function iconHint(control) {
   const picture = found.find((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name));
   return picture ?? (tagOf(control) === "button" && !control.ariaLabel ? sole : "") ?? "";
 }
-
-/**
- * Whether an element that has no other sign of it listens for the mouse, or is a stop of the Tab key.
- * @param {Element} element
- * @param {string | undefined} role
- */
-function hasHandler(element, role) {
-  if ((listening.has(element) || attribute(element, "onmousedown") !== null) && speaksForItself(element)) return true;
-  return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
-}
-
-/**
- * A large box, or one with controls in it, most likely listens on behalf of what it holds. An empty one, or a part of
- * a chart, would be a control that says nothing.
- * @param {Element} listener
- */
-function speaksForItself(listener) {
-  if (!(listener instanceof HTMLElement) || !(firstChildOf(listener) || attribute(listener, "title") || attribute(listener, "aria-label") || /^(img|i)$/.test(tagOf(listener)))) return false;
-  return rectOf(listener).height <= 80 && !Element.prototype.querySelector.call(listener, "a[href], button, input, select, textarea, [role], [contenteditable]");
-}
-
-/** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
-const listening = new WeakSet();

@@ -38,6 +38,7 @@ const STATE = {
  * The fields of dom.Details.
  * @typedef {object} Details
  * @property {string[]} [anchors]
+ * @property {string[]} [states]
  * @property {string} [type]
  * @property {string} [value]
  * @property {string} [placeholder]

@@ -1,0 +1,125 @@
+// Tells what a person can click or drag, where no role says so.
+
+/** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
+const listening = new WeakSet();
+
+const CONTROLS = "a[href], button, input, select, textarea, [role], [contenteditable]";
+
+/** No row or button is taller, in pixels. */
+const ROW_HEIGHT = 80;
+
+/** @param {Element} element */
+function listens(element) {
+  return listening.has(element) || attribute(element, "onmousedown") !== null;
+}
+
+/** @param {Element} element */
+function holdsControls(element) {
+  return !!Element.prototype.querySelector.call(element, CONTROLS);
+}
+
+/**
+ * Whether an element that has no other sign of it is worth drawing as a control.
+ * @param {Element} element
+ * @param {string | undefined} role
+ */
+function hasHandler(element, role) {
+  if (listens(element) && speaksForItself(element)) return true;
+  return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
+}
+
+/**
+ * A large box, or one with controls in it, most likely listens on behalf of what it holds. An empty one, or a part of
+ * a chart, would be a control that says nothing.
+ * @param {Element} listener
+ */
+function speaksForItself(listener) {
+  if (!(listener instanceof HTMLElement) || !(firstChildOf(listener) || hasTip(listener) || /^(img|i)$/.test(tagOf(listener)))) return false;
+  return rectOf(listener).height <= ROW_HEIGHT && !holdsControls(listener);
+}
+
+/** @param {Element} element */
+function hasTip(element) {
+  return !!(attribute(element, "title") || attribute(element, "aria-label"));
+}
+
+/**
+ * Whether an outline lists an element for its listener, for being a stop of the Tab key, or because it can be dragged.
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string | undefined} role
+ */
+function takesInput(element, tag, role) {
+  if (attribute(element, "draggable") === "true") return true;
+  const listener = listens(element);
+  if (!listener) {
+    const stop = attribute(element, "tabindex");
+    if (stop === null || (role ? role !== "gridcell" : stop !== "0" || tag === "pre")) return false;
+  }
+  const { width, height } = rectOf(element);
+  if (width === 0 || height === 0) return false;
+  if (holdsControls(element)) return listener && (role === "row" || role === "listitem") && height <= ROW_HEIGHT;
+  return height <= (listener ? 4 * ROW_HEIGHT : ROW_HEIGHT) || tag === "canvas" || tag === "img";
+}
+
+/**
+ * A row often listens for the icons in it too. Those that do something have a tip that says what.
+ * @param {Element} element
+ */
+function isRowIcon(element) {
+  return hasTip(element) && !/\S/.test(element.textContent ?? "") && rectOf(element).width < 64 && !holdsControls(element);
+}
+
+/**
+ * Whether an input is a checkbox or a radio button whose label can be clicked, whatever has become of the input.
+ * @param {Element | null} input
+ */
+function hasStandIn(input) {
+  if (!(input instanceof HTMLInputElement) || (input.type !== "checkbox" && input.type !== "radio")) return false;
+  return labelsOf(input).some((label) => label.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+}
+
+/**
+ * Whether a label's field has a line of its own.
+ * @param {HTMLLabelElement} label
+ */
+function hasListedField({ control }) {
+  if (!control) return false;
+  return control.checkVisibility({ visibilityProperty: true }) || (hasStandIn(control) && !!renderedParent(control)?.checkVisibility());
+}
+
+/**
+ * Pages hide a link from screen readers when another leads to the same place. A person still sees it, and clicks it.
+ * @param {Element} element
+ */
+function isWordedControl(element) {
+  return Element.prototype.matches.call(element, "a[href], button") && /[\p{L}\p{N}]/u.test(element.textContent ?? "");
+}
+
+/**
+ * The visible picture that an area of an image map lies on.
+ * @param {Element} area
+ */
+function pictureOf(area) {
+  const map = area.closest("map");
+  const pictures = map ? [...rootOf(area).querySelectorAll("img[usemap]")] : [];
+  return pictures.find((picture) => [`#${map?.name}`, `#${map?.id}`].includes(attribute(picture, "usemap") ?? "") && picture.checkVisibility({ visibilityProperty: true }));
+}
+
+/**
+ * Boxes whose middles are likely to lie in an area. A polygon has one for each corner, since it may be hollow.
+ * @param {HTMLAreaElement} area
+ * @returns {DOMRect[]}
+ */
+function areaBoxes(area) {
+  const picture = pictureOf(area)?.getBoundingClientRect();
+  if (!picture) return [];
+  const at = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  const shape = area.shape.toLowerCase();
+  const around = (/** @type {number} */ x, /** @type {number} */ y, /** @type {number} */ r) => new DOMRect(picture.x + x - r, picture.y + y - r, 2 * r, 2 * r);
+  if (shape === "default" || at.length < 3) return [picture];
+  if (shape.startsWith("circ")) return [around(at[0], at[1], at[2])];
+  if (!shape.startsWith("poly")) return [new DOMRect(picture.x + at[0], picture.y + at[1], at[2] - at[0], at[3] - at[1])];
+  const mean = (/** @type {number} */ i) => (at[i] + at[(i + 2) % at.length] + at[(i + 4) % at.length]) / 3;
+  return Array.from({ length: at.length >> 1 }, (_, corner) => around(mean(2 * corner), mean(2 * corner + 1), 1));
+}
