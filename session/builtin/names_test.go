@@ -197,7 +197,7 @@ func TestWhateverTakesAClickIsListedAndCanBeClicked(t *testing.T) {
 		<div id=row style="cursor: pointer">Mail <span id=bin class=icon title=Bin></span> <span id=star onclick="">Star</span></div>
 		<div role=tab>Notes <span id=cross class=icon title=Shut></span></div>
 		<label><input id=monthly type=radio name=p hidden checked>Monthly</label><label><input id=yearly type=radio name=p style="visibility: hidden">Yearly</label>
-		<x-lamp id=lamp tabindex=0>Lamp</x-lamp><nav id=bar><a href=#v>Delegated</a></nav><div style="height: 200vh"></div>
+		<x-lamp id=lamp tabindex=0>Lamp</x-lamp><svg><rect id=mark width=9 height=9 /></svg><nav id=bar><a href=#v>Delegated</a></nav><div style="height: 200vh"></div>
 		<img usemap=#m width=200 height=100 src="data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==">
 		<map name=m><area id=west alt=West coords=0,0,50,100 href=#w><area id=pond alt=Pond shape=circle coords=75,50,9 href=#p>
 		<area id=bend alt=Bend shape=poly coords=100,0,200,0,200,100,190,100,190,10,100,10 href=#b></map><map name=unused><area alt=Nowhere href=#n></map>
@@ -205,12 +205,12 @@ func TestWhateverTakesAClickIsListedAndCanBeClicked(t *testing.T) {
 		customElements.define("x-lamp", class extends HTMLElement { state = Object.assign(this.attachInternals(), {role: "switch", ariaChecked: "false"}) });
 		lamp.onclick = () => lamp.state.ariaChecked = "true";
 		bare.onclick = () => {};
-		for (const each of [heard, swatch, cross, bar]) each.addEventListener("click", () => {});
+		for (const each of [heard, swatch, cross, mark, bar]) each.addEventListener("click", () => {});
 		var last;
 		addEventListener("click", (event) => { last = event.target.id; if (event.target.href) event.preventDefault() });
 		</script>`)
 	c.lacks(c.do("read_page", args{"filter": "interactive"}, `generic "Bare"`, "clickable\ngeneric [ref_3] clickable\n", "clickable draggable", `type="radio" checked`),
-		"Behind", "Nowhere", "navigation")
+		"Behind", "Nowhere", "navigation", "clickable\nlink \"Delegated")
 	for _, name := range strings.Fields("Bare Heard Handle Card Twin Bin Star Yearly Monthly Lamp West Pond Bend") {
 		c.click(name)
 		c.is("last", strings.ToLower(name))

@@ -56,6 +56,8 @@ function takesInput(element, tag, role) {
     const stop = attribute(element, "tabindex");
     if (stop === null || (role ? role !== "gridcell" : stop !== "0" || tag === "pre")) return false;
   }
+  // A chart has hundreds of marks, whose lines would all be alike.
+  if (element instanceof SVGElement && tag !== "svg" && !nameOf(element, "generic")) return false;
   const { width, height } = rectOf(element);
   if (width === 0 || height === 0) return false;
   if (holdsControls(element)) return listener && (role === "row" || role === "listitem") && height <= ROW_HEIGHT;
