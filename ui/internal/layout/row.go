@@ -5,8 +5,12 @@ import (
 	"slices"
 )
 
-// maxPanels is the most that an application puts side by side.
-const maxPanels = 6
+const (
+	// maxPanels is the most that an application puts side by side.
+	maxPanels = 6
+	// roomy is the width from which a sidebar is better squeezed than put below.
+	roomy = 100
+)
 
 // columns are boxes of one row that are to be drawn side by side.
 type columns struct {
@@ -107,7 +111,7 @@ func items(b *box) (all []*box) {
 // narrow neighbour, such as an icon, and more to keep several panels side by side.
 func need(b *box, count, width int) int {
 	want := b.want
-	if count > 2 && !b.single && want > shortText {
+	if (count > 2 || width >= roomy) && !b.single && want > shortText {
 		want = max(shortText, want*4/5)
 	}
 	return max(1, min(max(b.least, min(want, width*4/5)), width))
