@@ -10,11 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"cic/session/internal/rpc"
+	"cic/session/internal/screen"
+	"cic/session/schema"
 )
 
 const (
@@ -154,13 +157,9 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 	}
 	call.Args = args.Bytes()
 	if call.Method == "" {
-		call.Method = "tools/call"
-		meta := ""
-		if call.ID != "" {
-			meta = fmt.Sprintf(`,"_meta":{"cic/callId":%s}`, quote(call.ID))
-		}
-		call.Args = fmt.Appendf(nil, `{"name":%s,"arguments":%s%s}`, quote(call.Tool), call.Args, meta)
+		call.Method, call.Args = "tools/call", fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, quote(call.Tool), call.Args)
 	}
+	call.Args = s.withMeta(ctx, call)
 	var result *Result
 	err := s.request(ctx, call, func(raw json.RawMessage) (err error) {
 		result, err = ParseResult(raw)
@@ -170,6 +169,24 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 		err = ToolError.Errorf("%s", cmp.Or(result.Text(), "the tool failed and gave no reason"))
 	}
 	return result, err
+}
+
+// withMeta adds the call's id and the guard's screen to its parameters, in place of any _meta of the caller's.
+func (s *Session) withMeta(ctx context.Context, call Call) json.RawMessage {
+	var meta rpc.Meta
+	if call.Method == "tools/call" {
+		meta.CallID = call.ID
+	}
+	if slices.Contains(s.abilities, screen.Ability) {
+		meta.Screen = screen.From(ctx)
+	}
+	if meta == (rpc.Meta{}) {
+		return call.Args
+	}
+	members, _ := schema.Members(call.Args)
+	members = slices.DeleteFunc(members, func(m schema.Member) bool { return strings.EqualFold(m.Key, "_meta") })
+	encoded, _ := json.Marshal(meta) // strings always encode
+	return schema.Object(append(members, schema.Member{Key: "_meta", Value: encoded}))
 }
 
 // Tools lists the bridge's tools, through all pages.

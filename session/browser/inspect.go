@@ -174,7 +174,9 @@ type Field struct {
 	Type         string `json:"type"`
 	Autocomplete string `json:"autocomplete"`
 	Name         string `json:"name"`
-	// URL is that of the frame which holds the field.
+	// Labels holds the field's label, placeholder and id, one a line.
+	Labels string `json:"labels"`
+	// URL is that of the frame which holds the field or, for a blank or srcdoc one, of whoever made it.
 	URL string `json:"url"`
 }
 

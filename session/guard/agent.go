@@ -13,6 +13,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/screen"
 	"cic/session/internal/site"
 	"cic/session/schema"
 )
@@ -44,7 +45,8 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 				err = refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", value)
 			}
 		case browser.TypedText:
-			literal = literal || r.Keys && spellsText(value) || !r.Keys && placeholder().ReplaceAllString(value, "") != ""
+			literal = literal || r.Keys && spellsText(value) || !r.Keys && strings.Trim(placeholder().ReplaceAllString(value, ""), "\t\r\n") != ""
+			g.fields.tabbed = g.fields.tabbed || r.fieldRef() == "" && movesFocus(r, value)
 		default:
 		}
 		return nil
@@ -86,7 +88,7 @@ func inWorkingDirectory(path string) bool {
 // spellsText reports whether a list of keys would put characters into a field.
 func spellsText(keys string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(keys)), func(key string) bool {
-		return utf8.RuneCountInString(strings.TrimPrefix(key, "shift+")) == 1 || strings.HasSuffix(key, "+v")
+		return utf8.RuneCountInString(strings.TrimPrefix(key, "shift+")) == 1 || strings.HasSuffix(key, "+v") || key == "shift+insert"
 	})
 }
 
@@ -103,12 +105,20 @@ func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) 
 			return refuse("the field's type cannot be learned: %v", err)
 		}
 	}
-	name := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(field.Name))
-	if field.Type == "password" || strings.Contains(field.Autocomplete, "password") || strings.Contains(field.Autocomplete, "cc-") ||
-		slices.ContainsFunc([]string{"cardnumber", "ccnumber", "cvv", "cvc"}, func(word string) bool { return strings.Contains(name, word) }) {
-		return refuse("agents may type into a password or payment field only through {{secret:NAME}} (serve.allow_sensitive_fields)")
+	if sensitive(field) {
+		return refusal(screen.SensitiveField)
 	}
 	return nil
+}
+
+func sensitive(field browser.Field) bool {
+	return screen.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...)
+}
+
+// movesFocus reports whether typed text, or a list of keys, holds a Tab.
+func movesFocus(r *request, value string) bool {
+	return !r.Keys && strings.Contains(value, "\t") ||
+		r.Keys && slices.ContainsFunc(strings.Fields(strings.ToLower(value)), func(key string) bool { return strings.HasSuffix(key, "tab") })
 }
 
 // fieldRef is empty for keystrokes, which go to the focused element whatever ref the call carries.
@@ -124,6 +134,8 @@ type fieldMemory struct {
 	tab      int64
 	elements []browser.Element
 	clicked  string
+	// tabbed says that a Tab has moved the focus since the last click, to a field that cannot be known.
+	tabbed bool
 }
 
 func (m *fieldMemory) learn(b *browser.Browser, r *request, result *session.Result) {
@@ -133,15 +145,18 @@ func (m *fieldMemory) learn(b *browser.Browser, r *request, result *session.Resu
 	if elements := b.Elements(r.call, result); elements != nil {
 		m.tab, m.elements = r.Tab, elements
 	} else if r.Ref != "" {
-		m.clicked = r.Ref
+		m.clicked, m.tabbed = r.Ref, false
 	}
 }
 
+// recall returns a sensitive field that the call may type into, if there is one.
 func (m *fieldMemory) recall(r *request) browser.Field {
 	ref := cmp.Or(r.fieldRef(), m.clicked)
 	for _, element := range m.elements {
-		if ref != "" && element.Ref == ref && m.tab == r.Tab {
-			return browser.Field{Type: element.Type, Name: element.Name + " " + element.Placeholder}
+		field := browser.Field{Type: element.Type, Name: element.Name, Labels: element.Placeholder}
+		meant := ref != "" && element.Ref == ref || m.tabbed && r.fieldRef() == "" && (element.Type != "" || element.Role == "textbox")
+		if m.tab == r.Tab && meant && sensitive(field) {
+			return field
 		}
 	}
 	return browser.Field{}

@@ -14,6 +14,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/internal/screen"
 	"cic/session/internal/site"
 )
 
@@ -121,6 +122,8 @@ type request struct {
 	// steps is set for a batch that has to be sent one step at a time.
 	steps    []session.Call
 	decision string
+	// typed are the secrets that have been filled in.
+	typed []screen.Typed
 }
 
 func newRequest(call session.Call) *request {
@@ -155,10 +158,11 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	case r.steps != nil:
 		result, err = g.runSteps(ctx, r.steps)
 	default:
-		result, err = g.send(ctx, call)
+		result, err = g.send(g.screenFor(r).In(ctx), call)
 		if withheld := g.review(ctx, r, result); withheld != nil {
 			result, err, entry.Decision = nil, withheld, "withheld"
 		}
+		result, err = g.withoutDeniedTabs(r, result, err)
 	}
 	if blocked, ok := errors.AsType[refusal](err); ok && result == nil {
 		result, err, entry.Reason = textResult(true, blocked.Error()), session.ToolError.Errorf("%w", blocked), string(blocked)

@@ -149,6 +149,7 @@ func (g *Guard) resolve(ctx context.Context, b *browser.Browser, r *request, nam
 		return "", refuse("secret %s cannot be read: %v", name, err)
 	}
 	g.secrets.learn(name, value)
+	r.typed = append(r.typed, screen.Typed{Secret: screen.Secret{Name: name, Value: value}, Sites: secret.Sites})
 	if secret.Env == "" {
 		// The command may have waited for a passphrase, and the tab moved on meanwhile.
 		err = g.checkSecretSite(ctx, b, r, name)
@@ -163,7 +164,7 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *requ
 	if err == nil && b.Lacks(browser.ReadField) == "" {
 		var field browser.Field
 		field, err = b.Field(ctx, r.Tab, r.fieldRef())
-		if err == nil && !strings.HasPrefix(field.URL, "about:") {
+		if err == nil {
 			frame, _ := site.Parse(field.URL)
 			now.hosts = append(now.hosts, frame.Host)
 		}

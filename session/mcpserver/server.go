@@ -14,6 +14,7 @@ import (
 
 	"cic/session"
 	"cic/session/internal/rpc"
+	"cic/session/internal/screen"
 )
 
 // maxWaiting is how many requests may queue in a serial server before it stops reading.
@@ -88,9 +89,7 @@ type params struct {
 	Arguments       json.RawMessage `json:"arguments"`
 	ProtocolVersion string          `json:"protocolVersion"`
 	RequestID       json.RawMessage `json:"requestId"`
-	Meta            struct {
-		CallID string `json:"cic/callId"`
-	} `json:"_meta"`
+	Meta            rpc.Meta        `json:"_meta"`
 }
 
 func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) {
@@ -99,6 +98,9 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) 
 	err := json.Unmarshal(line, &request)
 	if err == nil && request.Params != nil {
 		err = json.Unmarshal(request.Params, &p)
+	}
+	if slices.Contains(s.Abilities, screen.Ability) {
+		ctx = p.Meta.Screen.In(ctx)
 	}
 	_, unparsed := errors.AsType[*json.SyntaxError](err)
 	switch {

@@ -15,6 +15,8 @@ import (
 	"cic/cmd/internal/serve"
 	"cic/session"
 	"cic/session/builtin"
+	"cic/session/guard"
+	"cic/snss"
 )
 
 // onDisk takes the place of a bridge's name for list_open_tabs.
@@ -47,7 +49,9 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 			if err != nil {
 				return err
 			}
-			guarded := bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(flags.places.read),
+			var guarded *guard.Guard
+			read := func() []snss.Profile { return listedBy(guarded, flags.places.read()) }
+			guarded = bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(read),
 				func(context.Context) ([]session.Tool, error) { return nil, nil })
 			defer guarded.Close()
 			options.OpenTabs = guarded
@@ -61,6 +65,18 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 	cmd.Flags().Var(&flags.exclude, "exclude", "hide the tools that match one of the comma-separated `GLOBS` (repeatable)")
 	cmd.Flags().BoolVar(&flags.tabsOnly, "tabs-only", false, "offer only list_open_tabs, and use no bridge")
 	return cmd
+}
+
+// listedBy takes the titles and URLs that the guard withholds out of the profiles.
+func listedBy(g *guard.Guard, profiles []snss.Profile) []snss.Profile {
+	for _, profile := range profiles {
+		for _, window := range profile.Windows {
+			for i, tab := range window.Tabs {
+				window.Tabs[i].Title, window.Tabs[i].URL = g.Listed(tab.Title, tab.URL)
+			}
+		}
+	}
+	return profiles
 }
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {

@@ -147,7 +147,11 @@ func TestServeTabsOnly(t *testing.T) {
 	s.run("log").expect(t, 0, "list_open_tabs", "")
 	s.run("resume")
 	s.write("cic/config.toml", "[[rules]]\neffect = 'deny'\nsites = ['bank.example']\n")
-	s.serve("--tabs-only").call("list_open_tabs", `{}`, "ok: ", "shop.example")
+	a.call("list_open_tabs", `{}`, "ok: ", "shop.example")
+	s.write("cic/config.toml", "[[rules]]\neffect = 'deny'\nsites = ['shop.example']\n")
+	if reply := a.call("list_open_tabs", `{"full_urls":true}`, "ok: ", "[withheld]"); strings.Contains(reply, "shop.example") {
+		t.Errorf("a denied site is listed: %s", reply)
+	}
 	same(t, "bridges started", len(b.children()), 0)
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	fastjson "github.com/go-json-experiment/json/v1"
+
+	"cic/session/internal/screen"
 )
 
 // Message is a received message, with its members still raw so that a missing one differs from a null one.
@@ -97,4 +99,10 @@ type Capabilities struct {
 			Abilities []string `json:"abilities"`
 		} `json:"cic"`
 	} `json:"experimental,omitzero"`
+}
+
+// Meta is what cic puts in a request's _meta.
+type Meta struct {
+	CallID string         `json:"cic/callId,omitempty"`
+	Screen *screen.Screen `json:"cic/screen,omitempty"`
 }

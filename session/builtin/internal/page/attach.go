@@ -95,6 +95,7 @@ func (t *Tab) prepare(session string) {
 
 func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
+	t.origins = map[world]string{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
 	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
 	t.stream.Store(nil)

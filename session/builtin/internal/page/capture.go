@@ -8,6 +8,8 @@ import (
 	"math"
 	"sync"
 	"time"
+
+	"cic/session/internal/screen"
 )
 
 const (
@@ -31,22 +33,27 @@ func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, vi
 	if err != nil {
 		return nil, view, err
 	}
+	picture, err = t.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return t.viewport(ctx, &view, scale) })
+	return picture, view, err
+}
+
+func (t *Tab) viewport(ctx context.Context, view *View, scale float64) (picture []byte, err error) {
 	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
 	switch {
 	case t.stream.Load() != nil: // its frames could be taken for ours
-		picture, err = t.captureScaled(ctx, view, scale)
+		picture, err = t.captureScaled(ctx, *view, scale)
 	case !t.changedSinceShot:
-		picture, err = t.castFrame(ctx, view, scale)
+		picture, err = t.castFrame(ctx, *view, scale)
 	case scale == 1 && view.PixelRatio == 1:
 		picture, err = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
 	default:
-		err = t.askTop(ctx, &view, "drawnView")
+		err = t.askTop(ctx, view, "drawnView")
 		if err == nil {
-			picture, err = t.castFrame(ctx, view, scale)
+			picture, err = t.castFrame(ctx, *view, scale)
 		}
 	}
 	t.changedSinceShot = t.changedSinceShot && err != nil
-	return picture, view, err
+	return picture, err
 }
 
 func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
@@ -86,7 +93,9 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
 	}
 	t.changedSinceShot = true // the browser resizes the page for a clip
-	return t.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
+	return t.screened(ctx, box, func() ([]byte, error) {
+		return t.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
+	})
 }
 
 func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
@@ -140,6 +149,18 @@ type Paper struct {
 
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
+	// On paper a frame lies somewhere else, and may be shown though the screen does not show it.
+	if s := screen.From(ctx); s.HasRules() {
+		frames, err := t.allFrames(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range frames {
+			if s.Hides(f.URL) {
+				return nil, ErrHiddenFrame
+			}
+		}
+	}
 	var reply struct{ Data []byte }
 	t.update(func() { t.savingPDF = true })
 	defer t.update(func() { t.savingPDF = false })

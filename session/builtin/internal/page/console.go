@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 	"time"
+
+	"cic/session/internal/screen"
 )
 
 // MaxLogEntries bounds a tab's console log and its network log. The oldest entries go first.
@@ -19,6 +21,9 @@ type ConsoleMessage struct {
 	Time time.Time
 	// Level is LOG, WARNING, ERROR, EXCEPTION and so on.
 	Level, Place, Text string
+
+	// from holds the addresses of the page and of the frame or worker that wrote the message.
+	from []string
 }
 
 // IsError reports whether the message is of an error.
@@ -26,15 +31,31 @@ func (m ConsoleMessage) IsError() bool {
 	return m.Level == "ERROR" || m.Level == "EXCEPTION" || m.Level == "ASSERT"
 }
 
-// Console returns the log, oldest first, and empties it if asked. It may be called at any time.
-func (t *Tab) Console(empty bool) []ConsoleMessage {
+// Console returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at any time.
+func (t *Tab) Console(s *screen.Screen, empty bool) []ConsoleMessage {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	messages := slices.Clone(t.console)
+	messages := screenedMessages(s, t.console)
 	if empty {
 		t.console = nil
 	}
 	return messages
+}
+
+func screenedMessages(s *screen.Screen, log []ConsoleMessage) (messages []ConsoleMessage) {
+	for _, m := range log {
+		if !s.Hides(m.from...) {
+			m.Text = s.Scrub(m.Text)
+			messages = append(messages, m)
+		}
+	}
+	return messages
+}
+
+// world names a context in which scripts run.
+type world struct {
+	session string
+	id      int
 }
 
 type preview struct {
@@ -77,15 +98,17 @@ func Clip(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-func (t *Tab) handleRuntime(name string, params json.RawMessage) {
+func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
 	event := decode[struct {
-		Type             string
-		Timestamp        float64
-		Args             []remote
-		StackTrace       struct{ CallFrames []exception }
-		ExceptionDetails exception
-		Context          struct {
+		Type               string
+		Timestamp          float64
+		ExecutionContextID int
+		Args               []remote
+		StackTrace         struct{ CallFrames []exception }
+		ExceptionDetails   exception
+		Context            struct {
 			ID      int
+			Origin  string
 			AuxData struct {
 				FrameID   string
 				IsDefault bool
@@ -94,7 +117,16 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	}](params)
 	message, at := ConsoleMessage{Time: time.UnixMilli(int64(event.Timestamp))}, event.ExceptionDetails
 	switch name {
+	case "executionContextDestroyed":
+		delete(t.origins, world{session, event.ExecutionContextID})
+		return
+	case "executionContextsCleared":
+		maps.DeleteFunc(t.origins, func(w world, _ string) bool { return w.session == session })
+		return
 	case "executionContextCreated":
+		if !strings.HasPrefix(event.Context.Origin, ":") { // as an opaque origin is written
+			t.origins[world{session, event.Context.ID}] = event.Context.Origin
+		}
 		if event.Context.AuxData.IsDefault {
 			t.worlds[event.Context.AuxData.FrameID] = event.Context.ID
 		}
@@ -112,6 +144,7 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	if message.Time.Before(t.heardUntil.Truncate(time.Millisecond)) {
 		return
 	}
+	message.from = []string{t.main.url, cmp.Or(t.origins[world{session, cmp.Or(event.ExecutionContextID, at.ExecutionContextID)}], at.URL)}
 	message.Text = Clip(message.Text, maxLogText)
 	if at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
@@ -120,8 +153,7 @@ func (t *Tab) handleRuntime(name string, params json.RawMessage) {
 	t.lastHeard = message.Time
 	t.announce(LogsChanged)
 	if message.IsError() && len(t.seen.errors) < maxReported {
-		firstLine, _, _ := strings.Cut(message.Text, "\n")
-		t.seen.errors = append(t.seen.errors, Clip(firstLine, 300))
+		t.seen.errors = append(t.seen.errors, message)
 	}
 }
 

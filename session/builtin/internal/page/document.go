@@ -38,6 +38,8 @@ type document struct {
 	frameID, session string
 	world            int
 	agent            string
+	// address is empty until Tab.address has been asked.
+	address string
 	// owner is the frame's element. The top document has none.
 	owner element
 	// knownRef is the first ref that the agent had not given out when it last answered.
@@ -83,6 +85,7 @@ type remote struct {
 type exception struct {
 	Text, URL                string
 	LineNumber, ColumnNumber int
+	ExecutionContextID       int
 	Exception                *remote
 }
 
@@ -133,7 +136,7 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 	}
 	if orphan := t.orphans[frameID]; orphan != nil && orphan.owner == owner {
 		doc = orphan // so that its refs lead here again
-		doc.agent = ""
+		doc.agent, doc.address = "", ""
 	}
 	if owner.doc != nil {
 		doc.session = cmp.Or(t.sessions[frameID], owner.doc.session)
@@ -178,7 +181,11 @@ func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
 			return nil, fmt.Errorf("ref_%d is no frame", owner.ref)
 		}
 	}
-	return t.enter(ctx, frameID, owner)
+	doc, err := t.enter(ctx, frameID, owner)
+	if err != nil {
+		return nil, err
+	}
+	return doc, t.admit(ctx, doc)
 }
 
 func (t *Tab) onAgent(doc *document, function string, params object) chrome.Pending {
@@ -201,6 +208,9 @@ func (t *Tab) withNode(ctx context.Context, e element, method string, params obj
 func (t *Tab) ask(ctx context.Context, doc *document, result any, command string, args ...any) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if err := t.admit(ctx, doc); err != nil {
+		return err
 	}
 	request := object{"command": command, "args": append([]any{}, args...), "knownRef": doc.knownRef, "nextRef": t.nextRef}
 	answer, err := evaluated(ctx, t.onAgent(doc, "function(request) { return this.run(request) }",

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
 )
 
 // How long an action waits for what it set off. Each wait ends as soon as that has happened.
@@ -33,7 +34,8 @@ type observed struct {
 	netError, download string
 	opening            int
 	opened             []int
-	errors             []string
+	downloadFrom       string
+	errors             []ConsoleMessage
 	firstRequest       int
 	drag               json.RawMessage
 	picture            []byte
@@ -148,9 +150,17 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	s := screen.From(ctx)
 	effects := Effects{
-		Download: t.seen.download, WantsFile: t.seen.chooser && t.chooser != nil, NewTabs: t.seen.opened, ConsoleErrors: t.seen.errors, Dialog: t.dialog,
-		FailedRequests: t.network.failures(t.seen.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.seen.navigated && t.main.parsing),
+		Download: t.seen.download, WantsFile: t.seen.chooser && t.chooser != nil, NewTabs: t.seen.opened, Dialog: t.dialog,
+		FailedRequests: t.network.failures(s, t.seen.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.seen.navigated && t.main.parsing),
+	}
+	for _, message := range screenedMessages(s, t.seen.errors) {
+		firstLine, _, _ := strings.Cut(message.Text, "\n")
+		effects.ConsoleErrors = append(effects.ConsoleErrors, Clip(firstLine, 300))
+	}
+	if s.Hides(t.seen.downloadFrom) {
+		effects.Download = ""
 	}
 	if dialog == nil {
 		effects.Ended = cause

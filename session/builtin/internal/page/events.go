@@ -43,7 +43,7 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 		if name == "bindingCalled" {
 			t.heard(decode[struct{ Payload string }](params).Payload)
 		} else {
-			t.handleRuntime(name, params)
+			t.handleRuntime(session, name, params)
 		}
 	case "Target":
 		t.handleTarget(name, params)
@@ -82,6 +82,7 @@ func (t *Tab) handleTarget(name string, params json.RawMessage) {
 		t.send(event.SessionID, "Runtime.runIfWaitingForDebugger", nil)
 	case "detachedFromTarget":
 		maps.DeleteFunc(t.sessions, func(_, session string) bool { return session == event.SessionID })
+		maps.DeleteFunc(t.origins, func(w world, _ string) bool { return w.session == event.SessionID })
 		maps.DeleteFunc(t.documents, func(_ string, d *document) bool { return d.session == event.SessionID })
 	}
 }
@@ -98,6 +99,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	switch name {
 	case "javascriptDialogOpening":
 		t.dialog = new(decode[Dialog](params))
+		t.dialog.from = event.URL
 		t.interrupt(t.dialog)
 	case "javascriptDialogClosed":
 		if t.dialog != nil && t.dialog.Type == "beforeunload" {
@@ -138,7 +140,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 			delete(t.worlds, event.FrameID)
 		}
 	case "downloadWillBegin":
-		t.seen.download = event.SuggestedFilename
+		t.seen.download, t.seen.downloadFrom = event.SuggestedFilename, event.URL
 		t.expectDownload(event.URL, event.SuggestedFilename)
 		t.seen.finished(event.FrameID)
 		t.main.leaving = t.main.leaving && !main

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // Field describes a form field. Its Value is never a password.
@@ -11,7 +12,9 @@ type Field struct {
 	Kind                          string
 	Type, Autocomplete, Name, URL string
 	Value                         string
-	Checked, Multiple, ReadOnly   bool
+	// Labels holds the label, placeholder and id of a field that takes text, one a line.
+	Labels                      string
+	Checked, Multiple, ReadOnly bool
 	// Editor is "rich", "code" or "context" for text that is in no plain field. The last has an EditContext.
 	Editor string
 	// Tucked is set for a field that takes keys from under what an editor draws, where no mouse can reach it.
@@ -39,7 +42,11 @@ func (t *Tab) Field(ctx context.Context, ref string) (field Field, err error) {
 			}
 			field, field.element = found.Field, element{e.doc, found.Ref}
 			if !found.IsFrame || ref != "" {
-				return nil
+				var err error
+				if strings.HasPrefix(field.URL, "about:") {
+					field.URL, err = t.address(ctx, e.doc)
+				}
+				return err
 			}
 			inner, err := t.inside(ctx, field.element)
 			if err != nil {

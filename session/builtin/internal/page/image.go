@@ -3,12 +3,13 @@ package page
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"image/png"
 
 	"golang.org/x/image/draw"
+
+	"cic/session/internal/screen"
 )
 
 // ImageOptions ask for a picture's format, and bound its size.
@@ -37,6 +38,9 @@ func (t *Tab) ElementImage(ctx context.Context, ref string, options ImageOptions
 		URL  string
 	}
 	err = t.askAbout(ctx, e, &drawn, "drawImage", options, "")
+	if screen.From(ctx).Hides(drawn.URL) {
+		return nil, errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
+	}
 	// No script may copy an image from another origin, but the debugger can get the file that the page has loaded.
 	var file struct {
 		Content       string
@@ -80,11 +84,5 @@ func cropped(picture []byte, view View, box Box, options ImageOptions) ([]byte, 
 	scale := min(1, float64(options.MaxWidth)/box.Width, float64(options.MaxHeight)/box.Height)
 	part := image.NewRGBA(image.Rect(0, 0, max(1, int(box.Width*scale+0.5)), max(1, int(box.Height*scale+0.5))))
 	draw.BiLinear.Scale(part, part.Bounds(), whole, image.Rect(pixels(box.X), pixels(box.Y), pixels(box.X+box.Width), pixels(box.Y+box.Height)), draw.Src, nil)
-	var encoded bytes.Buffer
-	if options.PNG {
-		err = png.Encode(&encoded, part)
-	} else {
-		err = jpeg.Encode(&encoded, part, &jpeg.Options{Quality: jpegQuality})
-	}
-	return encoded.Bytes(), err
+	return encodeImage(part, options.PNG)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"cic/session/internal/screen"
 )
 
 // Modifiers is a set of held keys, in the bits of the DevTools protocol.
@@ -94,6 +96,30 @@ func characterKey(r rune) key {
 type Chord struct {
 	held []key
 	key  key
+	// secret is the one that the key types a character of.
+	secret *screen.Typed
+}
+
+// enters reports whether the chord puts anything into a field.
+func (c Chord) enters() bool {
+	held := modifiersOf(c.held)
+	pastes := held&(ctrl|meta) != 0 && strings.EqualFold(c.key.name, "v") || held == shift && c.key.name == "Insert"
+	return pastes || held&^shift == 0 && c.key.text == c.key.name
+}
+
+// admitKey looks where the focus is now, since a Tab or the page may have moved it after the guard looked.
+func (t *Tab) admitKey(ctx context.Context, chord Chord) error {
+	field, err := t.Field(ctx, "")
+	switch secret := chord.secret; {
+	case err != nil:
+		return err
+	case secret != nil && !secret.MayGoTo(field.URL):
+		return fmt.Errorf("BLOCKED_BY_POLICY: secret %s may be typed only into %s; the keys before it were sent", secret.Name, strings.Join(secret.Sites, ", "))
+	case secret == nil && chord.enters() && screen.From(ctx).NoSensitiveFields &&
+		screen.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...):
+		return fmt.Errorf("BLOCKED_BY_POLICY: %s; the keys before that field were sent", screen.SensitiveField)
+	}
+	return nil
 }
 
 // ParseChord reads "Enter", "a", "ctrl+shift+Tab" or "ctrl++".
@@ -193,10 +219,16 @@ func (t *Tab) sendChord(events burst, chord Chord) burst {
 func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 	const window = 32
 	var events burst
+	watched := screen.From(ctx).WatchesKeys()
 	for i, chord := range chords {
+		if watched {
+			if err := t.admitKey(ctx, chord); err != nil {
+				return err
+			}
+		}
 		// A key that is no character may open a dialog or another page, which the rest is not meant for.
 		events = t.sendChord(events, chord)
-		if len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
+		if watched || len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
 			if err := events.wait(ctx); err != nil {
 				return err
 			}
@@ -223,8 +255,10 @@ func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
 		return t.typeOver(ctx, text)
 	}
 	var chords []Chord
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		chords = append(chords, Chord{key: characterKey(r)})
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	secrets := screen.From(ctx).SecretsIn(text)
+	for at, r := range text {
+		chords = append(chords, Chord{key: characterKey(r), secret: secrets[at]})
 	}
 	doc, ref, patient := focused.element.doc, focused.element.ref, !t.quick
 	for unmoved := 0; len(chords) > 1 && unmoved < steady; unmoved++ {

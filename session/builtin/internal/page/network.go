@@ -3,12 +3,15 @@ package page
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"cic/session/internal/screen"
 )
 
 const (
@@ -40,9 +43,15 @@ type Request struct {
 	Size       int
 	Redirected bool
 
+	// from holds the addresses of the documents that made the request.
+	from                                  []string
 	browserID, loaderID, frameID, session string
 	clock                                 float64
 	sentOnWire, answeredOnWire            bool
+}
+
+func (r *Request) hiddenBy(s *screen.Screen) bool {
+	return s.Hides(r.from...) || s.Hides(r.URL, r.Headers["referer"], strings.TrimPrefix(r.Headers["origin"], "null"))
 }
 
 type networkLog struct {
@@ -80,7 +89,7 @@ func (n *networkLog) fetchingSince(id int) bool {
 	return slices.ContainsFunc(n.since(id), func(r *Request) bool { return scripted(r) && !r.Done && r.Response.Status < 204 })
 }
 
-func (n *networkLog) failures(id int) (lines []string) {
+func (n *networkLog) failures(s *screen.Screen, id int) (lines []string) {
 	for _, r := range n.since(id) {
 		outcome := r.Failure
 		if r.Response.Status >= 400 {
@@ -88,8 +97,8 @@ func (n *networkLog) failures(id int) (lines []string) {
 		}
 		url, _, _ := strings.Cut(r.URL, "?")
 		wanted := outcome == "net::ERR_ABORTED" || strings.HasPrefix(outcome, blockedByClient) || slices.Contains(n.stopped, r.browserID)
-		if outcome != "" && !wanted && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
-			lines = append(lines, fmt.Sprintf("%s %s (%s)", r.Method, Clip(url, 300), outcome))
+		if outcome != "" && !wanted && !r.hiddenBy(s) && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
+			lines = append(lines, fmt.Sprintf("%s %s (%s)", r.Method, Clip(s.Scrub(url), 300), outcome))
 		}
 	}
 	return lines
@@ -145,11 +154,11 @@ func (n *networkLog) placeWireHeaders() {
 }
 
 type networkEvent struct {
-	RequestID, NetworkID, LoaderID, FrameID, Type, ErrorText string
-	Timestamp, WallTime, EncodedDataLength                   float64
-	RedirectHasExtraInfo                                     bool
-	Headers                                                  map[string]string
-	Request                                                  struct {
+	RequestID, NetworkID, LoaderID, FrameID, Type, ErrorText, DocumentURL string
+	Timestamp, WallTime, EncodedDataLength                                float64
+	RedirectHasExtraInfo                                                  bool
+	Headers                                                               map[string]string
+	Request                                                               struct {
 		URL, Method, PostData string
 		Headers               map[string]string
 	}
@@ -182,7 +191,11 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 				r.sentOnWire, r.answeredOnWire = true, true
 			}
 		}
-		n.begin(session, event)
+		from := []string{event.DocumentURL}
+		if event.Type != "Document" || event.FrameID != t.main.id {
+			from = append(from, t.main.url)
+		}
+		n.begin(session, event, from)
 	case name == "requestWillBeSentExtraInfo" || name == "responseReceivedExtraInfo":
 		n.early = append(withRoom(n.early, maxEarly), wireHeaders{event.RequestID, name == "responseReceivedExtraInfo", event.Headers})
 		n.placeWireHeaders()
@@ -199,7 +212,7 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 	}
 }
 
-func (n *networkLog) begin(session string, event networkEvent) {
+func (n *networkLog) begin(session string, event networkEvent, from []string) {
 	sent := event.Request
 	if strings.HasPrefix(sent.URL, "data:") {
 		return
@@ -209,23 +222,40 @@ func (n *networkLog) begin(session string, event networkEvent) {
 	n.requests = append(withRoom(n.requests, MaxLogEntries), &Request{
 		ID: n.lastID, URL: Clip(sent.URL, maxLogText), Method: sent.Method, Type: event.Type, PostData: Clip(sent.PostData, maxPostData),
 		Headers: merged(sent.Headers), Started: time.UnixMicro(int64(event.WallTime * 1e6)),
-		browserID: event.RequestID, loaderID: event.LoaderID, frameID: event.FrameID, session: session, clock: event.Timestamp,
+		browserID: event.RequestID, loaderID: event.LoaderID, frameID: event.FrameID, session: session, clock: event.Timestamp, from: from,
 	})
 	n.placeWireHeaders()
 }
 
-// Requests returns the log, oldest first, and empties it if asked. It may be called at any time.
-func (t *Tab) Requests(empty bool) []Request {
+// Requests returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at
+// any time.
+func (t *Tab) Requests(s *screen.Screen, empty bool) (requests []Request) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	requests := make([]Request, len(t.network.requests))
-	for i, r := range t.network.requests {
-		requests[i] = *r
+	for _, r := range t.network.requests {
+		requests = append(requests, *r)
 	}
 	if empty {
 		t.network.requests = nil
 	}
+	t.mu.Unlock()
+	if s == nil {
+		return requests
+	}
+	requests = slices.DeleteFunc(requests, func(r Request) bool { return r.hiddenBy(s) })
+	for i := range requests {
+		r := &requests[i]
+		r.URL, r.PostData, r.Response.StatusText = s.Scrub(r.URL), s.Scrub(r.PostData), s.Scrub(r.Response.StatusText)
+		r.Headers, r.Response.Headers = scrubbed(s, r.Headers), scrubbed(s, r.Response.Headers)
+	}
 	return requests
+}
+
+func scrubbed(s *screen.Screen, headers map[string]string) map[string]string {
+	clean := make(map[string]string, len(headers))
+	for name, value := range headers {
+		clean[name] = s.Scrub(value)
+	}
+	return clean
 }
 
 // Body is a response's content.
@@ -237,6 +267,12 @@ type Body struct {
 // Body fetches what the browser still has of a response. It keeps none from earlier documents.
 func (t *Tab) Body(ctx context.Context, r Request) (body Body, available bool) {
 	available = !r.Redirected && t.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
+	if s := screen.From(ctx); s != nil && body.Base64 {
+		data, _ := base64.StdEncoding.DecodeString(body.Text) // the browser encoded it
+		body.Text = base64.StdEncoding.EncodeToString([]byte(s.Scrub(string(data))))
+	} else {
+		body.Text = s.Scrub(body.Text)
+	}
 	return body, available
 }
 

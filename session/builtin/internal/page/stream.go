@@ -40,7 +40,8 @@ func (t *Tab) LiveFrame(ctx context.Context, options ImageOptions) (picture []by
 	if !drawn {
 		return nil, view, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
 	}
-	return picture, view, nil
+	picture, err = t.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return picture, nil })
+	return picture, view, err
 }
 
 // takeFrame takes in a frame of any screencast, with the tab's state locked. One of the last may still be on its way.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
 )
 
 const attachLimit = 10 * time.Second
@@ -30,6 +31,17 @@ type Dialog struct {
 	Type          string `json:"type"`
 	Message       string `json:"message"`
 	DefaultPrompt string `json:"defaultPrompt"`
+
+	// from is the address of the frame that opened it.
+	from string
+}
+
+// Screened returns the dialog, without its words if the screen hides the site that opened it.
+func (d *Dialog) Screened(s *screen.Screen) *Dialog {
+	if d == nil || !s.Hides(d.from) {
+		return d
+	}
+	return &Dialog{Type: d.Type, Message: "[withheld]"}
 }
 
 func (d *Dialog) Error() string {
@@ -91,6 +103,7 @@ type Tab struct {
 	blanked bool
 	// worlds maps a frame to the context in which the page's own scripts run.
 	worlds  map[string]int
+	origins map[world]string
 	main    mainFrame
 	seen    observed
 	console []ConsoleMessage

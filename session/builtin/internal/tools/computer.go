@@ -68,6 +68,9 @@ func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, err
 	if err == nil && !view.Holds(at) {
 		err = fmt.Errorf("%v is outside the viewport of %.0fx%.0f", at, view.Width, view.Height)
 	}
+	if err == nil {
+		err = c.tab.AdmitPoint(ctx, at)
+	}
 	return at, err
 }
 
@@ -173,7 +176,7 @@ func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
 	} else if tabbed {
 		a.Text = shown + "\t…"
 	}
-	return fmt.Sprintf("Typed %q", page.Clip(a.Text, maxEcho)), err
+	return fmt.Sprintf("Typed %q", echo(ctx, a.Text)), err
 }
 
 func (c *call) press(ctx context.Context, a computerArgs) (string, error) {

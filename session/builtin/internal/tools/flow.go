@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 const quietSpell = 500 * time.Millisecond
@@ -51,7 +52,7 @@ func (c *call) conditions(a waitArgs) []condition {
 		{"selector", a.Selector, c.tab.Shows},
 		{"text", a.Text, func(ctx context.Context, text string) (bool, error) {
 			content, err := c.tab.Text(ctx)
-			return strings.Contains(squeeze(content.Text), squeeze(text)), err
+			return strings.Contains(squeeze(screen.From(ctx).Scrub(content.Text)), squeeze(text)), err
 		}},
 		{"expression", a.Expression, c.tab.Holds},
 	}, func(c condition) bool { return c.wanted == "" })

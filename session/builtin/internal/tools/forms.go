@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 const (
@@ -30,6 +31,11 @@ func actingTools() []*tool {
 		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
 		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open. Only a person can answer the print dialog."),
 	}
+}
+
+// echo is a value as a reply repeats it.
+func echo(ctx context.Context, value string) string {
+	return page.Clip(screen.From(ctx).Scrub(value), maxEcho)
 }
 
 type formArgs struct {
@@ -73,7 +79,7 @@ func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (stri
 	case a.Previous != nil:
 		now, err := c.tab.Edit(ctx, field, a.Previous, value)
 		if now != strings.ReplaceAll(value, "\r\n", "\n") {
-			return fmt.Sprintf("Edited the text, but the page made this of it: %q", page.Clip(now, maxEcho)), err
+			return fmt.Sprintf("Edited the text, but the page made this of it: %q", echo(ctx, now)), err
 		}
 		return "Edited the text", err
 	case field.Editor == "code" || field.Editor == "context":
@@ -88,7 +94,7 @@ func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (stri
 	case field.Kind == "picked":
 		return fmt.Sprintf("Set %s to %q (previous: %s)", field.Type, now, field.Value), err
 	}
-	return fmt.Sprintf("Set text value to %q (previous: %q)", page.Clip(now, maxEcho), page.Clip(field.Value, maxEcho)), err
+	return fmt.Sprintf("Set text value to %q (previous: %q)", echo(ctx, now), echo(ctx, field.Value)), err
 }
 
 // chooseOptions takes one value or label, or a JSON list of them.
@@ -200,7 +206,7 @@ func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
 	dialog, effects, err := c.tab.AnswerDialog(ctx, a.Action == "accept", a.Text)
 	if err == nil {
 		verb := map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[a.Action]
-		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Message), effects)
+		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Screened(screen.From(ctx)).Message), effects)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"cic/session/builtin/internal/animation"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 const maxFrames = 100
@@ -18,12 +19,20 @@ type shot struct {
 	picture []byte
 	view    page.View
 	label   string
-	path    []page.Point
+	// url is the tab's, from before the picture was taken.
+	url  string
+	path []page.Point
 }
 
 type recording struct {
 	running bool
-	frames  []animation.Frame
+	frames  []recorded
+}
+
+// recorded is a frame, and the addresses of what it shows. Whoever exports it may be under other rules.
+type recorded struct {
+	animation.Frame
+	addresses []string
 }
 
 // recordings holds each group's GIF in the making.
@@ -47,12 +56,20 @@ func (r *recordings) change(group string, edit func(*recording)) recording {
 	return current
 }
 
-func (r *recordings) add(group string, s shot) {
-	frame := animation.Frame{JPEG: s.picture, Label: s.label}
+// addShot puts a picture of the call's tab in the group's recording, if one runs and the picture's sites can be told.
+func (c *call) addShot(ctx context.Context, s shot) {
+	if !c.recordings.change(c.Group, nil).running {
+		return
+	}
+	addresses, err := c.tab.Pictured(ctx)
+	if err != nil {
+		return
+	}
+	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url)}
 	for _, p := range s.path {
 		frame.Path = append(frame.Path, [2]float64{p.X / s.view.Width, p.Y / s.view.Height})
 	}
-	r.change(group, func(current *recording) {
+	c.recordings.change(c.Group, func(current *recording) {
 		if current.running {
 			current.frames = append(current.frames[max(0, len(current.frames)+1-maxFrames):], frame)
 		}
@@ -65,11 +82,13 @@ func (c *call) record(ctx context.Context, text string) {
 		return
 	}
 	// A label stops short of typed text and of a URL's query.
+	text = screen.From(ctx).Scrub(text)
 	label := page.Clip(text[:strings.IndexAny(text+"\n", "\"?\n")], 80)
 	_ = c.tab.Do(ctx, func(ctx context.Context) error {
+		url := c.tab.URL()
 		picture, view, err := c.tab.Screenshot(ctx, 1)
 		if err == nil {
-			c.recordings.add(c.Group, shot{picture, view, label, c.path})
+			c.addShot(ctx, shot{picture, view, label, url, c.path})
 		}
 		return err
 	})
@@ -109,7 +128,13 @@ func (c *call) gif(ctx context.Context, a gifArgs) error {
 }
 
 func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
-	frames, o := c.recordings.change(c.Group, nil).frames, a.Options
+	var frames []animation.Frame
+	for _, frame := range c.recordings.change(c.Group, nil).frames {
+		if !screen.From(ctx).Hides(frame.addresses...) {
+			frames = append(frames, frame.Frame)
+		}
+	}
+	o := a.Options
 	if len(frames) == 0 {
 		return errors.New("nothing has been recorded; use start_recording first")
 	}

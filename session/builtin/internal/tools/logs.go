@@ -13,6 +13,7 @@ import (
 
 	"cic/session/builtin/internal/mask"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 const trackingNote = "\n\nNote: tracking starts when cic first uses a tab. Reload the page to see what it does as it loads."
@@ -58,7 +59,7 @@ func (c *call) readConsole(ctx context.Context, a consoleArgs) error {
 	if err != nil {
 		return err
 	}
-	messages := slices.DeleteFunc(c.tab.Console(a.Clear), func(m page.ConsoleMessage) bool {
+	messages := slices.DeleteFunc(c.tab.Console(screen.From(ctx), a.Clear), func(m page.ConsoleMessage) bool {
 		return a.OnlyErrors && !m.IsError() || !pattern.MatchString(m.Text)
 	})
 	if len(messages) == 0 {
@@ -84,7 +85,7 @@ type urlFilter struct {
 
 func (c *call) requests(ctx context.Context, filter urlFilter, empty bool) ([]page.Request, error) {
 	err := c.tab.StartLogs(ctx)
-	return slices.DeleteFunc(c.tab.Requests(empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
+	return slices.DeleteFunc(c.tab.Requests(screen.From(ctx), empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
 }
 
 func statusOf(r page.Request) string {
@@ -132,7 +133,7 @@ type detailArgs struct {
 }
 
 func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
-	requests := c.tab.Requests(false)
+	requests := c.tab.Requests(screen.From(ctx), false)
 	i := slices.IndexFunc(requests, func(r page.Request) bool { return strconv.Itoa(r.ID) == scalarText(a.RequestID) })
 	if i < 0 {
 		return fmt.Errorf("there is no request %q in this tab's log", scalarText(a.RequestID))
@@ -166,10 +167,10 @@ func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
 		case !available:
 			section("Response body", "(not available)")
 		case body.Base64:
-			section("Response body (base64)", cut(body.Text, a.MaxChars, false))
+			section("Response body (base64)", cut(ctx, body.Text, a.MaxChars, false))
 		default:
 			// Masking is slow, so only what is kept is masked. It also hides a value that the cut leaves unfinished.
-			kept, note := cut(body.Text, a.MaxChars, false), ""
+			kept, note := cut(ctx, body.Text, a.MaxChars, false), ""
 			if kept != body.Text {
 				end := strings.LastIndexByte(kept, '\n')
 				kept, note = kept[:end], kept[end:]

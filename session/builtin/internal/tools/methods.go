@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
 )
 
 // cockpitMethods are for cic itself. Some reach outside the caller's group, so they are no tools: nothing that
@@ -32,7 +33,7 @@ func cockpitMethods() []*tool {
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
 	load()
-	abilities := []string{"builtin-tools", "hand-tools", "kept-replies"}
+	abilities := []string{"builtin-tools", "hand-tools", "kept-replies", screen.Ability}
 	for _, method := range catalog.methods {
 		abilities = append(abilities, method.name)
 	}
@@ -57,6 +58,7 @@ func (r *Runner) Method(ctx context.Context, caller Caller, name string, params 
 	if err != nil {
 		c.fail(err)
 	}
+	c.screenDialog(ctx)
 	return c.result
 }
 
@@ -109,6 +111,6 @@ type fieldArgs struct {
 func (c *call) field(ctx context.Context, a fieldArgs) error {
 	return answerJSON(ctx, c, func(ctx context.Context) (map[string]string, error) {
 		field, err := c.tab.Field(ctx, a.Ref)
-		return map[string]string{"type": field.Type, "autocomplete": field.Autocomplete, "name": field.Name, "url": field.URL}, err
+		return map[string]string{"type": field.Type, "autocomplete": field.Autocomplete, "name": field.Name, "labels": field.Labels, "url": field.URL}, err
 	})
 }

@@ -38,12 +38,12 @@ func (c *call) present(what, format string, picture []byte, note string) {
 }
 
 func (c *call) screenshot(ctx context.Context, a computerArgs) error {
-	scale := cmp.Or(a.Scale, 1)
+	scale, url := cmp.Or(a.Scale, 1), c.tab.URL()
 	picture, view, err := c.tab.Screenshot(ctx, scale)
 	if err != nil {
 		return fmt.Errorf("error capturing screenshot: %w", err)
 	}
-	c.recordings.add(c.Group, shot{picture: picture, view: view})
+	c.addShot(ctx, shot{picture: picture, view: view, url: url})
 	note := ""
 	if frame := fmt.Sprintf("%.0fx%.0f", view.Width, view.Height); frame != dimensions(picture) {
 		config, _, _ := image.DecodeConfig(bytes.NewReader(picture))

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 	"cic/session/internal/tree"
 )
 
@@ -27,8 +28,10 @@ func readingTools() []*tool {
 	}
 }
 
-// cut keeps the first limit characters, in whole lines if asked, and says so when that is not all.
-func cut(text string, limit int, wholeLines bool) string {
+// cut keeps the first limit characters, in whole lines if asked, and says so when that is not all. Secrets go
+// first, since half of one could not be recognised.
+func cut(ctx context.Context, text string, limit int, wholeLines bool) string {
+	text = screen.From(ctx).Scrub(text)
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
 		return text
 	}
@@ -57,7 +60,7 @@ func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 		content, err := c.tab.Tree(ctx, a.RefID, page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth})
 		if err == nil {
 			outline := strings.TrimSuffix(tree.Outline(content.Root, a.Depth), "\n")
-			c.say("%s\n\nViewport: %dx%d", cut(outline, a.MaxChars, true), content.Width, content.Height)
+			c.say("%s\n\nViewport: %dx%d", cut(ctx, outline, a.MaxChars, true), content.Width, content.Height)
 		}
 		return err
 	})
@@ -88,7 +91,7 @@ func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		content, err := c.tab.Text(ctx)
 		if err == nil {
-			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(content.Text, a.MaxChars, false))
+			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(ctx, content.Text, a.MaxChars, false))
 		}
 		return err
 	})
@@ -148,7 +151,7 @@ func (c *call) inspect(ctx context.Context, a inspectArgs) error {
 			return page.Inspection{}, err
 		}
 		found, err := c.tab.Inspect(ctx, ref, a.Styles)
-		found.HTML = cut(found.HTML, a.MaxChars, false)
+		found.HTML = cut(ctx, found.HTML, a.MaxChars, false)
 		return found, err
 	})
 }

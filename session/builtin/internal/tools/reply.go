@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"cic/session"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 	"cic/session/internal/tree"
 )
 
@@ -90,6 +92,17 @@ func (c *call) fail(err error) {
 	}
 	c.result.IsError, c.result.NotBegun = true, errors.Is(err, page.ErrNotBegun)
 	c.say("%s", sentence(err))
+}
+
+// screenDialog takes the words of a hidden site's dialog out of the reply, whether it is the answer or an error's cause.
+func (c *call) screenDialog(ctx context.Context) {
+	dialog := c.result.Meta.Dialog
+	c.result.Meta.Dialog = dialog.Screened(screen.From(ctx))
+	for _, p := range c.result.Content {
+		if p.Text != nil && dialog != c.result.Meta.Dialog {
+			*p.Text = strings.ReplaceAll(*p.Text, strconv.Quote(dialog.Message), strconv.Quote(c.result.Meta.Dialog.Message))
+		}
+	}
 }
 
 // sentence writes an error as a reply does: with a capital, unless it starts with a name from the arguments.

@@ -87,6 +87,7 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 		c.addNotes(name)
 		c.addTrailer(ctx)
 	}
+	c.screenDialog(ctx)
 	return c.result
 }
 

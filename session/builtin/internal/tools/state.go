@@ -10,6 +10,7 @@ import (
 
 	"cic/session/builtin/internal/mask"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 func stateTools() []*tool {
@@ -38,7 +39,7 @@ func (c *call) readStorage(ctx context.Context, a readStorageArgs) error {
 		items = slices.DeleteFunc(items, func(item page.Item) bool { return a.Name != "" && item.Name != a.Name })
 		for i, item := range items {
 			// A site hides a cookie from its own scripts for a reason.
-			items[i].Value = page.Clip(a.masker().Value(item.Name, item.Value), 100_000)
+			items[i].Value = page.Clip(a.masker().Value(item.Name, screen.From(ctx).Scrub(item.Value)), 100_000)
 			if item.HTTPOnly && !a.Reveal {
 				items[i].Value = mask.Masked
 			}

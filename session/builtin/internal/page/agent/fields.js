@@ -57,6 +57,7 @@ function field(ref) {
     type: secret ? "password" : typed ? element.type : "",
     autocomplete: attribute(element, "autocomplete") ?? "",
     name: attribute(element, "name") ?? "",
+    labels: kindOf(element) === "text" ? [nameOf(element, "textbox"), attribute(element, "placeholder"), attribute(element, "id")].join("\n") : "",
     url: location.href,
     value: shownValue(element),
     checked: isChecked(element),

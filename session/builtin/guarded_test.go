@@ -1,0 +1,144 @@
+//go:build unix
+
+package builtin
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"strings"
+	"testing"
+
+	"cic/session"
+	"cic/session/browser"
+	"cic/session/guard"
+)
+
+// agent is a client behind the guard, in the group and on the tab of a client that is not.
+type agent struct {
+	*client
+	guard *guard.Guard
+	tools []session.Tool
+}
+
+// guardedAgent may type each secret, given as NAME=value, only into the test site's first name.
+func (c *client) guardedAgent(cfg Config, rules []guard.Rule, secrets ...string) agent {
+	c.Helper()
+	policy := guard.Policy{Rules: rules, Secrets: map[string]guard.Secret{}, Serve: guard.ServeLimits{AllowAnyPath: true}}
+	for _, pair := range secrets {
+		name, value, _ := strings.Cut(pair, "=")
+		c.Setenv("TEST_"+name, value)
+		policy.Secrets[name] = guard.Secret{Env: "TEST_" + name, Sites: []string{"127.0.0.1"}}
+	}
+	s, err := session.Open(c.Context(), session.Stream(connect(c.TB, DialPrivate, cfg).conn), session.Options{Timeout: patience})
+	check(c, err)
+	tools, err := s.Tools(c.Context())
+	check(c, err)
+	g := guard.New(browser.Judged(s), guard.Options{
+		Policy: policy, Home: guard.Home{StateDir: cfg.StateDir, RuntimeDir: cfg.RuntimeDir}, Client: "agent", Agent: true, Tools: s.Tools,
+	})
+	c.Cleanup(func() { _, _ = s.Close(), g.Close() })
+	return agent{c, g, tools}
+}
+
+func showGuarded(t *testing.T, pages map[string]string, rules []guard.Rule, secrets ...string) agent {
+	cfg := shared
+	cfg.Group = t.Name()
+	return open(t, serve(t, pages).url).guardedAgent(cfg, rules, secrets...)
+}
+
+func denyOther() []guard.Rule { return []guard.Rule{{Effect: "deny", Sites: []string{"localhost"}}} }
+
+// call takes the name of a tool or a method.
+func (a agent) call(name string, arguments args) *session.Result {
+	a.Helper()
+	raw, err := json.Marshal(arguments)
+	check(a, err)
+	call := session.Call{Tool: name, Args: raw}
+	if strings.HasPrefix(name, "cic/") {
+		call = session.Call{Method: name, Args: raw}
+	}
+	result, err := a.guard.Call(a.Context(), call)
+	if result == nil {
+		a.Fatalf("%s: %v", name, err)
+	}
+	return result
+}
+
+func (a agent) on(name string, arguments args, wanted ...string) string {
+	a.Helper()
+	arguments["tabId"] = a.tab
+	text := a.call(name, arguments).Text()
+	a.holds(text, wanted...)
+	return text
+}
+
+const blocked = "BLOCKED_BY_POLICY"
+
+func TestAnAgentTypesNoPasswordOrCardByAnyRoute(t *testing.T) {
+	a := showGuarded(t, map[string]string{"/": `<input id=user aria-label=User><input id=pw type=password>
+		<input id=hop aria-label=Hop oninput="pw.focus()"><label>Card number <input id=a></label><label>CVV <input id=b></label>
+		<input id=c placeholder="Security code"><label>Search passwords <input id=d></label>`}, nil, "PW=c0rrect h@rse")
+	for _, keys := range [][3]string{
+		{"user", "type", "alice\thunter2"}, {"user", "key", "Tab a b c"}, {"user", "key", "Tab ctrl+v"}, {"user", "key", "Tab Space"},
+		{"hop", "key", "shift+Tab a"}, {"hop", "type", "hunter2"}, {"a", "type", "4111"}, {"b", "key", "1 2 3"}, {"c", "type", "123"},
+	} {
+		a.js(keys[0] + ".focus()")
+		a.on("computer", args{"action": keys[1], "text": keys[2]}, blocked, "password or payment field")
+	}
+	a.on("form_input", args{"ref": a.ref("Card number"), "value": "4111"}, blocked)
+	a.is("pw.value + a.value + b.value + c.value", "")
+
+	a.on("form_input", args{"ref": a.ref("Search passwords"), "value": "mail"}, "Set text value")
+	a.js("user.select()")
+	a.on("computer", args{"action": "type", "text": "bob\t{{secret:PW}}\n"}, "Typed")
+	a.is("user.value + ' ' + pw.value", "bob c0rrect h@rse")
+}
+
+func TestASecretGoesOnlyToFramesOfItsSites(t *testing.T) {
+	const frames = `<iframe srcdoc="<input aria-label=%[1]s-srcdoc>"></iframe><iframe sandbox srcdoc="<input aria-label=%[1]s-sandboxed>"></iframe>
+		<iframe id=blank></iframe><script>blank.contentDocument.body.innerHTML = "<input aria-label=%[1]s-blank>"</script>`
+	a := showGuarded(t, map[string]string{
+		"/":      fmt.Sprintf(frames, "own") + `<input id=last><iframe width=1000 height=300 src="OTHER/other"></iframe>`,
+		"/other": `<input aria-label=First>` + fmt.Sprintf(frames, "foreign"),
+	}, nil, "PW=c0rrect-h0rse")
+	a.do("wait_for", args{"selector": "[aria-label=foreign-sandboxed]"})
+	for _, kind := range []string{"srcdoc", "sandboxed", "blank"} {
+		a.on("form_input", args{"ref": a.ref("foreign-" + kind), "value": "{{secret:PW}}"}, blocked, "only into 127.0.0.1")
+	}
+	a.click("First")
+	a.js("last.focus()")
+	a.on("computer", args{"action": "type", "text": "\t{{secret:PW}}"}, blocked, "only into 127.0.0.1")
+	a.lacks(a.do("read_page", nil), `value="c`)
+	for _, kind := range []string{"srcdoc", "sandboxed", "blank"} {
+		a.on("form_input", args{"ref": a.ref("own-" + kind), "value": "{{secret:PW}}"}, `Set text value to "{{secret:PW}}"`)
+	}
+}
+
+func TestADeniedFrameIsNotDrivenAndItsDialogIsNotRead(t *testing.T) {
+	a := showGuarded(t, map[string]string{
+		"/":     `<body style="margin:0"><iframe title=Bank src="OTHER/bank"></iframe>`,
+		"/bank": `<input aria-label=Amount style="width:200px;height:100px">`,
+	}, denyOther())
+	a.do("wait_for", args{"selector": "input"})
+	field := a.ref("Amount")
+	a.on("computer", args{"action": "left_click", "coordinate": []int{50, 50}}, blocked)
+	a.on("computer", args{"action": "left_click", "ref": field}, blocked)
+	a.on("javascript_tool", args{"action": "javascript_exec", "text": "1", "frameRef": a.ref("Bank")}, blocked)
+	a.click("Amount")
+	a.on("computer", args{"action": "key", "text": "Enter"}, blocked)
+	a.do("javascript_tool", args{"action": "javascript_exec", "text": "alert('Balance 12')", "frameRef": a.ref("Bank")}, "Balance 12")
+	a.lacks(a.on("read_page", args{}, "[withheld]")+a.on("handle_dialog", args{"action": "status"})+a.on("handle_dialog", args{"action": "accept"}), "Balance")
+}
+
+// showsMagenta looks for the colour of the denied site.
+func showsMagenta(picture image.Image) bool {
+	for y := 0; y < picture.Bounds().Max.Y; y += 3 {
+		for x := 0; x < picture.Bounds().Max.X; x += 3 {
+			if r, g, b, _ := picture.At(x, y).RGBA(); r > 0xc000 && g < 0x4000 && b > 0xc000 {
+				return true
+			}
+		}
+	}
+	return false
+}
