@@ -48,7 +48,7 @@ func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, "[hi
 
 // Scrub returns the result with "[hidden]" for each value, or the very same result if it holds none.
 func (h Hidden) Scrub(result *session.Result) *session.Result {
-	if !h.set.Empty() {
+	if !h.set.Empty() && result != nil {
 		result, _ = cleaned(result, nil, h.set.Replace)
 	}
 	return result

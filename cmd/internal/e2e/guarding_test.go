@@ -210,3 +210,35 @@ func TestAChangedConfigBindsTheNextCall(t *testing.T) {
 	}
 	same(t, "calls that reached the bridge", len(bridge.received("javascript_tool")), 3)
 }
+
+func TestTheCockpitKeepsNoPasswordInAnySpellingInChromium(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).withChromium()
+	b := s.browsing(120, 40)
+	b.press("\x12")
+	b.see("Recording")
+	b.visit("sign-in", "Name")
+	b.press("/name" + tab + "i" + enter)
+	for i, key := range `p@(zq "w0rd` {
+		b.press(string(key))
+		b.see(fmt.Sprint("length ", i+1))
+	}
+	b.press(enter)
+	b.see("signed in")
+	b.escape("KEYS")
+	b.press("c")
+	b.see(`sent "[hidden]"`)
+	b.press("n")
+	b.see("/session/[hidden]")
+	b.press("4x" + ctrlU + "calls.jsonl" + enter)
+	b.see("Saved calls.jsonl")
+	b.press("q")
+	same(t, "exit", b.wait(), 0)
+	if casts, _ := filepath.Glob(s.path("*.cast")); len(casts) != 1 || !strings.Contains(s.read(filepath.Base(casts[0])), "[hidden]") {
+		t.Errorf("of the casts %q, none shows the request", casts)
+	}
+	for _, part := range []string{"w0rd", `"text":"p"`} {
+		same(t, part+" on screen", strings.Contains(b.written(), part), false)
+		s.searchFiles(part)
+	}
+}

@@ -64,7 +64,8 @@ func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result,
 	purpose, _ := ctx.Value(purposeKey{}).(Purpose)
 	call.Poll = call.Poll || purpose.Poll
 	if call.Poll {
-		return r.next.Call(ctx, call)
+		reply, err := r.next.Call(ctx, call)
+		return r.passwords.Scrub(call, reply), err
 	}
 	record := history.Start(call)
 	record.Replay, record.Incidental = purpose.Replay, purpose.Incidental
@@ -78,7 +79,7 @@ func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result,
 		*record = running
 		r.end(record)
 	})
-	return reply, err
+	return r.passwords.Scrub(call, reply), err
 }
 
 func (c *Calls) begin(record *history.Record, purpose Purpose) {

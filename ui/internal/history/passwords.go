@@ -1,12 +1,15 @@
 package history
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"cic/session"
+	"cic/session/browser"
+	"cic/session/guard"
 	"cic/session/schema"
 )
 
@@ -16,26 +19,69 @@ const shortestPassword = 4
 // Passwords remembers what private calls have typed, because some bridges show a field's value in later readings of
 // the page. It is safe for concurrent use.
 type Passwords struct {
-	mu    sync.Mutex
-	typed [][]byte // as written in JSON
+	mu sync.Mutex
+	// run is the text that is being typed, often a key a call. ended holds what was typed before it, and all holds both.
+	run        string
+	ended, all guard.Hidden
 }
 
 // Filter learns from the call, and takes the result from its record if that holds a password.
 func (p *Passwords) Filter(call session.Call, record *Record) {
+	if known := p.learn(call); known.Scrub(record.Result) != record.Result {
+		record.Result, record.Withheld = nil, true
+	}
+}
+
+// Scrub takes the passwords out of a reading of the console or the network. A page's own text stays as the page shows it.
+func (p *Passwords) Scrub(call session.Call, result *session.Result) *session.Result {
+	if !strings.Contains(call.Tool, "network") && !strings.Contains(call.Tool, "console") {
+		return result
+	}
+	p.mu.Lock()
+	known := p.all
+	p.mu.Unlock()
+	return known.Scrub(result)
+}
+
+func (p *Passwords) learn(call session.Call) guard.Hidden {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if call.Private {
+	subject, _ := browser.SubjectOf(call) // what could be read of it is enough
+	var typed []string
+	if call.Private || subject.Keys {
 		replaceValues(call.Args, func(key string, value json.RawMessage) json.RawMessage {
-			if text := schema.Plain(value); (key == "value" || key == "text") && len(text) >= shortestPassword {
-				quoted := schema.String(text)
-				p.typed = append(p.typed, quoted[1:len(quoted)-1])
+			if key == "value" || key == "text" || key == "key" {
+				typed = append(typed, schema.Plain(value))
 			}
 			return value
 		})
 	}
-	if record.Result != nil && slices.ContainsFunc(p.typed, func(password []byte) bool { return bytes.Contains(record.Result.Raw, password) }) {
-		record.Result, record.Withheld = nil, true
+	switch {
+	case subject.Keys && slices.Equal(typed, []string{"Backspace"}):
+		_, size := utf8.DecodeLastRuneInString(p.run)
+		p.setRun(p.run[:len(p.run)-size])
+	case call.Private && subject.Types && subject.Ref == "" && len(typed) == 1:
+		p.setRun(p.run + typed[0])
+	case !browser.OnlyReads(call):
+		p.ended, p.run = p.all, ""
+		if call.Private && !subject.Keys {
+			p.ended = withPasswords(p.ended, typed...)
+			p.all = p.ended
+		}
 	}
+	return p.all
+}
+
+func (p *Passwords) setRun(text string) { p.run, p.all = text, withPasswords(p.ended, text) }
+
+// withPasswords parts each text where a Tab or Enter has moved it on to another field.
+func withPasswords(known guard.Hidden, texts ...string) guard.Hidden {
+	for part := range strings.FieldsFuncSeq(strings.Join(texts, "\n"), func(r rune) bool { return r == '\t' || r == '\n' }) {
+		if len(part) >= shortestPassword {
+			known = known.With(part)
+		}
+	}
+	return known
 }
 
 // replaceValues passes each member of a call through replace, those inside a batch's steps too.

@@ -147,9 +147,16 @@ func (k *keyboard) send(action *browser.Action) {
 		return nil
 	}
 	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Run: func(ctx context.Context) func() {
-		report, err := b.Do(purpose.In(ctx), *action)
+		sent, password := *action, false
+		if !sent.Private && sent.Verb == browser.Type {
+			var unsure bool
+			password, unsure = goesToPassword(ctx, b, sent)
+			sent.Private = password || unsure
+		}
+		report, err := b.Do(purpose.In(ctx), sent)
 		return func() {
-			if report.Password && !action.Private { // the field appeared after the page was last read
+			mode.Private = mode.Private || password
+			if report.Password && !sent.Private { // the field appeared even after it was asked for
 				mode.Private = true
 				for _, record := range records {
 					v.options.Calls.Hide(record)
@@ -172,6 +179,18 @@ func (k *keyboard) send(action *browser.Action) {
 			}
 		}
 	}})
+}
+
+// goesToPassword asks the page, since a password field may have appeared after it was last read.
+func goesToPassword(ctx context.Context, b *browser.Browser, typing browser.Action) (password, unsure bool) {
+	if b.Lacks(browser.ReadField) != "" {
+		page, _, err := b.Outline(ctx, browser.Action{Tab: typing.Tab, Poll: true})
+		return slices.ContainsFunc(page.Elements, element.Secret), err != nil
+	}
+	field, err := b.Field(ctx, typing.Tab, "")
+	// A pasted Tab or Enter takes the rest to a field that cannot be asked about yet.
+	movesOn := strings.Contains(typing.Text, "\t") || field.Type != "textarea" && field.Type != "" && strings.Contains(typing.Text, "\n")
+	return field.Type == "password", err != nil || movesOn
 }
 
 // pageKey spells a key as browsers do.
