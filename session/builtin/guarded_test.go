@@ -81,6 +81,7 @@ func TestAnAgentTypesNoPasswordOrCardByAnyRoute(t *testing.T) {
 		<input id=c placeholder="Security code"><label>Search passwords <input id=d></label>`}, nil, "PW=c0rrect h@rse")
 	for _, keys := range [][3]string{
 		{"user", "type", "alice\thunter2"}, {"user", "key", "Tab a b c"}, {"user", "key", "Tab ctrl+v"}, {"user", "key", "Tab Space"},
+		{"user", "type", strings.Repeat("x", 45) + "\tabc"}, {"user", "key", "Tab " + strings.Repeat("ctrl+a ", 40) + "a b"},
 		{"hop", "key", "shift+Tab a"}, {"hop", "type", "hunter2"}, {"a", "type", "4111"}, {"b", "key", "1 2 3"}, {"c", "type", "123"},
 	} {
 		a.js(keys[0] + ".focus()")

@@ -69,3 +69,13 @@ func TestTheExampleIsValid(t *testing.T) {
 		t.Errorf("%+v, %v", c, err)
 	}
 }
+
+// BenchmarkFollowPolicy is what looking for a changed config adds to each call.
+func BenchmarkFollowPolicy(b *testing.B) {
+	policy := Config{Paths: Paths{ConfigFile: "../../../docs/examples/no-banking.toml"}}.FollowPolicy()
+	for b.Loop() {
+		if now, err := policy(); err != nil || len(now.Rules) == 0 {
+			b.Fatal(now, err)
+		}
+	}
+}

@@ -21,7 +21,36 @@ const (
 )
 
 // Set holds values and what stands in for each. It never changes, and its zero value is empty.
-type Set struct{ values []value }
+type Set struct {
+	values []value
+	// starts lets a search pass quickly over nearly all of a text.
+	starts *pairs
+}
+
+// pairs is a set of two bytes in a row.
+type pairs [1 << 16 / 8]byte
+
+func (p *pairs) has(a, b byte) bool { return p[int(a)<<5|int(b>>3)]&(1<<(b&7)) != 0 }
+
+// add takes in how a text starts, in either case. Any byte may follow a text of one.
+func (p *pairs) add(text string) {
+	for b := range 256 {
+		if len(text) == 1 || byte(b)|0x20 == text[1]|0x20 {
+			p[int(text[0])<<5|b>>3] |= 1 << (b & 7)
+		}
+	}
+}
+
+func (p *pairs) addStartsOf(v value) {
+	p.add(v.standIn)
+	p.add(v.text)
+	for _, escape := range v.chars[0].escapes {
+		p.add(escape)
+	}
+	for _, start := range escapeStarts {
+		p.add(v.chars[0].plain + string(start))
+	}
+}
 
 type value struct {
 	text, standIn string
@@ -37,7 +66,11 @@ func (s Set) With(text, standIn string) Set {
 		}
 	}
 	slices.SortStableFunc(values, func(a, b value) int { return len(b.text) - len(a.text) })
-	return Set{values}
+	starts := new(pairs)
+	for _, v := range values {
+		starts.addStartsOf(v)
+	}
+	return Set{values, starts}
 }
 
 // Empty reports whether there is nothing to look for.
@@ -68,13 +101,12 @@ func variants(text string) []string {
 // where a cut has left just its start. JSON stays JSON.
 func (s Set) Replace(text string) string {
 	var out strings.Builder
-	var starts [256]bool
-	for _, v := range s.values {
-		starts[v.text[0]] = true
+	if s.Empty() {
+		return text
 	}
 	copied := 0
-	for at := 0; at < len(text) && !s.Empty(); at++ {
-		if c := text[at]; !starts[c] && c != '%' && c != '&' && c != '\\' && c != '+' && c != '{' {
+	for at := 0; at < len(text); at++ {
+		if at+1 < len(text) && !s.starts.has(text[at], text[at+1]) {
 			continue
 		}
 		if end, standIn := s.find(text, at); end > at {

@@ -62,3 +62,19 @@ func TestShortValuesCutsAndJSON(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkReplace scrubs 50 kB of outline. "learn" makes the set, as the host does for each call that needs one.
+func BenchmarkReplace(b *testing.B) {
+	const secret = `c0rrect "h@rse"!`
+	page, set := strings.Repeat(`link "Cart & checkout" [ref_12] href="/cart?from=a%20b"`+"\n", 900), Set{}.With(secret, "[hidden]")
+	b.Run("scrub", func(b *testing.B) {
+		for b.Loop() {
+			set.Replace(page)
+		}
+	})
+	b.Run("learn", func(b *testing.B) {
+		for b.Loop() {
+			Set{}.With(secret, "[hidden]")
+		}
+	})
+}

@@ -219,16 +219,25 @@ func (t *Tab) sendChord(events burst, chord Chord) burst {
 func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 	const window = 32
 	var events burst
-	watched := screen.From(ctx).WatchesKeys()
+	// While the screen watches, the focus is looked at before each burst. A page moves it on only from a short field, so
+	// keys go singly until a window of characters has gone in a row. Those of a secret always do.
+	watched, inARow := screen.From(ctx).WatchesKeys(), 0
 	for i, chord := range chords {
-		if watched {
+		if watched && (events == nil || chord.secret != nil) {
+			if err := events.wait(ctx); err != nil {
+				return err
+			}
+			events = nil
 			if err := t.admitKey(ctx, chord); err != nil {
 				return err
 			}
 		}
+		events, inARow = t.sendChord(events, chord), inARow+1
+		if chord.key.text != chord.key.name || chord.held != nil || chord.secret != nil {
+			inARow = 0
+		}
 		// A key that is no character may open a dialog or another page, which the rest is not meant for.
-		events = t.sendChord(events, chord)
-		if watched || len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
+		if watched && inARow < window || len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
 			if err := events.wait(ctx); err != nil {
 				return err
 			}

@@ -109,8 +109,15 @@ type fieldArgs struct {
 }
 
 func (c *call) field(ctx context.Context, a fieldArgs) error {
-	return answerJSON(ctx, c, func(ctx context.Context) (map[string]string, error) {
+	type described struct {
+		Autocomplete string `json:"autocomplete"`
+		Name         string `json:"name"`
+		Type         string `json:"type"`
+		URL          string `json:"url"`
+		Labels       string `json:"labels"`
+	}
+	return answerJSON(ctx, c, func(ctx context.Context) (described, error) {
 		field, err := c.tab.Field(ctx, a.Ref)
-		return map[string]string{"type": field.Type, "autocomplete": field.Autocomplete, "name": field.Name, "labels": field.Labels, "url": field.URL}, err
+		return described{field.Autocomplete, field.Name, field.Type, field.URL, field.Labels}, err
 	})
 }
