@@ -43,7 +43,9 @@ function targetOf(link, href) {
  */
 function stateOf(element, role, details) {
   const tag = tagOf(element);
-  const aria = internals.has(element) || attributeNamesOf(element).some((name) => name.startsWith("aria-"));
+  const aria = attributeNamesOf(element).some((name) => name.startsWith("aria-")) || (tag !== "a" && internals.has(element));
+  // Most of a long page's lines are plain links.
+  if (!aria && tag === "a" && role === "link") return element.closest('[aria-disabled="true"]') ? STATE.disabled : 0;
   const more = furtherStates(element, role, aria);
   if (more.length > 0) details.states = more;
   let state = 0;
