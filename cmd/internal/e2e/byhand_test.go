@@ -238,9 +238,10 @@ func TestKeysGoToTheElementUnderTheCursorInChromium(t *testing.T) {
 	b.visit("keys", "File name")
 	b.press("/body" + tab + "ihello")
 	b.see("goes to “Body”", "│ hello", "[README.md_")
-	for _, key := range []string{"\x1bx", ctrlC, "\x12", "\x16" + esc, "\x16\x16"} {
-		b.press(key)
-		b.see("KEYS")
+	// Each key must have arrived before the next is sent, or Esc and the one after it would be read as one with Alt.
+	for _, key := range [][2]string{{"\x1bx", "A-x"}, {ctrlC, "C-c"}, {"\x12", "C-r"}, {"\x16" + esc, "C-r Escape"}, {"\x16\x16", "Escape C-v"}} {
+		b.press(key[0])
+		b.see("KEYS", key[1])
 	}
 	b.see("keys: A-x C-c C-r Escape C-v")
 	b.escape("KEYS")
