@@ -171,6 +171,9 @@ func (w *Watcher) tell(told *watching) (err error) {
 		err = w.call(w.ctx, Action{Verb: subscribe})
 		told.subscribed = err == nil
 		w.send(TabsChanged, 0)
+		if w.pushed && err == nil {
+			w.send(OpenTabsChanged, 0) // a reading from before the subscription is followed by no notice
+		}
 	}
 	moved := w.moved.Swap(false) // perhaps there and back
 	tab := w.tab.Load()

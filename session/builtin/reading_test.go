@@ -196,6 +196,7 @@ func TestInspectAndPerformance(t *testing.T) {
 
 func TestWaitFor(t *testing.T) {
 	c := show(t, `<p id=spinner>Loading</p><script>function later(f) { setTimeout(f, 100) }</script>`)
+	c.do("mock_requests", args{"action": "respond", "url": "*/slow", "body": "x", "delayMs": 600})
 	for _, step := range []struct {
 		change string
 		wait   args
@@ -212,7 +213,6 @@ func TestWaitFor(t *testing.T) {
 		delete(step.wait, "timeout")
 		c.do("wait_for", step.wait)
 	}
-	c.do("mock_requests", args{"action": "respond", "url": "*/slow", "body": "x", "delayMs": 600})
 	c.js("later(() => fetch('/slow').then(r => r.text()).then(t => window.got = t))")
 	c.do("wait_for", args{"networkIdle": true})
 	c.is("got", "x")

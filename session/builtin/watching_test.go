@@ -154,6 +154,7 @@ func TestTabsDialogsAndLogsAreTold(t *testing.T) {
 		return group[0].Title
 	}
 	k.await(browser.TabsChanged)
+	k.await(browser.OpenTabsChanged)
 	title()
 	_, err := k.OpenTabs(t.Context())
 	check(t, err)
