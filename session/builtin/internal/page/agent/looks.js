@@ -183,6 +183,10 @@ class Counters {
       if (stack.length === 0) stack.push({ scope, value: 0 });
       stack[stack.length - 1].value += n;
     }
+    for (const { stack, n } of pairs(style.counterSet)) {
+      if (stack.length === 0) stack.push({ scope, value: 0 });
+      stack[stack.length - 1].value = n;
+    }
   }
 
   /**

@@ -258,10 +258,36 @@ function generatedText(element, pseudo) {
   if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible") return "";
   // After a slash comes what is said in place of what is drawn.
   const spoken = /^(?:"(?:[^"\\]|\\.)*"|[^"/])*\/(.*)$/s.exec(content)?.[1];
-  // A counter's value takes a walk of the whole page, and the private letters of an icon font say nothing.
-  const said = (spoken ?? content).replace(/("(?:[^"\\]|\\.)*")|counters?\([^)]*\)/g, "$1");
-  const text = new Counters().text(element, said).replace(/\p{Co}/gu, "");
+  // As in the browser, a counter is said only there. The private letters of an icon font say nothing.
+  const said = spoken ?? content.replace(/("(?:[^"\\]|\\.)*")|counters?\([^)]*\)/g, "$1");
+  const counters = /counters?\(/.test(spoken ?? "") ? countersAt(element, pseudo) : new Counters();
+  const text = counters.text(element, said).replace(/\p{Co}/gu, "");
   return text && (spoken !== undefined || style.display !== "inline") ? ` ${text} ` : text;
+}
+
+/**
+ * Counts from the page's start up to a pseudo-element.
+ * @param {Element} target
+ * @param {"::before" | "::after"} pseudo
+ */
+function countersAt(target, pseudo) {
+  const counters = new Counters();
+  /** @type {(element: Element, part: string) => boolean} */
+  const endsAt = (element, part) => {
+    const style = getComputedStyle(element, part);
+    if (style.content !== "none") counters.count(element, style);
+    return element === target && part === pseudo;
+  };
+  /** @type {(node: Node) => boolean} */
+  const endsIn = (node) => {
+    if (!(node instanceof Element)) return false;
+    const style = getComputedStyle(node);
+    if (style.display === "none") return false;
+    counters.count(node, style);
+    return endsAt(node, "::before") || renderedChildren(node).some(endsIn) || endsAt(node, "::after");
+  };
+  endsIn(document.documentElement);
+  return counters;
 }
 
 /**

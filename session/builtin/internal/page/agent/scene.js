@@ -42,7 +42,7 @@ function liesOutside(box, clip) {
   return box.right <= clip.left || box.left >= clip.right || box.bottom <= clip.top || box.top >= clip.bottom;
 }
 
-/** Counting costs two more properties an element, so it starts only once the document has shown a counter. */
+/** Counting costs three more properties an element, so it starts only once the document has shown a counter. */
 let countsCounters = false;
 
 class Scene {
