@@ -74,7 +74,7 @@ func TestAppsJourneyEditsAFileInGitea(t *testing.T) {
 	s := newSandbox(t).withChromium()
 	j := s.journey("Gitea: sign in, create a repository, edit a file in Monaco, commit, read the diff", s.gitea().URL+"/user/login")
 	j.signIn()
-	j.find("new r", "follow “New Repository”", "Enter edit “Repository Name”")
+	j.find("new r", "follow “New Repository”", "Enter edit “Repository Name *”")
 	j.keys(enter)
 	j.write("teapot")
 	j.keys(enter, "✓ Set")
