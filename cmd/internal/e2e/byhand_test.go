@@ -350,10 +350,13 @@ func TestThePictureTakesTheMouseAndImagesShowInChromium(t *testing.T) {
 	same(t, "the image's pixels were sent", eventually(func() bool { return images() == 1 }), true)
 
 	b.press("|")
-	same(t, "a frame was sent", eventually(func() bool { return images() > 2 }), true)
+	b.see("a click here clicks the page")
+	same(t, "the first frame was sent", eventually(func() bool { return images() > 1 }), true)
 	x, y := b.cellOf("Picture")
 	b.drag(x+5, y+5, x+5, y+5)
 	b.see("│▸clicked")
+	// A still page may draw only once, so another frame is certain only after a change.
+	same(t, "a frame was sent", eventually(func() bool { return images() > 2 }), true)
 	b.drag(x+5, y+5, x+30, y+5)
 	b.see("dragged right")
 	before := images()
