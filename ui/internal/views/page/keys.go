@@ -61,16 +61,23 @@ func (k *keyboard) focus(d deed, t target) {
 		_, err := b.Do(purpose.In(ctx), d.Action)
 		r := read(ctx, false)
 		return func() {
-			if err != nil && k.mode == mode {
-				k.block("Keys go nowhere, since " + t.name() + " did not take the focus: " + err.Error())
-			} else if err != nil {
-				l.DropWaiting()
-				l.Fail(err)
+			if err != nil {
+				k.fail(mode, t.name()+" did not take the focus", err)
 			}
 			v.reader.Typing = k.mode != nil && k.blocked == ""
 			v.feed.show(r)
 		}
 	}})
+}
+
+// fail drops the keys that wait. The mode in which the call was made shows the error, unless the user has left it.
+func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
+	if k.mode == mode {
+		k.block("Keys go nowhere, since " + cause + ": " + err.Error())
+		return
+	}
+	k.v.env.Link.DropWaiting()
+	k.v.env.Link.Fail(err)
 }
 
 func (k *keyboard) block(reason string) {
@@ -162,11 +169,8 @@ func (k *keyboard) send(action *browser.Action) {
 					v.options.Calls.Hide(record)
 				}
 			}
-			if err != nil && report.Dialog == nil && k.mode == mode {
-				k.block("Keys go nowhere, since the last one failed: " + link.Without(err, action.Text, "[hidden]").Error())
-			} else if err != nil && report.Dialog == nil {
-				l.DropWaiting()
-				l.Fail(link.Without(err, action.Text, "[hidden]"))
+			if err != nil && report.Dialog == nil {
+				k.fail(mode, "the last one failed", link.Without(err, action.Text, "[hidden]"))
 			}
 			if report.Dialog != nil || report.WantsFile {
 				k.pending = nil
