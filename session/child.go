@@ -22,11 +22,17 @@ const (
 // Start runs a stdio MCP server, with env added to our environment and its stderr copied to stderr.
 // Closing the transport ends and reaps it.
 func Start(argv, env []string, stderr io.Writer) (Transport, error) {
+	return StartIn("", argv, env, stderr)
+}
+
+// StartIn is Start in another working directory.
+func StartIn(dir string, argv, env []string, stderr io.Writer) (Transport, error) {
 	if len(argv) == 0 {
 		return nil, NotSent.Errorf("the bridge's command is empty")
 	}
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env = append(os.Environ(), env...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
 	cmd.WaitDelay = exitGrace
 	if stderr != nil {
 		// Hiding the *os.File keeps our own stderr out of a lingering grandchild's hands.

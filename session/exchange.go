@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"cic/session/internal/rpc"
@@ -18,7 +19,11 @@ const lastWriteGrace = time.Second
 // pending is the request in flight.
 type pending struct {
 	id     string
+	call   Call
 	answer chan answer
+	// ctx ends with the call, and limit is what ends it when its time is up.
+	ctx   context.Context
+	limit *limit
 	// tried is the writer's, until that has gone.
 	tried bool
 }
@@ -43,8 +48,8 @@ type outgoing struct {
 
 // request takes its turn, makes one exchange, and hands the result to read, whose error makes the reply unusable.
 func (s *Session) request(ctx context.Context, call Call, read func(json.RawMessage) error) error {
-	ctx, cancel := withTimeout(ctx, cmp.Or(call.Timeout, s.options.Timeout))
-	defer cancel()
+	ctx, limit := withLimit(ctx, cmp.Or(call.Timeout, s.options.Timeout))
+	defer limit.end()
 	if err := s.queue.acquire(ctx, call.Poll); err != nil {
 		return NotSent.Errorf("%w while waiting for an earlier call", err)
 	}
@@ -56,7 +61,7 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 	if s.held.Load() && acts {
 		return NotSent.Errorf("an earlier call has an unknown outcome; reconnect to go on")
 	}
-	raw, err := s.exchange(ctx, call)
+	raw, err := s.converse(ctx, call, limit)
 	if err == nil {
 		err = read(raw)
 		if err != nil {
@@ -69,13 +74,13 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 	return err
 }
 
-func (s *Session) exchange(ctx context.Context, call Call) (json.RawMessage, error) {
+func (s *Session) exchange(ctx context.Context, call Call, limit *limit) (json.RawMessage, error) {
 	s.lastID++
-	p := &pending{id: strconv.FormatInt(s.lastID, 10), answer: make(chan answer, 1)}
+	p := &pending{id: strconv.FormatInt(s.lastID, 10), call: call, answer: make(chan answer, 1), ctx: ctx, limit: limit}
 	s.setPending(p)
 	defer s.setPending(nil)
 	select {
-	case s.outbox <- outgoing{rpc.Request(s.lastID, call.Method, call.Args), p}:
+	case s.outbox <- outgoing{rpc.Request(s.lastID, call.Method, s.withMeta(ctx, call)), p}:
 	default:
 		return nil, NotSent.Errorf("the bridge has stopped reading")
 	}
@@ -142,6 +147,7 @@ func (s *Session) writeLoop() {
 		case <-s.Done():
 			return
 		case out := <-s.outbox:
+			s.trace(true, out.message, out.request)
 			err := s.transport.Send(out.message)
 			if out.request == nil {
 				continue
@@ -157,10 +163,13 @@ func (s *Session) writeLoop() {
 func (s *Session) readLoop() {
 	for {
 		line, err := s.transport.Receive()
+		failed, ofOneRequest := errors.AsType[*requestError](err)
 		switch {
 		case err == nil:
-			if message, ok := rpc.Parse(line); ok {
-				s.dispatch(message)
+			s.dispatch(line)
+		case ofOneRequest:
+			if p := s.inFlight(); p != nil && p.id == failed.id {
+				p.settle(answer{err: failed.err})
 			}
 		case errors.Is(err, ErrUnusable):
 			if p := s.inFlight(); p != nil {
@@ -176,18 +185,36 @@ func (s *Session) readLoop() {
 	}
 }
 
-func (s *Session) dispatch(message rpc.Message) {
-	switch {
-	case message.Method == "":
-		if p := s.inFlight(); p != nil && p.id == string(message.ID) {
+func (s *Session) dispatch(line []byte) {
+	message, ok := rpc.Parse(line)
+	if !ok {
+		return
+	}
+	p := s.inFlight()
+	if message.Method == "" {
+		if p != nil && p.id == string(message.ID) {
+			s.trace(false, line, p)
 			p.settle(judge(message))
 		}
+		return
+	}
+	if message.Method == rpc.NoticeMethod {
+		s.deliverNotice(message.Params)
+		return
+	}
+	s.trace(false, line, nil)
+	switch {
+	case message.Method == questionMethod && message.ID != nil && s.person.Ask != nil:
+		s.loops.Go(func() { s.answerRequest(message, p) })
 	case message.ID != nil:
 		s.post(rpc.Respond(message))
-	case message.Method == rpc.NoticeMethod:
-		s.deliverNotice(message.Params)
-	case message.Method == "notifications/tools/list_changed" && s.options.ToolsChanged != nil:
-		s.options.ToolsChanged()
+	case message.Method == "notifications/progress":
+		s.showProgress(message.Params, p)
+	case strings.HasSuffix(message.Method, "/list_changed"):
+		s.forgetHeaders()
+		if s.options.ToolsChanged != nil {
+			s.options.ToolsChanged()
+		}
 	}
 }
 

@@ -20,6 +20,14 @@ type Tool struct {
 	Raw         json.RawMessage // the whole entry, as the bridge sent it
 }
 
+// OutputSchema describes the tool's structured results. It is nil if the tool declares none.
+func (t Tool) OutputSchema() json.RawMessage {
+	if declared := asObject(t.Raw)["outputSchema"]; string(declared) != "null" {
+		return declared
+	}
+	return nil
+}
+
 // Result is a tool's answer.
 type Result struct {
 	Content    []Part
@@ -37,6 +45,8 @@ type Part struct {
 	MIMEType string
 	URI      string
 	Name     string
+	// Role is who speaks, in a prompt's message.
+	Role string
 }
 
 // Text joins the result's text parts with line breaks.
@@ -74,8 +84,66 @@ func asObject(raw json.RawMessage) object {
 	return o
 }
 
-// ParseResult reads a tools/call result, and refuses one whose shape cannot be trusted.
+// ParseResult reads the result of tools/call, resources/read or prompts/get, and refuses one whose shape cannot be trusted.
 func ParseResult(raw json.RawMessage) (*Result, error) {
+	result, err := parseToolResult(raw)
+	if err == nil {
+		return result, nil
+	}
+	for _, parse := range []parser{parseResource, parsePrompt} {
+		if result, otherErr := parse(raw); otherErr == nil {
+			return result, nil
+		}
+	}
+	return nil, err
+}
+
+type parser func(json.RawMessage) (*Result, error)
+
+func parserFor(method string) parser {
+	switch method {
+	case "resources/read":
+		return parseResource
+	case "prompts/get":
+		return parsePrompt
+	}
+	return parseToolResult
+}
+
+// parseResource gives each of a resource's contents as an embedded resource.
+func parseResource(raw json.RawMessage) (*Result, error) {
+	contents, ok := asObject(raw).array("contents")
+	if !ok {
+		return nil, errors.New("the result has no contents array")
+	}
+	result := &Result{Raw: raw}
+	for _, content := range contents {
+		part, _ := parsePart(object{"type": quote("resource"), "resource": content}) // it has its type
+		result.Content = append(result.Content, part)
+	}
+	return result, nil
+}
+
+// parsePrompt gives each of a prompt's messages as a part with a role.
+func parsePrompt(raw json.RawMessage) (*Result, error) {
+	messages, ok := asObject(raw).array("messages")
+	if !ok {
+		return nil, errors.New("the result has no messages array")
+	}
+	result := &Result{Raw: raw}
+	for i, message := range messages {
+		members := asObject(message)
+		part, err := parsePart(asObject(members["content"]))
+		if err != nil {
+			return nil, fmt.Errorf("message %d %w", i, err)
+		}
+		part.Role, _ = members.text("role")
+		result.Content = append(result.Content, part)
+	}
+	return result, nil
+}
+
+func parseToolResult(raw json.RawMessage) (*Result, error) {
 	// A screenshot makes every pass over the result count, so the parts are taken apart in the same one.
 	var members struct {
 		Content    []object        `json:"content"`
@@ -84,7 +152,10 @@ func ParseResult(raw json.RawMessage) (*Result, error) {
 		Meta       json.RawMessage `json:"_meta"`
 	}
 	_ = fastjson.Unmarshal(raw, &members)
-	if members.Content == nil { // a part of the wrong type is left empty
+	if string(members.Structured) == "null" {
+		members.Structured = nil
+	}
+	if members.Content == nil && members.Structured == nil { // a part of the wrong type is left empty
 		return nil, errors.New("the result has no content array")
 	}
 	result := &Result{Raw: raw, Structured: members.Structured, Meta: asObject(members.Meta)}

@@ -10,27 +10,24 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"cic/session/internal/rpc"
 	"cic/session/internal/screen"
-	"cic/session/schema"
 )
 
-const (
-	defaultTimeout = 30 * time.Second
-	maxToolPages   = 1000
-)
+const defaultTimeout = 30 * time.Second
 
 // Call is one request to a bridge.
 type Call struct {
 	Tool string
 	// Args is a JSON object, sent unchanged but for white space. Nil means {}.
 	Args json.RawMessage
-	// Method, when set, is sent in place of tools/call, with Args as its parameters. It must answer like a tool.
+	// Method, when set, is sent in place of tools/call, with Args as its parameters. It must answer like a tool,
+	// unless it is resources/read or prompts/get.
 	Method string
 	// Timeout is a ceiling on the whole call. Zero means the session's own.
 	Timeout time.Duration
@@ -55,7 +52,7 @@ type Options struct {
 	Version string
 	// Timeout bounds the handshake, and each call that has no timeout of its own. Zero means 30 seconds.
 	Timeout time.Duration
-	// ToolsChanged is called when the bridge says that its tool list has changed. It must not block.
+	// ToolsChanged is called when the bridge says that its tools, resources or prompts have changed. It must not block.
 	ToolsChanged func()
 }
 
@@ -69,10 +66,10 @@ type Server struct {
 // Session is a connection to a bridge, safe for concurrent use. After a call with an unknown outcome it sends only
 // polls and reads: whoever wants to act again must open another session, on purpose.
 type Session struct {
-	transport  Transport
-	options    Options
-	server     Server
-	abilities  []string
+	transport Transport
+	options   Options
+	person    Person
+	terms
 	queue      queue
 	outbox     chan outgoing
 	writerGone chan struct{}
@@ -93,6 +90,7 @@ type Session struct {
 func Open(ctx context.Context, transport Transport, options Options) (*Session, error) {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64), writerGone: make(chan struct{})}
+	s.person = PersonIn(ctx)
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.loops.Go(s.readLoop)
 	s.loops.Go(s.writeLoop)
@@ -101,26 +99,6 @@ func Open(ctx context.Context, transport Transport, options Options) (*Session, 
 		return nil, NotSent.Errorf("the bridge did not complete its handshake: %w", err)
 	}
 	return s, nil
-}
-
-func (s *Session) shakeHands(ctx context.Context) error {
-	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cic","version":%s}}`,
-		rpc.OfferedVersion, quote(cmp.Or(s.options.Version, "dev")))
-	err := s.request(ctx, Call{Method: "initialize", Args: params}, func(raw json.RawMessage) error {
-		members := asObject(raw)
-		if version, _ := members.text("protocolVersion"); !slices.Contains(rpc.Versions(), version) {
-			return fmt.Errorf("it speaks protocol version %q, which cic does not know", version)
-		}
-		_ = json.Unmarshal(members["serverInfo"], &s.server) // a server may leave out both
-		var capabilities rpc.Capabilities
-		_ = json.Unmarshal(members["capabilities"], &capabilities)
-		s.abilities = capabilities.Experimental.Cic.Abilities
-		return nil
-	})
-	if err == nil {
-		s.post(rpc.Notification("notifications/initialized", "{}"))
-	}
-	return err
 }
 
 // Server returns the bridge's own account of itself.
@@ -157,12 +135,14 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 	}
 	call.Args = args.Bytes()
 	if call.Method == "" {
+		if err := s.learnHeaders(ctx); err != nil {
+			return nil, err
+		}
 		call.Method, call.Args = "tools/call", fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, quote(call.Tool), call.Args)
 	}
-	call.Args = s.withMeta(ctx, call)
 	var result *Result
 	err := s.request(ctx, call, func(raw json.RawMessage) (err error) {
-		result, err = ParseResult(raw)
+		result, err = parserFor(call.Method)(raw)
 		return err
 	})
 	if err == nil && result.IsError {
@@ -171,9 +151,12 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 	return result, err
 }
 
-// withMeta adds the call's id and the guard's screen to its parameters, in place of any _meta of the caller's.
+// withMeta adds what cic and the protocol have to say to a request's parameters, in place of any _meta of the caller's.
 func (s *Session) withMeta(ctx context.Context, call Call) json.RawMessage {
-	var meta rpc.Meta
+	meta := s.envelope
+	if s.person.Progress != nil && !call.Poll && s.abilities == nil && call.Method != "initialize" {
+		meta.ProgressToken = new(json.RawMessage(strconv.FormatInt(s.lastID, 10)))
+	}
 	if call.Method == "tools/call" {
 		meta.CallID = call.ID
 	}
@@ -183,47 +166,11 @@ func (s *Session) withMeta(ctx context.Context, call Call) json.RawMessage {
 	if meta == (rpc.Meta{}) {
 		return call.Args
 	}
-	members, _ := schema.Members(call.Args)
-	members = slices.DeleteFunc(members, func(m schema.Member) bool { return strings.EqualFold(m.Key, "_meta") })
 	encoded, _ := json.Marshal(meta) // strings always encode
-	return schema.Object(append(members, schema.Member{Key: "_meta", Value: encoded}))
-}
-
-// Tools lists the bridge's tools, through all pages.
-func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
-	ctx, cancel := withTimeout(ctx, s.options.Timeout)
-	defer cancel()
-	var all []Tool
-	params := []byte("{}")
-	for range maxToolPages {
-		var cursor string
-		err := s.request(ctx, Call{Method: "tools/list", Args: params, Poll: true}, func(raw json.RawMessage) (err error) {
-			var page []Tool
-			page, cursor, err = ParseTools(raw)
-			all = append(all, page...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		if cursor == "" {
-			return all, nil
-		}
-		params = fmt.Appendf(nil, `{"cursor":%s}`, quote(cursor))
-	}
-	return nil, Unknown.Errorf("%w: the tool list goes on past %d pages", ErrUnusable, maxToolPages)
+	return rpc.With(call.Args, "_meta", encoded)
 }
 
 func quote(s string) []byte {
 	quoted, _ := json.Marshal(s) // a string always encodes
 	return quoted
 }
-
-func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, timeoutError(limit))
-}
-
-type timeoutError time.Duration
-
-func (e timeoutError) Error() string { return "timed out after " + time.Duration(e).String() }
-func (timeoutError) Unwrap() error   { return context.DeadlineExceeded }

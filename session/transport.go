@@ -24,6 +24,10 @@ type Transport interface {
 // ErrUnusable marks a reply that came but cannot be trusted.
 var ErrUnusable = errors.New("unusable reply")
 
+func errTooLong() error {
+	return fmt.Errorf("%w: it is over the limit of %d MiB", ErrUnusable, maxMessage>>20)
+}
+
 // Stream speaks one message per line over a socket or a pair of pipes.
 func Stream(conn io.ReadWriteCloser) Transport {
 	return &stream{ReadWriteCloser: conn, lines: bufio.NewReaderSize(conn, 64<<10)}
@@ -59,7 +63,7 @@ func (s *stream) Receive() ([]byte, error) {
 		switch {
 		case len(line) > maxMessage:
 			s.skipping = unfinished
-			return nil, fmt.Errorf("%w: it is over the limit of %d MiB", ErrUnusable, maxMessage>>20)
+			return nil, errTooLong()
 		case unfinished:
 		case len(line) > 0:
 			// A last line needs no newline; the next read meets the error again.

@@ -89,7 +89,7 @@ func newModel(options Options, world outside) (*model, error) {
 	for _, v := range env.Panes.Views() {
 		actions = append(actions, v.Actions()...)
 	}
-	menu := bridges.Menu{Env: env, Doctor: options.Doctor, List: func(ctx context.Context) (list []bridges.Bridge) {
+	menu := bridges.Menu{Env: env, Doctor: options.Doctor, Approve: options.Approve, List: func(ctx context.Context) (list []bridges.Bridge) {
 		for _, bridge := range options.Bridges(ctx) {
 			list = append(list, bridges.Bridge(bridge))
 		}

@@ -27,12 +27,14 @@ type Conn interface {
 	Close() error
 }
 
-// Bridge is one entry of the bridge picker.
+// Bridge is one entry of the bridge picker. One without a name only tells of a config that cannot be read.
 type Bridge struct {
 	Name string
 	// Note says what the bridge drives, or why it is not available.
 	Note      string
 	Available bool
+	// Disclosure, if set, is what the bridge would run. The user must agree to it first.
+	Disclosure string
 }
 
 // Options are what the cockpit needs from the program around it. The functions are called off the screen's goroutine.
@@ -43,6 +45,8 @@ type Options struct {
 	Connect func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
 	// Bridges lists those that the user can switch to.
 	Bridges func(context.Context) []Bridge
+	// Approve remembers that the user has agreed to a bridge's Disclosure.
+	Approve func(disclosure string) error
 	// BridgeFlags gives the flags with which `cic call` reaches a bridge.
 	BridgeFlags func(bridge string) []string
 	// Doctor writes the report of `cic doctor` for a bridge.

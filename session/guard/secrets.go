@@ -179,3 +179,6 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *requ
 	}
 	return nil
 }
+
+// Scrub puts its placeholder in the place of each secret that the guard has learned.
+func (g *Guard) Scrub(text string) string { return g.secrets.scrub(text) }

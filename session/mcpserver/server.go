@@ -11,6 +11,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"cic/session"
 	"cic/session/internal/rpc"
@@ -23,7 +24,8 @@ const maxWaiting = 64
 // Answer works out the JSON of a result. Its error is sent as a refusal of the request's parameters.
 type Answer func(context.Context) (json.RawMessage, error)
 
-// Server serves one client. It answers initialize and ping itself, and gives a cancelled request no reply.
+// Server serves one client. It answers initialize, server/discover, subscriptions/listen and ping itself, and gives a
+// cancelled request no reply.
 type Server struct {
 	Info session.Server
 	// Abilities are declared in initialize, where session.Session.Abilities finds them.
@@ -40,6 +42,10 @@ type Server struct {
 	writing sync.Mutex
 	// cancels holds the context.CancelFunc of each unanswered request, by its id.
 	cancels sync.Map
+	// stateless is set once a request has named its own version. Such a client hears only of what it listens for.
+	stateless atomic.Bool
+	// listeners holds the id of each subscriptions/listen that asked for changes to the tools.
+	listeners sync.Map
 }
 
 // ErrTooLong, wrapped in the error of Serve's next, refuses one line. Reading goes on after it.
@@ -90,6 +96,9 @@ type params struct {
 	ProtocolVersion string          `json:"protocolVersion"`
 	RequestID       json.RawMessage `json:"requestId"`
 	Meta            rpc.Meta        `json:"_meta"`
+	Notifications   struct {
+		Tools bool `json:"toolsListChanged"`
+	} `json:"notifications"`
 }
 
 func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) {
@@ -109,6 +118,7 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) 
 	case err != nil && request.Method == "":
 		s.refuse(request.ID, codeInvalidRequest, "a request is one JSON object with a method")
 	case request.Method == "notifications/cancelled":
+		s.listeners.Delete(string(p.RequestID))
 		if cancel, found := s.cancels.Load(string(p.RequestID)); found {
 			cancel.(context.CancelFunc)()
 		}
@@ -116,17 +126,25 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) 
 	case err != nil:
 		s.refuse(request.ID, codeInvalidParams, "the parameters have the wrong shape: "+err.Error())
 	case request.Method == "initialize":
+		s.stateless.Store(false)
 		s.reply(request.ID, s.introduce(p.ProtocolVersion))
+	case p.Meta.Version != "" && !slices.Contains(rpc.Versions(), p.Meta.Version), request.Method == "server/discover":
+		s.dispatchStateless(ctx, request, p, start)
 	case request.Method == "ping":
 		s.reply(request.ID, []byte("{}"))
-	case request.Method == "tools/call":
-		s.answer(ctx, request.ID, session.Call{Tool: p.Name, Args: p.Arguments, ID: p.Meta.CallID}, start)
 	default:
-		s.answer(ctx, request.ID, session.Call{Method: request.Method, Args: request.Params}, start)
+		s.answer(ctx, request.ID, callOf(request, p), s.Route, start)
 	}
 }
 
-func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, start func(func())) {
+func callOf(request rpc.Message, p params) session.Call {
+	if request.Method == "tools/call" {
+		return session.Call{Tool: p.Name, Args: p.Arguments, ID: p.Meta.CallID}
+	}
+	return session.Call{Method: request.Method, Args: request.Params}
+}
+
+func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, route func(session.Call) Answer, start func(func())) {
 	if call.Args == nil || string(call.Args) == "null" {
 		call.Args = json.RawMessage("{}")
 	}
@@ -134,7 +152,7 @@ func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Ca
 		s.refuse(id, codeInvalidParams, "the arguments must be a JSON object")
 		return
 	}
-	answer := s.Route(call)
+	answer := route(call)
 	if answer == nil {
 		s.refuse(id, codeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
 		return
@@ -163,20 +181,23 @@ func (s *Server) introduce(version string) []byte {
 	if !slices.Contains(rpc.Versions(), version) {
 		version = rpc.Versions()[0]
 	}
-	var capabilities rpc.Capabilities
-	capabilities.Tools.ListChanged = s.ToolsMayChange
-	capabilities.Experimental.Cic.Abilities = s.Abilities
-	type info struct {
+	capabilities, info := s.describe()
+	return fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":%s,"serverInfo":%s}`, version, capabilities, info)
+}
+
+// describe gives the JSON of what the server can do, and of who it is.
+func (s *Server) describe() (capabilities, info []byte) {
+	var can rpc.Capabilities
+	can.Tools.ListChanged = s.ToolsMayChange
+	can.Experimental.Cic.Abilities = s.Abilities
+	type who struct {
 		Name    string `json:"name"`
 		Title   string `json:"title,omitempty"`
 		Version string `json:"version"`
 	}
-	result, _ := json.Marshal(struct { // strings always encode
-		Version      string           `json:"protocolVersion"`
-		Capabilities rpc.Capabilities `json:"capabilities"`
-		Info         info             `json:"serverInfo"`
-	}{version, capabilities, info(s.Info)})
-	return result
+	capabilities, _ = json.Marshal(can) // strings always encode
+	info, _ = json.Marshal(who(s.Info))
+	return capabilities, info
 }
 
 // Notify tells the client that something has changed.
@@ -186,17 +207,29 @@ func (s *Server) Notify(notice session.Notice) {
 }
 
 // ToolsChanged tells the client to list the tools again.
-func (s *Server) ToolsChanged() { s.send(rpc.Notification("notifications/tools/list_changed", "{}")) }
+func (s *Server) ToolsChanged() {
+	const method = "notifications/tools/list_changed"
+	if !s.stateless.Load() {
+		s.send(rpc.Notification(method, "{}"))
+	}
+	for id := range s.listeners.Range {
+		s.send(rpc.Notification(method, "{"+subscription(id.(string))+"}"))
+	}
+}
 
 func (s *Server) reply(id, result []byte) {
 	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, result))
 }
 
 func (s *Server) refuse(id json.RawMessage, code int64, message string) {
+	s.sendRefusal(id, rpc.Refusal{Code: code, Message: message})
+}
+
+func (s *Server) sendRefusal(id json.RawMessage, reason rpc.Refusal) {
 	if id == nil {
 		id = json.RawMessage("null")
 	}
-	refusal, _ := json.Marshal(rpc.Refusal{Code: code, Message: message}) // a string and a number always encode
+	refusal, _ := json.Marshal(reason) // a string and a number always encode
 	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, refusal))
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 	"github.com/google/shlex"
 
 	"cic/cmd/internal/config"
+	"cic/cmd/internal/servers"
+	"cic/session/guard"
 )
 
 // The bridges that need no configuration.
@@ -28,27 +31,39 @@ const (
 // Choice is a bridge, not yet connected.
 type Choice struct {
 	Name string
-	// Argv and Env start the bridge, if it is a child process.
-	Argv, Env []string
+	// Launch starts or reaches the bridge, if it is a child process or has a URL.
+	servers.Launch
+	// Summary says what a custom bridge is, and holds no credential. Fault says why it cannot be used.
+	Summary string
+	Fault   error
+	// Disclosure is what the user must agree to, for a bridge that a project's folder defines.
+	Disclosure string
 	// Custom is set for a server from the config or the command line, whose tools are unknown until listed.
 	Custom bool
 	// FellThrough is set when nobody asked for the private bridge and there was no other.
 	FellThrough bool
 }
 
-// Choose applies the order of choice. name and command are the values of --bridge and --bridge-cmd.
-func Choose(cfg config.Config, name, command string) (Choice, error) {
+// Wish is the values of --bridge, --bridge-cmd and --bridge-url.
+type Wish struct{ Name, Command, URL string }
+
+// Choose applies the order of choice.
+func Choose(cfg config.Config, wish Wish) (Choice, error) {
 	switch {
-	case name != "" && command != "":
+	case wish.Name != "" && wish.Command != "":
 		return Choice{}, errors.New("--bridge and --bridge-cmd cannot be used together")
-	case command != "":
-		argv, err := shlex.Split(command)
+	case wish.URL != "" && wish.Name+wish.Command != "":
+		return Choice{}, errors.New("--bridge-url cannot be used together with --bridge or --bridge-cmd")
+	case wish.URL != "":
+		return atURL(wish.URL)
+	case wish.Command != "":
+		argv, err := shlex.Split(wish.Command)
 		if err != nil || len(argv) == 0 {
 			return Choice{}, fmt.Errorf("--bridge-cmd is not a command: %w", cmp.Or(err, errors.New("it is empty")))
 		}
-		return Choice{Name: filepath.Base(argv[0]), Argv: argv, Custom: true}, nil
+		return Choice{Name: filepath.Base(argv[0]), Launch: servers.Launch{Argv: argv}, Summary: strings.Join(argv, " "), Custom: true}, nil
 	}
-	name = cmp.Or(name, os.Getenv("CIC_BRIDGE"))
+	name := cmp.Or(wish.Name, os.Getenv("CIC_BRIDGE"))
 	if name == "" && os.Getenv("CIC_CLAUDE_BIN") != "" {
 		name = Claude
 	}
@@ -65,7 +80,17 @@ func Choose(cfg config.Config, name, command string) (Choice, error) {
 	return Choice{Name: Private, FellThrough: true}, nil
 }
 
-// Names lists every bridge that Named knows.
+// atURL names the bridge after its host, since the rest of a URL may hold a key.
+func atURL(address string) (Choice, error) {
+	remote, err := servers.NewRemote(address, nil)
+	if err != nil {
+		return Choice{}, fmt.Errorf("--bridge-url: %w", err)
+	}
+	parsed, _ := url.Parse(remote.URL) // NewRemote has checked it
+	return Choice{Name: parsed.Host, Launch: servers.Launch{Remote: remote}, Summary: guard.ShortURL(address), Custom: true}, nil
+}
+
+// Names lists cic's own bridges, and those of its config.
 func Names(cfg config.Config) []string {
 	names := []string{Chrome, Private, Claude, Socket}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Bridges)) {
@@ -76,14 +101,40 @@ func Names(cfg config.Config) []string {
 	return names
 }
 
-// Named looks a bridge up by name. The config's own names come first.
+// Named looks a bridge up by name: in the config, then among cic's own, then in other programs' configs.
 func Named(cfg config.Config, name string) (Choice, error) {
+	choice, err := lookUp(cfg, name)
+	if choice.Fault != nil {
+		err = fmt.Errorf("the bridge %q cannot be used: %w", name, choice.Fault)
+	}
+	return choice, err
+}
+
+// Own lists the bridges of Names.
+func Own(cfg config.Config) (choices []Choice) {
+	for _, name := range Names(cfg) {
+		choice, _ := lookUp(cfg, name) // each name is known
+		choices = append(choices, choice)
+	}
+	return choices
+}
+
+func configured(name string, custom config.Bridge) Choice {
+	choice := Choice{Name: name, Summary: strings.Join(custom.Command, " "), Custom: true}
+	if custom.URL != "" {
+		choice.Summary = guard.ShortURL(custom.URL)
+		choice.Remote, choice.Fault = servers.NewRemote(custom.URL, custom.Headers)
+	}
+	choice.Argv = custom.Command
+	for key, value := range custom.Env {
+		choice.Env = append(choice.Env, key+"="+value)
+	}
+	return choice
+}
+
+func lookUp(cfg config.Config, name string) (Choice, error) {
 	if custom, found := cfg.Bridges[name]; found {
-		choice := Choice{Name: name, Argv: custom.Command, Custom: true}
-		for key, value := range custom.Env {
-			choice.Env = append(choice.Env, key+"="+value)
-		}
-		return choice, nil
+		return configured(name, custom), nil
 	}
 	switch name {
 	case Claude:
@@ -91,9 +142,10 @@ func Named(cfg config.Config, name string) (Choice, error) {
 		if replacement, set := os.LookupEnv("CIC_CLAUDE_ARGS"); set {
 			args = strings.Fields(replacement)
 		}
-		return Choice{Name: name, Argv: append([]string{cmp.Or(os.Getenv("CIC_CLAUDE_BIN"), "claude")}, args...)}, nil
+		argv := append([]string{cmp.Or(os.Getenv("CIC_CLAUDE_BIN"), "claude")}, args...)
+		return Choice{Name: name, Launch: servers.Launch{Argv: argv}}, nil
 	case Socket, Chrome, Private:
 		return Choice{Name: name}, nil
 	}
-	return Choice{}, fmt.Errorf("there is no bridge named %q; there are %s", name, strings.Join(Names(cfg), ", "))
+	return namedElsewhere(cfg, name)
 }

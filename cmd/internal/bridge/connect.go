@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"cic/cmd/internal/config"
 	"cic/session"
@@ -51,7 +52,8 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 	if err != nil {
 		return nil, session.NotSent.Errorf("%w", err)
 	}
-	s, err := session.Open(ctx, transport, options.Options)
+	var guarded atomic.Pointer[guard.Guard]
+	s, err := session.Open(withoutSecrets(session.PersonIn(ctx), &guarded).In(ctx), transport, options.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +66,37 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 		if err != nil {
 			return nil, err
 		}
-		return session.Open(ctx, transport, session.Options{Version: options.Version})
+		return session.Open(session.Person{}.In(ctx), transport, session.Options{Version: options.Version})
 	}
-	return &Conn{s, Guard(cfg, options.Client, choice.Name, browser.Judged(settler{s, reopen}), s.Tools)}, nil
+	guarded.Store(Guard(cfg, options.Client, choice.Name, browser.Judged(settler{s, reopen}), s.Tools))
+	return &Conn{s, guarded.Load()}, nil
+}
+
+// withoutSecrets keeps the guard's secrets from what a person is shown, which comes from below the guard. There is no
+// guard during the handshake, and no secret has been sent then either.
+func withoutSecrets(person session.Person, guarded *atomic.Pointer[guard.Guard]) session.Person {
+	scrub := func(text string) string {
+		if g := guarded.Load(); g != nil {
+			return g.Scrub(text)
+		}
+		return text
+	}
+	safe := person
+	if person.Trace != nil {
+		safe.Trace = func(sent bool, message []byte) { person.Trace(sent, []byte(scrub(string(message)))) }
+	}
+	if person.Progress != nil {
+		safe.Progress = func(progress session.Progress) {
+			progress.Message = scrub(progress.Message)
+			person.Progress(progress)
+		}
+	}
+	if person.Ask != nil {
+		safe.Ask = func(ctx context.Context, q session.Question) session.Answer {
+			return person.Ask(ctx, session.Question{Message: scrub(q.Message), Schema: []byte(scrub(string(q.Schema))), URL: scrub(q.URL)})
+		}
+	}
+	return safe
 }
 
 // Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent.
@@ -78,13 +108,19 @@ func Guard(cfg config.Config, client, bridge string, next session.Caller, tools 
 }
 
 func dial(ctx context.Context, cfg config.Config, choice Choice, options Options) (session.Transport, error) {
+	if choice.NeedsApproval(cfg) {
+		return nil, errors.New("this project's folder defines the bridge, and you have not agreed to it as it now stands")
+	}
+	if remote := choice.Remote; remote != nil {
+		return session.HTTP(remote.URL, remote.Headers, remote.Credentials), nil
+	}
 	env := choice.Env
 	// Autopilot gives each id a tab group, and makes up a new id at every start unless it is given one.
 	if choice.Custom && os.Getenv("AUTOPILOT_CLIENT_ID") == "" {
 		env = append([]string{"AUTOPILOT_CLIENT_ID=" + strings.TrimSuffix("cic-"+options.Group, "-")}, env...)
 	}
 	if choice.Argv != nil {
-		return session.Start(choice.Argv, env, options.Stderr)
+		return session.StartIn(choice.Dir, choice.Argv, env, options.Stderr)
 	}
 	if choice.Name == Socket {
 		tools, _, err := session.ParseTools(builtin.ToolList())

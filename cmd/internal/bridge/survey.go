@@ -15,12 +15,16 @@ import (
 func Survey(ctx context.Context, cfg config.Config, choice Choice) (note string, available bool) {
 	settings := Builtin(cfg.Paths)
 	switch {
+	case choice.Fault != nil:
+		return choice.Fault.Error(), false
+	case choice.Remote != nil:
+		return choice.Summary, true
 	case choice.Argv != nil:
 		if _, err := exec.LookPath(choice.Argv[0]); err != nil {
 			return "the program " + choice.Argv[0] + " is not found", false
 		}
 		if choice.Custom {
-			return strings.Join(choice.Argv, " "), true
+			return choice.Summary, true
 		}
 		return "your Chrome, through Claude Code", true
 	case choice.Name == Chrome:

@@ -25,6 +25,7 @@ func callCommand() *cobra.Command {
 		Use:   "call TOOL [JSON | KEY=VALUE... | -]",
 		Short: "Call one tool and print its result",
 		Long: `Call one tool and print each text part of its result; other parts show as [image] and the like.
+A result that has structured content and no text is printed as one line of JSON.
 
 The arguments are a JSON object, sent unchanged; or KEY=VALUE words, typed by the tool's schema;
 or - for a JSON object on stdin.

@@ -52,7 +52,7 @@ func cockpitCommand() *cobra.Command {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
 			debug.SetMemoryLimit(170 << 20) // only a very long page comes near it, and then garbage is collected sooner
-			if err := ui.Run(cockpit{cfg, choice, flags.command}.complete(options)); err != nil {
+			if err := ui.Run(cockpit{cfg, choice, flags.Wish}.complete(options)); err != nil {
 				return exitError{1, err}
 			}
 			return nil
@@ -68,8 +68,8 @@ func cockpitCommand() *cobra.Command {
 type cockpit struct {
 	cfg   config.Config
 	first bridge.Choice
-	// command is the --bridge-cmd that first came from, if it did.
-	command string
+	// wish is the flags that first came from.
+	wish bridge.Wish
 }
 
 func (c cockpit) complete(options ui.Options) ui.Options {
@@ -78,6 +78,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	options.SearchURL = c.cfg.Search
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
+	options.Approve = c.approve
 	return options
 }
 
@@ -105,21 +106,37 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 }
 
 func (c cockpit) bridges(ctx context.Context) (bridges []ui.Bridge) {
-	if c.command != "" {
-		bridges = append(bridges, ui.Bridge{Name: c.first.Name, Note: c.command, Available: true})
+	others, faults := bridge.Others(c.cfg)
+	choices := append(bridge.Own(c.cfg), others...)
+	isFirst := func(choice bridge.Choice) bool { return choice.Name == c.first.Name }
+	if c.wish.Command+c.wish.URL != "" || !slices.ContainsFunc(choices, isFirst) {
+		choices = slices.Insert(slices.DeleteFunc(choices, isFirst), 0, c.first)
 	}
-	for _, name := range bridge.Names(c.cfg) {
-		if choice, err := c.choice(name); err == nil && (c.command == "" || name != c.first.Name) {
-			note, available := bridge.Survey(ctx, c.cfg, choice)
-			bridges = append(bridges, ui.Bridge{Name: name, Note: note, Available: available})
+	for _, choice := range choices {
+		entry := ui.Bridge{Name: choice.Name}
+		entry.Note, entry.Available = bridge.Survey(ctx, c.cfg, choice)
+		if choice.NeedsApproval(c.cfg) {
+			entry.Disclosure = choice.Disclosure
 		}
+		bridges = append(bridges, entry)
+	}
+	for _, fault := range faults {
+		bridges = append(bridges, ui.Bridge{Note: fault.Error()})
 	}
 	return bridges
 }
 
+// approve records a yes to what was shown, whatever the project's file has come to hold since.
+func (c cockpit) approve(disclosure string) error {
+	return bridge.Choice{Disclosure: disclosure}.Approve(c.cfg)
+}
+
 func (c cockpit) flags(name string) []string {
-	if name == c.first.Name && c.command != "" {
-		return []string{"--bridge-cmd", c.command}
+	switch {
+	case name == c.first.Name && c.wish.Command != "":
+		return []string{"--bridge-cmd", c.wish.Command}
+	case name == c.first.Name && c.wish.URL != "":
+		return []string{"--bridge-url", c.wish.URL}
 	}
 	return []string{"--bridge", name}
 }

@@ -68,7 +68,7 @@ func completeCall(skip int) cobra.CompletionFunc {
 
 func completeBridge(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	cfg, _ := config.Load() // a broken config still leaves the usual names
-	return bridge.Names(cfg), cobra.ShellCompDirectiveNoFileComp
+	return bridge.AllNames(cfg), cobra.ShellCompDirectiveNoFileComp
 }
 
 func (p *profilePlaces) completeProfile(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

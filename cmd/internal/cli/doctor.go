@@ -5,8 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cic/cmd/internal/bridge"
-	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/doctor"
 )
@@ -24,9 +22,7 @@ It changes nothing, ends within 15 seconds, and exits 1 when the chosen bridge c
 		Args:              noWords,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			report := doctor.Run(untilSignal(os.Interrupt), func(cfg config.Config) (bridge.Choice, error) {
-				return bridge.Choose(cfg, flags.name, flags.command)
-			})
+			report := doctor.Run(untilSignal(os.Interrupt), flags.chooseFrom)
 			out := console.Stdout()
 			if asJSON {
 				console.JSON(out, report)

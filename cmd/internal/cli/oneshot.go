@@ -66,6 +66,9 @@ func (o *oneShot) run(ctx context.Context, attempt func(*bridge.Conn) error) err
 }
 
 func (o *oneShot) try(ctx context.Context, attempt func(*bridge.Conn) error) error {
+	if console.IsTerminal(os.Stderr) {
+		ctx = session.Person{Progress: func(progress session.Progress) { console.Note("%s", progress) }}.In(ctx)
+	}
 	conn, err := o.connect(ctx, os.Stderr, nil)
 	if err != nil {
 		return exitWith(err)

@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cic/cmd/internal/bridge"
-	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 )
 
@@ -76,23 +74,4 @@ func commandFirst(root *cobra.Command, args []string) (ordered []string, wantsVe
 		return append([]string{}, args...), false // cobra would take nil for os.Args
 	}
 	return slices.Concat(args[name:name+1], args[:name], args[name+1:]), false
-}
-
-// bridgeFlags are the flags of every command that connects to a bridge.
-type bridgeFlags struct{ name, command string }
-
-func (f *bridgeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var(word{&f.name}, "bridge", "use the bridge `NAME`: chrome, private, claude, socket, or one from the config")
-	cmd.Flags().Var(word{&f.command}, "bridge-cmd", "use the stdio MCP server `'COMMAND ARGS'` as the bridge")
-	_ = cmd.RegisterFlagCompletionFunc("bridge", completeBridge) // fails only for a flag that is not there
-}
-
-// choose loads the config and picks the bridge.
-func (f *bridgeFlags) choose() (config.Config, bridge.Choice, error) {
-	cfg, err := config.Load()
-	if err != nil {
-		return cfg, bridge.Choice{}, err
-	}
-	choice, err := bridge.Choose(cfg, f.name, f.command)
-	return cfg, choice, err
 }

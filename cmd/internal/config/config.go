@@ -31,10 +31,13 @@ type Config struct {
 	guard.Policy
 }
 
-// Bridge is a stdio MCP server that the user has named.
+// Bridge is an MCP server that the user has named. It has either a command or a URL.
 type Bridge struct {
 	Command []string          `toml:"command"`
 	Env     map[string]string `toml:"env"`
+	// URL and Headers may hold ${NAME}, for a value from the environment.
+	URL     string            `toml:"url"`
+	Headers map[string]string `toml:"headers"`
 }
 
 // Load reads the configuration. A missing file is an empty one. Paths is filled in even if the file is wrong.
@@ -66,8 +69,11 @@ func (c *Config) read(file io.Reader) error {
 		return withLine(err)
 	}
 	for name, bridge := range c.Bridges {
-		if len(bridge.Command) == 0 {
-			return fmt.Errorf("bridges.%s has no command", name)
+		switch {
+		case len(bridge.Command) == 0 && bridge.URL == "":
+			return fmt.Errorf("bridges.%s has no command and no url", name)
+		case bridge.URL != "" && (bridge.Command != nil || bridge.Env != nil), bridge.URL == "" && bridge.Headers != nil:
+			return fmt.Errorf("bridges.%s takes either command and env, or url and headers", name)
 		}
 	}
 	isWeb := strings.HasPrefix(c.Search, "https://") || strings.HasPrefix(c.Search, "http://")

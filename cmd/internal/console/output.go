@@ -51,7 +51,7 @@ func (o *Output) Print(text string) {
 // Line is Print with a line break.
 func (o *Output) Line(text string) { o.Print(text + "\n") }
 
-// Result prints each text part, and the type of any other.
+// Result prints each text part, and the type of any other. A result without text has its structured content printed.
 func (o *Output) Result(result *session.Result) {
 	for _, part := range result.Content {
 		if part.Type == "text" {
@@ -59,6 +59,9 @@ func (o *Output) Result(result *session.Result) {
 		} else {
 			o.Line("[" + part.Type + "]")
 		}
+	}
+	if result.Structured != nil && strings.TrimSpace(result.Text()) == "" {
+		JSON(o, result.Structured)
 	}
 }
 

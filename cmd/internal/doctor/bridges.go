@@ -14,12 +14,8 @@ import (
 )
 
 func checkBridges(ctx context.Context, cfg config.Config, chosen bridge.Choice) []Check {
-	var choices []bridge.Choice
-	for _, name := range bridge.Names(cfg) {
-		if choice, err := bridge.Named(cfg, name); err == nil && name != chosen.Name {
-			choices = append(choices, choice)
-		}
-	}
+	others, faults := bridge.Others(cfg)
+	choices := slices.DeleteFunc(append(bridge.Own(cfg), others...), func(choice bridge.Choice) bool { return choice.Name == chosen.Name })
 	if chosen.Name != "" {
 		choices = append(choices, chosen)
 	}
@@ -38,7 +34,7 @@ func checkBridges(ctx context.Context, cfg config.Config, chosen bridge.Choice) 
 		check.Name += " (chosen)"
 		if !available {
 			check.Status = bad
-		} else if choice.Argv != nil || choice.Name == bridge.Socket {
+		} else if choice.Custom || choice.Argv != nil || choice.Name == bridge.Socket {
 			check.Detail, probeErr = probe(ctx, cfg, choice)
 			if probeErr != nil {
 				check.Status, check.Detail = bad, probeErr.Error()
@@ -50,6 +46,9 @@ func checkBridges(ctx context.Context, cfg config.Config, chosen bridge.Choice) 
 		}
 		checks = slices.Insert(checks, 0, check)
 	}
+	for _, fault := range faults {
+		checks = append(checks, Check{"Bridges", "another program's config", doubt, fault.Error(), "Correct it, if you want its servers here."})
+	}
 	if !chosen.Custom && (chosen.Name == bridge.Claude || chosen.Name == bridge.Socket) {
 		checks = append(checks, checkClaude(ctx, cfg, probeErr)...)
 	}
@@ -59,6 +58,8 @@ func checkBridges(ctx context.Context, cfg config.Config, chosen bridge.Choice) 
 func remedy(cfg config.Config, choice bridge.Choice) string {
 	settings := bridge.Builtin(cfg.Paths)
 	switch {
+	case choice.Fault != nil:
+		return "Correct its entry, or set what it needs."
 	case choice.Custom:
 		return "Install it, or correct its command."
 	case choice.Name == bridge.Claude:

@@ -49,13 +49,13 @@ type Report struct {
 
 // Run diagnoses the set-up. choose picks the bridge to look at most closely.
 func Run(ctx context.Context, choose func(config.Config) (bridge.Choice, error)) Report {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
 	cfg, configErr := config.Load()
 	chosen, choiceErr := choose(cfg)
-	if configErr != nil {
+	if configErr != nil || choiceErr != nil {
 		chosen = bridge.Choice{} // the broken config may name another, and a bridge that was not chosen is never started
 	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
 	areas := []func() []Check{
 		func() []Check { return checkConfig(cfg, configErr, choiceErr) },
 		func() []Check { return checkBrowsers(cfg) },

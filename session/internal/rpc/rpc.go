@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
 	"cic/session/internal/screen"
+	"cic/session/schema"
 )
 
 // Message is a received message, with its members still raw so that a missing one differs from a null one.
@@ -30,8 +33,9 @@ func Parse(line []byte) (Message, bool) {
 
 // Refusal is a well-formed JSON-RPC error.
 type Refusal struct {
-	Code    int64  `json:"code"`
-	Message string `json:"message"`
+	Code    int64           `json:"code"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
 }
 
 func (r *Refusal) Error() string { return fmt.Sprintf("%s (JSON-RPC error %d)", r.Message, r.Code) }
@@ -49,13 +53,14 @@ func (m Message) Answer() (json.RawMessage, error) {
 		return nil, errors.New("it has neither a result nor an error")
 	}
 	var body struct {
-		Code    *int64  `json:"code"`
-		Message *string `json:"message"`
+		Code    *int64          `json:"code"`
+		Message *string         `json:"message"`
+		Data    json.RawMessage `json:"data"`
 	}
 	if json.Unmarshal(m.Error, &body) != nil || body.Code == nil || body.Message == nil {
 		return nil, errors.New("its error lacks an integer code or a string message")
 	}
-	return nil, &Refusal{*body.Code, *body.Message}
+	return nil, &Refusal{*body.Code, *body.Message, body.Data}
 }
 
 // Request builds a request. The method is ASCII and params is compact JSON.
@@ -80,16 +85,35 @@ func Respond(request Message) []byte {
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%s}`, request.ID, body)
 }
 
-// OfferedVersion is the version of MCP that cic asks for as a client.
+// With gives an object one more member, in place of any of that name. A nil value only takes the name away.
+func With(object json.RawMessage, key string, value json.RawMessage) json.RawMessage {
+	members, _ := schema.Members(object)
+	members = slices.DeleteFunc(members, func(m schema.Member) bool { return strings.EqualFold(m.Key, key) })
+	if value != nil {
+		members = append(members, schema.Member{Key: key, Value: value})
+	}
+	return schema.Object(members)
+}
+
+// StatelessVersion is the version of MCP that has no initialize: each request says who sends it, and in what version.
+const StatelessVersion = "2026-07-28"
+
+// ServerInfoKey is where in a result's _meta a server of that version says who it is.
+const ServerInfoKey = "io.modelcontextprotocol/serverInfo"
+
+// CodeUnsupportedVersion refuses a request for its version. The error's data lists those that are "supported".
+const CodeUnsupportedVersion = -32022
+
+// OfferedVersion is the version of MCP that cic asks for in initialize.
 const OfferedVersion = "2025-06-18"
 
-// Versions lists the versions of MCP that cic speaks, newest first.
+// Versions lists the versions of MCP that cic speaks after initialize, newest first.
 func Versions() []string { return []string{"2025-11-25", OfferedVersion, "2025-03-26", "2024-11-05"} }
 
 // NoticeMethod is the notification by which a server of cic's tells that something has changed.
 const NoticeMethod = "notifications/cic/changed"
 
-// Capabilities is what a server declares in its answer to initialize.
+// Capabilities is what a server declares in its answer to initialize or server/discover.
 type Capabilities struct {
 	Tools struct {
 		ListChanged bool `json:"listChanged,omitempty"`
@@ -103,6 +127,11 @@ type Capabilities struct {
 
 // Meta is what cic puts in a request's _meta.
 type Meta struct {
-	CallID string         `json:"cic/callId,omitempty"`
-	Screen *screen.Screen `json:"cic/screen,omitempty"`
+	CallID        string           `json:"cic/callId,omitempty"`
+	Screen        *screen.Screen   `json:"cic/screen,omitempty"`
+	ProgressToken *json.RawMessage `json:"progressToken,omitempty"`
+	// These three go with every request of StatelessVersion.
+	Version      string           `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
+	Client       *json.RawMessage `json:"io.modelcontextprotocol/clientInfo,omitempty"`
+	Capabilities *json.RawMessage `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
 }

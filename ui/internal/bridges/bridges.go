@@ -18,13 +18,15 @@ import (
 type Bridge struct {
 	Name, Note string
 	Available  bool
+	Disclosure string
 }
 
 // Menu offers the bridges. Its functions are called in the background.
 type Menu struct {
-	Env    view.Env
-	List   func(context.Context) []Bridge
-	Doctor func(ctx context.Context, bridge string) string
+	Env     view.Env
+	List    func(context.Context) []Bridge
+	Doctor  func(ctx context.Context, bridge string) string
+	Approve func(disclosure string) error
 }
 
 // Actions are the keys for the connection.
@@ -48,17 +50,45 @@ func (m Menu) pickBridge() {
 			for _, bridge := range bridges {
 				item := overlay.Item{
 					Label: bridge.Name, Note: bridge.Note, Dim: !bridge.Available, Current: bridge.Name == l.Name(),
-					Run: func() { l.Connect(bridge.Name) },
+					Run: func() { m.use(bridge) },
 				}
-				if item.Current {
+				switch {
+				case item.Current:
 					item.Key = "in use"
-				} else if bridge.Available {
+				case bridge.Name == "":
+					item.Label = "(unreadable)"
+				case bridge.Available && bridge.Disclosure != "":
+					item.Key = "asks first"
+				case bridge.Available:
 					item.Key = "available"
 				}
 				items = append(items, item)
 			}
 			m.Env.Overlays.Push(overlay.NewPicker("Switch bridge", items))
 		}
+	})
+}
+
+// use connects to a bridge, once the user has agreed to one that a project's folder defines.
+func (m Menu) use(bridge Bridge) {
+	switch {
+	case bridge.Name == "":
+		m.Env.Status.Warn(bridge.Note)
+	case bridge.Disclosure == "":
+		m.Env.Link.Connect(bridge.Name)
+	default:
+		const preface = "Someone else may have written this project's config. It will be used as below, now and until it changes.\n\n"
+		text := overlay.NewText("Use the bridge "+bridge.Name+"?", viewer.Lines(theme.Plain, preface+bridge.Disclosure, true))
+		m.Env.Overlays.Push(text.Agreeing("use it", func() { m.approve(bridge) }))
+	}
+}
+
+func (m Menu) approve(bridge Bridge) {
+	m.Env.Loop.Spawn(func() func() {
+		if err := m.Approve(bridge.Disclosure); err != nil {
+			return func() { m.Env.Status.Warn(err.Error()) }
+		}
+		return func() { m.Env.Link.Connect(bridge.Name) }
 	})
 }
 

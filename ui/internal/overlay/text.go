@@ -13,6 +13,9 @@ const textWidth = 100
 type Text struct {
 	Title string
 	viewer.Viewer
+	// yes says what agree does. Both are set for a text that asks for consent.
+	yes   string
+	agree func()
 }
 
 // NewText opens at the top of the lines.
@@ -22,9 +25,21 @@ func NewText(title string, lines []viewer.Line) *Text {
 	return t
 }
 
+// Agreeing makes y run a function, once the end of the text is in sight.
+func (t *Text) Agreeing(does string, agree func()) *Text {
+	t.yes, t.agree = does, agree
+	return t
+}
+
 // Key implements Overlay.
 func (t *Text) Key(key tea.KeyMsg) bool {
 	name := key.String()
+	if t.agree != nil && (name == "n" || name == "y" && t.AtEnd()) {
+		if name == "y" {
+			t.agree()
+		}
+		return true
+	}
 	t.Move(motion(key) + map[string]int{"j": 1, "k": -1, " ": 10, "g": -1 << 20, "home": -1 << 20, "G": 1 << 20, "end": 1 << 20}[name])
 	return name == "esc" || name == "enter" || name == "q" || name == "?"
 }
@@ -38,5 +53,12 @@ func (t *Text) fit(f draw.Frame) {
 func (t *Text) View(f draw.Frame) View {
 	inner := inside(f, textWidth)
 	rows := t.Viewer.View(inner)
-	return View{Box: box(inner, t.Title, t.Note(inner), rows), Hints: []draw.Hint{{Key: "↑↓", Does: "scroll"}, {Key: "Esc", Does: "close"}}}
+	hints := []draw.Hint{{Key: "↑↓", Does: "scroll"}, {Key: "Esc", Does: "close"}}
+	switch {
+	case t.agree != nil && t.AtEnd():
+		hints = []draw.Hint{{Key: "y", Does: t.yes}, {Key: "n", Does: "do not"}}
+	case t.agree != nil:
+		hints[0].Does = "read to the end first"
+	}
+	return View{Box: box(inner, t.Title, t.Note(inner), rows), Hints: hints}
 }

@@ -43,6 +43,9 @@ func (v *Viewer) Follow(lines []Line) {
 // Empty reports whether there is no text.
 func (v *Viewer) Empty() bool { return len(v.lines) == 0 }
 
+// AtEnd reports whether the last row was in the window when that was last fitted.
+func (v *Viewer) AtEnd() bool { return v.atEnd }
+
 // Text returns all the text.
 func (v *Viewer) Text() string {
 	var text strings.Builder

@@ -1,0 +1,140 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cic/session/internal/rpc"
+)
+
+// terms are what the handshake has settled. They never change afterwards.
+type terms struct {
+	server       Server
+	capabilities object
+	abilities    []string
+	// envelope goes with every request, in the protocol version that has no initialize.
+	envelope rpc.Meta
+}
+
+// errOtherVersion marks an answer which suggests that the other way to begin would work.
+var errOtherVersion = errors.New("it speaks no protocol version that cic knows")
+
+// shakeHands begins with server/discover over HTTP, where an older server must refuse it. On a pipe an older server
+// may answer an early request with silence, or by exiting, so there initialize goes first: a newer one refuses that.
+func (s *Session) shakeHands(ctx context.Context) error {
+	first, second := s.initialize, s.discover
+	if s.overHTTP() != nil {
+		first, second = second, first
+	}
+	err := first(ctx)
+	if !suggestsOtherVersion(err) {
+		return err
+	}
+	again := second(ctx)
+	if refusal, refused := errors.AsType[*rpc.Refusal](again); refused && refusal.Code != rpc.CodeUnsupportedVersion && s.overHTTP() == nil {
+		return err // an older server has said why it refuses initialize, and does not know server/discover
+	}
+	if errors.Is(err, errOtherVersion) && again != nil {
+		return err
+	}
+	return explainVersions(again)
+}
+
+func suggestsOtherVersion(err error) bool {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return !status.deniesAccess()
+	}
+	return OutcomeOf(err) == ToolError || errors.Is(err, errOtherVersion) || errors.Is(err, ErrUnusable)
+}
+
+func explainVersions(err error) error {
+	if refusal, refused := errors.AsType[*rpc.Refusal](err); refused && refusal.Code == rpc.CodeUnsupportedVersion {
+		var data struct{ Supported []string }
+		_ = json.Unmarshal(refusal.Data, &data) // it may be left out
+		return fmt.Errorf("%w: it offers %s", errOtherVersion, strings.Join(data.Supported, ", "))
+	}
+	return err
+}
+
+// introduction gives the JSON of who cic is, and of what it can do for a server.
+func (s *Session) introduction() (client, capabilities json.RawMessage) {
+	capabilities = json.RawMessage("{}")
+	if s.person.Ask != nil {
+		capabilities = json.RawMessage(`{"elicitation":{"form":{},"url":{}}}`)
+	}
+	return fmt.Appendf(nil, `{"name":"cic","version":%s}`, quote(cmp.Or(s.options.Version, "dev"))), capabilities
+}
+
+func (s *Session) initialize(ctx context.Context) error {
+	s.envelope = rpc.Meta{}
+	client, capabilities := s.introduction()
+	params := fmt.Appendf(nil, `{"protocolVersion":%q,"capabilities":%s,"clientInfo":%s}`, rpc.OfferedVersion, capabilities, client)
+	var version string
+	err := s.request(ctx, Call{Method: "initialize", Args: params, Reads: true}, func(raw json.RawMessage) error {
+		members := asObject(raw)
+		version, _ = members.text("protocolVersion")
+		s.learn(members["serverInfo"], members["capabilities"])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(rpc.Versions(), version) {
+		return fmt.Errorf("%w: it offers %q", errOtherVersion, version)
+	}
+	if web := s.overHTTP(); web != nil {
+		web.agree(version, s.options.ToolsChanged != nil)
+	}
+	s.post(rpc.Notification("notifications/initialized", "{}"))
+	return nil
+}
+
+func (s *Session) discover(ctx context.Context) error {
+	client, capabilities := s.introduction()
+	s.envelope = rpc.Meta{Version: rpc.StatelessVersion, Client: &client, Capabilities: &capabilities}
+	var versions []string
+	err := s.request(ctx, Call{Method: "server/discover", Args: json.RawMessage("{}"), Reads: true}, func(raw json.RawMessage) error {
+		members := asObject(raw)
+		s.learn(asObject(members["_meta"])[rpc.ServerInfoKey], members["capabilities"])
+		return json.Unmarshal(members["supportedVersions"], &versions)
+	})
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(versions, rpc.StatelessVersion) {
+		return fmt.Errorf("%w: it offers %s", errOtherVersion, strings.Join(versions, ", "))
+	}
+	s.listenForChanges()
+	return nil
+}
+
+// learn takes in a server's account of itself, of which it may leave out any part.
+func (s *Session) learn(info, capabilities json.RawMessage) {
+	_ = json.Unmarshal(info, &s.server)
+	var ours rpc.Capabilities
+	_ = json.Unmarshal(capabilities, &ours)
+	s.capabilities, s.abilities = asObject(capabilities), ours.Experimental.Cic.Abilities
+}
+
+// listenForChanges asks for the notifications that an older server sends unasked. The request is never answered.
+func (s *Session) listenForChanges() {
+	var wanted []string
+	for _, kind := range []string{"tools", "resources", "prompts"} {
+		if string(asObject(s.capabilities[kind])["listChanged"]) == "true" {
+			wanted = append(wanted, `"`+kind+`ListChanged":true`)
+		}
+	}
+	if wanted == nil || s.options.ToolsChanged == nil {
+		return
+	}
+	s.lastID++
+	meta, _ := json.Marshal(s.envelope) // strings always encode
+	s.post(rpc.Request(s.lastID, listenMethod, fmt.Appendf(nil, `{"notifications":{%s},"_meta":%s}`, strings.Join(wanted, ","), meta)))
+}
+
+const listenMethod = "subscriptions/listen"
