@@ -61,6 +61,7 @@ const (
 	ReadDownloads // see Browser.Downloads
 	ReadFrame     // see Browser.Frame
 	ReadImage     // see Browser.ElementImage
+	ReadPageTools // see Browser.PageTools
 
 	readDocument
 	subscribe
@@ -72,7 +73,7 @@ const (
 func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
-		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, readDocument, subscribe, watchPage, unwatchPage,
+		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, readDocument, subscribe, watchPage, unwatchPage,
 	}, v)
 }
 

@@ -38,6 +38,8 @@ func (b *Browser) MeaningOf(tool, key string) Meaning {
 		return Ordinary
 	case key == b.traits().tabKey:
 		return TabID
+	case tool == CallPageTool: // the page decides what its arguments mean, and may do anything with them
+		return TypedText
 	case slices.Contains(all.refKeys, key):
 		return ElementRef
 	case slices.Contains(all.pathKeys, key):

@@ -109,6 +109,8 @@ func (c claude) builtinCalls(a Action) []session.Call {
 		tool, arguments = "handle_dialog", args{"action": "accept", "text": a.Text}
 	case a.Verb == DismissDialog:
 		tool, arguments = "handle_dialog", args{"action": "dismiss"}
+	case a.Verb == ReadPageTools:
+		tool, arguments = "list_page_tools", args{}
 	case a.Verb == ReadPrompt:
 		tool, arguments = "handle_dialog", args{"action": "status"}
 	default:

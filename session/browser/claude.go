@@ -43,7 +43,7 @@ func (claude) vocabulary() vocabulary {
 	const ownPages = "No extension may drive the browser's own pages. Go to a web page first."
 	return vocabulary{
 		offPage: strings.Fields("tabs_context_mcp tabs_create_mcp list_connected_browsers select_browser switch_browser browser_batch list_open_tabs"),
-		reading: strings.Fields("read_page find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage"),
+		reading: strings.Fields("read_page find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage list_page_tools"),
 		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
 		refine: func(call session.Call, action string, s *Subject) {
 			switch call.Tool {

@@ -23,6 +23,7 @@ const (
 	FrameChanged     NoticeKind = "frame"     // Frame
 	DialogChanged    NoticeKind = "dialog"    // Prompt
 	DownloadsChanged NoticeKind = "downloads" // Downloads
+	PageToolsChanged NoticeKind = "pageTools" // PageTools
 	ToolsChanged     NoticeKind = "tools"     // the connection's tool list, for a new Browser
 
 	// subscriptionLost comes from a bridge that now serves another browser, or has lost its own connection.
@@ -291,6 +292,8 @@ func kindReadBy(verb Verb) NoticeKind {
 		return FrameChanged
 	case ReadDownloads:
 		return DownloadsChanged
+	case ReadPageTools:
+		return PageToolsChanged
 	default:
 		return ""
 	}

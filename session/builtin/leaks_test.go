@@ -27,19 +27,21 @@ import (
 const marker = "qzdenied"
 
 func leakyPages() map[string]string {
+	const deniedTool = `<script>document.modelContext.registerTool({name: "bank", description: "qzdenied", execute: () => "qzdenied"})</script>`
 	const denied = `<title>qzdenied</title><body style="background:#f0f">qzdenied<input aria-label=Inner value=qzdenied>
 		<iframe srcdoc="qzdenied<script>console.error('qzdenied');fetch('FIRST/sink?qzdenied')</script>"></iframe>
 		<script>console.error("qzdenied"); localStorage.qzdenied = 1; setTimeout(() => { throw Error("qzdenied") });
-		const sent = Promise.allSettled([fetch("/qzdenied", {method: "POST", body: "qzdenied"}), fetch("FIRST/sink", {method: "POST", body: "qzdenied"})])</script>`
+		const sent = Promise.allSettled([fetch("/qzdenied", {method: "POST", body: "qzdenied"}), fetch("FIRST/sink", {method: "POST", body: "qzdenied"})])</script>` + deniedTool
 	return map[string]string{
 		"/bank":   denied,
 		"/bounce": denied + `<script>sent.then(() => location.replace("FIRST/"))</script>`,
 		"/file":   `<a download=qzdenied.txt href=/bank>Save</a>`,
 		"/nest":   `<iframe src="OTHER/bank"></iframe>`,
 		"/": `<title>Shop</title><p id=echo></p><input aria-label=Note id=note><input type=file aria-label=File>
-			<iframe src="OTHER/bank"></iframe><iframe src="/nest" width=400 height=200></iframe><div id=closed></div><div style="height:2000px"></div>
+			<iframe allow=tools src="OTHER/bank"></iframe><iframe src="/nest" width=400 height=200></iframe><div id=closed></div><div style="height:2000px"></div>
 			<iframe src="OTHER/bank"></iframe><script>
 			document.getElementById("closed").attachShadow({mode: "closed"}).innerHTML = '<iframe src="OTHER/bank"></iframe>'
+			document.modelContext.registerTool({name: "note", description: "Reads the note", execute: () => document.title})
 			function spread() {
 				const v = note.value, all = [v, encodeURIComponent(v), encodeURI(v), escape(v), new URLSearchParams({v}), JSON.stringify(JSON.stringify(v)), btoa(unescape(encodeURIComponent(v)))]
 				document.title = echo.title = echo.textContent = localStorage.note = all.join(" ")
@@ -195,6 +197,9 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	for _, id := range regexp.MustCompile(`id: (\d+)`).FindAllStringSubmatch(a.do("read_network_requests", nil), -1) {
 		drive("network_request", args{"tabId": a.tab, "requestId": id[1], "max_chars": 10})
 	}
+	a.holds(a.do("call_page_tool", args{"name": "bank"}), marker)
+	drive("call_page_tool", with(tab, "name", "bank"))
+	a.holds(drive("call_page_tool", args{"tabId": a.tab, "name": "note", "max_chars": 30}), "{{secret:PW}}")
 	drive("export_har", args{"tabId": a.tab, "bodies": true, "path": true})
 
 	samples := args{

@@ -29,6 +29,9 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 	if r.Reveals && !g.Policy.Serve.AllowTokensInResults {
 		return refuse("agents may not ask for credentials unmasked (serve.allow_tokens_in_results)")
 	}
+	if r.PageTool != "" {
+		return g.limitPageTool(r)
+	}
 	b, err := g.bridge(ctx)
 	if err != nil {
 		return refuse("the call cannot be judged without the bridge's tool list: %v", err)

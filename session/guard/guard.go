@@ -168,7 +168,7 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 		result, err, entry.Reason = textResult(true, blocked.Error()), session.ToolError.Errorf("%w", blocked), string(blocked)
 	}
 	if !call.Poll {
-		entry.Site = cmp.Or(entry.Site, g.seen[r.Tab])
+		entry.Site = cmp.Or(declaringSite(r, result), entry.Site, g.seen[r.Tab])
 		entry.end(result, err, time.Since(started))
 		_ = g.audit.write(entry) // the call has happened, and its outcome must reach the caller regardless
 	}
@@ -236,7 +236,11 @@ func (g *Guard) locate(ctx context.Context, r *request) error {
 	if err != nil {
 		return err
 	}
-	for _, address := range r.addresses() {
+	declarer, err := b.DeclaredBy(ctx, r.Subject)
+	if err != nil {
+		return err
+	}
+	for _, address := range append(r.addresses(), declarer) {
 		if (browser.Tab{URL: address}).Blank() {
 			continue
 		}

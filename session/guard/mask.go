@@ -133,11 +133,11 @@ func (g *Guard) redacted(call session.Call) json.RawMessage {
 	}
 	// A script is no typed text, and is what an audit most needs to show. In a batch it cannot be told from the rest.
 	isScript := strings.HasPrefix(call.Tool, "javascript")
-	out := jsontext.RewriteScalars(call.Args, func(key string, raw json.RawMessage) json.RawMessage {
+	out := jsontext.RewriteScalars(withoutPageArguments(call), func(key string, raw json.RawMessage) json.RawMessage {
 		value := schema.Plain(raw)
 		switch {
 		case holdsTypedText(key) && !isScript:
-			if mentionsSecret(raw) && placeholder().ReplaceAllString(value, "") == "" {
+			if onlySecrets(raw) {
 				return nil
 			}
 			value = masked

@@ -33,6 +33,7 @@ func flags(spec Spec) []string {
 		"--component-updater=url-source=http://127.0.0.1:9", "--gaia-url=http://127.0.0.1:9",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages",
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--enable-features=WebMCP",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
 			// The address bar's suggestions are web pages, which take more work to load than the rest of the start.
 			"WebUIOmniboxPopup,WebUIOmniboxAimPopup," +

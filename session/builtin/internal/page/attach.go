@@ -87,6 +87,7 @@ func (t *Tab) prepare(session string) {
 	t.addBinding(session)
 	t.send(session, "Page.addScriptToEvaluateOnNewDocument", object{"source": printScript, "worldName": agentWorld, "runImmediately": true})
 	t.send(session, "Network.enable", object{"maxTotalBufferSize": 50 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": maxPostData})
+	t.send(session, "WebMCP.enable", nil)
 	t.send(session, "Target.setAutoAttach", object{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
 	for _, s := range t.settings {
 		t.send(session, s.method, s.params)
@@ -96,6 +97,10 @@ func (t *Tab) prepare(session string) {
 func (t *Tab) forgetPage() {
 	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
 	t.origins = map[world]string{}
+	for id := range t.webMCP.byFrame {
+		t.dropTools(id)
+	}
+	t.webMCP.byFrame = map[string][]DeclaredTool{}
 	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
 	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
 	t.stream.Store(nil)

@@ -47,6 +47,8 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 		}
 	case "Target":
 		t.handleTarget(name, params)
+	case "WebMCP":
+		t.handleWebMCP(session, name, params)
 	case "Fetch":
 		t.answerPaused(session, params)
 	case "Input":
@@ -138,6 +140,7 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 			t.seen.finished(event.FrameID)
 			delete(t.documents, event.FrameID)
 			delete(t.worlds, event.FrameID)
+			t.dropTools(event.FrameID)
 		}
 	case "downloadWillBegin":
 		t.seen.download, t.seen.downloadFrom = event.SuggestedFilename, event.URL
@@ -164,6 +167,7 @@ func loads(url string) bool {
 
 func (t *Tab) committed(f frame, restored bool) {
 	delete(t.documents, f.ID)
+	t.restartTools(f, restored)
 	if f.ParentID != "" {
 		return
 	}

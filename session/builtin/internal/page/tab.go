@@ -112,6 +112,7 @@ type Tab struct {
 	// lastHeard is the time of the last message, which is as far as a flood was listened to.
 	lastHeard time.Time
 	network   networkLog
+	webMCP    webMCP
 	mocks     []*Mock
 	settings  []setting
 }

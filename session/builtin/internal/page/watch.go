@@ -20,6 +20,7 @@ const (
 	// DialogChanged is a dialog or a file chooser that has opened or closed.
 	DialogChanged    Change = "dialog"
 	DownloadsChanged Change = "downloads"
+	ToolsChanged     Change = "pageTools"
 	// BlankLeft is the first document of a tab that was blank.
 	BlankLeft Change = "blankLeft"
 )

@@ -21,6 +21,7 @@ const (
 	noticeFrame     = string(page.FrameDrawn)
 	noticeDialog    = string(page.DialogChanged)
 	noticeDownloads = string(page.DownloadsChanged)
+	noticePageTools = string(page.ToolsChanged)
 )
 
 // maxWaitingNotices is far more than a client that reads its socket can be owed.
@@ -39,6 +40,8 @@ func noticeAnswered(tool string) string {
 		return noticeFrame
 	case "cic/downloads":
 		return noticeDownloads
+	case "list_page_tools":
+		return noticePageTools
 	}
 	return ""
 }
@@ -155,6 +158,9 @@ func (s *Subscriber) watched() int {
 
 // reading is called before the client reads something, so that no change after the read began can be missed.
 func (s *Subscriber) reading(kind string, tab *page.Tab) {
+	if kind == noticePageTools { // it is for any tab of the group, watched or not
+		tab = nil
+	}
 	s.mu.Lock()
 	wanted := kind != "" && s.subscribed && (tab == nil || tab.ID() == s.tab)
 	if wanted {
@@ -242,7 +248,7 @@ func (r *Runner) pageChanged(group string, tab int, change page.Change) {
 		case !inGroup:
 		case kind == noticeDialog:
 			s.post(kind, tab)
-		case kind == noticeDownloads:
+		case kind == noticeDownloads || kind == noticePageTools:
 			s.postIfDue(kind, 0)
 		case tab != s.tab:
 		case change == page.BlankLeft: // a reader has no reason to read a blank tab, so none may be due

@@ -36,6 +36,8 @@ type meta struct {
 	StaleRef bool `json:"cic/staleRef,omitempty"`
 	// Outcome is "unknown" for a failure after which the action may have taken effect, or "not sent".
 	Outcome string `json:"cic/outcome,omitempty"`
+	// Origin is that of the frame whose tool was called.
+	Origin string `json:"cic/origin,omitempty"`
 	// Shown is the size, in CSS pixels, of what a frame shows.
 	Shown *shownMeta `json:"cic/shown,omitempty"`
 }
@@ -86,7 +88,7 @@ func (c *call) show(mimeType string, image []byte) {
 
 func (c *call) fail(err error) {
 	dialog, _ := errors.AsType[*page.Dialog](err)
-	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument)}
+	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument), Origin: c.result.Meta.Origin}
 	if errors.Is(err, page.ErrUncertain) {
 		c.result.Meta.Outcome = session.Unknown.String()
 	}

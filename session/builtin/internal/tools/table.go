@@ -68,7 +68,7 @@ var catalog struct {
 
 func load() {
 	catalog.once.Do(func() {
-		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), browserTools())
+		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), pageTools(), browserTools())
 		catalog.methods = cockpitMethods()
 		catalog.list = encodeList(catalog.tools)
 	})
