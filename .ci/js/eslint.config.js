@@ -3,7 +3,7 @@ import js from "@eslint/js";
 export default [
   js.configs.recommended,
   {
-    files: ["session/builtin/**/*.js"],
+    files: ["session/**/*.js"],
     languageOptions: { sourceType: "script" },
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {

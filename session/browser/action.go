@@ -63,6 +63,13 @@ const (
 	ReadImage     // see Browser.ElementImage
 	ReadPageTools // see Browser.PageTools
 
+	DoubleClick // Ref
+	RightClick  // Ref
+	Tick        // Ref and Text: true or false. It, and those below, are for a Command.
+	UploadMany  // as Upload, with a path a line
+	Await       // until something matches the Target
+	AwaitGone   // until nothing does
+
 	readDocument
 	subscribe
 	watchPage
@@ -73,7 +80,8 @@ const (
 func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
-		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, readDocument, subscribe, watchPage, unwatchPage,
+		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
+		readDocument, subscribe, watchPage, unwatchPage,
 	}, v)
 }
 

@@ -107,6 +107,11 @@ func (b *Browser) do(ctx context.Context, action Action) (Report, error) {
 	if lack != "" {
 		return Report{}, session.NotSent.Errorf("%s", lack)
 	}
+	return b.send(ctx, action, calls)
+}
+
+// send makes the calls that spell an action, and reads the last one's answer.
+func (b *Browser) send(ctx context.Context, action Action, calls []session.Call) (Report, error) {
 	var result *session.Result
 	var err error
 	for _, call := range calls {

@@ -116,6 +116,12 @@ func (c claude) calls(a Action) []session.Call {
 		return onTab("read_network_requests", args{"limit": 500})
 	case Click:
 		return onTab("computer", args{"action": "left_click", "ref": a.Ref})
+	case DoubleClick:
+		return onTab("computer", args{"action": "double_click", "ref": a.Ref})
+	case RightClick:
+		return onTab("computer", args{"action": "right_click", "ref": a.Ref})
+	case Tick:
+		return onTab("form_input", args{"ref": a.Ref, "value": a.Text == "true"})
 	case ClickAt:
 		return onTab("computer", args{"action": "left_click", "coordinate": []int{a.X, a.Y}})
 	case Hover:

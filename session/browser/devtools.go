@@ -75,6 +75,8 @@ func (devTools) calls(a Action) []session.Call {
 		return onTab("get_network_request", args{"reqid": id})
 	case Click:
 		return onTab("click", args{"uid": a.Ref})
+	case DoubleClick:
+		return onTab("click", args{"uid": a.Ref, "dblClick": true})
 	case Hover:
 		return onTab("hover", args{"uid": a.Ref})
 	case Fill, Choose:

@@ -178,6 +178,8 @@ func (b *Browser) Touched(ctx context.Context, s Subject) ([]Tab, error) {
 
 // Field is what the built-in bridge knows of a form field.
 type Field struct {
+	// Ref is empty for the focused element.
+	Ref          string `json:"ref"`
 	Type         string `json:"type"`
 	Autocomplete string `json:"autocomplete"`
 	Name         string `json:"name"`

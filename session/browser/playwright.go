@@ -92,6 +92,10 @@ func (playwright) pageCalls(a Action) []session.Call {
 		return one("browser_network_request", args{"index": index})
 	case Click:
 		return one("browser_click", args{"target": a.Ref})
+	case DoubleClick:
+		return one("browser_click", args{"target": a.Ref, "doubleClick": true})
+	case RightClick:
+		return one("browser_click", args{"target": a.Ref, "button": "right"})
 	case Hover:
 		return one("browser_hover", args{"target": a.Ref})
 	case Fill:

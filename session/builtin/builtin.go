@@ -29,6 +29,8 @@ type Config struct {
 	Headless bool
 	// Group is the title of the caller's tab group, "cic" if empty.
 	Group string
+	// Client names the caller across connections, so that read_page can tell it what has changed. It may be empty.
+	Client string
 }
 
 func (c Config) dir() endpoint.Dir { return endpoint.In(c.RuntimeDir) }
@@ -75,7 +77,7 @@ var errReplacing = errors.New("the browser's host is older than this cic, and is
 
 // greet connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
 func greet(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
-	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Undecided: undecided, Version: host.Version()}
+	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Client: cfg.Client, Undecided: undecided, Version: host.Version()}
 	conn, welcome, err := cfg.dir().Greet(ctx, socket, greeting)
 	if err != nil || !welcome.Outdated {
 		return conn, err

@@ -206,6 +206,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 		"tabId": a.tab, "ref": inner, "ref_id": inner, "query": "inner note", "selector": "body", "path": true, "bodies": true,
 		"text": "1", "value": "1", "to": "down", "url": site.url + "/", "region": []int{0, 0, 600, 300}, "save_to_disk": true, "download": true,
 		"width": 900, "height": 700, "timeout": 0, "name": "note", "action": "javascript_exec", "deviceId": "none",
+		"target": "input", "refs": true, "changed": true, "viewport": true,
 		"requestId": a.match(drive("read_network_requests", tab), `(?s)/mirror.*?id: (\d+)`),
 		"imageId":   a.match(drive("computer", with(tab, "action", "screenshot")), `ID: (\w+)`),
 		"paths":     []string{cfg.Browser}, "actions": []args{{"name": "read_page", "input": tab}, {"name": "screenshot", "input": tab}},
@@ -231,7 +232,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 		var schema argumentSchema
 		check(t, json.Unmarshal(tool.InputSchema, &schema))
 		if tool.Name == "computer" {
-			schema.Properties = map[string]struct{ Enum []any }{"action": schema.Properties["action"], "tabId": {}, "ref": {}, "region": {}, "save_to_disk": {}}
+			schema.Properties = map[string]struct{ Enum []any }{"action": schema.Properties["action"], "tabId": {}, "ref": {}, "region": {}, "target": {}, "refs": {}, "save_to_disk": {}}
 		}
 		for _, arguments := range schema.variations(samples) {
 			if !special[tool.Name] && tool.Name != "write_storage" && tool.Name != "mock_requests" || arguments["action"] == "list" {
@@ -239,6 +240,14 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 			}
 		}
 		drive(tool.Name, with(schema.variations(samples)[0], "tabId", deniedTab))
+	}
+	for _, target := range []string{"*", "q*", "Inner", "Inn*", "body", "css=*", "text *", "#echo", "nothing"} {
+		aimed := args{"tabId": a.tab, "target": target, "timeout": 0}
+		drive("computer", with(aimed, "action", "hover"))
+		drive("form_input", with(aimed, "value", "{{secret:PW}}"))
+		for _, name := range []string{"read_page", "inspect_element", "wait_for", "cic/field"} {
+			drive(name, aimed)
+		}
 	}
 	file := with(tab, "ref", a.ref("File"))
 	drive("file_upload", with(file, "paths", samples["paths"]))

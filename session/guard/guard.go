@@ -27,8 +27,10 @@ type Options struct {
 	// Client is "cockpit", "cli" or the name of a `cic serve`.
 	Client string
 	// Agent turns on the limits of Policy.Serve.
-	Agent  bool
-	Bridge string
+	Agent bool
+	// SideBySide lets other calls pass while one waits for its reply. The caller keeps those to one tab in order.
+	SideBySide bool
+	Bridge     string
 	// Tools lists the bridge's tools. It is called only when a call cannot be judged without knowing the bridge.
 	Tools func(context.Context) ([]session.Tool, error)
 }
@@ -38,6 +40,7 @@ type Guard struct {
 	Options
 	next session.Caller
 	// turn keeps another call from moving a tab between the look at its site and the call that was judged by it.
+	// With SideBySide, the caller sees to that.
 	turn    chan struct{}
 	audit   auditLog
 	secrets secrets
@@ -122,6 +125,8 @@ type request struct {
 	// steps is set for a batch that has to be sent one step at a time.
 	steps    []session.Call
 	decision string
+	// failedLookup is the bridge's answer for a target that stands for no one element.
+	failedLookup *session.Result
 	// typed are the secrets that have been filled in.
 	typed []screen.Typed
 }
@@ -153,12 +158,14 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	}
 	started := time.Now()
 	switch {
+	case r.failedLookup != nil:
+		result = r.failedLookup
 	case err != nil:
 		entry.Decision = deny
 	case r.steps != nil:
 		result, err = g.runSteps(ctx, r.steps)
 	default:
-		result, err = g.send(g.screenFor(r).In(ctx), call)
+		result, err = g.sendInTurn(g.screenFor(r).In(ctx), call)
 		if withheld := g.review(ctx, r, result); withheld != nil {
 			result, err, entry.Decision = nil, withheld, "withheld"
 		}
@@ -199,10 +206,13 @@ func (g *Guard) admit(ctx context.Context, r *request) (session.Call, error) {
 	if steps != nil {
 		return r.call, g.admitBatch(ctx, r, steps)
 	}
-	if err := g.limitAgent(ctx, r); err != nil {
-		return r.call, err
+	call, err := g.pinTarget(ctx, r)
+	if err == nil {
+		err = g.limitAgent(ctx, r)
 	}
-	call, err := g.fillSecrets(ctx, r)
+	if err == nil {
+		call, err = g.fillSecrets(ctx, r, call)
+	}
 	// Asking, or fetching a secret, may have taken a while.
 	if err == nil && g.Home.Paused() {
 		err = ErrPaused
@@ -263,6 +273,15 @@ func (g *Guard) bridge(ctx context.Context) (*browser.Browser, error) {
 		g.browser = browser.New(g.next, append([]session.Tool{}, tools...))
 	}
 	return g.browser, nil
+}
+
+// sendInTurn is send for a call that has the turn.
+func (g *Guard) sendInTurn(ctx context.Context, call session.Call) (*session.Result, error) {
+	if g.SideBySide {
+		<-g.turn
+		defer func() { g.turn <- struct{}{} }()
+	}
+	return g.send(ctx, call)
 }
 
 // send makes the call, and cleans whatever comes back.

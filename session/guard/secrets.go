@@ -112,8 +112,7 @@ func (s Secret) fetch(ctx context.Context) (string, error) {
 }
 
 // fillSecrets replaces the placeholders, as the last step before the call is sent.
-func (g *Guard) fillSecrets(ctx context.Context, r *request) (session.Call, error) {
-	call := r.call
+func (g *Guard) fillSecrets(ctx context.Context, r *request, call session.Call) (session.Call, error) {
 	if !mentionsSecret(call.Args) {
 		return call, nil
 	}

@@ -34,6 +34,8 @@ type Server struct {
 	ToolsMayChange bool
 	// Serial answers requests one at a time, in order of arrival.
 	Serial bool
+	// Lanes, if set, lets a serial server's requests overlap unless they share a lane. One with no lane runs alone.
+	Lanes func(session.Call) []int64
 	// Route finds the answer to tools/list, a call of a tool, or another method. It returns nil for an unknown method.
 	Route func(session.Call) Answer
 	// Write sends one message, which has no line ending. It is never called twice at once.
@@ -51,20 +53,22 @@ type Server struct {
 // ErrTooLong, wrapped in the error of Serve's next, refuses one line. Reading goes on after it.
 var ErrTooLong = errors.New("the request is too long")
 
+// starter runs the job that answers a call, now or in its turn.
+type starter func(session.Call, func())
+
 // Serve takes lines from next until that fails, and returns when every request has been answered or ctx has ended.
 func (s *Server) Serve(ctx context.Context, next func() ([]byte, error)) error {
-	var running sync.WaitGroup
-	defer running.Wait()
-	start := running.Go
-	if s.Serial {
-		jobs := make(chan func(), maxWaiting)
-		defer close(jobs)
-		running.Go(func() {
-			for job := range jobs {
-				job()
-			}
-		})
-		start = func(job func()) { jobs <- job }
+	queue := newOrder()
+	defer queue.running.Wait()
+	start := func(call session.Call, job func()) {
+		switch {
+		case !s.Serial:
+			queue.running.Go(job)
+		case s.Lanes == nil:
+			queue.start(nil, job)
+		default:
+			queue.start(s.Lanes(call), job)
+		}
 	}
 	for {
 		line, err := next()
@@ -101,7 +105,7 @@ type params struct {
 	} `json:"notifications"`
 }
 
-func (s *Server) dispatch(ctx context.Context, line []byte, start func(func())) {
+func (s *Server) dispatch(ctx context.Context, line []byte, start starter) {
 	var request rpc.Message
 	var p params
 	err := json.Unmarshal(line, &request)
@@ -144,7 +148,7 @@ func callOf(request rpc.Message, p params) session.Call {
 	return session.Call{Method: request.Method, Args: request.Params}
 }
 
-func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, route func(session.Call) Answer, start func(func())) {
+func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, route func(session.Call) Answer, start starter) {
 	if call.Args == nil || string(call.Args) == "null" {
 		call.Args = json.RawMessage("{}")
 	}
@@ -159,7 +163,7 @@ func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Ca
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	s.cancels.Store(string(id), cancel)
-	start(func() {
+	start(call, func() {
 		defer cancel()
 		var result json.RawMessage
 		err := ctx.Err()

@@ -11,7 +11,7 @@ import (
 )
 
 // dispatchStateless serves a request of the protocol version that has no initialize.
-func (s *Server) dispatchStateless(ctx context.Context, request rpc.Message, p params, start func(func())) {
+func (s *Server) dispatchStateless(ctx context.Context, request rpc.Message, p params, start starter) {
 	supported, _ := json.Marshal(append([]string{rpc.StatelessVersion}, rpc.Versions()...)) // strings always encode
 	switch {
 	case p.Meta.Version == "" || p.Meta.Version == rpc.StatelessVersion && p.Meta.Capabilities == nil:

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"os"
+	"strconv"
 
 	"cic/cmd/internal/config"
 	"cic/session"
@@ -33,9 +34,12 @@ func builtinRunning(ctx context.Context, cfg config.Config, choice Choice) bool 
 	return running
 }
 
-func dialBuiltin(ctx context.Context, cfg config.Config, name, group string) (session.Transport, error) {
+func dialBuiltin(ctx context.Context, cfg config.Config, name string, options Options) (session.Transport, error) {
 	settings, dial := Builtin(cfg.Paths), builtin.DialChrome
-	settings.Group = group
+	settings.Group, settings.Client = options.Group, options.Client
+	if options.Client != "cli" { // a script is one reader of pages, in many processes
+		settings.Client += strconv.Itoa(os.Getpid())
+	}
 	if name == Private {
 		dial = builtin.DialPrivate
 	}

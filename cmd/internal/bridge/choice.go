@@ -44,6 +44,9 @@ type Choice struct {
 	FellThrough bool
 }
 
+// Builtin reports whether the bridge is cic's own, whose tools are known without asking.
+func (c Choice) Builtin() bool { return !c.Custom && (c.Name == Chrome || c.Name == Private) }
+
 // Wish is the values of --bridge, --bridge-cmd and --bridge-url.
 type Wish struct{ Name, Command, URL string }
 

@@ -23,6 +23,8 @@ type Options struct {
 	Client string
 	// Group is the title of the built-in bridge's tab group. Empty means the shared one.
 	Group string
+	// SideBySide lets calls overlap. It is for the built-in bridge, and the caller keeps those to one tab in order.
+	SideBySide bool
 	// Stderr receives a child's stderr.
 	Stderr io.Writer
 }
@@ -66,9 +68,15 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 		if err != nil {
 			return nil, err
 		}
-		return session.Open(session.Person{}.In(ctx), transport, session.Options{Version: options.Version})
+		return session.Open(session.Person{}.In(ctx), transport, session.Options{Version: options.Version, Timeout: options.Timeout})
 	}
-	guarded.Store(Guard(cfg, options.Client, choice.Name, browser.Judged(settler{s, reopen}), s.Tools))
+	var next session.Caller = settler{s, reopen}
+	if options.SideBySide {
+		next = &sideBySide{settler: settler{s, reopen}}
+	}
+	g := Guard(cfg, options.Client, choice.Name, browser.Judged(next), s.Tools)
+	g.SideBySide = options.SideBySide
+	guarded.Store(g)
 	return &Conn{s, guarded.Load()}, nil
 }
 
@@ -129,5 +137,5 @@ func dial(ctx context.Context, cfg config.Config, choice Choice, options Options
 		}
 		return socket.Dial(ctx, tools, options.Stderr)
 	}
-	return dialBuiltin(ctx, cfg, choice.Name, options.Group)
+	return dialBuiltin(ctx, cfg, choice.Name, options)
 }

@@ -76,8 +76,8 @@ func readToolRequest(ctx context.Context, args []string) (request toolRequest, e
 		return found && !strings.ContainsAny(key, `{["`)
 	}
 	switch {
-	case slices.ContainsFunc(args, func(word string) bool { return !utf8.ValidString(word) }):
-		err = errors.New("the arguments are not valid UTF-8")
+	case checkUTF8(args) != nil:
+		err = checkUTF8(args)
 	case len(args) == 0:
 	case isPair(args[0]):
 		request.pairs = args

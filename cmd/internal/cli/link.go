@@ -54,9 +54,9 @@ func (l *link) connect(ctx context.Context, stderr io.Writer, toolsChanged func(
 	return bridge.Connect(ctx, l.cfg, l.choice, options)
 }
 
-// browser spares Claude's bridge, whose tools are known, the listing that any other needs.
+// browser spares the built-in bridge and Claude's, whose tools are known, the listing that any other needs.
 func (l *link) browser(ctx context.Context, conn *bridge.Conn) (*browser.Browser, error) {
-	if !l.choice.Custom && (l.choice.Name == bridge.Claude || l.choice.Name == bridge.Socket) {
+	if l.choice.Builtin() || !l.choice.Custom && (l.choice.Name == bridge.Claude || l.choice.Name == bridge.Socket) {
 		return browser.New(conn, nil), nil
 	}
 	tools, err := toolsBeforeCall(ctx, conn)
@@ -81,7 +81,7 @@ func toolsBeforeCall(ctx context.Context, conn *bridge.Conn) ([]session.Tool, er
 // openTab loads a page in a tab of its own. On Claude's bridge an empty group begins with one blank tab, which commands
 // that start at once would all take for theirs, so there they take turns.
 func (l *link) openTab(ctx context.Context, b *browser.Browser, url string) (int64, browser.Report, error) {
-	if b.Grouped() && (l.choice.Custom || l.choice.Name != bridge.Chrome && l.choice.Name != bridge.Private) {
+	if b.Grouped() && !l.choice.Builtin() {
 		lock := flock.New(filepath.Join(l.cfg.StateDir, "open-tab.lock"))
 		err := os.MkdirAll(l.cfg.StateDir, 0o700)
 		if err == nil {

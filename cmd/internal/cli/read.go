@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/console"
-	"cic/session"
 	"cic/session/browser"
 	"cic/ui"
 )
@@ -25,7 +23,7 @@ const (
 )
 
 type pageRead struct {
-	oneShot
+	tabShot
 	ui.ReadOptions
 	url string
 }
@@ -34,9 +32,10 @@ func readCommand() *cobra.Command {
 	var run pageRead
 	var width wholeNumber
 	cmd := &cobra.Command{
-		Use:   "read [URL]",
-		Short: "Print a page as the Page view lays it out",
-		Long: `Print the group's current tab, or load URL in a tab of its own, print it and close that tab.
+		Use:     "read [URL]",
+		GroupID: pageGroup,
+		Short:   "Print a page as the Page view lays it out",
+		Long: `Print the current tab, or load URL in a tab of its own, print it and close that tab.
 
 Open menus and dialogs follow the page. A terminal gets styles, and colours unless NO_COLOR is set;
 a pipe gets plain text. Exit codes are those of cic call.`,
@@ -47,6 +46,9 @@ a pipe gets plain text. Exit codes are those of cic call.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 1 || len(args) == 1 && args[0] == "" {
 				return errors.New("read takes one URL, or none for the current tab")
+			}
+			if len(args) == 1 && run.tab != "" {
+				return errors.New("read takes a URL or --tab, not both")
 			}
 			if len(args) == 1 {
 				run.url = args[0]
@@ -109,16 +111,12 @@ func (r *pageRead) attempt(ctx context.Context, conn *bridge.Conn) error {
 	return r.print(page, afterOpening(err), closeOwnTab(context.WithoutCancel(ctx), b, id))
 }
 
-func (r *pageRead) readCurrent(ctx context.Context, b *browser.Browser) (printedPage, error) {
-	group, err := b.Group(ctx)
-	if err != nil {
-		return printedPage{}, err
-	}
-	if len(group) == 0 {
-		return printedPage{}, session.ToolError.Errorf("the group has no tab to read; name a URL, or adopt a tab in the cockpit")
-	}
-	current := max(0, slices.IndexFunc(group, func(tab browser.Tab) bool { return tab.Current }))
-	return r.readTab(ctx, b, browser.Action{Tab: group[current].ID})
+func (r *pageRead) readCurrent(ctx context.Context, b *browser.Browser) (page printedPage, err error) {
+	_, err = r.onTab(ctx, b, func(id int64) (_ browser.Report, err error) {
+		page, err = r.readTab(ctx, b, browser.Action{Tab: id})
+		return browser.Report{}, err
+	})
+	return page, err
 }
 
 func (r *pageRead) readTab(ctx context.Context, b *browser.Browser, action browser.Action) (printedPage, error) {

@@ -24,6 +24,10 @@ func buildVersion() string {
 
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
+	if len(args) == 1 && args[0] == "--version" { // building the commands would take a tenth of its time
+		console.Stdout().Line(buildVersion())
+		return 0
+	}
 	root := rootCommand()
 	ordered, wantsVersion := commandFirst(root, args)
 	if wantsVersion {
@@ -32,6 +36,9 @@ func Main(args []string) int {
 	}
 	root.SetArgs(ordered)
 	// The flag is looked for here because a usage error can stop the parser before it.
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
 	return reportExit(root.Execute(), slices.Contains(args, "--json") || slices.Contains(args, "--json=true"))
 }
 
@@ -45,6 +52,8 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	root.AddCommand(demoCommand())
+	root.AddGroup(&cobra.Group{ID: pageGroup, Title: "Commands for a page:"})
+	root.AddCommand(shortCommands()...)
 	return root
 }
 
@@ -68,6 +77,9 @@ func commandFirst(root *cobra.Command, args []string) (ordered []string, wantsVe
 			i++
 		case name < 0 && !strings.HasPrefix(word, "-"):
 			name = i
+			if cmd, _, err := root.Find([]string{word}); err == nil && cmd.Annotations[isShort] != "" {
+				args = slices.Concat(args[:i+1], shieldValues(cmd, args[i+1:]))
+			}
 		}
 	}
 	if name < 0 {

@@ -105,7 +105,8 @@ func (f *serveFlags) serverOptions() (options serve.Options, err error) {
 	options.Connect = func(ctx context.Context, toolsChanged func()) (*bridge.Conn, error) {
 		return f.connect(ctx, os.Stderr, toolsChanged)
 	}
-	if !f.choice.Custom && (f.choice.Name == bridge.Chrome || f.choice.Name == bridge.Private) {
+	if f.choice.Builtin() {
+		options.SideBySide, f.options.SideBySide = true, true
 		options.Tools, options.Abilities = builtinTools(), builtin.Abilities()
 	}
 	return options, nil

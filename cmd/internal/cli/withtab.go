@@ -100,9 +100,11 @@ func (r *tabRun) attempt(ctx context.Context, conn *bridge.Conn) error {
 }
 
 // afterOpening keeps a command that has changed the browser by making a tab from looking safe to repeat.
-func afterOpening(err error) error {
+func afterOpening(err error) error { return afterActing("a tab was made", err) }
+
+func afterActing(deed string, err error) error {
 	if session.OutcomeOf(err) == session.NotSent {
-		return session.Unknown.Errorf("a tab was made, and then: %w", err)
+		return session.Unknown.Errorf("%s, and then: %w", deed, err)
 	}
 	return err
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
+	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -33,6 +35,27 @@ func ReadAll(ctx context.Context, r io.Reader) ([]byte, error) {
 			return nil, ErrTooLong
 		}
 		return data, err
+	})
+}
+
+// ReadHidden asks the person at stdin for one line, which the terminal does not show.
+func ReadHidden(ctx context.Context, prompt string) ([]byte, error) {
+	stdin := int(os.Stdin.Fd())
+	cooked, err := term.MakeRaw(stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = term.Restore(stdin, cooked) }() // it fails only if the terminal has gone
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{os.Stdin, os.Stderr}, "")
+	return interruptibly(ctx, func() ([]byte, error) {
+		line, err := editor.ReadPassword(prompt)
+		if errors.Is(err, io.EOF) {
+			err = errors.New("no value was given")
+		}
+		return []byte(line), err
 	})
 }
 

@@ -24,16 +24,16 @@ func TestReadPrintsAPageThroughTheGuard(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, readPage) }))
 	defer site.Close()
 	s := newSandbox(t).withChromium()
-	s.run("read").expect(t, 1, "", "the group has no tab to read")
+	s.run("read").expect(t, 1, "", "there is no current tab")
 
 	plain := s.run("read", site.URL, "--width", "30").expect(t, 0, "Home\n\n# Kettles\n\nThe code is 4711, said Ann in\na sentence that wraps.\n", "")
 	plain.expect(t, 0, "│ Sure? │", "")
 	if strings.Contains(plain.stdout, "hunter2") || strings.Contains(plain.stdout, esc) {
 		t.Errorf("a password or a style reached the pipe: %q", plain.stdout)
 	}
-	s.run("read").expect(t, 1, "", "no tab") // its own was closed
+	s.run("read").expect(t, 1, "", "no current tab; `cic open URL` opens one\n") // its own was closed
 
-	s.run("with-tab", site.URL, "get_page_text", "--keep-tab")
+	s.run("open", site.URL)
 	var page struct{ Title, URL, Text string }
 	s.check(json.Unmarshal([]byte(s.run("read", "--json", "--markdown", "--article").stdout), &page))
 	same(t, "the title and address", page.Title+" "+page.URL, "Kettles "+site.URL+"/")

@@ -41,6 +41,7 @@ func TestShellEditsRecallsAndCompletes(t *testing.T) {
 	b.on("stall", func(*request) {})
 	term := s.terminal(100, 60, "shell")
 	term.see("cic>")
+	term.see("\nConnected. ")
 	term.press("tabs_" + tab + tab)
 	term.see("tabs_context_mcp  tabs_create_mcp  tabs_close_mcp")
 	term.press(ctrlC + "comp" + tab + "te" + tab + "13\x1b[D2" + enter)

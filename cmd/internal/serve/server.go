@@ -31,6 +31,8 @@ type Options struct {
 	Tools []session.Tool
 	// Abilities are the bridge's, if they are known without connecting.
 	Abilities []string
+	// SideBySide lets calls to different tabs run at once. It needs Tools, and a connection that allows it.
+	SideBySide bool
 }
 
 // maxWaitingNotices is far more than a client that reads its input can be owed.
@@ -38,7 +40,6 @@ const maxWaitingNotices = 256
 
 type server struct {
 	Options
-	// upstream is used by one request at a time, because the MCP server is a serial one.
 	upstream upstream
 }
 
@@ -47,7 +48,7 @@ func Run(ctx context.Context, in io.Reader, out *console.Output, options Options
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	changes, notices := make(chan struct{}, 1), make(chan session.Notice, maxWaitingNotices)
-	s := &server{options, upstream{connect: options.Connect, fixed: options.Tools, changes: changes, notices: notices}}
+	s := &server{options, upstream{connect: options.Connect, fixed: options.Tools, sideBySide: options.SideBySide, changes: changes, notices: notices}}
 	mcp := &mcpserver.Server{
 		Info: session.Server{Name: "cic", Version: options.Version}, Abilities: s.abilities(),
 		ToolsMayChange: true, Serial: true, Route: s.route,
@@ -57,6 +58,9 @@ func Run(ctx context.Context, in io.Reader, out *console.Output, options Options
 				stop()
 			}
 		},
+	}
+	if options.SideBySide {
+		mcp.Lanes = lanesOf
 	}
 	var notifier sync.WaitGroup
 	notifier.Go(func() {

@@ -45,9 +45,8 @@ func (s *server) listTools(ctx context.Context) json.RawMessage {
 			entries = append(entries, tool.Raw)
 		}
 	}
-	s.upstream.missed = err != nil
-	if s.upstream.missed {
-		s.upstream.close()
+	s.upstream.noteListing(err != nil)
+	if err != nil {
 		description := fmt.Sprintf("The browser tools are missing, because the %s bridge failed: %v. Call this to try again.", s.Bridge, err)
 		entries = append(entries, fmt.Appendf(nil, statusTool, schema.String(description)))
 	}

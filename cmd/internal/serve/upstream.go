@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"cic/cmd/internal/bridge"
@@ -16,18 +17,23 @@ type upstream struct {
 	fixed   []session.Tool
 	changes chan<- struct{}
 	notices chan<- session.Notice
+	// sideBySide says that calls overlap, so that one's failure must not close the connection.
+	sideBySide bool
+	listed     atomic.Pointer[[]session.Tool]
 
+	mu               sync.Mutex
 	conn, subscribed *bridge.Conn
-	listed           atomic.Pointer[[]session.Tool]
 	// missed is set while the client holds a list that lacks the bridge's tools.
 	missed bool
 }
 
 func (u *upstream) open(ctx context.Context) (*bridge.Conn, error) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
 	if u.conn != nil && u.conn.Err() == nil {
 		return u.conn, nil
 	}
-	u.close()
+	u.drop()
 	conn, err := u.connect(ctx, u.toolsChanged)
 	if err != nil {
 		return nil, err
@@ -49,6 +55,23 @@ func (u *upstream) passOn(notice session.Notice) {
 }
 
 func (u *upstream) close() {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.drop()
+}
+
+// noteListing takes in whether the client was given the bridge's tools.
+func (u *upstream) noteListing(failed bool) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.missed = failed
+	if failed {
+		u.drop()
+	}
+}
+
+// drop is called with the lock held.
+func (u *upstream) drop() {
 	if u.conn != nil {
 		_ = u.conn.Close() // the connection is given up either way
 		u.conn = nil
@@ -91,6 +114,8 @@ func (u *upstream) call(ctx context.Context, call session.Call) (*session.Result
 		return nil, err
 	}
 	result, err := conn.Call(ctx, call)
+	u.mu.Lock()
+	defer u.mu.Unlock()
 	if call.Method == "cic/subscribe" && u.subscribed != conn {
 		// A subscription ends with the connection that holds it, and the client must then make another.
 		u.subscribed = conn
@@ -100,8 +125,8 @@ func (u *upstream) call(ctx context.Context, call session.Call) (*session.Result
 		}()
 	}
 	cancelledRead := browser.OnlyReads(call) && errors.Is(err, context.Canceled)
-	if session.OutcomeOf(err) == session.Unknown && !cancelledRead {
-		u.close()
+	if session.OutcomeOf(err) == session.Unknown && !cancelledRead && !u.sideBySide {
+		u.drop()
 	}
 	return result, err
 }

@@ -127,7 +127,7 @@ func (s *Shell) Run(b Bridge) (err error) {
 	s.bridge = b
 	defer func() { s.leaveAnchor(err) }()
 	if s.editor != nil {
-		s.out.Line("Connected to the " + b.Name + " bridge. Tab completes; .help says more.")
+		s.out.Line("Connected. This is the " + b.Name + " bridge. Tab completes; .help says more.")
 	}
 	for !s.out.Closed() && s.input.life.Err() == nil {
 		line, err := s.readLine()

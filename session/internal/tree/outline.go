@@ -156,22 +156,47 @@ func Interactive(role string) bool {
 	return false
 }
 
-// Outline writes the text of read_page, down to a depth.
-func Outline(root *dom.Node, maxDepth int) string {
+// Head writes the line's role, name and ref.
+func (l Line) Head() string { return string(l.appendHead(nil)) }
+
+func (l Line) appendHead(out []byte) []byte {
+	out = append(out, l.Role...)
+	if l.Name != "" {
+		out = appendQuoted(append(out, ' '), l.Name)
+	}
+	if l.Ref != "" {
+		out = append(append(append(out, " ["...), l.Ref...), ']')
+	}
+	return out
+}
+
+// goesWithoutSaying reports whether someone who only has to choose an element can do without the attribute.
+func (l Line) goesWithoutSaying(key, value string) bool {
+	switch key {
+	case "href":
+		return l.Name != ""
+	case "type":
+		return value == l.Role || value == "text" || value == "submit" || value == "search"
+	case "placeholder":
+		return value == l.Name
+	}
+	return false
+}
+
+// Outline writes the text of read_page, down to a depth. A brief one has no address for a link that has a name.
+func Outline(root *dom.Node, maxDepth int, brief bool) string {
 	var out []byte
 	start := func(depth int, role string) { out = append(append(out, strings.Repeat(" ", depth)...), role...) }
 	for line := range Lines(root) {
 		if line.Depth >= maxDepth {
 			continue
 		}
-		start(line.Depth, line.Role)
-		if line.Name != "" {
-			out = appendQuoted(append(out, ' '), line.Name)
-		}
-		if line.Ref != "" {
-			out = append(append(append(out, " ["...), line.Ref...), ']')
-		}
+		start(line.Depth, "")
+		out = line.appendHead(out)
 		for key, value := range line.Attributes() {
+			if brief && line.goesWithoutSaying(key, value) {
+				continue
+			}
 			out = append(append(out, ' '), key...)
 			if value != "" {
 				out = appendQuoted(append(out, '='), value)

@@ -25,6 +25,8 @@ const (
 type Greeting struct {
 	Purpose string `json:"purpose"`
 	Group   string `json:"group,omitempty"`
+	// Client is the same for all connections of one reader of pages. Without one, the connection stands alone.
+	Client string `json:"client,omitempty"`
 	// Undecided says that it is not clear which browser the client means, so it must select one first.
 	Undecided bool    `json:"undecided,omitempty"`
 	Version   Version `json:"version"`

@@ -58,7 +58,7 @@ func (c *client) Select(ctx context.Context, deviceID string) error {
 		c.use(nil)
 		return nil
 	}
-	conn, _, err := c.host.dir.Greet(ctx, endpoint.Chrome(deviceID), endpoint.Greeting{Purpose: endpoint.Work, Group: c.group})
+	conn, _, err := c.host.dir.Greet(ctx, endpoint.Chrome(deviceID), endpoint.Greeting{Purpose: endpoint.Work, Group: c.group, Client: c.id})
 	if err != nil {
 		return fmt.Errorf("cannot reach browser %s: %w", deviceID, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ import (
 type client struct {
 	host       *host
 	conn       net.Conn
-	group      string
+	id, group  string
 	subscriber *tools.Subscriber
 
 	mu sync.Mutex
@@ -34,7 +35,7 @@ type client struct {
 }
 
 func newClient(h *host, conn net.Conn, greeting endpoint.Greeting) *client {
-	return &client{host: h, conn: conn, group: greeting.Group, undecided: greeting.Undecided}
+	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), group: greeting.Group, undecided: greeting.Undecided}
 }
 
 func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
@@ -83,7 +84,7 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 		return nil
 	}
 	c.mu.Lock()
-	caller := tools.Caller{Group: c.group, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
+	caller := tools.Caller{Client: c.id, Group: c.group, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
 	c.mu.Unlock()
 	kept := c.host.replies.expect(c.group, call.ID)
 	return func(ctx context.Context) (json.RawMessage, error) {

@@ -64,16 +64,25 @@ type refSpan struct {
 
 var errDocumentGone = errors.New("the page changed while it was being read; try again")
 
-func staleRef(ref int) error {
-	return fmt.Errorf(`No element found with reference: "ref_%d". It was removed, or is from an earlier document. Read the page again`, ref) //nolint:staticcheck // Claude's wording, which clients match
+var (
+	// ErrStale matches the error for a ref whose element has gone, as long as nothing has been sent to the page.
+	ErrStale = errors.New("the ref's element has gone")
+	// ErrOldDocument matches the error for a ref whose document has been replaced.
+	ErrOldDocument = errors.New("the ref is from an earlier document")
+)
+
+// staleRef is the error for a ref, in Claude's wording, which clients match.
+type staleRef int
+
+func (ref staleRef) Error() string {
+	return fmt.Sprintf(`No element found with reference: "ref_%d". It was removed, or is from an earlier document. Read the page again`, int(ref))
 }
 
-// ErrOldDocument matches the error for a ref whose document has been replaced.
-var ErrOldDocument = errors.New("the ref is from an earlier document")
+func (staleRef) Is(target error) bool { return target == ErrStale }
 
-type oldRef struct{ error }
+type oldRef struct{ staleRef }
 
-func (oldRef) Is(target error) bool { return target == ErrOldDocument }
+func (oldRef) Is(target error) bool { return target == ErrOldDocument || target == ErrStale }
 
 // remote is a value in the page.
 type remote struct {
@@ -197,7 +206,7 @@ func (t *Tab) onAgent(doc *document, function string, params object) chrome.Pend
 func (t *Tab) withNode(ctx context.Context, e element, method string, params object, result any) error {
 	node, err := evaluated(ctx, t.onAgent(e.doc, fmt.Sprintf("function() { return this.node(%d) }", e.ref), object{}))
 	if err != nil || node.ObjectID == "" {
-		return cmp.Or(err, staleRef(e.ref))
+		return cmp.Or[error](err, staleRef(e.ref))
 	}
 	defer t.send(e.doc.session, "Runtime.releaseObject", object{"objectId": node.ObjectID})
 	params["objectId"] = node.ObjectID
@@ -264,7 +273,7 @@ func (t *Tab) resolve(ref string) (element, error) {
 	digits, prefixed := strings.CutPrefix(ref, "ref_")
 	n, err := strconv.Atoi(digits)
 	if !prefixed || err != nil {
-		return element{}, fmt.Errorf("%q is no ref: read_page and find give them, as in ref_12", ref)
+		return element{}, fmt.Errorf("%q is no ref: read_page and find give them, as in ref_12. A name or a selector goes in target", ref)
 	}
 	for _, span := range t.spans {
 		if span.first <= n && n < span.end && t.current(span.doc) {

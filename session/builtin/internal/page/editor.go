@@ -148,7 +148,7 @@ func (m modelEditor) use(ctx context.Context, c *change) (*modelState, error) {
 func (m modelEditor) read(ctx context.Context) (string, error) {
 	held, err := m.use(ctx, nil)
 	if held == nil {
-		return "", cmp.Or(err, staleRef(m.input.ref))
+		return "", cmp.Or[error](err, staleRef(m.input.ref))
 	}
 	return held.Text, nil
 }

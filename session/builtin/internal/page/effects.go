@@ -107,6 +107,9 @@ func (t *Tab) Act(ctx context.Context, work func(context.Context) error) (effect
 	if err != nil && !acted && ctx.Err() != nil {
 		err = fmt.Errorf("%w: %w", ErrNotBegun, err)
 	}
+	if acted && errors.Is(err, ErrStale) {
+		err = errors.New(err.Error()) // it must not be tried again on another element
+	}
 	return effects, err
 }
 

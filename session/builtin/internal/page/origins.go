@@ -183,13 +183,19 @@ func blackOut(picture []byte, area Box, boxes []Box) ([]byte, error) {
 	}
 	canvas := image.NewRGBA(whole.Bounds())
 	draw.Draw(canvas, canvas.Bounds(), whole, image.Point{}, draw.Src)
-	scale := float64(canvas.Bounds().Dx()) / cmp.Or(area.Width, 1)
-	pixel := func(length float64) int { return int(math.Round(length * scale)) }
 	for _, b := range boxes {
-		x, y := b.X-area.X, b.Y-area.Y
-		draw.Draw(canvas, image.Rect(pixel(x), pixel(y), pixel(x+b.Width), pixel(y+b.Height)).Inset(-1), image.Black, image.Point{}, draw.Src)
+		draw.Draw(canvas, b.within(area, canvas.Bounds()).Inset(-1), image.Black, image.Point{}, draw.Src)
 	}
 	return encodeImage(canvas, format == "png")
+}
+
+// within finds the box in a picture of an area.
+func (b Box) within(area Box, picture image.Rectangle) image.Rectangle {
+	pixel := func(length float64) int {
+		return int(math.Round(length * float64(picture.Dx()) / cmp.Or(area.Width, 1)))
+	}
+	x, y := b.X-area.X, b.Y-area.Y
+	return image.Rect(pixel(x), pixel(y), pixel(x+b.Width), pixel(y+b.Height))
 }
 
 func encodeImage(picture image.Image, asPNG bool) ([]byte, error) {

@@ -35,6 +35,8 @@ type TreeOptions struct {
 	// MaxDepth and MaxElements are 0 for no limit.
 	MaxDepth    int `json:"maxDepth"`
 	MaxElements int `json:"maxElements"`
+	// Sight is nil for all of the page.
+	Sight *Sight `json:"sight"`
 }
 
 // Content is a page read as a tree.
@@ -43,14 +45,18 @@ type Content struct {
 	// Text is set only by Tab.Text.
 	Text, Title, URL string
 	Width, Height    int
+	// Key is another for each document.
+	Key   string
+	Marks []Mark
 }
 
 // Tree reads the page, or the part from a ref down.
 func (t *Tab) Tree(ctx context.Context, ref string, options TreeOptions) (Content, error) {
-	raw, err := t.wire(ctx, ref, options)
+	r, err := t.readTree(ctx, ref, options)
 	if err != nil {
 		return Content{}, err
 	}
+	raw := r.wire
 	wire := tree.Wire[tree.Frame]{Version: raw.Version, Owners: raw.Owners, Frames: make([]tree.Frame, len(raw.Frames))}
 	for i, frame := range raw.Frames {
 		if err := fastjson.Unmarshal(frame, &wire.Frames[i]); err != nil {
@@ -59,7 +65,7 @@ func (t *Tab) Tree(ctx context.Context, ref string, options TreeOptions) (Conten
 	}
 	root, err := tree.Decode(wire)
 	top := wire.Frames[0]
-	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H}, err
+	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H, top.Key, r.marks}, err
 }
 
 // Text returns the page's visible text.
@@ -73,7 +79,8 @@ func (t *Tab) Text(ctx context.Context) (Content, error) {
 
 // Document reads all that it takes to lay the page out, up to so many elements, and leaves it to a client to decode.
 func (t *Tab) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
-	return t.wire(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
+	r, err := t.readTree(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
+	return r.wire, err
 }
 
 // treeReader gathers the trees of a document and its frames.
@@ -83,23 +90,28 @@ type treeReader struct {
 	// whole is false for a quick look at the start of a page.
 	whole bool
 	wire  tree.Wire[json.RawMessage]
+	marks []Mark
 }
 
-func (t *Tab) wire(ctx context.Context, ref string, options TreeOptions) (tree.Wire[json.RawMessage], error) {
+func (t *Tab) readTree(ctx context.Context, ref string, options TreeOptions) (treeReader, error) {
 	options.MaxDepth, options.MaxElements = cmp.Or(options.MaxDepth, math.MaxInt32), cmp.Or(options.MaxElements, math.MaxInt32)
 	var r treeReader
 	err := t.read(ctx, ref, func(root element) error {
-		r = treeReader{t, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}}
+		r = treeReader{t, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}, nil}
 		return r.add(ctx, root, 0, 0, 0)
 	})
-	return r.wire, err
+	return r, err
 }
 
 // add reads one document, and then the frames in it. depth is in levels of the outline.
 func (r *treeReader) add(ctx context.Context, root element, owner, depth, nesting int) error {
 	var reading struct {
 		Frame  string
-		Frames []struct{ Ref, Depth int }
+		Frames []struct {
+			Ref, Depth int
+			Sight      *Sight
+		}
+		Marks []Mark
 		// Custom holds the refs of custom elements that may state a role of their own.
 		Custom []int
 		// Suspects counts elements that may hide a closed shadow root.
@@ -124,6 +136,7 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	}
 	r.wire.Frames, r.wire.Owners = append(r.wire.Frames, json.RawMessage(reading.Frame)), append(r.wire.Owners, owner)
 	r.options.MaxElements -= reading.Elements
+	r.marks = append(r.marks, reading.Marks...)
 	if reading.Loading {
 		root.doc.listenersFreshUntil = time.Time{} // its scripts have yet to add theirs
 	}
@@ -131,6 +144,7 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 		return nil
 	}
 	for _, frame := range reading.Frames {
+		r.options.Sight = frame.Sight
 		err := r.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
 			return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)
 		})

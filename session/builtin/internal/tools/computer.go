@@ -32,6 +32,10 @@ type computerArgs struct {
 	StartRef        string    `json:"start_ref" doc:"The element to drag, in place of start_coordinate."`
 	ScrollPixels    []float64 `json:"scroll_pixels" range:"2 2" doc:"[right, down] to scroll by, in place of a direction and an amount."`
 	Quick           bool      `json:"quick" doc:"Do not wait for requests that the action begins, and take no picture after a scroll."`
+	targeted
+	StartTarget string `json:"start_target" doc:"The element to drag, as a target."`
+	Refs        bool   `json:"refs" doc:"For screenshot: frame each control, label it with the number of its ref, and list them."`
+	Format      string `json:"format" enum:"jpeg png" doc:"For screenshot. jpeg if left out."`
 }
 
 func (c *call) computer(ctx context.Context, a computerArgs) error {
@@ -74,12 +78,12 @@ func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, err
 	return at, err
 }
 
-// target is where the mouse goes, and the words for that.
-func (c *call) target(ctx context.Context, a computerArgs) (at page.Point, words string, err error) {
+// destination is where the mouse goes, and the words for that.
+func (c *call) destination(ctx context.Context, a computerArgs) (at page.Point, words string, err error) {
 	switch {
 	case a.Ref != "":
 		at, err = c.tab.Reach(ctx, a.Ref)
-		words = "on element " + a.Ref
+		words = "on " + c.element(a.Ref)
 	case a.Coordinate != nil:
 		at, err = c.point(ctx, a.Coordinate)
 		words = "at " + at.String()
@@ -105,9 +109,9 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 	if a.Ref != "" {
 		at, err := c.tab.ClickOn(ctx, a.Ref, click)
 		c.path = []page.Point{at}
-		return how.verb + " on element " + a.Ref, err
+		return how.verb + " on " + c.element(a.Ref), err
 	}
-	at, where, err := c.target(ctx, a)
+	at, where, err := c.destination(ctx, a)
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +120,7 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 }
 
 func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
-	at, where, err := c.target(ctx, a)
+	at, where, err := c.destination(ctx, a)
 	if err != nil {
 		return "", err
 	}
@@ -127,7 +131,7 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 	if a.StartCoordinate == nil && a.StartRef == "" || a.Coordinate == nil && a.Ref == "" {
 		return "", errors.New("left_click_drag needs start_coordinate and coordinate, or start_ref and ref")
 	}
-	from, _, err := c.target(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate})
+	from, _, err := c.destination(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate})
 	if err != nil {
 		return "", err
 	}
@@ -148,7 +152,7 @@ func (c *call) focus(ctx context.Context, a computerArgs) (string, error) {
 		return "", errors.New("focus needs a ref")
 	}
 	c.tab.Hurry()
-	return "Focused element " + a.Ref, c.tab.Focus(ctx, a.Ref)
+	return "Focused " + c.element(a.Ref), c.tab.Focus(ctx, a.Ref)
 }
 
 // keyTarget checks the arguments of type and key, and describes what will get the keys.
@@ -219,7 +223,7 @@ func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 		}
 		a.Coordinate = []float64{view.Width / 2, view.Height / 2}
 	}
-	at, _, err := c.target(ctx, a)
+	at, _, err := c.destination(ctx, a)
 	if err != nil {
 		return "", err
 	}
@@ -241,5 +245,5 @@ func (c *call) scrollTo(ctx context.Context, a computerArgs) (string, error) {
 	if a.Ref == "" {
 		return "", errors.New("scroll_to needs a ref")
 	}
-	return "Scrolled to element " + a.Ref, c.tab.Reveal(ctx, a.Ref)
+	return "Scrolled to " + c.element(a.Ref), c.tab.Reveal(ctx, a.Ref)
 }

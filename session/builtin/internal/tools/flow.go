@@ -11,9 +11,16 @@ import (
 
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/screen"
+	"cic/session/internal/target"
 )
 
 const quietSpell = 500 * time.Millisecond
+
+var errTimedOut = errors.New("timed out")
+
+func timedOut(err error) bool {
+	return errors.Is(err, errTimedOut) || errors.Is(err, target.ErrNoMatch)
+}
 
 func flowTools() []*tool {
 	tools := []*tool{
@@ -33,9 +40,10 @@ type waitArgs struct {
 	Text        string  `json:"text" doc:"Text that the page shows."`
 	URL         string  `json:"url" doc:"Text in the tab's URL, or with * a pattern for the whole of it."`
 	Expression  string  `json:"expression" doc:"A JavaScript expression that is true."`
-	Gone        bool    `json:"gone" doc:"Wait for the four above to stop holding."`
+	Gone        bool    `json:"gone" doc:"Wait for the selector, text, URL, expression and target to stop holding."`
 	NetworkIdle bool    `json:"networkIdle" doc:"No request under way for half a second."`
 	Timeout     float64 `json:"timeout" default:"10" range:"0 300" doc:"Seconds until it fails."`
+	Target      string  `json:"target" doc:"A name or a part of one, a role with a name, or a CSS selector, that something visible matches."`
 }
 
 type condition struct {
@@ -55,13 +63,14 @@ func (c *call) conditions(a waitArgs) []condition {
 			return strings.Contains(squeeze(screen.From(ctx).Scrub(content.Text)), squeeze(text)), err
 		}},
 		{"expression", a.Expression, c.tab.Holds},
+		{"target", a.Target, c.tab.Has},
 	}, func(c condition) bool { return c.wanted == "" })
 }
 
 func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 	conditions := c.conditions(a)
 	if len(conditions) == 0 && !a.NetworkIdle {
-		return errors.New("wait_for needs a selector, text, url, expression or networkIdle")
+		return errors.New("wait_for needs a target, selector, text, url, expression or networkIdle")
 	}
 	start, limit := time.Now(), time.Duration(a.Timeout*float64(time.Second))
 	// The grace lets a last try finish, and ends one that the page never answers.
@@ -82,7 +91,7 @@ func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 		met, err = c.tab.AwaitNetworkIdle(ctx, quietSpell, limit-time.Since(start))
 	}
 	if !met && (err == nil || errors.Is(err, context.DeadlineExceeded)) {
-		return fmt.Errorf("timed out after %v waiting for %s", limit, awaited)
+		return fmt.Errorf("%w after %v waiting for %s", errTimedOut, limit, awaited)
 	}
 	if err == nil {
 		c.say("The condition held after %d ms.", time.Since(start).Milliseconds())
@@ -106,7 +115,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	steps := make([]step, len(a.Actions))
 	failed := func(i, completed int, err error) error {
 		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
-		if completed > 0 && errors.Is(err, page.ErrNotBegun) {
+		if completed > 0 && (errors.Is(err, page.ErrNotBegun) || timedOut(err)) {
 			err = errors.New(err.Error()) // that holds for the step, and not for the batch
 		}
 		return fmt.Errorf("actions[%d] (%s) failed: %w (%d completed, %d remaining)", i, steps[i].label, err, completed, len(steps)-completed-1)

@@ -39,14 +39,18 @@ func echo(ctx context.Context, value string) string {
 }
 
 type formArgs struct {
-	Ref   string       `json:"ref" required:"true" doc:"The field, from read_page or find."`
+	Ref   string       `json:"ref" doc:"The field, from read_page or find."`
 	Value scalarOrList `json:"value" required:"true" doc:"Text or a number, true or false for a box, an option's value or label, or a list of those for a multiple select."`
 	onTab
 	Previous *string `json:"previous" doc:"The text that the field holds now. With it, only what differs is changed, and nothing if the field holds something else."`
 	Submit   bool    `json:"submit" doc:"Press Enter in the field afterwards."`
+	targeted
 }
 
 func (c *call) formInput(ctx context.Context, a formArgs) error {
+	if a.Ref == "" {
+		return errors.New("form_input needs a ref or a target")
+	}
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		field, err := c.tab.Field(ctx, a.Ref)
 		if err != nil {
@@ -134,6 +138,7 @@ type uploadArgs struct {
 	Paths []string `json:"paths" required:"true" range:"1 100" doc:"Absolute paths, on the machine that runs the browser."`
 	Ref   string   `json:"ref" doc:"A file input, or a button that opens a file chooser, which is then clicked. Leave it out to answer a chooser that is open."`
 	onTab
+	targeted
 }
 
 func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
@@ -160,6 +165,7 @@ type uploadImageArgs struct {
 	Ref        string    `json:"ref" doc:"A file input."`
 	Coordinate []float64 `json:"coordinate" range:"2 2" doc:"[x, y] to drop the image at, in place of ref."`
 	Filename   string    `json:"filename" doc:"The name that the page sees. image.jpg if left out."`
+	targeted
 }
 
 func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {

@@ -33,7 +33,7 @@ func cockpitMethods() []*tool {
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
 	load()
-	abilities := []string{"builtin-tools", "hand-tools", "kept-replies", screen.Ability}
+	abilities := []string{"builtin-tools", "hand-tools", "targets", "kept-replies", screen.Ability}
 	for _, method := range catalog.methods {
 		abilities = append(abilities, method.name)
 	}
@@ -108,8 +108,14 @@ type fieldArgs struct {
 	Ref string `json:"ref"`
 }
 
-func (c *call) field(ctx context.Context, a fieldArgs) error {
+type askedFieldArgs struct {
+	fieldArgs
+	targeted
+}
+
+func (c *call) field(ctx context.Context, a askedFieldArgs) error {
 	type described struct {
+		Ref          string `json:"ref,omitempty"`
 		Autocomplete string `json:"autocomplete"`
 		Name         string `json:"name"`
 		Type         string `json:"type"`
@@ -118,6 +124,6 @@ func (c *call) field(ctx context.Context, a fieldArgs) error {
 	}
 	return answerJSON(ctx, c, func(ctx context.Context) (described, error) {
 		field, err := c.tab.Field(ctx, a.Ref)
-		return described{field.Autocomplete, field.Name, field.Type, field.URL, field.Labels}, err
+		return described{a.Ref, field.Autocomplete, field.Name, field.Type, field.URL, field.Labels}, err
 	})
 }

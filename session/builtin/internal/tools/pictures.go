@@ -11,9 +11,11 @@ import (
 	_ "image/png"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/tree"
 )
 
 func pictureTools() []*tool {
@@ -44,23 +46,58 @@ func (c *call) screenshot(ctx context.Context, a computerArgs) error {
 		return fmt.Errorf("error capturing screenshot: %w", err)
 	}
 	c.addShot(ctx, shot{picture: picture, view: view, url: url})
-	note := ""
+	note, whole := "", page.Box{Width: view.Width, Height: view.Height}
+	if a.Format == "png" {
+		picture, err = c.tab.Capture(ctx, whole, scale, a.Format)
+		if err != nil {
+			return err
+		}
+	}
 	if frame := fmt.Sprintf("%.0fx%.0f", view.Width, view.Height); frame != dimensions(picture) {
 		config, _, _ := image.DecodeConfig(bytes.NewReader(picture))
 		note = fmt.Sprintf(" — %.2g-scale view; coordinate frame: %s.", float64(config.Width)/view.Width, frame)
 	}
+	if a.Refs {
+		var legend string
+		picture, legend, err = c.withRefs(ctx, picture, whole)
+		if err != nil {
+			return err
+		}
+		note += legend
+	}
 	return c.presentAndKeep("screenshot", picture, note, a.SaveToDisk)
 }
 
+// withRefs draws the refs of the controls on a picture of an area, and lists them.
+func (c *call) withRefs(ctx context.Context, picture []byte, area page.Box) (marked []byte, legend string, err error) {
+	content, err := c.tab.Tree(ctx, "", page.TreeOptions{Roles: true, InteractiveOnly: true, Sight: &page.Sight{Area: &area, Marks: true}})
+	if err != nil {
+		return nil, "", err
+	}
+	drawn := map[string]bool{}
+	for _, mark := range content.Marks {
+		drawn[fmt.Sprint("ref_", mark.Ref)] = true
+	}
+	lines := []string{"", "A label N stands for ref_N:"}
+	for line := range tree.Lines(content.Root) {
+		if drawn[line.Ref] {
+			lines = append(lines, line.Head())
+		}
+	}
+	marked, err = page.DrawMarks(picture, area, content.Marks)
+	return marked, strings.Join(lines, "\n"), err
+}
+
 func (c *call) presentAndKeep(what string, picture []byte, note string, keep bool) error {
+	_, format, _ := image.DecodeConfig(bytes.NewReader(picture)) // the browser encoded it
 	if keep {
-		path, err := c.keep("screenshot.jpg", picture)
+		path, err := c.keep("screenshot."+strings.Replace(format, "jpeg", "jpg", 1), picture)
 		if err != nil {
 			return err
 		}
 		note += "\nSaved to " + path
 	}
-	c.present(what, "jpeg", picture, note)
+	c.present(what, format, picture, note)
 	return nil
 }
 
@@ -84,10 +121,11 @@ func (c *call) zoom(ctx context.Context, a computerArgs) error {
 	return c.presentAndKeep(fmt.Sprintf("zoomed screenshot of region %v", a.Region), picture, "", a.SaveToDisk)
 }
 
-// picked names an element in one of two ways.
+// picked names an element in one of three ways.
 type picked struct {
 	Ref      string `json:"ref" doc:"An element, from read_page or find."`
 	Selector string `json:"selector" doc:"A CSS selector, in place of ref. The first match in any frame or shadow root counts."`
+	targeted
 }
 
 func (c *call) pick(ctx context.Context, p picked) (ref string, err error) {
@@ -102,6 +140,7 @@ type captureArgs struct {
 	picked
 	Format string `json:"format" enum:"jpeg png" default:"\"jpeg\"" doc:"The picture's format."`
 	saved
+	Refs bool `json:"refs" doc:"Frame each control, label it with the number of its ref, and list them."`
 }
 
 func (c *call) capture(ctx context.Context, a captureArgs) error {
@@ -109,7 +148,7 @@ func (c *call) capture(ctx context.Context, a captureArgs) error {
 		what, note := "the whole page", ""
 		ref, err := c.pick(ctx, a.picked)
 		if err == nil && ref != "" {
-			what, err = "element "+ref, c.tab.Reveal(ctx, ref)
+			what, err = c.element(ref), c.tab.Reveal(ctx, ref)
 		}
 		if err != nil {
 			return err
@@ -130,6 +169,11 @@ func (c *call) capture(ctx context.Context, a captureArgs) error {
 			note += fmt.Sprintf(" — cut: element %s scrolls by itself, and %d pixels of it are not shown. Scroll it for the rest.", scroller, hidden)
 		}
 		picture, err := c.tab.Capture(ctx, box, 1, a.Format)
+		if err == nil && a.Refs {
+			var legend string
+			picture, legend, err = c.withRefs(ctx, picture, box)
+			note += legend
+		}
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,10 @@ func readingTools() []*tool {
 // cut keeps the first limit characters, in whole lines if asked, and says so when that is not all. Secrets go
 // first, since half of one could not be recognised.
 func cut(ctx context.Context, text string, limit int, wholeLines bool) string {
-	text = screen.From(ctx).Scrub(text)
+	return cutScrubbed(screen.From(ctx).Scrub(text), limit, wholeLines)
+}
+
+func cutScrubbed(text string, limit int, wholeLines bool) string {
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
 		return text
 	}
@@ -53,16 +56,39 @@ type readPageArgs struct {
 	Depth  int    `json:"depth" default:"50" range:"1 100000" doc:"How many levels of the outline to give."`
 	RefID  string `json:"ref_id" doc:"Outline only this element and what is in it."`
 	sized
+	targeted
+	Changed  bool `json:"changed" doc:"Only what differs from your last reading of this page with the same options: + new, - gone, ~ altered. All of a page that is new to you."`
+	Viewport bool `json:"viewport" doc:"Only what is scrolled into view."`
+	Brief    bool `json:"brief" doc:"Leave out the addresses of links that have names."`
 }
 
 func (c *call) readPage(ctx context.Context, a readPageArgs) error {
+	options := page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth}
+	if a.Viewport {
+		options.Sight = &page.Sight{}
+	}
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		content, err := c.tab.Tree(ctx, a.RefID, page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth})
-		if err == nil {
-			outline := strings.TrimSuffix(tree.Outline(content.Root, a.Depth), "\n")
-			c.say("%s\n\nViewport: %dx%d", cut(ctx, outline, a.MaxChars, true), content.Width, content.Height)
+		content, err := c.tab.Tree(ctx, a.RefID, options)
+		if err != nil {
+			return err
 		}
-		return err
+		outline := screen.From(ctx).Scrub(strings.TrimSuffix(tree.Outline(content.Root, a.Depth, a.Brief), "\n"))
+		now := reading{readingKey{c.Client, c.Group, a.Filter, a.RefID, a.TabID, a.Depth, a.Viewport, a.Brief}, content.Key, outline}
+		last, found := c.readings.recall(now)
+		compared := found && a.Changed
+		if compared {
+			outline = changesSince(last, outline)
+		}
+		// What was cut off has not been read, and must still count as new.
+		answer := cutScrubbed(outline, a.MaxChars, true)
+		if answer != outline && !compared {
+			now.outline = answer[:strings.LastIndexByte(answer, '\n')]
+		}
+		if answer == outline || !compared {
+			c.readings.remember(now)
+		}
+		c.say("%s\n\nViewport: %dx%d", answer, content.Width, content.Height)
+		return nil
 	})
 }
 
@@ -139,8 +165,8 @@ type inspectArgs struct {
 }
 
 func (c *call) inspect(ctx context.Context, a inspectArgs) error {
-	if a.picked == (picked{}) {
-		return errors.New("inspect_element needs a ref or a selector")
+	if a.Ref == "" && a.Selector == "" {
+		return errors.New("inspect_element needs a ref or a selector, or a target")
 	}
 	if a.Styles == nil {
 		a.Styles = strings.Fields("display position visibility opacity z-index overflow color background-color font margin padding border")

@@ -34,6 +34,8 @@ type meta struct {
 	Effects effectsMeta  `json:"cic/effects,omitzero"`
 	// StaleRef says that the call did nothing, because its ref is from an earlier document.
 	StaleRef bool `json:"cic/staleRef,omitempty"`
+	// TimedOut says that the call did nothing, because what it waited for has not come.
+	TimedOut bool `json:"cic/timedOut,omitempty"`
 	// Outcome is "unknown" for a failure after which the action may have taken effect, or "not sent".
 	Outcome string `json:"cic/outcome,omitempty"`
 	// Origin is that of the frame whose tool was called.
@@ -88,7 +90,7 @@ func (c *call) show(mimeType string, image []byte) {
 
 func (c *call) fail(err error) {
 	dialog, _ := errors.AsType[*page.Dialog](err)
-	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument), Origin: c.result.Meta.Origin}
+	c.result.Meta = meta{Dialog: dialog, StaleRef: errors.Is(err, page.ErrOldDocument), TimedOut: timedOut(err), Origin: c.result.Meta.Origin}
 	if errors.Is(err, page.ErrUncertain) {
 		c.result.Meta.Outcome = session.Unknown.String()
 	}

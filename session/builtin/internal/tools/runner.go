@@ -12,6 +12,7 @@ import (
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/target"
 )
 
 // callLimit bounds every tool that states no limit of its own.
@@ -25,6 +26,7 @@ type Runner struct {
 	stateDir    string
 	screenshots screenshotStore
 	recordings  recordings
+	readings    lastReadings
 	subscribers subscribers
 }
 
@@ -50,7 +52,8 @@ func (r *Runner) Close() { r.screenshots.close() }
 
 // Caller is the client on whose behalf a tool runs.
 type Caller struct {
-	Group string
+	// Client is the same for all connections of one reader of pages.
+	Client, Group string
 	// Undecided says that the caller must select a browser before it can use one.
 	Undecided  bool
 	Browsers   Browsers
@@ -67,6 +70,8 @@ type call struct {
 	tab  *page.Tab
 	// moved says that the call has changed a tab, which the browser's events may not have told yet.
 	moved bool
+	// found holds what the call's targets stand for.
+	found []target.Element
 	// password says that the call's keys went into one.
 	password bool
 	// path is where the mouse clicked or dragged, and afterwards a JPEG that follows the action's text.

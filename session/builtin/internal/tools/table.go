@@ -44,7 +44,12 @@ func define[A any](name string, impact impact, handle func(*call, context.Contex
 	arguments := schemaOf(reflect.TypeFor[A]())
 	bind := func(raw json.RawMessage) (work, error) {
 		var args A
-		if err := arguments.decode(raw, &args); err != nil {
+		err := arguments.decode(raw, &args)
+		aimed, takesTargets := any(&args).(aimer)
+		if err == nil && takesTargets {
+			err = checkAims(aimed)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("invalid arguments for %s: %w", name, err)
 		}
 		return func(ctx context.Context, c *call) error {
@@ -54,6 +59,9 @@ func define[A any](name string, impact impact, handle func(*call, context.Contex
 				}
 			}
 			c.Subscriber.reading(noticeAnswered(name), c.tab)
+			if takesTargets {
+				return c.aimed(ctx, aimed, func() error { return handle(c, ctx, args) })
+			}
 			return handle(c, ctx, args)
 		}, nil
 	}

@@ -15,7 +15,7 @@ function createAgent(secret) {
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ scrollOn, hiddenByScroller, drawImage },
-    ...{ box, firstMatch, inspect, isShown, readStorage, timings, writeStorage },
+    ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {
     /** @param {{command: string, args: never[], knownRef: number, nextRef: number}} request */

@@ -166,23 +166,29 @@ function isFrame(element) {
 }
 
 /**
+ * A root, and all the shadow roots in it.
+ * @param {Document | ShadowRoot} root
+ * @returns {(Document | ShadowRoot)[]}
+ */
+function allRoots(root) {
+  const roots = [root];
+  for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT); walker.nextNode(); ) {
+    const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
+    if (shadow) roots.push(...allRoots(shadow));
+  }
+  return roots;
+}
+
+/**
  * Finds matches in the document and in all its shadow roots.
  * @param {string} selector
- * @param {Document | ShadowRoot} root
- * @returns {Element[]}
  */
-function queryDeep(selector, root = document) {
-  let found;
+function queryDeep(selector) {
   try {
-    found = [...root.querySelectorAll(selector)];
+    return allRoots(document).flatMap((root) => [...root.querySelectorAll(selector)]);
   } catch {
     throw new Refusal(`${quote(selector)} is no valid CSS selector`);
   }
-  for (const element of root.querySelectorAll("*")) {
-    const shadow = shadowOf(element);
-    if (shadow) found = found.concat(queryDeep(selector, shadow));
-  }
-  return found;
 }
 
 /** @param {string} text */

@@ -9,6 +9,32 @@ function firstMatch(selector) {
   return element ? refOf(element) : 0;
 }
 
+/** So many of a selector's matches are named, which is more than are ever listed. */
+const MAX_NAMED_MATCHES = 25;
+
+/**
+ * Finds a selector's matches, and the frames that may hold more.
+ * @param {string} selector
+ */
+function selectAll(selector) {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+  } catch {
+    return { invalid: true };
+  }
+  const roots = allRoots(document);
+  const within = (/** @type {string} */ query) => roots.flatMap((root) => [...root.querySelectorAll(query)]);
+  const isSeen = (/** @type {Element} */ element) => boxesOf(element).length > 0;
+  const matches = within(selector);
+  // Pages hide these inputs behind a button or a label of their own.
+  const usable = matches.filter((element) => isSeen(element) || hasStandIn(element) || kindOf(element) === "file");
+  const shown = usable.map((element, i) => {
+    const role = roleOf(element) ?? "generic";
+    return { ref: refOf(element), role, name: i < MAX_NAMED_MATCHES ? clipped(nameOf(element, role), MAX_NAME) : "" };
+  });
+  return { shown, hidden: matches.length - shown.length, frames: within("iframe, frame").filter(isSeen).map(refOf) };
+}
+
 /** @param {string} selector */
 function isShown(selector) {
   return queryDeep(selector).some((element) => boxesOf(element).length > 0);

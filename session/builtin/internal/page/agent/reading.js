@@ -9,6 +9,7 @@
  * @property {boolean} textRefs
  * @property {number} maxDepth In levels of the outline.
  * @property {number} maxElements
+ * @property {SightOptions | null} sight Read only what lies there.
  */
 
 /**
@@ -44,7 +45,7 @@
 class TreeReader {
   wire = new Wire();
   focused = focusedElement();
-  /** @type {{ref: number, depth: number}[]} */
+  /** @type {{ref: number, depth: number, sight?: SightOptions}[]} */
   frames = [];
   /** @type {number[]} The refs of custom elements that may state a role of their own. */
   custom = [];
@@ -57,6 +58,7 @@ class TreeReader {
   constructor(options) {
     this.options = options;
     this.scene = options.geometry ? new Scene(this.wire, this.focused) : undefined;
+    this.sight = options.sight ? new Sight(options.sight) : undefined;
     this.base = options.geometry ? plainBase() : "";
   }
 
@@ -202,7 +204,9 @@ class TreeReader {
    * @param {number} depth
    */
   leaveRoomFor(frame, depth) {
-    this.frames.push({ ref: refOf(frame), depth });
+    const sight = this.sight?.through(frame);
+    if (this.sight && !sight) return;
+    this.frames.push({ ref: refOf(frame), depth, sight });
     this.wire.ops.push(OP.ref, refOf(frame));
   }
 
@@ -217,6 +221,7 @@ class TreeReader {
     const { data } = node;
     const blank = !/\S/.test(data);
     if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
+    if (this.sight && !blank && !this.sight.showsText(node, parent)) return;
     if (this.scene && inner.place) this.scene.addText(node, data, blank, inner.place, listed ? 0 : STATE.unlisted);
     else wire.moreText(data);
     if (this.options.textRefs && !blank && !this.runHasRef) {
@@ -255,7 +260,8 @@ class TreeReader {
     const control = interactive || (takesClick && !around.named) || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
     const role = stated ?? ((control || clickable) && inner.visible ? "generic" : undefined);
     const wanted = interactive || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && (!around.named || "labels" in element));
-    const listed = !!role && wanted && inner.visible && !inner.unlisted;
+    const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.sight || !!this.sight.partShown(element));
+    if (listed && (interactive || clickable)) this.sight?.mark(element);
     const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
     if (needsRef) wire.ops.push(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;
@@ -332,7 +338,7 @@ function tree(ref, options, depth) {
     viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
     size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
   });
-  return { frame, loading, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length };
+  return { frame, loading, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
 }
 
 function listFrames() {

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"cic/cmd/internal/console"
+	"cic/session/browser"
+)
+
+// shortestHidden keeps a value such as "1" from blotting out every reply.
+const shortestHidden = 4
+
+func secretFlag(r *shortRun) {
+	r.cmd.Flags().Var(word{new(string)}, "secret", "use the config's secret `NAME` as the value")
+}
+
+func checkUTF8(words []string) error {
+	if slices.ContainsFunc(words, func(word string) bool { return !utf8.ValidString(word) }) {
+		return errors.New("the arguments are not valid UTF-8")
+	}
+	return nil
+}
+
+// readValue takes a value from its word, from stdin or from a secret.
+func readValue(ctx context.Context, r *shortRun, words []string) error {
+	flags := r.cmd.Flags()
+	switch secret := flags.Changed("secret"); {
+	case secret && len(words) > 0:
+		return errors.New("a value and --secret cannot be used together")
+	case secret && strings.ContainsAny(flags.Lookup("secret").Value.String(), "{}"):
+		return errors.New("--secret takes the bare name of a secret")
+	case secret:
+		r.Text = "{{secret:" + flags.Lookup("secret").Value.String() + "}}"
+	case len(words) == 0:
+		return fmt.Errorf("the value is missing: give it, or - for stdin, or --secret NAME: cic %s", r.cmd.Use)
+	case words[0] != "-" || flags.ArgsLenAtDash() >= 0:
+		r.Text = words[0]
+	default:
+		return r.readStdin(ctx)
+	}
+	return nil
+}
+
+func (r *shortRun) readStdin(ctx context.Context) (err error) {
+	var data []byte
+	isScript := r.Verb == browser.Evaluate
+	if console.IsTerminal(os.Stdin) && !isScript {
+		data, err = console.ReadHidden(ctx, "Value (not shown): ")
+	} else {
+		data, err = console.ReadAll(ctx, os.Stdin)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return signalExit(ctx)
+	case err != nil:
+		return err
+	case len(data) == 0: // more likely a command that failed than a wish to clear the field
+		return errors.New("stdin is empty")
+	}
+	r.Text = strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
+	if len(r.Text) >= shortestHidden && !isScript {
+		r.hidden = r.hidden.With(r.Text[:min(len(r.Text), 1000)]).With(r.Text[:min(len(r.Text), 64<<10)])
+	}
+	return checkUTF8([]string{r.Text})
+}
+
+// dashedValue stands before a word that the parser of flags would take for one. No argument of a program can hold it.
+const dashedValue = "\x00"
+
+// shieldValues lets the words of a short command begin with one dash, as -5 does. What the command has as a flag stays
+// one, except that -h asks for help only before any other word.
+func shieldValues(cmd *cobra.Command, words []string) []string {
+	words, begun := slices.Clone(words), false
+	for i := 0; i < len(words) && words[i] != "--"; i++ {
+		word := words[i]
+		name, isLong := strings.CutPrefix(word, "--")
+		switch flag := cmd.Flags().Lookup(name); {
+		case isLong && flag != nil && flag.NoOptDefVal == "":
+			i++
+		case isLong && !strings.ContainsAny(strings.Split(name, "=")[0], " \n") && !strings.HasPrefix(name, "-"):
+		case len(word) == 2 && word[0] == '-' && (cmd.Flags().ShorthandLookup(word[1:]) != nil || !begun && (word == "-h" || word == "-v")):
+		case len(word) > 1 && word[0] == '-':
+			words[i], begun = dashedValue+word, true
+		default:
+			begun = true
+		}
+	}
+	return words
+}
+
+func unshield(words []string) []string {
+	for i, word := range words {
+		words[i] = strings.TrimPrefix(word, dashedValue)
+	}
+	return words
+}

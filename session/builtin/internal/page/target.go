@@ -1,0 +1,105 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"cic/session/browser/dom"
+	"cic/session/internal/screen"
+	"cic/session/internal/target"
+	"cic/session/internal/tree"
+)
+
+var errMovedOn = errors.New("BLOCKED_BY_POLICY: the tab has gone to a site that a rule covers, so nothing was done")
+
+// Find waits for the one element that a target stands for. It is called outside Do.
+func (t *Tab) Find(ctx context.Context, text string, want target.Want, limit time.Duration) (e target.Element, err error) {
+	search, err := target.New(text, want, limit)
+	if err != nil {
+		return e, err
+	}
+	found, err := t.Until(ctx, limit, func(ctx context.Context) (found bool, err error) {
+		e, found, err = t.look(ctx, search)
+		return found, err
+	})
+	if err == nil && !found {
+		err = search.Missing()
+	}
+	return e, err
+}
+
+// Has reports whether anything matches a target now.
+func (t *Tab) Has(ctx context.Context, text string) (bool, error) {
+	search, err := target.New(text, target.Sign, 0)
+	if err != nil {
+		return false, err
+	}
+	_, found, err := t.look(ctx, search)
+	return found, err
+}
+
+// look looks for a target once. A ref cannot outlast the document that the guard has judged, but a target could, so
+// the site is judged again.
+func (t *Tab) look(ctx context.Context, search *target.Search) (target.Element, bool, error) {
+	e, found, err := search.Look(ctx, searched{t})
+	if screen.From(ctx).Hides(t.URL()) {
+		return target.Element{}, false, errMovedOn
+	}
+	return e, found, err
+}
+
+// searched is a tab as a search sees it. Secrets leave the names first, or matching would tell what they are.
+type searched struct{ *Tab }
+
+func (t searched) Outline(ctx context.Context) (elements []target.Element, err error) {
+	content, err := t.Tree(ctx, "", TreeOptions{Roles: true, TextRefs: true})
+	if err != nil {
+		return nil, err
+	}
+	s := screen.From(ctx)
+	for line := range tree.Lines(content.Root) {
+		e := target.Element{Depth: line.Depth, Role: line.Role, Name: s.Scrub(line.Name), Ref: line.Ref}
+		if n := line.Node; n != nil {
+			e.Type, e.Placeholder, e.Clickable = n.Type, s.Scrub(n.Placeholder), n.Has(dom.Clickable)
+		}
+		elements = append(elements, e)
+	}
+	return elements, nil
+}
+
+func (t searched) Select(ctx context.Context, selector string) (shown []target.Element, hidden int, err error) {
+	var search func(ctx context.Context, doc *document, nesting int) error
+	search = func(ctx context.Context, doc *document, nesting int) error {
+		var found struct {
+			Invalid bool
+			Hidden  int
+			Frames  []int
+			Shown   []struct {
+				Ref        int
+				Role, Name string
+			}
+		}
+		if err := t.ask(ctx, doc, &found, "selectAll", selector); err != nil {
+			return err
+		}
+		if found.Invalid {
+			return target.ErrNoSelector
+		}
+		hidden += found.Hidden
+		for _, e := range found.Shown {
+			shown = append(shown, target.Element{Role: e.Role, Name: screen.From(ctx).Scrub(e.Name), Ref: refName(e.Ref)})
+		}
+		for _, ref := range found.Frames {
+			if nesting < maxFrameDepth { // a frame that is denied, or hangs, has no matches
+				_ = t.inFrame(ctx, element{doc, ref}, func(ctx context.Context, inner *document) error { return search(ctx, inner, nesting+1) })
+			}
+		}
+		return context.Cause(ctx)
+	}
+	err = t.read(ctx, "", func(top element) error {
+		shown, hidden = nil, 0
+		return search(ctx, top.doc, 0)
+	})
+	return shown, hidden, err
+}
