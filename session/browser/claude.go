@@ -247,15 +247,15 @@ func Needs(tool, action string) (required, optional []string, known bool) {
 	switch action {
 	case "":
 	case "left_click", "right_click", "double_click", "triple_click":
-		optional = []string{"ref", "coordinate", "modifiers"}
+		optional = []string{"ref", "coordinate", "modifiers", "target"}
 	case "hover":
-		optional = []string{"ref", "coordinate"}
+		optional = []string{"ref", "coordinate", "target"}
 	case "type":
 		required = []string{"text"}
 	case "key":
 		required, optional = []string{"text"}, []string{"repeat"}
 	case "screenshot":
-		optional = []string{"scale", "save_to_disk"}
+		optional = []string{"scale", "save_to_disk", "refs", "format"}
 	case "zoom":
 		required, optional = []string{"region"}, []string{"scale", "save_to_disk"}
 	case "wait":
@@ -263,7 +263,7 @@ func Needs(tool, action string) (required, optional []string, known bool) {
 	case "scroll":
 		required, optional = []string{"scroll_direction"}, []string{"coordinate", "scroll_amount"}
 	case "scroll_to", "focus":
-		required = []string{"ref"}
+		optional = []string{"ref", "target"}
 	case "left_click_drag":
 		required = []string{"start_coordinate", "coordinate"}
 	default:
@@ -271,6 +271,9 @@ func Needs(tool, action string) (required, optional []string, known bool) {
 	}
 	return append([]string{"action", "tabId"}, required...), optional, true
 }
+
+// NeedsElement reports whether the tool must be given a ref or a target, which its schema cannot say.
+func NeedsElement(tool string) bool { return tool == "form_input" }
 
 // Steps splits a batch into its calls. It returns nil for any other call.
 func Steps(call session.Call) ([]session.Call, error) {

@@ -76,12 +76,12 @@ func TestReadPageGivesWhatChangedOrWhatIsInSight(t *testing.T) {
 	inSight := args{"viewport": true, "brief": true}
 	c.lacks(c.do("read_page", inSight, "Tea", "Top link", "Inside", "Fixed", `"Framed"`), "Far", "Clipped", "below", "href")
 
-	shot := c.try("computer", args{"action": "screenshot", "refs": true})
+	shot := c.try("computer", args{"action": "screenshot", "refs": true, "format": "png"})
 	c.holds(shot.text(), `button "Framed" [`+c.ref("Framed")+"]", "Fixed")
 	c.lacks(shot.text(), "Far", "Clipped")
 	picture, _, err := image.Decode(bytes.NewReader(shot.Content[1].Data))
 	check(t, err)
-	if red, green, _, _ := picture.At(400, 192).RGBA(); red < 0x8000 || green > 0x7000 {
+	if red, green, _, _ := picture.At(400, 192).RGBA(); red < 2*green {
 		t.Errorf("no label stands above the button in the frame: %v", picture.At(400, 192))
 	}
 	c.do("screenshot", args{"refs": true}, `button "Far"`)

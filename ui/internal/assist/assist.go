@@ -94,8 +94,8 @@ func (a *Assistant) Need(place form.Place) (relevant, required bool) {
 		return true, false
 	}
 	needed, allowed, known := browser.Needs(a.owner(place), place.Sibling("action"))
-	if !known {
-		return true, false
+	if !known { // a tool that sets a field must be told which, in one of two ways
+		return true, place.Key() == "ref" && place.Sibling("target") == "" && browser.NeedsElement(a.owner(place))
 	}
 	required = slices.Contains(needed, place.Key())
 	return required || slices.Contains(allowed, place.Key()) || place.Text() != "", required
@@ -105,12 +105,24 @@ func (a *Assistant) Need(place form.Place) (relevant, required bool) {
 func (a *Assistant) Shape(place form.Place) (*schema.Node, json.RawMessage) {
 	now := a.now()
 	name := place.Sibling("name")
+	_, nested := place.Parent()
+	if !nested {
+		name = a.tool
+	}
 	i := slices.IndexFunc(now.Tools, func(t session.Tool) bool { return t.Name == name })
-	if i < 0 || now.Browser.MeaningOf(a.owner(place), place.Key()) != browser.StepInput {
+	if i < 0 || nested && now.Browser.MeaningOf(a.owner(place), place.Key()) != browser.StepInput || !nested && !browser.NeedsElement(name) {
 		return nil, nil
 	}
 	if a.shapes[name] == nil {
 		a.shapes[name] = schema.Parse(now.Tools[i].InputSchema)
+		// The ref leads, though a target may replace it and so the schema does not require it.
+		properties := a.shapes[name].Properties
+		if at := slices.IndexFunc(properties, func(p schema.Property) bool { return p.Name == "ref" }); at > 0 && browser.NeedsElement(name) {
+			a.shapes[name].Properties = slices.Concat(properties[at:at+1], properties[:at], properties[at+1:])
+		}
+	}
+	if !nested {
+		return a.shapes[name], nil
 	}
 	return a.shapes[name], now.Browser.Prefill(now.Tools[i], nil, now.Current)
 }

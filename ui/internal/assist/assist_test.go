@@ -88,3 +88,15 @@ func TestRefsAndPathsAreOffered(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordIsHiddenBehindATargetToo(t *testing.T) {
+	fields := PasswordFields{}.With([]browser.Element{{Ref: "ref_1", Role: "textbox", Name: "Kennwort:", Type: "password"}})
+	for call, hidden := range map[string]bool{
+		`form_input target=kennwort value=x`: true, `form_input {"target":"textbox \"Kennwort\"","value":"x"}`: true,
+		`form_input target='#pw' value=x`: true, `form_input target=Password value=x`: true, `form_input target=Email value=x`: false,
+	} {
+		if (fields.Typed(call) != nil) != hidden {
+			t.Errorf("%s: hidden is not %t", call, hidden)
+		}
+	}
+}

@@ -13,27 +13,46 @@ import (
 
 // A call is matched as text, in JSON or as key=value, since it must be hidden before it is finished enough to parse.
 var (
-	refArgument   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:=|"\s*:\s*)["']?([\w-]+)`) })
+	refArgument    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:=|"\s*:\s*)["']?([\w-]+)`) })
+	targetArgument = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:\btarget=|"target"\s*:\s*)(?:"((?:[^"\\]|\\.?)*)|'([^']*)|(\S*))`)
+	})
 	typedArgument = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b(?:value|text)=|"(?:value|text)"\s*:\s*)(?:"((?:[^"\\]|\\.?)*)|'([^']*)|(\S*))`)
 	})
 )
 
-// PasswordFields holds the refs of a page's password fields.
-type PasswordFields []string
+// PasswordFields holds a page's password fields.
+type PasswordFields []browser.Element
 
 // With adds those among the elements.
 func (p PasswordFields) With(elements []browser.Element) PasswordFields {
 	for _, e := range elements {
-		if e.Ref != "" && element.Secret(e) && !slices.Contains(p, e.Ref) {
-			p = append(p, e.Ref)
+		if e.Ref != "" && element.Secret(e) && !p.hasRef(e.Ref) {
+			p = append(p, e)
 		}
 	}
 	return p
 }
 
+func (p PasswordFields) hasRef(ref string) bool {
+	return slices.ContainsFunc(p, func(e browser.Element) bool { return e.Ref == ref })
+}
+
 func (p PasswordFields) namedIn(call string) bool {
-	return len(p) > 0 && slices.ContainsFunc(refArgument().FindAllStringSubmatch(call, -1), func(match []string) bool { return slices.Contains(p, match[1]) })
+	return len(p) > 0 && slices.ContainsFunc(refArgument().FindAllStringSubmatch(call, -1), func(match []string) bool { return p.hasRef(match[1]) }) ||
+		slices.ContainsFunc(targetArgument().FindAllStringSubmatch(call, -1), func(match []string) bool { return p.mayMatch(match[1] + match[2] + match[3]) })
+}
+
+// mayMatch errs on the side of hiding, since only the page can tell what a selector or a pattern stands for.
+func (p PasswordFields) mayMatch(target string) bool {
+	target = strings.ToLower(target)
+	return strings.Contains(target, "passw") || slices.ContainsFunc(p, func(e browser.Element) bool {
+		return strings.ContainsAny(target, "#.[*=>") || strings.HasSuffix(target, "input") ||
+			slices.ContainsFunc(strings.Fields(strings.ToLower(e.Name+" "+e.Placeholder)), func(word string) bool {
+				return strings.Contains(target, strings.TrimRight(word, ":"))
+			})
+	})
 }
 
 // Typed gives the byte range of each text that a call types, if the call names one of the fields.

@@ -70,7 +70,7 @@ func (c *call) conditions(a waitArgs) []condition {
 func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 	conditions := c.conditions(a)
 	if len(conditions) == 0 && !a.NetworkIdle {
-		return errors.New("wait_for needs a target, selector, text, url, expression or networkIdle")
+		return errors.New("wait_for needs a selector, text, url, expression, target or networkIdle")
 	}
 	start, limit := time.Now(), time.Duration(a.Timeout*float64(time.Second))
 	// The grace lets a last try finish, and ends one that the page never answers.
