@@ -2,6 +2,7 @@
 package callline
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,7 @@ func Parse(arguments string, inputSchema json.RawMessage) (json.RawMessage, erro
 // Pairs turns key=value words into a JSON object, in their order, with each value typed by the schema.
 func Pairs(pairs []string, inputSchema json.RawMessage) (json.RawMessage, error) {
 	root := schema.Parse(inputSchema)
+	narrowed := root.Given(valuesOf(pairs))
 	var members []schema.Member
 	for _, pair := range pairs {
 		key, text, found := strings.Cut(pair, "=")
@@ -51,10 +53,7 @@ func Pairs(pairs []string, inputSchema json.RawMessage) (json.RawMessage, error)
 		if slices.ContainsFunc(members, func(m schema.Member) bool { return m.Key == key }) {
 			return nil, fmt.Errorf("%s is given twice", key)
 		}
-		node := root.Property(key)
-		if node == nil {
-			node = &schema.Node{}
-		}
+		node := cmp.Or(narrowed.Property(key), root.Property(key), root.Rest, &schema.Node{})
 		value, ok := typed(text, node, 0)
 		if !ok {
 			return nil, fmt.Errorf("%s takes %s, not %q", key, node.TypeName(), text)
@@ -64,17 +63,27 @@ func Pairs(pairs []string, inputSchema json.RawMessage) (json.RawMessage, error)
 	return schema.Object(members), nil
 }
 
+func valuesOf(pairs []string) map[string]string {
+	values := map[string]string{}
+	for _, pair := range pairs {
+		if key, text, found := strings.Cut(pair, "="); found {
+			values[key] = text
+		}
+	}
+	return values
+}
+
 func typed(text string, node *schema.Node, depth int) (json.RawMessage, bool) {
 	if depth > 8 {
 		return nil, false
 	}
-	for _, choice := range node.Choices {
+	for _, choice := range node.AllChoices() {
 		if schema.Plain(choice) == text {
 			return choice, true
 		}
 	}
 	if node.Variants != nil {
-		return typedVariant(text, node.Variants, depth)
+		return typedVariant(text, node.Cases(), depth)
 	}
 	literal := json.RawMessage(strings.TrimSpace(text))
 	valid := json.Valid(literal)
@@ -106,6 +115,10 @@ func typed(text string, node *schema.Node, depth int) (json.RawMessage, bool) {
 // typedVariant falls back on a string last, because any text is one. A number that a string would also suit stays
 // text unless it reads back the same, so 1.10 and a long account number are not rounded by the bridge.
 func typedVariant(text string, variants []*schema.Node, depth int) (json.RawMessage, bool) {
+	// No fixed value has matched, so the variants that are free decide, if there are any.
+	if free := slices.DeleteFunc(slices.Clone(variants), func(v *schema.Node) bool { return v.Choices != nil }); len(free) > 0 {
+		variants = free
+	}
 	takesText := slices.ContainsFunc(variants, func(v *schema.Node) bool { return v.Type == "string" })
 	for _, variant := range variants {
 		value, ok := typed(text, variant, depth+1)
@@ -182,7 +195,8 @@ func Complete(line string, tools []session.Tool) []string {
 func argumentWords(earlier, word string, root *schema.Node) []string {
 	var candidates []string
 	key, _, hasKey := strings.Cut(word, "=")
-	for _, property := range root.Properties {
+	given, _ := words(earlier)
+	for _, property := range root.Given(valuesOf(given)).Properties {
 		switch {
 		case !hasKey && !strings.Contains(earlier, " "+property.Name+"="):
 			candidates = append(candidates, property.Name+"=")

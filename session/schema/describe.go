@@ -30,7 +30,11 @@ func (n *Node) Outline() []Entry {
 		}
 		path = append(path, node)
 		for _, p := range node.Properties {
-			entries = append(entries, Entry{depth, p.Name, p.TypeName(), p.Required, p.Facts(), p.Description})
+			facts := p.Facts()
+			if p.When != "" {
+				facts = slices.Insert(facts, 0, p.When)
+			}
+			entries = append(entries, Entry{depth, p.Name, p.TypeName(), p.Required, facts, p.Description})
 			walk(p.Node, depth+1, path)
 		}
 		for _, inner := range slices.Concat(node.Variants, slices.Compact(slices.Clone(node.Tuple)), []*Node{node.Rest}) {
@@ -72,11 +76,36 @@ func (n *Node) typeName(depth int) string {
 
 // AllChoices gathers the fixed values that the node or its variants offer.
 func (n *Node) AllChoices() []json.RawMessage {
-	choices := slices.Clone(n.Choices)
-	for _, variant := range n.Variants {
-		choices = append(choices, variant.Choices...)
+	var choices []json.RawMessage
+	seen := map[string]bool{}
+	for _, leaf := range n.leaves() {
+		for _, choice := range leaf.Choices {
+			if !seen[canonical(choice)] {
+				choices, seen[canonical(choice)] = append(choices, choice), true
+			}
+		}
 	}
 	return choices
+}
+
+// leaves is the node itself or, through any depth, its variants.
+func (n *Node) leaves() (all []*Node) {
+	seen := map[*Node]bool{}
+	var walk func(*Node)
+	walk = func(node *Node) {
+		if seen[node] {
+			return
+		}
+		seen[node] = true
+		if node.Variants == nil {
+			all = append(all, node)
+		}
+		for _, variant := range node.Variants {
+			walk(variant)
+		}
+	}
+	walk(n)
+	return all
 }
 
 // Facts gives the default, the bounds and the choices, in words.
@@ -119,4 +148,21 @@ func Hints(annotations json.RawMessage) []string {
 		}
 	}
 	return hints
+}
+
+// Label tells a shape from the others that a value may have: an object by a fixed member, or by what it requires.
+func (n *Node) Label() string {
+	var required []string
+	for _, p := range n.Properties {
+		if len(p.Choices) == 1 {
+			return fmt.Sprintf("object whose %s is %s", p.Name, Plain(p.Choices[0]))
+		}
+		if p.Required {
+			required = append(required, p.Name)
+		}
+	}
+	if required != nil {
+		return "object with " + strings.Join(required, ", ")
+	}
+	return n.TypeName()
 }

@@ -41,6 +41,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(`{"$ref":"#"}`)
 	f.Add(`{"type":"array","prefixItems":[{"$ref":"#"}],"anyOf":[{"$ref":"#/anyOf/0"}]}`)
 	f.Fuzz(func(t *testing.T, raw string) {
+		if changes := CompareInputs([]byte(tree), []byte(raw)); changes == nil && !strings.Contains(raw, "zebra") {
+			t.Error("a property has gone unnoticed")
+		}
 		for _, entry := range Parse([]byte(raw)).Outline() {
 			if entry.Type == "" {
 				t.Errorf("%q has no type", entry.Name)

@@ -22,14 +22,27 @@ func (form *Form) check() {
 	}
 	for _, violation := range validate.Check(form.Tool.InputSchema, form.JSON()) {
 		f := form.root.at(violation.Path)
-		// missing has judged the declared ones, and lets a default stand in.
-		if violation.Missing != nil && !slices.ContainsFunc(violation.Missing, func(key string) bool { return f.child(key) == nil }) {
+		if violation.Missing != nil && form.markMissing(f, violation.Missing) {
 			continue
 		}
 		if f.problem == "" {
 			f.problem = violation.Message
 		}
 	}
+}
+
+// markMissing is for the members that only a condition requires, since missing has judged the rest. It lets a default
+// stand in, and reports false if a member has no field to carry the error.
+func (form *Form) markMissing(f *field, keys []string) bool {
+	if slices.ContainsFunc(keys, func(key string) bool { return f.child(key) == nil || !form.relevant(f.child(key)) }) {
+		return false
+	}
+	for _, key := range keys {
+		if child := f.child(key); child.node.Default == nil {
+			child.problem = "needs a value, as the other fields stand"
+		}
+	}
+	return true
 }
 
 func (f *field) malformed() string {

@@ -31,6 +31,9 @@ type field struct {
 	parent   *field
 	key      string
 	required bool
+	// ruledOut is set for a member of an alternative that its neighbours' values have not chosen. when says what would.
+	ruledOut bool
+	when     string
 	// keyEditor is set for a member whose name the user chooses.
 	keyEditor *input.Editor
 	node      *schema.Node
@@ -39,8 +42,10 @@ type field struct {
 	shape  *schema.Node
 
 	// set tells an empty value from no value.
-	set      bool
-	editor   *input.Editor
+	set    bool
+	editor *input.Editor
+	// typed is set once the editor has been typed in.
+	typed    bool
 	chosen   int
 	children []*field
 	problem  string
@@ -75,7 +80,10 @@ func shapesOf(node *schema.Node) []*schema.Node {
 		if choices != nil && fixed.Choices == nil {
 			shapes = append(shapes, fixed)
 		}
-		fixed.Choices = append(fixed.Choices, choices...)
+		if choices != nil {
+			// Alternatives often share a value.
+			fixed.Choices = append(fixed.Choices, slices.DeleteFunc(slices.Clone(choices), func(c json.RawMessage) bool { return choiceIndex(fixed, c) >= 0 })...)
+		}
 		for _, variant := range n.Variants {
 			walk(variant)
 		}
@@ -126,7 +134,9 @@ func (f *field) open() {
 
 func (f *field) unfold() {
 	for _, property := range f.shape.Properties {
-		f.children = append(f.children, newField(f, property.Name, property.Node, property.Required))
+		child := newField(f, property.Name, property.Node, property.Required)
+		child.when = property.When
+		f.children = append(f.children, child)
 	}
 	for _, node := range f.shape.Tuple {
 		f.children = append(f.children, newField(f, "", node, true))

@@ -113,7 +113,7 @@ func (f *field) fillRequired() {
 
 func (form *Form) relevant(f *field) bool {
 	relevant, _ := form.assistant.Need(Place{f})
-	return relevant || f.keyEditor != nil
+	return relevant && (!f.ruledOut || f.value(form.relevant) != nil) || f.keyEditor != nil
 }
 
 func (form *Form) required(f *field) bool {
@@ -163,6 +163,7 @@ func (form *Form) settle() {
 		f.node, f.shapes = shape, shapesOf(shape)
 		f.load(schema.Object(append(members, kept...)))
 	})
+	form.visit(form.root, form.narrow)
 	form.visit(form.root, func(f *field) { f.editor.Masked = form.assistant.TakesPassword(Place{f}) })
 	if stops := form.stops(); !slices.Contains(stops, form.focus) {
 		form.focus = stops[0]
@@ -296,7 +297,7 @@ func (form *Form) Key(key tea.KeyMsg) {
 		before := editor.Text()
 		editor.Key(key)
 		if editor.Text() != before {
-			f.set = editor.Text() != "" || f.kind() == text
+			f.set, f.typed = editor.Text() != "" || f.kind() == text, true
 		} else if before == "" && key.Type == tea.KeyBackspace {
 			f.set = false
 		}

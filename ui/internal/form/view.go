@@ -155,6 +155,9 @@ func (form *Form) facts(field *field) string {
 	if field.kind() == choice {
 		facts = slices.DeleteFunc(facts, func(fact string) bool { return strings.HasPrefix(fact, "one of") })
 	}
+	if field.when != "" {
+		facts = append(facts, field.when)
+	}
 	return strings.Join(append([]string{field.node.TypeName()}, facts...), "; ")
 }
 
@@ -177,17 +180,21 @@ func (form *Form) control(f draw.Frame, field *field) []string {
 		rows = []string{unset + f.Paint(theme.Accent, "  Space opens it")}
 	case field.value(form.relevant) == nil:
 		rows = []string{unset}
+	case k == object && len(field.shapes) > 1:
+		rows = []string{""} // its tag says it all
 	case k == array:
 		rows = []string{f.Paint(theme.Muted, fmt.Sprintf("list of %d", len(field.children)))}
 	default:
 		rows = []string{f.Paint(theme.Muted, field.shape.TypeName())}
 	}
 	if len(field.shapes) > 1 && field.kind() != choice || field.kind() == rawJSON {
-		tag := field.shape.TypeName()
+		tag := guard.Line(field.shape.Label())
 		if field.kind() == rawJSON {
 			tag = "JSON"
 		}
-		if tagged := rows[0] + f.Paint(theme.Accent, " ‹"+tag+"›"); draw.Width(tagged) <= f.W {
+		if tagged := rows[0] + f.Paint(theme.Accent, " ‹"+tag+"›"); rows[0] == "" {
+			rows[0] = draw.Cut(f.Paint(theme.Accent, "‹"+tag+"›"), f.W)
+		} else if draw.Width(tagged) <= f.W {
 			rows[0] = tagged
 		}
 	}

@@ -23,6 +23,13 @@ type Violation struct {
 	// Missing holds the required properties that an object lacks, if that is the fault.
 	Missing   []string
 	wrongType bool
+	// wrongValue marks a value that is not the only one allowed, which is how variants are told apart.
+	wrongValue bool
+}
+
+// excludes reports whether the violation shows that the value at path was meant for another variant.
+func (v Violation) excludes(path []string) bool {
+	return v.wrongValue || v.wrongType && len(v.Path) == len(path)
 }
 
 // maxSteps ends the check of a schema whose alternatives multiply without bound.
@@ -156,11 +163,14 @@ func (c *checker) checkAlternatives(v *verdict, s object, value any) {
 		v.add(c.check(part, value, v.path))
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
-		var failures []Violation
+		var failures, meant []Violation
 		matches := 0
 		for _, variant := range as[list](s[keyword]) {
 			tried := c.check(variant, value, v.path)
 			failures = append(failures, tried.violations...)
+			if meant == nil && !slices.ContainsFunc(tried.violations, func(fault Violation) bool { return fault.excludes(v.path) }) {
+				meant = tried.violations
+			}
 			if tried.passed() {
 				matches++
 				v.add(tried)
@@ -171,6 +181,8 @@ func (c *checker) checkAlternatives(v *verdict, s object, value any) {
 		switch {
 		case matches > 1 && keyword == "oneOf":
 			v.fail("oneOf: matches %d variants, want 1", matches)
+		case matches == 0 && meant != nil:
+			v.violations = append(v.violations, meant[0])
 		case matches == 0 && telling >= 0:
 			v.violations = append(v.violations, failures[telling])
 		case matches == 0:

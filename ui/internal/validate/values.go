@@ -28,8 +28,10 @@ func (v *verdict) checkKind(s object, value any) bool {
 		v.violations[len(v.violations)-1].wrongType = true
 	case isConstant && !equal(constant, value):
 		v.fail("value must be %s", written(constant))
+		v.violations[len(v.violations)-1].wrongValue = true
 	case isEnum && !slices.ContainsFunc(choices, func(choice any) bool { return equal(choice, value) }):
 		v.fail("value must be one of %s", written(choices...))
+		v.violations[len(v.violations)-1].wrongValue = len(choices) == 1
 	default:
 		return true
 	}
