@@ -74,6 +74,9 @@ const (
 	subscribe
 	watchPage
 	unwatchPage
+	// These two stand for the methods of a visitor, which no Browser sends.
+	readAsVisitor
+	actAsVisitor
 )
 
 // onlyReads reports whether the verb leaves the browser as it is.
@@ -81,7 +84,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, subscribe, watchPage, unwatchPage,
+		readDocument, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 

@@ -60,6 +60,15 @@ func methods() []method {
 		{name: "cic/scroll", verb: ScrollOn, standsFor: "computer", onPage: true},
 		{name: "cic/cancelUpload", verb: CancelUpload, standsFor: "file_upload", onPage: true},
 		{name: "cic/search", verb: Search, standsFor: "navigate", onPage: true},
+		{name: "cic/listTabs", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
+		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
+		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true},
+		{name: "cic/lastAction", verb: readAsVisitor, standsFor: "read_page", onPage: true, local: true},
+		{name: "cic/focusTab", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
+		{name: "cic/changeTabs", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
+		{name: "cic/closeTabs", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true},
+		{name: "cic/undoClosing", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true},
+		{name: "cic/restoreTabs", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true},
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/endpoint"
+	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/host"
 	"cic/session/builtin/internal/install"
 	"cic/session/builtin/internal/keeper"
@@ -35,7 +36,7 @@ type Config struct {
 
 func (c Config) dir() endpoint.Dir { return endpoint.In(c.RuntimeDir) }
 
-func (c Config) group() string { return cmp.Or(c.Group, "cic") }
+func (c Config) group() string { return cmp.Or(c.Group, groups.Shared) }
 
 func (c Config) site(bridge string) install.Site {
 	return install.Site{StateDir: c.StateDir, RuntimeDir: c.RuntimeDir, Bridge: bridge}
@@ -71,6 +72,18 @@ func Main(args []string) (exit int, handled bool) {
 		return 1, true
 	}
 	return 0, true
+}
+
+// Hosts names the hosts that may be running, for the user's browsers and for the private one.
+func Hosts(cfg Config) []string {
+	return append(cfg.dir().Chromes(), cfg.dir().Names(endpoint.Private)...)
+}
+
+// Visit connects to one of the Hosts as a person, who may list, arrange and search all its tabs, and read those of
+// cfg.Group. It starts no browser, keeps none running and replaces no host. One that is too old hangs up.
+func Visit(ctx context.Context, cfg Config, host string) (net.Conn, error) {
+	conn, _, err := cfg.dir().Greet(ctx, host, endpoint.Greeting{Purpose: endpoint.Visit, Group: cfg.group()})
+	return conn, err
 }
 
 var errReplacing = errors.New("the browser's host is older than this cic, and is being replaced")

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -193,6 +194,16 @@ func (p Pending) Wait(ctx context.Context, result any) error {
 		}
 		return fastjson.Unmarshal(m.Result, result)
 	}
+}
+
+// WaitUntil is Wait with a deadline, which does not count against a reply that has come already.
+func (p Pending) WaitUntil(ctx context.Context, deadline time.Time, result any) error {
+	if len(p.reply) > 0 {
+		return p.Wait(ctx, result)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	return p.Wait(ctx, result)
 }
 
 // Call sends a call and waits for it, unless the context has already ended.

@@ -30,6 +30,9 @@ func (h Hello) Product() string {
 	return cmp.Or(product, "Chromium")
 }
 
+// Browser is Product without the version.
+func (h Hello) Browser() string { return strings.TrimRight(h.Product(), " 0123456789") }
+
 // NoGroup is the GroupID of a tab outside every group.
 const NoGroup = -1
 
@@ -40,6 +43,12 @@ type Tab struct {
 	Title, URL, PendingURL                     string
 	Status                                     string
 	Active, Pinned, Discarded, AutoDiscardable bool
+	Audible, Frozen, Incognito                 bool
+	MutedInfo                                  struct{ Muted bool }
+	// LastAccessed is when the tab last came to the front, in milliseconds since 1970.
+	LastAccessed float64
+	// SessionID is set for a tab that has been closed.
+	SessionID string
 	// SplitViewID is above 0 for one half of a split view.
 	SplitViewID int
 }
@@ -52,6 +61,7 @@ type Window struct {
 	ID int
 	// Type is "normal" for a window with a tab strip, the only kind that can hold a group.
 	Type          string
+	State         string
 	Width, Height int
 }
 

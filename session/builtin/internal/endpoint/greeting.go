@@ -15,6 +15,8 @@ const greetingLimit = 5 * time.Second
 const (
 	// Work is followed by MCP.
 	Work = "work"
+	// Visit is followed by MCP too, with the methods that reach every tab and none that drives a page.
+	Visit = "visit"
 	// Ask only wants the Welcome.
 	Ask = "ask"
 	// Retire makes the host exit, so that the browser starts a newer one.

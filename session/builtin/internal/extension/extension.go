@@ -22,12 +22,14 @@ var (
 	manifest string
 	//go:embed files/worker.js
 	worker string
+	//go:embed files/frames.js
+	frames string
 	//go:embed files/icon.png
 	icon []byte
 )
 
 // Build tells this extension from that of another version of cic.
-func Build() string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(manifest+worker))) }
+func Build() string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(manifest+frames+worker))) }
 
 // Write puts the extension in dir, set to dial the named native host.
 // The worker's file is named after the build, because a browser goes on running its cached copy of a known name.
@@ -38,7 +40,7 @@ func Write(dir, hostName string) error {
 		path    string
 		content []byte
 	}{
-		{script, []byte(fill.Replace(worker))},
+		{script, []byte(frames + fill.Replace(worker))},
 		{filepath.Join(dir, "icon.png"), icon},
 		{filepath.Join(dir, "manifest.json"), []byte(fill.Replace(manifest))},
 	} {

@@ -14,6 +14,9 @@ import (
 // color marks our groups, so that a user's group that happens to have the same title is not taken for one.
 const color = "cyan"
 
+// Shared is the title of the group that the cockpit and the commands use.
+const Shared = "cic"
+
 // Group is a tab group and its tabs, in the order of the tab strip. Without tabs it does not exist.
 type Group struct {
 	ID   int
@@ -112,6 +115,14 @@ func (g *Groups) Successor(tabID int) int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.successors[tabID]
+}
+
+// IsClients tells the group of a client from one of the user's own.
+func (g *Groups) IsClients(group chrome.Group) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	_, known := g.known[group.Title]
+	return group.Color == color && (known || group.Title == Shared)
 }
 
 // Recent is Read without the round trip, if no tab has changed since the last one.

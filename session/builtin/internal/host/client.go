@@ -26,6 +26,7 @@ type client struct {
 	host       *host
 	conn       net.Conn
 	id, group  string
+	visitor    bool
 	subscriber *tools.Subscriber
 
 	mu sync.Mutex
@@ -35,7 +36,7 @@ type client struct {
 }
 
 func newClient(h *host, conn net.Conn, greeting endpoint.Greeting) *client {
-	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), group: greeting.Group, undecided: greeting.Undecided}
+	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), group: greeting.Group, visitor: greeting.Purpose == endpoint.Visit, undecided: greeting.Undecided}
 }
 
 func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
@@ -45,7 +46,7 @@ func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
 		Info:      session.Server{Name: "cic-builtin", Title: c.host.welcome.Product, Version: c.host.version.Build},
 		Abilities: tools.Abilities(), Route: c.route, Write: c.write,
 	}
-	c.subscriber = c.host.runner.NewSubscriber(ctx, c.group, server.Notify)
+	c.subscriber = c.host.runner.NewSubscriber(ctx, c.group, c.visitor, server.Notify)
 	tooLong := false
 	_ = server.Serve(ctx, func() ([]byte, error) { // it ends only with io.EOF
 		for !tooLong && requests.Scan() {
@@ -78,7 +79,7 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 		return func(ctx context.Context) (json.RawMessage, error) {
 			return encode(c.host.replies.outcome(ctx, c.group, call.Args))
 		}
-	case tools.IsMethod(call.Method):
+	case tools.IsMethod(call.Method, c.visitor):
 		run = c.host.runner.Method
 	case call.Method != "":
 		return nil

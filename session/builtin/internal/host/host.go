@@ -155,10 +155,10 @@ func (h *host) admit(ctx context.Context, conn net.Conn) {
 	if greeting.Purpose == endpoint.Retire && (welcome.Outdated || greeting.Version == endpoint.Version{}) {
 		defer h.retire()
 	}
-	if json.NewEncoder(conn).Encode(welcome) != nil || !working {
+	if json.NewEncoder(conn).Encode(welcome) != nil || !working && greeting.Purpose != endpoint.Visit {
 		return
 	}
-	if h.private {
+	if h.private && working {
 		if hold, _, err := keeper.Request(h.dir, keeper.Hold); err == nil {
 			defer hold.Close()
 		}

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -40,12 +41,14 @@ func Abilities() []string {
 	return abilities
 }
 
-// IsMethod reports whether Method knows the name.
-func IsMethod(name string) bool { return named(&catalog.methods, name) != nil }
+// IsMethod reports whether a client may give that name to Method.
+func IsMethod(name string, visitor bool) bool {
+	return named(&catalog.methods, name) != nil || visitor && named(&catalog.visitors, name) != nil
+}
 
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
 func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
-	c, method := &call{Runner: r, Caller: caller}, named(&catalog.methods, name)
+	c, method := &call{Runner: r, Caller: caller}, cmp.Or(named(&catalog.methods, name), named(&catalog.visitors, name))
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request

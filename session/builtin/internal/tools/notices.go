@@ -30,7 +30,7 @@ const maxWaitingNotices = 256
 // noticeAnswered names the kind of notice that a tool or method is the answer to, if any.
 func noticeAnswered(tool string) string {
 	switch tool {
-	case "cic/openTabs":
+	case "cic/openTabs", "cic/listTabs":
 		return noticeOpenTabs
 	case "cic/document", "read_page", "get_page_text":
 		return noticePage
@@ -49,9 +49,10 @@ func noticeAnswered(tool string) string {
 // Subscriber is one client's share of the notices. It gets one of each kind, and the next only after it has read
 // what the last was about, so a page that never rests costs no more than its reader can take.
 type Subscriber struct {
-	runner *Runner
-	group  string
-	outbox chan session.Notice
+	runner  *Runner
+	group   string
+	visitor bool
+	outbox  chan session.Notice
 	// compare wakes the goroutine that looks whether the group has changed.
 	compare chan struct{}
 
@@ -90,8 +91,8 @@ func (s *subscribers) remove(subscriber *Subscriber) {
 }
 
 // NewSubscriber lasts until ctx ends. It sends nothing before its client has called cic/subscribe.
-func (r *Runner) NewSubscriber(ctx context.Context, group string, send func(session.Notice)) *Subscriber {
-	s := &Subscriber{runner: r, group: group, outbox: make(chan session.Notice, maxWaitingNotices), compare: make(chan struct{}, 1), due: map[string]bool{}}
+func (r *Runner) NewSubscriber(ctx context.Context, group string, visitor bool, send func(session.Notice)) *Subscriber {
+	s := &Subscriber{runner: r, group: group, visitor: visitor, outbox: make(chan session.Notice, maxWaitingNotices), compare: make(chan struct{}, 1), due: map[string]bool{}}
 	r.subscribers.add(s)
 	go func() {
 		defer s.watch(0)
@@ -218,6 +219,14 @@ func (r *Runner) groupsArranged() {
 	}
 }
 
+func (r *Runner) stripsChanged() {
+	for _, s := range r.subscribers.list() {
+		s.mu.Lock()
+		s.postIfDue(noticeOpenTabs, 0)
+		s.mu.Unlock()
+	}
+}
+
 // tabChanged takes in an event of chrome.tabs.
 func (r *Runner) tabChanged(event chrome.Event) {
 	var id int
@@ -226,12 +235,12 @@ func (r *Runner) tabChanged(event chrome.Event) {
 		GroupID    *int
 	}
 	event.Decode(&id, &change)
+	if event.Name == "tabs.onRemoved" {
+		r.actions.forget(id)
+	}
 	shown := change.Title != nil || change.URL != nil || event.Name != "tabs.onUpdated" && event.Name != "tabs.onActivated"
 	for _, s := range r.subscribers.list() {
 		s.mu.Lock()
-		if shown {
-			s.postIfDue(noticeOpenTabs, 0)
-		}
 		_, member := s.seen.Find(id)
 		s.mu.Unlock()
 		if shown && member || change.GroupID != nil || event.Name == "tabs.onCreated" || event.Name == "tabs.onReplaced" {

@@ -12,6 +12,7 @@ import (
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
+	"cic/session/builtin/internal/strips"
 	"cic/session/internal/target"
 )
 
@@ -23,6 +24,8 @@ type Runner struct {
 	link        *chrome.Link
 	groups      *groups.Groups
 	pages       *page.Pool
+	strips      *strips.Strips
+	actions     lastActions
 	stateDir    string
 	screenshots screenshotStore
 	recordings  recordings
@@ -32,8 +35,9 @@ type Runner struct {
 
 // NewRunner is called before the link runs.
 func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
-	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}}
+	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]lastAction{}}}
 	r.groups = groups.New(link, r.groupsArranged)
+	r.strips = strips.New(link, hello, r.groups.IsClients)
 	r.pages = page.NewPool(link, hello, r.pageChanged)
 	return r
 }
@@ -43,6 +47,9 @@ func (r *Runner) Handle(event chrome.Event) {
 	if strings.HasPrefix(event.Name, "tabs.") {
 		r.groups.Handle(event)
 		r.tabChanged(event)
+	}
+	if strings.HasPrefix(event.Name, "tab") && r.strips.Handle(event) {
+		r.stripsChanged()
 	}
 	r.pages.Handle(event)
 }
@@ -86,6 +93,9 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 	if err == nil {
 		err = c.run(ctx, t, work)
 	}
+	if c.tab != nil && t.impact != reads {
+		c.noteAction(name, arguments, err != nil)
+	}
 	if err != nil {
 		c.fail(err)
 	} else if !t.choosesBrowser {
@@ -99,6 +109,9 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 func (c *call) run(ctx context.Context, t *tool, work work) error {
 	if c.Undecided && !t.choosesBrowser {
 		return errors.New("multiple Chrome browsers are connected, or the one selected before is not. Pick one from list_connected_browsers with select_browser")
+	}
+	if c.Subscriber.visitor && !visitorMay(t) {
+		return errors.New("this connection only watches the group")
 	}
 	if t.unlimited {
 		return work(ctx, c)

@@ -69,15 +69,15 @@ func define[A any](name string, impact impact, handle func(*call, context.Contex
 }
 
 var catalog struct {
-	once           sync.Once
-	tools, methods []*tool
-	list           json.RawMessage
+	once                     sync.Once
+	tools, methods, visitors []*tool
+	list                     json.RawMessage
 }
 
 func load() {
 	catalog.once.Do(func() {
 		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), pageTools(), browserTools())
-		catalog.methods = cockpitMethods()
+		catalog.methods, catalog.visitors = cockpitMethods(), visitorMethods()
 		catalog.list = encodeList(catalog.tools)
 	})
 }

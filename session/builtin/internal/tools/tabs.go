@@ -28,7 +28,7 @@ type contextArgs struct {
 }
 
 func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
-	if a.CreateIfEmpty {
+	if a.CreateIfEmpty && !c.Subscriber.visitor {
 		if _, err := c.groups.Open(ctx, c.Group, true); err != nil {
 			return err
 		}

@@ -8,19 +8,25 @@ const BUILD = "__BUILD__";
 const CALLS = {
   "action.setBadgeText": chrome.action.setBadgeText,
   "action.setTitle": chrome.action.setTitle,
+  "bookmarks.search": chrome.bookmarks.search,
   "debugger.attach": chrome.debugger.attach,
   "debugger.detach": chrome.debugger.detach,
   "debugger.sendCommand": sendCommand,
   "downloads.search": chrome.downloads.search,
-  "frames.blankExtensions": (/** @type {number} */ tabId) =>
-    chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func: blankExtensionFrames, injectImmediately: true }),
+  "frames.blankExtensions": (/** @type {number} */ tabId) => inFrames(tabId, blankExtensionFrames),
+  "frames.find": (/** @type {number} */ tabId, /** @type {string} */ text) => inFrames(tabId, findText, text),
+  "frames.holdWork": (/** @type {number} */ tabId) => inFrames(tabId, holdsWork),
+  "history.search": chrome.history.search,
   "runtime.reload": chrome.runtime.reload,
   "search.query": chrome.search.query,
+  "sessions.getRecentlyClosed": chrome.sessions.getRecentlyClosed,
+  "sessions.restore": chrome.sessions.restore,
   "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
   "tabGroups.get": chrome.tabGroups.get,
   "tabGroups.query": chrome.tabGroups.query,
   "tabGroups.update": chrome.tabGroups.update,
   "tabs.create": chrome.tabs.create,
+  "tabs.discard": chrome.tabs.discard,
   "tabs.get": chrome.tabs.get,
   "tabs.goForward": chrome.tabs.goForward,
   "tabs.group": chrome.tabs.group,
@@ -33,6 +39,7 @@ const CALLS = {
   "tabs.update": chrome.tabs.update,
   "windows.create": chrome.windows.create,
   "windows.getAll": chrome.windows.getAll,
+  "windows.remove": chrome.windows.remove,
   "windows.update": chrome.windows.update,
 };
 
@@ -41,6 +48,7 @@ const EVENTS = {
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
   "downloads.onChanged": chrome.downloads.onChanged,
+  "tabGroups.onUpdated": chrome.tabGroups.onUpdated,
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onAttached": chrome.tabs.onAttached,
   "tabs.onCreated": chrome.tabs.onCreated,
@@ -93,27 +101,6 @@ async function answer(port, { id, call, args }) {
   } catch (error) {
     send(port, { id, error: error instanceof Error ? error.message : String(error) });
   }
-}
-
-/**
- * Runs in each frame of a tab. While another extension has a frame there, as a password manager does beside a field,
- * the browser lets no debugger attach.
- */
-function blankExtensionFrames() {
-  let blanked = 0;
-  /** @param {Document | ShadowRoot} root */
-  function search(root) {
-    for (const element of root.querySelectorAll("*")) {
-      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-      if (shadow) search(shadow);
-      if (element instanceof HTMLIFrameElement && element.src.startsWith("chrome-extension:")) {
-        element.src = "about:blank";
-        blanked++;
-      }
-    }
-  }
-  search(document);
-  return blanked;
 }
 
 // Events and replies of all tabs share one queue, so a page that floods its console would hold every tab up. Only

@@ -1,0 +1,88 @@
+// Scripts that run in each frame of a tab, with no debugger. Each is sent there alone, and can use nothing else here.
+
+/**
+ * @template {unknown[]} Args
+ * @param {number} tabId
+ * @param {(...args: Args) => unknown} func
+ * @param {Args} args
+ */
+function inFrames(tabId, func, ...args) {
+  return chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func, args, injectImmediately: true });
+}
+
+/**
+ * While another extension has a frame in a tab, as a password manager does beside a field, the browser
+ * lets no debugger attach.
+ */
+function blankExtensionFrames() {
+  let blanked = 0;
+  /** @param {Document | ShadowRoot} root */
+  function search(root) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (shadow) search(shadow);
+      if (element instanceof HTMLIFrameElement && element.src.startsWith("chrome-extension:")) {
+        element.src = "about:blank";
+        blanked++;
+      }
+    }
+  }
+  search(document);
+  return blanked;
+}
+
+/**
+ * Counts the places where the frame shows a text, and returns what stands around the first.
+ * @param {string} wanted
+ */
+function findText(wanted) {
+  const reach = 10_000;
+  let text = document.body?.innerText ?? "";
+  /** @param {Document | ShadowRoot} root */
+  function addShadows(root) {
+    for (const { shadowRoot } of root.querySelectorAll("*")) {
+      if (!shadowRoot) continue;
+      for (const child of shadowRoot.children) {
+        if (child instanceof HTMLElement && child.checkVisibility()) text += "\n" + child.innerText;
+      }
+      addShadows(shadowRoot);
+    }
+  }
+  addShadows(document);
+  const matches = [...text.matchAll(new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "\\s+"), "giu"))];
+  const at = matches[0]?.index ?? 0;
+  return {
+    addresses: [location.href, origin, ...location.ancestorOrigins].filter((address) => address !== "null"),
+    count: matches.length,
+    around: matches.length ? text.slice(Math.max(0, at - reach), at + reach) : "",
+  };
+}
+
+/** Reports whether a field has been changed, or the page itself objects to being left. */
+function holdsWork() {
+  const touched = navigator.userActivation.hasBeenActive;
+  /** @param {Element} element */
+  function changed(element) {
+    if (element instanceof HTMLSelectElement) return element.matches(":user-valid, :user-invalid");
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      if (/^(hidden|search|submit|button|reset|image)$/.test(element.type) || element.readOnly || element.matches(":autofill")) return false;
+      // Frameworks keep a field's default in step with its value, so a person's edit must show in other ways too.
+      const edited = element.matches(":user-valid, :user-invalid") || (touched && element.matches(":focus"));
+      if (element instanceof HTMLInputElement && /^(checkbox|radio|range|color)$/.test(element.type)) return edited && !!element.form;
+      return element.value !== "" && (edited || (element.value !== element.defaultValue && element.checkVisibility()));
+    }
+    return touched && element instanceof HTMLElement && element.contentEditable === "true" && element.innerText.trim() !== "";
+  }
+  /**
+   * @param {Document | ShadowRoot} root
+   * @returns {boolean}
+   */
+  function search(root) {
+    return [...root.querySelectorAll("*")].some((element) => changed(element) || (!!element.shadowRoot && search(element.shadowRoot)));
+  }
+  if (search(document)) return true;
+  // A page must expect this event without leaving, since a person may always choose to stay.
+  const leaving = document.createEvent("BeforeUnloadEvent");
+  leaving.initEvent("beforeunload", false, true);
+  return !dispatchEvent(leaving) || !!leaving.returnValue;
+}

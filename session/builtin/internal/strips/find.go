@@ -1,0 +1,136 @@
+package strips
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
+)
+
+// Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
+type Place struct{ Title, URL, From string }
+
+const placesOfAKind = 8
+
+// Suggest finds the recently closed tabs, bookmarks and history entries that hold all the words of a text.
+func (s *Strips) Suggest(ctx context.Context, text string) (places []Place, err error) {
+	var closed []closedThing
+	var bookmarks, visited []Place
+	askedClosed := s.link.Send("sessions.getRecentlyClosed")
+	askedBookmarks := s.link.Send("bookmarks.search", text)
+	askedHistory := s.link.Send("history.search", chrome.Object{"text": text, "startTime": 0, "maxResults": 2 * placesOfAKind})
+	if err := errors.Join(askedClosed.Wait(ctx, &closed), askedBookmarks.Wait(ctx, &bookmarks), askedHistory.Wait(ctx, &visited)); err != nil {
+		return nil, err
+	}
+	add := func(from string, most int, found []Place) {
+		found = slices.DeleteFunc(found, func(place Place) bool { return place.URL == "" }) // a folder of bookmarks
+		for _, place := range found[:min(most, len(found))] {
+			places = append(places, Place{place.Title, place.URL, from})
+		}
+	}
+	add("closed", placesOfAKind, closedWith(closed, strings.Fields(strings.ToLower(text))))
+	add("bookmark", placesOfAKind, bookmarks)
+	add("history", 2*placesOfAKind, visited)
+	return places, nil
+}
+
+func closedWith(closed []closedThing, words []string) (places []Place) {
+	for _, thing := range closed {
+		for _, tab := range append(thing.Window.Tabs, thing.Tab) {
+			text := strings.ToLower(tab.Title + " " + tab.URL)
+			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+				places = append(places, Place{Title: tab.Title, URL: tab.URL})
+			}
+		}
+	}
+	return places
+}
+
+// Found is the outcome of a search in the text of every tab.
+type Found struct {
+	Hits []Hit
+	// Searched counts the tabs that were read. The others were asleep, hidden by a rule, or let no extension in or did
+	// not answer.
+	Searched, Asleep, Denied, Unread int
+}
+
+// Hit is a tab that holds the text, and its first match with what stands around it.
+type Hit struct {
+	TabID                int
+	Count                int
+	Before, Match, After string
+}
+
+// frameMatch is what the extension finds in one frame.
+type frameMatch struct {
+	// Addresses are those of the frame and of all around it.
+	Addresses []string
+	Count     int
+	// Around is so much more than a line that cutting it cannot leave part of a secret in one.
+	Around string
+}
+
+// Search looks for a text, whatever its case, in every tab that is awake.
+func (s *Strips) Search(ctx context.Context, text string) (found Found, err error) {
+	now, err := s.read(ctx)
+	if err != nil {
+		return found, err
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	pattern, err := regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(text), " ", `[\s\pZ]+`))
+	if err != nil || text == "" {
+		return found, errors.New("there is no text to search for")
+	}
+	rules, asked := screen.From(ctx), map[int]chrome.Pending{}
+	for _, tab := range now.tabs {
+		switch {
+		case asleep(tab):
+			found.Asleep++
+		case rules.Hides(tab.Address()):
+			found.Denied++
+		default:
+			asked[tab.ID] = s.link.Send("frames.find", tab.ID, text)
+		}
+	}
+	deadline := answersDue(len(asked))
+	for _, tab := range now.tabs {
+		question, wasAsked := asked[tab.ID]
+		if !wasAsked {
+			continue
+		}
+		var frames []struct{ Result frameMatch }
+		if question.WaitUntil(ctx, deadline, &frames) != nil {
+			found.Unread++
+			continue
+		}
+		found.Searched++
+		hit := Hit{TabID: tab.ID}
+		for _, frame := range frames {
+			if !rules.Hides(frame.Result.Addresses...) {
+				hit.add(pattern, rules.Scrub(frame.Result.Around), frame.Result.Count)
+			}
+		}
+		if hit.Count > 0 {
+			found.Hits = append(found.Hits, hit)
+		}
+	}
+	return found, context.Cause(ctx)
+}
+
+func (h *Hit) add(pattern *regexp.Regexp, around string, count int) {
+	const reach = 200
+	at := pattern.FindStringIndex(around)
+	if at == nil {
+		return
+	}
+	if h.Count == 0 {
+		h.Before = strings.ToValidUTF8(around[max(0, at[0]-reach):at[0]], "")
+		h.Match = around[at[0]:at[1]]
+		h.After = strings.ToValidUTF8(around[at[1]:min(len(around), at[1]+reach)], "")
+	}
+	h.Count += count
+}

@@ -1,0 +1,95 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"cic/session/builtin/internal/strips"
+)
+
+// A visitor is a person's connection to the whole profile. It has methods that no other client has. Of the others' tools
+// and methods it may use those that read, which is how it watches a client's group.
+
+func visitorMethods() []*tool {
+	return []*tool{
+		define("cic/listTabs", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.strips.List(ctx)) }, ""),
+		define("cic/focusTab", adjusts, func(c *call, ctx context.Context, a adoptArgs) error {
+			return c.answer(a, c.strips.Focus(ctx, a.TabID))
+		}, ""),
+		define("cic/changeTabs", adjusts, func(c *call, ctx context.Context, a strips.Change) error { return c.answer(c.strips.Change(ctx, a)) }, ""),
+		define("cic/closeTabs", acts, func(c *call, ctx context.Context, a strips.Closing) error { return c.answer(c.strips.Close(ctx, a)) }, ""),
+		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a undoArgs) error { return c.answer(c.strips.Undo(ctx, a.ID)) }, ""),
+		define("cic/restoreTabs", adjusts, func(c *call, ctx context.Context, a restoreArgs) error {
+			return c.answer(c.strips.Restore(ctx, a.Windows))
+		}, ""),
+		define("cic/suggest", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Suggest(ctx, a.Text)) }, ""),
+		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Search(ctx, a.Text)) }, ""),
+		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
+	}
+}
+
+type undoArgs struct {
+	ID int `json:"id" required:"true"`
+}
+
+type restoreArgs struct {
+	Windows []strips.SavedWindow `json:"windows" required:"true"`
+}
+
+type textArgs struct {
+	Text string `json:"text" required:"true"`
+}
+
+func (c *call) answer(value any, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.sayJSON(value)
+}
+
+func visitorMay(t *tool) bool {
+	return t.impact == reads && !t.choosesBrowser || t.name == "tabs_context_mcp" || slices.Contains(catalog.visitors, t)
+}
+
+// lastAction is what a client last did to a tab. It holds nothing that was typed.
+type lastAction struct {
+	Tool, Action, Ref string
+	Failed            bool
+	At                time.Time
+}
+
+type lastActions struct {
+	mu    sync.Mutex
+	byTab map[int]lastAction
+}
+
+func (l *lastActions) of(tab int) lastAction {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.byTab[tab]
+}
+
+func (l *lastActions) forget(tab int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.byTab, tab)
+}
+
+// noteAction tells those who watch the call's tab what has been done to it.
+func (c *call) noteAction(tool string, arguments json.RawMessage, failed bool) {
+	var named struct{ Action, Ref string }
+	_ = json.Unmarshal(arguments, &named) // they have been checked
+	c.actions.mu.Lock()
+	c.actions.byTab[c.info.ID] = lastAction{tool, named.Action, named.Ref, failed, time.Now()}
+	c.actions.mu.Unlock()
+	for _, s := range c.subscribers.list() {
+		s.mu.Lock()
+		if s.visitor && s.tab == c.info.ID {
+			s.postIfDue(noticePage, s.tab)
+		}
+		s.mu.Unlock()
+	}
+}
