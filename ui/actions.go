@@ -28,7 +28,7 @@ func (m *model) filterAction() action.Action {
 type searcher interface{ Next(direction int) }
 
 func (m *model) searchActions() []action.Action {
-	const texts = view.ResultPanes | view.DetailPane | view.StderrPane
+	const texts = view.ResultPanes | view.DetailPane | view.StderrPane | view.WatchPane
 	searching := func() string {
 		_, searches := m.filterable().(searcher)
 		return action.Unless(searches && m.filterable().Filter() != "", m.Say("there is no search; {filter} starts one"))
@@ -50,6 +50,9 @@ func (m *model) generalActions() []action.Action {
 	backHint := func() (string, action.Place) {
 		if m.Panes.Focused() == view.FormPane {
 			return "close", action.Kept
+		}
+		if m.Panes.Focused() == view.WatchPane {
+			return "stop watching", action.First
 		}
 		return "", action.Hidden
 	}

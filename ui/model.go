@@ -17,10 +17,12 @@ import (
 	"cic/ui/internal/guarding"
 	"cic/ui/internal/help"
 	"cic/ui/internal/history"
+	"cic/ui/internal/hosts"
 	"cic/ui/internal/link"
 	"cic/ui/internal/loop"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/picture"
+	"cic/ui/internal/putaway"
 	"cic/ui/internal/recording"
 	"cic/ui/internal/status"
 	"cic/ui/internal/terminal"
@@ -76,12 +78,20 @@ func newModel(options Options, world outside) (*model, error) {
 	}
 
 	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))
-	tabsView := tabs.New(env, tabs.Options{Calls: made, SearchURL: options.SearchURL, WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) {
-		world.watchDisk(ctx, options.Tabs, changed)
-	}})
+	var pageView *page.View
+	tabsView := tabs.New(env, tabs.Options{
+		Calls: made, SearchURL: options.SearchURL, Paused: m.guard.Paused, NamedOnly: len(options.Tabs.UserDataDirs) > 0,
+		PutAway:   putaway.Store(filepath.Join(options.Guard.StateDir, "put-away")),
+		WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) { world.watchDisk(ctx, options.Tabs, changed) },
+		Hosts: hosts.Options{Names: options.Hosts, Visit: func(ctx context.Context, host, group string) (link.Conn, error) {
+			return options.Visit(ctx, host, group)
+		}},
+		Watch: func(tab hosts.Watched) { pageView.Watch(tab) },
+	})
+	pageView = page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress, OpenBehind: tabsView.OpenBehind})
 	toolsView := tools.New(env, tools.Options{Calls: made, Saved: saved, Secrets: options.Secrets})
 	env.Panes.Add(tabsView, view.OpenPane)
-	env.Panes.Add(page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress, OpenBehind: tabsView.OpenBehind}), view.PagePane)
+	env.Panes.Add(pageView, view.PagePane)
 	env.Panes.Add(toolsView, view.ToolsPane)
 	env.Panes.Add(log.New(env, log.Options{Calls: made, Saved: saved, Compose: toolsView.Compose, BridgeFlags: options.BridgeFlags}), view.LogPane)
 

@@ -54,7 +54,11 @@ type Options struct {
 
 	// Tabs says where to look for open tabs.
 	Tabs snss.Options
-	// Guard is where the pause and the audit log are. The saved calls go into its StateDir too.
+	// Hosts names the hosts of cic's extension that may be running, and Visit connects to one as builtin.Visit does.
+	// Without them, open tabs come from disk alone.
+	Hosts func() []string
+	Visit func(ctx context.Context, host, group string) (Conn, error)
+	// Guard is where the pause and the audit log are. The saved calls and the tabs that are put away go into its StateDir too.
 	Guard guard.Home
 	// Secrets are the names that forms offer.
 	Secrets []string

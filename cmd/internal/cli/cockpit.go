@@ -79,6 +79,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	options.Approve = c.approve
+	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }
 
@@ -99,6 +100,14 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 		Options: session.Options{Version: buildVersion(), Timeout: time.Minute, ToolsChanged: toolsChanged},
 		Client:  "cockpit", Stderr: stderr,
 	})
+	if err != nil {
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (c cockpit) visit(ctx context.Context, host, group string) (ui.Conn, error) {
+	conn, err := bridge.Visit(ctx, c.cfg, host, bridge.Options{Options: session.Options{Version: buildVersion(), Timeout: time.Minute}, Client: "cockpit", Group: group})
 	if err != nil {
 		return nil, err
 	}

@@ -72,6 +72,7 @@ func completeBridge(*cobra.Command, []string, string) ([]string, cobra.ShellComp
 }
 
 func (p *profilePlaces) completeProfile(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	p.diskOnly = true
 	for _, profile := range p.read() {
 		names = append(names, cobra.CompletionWithDesc(guard.Line(profile.Name), profile.Browser))
 	}

@@ -16,7 +16,7 @@ import (
 	"cic/session"
 	"cic/session/builtin"
 	"cic/session/guard"
-	"cic/snss"
+	"cic/session/opentabs"
 )
 
 // onDisk takes the place of a bridge's name for list_open_tabs.
@@ -50,7 +50,7 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 				return err
 			}
 			var guarded *guard.Guard
-			read := func() []snss.Profile { return listedBy(guarded, flags.places.read()) }
+			read := func() []opentabs.Profile { return listedBy(guarded, flags.places.read()) }
 			guarded = bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(read),
 				func(context.Context) ([]session.Tool, error) { return nil, nil })
 			defer guarded.Close()
@@ -68,7 +68,7 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 }
 
 // listedBy takes the titles and URLs that the guard withholds out of the profiles.
-func listedBy(g *guard.Guard, profiles []snss.Profile) []snss.Profile {
+func listedBy(g *guard.Guard, profiles []opentabs.Profile) []opentabs.Profile {
 	for _, profile := range profiles {
 		for _, window := range profile.Windows {
 			for i, tab := range window.Tabs {

@@ -10,8 +10,8 @@ import (
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/tablist"
 	"cic/session"
+	"cic/session/opentabs"
 	"cic/session/schema"
-	"cic/snss"
 )
 
 const (
@@ -111,7 +111,7 @@ func (s *server) explain(err error) json.RawMessage {
 }
 
 // OpenTabs is the tool list_open_tabs, over a way to read the profiles.
-type OpenTabs func() []snss.Profile
+type OpenTabs func() []opentabs.Profile
 
 // Call implements session.Caller, so that the tool can be guarded like a bridge's.
 func (read OpenTabs) Call(_ context.Context, call session.Call) (*session.Result, error) {

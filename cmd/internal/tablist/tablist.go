@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session"
 	"cic/session/guard"
+	"cic/session/opentabs"
 	"cic/snss"
 )
 
 // Select keeps the profiles with that directory or display name. Case counts only where it tells two apart.
-func Select(profiles []snss.Profile, name string) ([]snss.Profile, error) {
+func Select(profiles []opentabs.Profile, name string) ([]opentabs.Profile, error) {
 	if name == "" {
 		return profiles, nil
 	}
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		chosen := slices.DeleteFunc(slices.Clone(profiles), func(p snss.Profile) bool { return !same(p.Dir, name) && !same(p.Name, name) })
+		chosen := slices.DeleteFunc(slices.Clone(profiles), func(p opentabs.Profile) bool { return !same(p.Dir, name) && !same(p.Name, name) })
 		if len(chosen) > 0 {
 			return chosen, nil
 		}
@@ -31,7 +33,32 @@ func Select(profiles []snss.Profile, name string) ([]snss.Profile, error) {
 	return nil, fmt.Errorf("no profile is named %q; there are: %s", name, strings.Join(names, ", "))
 }
 
-func label(profile snss.Profile) string {
+// Holder finds the live profile in which a tab is open.
+func Holder(profiles []opentabs.Profile, id int64) (opentabs.Profile, error) {
+	holders := slices.DeleteFunc(slices.Clone(profiles), func(p opentabs.Profile) bool {
+		return !p.Running || !slices.ContainsFunc(p.Windows, func(w opentabs.Window) bool {
+			return slices.ContainsFunc(w.Tabs, func(t opentabs.Tab) bool { return t.ID == id })
+		})
+	})
+	switch {
+	case len(holders) == 0:
+		return opentabs.Profile{}, session.ToolError.Errorf("no open tab has the id %d", id)
+	case len(holders) > 1:
+		return opentabs.Profile{}, session.ToolError.Errorf("both %s and %s have a tab %d; choose with --profile or --user-data-dir", label(holders[0]), label(holders[1]), id)
+	case holders[0].Live == nil:
+		return opentabs.Profile{}, session.NotSent.Errorf("tab %d is known only from disk; this needs cic's extension in %s, which `cic setup` installs", id, label(holders[0]))
+	}
+	return holders[0], nil
+}
+
+func source(profile opentabs.Profile) string {
+	if profile.Live != nil {
+		return "live"
+	}
+	return "disk"
+}
+
+func label(profile opentabs.Profile) string {
 	if profile.Name == profile.Dir || profile.Dir == "." {
 		return guard.Line(profile.Browser + " · " + profile.Name)
 	}
@@ -45,7 +72,7 @@ func address(url string, full bool) string {
 	return guard.ShortURL(url)
 }
 
-func tabCount(profile snss.Profile) (count int) {
+func tabCount(profile opentabs.Profile) (count int) {
 	for _, window := range profile.Windows {
 		count += len(window.Tabs)
 	}
@@ -61,6 +88,7 @@ type group struct {
 	UserDataDir string      `json:"user_data_dir"`
 	Profile     string      `json:"profile"`
 	SessionFile *string     `json:"session_file"`
+	Source      string      `json:"source"`
 	Status      snss.Status `json:"status"`
 	Detail      string      `json:"detail,omitempty"`
 	Browser     string      `json:"browser"`
@@ -78,19 +106,22 @@ type tab struct {
 	Active     bool    `json:"active"`
 	Pinned     bool    `json:"pinned"`
 	GroupTitle *string `json:"group_title"`
+	Playing    bool    `json:"playing,omitempty"`
+	Muted      bool    `json:"muted,omitempty"`
+	Asleep     bool    `json:"asleep,omitempty"`
 }
 
 // NewReport builds the JSON form.
-func NewReport(profiles []snss.Profile, fullURLs bool) Report {
+func NewReport(profiles []opentabs.Profile, fullURLs bool) Report {
 	report := Report{Groups: []group{}}
 	for _, p := range profiles {
-		g := group{p.UserDataDir, p.Dir, nil, p.Status, p.Detail, p.Browser, p.Name, p.Running, make([]tab, 0, tabCount(p))}
+		g := group{p.UserDataDir, p.Dir, nil, source(p), p.Status, p.Detail, p.Browser, p.Name, p.Running, make([]tab, 0, tabCount(p))}
 		if p.SessionFile != "" {
 			g.SessionFile = &p.SessionFile
 		}
 		for _, window := range p.Windows {
 			for _, t := range window.Tabs {
-				entry := tab{t.ID, t.WindowID, address(t.URL, fullURLs), title(t, fullURLs), t.Index, t.Active, t.Pinned, nil}
+				entry := tab{t.ID, t.WindowID, address(t.URL, fullURLs), title(t, fullURLs), t.Index, t.Active, t.Pinned, nil, t.Playing, t.Muted, t.Asleep}
 				if t.Group != nil {
 					entry.GroupTitle = &t.Group.Title
 				}
@@ -103,7 +134,7 @@ func NewReport(profiles []snss.Profile, fullURLs bool) Report {
 }
 
 // title redacts one that only repeats the URL, as a page without a title of its own can have.
-func title(t snss.Tab, fullURLs bool) string {
+func title(t opentabs.Tab, fullURLs bool) string {
 	_, bare, _ := strings.Cut(t.URL, "://")
 	if t.Title != "" && (t.Title == t.URL || t.Title == bare && strings.ContainsAny(bare, "?#@")) {
 		return address(t.URL, fullURLs)

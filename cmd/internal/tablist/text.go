@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cic/session/guard"
+	"cic/session/opentabs"
 	"cic/snss"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // Text is the form for people. A tab takes one line whatever its title holds, so a page cannot forge a row.
-func Text(profiles []snss.Profile, detail Detail) string {
+func Text(profiles []opentabs.Profile, detail Detail) string {
 	if len(profiles) == 0 {
 		return "No browser profile was found. For one in an unusual place, use `cic tabs --user-data-dir DIR`.\n"
 	}
@@ -60,19 +61,26 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-func writeProfile(out *strings.Builder, profile snss.Profile, detail Detail) {
+func writeProfile(out *strings.Builder, profile opentabs.Profile, detail Detail) {
 	summary := counted(tabCount(profile), "tab") + " in " + counted(len(profile.Windows), "window")
 	switch {
+	case profile.Live != nil:
+		summary += ", live"
 	case profile.Status == snss.StatusEncrypted || profile.Status == snss.StatusUnreadable:
 		summary = "tabs unknown"
 	case profile.SessionFile == "":
 		summary = "no saved session"
 	case !profile.Running:
 		summary = "not running; its last session had " + summary
+	default:
+		summary += ", from disk"
 	}
 	fmt.Fprintf(out, "\n%s: %s\n", label(profile), summary)
 	if profile.Status != snss.StatusOK {
 		fmt.Fprintf(out, "  %s: %s\n", profile.Status, guard.Line(profile.Detail))
+	}
+	if profile.Status == snss.StatusEncrypted || profile.Status == snss.StatusUnreadable {
+		out.WriteString("  With cic's extension, the browser tells its tabs itself: `cic setup` installs that.\n")
 	}
 	if len(profile.Windows) > 0 {
 		fmt.Fprintf(out, "  hosts: %s\n", hostCounts(profile))
@@ -95,14 +103,19 @@ func writeProfile(out *strings.Builder, profile snss.Profile, detail Detail) {
 	}
 }
 
-func tabLine(t snss.Tab, fullURLs bool) string {
+func tabLine(t opentabs.Tab, fullURLs bool) string {
 	mark := " "
 	if t.Active {
 		mark = "*"
 	}
 	line := fmt.Sprintf("  %s %d  %s  %s", mark, t.ID, cmp.Or(title(t, fullURLs), host(t.URL)), address(t.URL, fullURLs))
-	if t.Pinned {
-		line += "  [pinned]"
+	for _, badge := range []struct {
+		applies bool
+		word    string
+	}{{t.Pinned, "pinned"}, {t.Playing, "playing"}, {t.Muted, "muted"}, {t.Asleep, "asleep"}} {
+		if badge.applies {
+			line += "  [" + badge.word + "]"
+		}
 	}
 	if t.Group != nil {
 		line += "  [group: " + cmp.Or(t.Group.Title, t.Group.Color) + "]"
@@ -125,7 +138,7 @@ func host(url string) string {
 	return scheme + ":"
 }
 
-func hostCounts(profile snss.Profile) string {
+func hostCounts(profile opentabs.Profile) string {
 	counts := map[string]int{}
 	for _, window := range profile.Windows {
 		for _, t := range window.Tabs {

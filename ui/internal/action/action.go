@@ -56,6 +56,8 @@ type Action struct {
 	Scope   Scope
 	// Borrows is more panes, in which it takes its keys from other actions for as long as it can run.
 	Borrows Scope
+	// Borrowing, if set, says when it does that, whether it can run or not.
+	Borrowing func() bool
 	// Disabled, if set, says why the action cannot run now, and is empty when it can.
 	Disabled func() string
 	Run      func()
@@ -97,6 +99,13 @@ func (a Action) Reason() string {
 		return ""
 	}
 	return a.Disabled()
+}
+
+func (a Action) borrows() bool {
+	if a.Borrowing != nil {
+		return a.Borrowing()
+	}
+	return a.Reason() == ""
 }
 
 // KeyNames spells all the action's keys for a person.
@@ -151,7 +160,7 @@ func (t Table) Find(key string, pane Scope) (best Action, found bool) {
 		}
 	}
 	for _, a := range t {
-		if a.Borrows&pane != 0 && slices.Contains(a.Keys, key) && !best.rebound && a.Reason() == "" {
+		if a.Borrows&pane != 0 && slices.Contains(a.Keys, key) && !best.rebound && a.borrows() {
 			return a, true
 		}
 	}

@@ -80,7 +80,7 @@ func (t Table) Rebind(keys map[string]string, typing Scope) error {
 
 // settle looks at the keys that two actions share in some pane.
 func settle(a, b *Action) error {
-	if a.Scope&b.Scope == 0 {
+	if a.Scope&b.Scope&^(a.lent()|b.lent()) == 0 {
 		return nil
 	}
 	const anyPane = ^Scope(0)
@@ -101,6 +101,14 @@ func settle(a, b *Action) error {
 		}
 	}
 	return nil
+}
+
+// lent is the panes in which the action has its default keys only by borrowing them.
+func (a *Action) lent() Scope {
+	if a.rebound {
+		return 0
+	}
+	return a.Borrows
 }
 
 func (a *Action) dropKey(key string) {

@@ -25,6 +25,9 @@ type Row[T any] struct {
 
 // List is ready to use as its zero value.
 type List[T any] struct {
+	// Strict leaves out loose matches while any row holds the filter's words as they were typed.
+	Strict bool
+
 	rows   []Row[T]
 	shown  []int // indexes into rows
 	filter string
@@ -63,8 +66,15 @@ func (l *List[T]) narrow() {
 	words := strings.Fields(strings.ToLower(l.filter))
 	l.shown = l.shown[:0]
 	scores := make([]int, len(l.rows))
+	exact := func(row Row[T]) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(row.Search, word) })
+	}
+	onlyExact := l.Strict && slices.ContainsFunc(l.rows, exact)
 	for i := range l.rows {
 		row := &l.rows[i]
+		if onlyExact && !exact(*row) {
+			continue
+		}
 		if points, ok := Score(row.Search, words); ok && (!row.Heading || len(words) == 0) {
 			l.shown, scores[i] = append(l.shown, i), points+row.Boost
 		}
@@ -81,6 +91,16 @@ func (l *List[T]) narrow() {
 
 // Len counts the rows that pass the filter.
 func (l *List[T]) Len() int { return len(l.shown) }
+
+// Shown returns the values of the rows that pass the filter, without headings.
+func (l *List[T]) Shown() (values []T) {
+	for place := range l.shown {
+		if row := l.at(place); row != nil {
+			values = append(values, row.Value)
+		}
+	}
+	return values
+}
 
 func (l *List[T]) at(place int) *Row[T] {
 	if place < 0 || place >= len(l.shown) || l.rows[l.shown[place]].Heading {

@@ -56,14 +56,23 @@ func (m *Menu) Key(key tea.KeyMsg) bool {
 
 // Click implements Clickable.
 func (m *Menu) Click(f draw.Frame, line int) (again bool) {
-	if i := line - len(m.message(inside(f, menuWidth))); i >= 0 && i < len(m.Choices) {
+	inner := inside(f, menuWidth)
+	if i := line + m.scrolled(inner) - len(m.message(inner)); i >= 0 && i < len(m.Choices) {
 		again, m.selected = m.selected == i, i
 	}
 	return again
 }
 
+// scrolled is how many rows lie above a box that is too low for all of them.
+func (m *Menu) scrolled(inner draw.Frame) int {
+	return max(0, len(m.message(inner))+m.selected+1-inner.H)
+}
+
 // message is the rows above the choices.
 func (m *Menu) message(inner draw.Frame) []string {
+	if m.Message == "" {
+		return nil
+	}
 	rows := inner.Paragraph(theme.Plain, guard.Text(guard.ShortURLs(m.Message)))
 	if room := max(1, inner.H-len(m.Choices)-1); len(rows) > room {
 		rows = append(rows[:room-1], "…")
@@ -78,5 +87,5 @@ func (m *Menu) View(f draw.Frame) View {
 	for i, choice := range m.Choices {
 		rows = append(rows, inner.Row(f.Paint(theme.Key, action.KeyName(choice.Key))+"  "+choice.Label, i == m.selected))
 	}
-	return View{Box: box(inner, m.Title, "", rows), Hints: []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "Esc", Does: "cancel"}}}
+	return View{Box: box(inner, m.Title, "", rows[m.scrolled(inner):]), Hints: []draw.Hint{{Key: "Enter", Does: "choose"}, {Key: "Esc", Does: "cancel"}}}
 }

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,10 +14,10 @@ import (
 	"cic/ui/internal/theme"
 )
 
-const shownSuggestions = 6
+const shownSuggestions = 8
 
-// Suggestion is something that a prompt's text could become.
-type Suggestion struct{ Text, Label, Note string }
+// Suggestion is something that a prompt's text could become. Kind stands at the right edge.
+type Suggestion struct{ Text, Label, Note, Kind string }
 
 // showsItsText is false for a label that stands in for a text which must not appear unasked, such as a full URL.
 func (s Suggestion) showsItsText() bool { return strings.HasSuffix(s.Text, s.Label) }
@@ -67,6 +68,16 @@ func (p *Prompt) refresh() {
 	p.chosen, p.problem = 0, ""
 	if p.Suggest != nil {
 		p.suggestions = p.Suggest(p.Editor.Text())
+	}
+}
+
+// SuggestAgain is for when there is more to suggest for the same text. The chosen suggestion stays chosen.
+func (p *Prompt) SuggestAgain() {
+	before := p.suggestions
+	p.suggestions = p.Suggest(p.Editor.Text())
+	if p.chosen > 0 {
+		chosen := before[p.chosen-1].Text
+		p.chosen = 1 + slices.IndexFunc(p.suggestions, func(s Suggestion) bool { return s.Text == chosen })
 	}
 }
 
@@ -185,7 +196,11 @@ func (p *Prompt) View(f draw.Frame) View {
 	for i := first; i < end; i++ {
 		s := p.suggestions[i]
 		label := draw.Fit(inner.Safe(s.Label), max(min(30, inner.W/2), min(draw.Width(s.Label), inner.W-2)))
-		rows = append(rows, inner.Row(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), i == p.chosen-1))
+		if s.Kind != "" {
+			label = draw.Fit(inner.Safe(s.Label), min(inner.W/2, 70)) + " "
+		}
+		line := draw.Spread(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), f.Paint(theme.Accent, s.Kind), inner.W-2)
+		rows = append(rows, inner.Row(line, i == p.chosen-1))
 	}
 	field := inner
 	field.W, field.H = inner.W-2, max(1, min(8, inner.H-len(rows)-1))

@@ -40,8 +40,10 @@ const (
 	StderrPane
 	ResultPane
 	AdoptionPane
+	// WatchPane is another client's page.
+	WatchPane
 
-	Everywhere  = AdoptionPane<<1 - 1
+	Everywhere  = WatchPane<<1 - 1
 	NotTyping   = Everywhere &^ FormPane
 	TabPanes    = GroupPane | OpenPane
 	PagePanes   = PagePane | TextPane | PicturePane | DrawerPane

@@ -44,6 +44,8 @@ type View struct {
 	labels    labelling
 	dialogs   dialogs
 	downloads downloads
+	// watching is set while another client's page stands in for the current one.
+	watching *watch
 
 	// covering is the pane that stands in for the page: the text, the picture, or 0 for neither.
 	covering view.PaneID
@@ -108,6 +110,11 @@ func heading(f draw.Frame, tab browser.Tab) string {
 
 // Arrange implements view.View.
 func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
+	if v.watching != nil && v.env.Display.Masked() {
+		return []view.Placed{{ID: view.WatchPane, Pane: maskedWatch{}, Rect: area}}
+	} else if v.watching != nil {
+		return []view.Placed{{ID: view.WatchPane, Pane: &v.watching.pane, Rect: area}}
+	}
 	lower := view.Placed{ID: view.DrawerPane, Pane: &v.drawer}
 	switch {
 	case v.showResult:
@@ -151,7 +158,8 @@ func (v *View) layoutOptions() layout.Options {
 // Update implements view.View.
 func (v *View) Update() {
 	v.downloads.update()
-	if !v.showing() {
+	v.updateWatch()
+	if !v.showing() || v.watching != nil {
 		v.env.Link.WatchPage(0)
 		v.feed.logged = false
 		return
@@ -170,6 +178,8 @@ func (v *View) Progress() (line string, working bool) { return v.downloads.progr
 // Close implements view.Closer.
 func (v *View) Close() bool {
 	switch {
+	case v.watching != nil:
+		v.env.Panes.Activate(view.Tabs)
 	case v.showResult:
 		v.showResult = false
 	case v.drawer.open:

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -17,6 +18,8 @@ type adoption struct {
 	cancel context.CancelFunc
 	// wanted is the id of the tab that was selected, or 0.
 	wanted int64
+	// rest is the marked tabs that are to follow it.
+	rest []*Entry
 	// describe names that tab and its window, as far as the frame allows.
 	describe func(draw.Frame) string
 	// taking is set when the bridge moves the tab itself.
@@ -55,7 +58,7 @@ func (v *View) Progress() (line string, working bool) {
 	if v.adoption != nil && !v.env.Panes.OnScreen(view.AdoptionPane) {
 		line = v.adoption.progress()
 	}
-	return line, v.adoption != nil
+	return cmp.Or(line, v.chores.progress()), v.adoption != nil || len(v.chores.queue) > 0
 }
 
 func (v *View) cannotWaitForTab() string {
@@ -71,29 +74,44 @@ func (v *View) cannotWaitForTab() string {
 }
 
 func (v *View) cannotAdopt() string {
-	entry := v.selected()
-	switch reason := v.cannotWaitForTab(); {
-	case reason != "" || entry == nil || v.env.Panes.Focused() != view.OpenPane:
+	if reason := v.cannotWaitForTab(); reason != "" || v.env.Panes.Focused() != view.OpenPane {
 		return reason
-	case !entry.Running:
-		return v.env.Say("that tab belongs to a profile that is not running; {reopen} reopens its URL")
-	case v.open.InGroup(entry):
-		return "that tab is in the group already"
-	case entry.URL != "" && (browser.Tab{URL: entry.URL}).Internal():
-		return "no bridge can drive the browser's own pages"
+	}
+	entries := v.open.Chosen()
+	if len(entries) > 1 && v.env.Link.Browser().Lacks(browser.Take) != "" {
+		return "this bridge adopts one tab at a time, which you move by hand"
+	}
+	for _, entry := range entries {
+		switch {
+		case !entry.Running():
+			return v.env.Say("that tab belongs to a profile that is not running; {reopen} reopens its URL")
+		case v.open.InGroup(entry):
+			return "that tab is in the group already"
+		case entry.URL != "" && (browser.Tab{URL: entry.URL}).Internal():
+			return "no bridge can drive the browser's own pages"
+		}
 	}
 	return ""
 }
 
-func (v *View) adoptSelected() {
-	entry := v.selected()
-	if entry == nil || v.env.Panes.Focused() != view.OpenPane {
+func (v *View) adoptChosen() {
+	switch entries := v.open.Chosen(); {
+	case len(entries) == 0 || v.env.Panes.Focused() != view.OpenPane:
 		v.adopt(&adoption{})
-		return
+	case len(entries) == 1:
+		v.adoptInTurn(entries)
+	default:
+		v.env.Overlays.Push(v.review("Adopt "+counted(len(entries), "tab")+"?", adopt.Grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
 	}
-	v.adopt(&adoption{wanted: entry.ID, taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
+}
+
+// adoptInTurn stops at the first tab that does not come.
+func (v *View) adoptInTurn(entries []*Entry) {
+	entry := entries[0]
+	delete(v.open.marked, entry.Key)
+	v.adopt(&adoption{wanted: entry.ID, rest: entries[1:], taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
 		name, _ := v.open.Describe(f, entry)
-		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, f.Safe(entry.Place))
+		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, entry.Window.Place(f))
 	}})
 }
 
@@ -146,10 +164,15 @@ func (v *View) adopted(a *adoption, tab browser.Tab, err error) {
 	} else {
 		v.env.Status.Succeed(text)
 	}
+	if len(a.rest) > 0 {
+		v.adoptInTurn(a.rest)
+	}
 }
 
-// Cancel ends the wait for a tab, if there is one.
-func (v *View) Cancel() bool {
+// Cancel implements view.Canceller.
+func (v *View) Cancel() bool { return v.chores.abandon() || v.cancelAdoption() }
+
+func (v *View) cancelAdoption() bool {
 	if v.adoption == nil {
 		return false
 	}

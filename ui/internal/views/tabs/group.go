@@ -61,14 +61,24 @@ func (g *Group) SetFilter(filter string) {
 	g.chooseSelected()
 }
 
-// Fit allows two lines for each tab.
-func (g *Group) Fit(width, height int) { g.List.Fit(width, max(1, height/2)) }
+// Height is how many lines the pane can fill at a width.
+func (g *Group) Height(width int) int {
+	if len(g.tabs) == 0 {
+		return len(draw.Wrap(g.advice(), width, 0))
+	}
+	return len(g.tabs)
+}
+
+// advice is Advice as one paragraph.
+func (g *Group) advice() string {
+	return strings.Join(strings.FieldsFunc(strings.ReplaceAll(g.Advice, "  ", " "), func(r rune) bool { return r == '\n' }), "   ")
+}
 
 func key(id int64) string { return strconv.FormatInt(id, 10) }
 
-// Click takes a line of the pane, where each tab has two.
+// Click makes a tab current.
 func (g *Group) Click(line int) bool {
-	again := g.List.Click(line / 2)
+	again := g.List.Click(line)
 	g.chooseSelected()
 	return again
 }
@@ -80,17 +90,10 @@ func (g *Group) View(f draw.Frame) (title, note string, lines []string) {
 		title = f.Paint(theme.Strong, fmt.Sprintf("All its tabs (%d)", len(g.tabs))) + f.Paint(theme.Muted, " · no group")
 	}
 	if len(g.tabs) == 0 {
-		return title, "", f.Paragraph(theme.Muted, g.Advice)
+		return title, "", f.Paragraph(theme.Muted, g.advice())
 	}
-	lines = g.NoMatch(f)
-	g.Window(max(1, f.H/2), func(tab browser.Tab, selected bool) {
-		name, address := f.TabName(tab.Title, tab.URL), f.Address(tab.URL)
-		if selected {
-			name = f.Paint(theme.Strong, name)
-		}
-		lines = append(lines,
-			f.Row(draw.Spread(name, f.Paint(theme.Good, g.Notes[tab.ID]), f.W-2), selected),
-			"  "+f.Paint(theme.Muted, address))
+	lines = g.Draw(f, func(tab browser.Tab) string {
+		return columns(f, f.W-4, f.TabName(tab.Title, tab.URL), f.Address(tab.URL), f.Paint(theme.Good, g.Notes[tab.ID]))
 	})
-	return title, g.Note(f, f.H/2), lines
+	return title, g.Note(f, f.H), lines
 }

@@ -3,130 +3,205 @@ package tabs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"cic/session/browser"
+	"cic/session/opentabs"
 	"cic/snss"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/list"
 	"cic/ui/internal/theme"
 )
 
-// privateBrowser is what the browser that cic starts is called. It has one profile, whose name says nothing.
-const privateBrowser = "Private"
+const (
+	// privateBrowser is what the browser that cic starts is called. It has one profile, whose name says nothing.
+	privateBrowser = "Private"
+	unusedAfter    = 7 * 24 * time.Hour
+)
 
-// Entry is a tab read from disk, or a heading among them.
+// Entry is a tab, or a heading among them.
 type Entry struct {
-	snss.Tab
-	// Place names the tab's profile and window.
-	Place string
-	// Running is false for a tab of a closed profile's last session.
-	Running   bool
-	Duplicate bool
+	opentabs.Tab
+	// Key tells the tab from every other, in every profile.
+	Key               string
+	Window            *Window
+	Duplicate, Unused bool
 
+	// heading is set for a heading that is not a window's.
 	heading string
 	role    theme.Role
 }
 
-// Index is the open tabs, prepared for drawing and filtering.
-type Index struct {
-	byWindow, byUse []list.Row[*Entry]
-	open            []*Entry
+// Window is where a tab stands.
+type Window struct {
+	opentabs.Window
+	Profile *opentabs.Profile
+	// Number counts from 1 within the profile.
+	Number int
 }
 
-// NewIndex prepares the profiles' tabs, with titles and URLs from live where it has them.
-// It takes some milliseconds for thousands of tabs, so call it outside Update.
-func NewIndex(profiles []snss.Profile, live map[int64]browser.Tab) Index {
-	var x Index
+// Running is false for a tab of a closed profile's last session.
+func (e *Entry) Running() bool { return e.Window.Profile.Running }
+
+// Live is nil for a tab that is known only from disk.
+func (e *Entry) Live() *opentabs.Live { return e.Window.Profile.Live }
+
+func profileName(profile *opentabs.Profile) string {
+	if profile.Browser == privateBrowser {
+		return "Private browser"
+	}
+	return profile.Browser + " · " + cmp.Or(profile.Name, profile.Dir)
+}
+
+// Place names the window and its profile.
+func (w *Window) Place(f draw.Frame) string {
+	kind := "window"
+	if w.App {
+		kind = "app"
+	}
+	place := fmt.Sprintf("%s · %s %d", profileName(w.Profile), kind, w.Number)
+	if w.Name != "" && !f.Masked {
+		place += " “" + w.Name + "”"
+	}
+	return f.Safe(place)
+}
+
+type row = list.Row[*Entry]
+
+// Index is the open tabs, prepared for drawing and filtering.
+type Index struct {
+	profiles                []opentabs.Profile
+	byWindow, byUse, bySite []row
+	// open is the tabs of the running profiles, and byKey all of them.
+	open  []*Entry
+	byKey map[string]*Entry
+}
+
+// NewIndex takes some milliseconds for thousands of tabs, so call it outside Update.
+func NewIndex(profiles []opentabs.Profile) Index {
+	x := Index{profiles: profiles, byKey: map[string]*Entry{}}
 	for _, running := range []bool{true, false} {
-		for _, profile := range profiles {
-			if profile.Running == running {
-				x.addProfile(profile, live)
+		for i := range profiles {
+			if profiles[i].Running == running {
+				x.addProfile(&profiles[i])
 			}
 		}
 	}
-	copies := make(map[string]int, len(x.open))
-	for _, entry := range x.open {
-		copies[entry.URL]++
-	}
-	for _, entry := range x.open {
-		entry.Duplicate = copies[entry.URL] > 1 && !(browser.Tab{URL: entry.URL}).Blank()
-	}
-	x.sortByUse()
+	x.sort()
 	return x
 }
 
-func (x *Index) addProfile(profile snss.Profile, live map[int64]browser.Tab) {
-	name := profile.Browser + " · " + cmp.Or(profile.Name, profile.Dir)
-	if profile.Browser == privateBrowser {
-		name = "Private browser"
-	}
-	role := theme.Heading
-	if !profile.Running {
-		role = theme.Muted
-	}
+func (x *Index) addProfile(profile *opentabs.Profile) {
 	if profile.Status != snss.StatusOK {
-		x.byWindow = append(x.byWindow, heading(theme.Warning, fmt.Sprintf("⚠ %s is %s: %s", name, profile.Status, profile.Detail)))
+		x.byWindow = append(x.byWindow, heading(theme.Warning, fmt.Sprintf("⚠ %s is %s: %s", profileName(profile), profile.Status, profile.Detail)))
 	}
-	for i, window := range profile.Windows {
-		kind := "window"
-		if window.App {
-			kind = "app"
-		}
-		place := fmt.Sprintf("%s · %s %d", name, kind, i+1)
-		if window.Name != "" {
-			place += " “" + window.Name + "”"
-		}
-		title := place
-		if !profile.Running {
-			title = "Last session of " + place
-		}
-		x.byWindow = append(x.byWindow, heading(role, title))
+	// Another profile's copy of a page is signed in as someone else, and so is no duplicate.
+	copies := map[string]int{}
+	for _, window := range profile.Windows {
 		for _, tab := range window.Tabs {
-			if now, known := live[tab.ID]; known && profile.Running {
-				tab.Title, tab.URL = now.Title, cmp.Or(now.URL, tab.URL)
-			}
-			x.addTab(&Entry{Tab: tab, Place: place, Running: profile.Running}, profile)
+			copies[tab.URL]++
+		}
+	}
+	for i := range profile.Windows {
+		window := &Window{profile.Windows[i], profile, i + 1}
+		x.byWindow = append(x.byWindow, row{Heading: true, Value: &Entry{Window: window, role: theme.Heading}})
+		for _, tab := range window.Tabs {
+			entry := &Entry{Tab: tab, Window: window, Key: keyIn(profile, tab.ID)}
+			entry.Duplicate = profile.Running && copies[tab.URL] > 1 && !(browser.Tab{URL: tab.URL}).Blank()
+			entry.Unused = profile.Running && !tab.Active && !tab.LastActive.IsZero() && time.Since(tab.LastActive) > unusedAfter
+			x.addTab(entry)
 		}
 	}
 }
 
-func (x *Index) addTab(entry *Entry, profile snss.Profile) {
-	row := list.Row[*Entry]{Key: profile.UserDataDir + profile.Dir + "/" + key(entry.ID), Value: entry}
-	row.Search = entry.Title[:min(len(entry.Title), 300)] + " " + draw.Host(entry.URL)
+func keyIn(profile *opentabs.Profile, tab int64) string {
+	return profile.UserDataDir + profile.Dir + profile.Name + "/" + key(tab)
+}
+
+func (x *Index) addTab(entry *Entry) {
+	address := draw.Frame{}.Address(entry.URL)
+	words := []string{entry.Title[:min(len(entry.Title), 300)], address[:min(len(address), 300)]}
 	if entry.Group != nil {
-		row.Search += " " + entry.Group.Title
+		words = append(words, entry.Group.Title)
 	}
-	row.Search = strings.ToLower(row.Search)
-	if entry.Running {
-		x.open, row.Boost = append(x.open, entry), 10_000
+	for _, badge := range entry.badges() {
+		words = append(words, badge.word)
 	}
-	x.byWindow = append(x.byWindow, row)
+	r := row{Key: entry.Key, Value: entry, Search: strings.ToLower(strings.Join(words, " "))}
+	if entry.Running() {
+		x.open, r.Boost = append(x.open, entry), 10_000
+	}
+	x.byWindow, x.byKey[entry.Key] = append(x.byWindow, r), entry
 }
 
-func heading(role theme.Role, text string) list.Row[*Entry] {
-	return list.Row[*Entry]{Heading: true, Value: &Entry{heading: text, role: role}}
+type badge struct {
+	word string
+	role theme.Role
 }
 
-func (x *Index) sortByUse() {
-	var problems, open, closed []list.Row[*Entry]
-	for _, row := range x.byWindow {
-		switch {
-		case row.Value.role == theme.Warning:
-			problems = append(problems, row)
-		case row.Heading:
-		case row.Value.Running:
-			open = append(open, row)
-		default:
-			closed = append(closed, row)
+func (e *Entry) badges() (badges []badge) {
+	add := func(applies bool, word string, role theme.Role) {
+		if applies {
+			badges = append(badges, badge{word, role})
 		}
 	}
-	for _, rows := range [][]list.Row[*Entry]{open, closed} {
-		slices.SortStableFunc(rows, func(a, b list.Row[*Entry]) int { return b.Value.LastActive.Compare(a.Value.LastActive) })
+	add(e.Playing, "playing", theme.Good)
+	add(e.Muted, "muted", theme.Muted)
+	add(e.Pinned, "pinned", theme.Accent)
+	add(e.Duplicate, "duplicate", theme.Warning)
+	add(e.Asleep, "asleep", theme.Muted)
+	add(e.Unused, "unused", theme.Muted)
+	return badges
+}
+
+func heading(role theme.Role, text string) row {
+	return row{Heading: true, Value: &Entry{heading: text, role: role}}
+}
+
+func (x *Index) sort() {
+	var problems, open, closed []row
+	for _, r := range x.byWindow {
+		switch {
+		case r.Value.role == theme.Warning:
+			problems = append(problems, r)
+		case r.Heading:
+		case r.Value.Running():
+			open = append(open, r)
+		default:
+			closed = append(closed, r)
+		}
+	}
+	bySite := underSites(open)
+	for _, rows := range [][]row{open, closed} {
+		slices.SortStableFunc(rows, func(a, b row) int { return b.Value.LastActive.Compare(a.Value.LastActive) })
 	}
 	if closed != nil {
-		open = append(open, heading(theme.Muted, "Last sessions of closed profiles"))
+		closed = slices.Insert(closed, 0, heading(theme.Muted, "Last sessions of closed profiles"))
 	}
-	x.byUse = slices.Concat(problems, open, closed)
+	x.byUse, x.bySite = slices.Concat(problems, open, closed), slices.Concat(problems, bySite, closed)
+}
+
+// underSites puts the site with the most tabs first.
+func underSites(tabs []row) (rows []row) {
+	sites := map[string][]row{}
+	for _, r := range tabs {
+		site := siteOf(r.Value.URL)
+		sites[site] = append(sites[site], r)
+	}
+	for _, site := range slices.SortedFunc(maps.Keys(sites), func(a, b string) int { return cmp.Or(len(sites[b])-len(sites[a]), cmp.Compare(a, b)) }) {
+		rows = append(rows, heading(theme.Heading, fmt.Sprintf("%s (%d)", cmp.Or(site, "No address"), len(sites[site]))))
+		rows = append(rows, sites[site]...)
+	}
+	return rows
+}
+
+// siteOf is the host without www, or the scheme of a URL that is not the web's.
+func siteOf(url string) string {
+	if scheme, _, found := strings.Cut(url, ":"); found && !isWebURL(url) {
+		return scheme + ":"
+	}
+	return strings.TrimPrefix(draw.Host(url), "www.")
 }

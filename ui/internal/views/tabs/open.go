@@ -1,26 +1,32 @@
 package tabs
 
 import (
-	"fmt"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"cic/session/browser"
-	"cic/ui/internal/draw"
+	"cic/ui/internal/hosts"
 	"cic/ui/internal/list"
-	"cic/ui/internal/theme"
 )
 
-// Open lists every tab read from disk, joined to the group by tab id.
+// Open lists every tab, joined to the group by tab id.
 type Open struct {
 	list.List[*Entry]
 
-	index   Index
-	loaded  bool
-	byUse   bool
-	moved   bool
-	inGroup map[int64]browser.Tab
-	outside int
+	index  Index
+	loaded bool
+	// byUse and bySite are other orders than that of the tab strips. The second wins.
+	byUse, bySite bool
+	// moved says that the user has ever chosen a row, and choosing that they have since the current tab last changed.
+	moved, choosing bool
+	inGroup         map[int64]browser.Tab
+	outside         int
+	// marked holds keys.
+	marked map[string]bool
+	// sought is the text that the tabs were searched for. While it is set, only those in hits are listed.
+	sought string
+	hits   map[string]hosts.Hit
 }
 
 // Set replaces the tabs.
@@ -32,13 +38,26 @@ func (o *Open) Set(index Index) {
 	if firstOpen && !o.moved && o.Filter() == "" {
 		o.List.Move(-o.Len())
 	}
+	maps.DeleteFunc(o.marked, func(key string, _ bool) bool { return index.byKey[key] == nil })
 	o.count()
 }
 
 // Move shifts the selection.
 func (o *Open) Move(rows int) {
-	o.moved = true
+	o.moved, o.choosing = true, true
 	o.List.Move(rows)
+}
+
+// Click selects a row.
+func (o *Open) Click(line int) bool {
+	o.moved, o.choosing = true, true
+	return o.List.Click(line)
+}
+
+// SetFilter narrows the list.
+func (o *Open) SetFilter(filter string) {
+	o.choosing = o.choosing || filter != ""
+	o.List.SetFilter(filter)
 }
 
 // Join marks the tabs that are in the group. With nil, the bridge has none to join.
@@ -62,105 +81,83 @@ func (o *Open) count() {
 // InGroup reports whether the bridge may drive the tab.
 func (o *Open) InGroup(entry *Entry) bool {
 	_, found := o.inGroup[entry.ID]
-	return found && entry.Running
+	return found && entry.Running()
 }
 
 // ToggleOrder switches between the order of the tab strips and that of last use.
 func (o *Open) ToggleOrder() {
-	o.byUse = !o.byUse
+	o.byUse, o.bySite = !o.byUse || o.bySite, false
 	o.arrange()
 }
 
+// ToggleSites groups the tabs by site, or stops.
+func (o *Open) ToggleSites() {
+	o.bySite = !o.bySite
+	o.arrange()
+}
+
+// ShowHits lists only the tabs in which a search found its text. With no text it lists all again.
+func (o *Open) ShowHits(text string, hits map[string]hosts.Hit) {
+	o.sought, o.hits = text, hits
+	o.arrange()
+	if text != "" {
+		o.List.SetFilter("")
+		o.Move(-o.Len())
+	}
+}
+
 func (o *Open) arrange() {
-	if o.byUse {
-		o.SetRows(o.index.byUse)
+	rows := o.index.byWindow
+	if o.bySite {
+		rows = o.index.bySite
+	} else if o.byUse {
+		rows = o.index.byUse
+	}
+	if o.sought != "" {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return o.hits[r.Key].Count == 0 })
+	}
+	o.SetRows(rows)
+}
+
+// Mark marks the selected tab or unmarks it, and goes on to the next.
+func (o *Open) Mark() {
+	key := o.SelectedKey()
+	if o.marked[key] {
+		delete(o.marked, key)
 	} else {
-		o.SetRows(o.index.byWindow)
+		o.marked[key] = true
 	}
+	o.Move(1)
 }
 
-// Describe gives a tab's name and address as the frame allows them to be seen.
-func (o *Open) Describe(f draw.Frame, entry *Entry) (name, address string) {
-	if o.InGroup(entry) {
-		// The disk lags the browser by some seconds.
-		live := o.inGroup[entry.ID]
-		return f.TabName(live.Title, live.URL), f.Address(live.URL)
+// MarkShown marks the open tabs that pass the filter, or if none does, those of closed profiles. If they are marked
+// already, it unmarks them.
+func (o *Open) MarkShown() {
+	shown := o.Shown()
+	if open := slices.DeleteFunc(slices.Clone(shown), func(entry *Entry) bool { return !entry.Running() }); len(open) > 0 {
+		shown = open
 	}
-	if f.Masked && (entry.URL == "" || !(browser.Tab{URL: entry.URL}).Blank()) {
-		site, _, _ := strings.Cut(draw.Host(entry.URL), "/")
-		return "░░░░ hidden", f.Safe(site) + "/░░░"
-	}
-	return f.TabName(entry.Title, entry.URL), f.Address(entry.URL)
-}
-
-// View draws the pane.
-func (o *Open) View(f draw.Frame) (title, note string, lines []string) {
-	title = f.Paint(theme.Strong, fmt.Sprintf("Open tabs (%d)", len(o.index.open)))
-	if o.outside > 0 {
-		title += f.Paint(theme.Muted, fmt.Sprintf(" · %d outside the group", o.outside))
-	}
-	switch {
-	case !o.loaded:
-		return f.Paint(theme.Strong, "Open tabs"), "", f.Paragraph(theme.Muted, "Reading the browsers' session files…")
-	case len(o.index.byWindow) == 0:
-		return title, "", f.Paragraph(theme.Muted, "No tabs on disk yet. Open Chrome, Chromium, Edge, Brave, Vivaldi or Opera, and its tabs show here within three seconds.")
-	case o.Len() == 0:
-		lines = f.Paragraph(theme.Muted, "No tab matches. Esc clears the filter.")
-	}
-	o.Window(f.H, func(entry *Entry, selected bool) {
-		if entry.heading != "" {
-			lines = append(lines, f.Paint(entry.role, f.Safe(entry.heading)))
-		} else {
-			lines = append(lines, f.Row(o.row(f, entry), selected))
-		}
-	})
-	note = o.Note(f, f.H)
-	if o.byUse {
-		note = strings.TrimSuffix("by last use · "+note, " · ")
-	}
-	return title, note, lines
-}
-
-func (o *Open) row(f draw.Frame, entry *Entry) string {
-	name, address := o.Describe(f, entry)
-	mark, role := "  ", theme.Plain
-	var tags []string
-	tag := func(applies bool, role theme.Role, word string) {
-		if applies {
-			tags = append(tags, f.Paint(role, word))
+	all := !slices.ContainsFunc(shown, func(entry *Entry) bool { return !o.marked[entry.Key] })
+	for _, entry := range shown {
+		o.marked[entry.Key] = true
+		if all {
+			delete(o.marked, entry.Key)
 		}
 	}
-	switch {
-	case o.InGroup(entry):
-		mark = f.Paint(theme.Good, "● ")
-		tag(true, theme.Good, "in group")
-	case entry.Group != nil && !f.Masked:
-		tag(true, theme.GroupRole(entry.Group.Color), "■ "+draw.Cut(f.Safe(entry.Group.Title), max(10, f.W/6)))
-	}
-	if !entry.Running {
-		role = theme.Muted
-	} else if entry.Active && !o.InGroup(entry) {
-		mark, role = f.Paint(theme.Muted, "○ "), theme.Strong
-	}
-	tag(entry.Pinned, theme.Accent, "pinned")
-	tag(entry.Duplicate, theme.Warning, "duplicate")
-	tag(!entry.Running && (o.Filter() != "" || o.byUse), theme.Muted, "closed")
-	tag(o.byUse && !entry.LastActive.IsZero(), theme.Muted, age(time.Since(entry.LastActive)))
-	width := f.W - 4
-	nameWidth := min(width*2/5, 48)
-	return mark + draw.Spread(f.Paint(role, draw.Fit(name, nameWidth))+"  "+f.Paint(theme.Muted, address), strings.Join(tags, " "), width)
+	o.choosing = true
 }
 
-func age(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return "now"
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", int(d.Hours()))
+// Chosen is the tabs that an action takes: the marked ones in the order of their strips, or else the selected one.
+func (o *Open) Chosen() (chosen []*Entry) {
+	if entry, found := o.Selected(); found && len(o.marked) == 0 {
+		return []*Entry{entry}
 	}
-	return fmt.Sprintf("%dd", int(d.Hours()/24))
+	for _, r := range o.index.byWindow {
+		if o.marked[r.Key] {
+			chosen = append(chosen, r.Value)
+		}
+	}
+	return chosen
 }
 
 // Like returns up to limit open tabs that match a text, best first, and no two with the same URL.
@@ -168,9 +165,9 @@ func (o *Open) Like(text string, limit int) []*Entry {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	var matches list.List[*Entry]
+	matches := list.List[*Entry]{Strict: true}
+	matches.SetFilter(text)
 	matches.SetRows(o.index.byUse)
-	matches.SetFilter(strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://"))
 	var entries []*Entry
 	seen := map[string]bool{}
 	matches.Window(limit, func(entry *Entry, _ bool) {

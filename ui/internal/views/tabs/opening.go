@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"cic/session/browser"
@@ -13,36 +14,7 @@ import (
 	"cic/ui/internal/draw"
 	"cic/ui/internal/history"
 	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
 )
-
-// AskAddress completes from the open tabs. Its answer is a Navigate or a Search, with no tab yet. That is private if the
-// user chose an address without seeing all of it.
-func (v *View) AskAddress(title string, load func(browser.Action)) {
-	offered := map[string]bool{}
-	private := func(text string) bool { return offered[text] && guard.ShortURL(text) != text }
-	v.env.Overlays.Ask("address", &overlay.Prompt{
-		Title: title, Verb: "open", Private: private, Placeholder: "a URL, a word from an open tab, or words to search for",
-		Suggest: func(text string) (suggestions []overlay.Suggestion) {
-			f := v.env.Display.Frame(v.env.Panes.Width, 1)
-			for _, entry := range v.open.Like(text, 30) {
-				name, address := v.open.Describe(f, entry)
-				if !f.Masked && isWebURL(entry.URL) && entry.URL != text {
-					suggestions, offered[entry.URL] = append(suggestions, overlay.Suggestion{Text: entry.URL, Label: name, Note: address}), true
-				}
-			}
-			return suggestions
-		},
-		Submit: func(text string) error {
-			action, err := v.interpret(strings.TrimSpace(text))
-			if err == nil {
-				action.Private = private(text)
-				load(action)
-			}
-			return err
-		},
-	})
-}
 
 func isWebURL(address string) bool {
 	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
@@ -149,17 +121,29 @@ func (v *View) opened(id int64, behind bool, records []*history.Record) {
 }
 
 func (v *View) cannotReopen() string {
-	switch entry := v.selected(); {
-	case entry == nil:
+	entries := v.open.Chosen()
+	switch {
+	case len(entries) == 0:
 		return "no open tab is selected"
-	case entry.URL == "":
+	case slices.ContainsFunc(entries, func(entry *Entry) bool { return entry.URL == "" }):
 		return "Chromium did not save this tab's URL"
-	case !isWebURL(entry.URL):
+	case slices.ContainsFunc(entries, func(entry *Entry) bool { return !isWebURL(entry.URL) }):
 		return "only http and https pages can be reopened"
 	}
 	return v.env.Link.Needs(browser.NewTab)()
 }
 
 func (v *View) reopen() {
-	v.openTab(browser.Action{Verb: browser.Navigate, Text: v.selected().URL, Private: true}, false, " afresh: form contents and scroll position are not carried over")
+	entries := v.open.Chosen()
+	reopen := func() {
+		clear(v.open.marked)
+		for _, entry := range entries {
+			v.openTab(browser.Action{Verb: browser.Navigate, Text: entry.URL, Private: true}, false, " afresh: form contents and scroll position are not carried over")
+		}
+	}
+	if len(entries) == 1 {
+		reopen()
+		return
+	}
+	v.env.Overlays.Push(v.review("Reopen "+counted(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
 }

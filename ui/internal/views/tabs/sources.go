@@ -1,74 +1,64 @@
 package tabs
 
 import (
-	"context"
-	"maps"
-
-	"cic/session/browser"
+	"cic/session/opentabs"
 	"cic/snss"
+	"cic/ui/internal/hosts"
 	"cic/ui/internal/view"
 )
 
 // sources is what the open-tabs pane is made from.
 type sources struct {
-	profiles []snss.Profile
-	read     bool
-	// live holds the titles that the built-in bridge reports, since Chromium often saves none.
-	live    map[int64]browser.Tab
-	reading bool
-	version int
+	v     *View
+	hosts *hosts.Set
+	disk  []snss.Profile
+	// read is set once the disk has been. One index is built at a time, and outdated asks for another after it.
+	read, building, outdated bool
+	paused                   bool
 }
 
-func (v *View) watchDisk() {
-	work := v.env.Loop
+func (s *sources) start() {
+	work := s.v.env.Loop
+	s.hosts = hosts.Follow(work, s.v.options.Hosts, s.index)
 	work.Go(func() {
-		v.options.WatchDisk(work.Context(), func(profiles []snss.Profile) {
+		s.v.options.WatchDisk(work.Context(), func(profiles []snss.Profile) {
 			work.Post(func() {
-				v.sources.profiles, v.sources.read = profiles, true
-				v.index()
+				s.disk, s.read = profiles, true
+				s.index()
 			})
 		})
 	})
 }
 
-func (v *View) index() {
-	v.sources.version++
-	from := v.sources
-	v.env.Loop.Spawn(func() func() {
-		index := NewIndex(from.profiles, from.live)
-		return func() {
-			if from.read && from.version == v.sources.version {
-				v.open.Set(index)
-			}
-		}
-	})
+func (s *sources) update() {
+	if paused := s.v.options.Paused(); paused != s.paused {
+		s.paused = paused
+		s.hosts.Doubt()
+	}
+	if s.v.env.Panes.OnScreen(view.OpenPane) || s.v.address.prompt != nil {
+		s.hosts.Refresh()
+	}
 }
 
-func (v *View) readLiveTabs() {
-	l, b, notices := v.env.Link, v.env.Link.Browser(), v.env.Link.Notices()
-	if v.sources.reading || !notices.Pending(browser.OpenTabsChanged) || !l.CanRead() || b.Lacks(browser.Take) != "" || !v.env.Panes.OnScreen(view.OpenPane) {
+func (s *sources) index() {
+	s.outdated = s.building
+	if s.building || !s.read {
 		return
 	}
-	v.sources.reading = true
-	l.Spawn(func(ctx context.Context) func() {
-		notices.Clear(browser.OpenTabsChanged)
-		open, err := b.OpenTabs(ctx)
+	s.building = true
+	disk, live, named := s.disk, s.hosts.Live(), s.v.options.NamedOnly
+	s.v.env.Loop.Spawn(func() func() {
+		profiles := opentabs.Merge(disk, live)
+		if named {
+			profiles = profiles[:len(disk)]
+		}
+		index := NewIndex(profiles)
 		return func() {
-			v.sources.reading = false
-			if err == nil {
-				v.showLiveTabs(open)
+			s.building = false
+			s.v.open.Set(index)
+			if s.outdated {
+				s.index()
 			}
 		}
 	})
-}
-
-func (v *View) showLiveTabs(open []browser.Tab) {
-	live := make(map[int64]browser.Tab, len(open))
-	for _, tab := range open {
-		live[tab.ID] = tab
-	}
-	if !maps.Equal(live, v.sources.live) {
-		v.sources.live = live
-		v.index()
-	}
 }

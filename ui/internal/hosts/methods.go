@@ -1,0 +1,190 @@
+package hosts
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"cic/session"
+	"cic/session/opentabs"
+	"cic/ui/internal/link"
+)
+
+// The methods of a Host are for background work.
+
+var errGone = session.NotSent.Errorf("the browser is no longer connected")
+
+// ask sends one method, and decodes its answer.
+func ask[Answer, Args any](ctx context.Context, h *Host, call session.Call, args Args) (answer Answer, err error) {
+	if h == nil {
+		return answer, errGone
+	}
+	call.Args, err = json.Marshal(args)
+	if err != nil {
+		return answer, err
+	}
+	result, err := h.conn.Call(ctx, call)
+	if err != nil {
+		return answer, h.afterFailure(call, err)
+	}
+	err = json.Unmarshal([]byte(result.Text()), &answer)
+	return answer, err
+}
+
+// afterFailure ends a connection that will take no more actions. The next one shows what has become of the tabs.
+func (h *Host) afterFailure(call session.Call, err error) error {
+	if session.OutcomeOf(err) != session.Unknown || call.Poll || call.Reads {
+		return err
+	}
+	_ = h.conn.Close() // the doubt is what the user must hear of
+	return session.Unknown.Errorf("that may or may not have happened, so look at the list before you try again (%w)", err)
+}
+
+// Focus brings a tab and its window to the front.
+func (h *Host) Focus(ctx context.Context, tab int64) error {
+	if h == nil {
+		return errGone
+	}
+	return h.afterFailure(session.Call{}, opentabs.Focus(ctx, h.conn, tab))
+}
+
+// Change is one thing to do to some tabs.
+type Change struct {
+	Tabs []int64 `json:"tabIds"`
+	// Action is pin, unpin, mute, unmute, sleep, window, group or ungroup.
+	Action string `json:"action"`
+	// To is the id of a window or a group, or 0 for a new one. A new group gets Title.
+	To    int64  `json:"to,omitempty"`
+	Title string `json:"title,omitempty"`
+}
+
+// Changed says how many tabs were changed, and how many were kept awake because they are in use or hold unsaved work.
+type Changed struct{ Count, InUse, Unsaved int }
+
+// Change does it.
+func (h *Host) Change(ctx context.Context, change Change) (Changed, error) {
+	return ask[Changed](ctx, h, session.Call{Method: "cic/changeTabs"}, change)
+}
+
+// Closing names the tabs to close.
+type Closing struct {
+	Tabs []int64 `json:"tabIds"`
+	// Revision is that of the list which the user saw.
+	Revision int `json:"revision"`
+	// Force closes tabs with unsaved work too.
+	Force bool `json:"force,omitempty"`
+}
+
+// Closed says what became of the tabs.
+type Closed struct {
+	// ID is what Undo takes.
+	ID, Count int
+	Unsaved   []int64
+	// Moved counts those that stay because they show another page now, and Asking those for which the browser asks.
+	Moved, Asking int
+}
+
+// Close closes the tabs that can go without loss.
+func (h *Host) Close(ctx context.Context, closing Closing) (Closed, error) {
+	return ask[Closed](ctx, h, session.Call{Method: "cic/closeTabs"}, closing)
+}
+
+// Reopened counts the tabs that are back, those of them that came with only their URL, and those that could not come.
+type Reopened struct{ Count, Afresh, Refused int }
+
+// Plus adds up the answers of two hosts.
+func (r Reopened) Plus(other Reopened) Reopened {
+	return Reopened{r.Count + other.Count, r.Afresh + other.Afresh, r.Refused + other.Refused}
+}
+
+// Undo reopens the tabs of a closing. The host does that once at most.
+func (h *Host) Undo(ctx context.Context, id int) (Reopened, error) {
+	return ask[Reopened](ctx, h, session.Call{Method: "cic/undoClosing"}, map[string]int{"id": id})
+}
+
+// Window is tabs to restore together.
+type Window struct {
+	Groups []Group `json:"groups,omitempty"`
+	Tabs   []Tab   `json:"tabs"`
+}
+
+// Group is a tab group to restore.
+type Group struct {
+	Title string `json:"title"`
+	Color string `json:"color"`
+}
+
+// Tab is a tab to restore.
+type Tab struct {
+	URL    string `json:"url"`
+	Title  string `json:"title,omitempty"`
+	Pinned bool   `json:"pinned,omitempty"`
+	// Group counts from 1 within the window's groups, and is 0 outside them.
+	Group int `json:"group,omitempty"`
+}
+
+// Restore opens tabs with their pins and groups.
+func (h *Host) Restore(ctx context.Context, windows []Window) (Reopened, error) {
+	bare := make([]Window, len(windows))
+	for i, window := range windows {
+		bare[i].Groups = window.Groups
+		for _, tab := range window.Tabs {
+			tab.Title = "" // the audit log has no need of it
+			bare[i].Tabs = append(bare[i].Tabs, tab)
+		}
+	}
+	return ask[Reopened](ctx, h, session.Call{Method: "cic/restoreTabs"}, map[string][]Window{"windows": bare})
+}
+
+// Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
+type Place struct{ Title, URL, From string }
+
+// Suggest finds the places that hold all the words of a text.
+func (h *Host) Suggest(ctx context.Context, text string) ([]Place, error) {
+	return ask[[]Place](ctx, h, session.Call{Method: "cic/suggest", Poll: true}, map[string]string{"text": text})
+}
+
+// Found is the outcome of a search in the text of every tab.
+type Found struct {
+	Hits                             []Hit
+	Searched, Asleep, Denied, Unread int
+}
+
+// Hit is a tab that holds the text, and its first match with what stands around it.
+type Hit struct {
+	TabID                int64
+	Count                int
+	Before, Match, After string
+}
+
+// Search looks for a text in every tab that is awake.
+func (h *Host) Search(ctx context.Context, text string) (Found, error) {
+	return ask[Found](ctx, h, session.Call{Method: "cic/searchTabs", Reads: true}, map[string]string{"text": text})
+}
+
+// Watched is a tab in another client's group.
+type Watched struct {
+	Host   *Host
+	Client string
+	Tab    int64
+}
+
+// Connect opens a connection that can read the client's pages, and do nothing to them.
+func (w Watched) Connect(ctx context.Context) (link.Conn, error) {
+	if w.Host == nil {
+		return nil, errGone
+	}
+	return w.Host.visit(ctx, w.Host.name, w.Client)
+}
+
+// LastAction is what a client last did to a tab. Its Tool is empty if it has done nothing yet.
+type LastAction struct {
+	Tool, Action, Ref string
+	Failed            bool
+	At                time.Time
+}
+
+// LastAction asks over a connection from Connect.
+func (w Watched) LastAction(ctx context.Context, conn link.Conn) (LastAction, error) {
+	return ask[LastAction](ctx, &Host{conn: conn}, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
+}

@@ -1,0 +1,199 @@
+package tabs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cic/session/browser"
+	"cic/ui/internal/action"
+	"cic/ui/internal/clip"
+	"cic/ui/internal/hosts"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/putaway"
+	"cic/ui/internal/status"
+	"cic/ui/internal/view"
+)
+
+// Actions implements view.View.
+func (v *View) Actions() []action.Action {
+	openHint := func() (string, action.Place) {
+		if v.env.Panes.Active() == view.Tabs || v.env.Link.Current().ID == 0 {
+			return "open", action.First
+		}
+		return "open", action.Usual
+	}
+	return append(action.Section(action.Tabs, slices.Concat(v.groupActions(), v.listActions(), v.currentTabActions())...),
+		action.Action{ID: "open", Keys: action.Keys("o"), Hint: openHint, Label: "Open a URL in a new group tab", Section: action.Everywhere, Scope: view.NotTyping,
+			Disabled: v.env.Link.Needs(browser.NewTab), Run: v.askToOpen})
+}
+
+func (v *View) needsEntry() string {
+	return action.Unless(v.selected() != nil, "no open tab is selected")
+}
+
+func (v *View) needsCurrent() string {
+	return action.Unless(v.env.Link.Current().ID != 0, "the group is empty")
+}
+
+// groupActions bring tabs into the group, and take them out.
+func (v *View) groupActions() []action.Action {
+	// Adopting and reopening are what the view is for, so they show even while the selected tab does not suit them.
+	chief := func(word string) func() (string, action.Place) {
+		return func() (string, action.Place) {
+			if v.cannotWaitForTab() == "" {
+				return word, action.Always
+			}
+			return word, action.Usual
+		}
+	}
+	menuHint := func() (string, action.Place) {
+		if entry := v.selected(); entry != nil && len(v.open.marked) == 0 && v.open.InGroup(entry) {
+			return "browse", action.Usual
+		}
+		return "menu", action.Usual
+	}
+	return []action.Action{
+		{ID: "browse", Keys: action.Keys("enter"), Short: "browse", Label: "Browse the current tab", Scope: view.GroupPane,
+			Activates: view.GroupPane, Disabled: v.needsCurrent, Run: func() { v.env.Panes.Activate(view.Page) }},
+		{ID: "tab-menu", Keys: action.Keys("enter"), Hint: menuHint, Label: "Choose what to do with the selected tab", Scope: view.OpenPane,
+			Activates: view.OpenPane, Disabled: v.needsEntry, Run: v.browseOrAsk},
+		{ID: "adopt", Keys: action.Keys("a"), Hint: chief("adopt"), Label: "Adopt the tab, with its state", Scope: view.TabPanes,
+			Disabled: v.cannotAdopt, Run: v.adoptChosen},
+		{ID: "wait-for-tab", Label: "Wait for a tab to be moved into the group", Scope: view.NotTyping,
+			Disabled: v.cannotWaitForTab, Run: func() { v.adopt(&adoption{}) }},
+		{ID: "reopen", Keys: action.Keys("r"), Hint: chief("reopen"), Label: "Reopen its URL in the group", Scope: view.OpenPane,
+			Disabled: v.cannotReopen, Run: v.reopen},
+		{ID: "close", Keys: action.Keys("x"), Short: "close", Label: "Close the current tab", Scope: view.GroupPane | view.PagePanes,
+			Disabled: v.cannotClose, Run: v.closeCurrent},
+	}
+}
+
+// listActions work on the marked or the selected open tabs, which stay outside the group.
+func (v *View) listActions() []action.Action {
+	keys, arrange, shelf := action.Keys, arranger{v}, shelf{v}
+	undoHint := func() (string, action.Place) { return "undo", action.First }
+	// The first release gave f to the labels of the current tab, so it is theirs until a row has been chosen here.
+	takesF := func() bool { return v.open.choosing || v.env.Link.Current().ID == 0 }
+	actions := []action.Action{
+		{ID: "watch", Keys: keys("w"), Short: "watch", Label: "Watch another client's tab", Disabled: v.cannotWatch, Run: v.watch},
+		{ID: "front", Keys: keys("f"), Short: "front", Label: "Bring the tab and its window to the front", Borrows: view.OpenPane, Borrowing: takesF,
+			Disabled: func() string { return v.needsLive(v.selected()) }, Run: arrange.toFront},
+		{ID: "mark-tab", Keys: keys("space"), Short: "mark", Label: "Mark the tab; actions then take all that are marked", Disabled: v.needsEntry, Run: v.open.Mark},
+		{ID: "mark-tabs", Keys: keys("*"), Label: "Mark all that match the filter, or unmark them", Disabled: v.needsEntry, Run: v.open.MarkShown},
+		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: v.closer.askToClose},
+		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: v.closer.cannotCloseDuplicates, Run: v.closer.askToCloseDuplicates},
+		{ID: "undo-close", Keys: keys("U"), Hint: undoHint, Label: "Undo the last closing", Disabled: v.closer.cannotUndo, Run: v.closer.undo},
+		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: v.cannotSearch, Run: v.askToSearch},
+		{ID: "put-away", Keys: keys("A"), Label: "Put away: save under a name, and close", Disabled: v.cannotChange, Run: shelf.askForName},
+		{ID: "restore", Keys: keys("O"), Label: "Restore tabs that were put away, or a last session", Run: shelf.askWhich},
+		{ID: "tabs-menu", Keys: keys("m"), Label: "Menu for the selected or the marked tabs", Disabled: v.needsEntry, Run: v.showMenu},
+		{ID: "pin", Label: "Pin or unpin", Disabled: v.cannotChange, Run: arrange.pin},
+		{ID: "mute", Label: "Mute or unmute", Disabled: v.cannotChange, Run: arrange.mute},
+		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: arrange.sleep},
+		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: arrange.askForWindow},
+		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: arrange.askForGroup},
+		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: v.cannotCopy, Run: v.copyLinks},
+		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.ToggleOrder},
+		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.ToggleSites},
+	}
+	for i := range actions {
+		actions[i].Scope = view.OpenPane
+	}
+	return actions
+}
+
+func (v *View) currentTabActions() []action.Action {
+	l := v.env.Link
+	return []action.Action{
+		{ID: "release", Keys: action.Keys("d"), Short: "release", Label: "Put the current tab back where it was", Scope: view.TabPanes | view.PagePanes,
+			Disabled: v.cannotRelease, Run: v.release},
+		{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes, Disabled: v.cannotCopy, Run: v.copyURLs},
+		{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(1) }},
+		{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(-1) }},
+		{ID: "last-tab", Keys: action.Keys("^"), Label: "Go back to the tab that was current before", Scope: view.NotTyping,
+			Disabled: func() string { return action.Unless(l.Previous().ID != 0, "no other tab has been current") }, Run: func() { l.MakeCurrent(l.Previous().ID) }},
+	}
+}
+
+// marked is the marked tabs, if the list that they are in has the focus.
+func (v *View) marked() []*Entry {
+	if len(v.open.marked) == 0 || v.env.Panes.Focused() != view.OpenPane {
+		return nil
+	}
+	return v.open.Chosen()
+}
+
+func (v *View) cannotCopy() string {
+	return action.Unless(v.selectedURL() != "" || len(withURLs(v.marked())) > 0, "there is no URL to copy")
+}
+
+func (v *View) copyURLs() {
+	var urls []string
+	for _, entry := range withURLs(v.marked()) {
+		urls = append(urls, entry.URL)
+	}
+	if urls == nil {
+		clip.Copy(v.env, v.selectedURL(), "the full URL")
+	} else {
+		clip.Copy(v.env, strings.Join(urls, "\n"), counted(len(urls), "full URL"))
+	}
+}
+
+func (v *View) copyLinks() {
+	tabs := putaway.Set{Windows: windowsOf(withURLs(v.open.Chosen()))}.Tabs()
+	clip.Copy(v.env, markdownLinks(tabs), counted(len(tabs), "Markdown link"))
+}
+
+func (v *View) cannotWatch() string {
+	entry := v.selected()
+	if reason := v.needsLive(entry); reason != "" {
+		return reason
+	}
+	return action.Unless(entry.Client != "" && !v.open.InGroup(entry), "that tab is not in another cic client's group")
+}
+
+func (v *View) watch() {
+	entry := v.selected()
+	v.options.Watch(hosts.Watched{Host: v.sources.hosts.Of(entry.Live().Device), Client: entry.Client, Tab: entry.ID})
+}
+
+// browseOrAsk is what Enter does on an open tab. It asks, because moving someone's tab should never be a slip.
+func (v *View) browseOrAsk() {
+	if entry := v.selected(); v.open.InGroup(entry) && len(v.open.marked) == 0 {
+		v.env.Link.MakeCurrent(entry.ID)
+		v.env.Panes.Activate(view.Page)
+		return
+	}
+	v.showMenu()
+}
+
+func (v *View) showMenu() {
+	entries, selected := v.open.Chosen(), v.open.SelectedKey()
+	menu := &overlay.Menu{Title: counted(len(entries), "marked tab")}
+	ids := strings.Fields("adopt reopen copy-url front watch close-tabs put-away pin mute sleep move-to-window move-to-group copy-links")
+	if len(v.open.marked) == 0 {
+		name, address := v.open.Describe(v.frame(), entries[0])
+		menu.Title, menu.Message = name, address+"\n"+entries[0].Window.Place(v.frame())
+	} else {
+		ids = slices.DeleteFunc(ids, func(id string) bool { return id == "front" || id == "watch" })
+	}
+	if reason := v.cannotChange(); reason != "" && entries[0].Running() {
+		menu.Message += "\n\n" + status.Sentence(reason)
+	}
+	ownKeys := map[string]string{"pin": "p", "mute": "m", "sleep": "z", "move-to-window": "n", "move-to-group": "g"}
+	for i, id := range ids {
+		a := v.env.Actions.Get(id)
+		if i > 2 && a.Reason() != "" { // the first three always stand where a tape expects them
+			continue
+		}
+		menu.Choices = append(menu.Choices, overlay.Choice{Key: cmp.Or(slices.Concat(a.Keys, []string{ownKeys[id]})...), Label: a.Label, Run: func() {
+			if v.open.Select(selected) || len(v.open.marked) > 0 {
+				v.env.Run(a)
+			} else {
+				v.env.Status.Warn("that tab has been closed")
+			}
+		}})
+	}
+	v.pushPrivate(menu)
+}

@@ -1,0 +1,129 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/hosts"
+	"cic/ui/internal/overlay"
+)
+
+// arranger changes tabs where they are, without adopting them.
+type arranger struct{ v *View }
+
+func (a arranger) toFront() {
+	v := a.v
+	entry := v.selected()
+	v.chores.add("Bringing the tab to the front", func() func(context.Context) func() {
+		host := v.sources.hosts.Of(entry.Live().Device)
+		return func(ctx context.Context) func() {
+			err := host.Focus(ctx, entry.ID)
+			return func() { v.report(err, "Brought "+v.nameOf([]*Entry{entry})+" to the front") }
+		}
+	})
+}
+
+// change does one thing to the tabs. done has a %s for them.
+func (a arranger) change(entries []*Entry, change hosts.Change, done string) {
+	v := a.v
+	clear(v.open.marked)
+	v.chores.add("Changing "+counted(len(entries), "tab"), func() func(context.Context) func() {
+		shares := v.shares(entries)
+		return func(ctx context.Context) func() {
+			var all hosts.Changed
+			var failure error
+			for _, s := range shares {
+				change.Tabs = s.ids()
+				changed, err := s.host.Change(ctx, change)
+				all = hosts.Changed{Count: all.Count + changed.Count, InUse: all.InUse + changed.InUse, Unsaved: all.Unsaved + changed.Unsaved}
+				failure = cmp.Or(failure, err)
+			}
+			return func() {
+				name := counted(all.Count, "tab")
+				if all.Count == len(entries) {
+					name = v.nameOf(entries)
+				}
+				v.report(failure, fmt.Sprintf(done, name), remark{all.InUse, "stayed awake, in front or in a client's group"}, remark{all.Unsaved, "stayed awake for unsaved work"})
+			}
+		}
+	})
+}
+
+// toggle turns a state on, unless all the chosen tabs have it.
+func (a arranger) toggle(has func(*Entry) bool, on, didOn, off, didOff string) {
+	entries := a.v.open.Chosen()
+	if slices.ContainsFunc(entries, func(entry *Entry) bool { return !has(entry) }) {
+		a.change(entries, hosts.Change{Action: on}, didOn+" %s")
+	} else {
+		a.change(entries, hosts.Change{Action: off}, didOff+" %s")
+	}
+}
+
+func (a arranger) pin() {
+	a.toggle(func(entry *Entry) bool { return entry.Pinned }, "pin", "Pinned", "unpin", "Unpinned")
+}
+
+func (a arranger) mute() {
+	a.toggle(func(entry *Entry) bool { return entry.Muted }, "mute", "Muted", "unmute", "Unmuted")
+}
+
+func (a arranger) sleep() {
+	a.change(a.v.open.Chosen(), hosts.Change{Action: "sleep"}, "Put %s to sleep")
+}
+
+func (a arranger) cannotMove() string {
+	if reason := a.v.cannotChange(); reason != "" {
+		return reason
+	}
+	return action.Unless(len(a.v.shares(a.v.open.Chosen())) == 1, "the marked tabs are in several profiles, and no tab can move to another")
+}
+
+func (a arranger) askForWindow() {
+	entries, f := a.v.open.Chosen(), a.v.frame()
+	to := func(id int64, name string) func() {
+		return func() { a.change(entries, hosts.Change{Action: "window", To: id}, "Moved %s to "+name) }
+	}
+	items := []overlay.Item{{Label: "A new window", Run: to(0, "a new window")}}
+	for _, entry := range a.v.open.index.open {
+		if window := entry.Window; entry.Active && !window.App && window.Profile == entries[0].Window.Profile {
+			name, _ := a.v.open.Describe(f, entry)
+			items = append(items, overlay.Item{Label: window.Place(f), Note: counted(len(window.Tabs), "tab") + " · " + name, Run: to(window.ID, fmt.Sprint("window ", window.Number))})
+		}
+	}
+	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))
+}
+
+func (a arranger) askForGroup() {
+	entries, f := a.v.open.Chosen(), a.v.frame()
+	items := []overlay.Item{{Label: "A new group", Run: func() { a.askForTitle(entries) }}}
+	listed := map[int64]bool{0: true}
+	for _, entry := range a.v.open.index.open {
+		if listed[entry.GroupID] || entry.Client != "" || entry.Window.Profile != entries[0].Window.Profile {
+			continue
+		}
+		listed[entry.GroupID] = true
+		title := cmp.Or(entry.Group.Title, entry.Group.Color)
+		if f.Masked {
+			title = hidden
+		}
+		items = append(items, overlay.Item{Label: "■ " + draw.Cut(title, 60), Note: entry.Window.Place(f), Run: func() {
+			a.change(entries, hosts.Change{Action: "group", To: entry.GroupID}, "Moved %s to the group")
+		}})
+	}
+	if slices.ContainsFunc(entries, func(entry *Entry) bool { return entry.GroupID != 0 }) {
+		items = append(items, overlay.Item{Label: "No group", Run: func() { a.change(entries, hosts.Change{Action: "ungroup"}, "Ungrouped %s") }})
+	}
+	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))
+}
+
+func (a arranger) askForTitle(entries []*Entry) {
+	a.v.env.Overlays.Push((&overlay.Prompt{Title: "Name the new group", Verb: "make it", Submit: func(title string) error {
+		a.change(entries, hosts.Change{Action: "group", Title: strings.TrimSpace(title)}, "Moved %s to a new group")
+		return nil
+	}}).Ready(""))
+}

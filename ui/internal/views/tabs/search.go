@@ -1,0 +1,71 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cic/ui/internal/hosts"
+	"cic/ui/internal/overlay"
+)
+
+const longestSearch = 500
+
+// liveTabs is the open tabs that a host has told.
+func (o *Open) liveTabs() []*Entry {
+	return slices.DeleteFunc(slices.Clone(o.index.open), func(entry *Entry) bool { return entry.Live() == nil })
+}
+
+func (v *View) cannotSearch() string {
+	switch {
+	case slices.ContainsFunc(v.open.index.open, func(entry *Entry) bool { return entry.Live() != nil }):
+		return ""
+	case len(v.open.index.open) == 0:
+		return "no tab is open"
+	}
+	return v.needsLive(v.open.index.open[0])
+}
+
+func (v *View) askToSearch() {
+	v.env.Overlays.Ask("search-tabs", &overlay.Prompt{Title: "Search the text of all open tabs", Verb: "search", Placeholder: "a word or a phrase", Submit: func(typed string) error {
+		text := strings.TrimSpace(typed)
+		if text == "" || len(text) > longestSearch {
+			return errors.New("type the text to look for, in at most 500 characters")
+		}
+		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep })
+		v.env.Overlays.Push(overlay.Confirm("Read the text of "+counted(len(awake), "tab")+"?",
+			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
+			"Yes, search them", func() { v.search(text) }))
+		return nil
+	}})
+}
+
+func (v *View) search(text string) {
+	v.chores.add("Searching the tabs", func() func(context.Context) func() {
+		live := v.open.liveTabs()
+		shares, onDisk := v.shares(live), len(v.open.index.open)-len(live)
+		return func(ctx context.Context) func() {
+			var all hosts.Found
+			var failure error
+			hits := map[string]hosts.Hit{}
+			for _, s := range shares {
+				found, err := s.host.Search(ctx, text)
+				for _, hit := range found.Hits {
+					hits[keyIn(s.entries[0].Window.Profile, hit.TabID)] = hit
+				}
+				all.Searched, all.Asleep, all.Denied, all.Unread = all.Searched+found.Searched, all.Asleep+found.Asleep, all.Denied+found.Denied, all.Unread+found.Unread
+				failure = cmp.Or(failure, err)
+			}
+			return func() {
+				if failure == nil {
+					v.open.ShowHits(text, hits)
+				}
+				v.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), counted(all.Searched, "tab")), remark{all.Asleep, "asleep"},
+					remark{all.Denied, "kept out by your rules"}, remark{all.Unread, "closed to extensions or busy"}, remark{onDisk, "known only from disk"})
+			}
+		}
+	})
+}
