@@ -24,7 +24,9 @@ import (
 // usersBrowser is a browser that cic did not start. The test plays its user, over a DevTools pipe.
 type usersBrowser struct {
 	*testing.T
+	cfg      Config
 	commands *os.File
+	output   *os.File
 	replies  *bufio.Reader
 	lastID   int
 	quit     func()
@@ -33,7 +35,7 @@ type usersBrowser struct {
 func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...string) *usersBrowser {
 	theirInput, commands, inputErr := os.Pipe()
 	replies, theirOutput, outputErr := os.Pipe()
-	check(t, errors.Join(inputErr, outputErr, replies.SetDeadline(time.Now().Add(3*patience))))
+	check(t, errors.Join(inputErr, outputErr))
 	// --load-extension stands in for the Load unpacked button.
 	if flags == nil {
 		flags = []string{"--headless", "--load-extension=" + ExtensionDir(cfg)}
@@ -42,7 +44,7 @@ func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...strin
 		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData, "about:blank")...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirInput, theirOutput}, &syscall.SysProcAttr{Setpgid: true}
 	check(t, errors.Join(cmd.Start(), theirInput.Close(), theirOutput.Close()))
-	b := &usersBrowser{T: t, commands: commands, replies: bufio.NewReader(replies), quit: func() {
+	b := &usersBrowser{T: t, cfg: cfg, commands: commands, output: replies, replies: bufio.NewReader(replies), quit: func() {
 		if cmd.ProcessState == nil {
 			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 			_ = cmd.Wait()
@@ -61,7 +63,7 @@ func (b *usersBrowser) call(session, method string, params args, result any) {
 	}
 	encoded, _ := json.Marshal(command)
 	_, err := b.commands.Write(append(encoded, 0))
-	check(b, err)
+	check(b, errors.Join(err, b.output.SetDeadline(time.Now().Add(patience))))
 	for {
 		raw, err := b.replies.ReadBytes(0)
 		check(b, err)

@@ -68,6 +68,10 @@ func TestABrowserWithAWindow(t *testing.T) {
 		"a split view":               adoptsOneHalfOfASplitView,
 		"a popup":                    adoptsAPopupAndPutsItBack,
 		"a discarded tab":            followsADiscardedTab,
+		"undoing a closing":          undoesAClosing,
+		"unsaved work":               keepsUnsavedWork,
+		"arranging tabs":             arrangesTabs,
+		"searching all tabs":         searchesAllTabs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			cfg.Group = name

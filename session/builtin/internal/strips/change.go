@@ -91,10 +91,18 @@ func (s *Strips) moveToWindow(ctx context.Context, tabs []chrome.Tab, id int) er
 			return err
 		}
 	}
-	calls := burst{s.link.Send("tabs.move", idsOf(tabs), chrome.Object{"windowId": window.ID, "index": -1})}
-	// A tab loses its pin on the way.
-	pinned := slices.DeleteFunc(tabs, func(tab chrome.Tab) bool { return !tab.Pinned })
-	return append(calls, s.update(pinned, chrome.Object{"pinned": true})...).wait(ctx)
+	return s.moveToEnd(tabs, window.ID).wait(ctx)
+}
+
+// moveToEnd moves one tab at a time: in a list, those after a pinned tab would follow it to the start of the strip.
+func (s *Strips) moveToEnd(tabs []chrome.Tab, window int) (calls burst) {
+	for _, tab := range tabs {
+		calls = append(calls, s.link.Send("tabs.move", tab.ID, chrome.Object{"windowId": window, "index": -1}))
+		if tab.Pinned { // the pin is lost on the way to another window
+			calls = append(calls, s.link.Send("tabs.update", tab.ID, chrome.Object{"pinned": true}))
+		}
+	}
+	return calls
 }
 
 func (s *Strips) moveToGroup(ctx context.Context, now *state, tabs []chrome.Tab, change Change) error {

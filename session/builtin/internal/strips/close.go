@@ -1,6 +1,7 @@
 package strips
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -134,68 +135,101 @@ func (s *Strips) silence(ctx context.Context, tabs []chrome.Tab) {
 	}
 }
 
-func (s *Strips) remove(ctx context.Context, now *state, tabs []chrome.Tab) (entries []entry, err error) {
-	// The browser would show, and so wake, the neighbour of each front tab that goes.
-	slices.SortStableFunc(tabs, func(a, b chrome.Tab) int { return boolRank(a.Active) - boolRank(b.Active) })
-	var together []chrome.Tab
+func (s *Strips) remove(ctx context.Context, now *state, tabs []chrome.Tab) ([]entry, error) {
+	var singly, together, front []chrome.Tab
 	for _, tab := range tabs {
-		if len(tabs) > mostClosedSingly && now.windows[tab.WindowID].Type == "normal" {
+		switch {
+		case len(tabs) <= mostClosedSingly || now.windows[tab.WindowID].Type != "normal":
+			singly = append(singly, tab)
+		case tab.Active: // these go last, since the browser shows, and so wakes, the neighbour of each
+			front = append(front, tab)
+		default:
 			together = append(together, tab)
-		} else if id, gone := s.record(ctx, "tabs.remove", tab.ID); gone {
-			entries = append(entries, entry{id, []chrome.Tab{tab}})
 		}
 	}
-	if together == nil {
+	entries := s.removeSingly(ctx, singly)
+	if len(singly) == len(tabs) {
 		return entries, nil
 	}
+	window, err := s.removeAsWindow(ctx, append(together, front...))
+	return append(entries, window...), err
+}
+
+// removeSingly closes the tabs at once, but copies of one URL in turn, since the browser's records tell only the URL.
+func (s *Strips) removeSingly(ctx context.Context, tabs []chrome.Tab) (entries []entry) {
+	for len(tabs) > 0 {
+		before, removing := s.recentlyClosed(ctx), map[string]chrome.Pending{}
+		var round, later []chrome.Tab
+		for _, tab := range tabs {
+			if _, taken := removing[tab.Address()]; taken {
+				later = append(later, tab)
+			} else {
+				round, removing[tab.Address()] = append(round, tab), s.link.Send("tabs.remove", tab.ID)
+			}
+		}
+		deadline := time.Now().Add(closeLimit)
+		round = slices.DeleteFunc(round, func(tab chrome.Tab) bool { return removing[tab.Address()].WaitUntil(ctx, deadline, nil) != nil })
+		records := s.closedSince(ctx, before)
+		for _, tab := range round {
+			entries = append(entries, entry{recordOf(tab, records), []chrome.Tab{tab}})
+		}
+		tabs = later
+	}
+	return entries
+}
+
+func (s *Strips) removeAsWindow(ctx context.Context, tabs []chrome.Tab) ([]entry, error) {
 	var window chrome.Window
 	if err := s.link.Call(ctx, &window, "windows.create", chrome.Object{"url": "about:blank", "focused": false, "state": "minimized"}); err != nil {
-		return entries, err
+		return nil, err
 	}
-	err = s.link.Call(ctx, nil, "tabs.move", idsOf(together), chrome.Object{"windowId": window.ID, "index": -1})
-	if err == nil {
-		if id, gone := s.record(ctx, "windows.remove", window.ID); gone {
-			return append(entries, entry{id, together}), nil
-		}
+	err := s.link.Call(ctx, nil, "tabs.move", idsOf(tabs), chrome.Object{"windowId": window.ID, "index": -1})
+	before := s.recentlyClosed(ctx)
+	if err != nil || s.link.Send("windows.remove", window.ID).WaitUntil(ctx, time.Now().Add(closeLimit), nil) != nil {
+		s.link.Send("windows.update", window.ID, chrome.Object{"state": "normal"}) // no tab may be left out of sight
+		return nil, err
 	}
-	s.link.Send("windows.update", window.ID, chrome.Object{"state": "normal"}) // no tab may be left out of sight
-	return entries, err
+	closed := entry{tabs: tabs}
+	for _, record := range s.closedSince(ctx, before) {
+		closed.sessionID = cmp.Or(closed.sessionID, record.Window.SessionID)
+	}
+	return []entry{closed}, nil
 }
 
-func boolRank(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// closedThing is a chrome.sessions.Session.
-type closedThing struct {
+// record is the browser's memory of a closed tab or window: a chrome.sessions.Session.
+type record struct {
 	Tab    chrome.Tab
 	Window struct {
-		ID        int
 		SessionID string
 		Tabs      []chrome.Tab
 	}
 }
 
-// newestClosed returns the id of the browser's latest record of a closed tab or window.
-func (s *Strips) newestClosed(ctx context.Context) string {
-	var closed []closedThing
-	if s.link.Call(ctx, &closed, "sessions.getRecentlyClosed", chrome.Object{"maxResults": 1}) != nil || len(closed) == 0 {
-		return ""
+func (r record) id() string { return r.Tab.SessionID + r.Window.SessionID }
+
+func (r record) tabs() []chrome.Tab {
+	if r.Window.Tabs != nil {
+		return r.Window.Tabs
 	}
-	return closed[0].Tab.SessionID + closed[0].Window.SessionID
+	return []chrome.Tab{r.Tab}
 }
 
-// record closes a tab or a window, and returns the id of the browser's record of it, if it has made one.
-func (s *Strips) record(ctx context.Context, call string, id int) (sessionID string, gone bool) {
-	before := s.newestClosed(ctx)
-	if s.link.Send(call, id).WaitUntil(ctx, time.Now().Add(closeLimit), nil) != nil {
-		return "", false
+func (s *Strips) recentlyClosed(ctx context.Context) (records []record) {
+	_ = s.link.Call(ctx, &records, "sessions.getRecentlyClosed") // without a record, a tab comes back by its URL
+	return records
+}
+
+func (s *Strips) closedSince(ctx context.Context, before []record) []record {
+	return slices.DeleteFunc(s.recentlyClosed(ctx), func(r record) bool {
+		return slices.ContainsFunc(before, func(old record) bool { return old.id() == r.id() })
+	})
+}
+
+func recordOf(tab chrome.Tab, records []record) (sessionID string) {
+	for _, r := range records {
+		if tabs := r.tabs(); len(tabs) == 1 && tabs[0].Address() == tab.Address() {
+			return r.id()
+		}
 	}
-	if after := s.newestClosed(ctx); after != before {
-		sessionID = after
-	}
-	return sessionID, true
+	return ""
 }

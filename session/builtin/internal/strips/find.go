@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/screen"
 )
@@ -18,7 +19,7 @@ const placesOfAKind = 8
 
 // Suggest finds the recently closed tabs, bookmarks and history entries that hold all the words of a text.
 func (s *Strips) Suggest(ctx context.Context, text string) (places []Place, err error) {
-	var closed []closedThing
+	var closed []record
 	var bookmarks, visited []Place
 	askedClosed := s.link.Send("sessions.getRecentlyClosed")
 	askedBookmarks := s.link.Send("bookmarks.search", text)
@@ -38,9 +39,9 @@ func (s *Strips) Suggest(ctx context.Context, text string) (places []Place, err 
 	return places, nil
 }
 
-func closedWith(closed []closedThing, words []string) (places []Place) {
-	for _, thing := range closed {
-		for _, tab := range append(thing.Window.Tabs, thing.Tab) {
+func closedWith(closed []record, words []string) (places []Place) {
+	for _, r := range closed {
+		for _, tab := range r.tabs() {
 			text := strings.ToLower(tab.Title + " " + tab.URL)
 			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 				places = append(places, Place{Title: tab.Title, URL: tab.URL})
@@ -88,6 +89,7 @@ func (s *Strips) Search(ctx context.Context, text string) (found Found, err erro
 	rules, asked := screen.From(ctx), map[int]chrome.Pending{}
 	for _, tab := range now.tabs {
 		switch {
+		case (browser.Tab{URL: tab.Address()}).Blank():
 		case asleep(tab):
 			found.Asleep++
 		case rules.Hides(tab.Address()):

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"cic/session/builtin/internal/chrome"
 )
@@ -55,19 +56,19 @@ func (s *Strips) Undo(ctx context.Context, id int) (reopened Reopened, err error
 }
 
 func (s *Strips) restoreEntry(ctx context.Context, sessionID string) []chrome.Tab {
-	var restored closedThing
+	var restored record
 	// The browser has forgotten the entry if much has been closed since.
 	if sessionID == "" || s.link.Call(ctx, &restored, "sessions.restore", sessionID) != nil {
 		return nil
 	}
-	if restored.Tab.ID != 0 {
-		return []chrome.Tab{restored.Tab}
-	}
-	return restored.Window.Tabs
+	return restored.tabs()
 }
 
 // create opens a background tab, in the last used window if window is 0. It returns 0 if the browser refuses the URL.
 func (s *Strips) create(ctx context.Context, url string, window int) int {
+	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") { // it would give an empty tab
+		return 0
+	}
 	var tab chrome.Tab
 	properties := chrome.Object{"url": url, "active": false}
 	if window != 0 {
@@ -105,15 +106,10 @@ func (s *Strips) fillWindow(ctx context.Context, tabs []chrome.Tab, before, now 
 			return err
 		}
 	}
-	calls := burst{s.link.Send("tabs.ungroup", idsOf(tabs)), s.link.Send("tabs.move", idsOf(tabs), chrome.Object{"windowId": window.ID, "index": -1})}
+	calls := append(burst{s.link.Send("tabs.ungroup", idsOf(tabs))}, s.moveToEnd(tabs, window.ID)...)
 	members := map[int][]int{}
 	for _, tab := range tabs {
-		if tab.Pinned {
-			calls = append(calls, s.link.Send("tabs.update", tab.ID, chrome.Object{"pinned": true}))
-		}
 		members[tab.GroupID] = append(members[tab.GroupID], tab.ID)
-	}
-	for _, tab := range tabs {
 		calls = append(calls, s.link.Send("tabs.move", tab.ID, chrome.Object{"index": tab.Index}))
 	}
 	err := calls.wait(ctx)
@@ -178,6 +174,9 @@ func (s *Strips) restoreWindow(ctx context.Context, saved SavedWindow, window in
 		if id == 0 {
 			reopened.Refused++
 			continue
+		}
+		if window != 0 && len(members) == 0 {
+			s.link.Send("tabs.update", id, chrome.Object{"active": true})
 		}
 		reopened.Count++
 		members[tab.Group] = append(members[tab.Group], id)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session/browser"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/overlay"
 )
@@ -35,7 +36,7 @@ func (v *View) askToSearch() {
 		if text == "" || len(text) > longestSearch {
 			return errors.New("type the text to look for, in at most 500 characters")
 		}
-		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep })
+		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
 		v.env.Overlays.Push(overlay.Confirm("Read the text of "+counted(len(awake), "tab")+"?",
 			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
 			"Yes, search them", func() { v.search(text) }))
