@@ -38,3 +38,13 @@ func BenchmarkTenThousandElements(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkFiveThousandLiveTabs(b *testing.B) {
+	for name, keys := range map[string]string{"scroll": "jjj\x04\x04Gkk\x15g", "filter": "/report 77\x1b", "typo": "/qurtly\x1b", "marked": "*jjkx\x1b*", "suggest": "oreport 77\x1b", "sites": "b"} {
+		b.Run(name, func(b *testing.B) {
+			c := newCockpit(b, 160, 48, nil)
+			c.startHost(5000)
+			pressAndDraw(b, c, keys)
+		})
+	}
+}

@@ -77,6 +77,9 @@ type cockpit struct {
 	bridge cannedBridge
 	// disk takes the profiles that the cockpit is to find there.
 	disk chan []snss.Profile
+	// host has no name until a test starts it.
+	host     *cannedHost
+	stateDir string
 }
 
 func newCockpit(t testing.TB, width, height int, answers map[string]string) cockpit {
@@ -111,8 +114,10 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 			}
 		}
 	}
+	host, stateDir := new(cannedHost), t.TempDir()
 	m, err := newModel(Options{
-		Bridge: "private", Guard: guard.Home{StateDir: t.TempDir(), RuntimeDir: shortTempDir(t)}, Secrets: []string{"SHOP"},
+		Hosts: host.names, Visit: func(context.Context, string, string) (Conn, error) { return host, nil },
+		Bridge: "private", Guard: guard.Home{StateDir: stateDir, RuntimeDir: shortTempDir(t)}, Secrets: []string{"SHOP"},
 		Connect:     func(context.Context, string, io.Writer, func()) (Conn, error) { return bridge, nil },
 		Bridges:     func(context.Context) []Bridge { return []Bridge{{Name: "private"}, {Name: "other"}} },
 		BridgeFlags: func(string) []string { return nil },
@@ -121,7 +126,7 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, ended := cockpit{m, t, make(chan tea.Msg), bridge, disk}, make(chan struct{})
+	c, ended := cockpit{m, t, make(chan tea.Msg), bridge, disk, host, stateDir}, make(chan struct{})
 	m.Loop.Send = func(msg tea.Msg) {
 		select {
 		case c.inbox <- msg:

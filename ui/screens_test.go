@@ -159,10 +159,13 @@ func TestLabelsWaitForThePage(t *testing.T) {
 
 func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const chars = "1234jkjkgGzOA|wb(){}#<>vVCFYZ^ /:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x12\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
+	const chars = "1234*XUmbjkjkgGzOA|wb(){}#<>vVCFYZ^ /:?oarxdysfeHLtpJKhicn!vwSuRBWDM[] .\r\r\r\r\t\t\x1b\x1b\x1b\x03\x12\x10\x0e\x04\x14\x18\x0f\x06\x13\x7f日"
 	keys := []rune(chars)
 	for seed := range uint64(4) {
 		random, c := rand.New(rand.NewPCG(seed, 12)), newCockpit(t, 100, 30, nil)
+		if seed%2 == 1 {
+			c.startHost(4)
+		}
 		for range 1200 {
 			var msg tea.Msg = keyOf(keys[random.IntN(len(keys))])
 			_, prompting := c.Overlays.Top().(*overlay.Prompt)

@@ -73,8 +73,11 @@ func (v *View) groupActions() []action.Action {
 func (v *View) listActions() []action.Action {
 	keys, arrange, shelf := action.Keys, arranger{v}, shelf{v}
 	undoHint := func() (string, action.Place) { return "undo", action.First }
-	// The first release gave f to the labels of the current tab, so it is theirs until a row has been chosen here.
-	takesF := func() bool { return v.open.choosing || v.env.Link.Current().ID == 0 }
+	// The first release gave f to the labels of the current tab, so it is theirs until a live row has been chosen here.
+	takesF := func() bool {
+		entry := v.selected()
+		return entry != nil && (v.env.Link.Current().ID == 0 || v.open.choosing && entry.Live() != nil)
+	}
 	actions := []action.Action{
 		{ID: "watch", Keys: keys("w"), Short: "watch", Label: "Watch another client's tab", Disabled: v.cannotWatch, Run: v.watch},
 		{ID: "front", Keys: keys("f"), Short: "front", Label: "Bring the tab and its window to the front", Borrows: view.OpenPane, Borrowing: takesF,

@@ -1,0 +1,161 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"cic/session"
+	"cic/session/opentabs"
+	"cic/session/schema"
+	"cic/ui/internal/link"
+)
+
+// cannedHost stands in for a host of the extension. The tests of the binary use a real one.
+type cannedHost struct {
+	cannedBridge
+	mu    sync.Mutex
+	live  *opentabs.Live
+	calls []string
+	// lose makes the next action end with an unknown outcome.
+	lose bool
+}
+
+func (h *cannedHost) names() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.live == nil {
+		return nil
+	}
+	return []string{"canned"}
+}
+
+func (h *cannedHost) Call(_ context.Context, call session.Call) (*session.Result, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !call.Poll {
+		h.calls = append(h.calls, call.Method+" "+string(call.Args))
+	}
+	answer := []byte(`{"ID":1,"Count":1}`)
+	switch {
+	case call.Method == "cic/listTabs":
+		answer, _ = json.Marshal(h.live)
+	case call.Method == "cic/suggest":
+		answer = []byte(`[{"Title":"Tea diary","URL":"https://diary.example/tea?key=1","From":"history"}]`)
+	case call.Method == "cic/searchTabs":
+		answer = []byte(`{"Searched":4,"Hits":[{"TabID":1,"Count":2,"Before":"your \u001b[2Jprivate ","Match":"tea","After":" order\nnext"}]}`)
+	case h.lose && !call.Poll:
+		return nil, session.Unknown.Errorf("the connection was lost")
+	}
+	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(string(answer))))
+}
+
+func (h *cannedHost) received() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.calls)
+}
+
+// startHost makes the running profile a live one, with that many tabs.
+func (c cockpit) startHost(tabs int) {
+	c.t.Helper()
+	c.host.mu.Lock()
+	c.host.cannedBridge = c.bridge
+	c.host.live = &opentabs.Live{Device: "canned", Revision: 7, Windows: opentabs.Merge(profiles(tabs), nil)[1].Windows}
+	c.host.mu.Unlock()
+	c.Link.Tell(link.Event{Kind: link.ToolsChanged})
+	c.see(" · live")
+}
+
+func TestARowFromDiskSaysWhatItNeeds(t *testing.T) {
+	c := newCockpit(t, 160, 30, nil)
+	for _, key := range "xXAF" {
+		c.press(string(key))
+		c.see("is known only from disk; this needs cic's extension in Chrome · Personal")
+	}
+}
+
+func TestFIsTheLabelsUntilALiveRowIsChosen(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.press("f")
+	c.see("LABELS")
+	c.press("\x1b1jjf")
+	c.see("to the front")
+	c.press("]f")
+	c.see("LABELS")
+	if got := c.host.received(); !slices.Equal(got, []string{`cic/focusTab {"tabId":3}`}) {
+		t.Error(got)
+	}
+}
+
+func TestMarkedTabsCloseOnlyOnYAndAnUndoWaitsItsTurn(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.press(" /duplicate\t*x")
+	c.see("Close 3 tabs?")
+	c.press("\rxyU")
+	c.see("Reopened")
+	if got := c.host.received(); !slices.Equal(got, []string{`cic/closeTabs {"tabIds":[1,3,4],"revision":7}`, `cic/undoClosing {"id":1}`}) {
+		t.Error(got)
+	}
+}
+
+func TestALostClosingIsToldAndNotRepeated(t *testing.T) {
+	c := newCockpit(t, 160, 30, nil)
+	c.startHost(4)
+	c.host.lose = true
+	c.press("xy")
+	c.see("may or may not have happened")
+	if got := c.host.received(); len(got) != 1 {
+		t.Error(got)
+	}
+}
+
+func TestNothingClosesUnlessItHasBeenPutAway(t *testing.T) {
+	c := newCockpit(t, 160, 30, nil)
+	c.startHost(4)
+	if err := os.WriteFile(c.stateDir+"/put-away", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c.press("Alater\r")
+	c.see("nothing was closed")
+	if got := c.host.received(); got != nil {
+		t.Error(got)
+	}
+}
+
+func TestAClosedProfilesSessionIsRestoredWhereTheUserSays(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.press("O\rr")
+	c.see("Brave · Old is not connected")
+	c.press("\r")
+	c.see("Restored")
+	if got := c.host.received(); !slices.Equal(got, []string{`cic/restoreTabs {"windows":[{"tabs":[{"url":"https://old.example/"}]}]}`}) {
+		t.Error(got)
+	}
+}
+
+func TestARecordingHidesWhatWasFound(t *testing.T) {
+	for keys, shown := range map[string]string{
+		"Ftea\ry": "private tea order", "odiary": "Tea diary", "x": "Inbox", "X": "お茶", "m": "Errands", "mg": "Reading", "mn": "Errands", "AHoliday\rO": "Holiday", "b": "Inbox",
+	} {
+		c := newCockpit(t, 120, 30, nil)
+		c.startHost(4)
+		c.press(keys)
+		c.see(shown)
+		c.Display.Recording = true
+		c.settle()
+		for _, private := range []string{shown, "Inbox", "Errands", "Reading", "/tea"} {
+			if screen := c.plain(); strings.Contains(screen, private) {
+				t.Errorf("after %q, a recording shows %q:\n%s", keys, private, screen)
+			}
+		}
+	}
+}
