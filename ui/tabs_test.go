@@ -86,7 +86,7 @@ func TestFIsTheLabelsUntilALiveRowIsChosen(t *testing.T) {
 	c.press("f")
 	c.see("LABELS")
 	c.press("\x1b1jjf")
-	c.see("to the front")
+	c.see("✓ Brought")
 	c.press("]f")
 	c.see("LABELS")
 	if got := c.host.received(); !slices.Equal(got, []string{`cic/focusTab {"tabId":3}`}) {

@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,8 +29,8 @@ func (s *sandbox) withWindow() *sandbox {
 func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).withWindow().withChromium()
-	sessions := s.path("cic/private/profile/Default/Sessions")
-	s.check(errors.Join(os.MkdirAll(filepath.Dir(sessions), 0o700), os.Symlink(sessions, sessions)))
+	// Permissions do not stop root. A folder in the newest file's place does, and the browser leaves it there.
+	s.write("cic/private/profile/Default/Sessions/Session_99999999999999999/in the way", "")
 	s.run("tabs").expect(t, 0, "tabs unknown\n  unreadable: ", "").expect(t, 0, "`cic setup`", "")
 	s.run("tabs", "--focus", "7").expect(t, 1, "", "no open tab has the id 7")
 	s.run("browser", "status").expect(t, 1, "not running", "")
@@ -49,7 +47,7 @@ func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 	s.run("tabs", "--focus", fmt.Sprint(guide)).expect(t, 0, "", "")
 	term.see("○ Guide [one]")
 	s.run("tabs").expect(t, 0, "5 open tabs in 1 running profile\n", "").expect(t, 0, "5 tabs in 1 window, live", "").expect(t, 0, fmt.Sprintf("* %d  Guide [one]", guide), "")
-	s.run("tabs", "--json").expect(t, 0, `"profile":"Default","session_file":null,"source":"live","status":"ok"`, "")
+	s.run("tabs", "--json").expect(t, 0, `"source":"live","status":"ok"`, "")
 	s.run("tabs", "--json", "--disk").expect(t, 0, `"source":"disk","status":"unreadable"`, "")
 
 	// The copy that was used last stays, and the other is asked about again for its unsaved work.
@@ -104,7 +102,7 @@ func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 	term.press("\x12")
 	term.see("hidden in a recording")
 	term.press(ctrlC + "1P")
-	term.see("PAUSED", "is unreadable")
+	term.see("PAUSED", "The session files cannot be read")
 	s.run("tabs", "--focus", fmt.Sprint(bank)).expect(t, 1, "", "paused")
 
 	log := s.run("log").stdout

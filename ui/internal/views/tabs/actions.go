@@ -1,17 +1,11 @@
 package tabs
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"cic/session/browser"
 	"cic/ui/internal/action"
-	"cic/ui/internal/clip"
 	"cic/ui/internal/hosts"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/putaway"
-	"cic/ui/internal/status"
 	"cic/ui/internal/view"
 )
 
@@ -87,7 +81,7 @@ func (v *View) listActions() []action.Action {
 		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: v.closer.askToClose},
 		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: v.closer.cannotCloseDuplicates, Run: v.closer.askToCloseDuplicates},
 		{ID: "undo-close", Keys: keys("U"), Hint: undoHint, Label: "Undo the last closing", Disabled: v.closer.cannotUndo, Run: v.closer.undo},
-		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: v.cannotSearch, Run: v.askToSearch},
+		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: finder{v}.cannotSearch, Run: finder{v}.ask},
 		{ID: "put-away", Keys: keys("A"), Label: "Put away: save under a name, and close", Disabled: v.cannotChange, Run: shelf.askForName},
 		{ID: "restore", Keys: keys("O"), Label: "Restore tabs that were put away, or a last session", Run: shelf.askWhich},
 		{ID: "tabs-menu", Keys: keys("m"), Label: "Menu for the selected or the marked tabs", Disabled: v.needsEntry, Run: v.showMenu},
@@ -96,7 +90,7 @@ func (v *View) listActions() []action.Action {
 		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: arrange.sleep},
 		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: arrange.askForWindow},
 		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: arrange.askForGroup},
-		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: v.cannotCopy, Run: v.copyLinks},
+		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v}.cannotCopy, Run: copier{v}.links},
 		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.ToggleOrder},
 		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.ToggleSites},
 	}
@@ -111,41 +105,12 @@ func (v *View) currentTabActions() []action.Action {
 	return []action.Action{
 		{ID: "release", Keys: action.Keys("d"), Short: "release", Label: "Put the current tab back where it was", Scope: view.TabPanes | view.PagePanes,
 			Disabled: v.cannotRelease, Run: v.release},
-		{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes, Disabled: v.cannotCopy, Run: v.copyURLs},
+		{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes, Disabled: copier{v}.cannotCopy, Run: copier{v}.urls},
 		{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(1) }},
 		{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(-1) }},
 		{ID: "last-tab", Keys: action.Keys("^"), Label: "Go back to the tab that was current before", Scope: view.NotTyping,
 			Disabled: func() string { return action.Unless(l.Previous().ID != 0, "no other tab has been current") }, Run: func() { l.MakeCurrent(l.Previous().ID) }},
 	}
-}
-
-// marked is the marked tabs, if the list that they are in has the focus.
-func (v *View) marked() []*Entry {
-	if len(v.open.marked) == 0 || v.env.Panes.Focused() != view.OpenPane {
-		return nil
-	}
-	return v.open.Chosen()
-}
-
-func (v *View) cannotCopy() string {
-	return action.Unless(v.selectedURL() != "" || len(withURLs(v.marked())) > 0, "there is no URL to copy")
-}
-
-func (v *View) copyURLs() {
-	var urls []string
-	for _, entry := range withURLs(v.marked()) {
-		urls = append(urls, entry.URL)
-	}
-	if urls == nil {
-		clip.Copy(v.env, v.selectedURL(), "the full URL")
-	} else {
-		clip.Copy(v.env, strings.Join(urls, "\n"), counted(len(urls), "full URL"))
-	}
-}
-
-func (v *View) copyLinks() {
-	tabs := putaway.Set{Windows: windowsOf(withURLs(v.open.Chosen()))}.Tabs()
-	clip.Copy(v.env, markdownLinks(tabs), counted(len(tabs), "Markdown link"))
 }
 
 func (v *View) cannotWatch() string {
@@ -159,44 +124,4 @@ func (v *View) cannotWatch() string {
 func (v *View) watch() {
 	entry := v.selected()
 	v.options.Watch(hosts.Watched{Host: v.sources.hosts.Of(entry.Live().Device), Client: entry.Client, Tab: entry.ID})
-}
-
-// browseOrAsk is what Enter does on an open tab. It asks, because moving someone's tab should never be a slip.
-func (v *View) browseOrAsk() {
-	if entry := v.selected(); v.open.InGroup(entry) && len(v.open.marked) == 0 {
-		v.env.Link.MakeCurrent(entry.ID)
-		v.env.Panes.Activate(view.Page)
-		return
-	}
-	v.showMenu()
-}
-
-func (v *View) showMenu() {
-	entries, selected := v.open.Chosen(), v.open.SelectedKey()
-	menu := &overlay.Menu{Title: counted(len(entries), "marked tab")}
-	ids := strings.Fields("adopt reopen copy-url front watch close-tabs put-away pin mute sleep move-to-window move-to-group copy-links")
-	if len(v.open.marked) == 0 {
-		name, address := v.open.Describe(v.frame(), entries[0])
-		menu.Title, menu.Message = name, address+"\n"+entries[0].Window.Place(v.frame())
-	} else {
-		ids = slices.DeleteFunc(ids, func(id string) bool { return id == "front" || id == "watch" })
-	}
-	if reason := v.cannotChange(); reason != "" && entries[0].Running() {
-		menu.Message += "\n\n" + status.Sentence(reason)
-	}
-	ownKeys := map[string]string{"pin": "p", "mute": "m", "sleep": "z", "move-to-window": "n", "move-to-group": "g"}
-	for i, id := range ids {
-		a := v.env.Actions.Get(id)
-		if i > 2 && a.Reason() != "" { // the first three always stand where a tape expects them
-			continue
-		}
-		menu.Choices = append(menu.Choices, overlay.Choice{Key: cmp.Or(slices.Concat(a.Keys, []string{ownKeys[id]})...), Label: a.Label, Run: func() {
-			if v.open.Select(selected) || len(v.open.marked) > 0 {
-				v.env.Run(a)
-			} else {
-				v.env.Status.Warn("that tab has been closed")
-			}
-		}})
-	}
-	v.pushPrivate(menu)
 }

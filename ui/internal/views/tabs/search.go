@@ -20,7 +20,11 @@ func (o *Open) liveTabs() []*Entry {
 	return slices.DeleteFunc(slices.Clone(o.index.open), func(entry *Entry) bool { return entry.Live() == nil })
 }
 
-func (v *View) cannotSearch() string {
+// finder searches the text of every open tab.
+type finder struct{ v *View }
+
+func (f finder) cannotSearch() string {
+	v := f.v
 	switch {
 	case slices.ContainsFunc(v.open.index.open, func(entry *Entry) bool { return entry.Live() != nil }):
 		return ""
@@ -30,7 +34,8 @@ func (v *View) cannotSearch() string {
 	return v.needsLive(v.open.index.open[0])
 }
 
-func (v *View) askToSearch() {
+func (f finder) ask() {
+	v := f.v
 	v.env.Overlays.Ask("search-tabs", &overlay.Prompt{Title: "Search the text of all open tabs", Verb: "search", Placeholder: "a word or a phrase", Submit: func(typed string) error {
 		text := strings.TrimSpace(typed)
 		if text == "" || len(text) > longestSearch {
@@ -39,12 +44,13 @@ func (v *View) askToSearch() {
 		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
 		v.env.Overlays.Push(overlay.Confirm("Read the text of "+counted(len(awake), "tab")+"?",
 			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
-			"Yes, search them", func() { v.search(text) }))
+			"Yes, search them", func() { f.search(text) }))
 		return nil
 	}})
 }
 
-func (v *View) search(text string) {
+func (f finder) search(text string) {
+	v := f.v
 	v.chores.add("Searching the tabs", func() func(context.Context) func() {
 		live := v.open.liveTabs()
 		shares, onDisk := v.shares(live), len(v.open.index.open)-len(live)

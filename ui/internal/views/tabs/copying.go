@@ -1,0 +1,59 @@
+package tabs
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"cic/session/guard"
+	"cic/ui/internal/action"
+	"cic/ui/internal/clip"
+	"cic/ui/internal/hosts"
+	"cic/ui/internal/putaway"
+	"cic/ui/internal/view"
+)
+
+// copier puts tabs on the clipboard.
+type copier struct{ v *View }
+
+// markedURLs is nil unless the list with the marks has the focus.
+func (c copier) markedURLs() (urls []string) {
+	if len(c.v.open.marked) > 0 && c.v.env.Panes.Focused() == view.OpenPane {
+		for _, entry := range withURLs(c.v.open.Chosen()) {
+			urls = append(urls, entry.URL)
+		}
+	}
+	return urls
+}
+
+func (c copier) cannotCopy() string {
+	return action.Unless(c.v.selectedURL() != "" || c.markedURLs() != nil, "there is no URL to copy")
+}
+
+func (c copier) urls() {
+	if urls := c.markedURLs(); urls != nil {
+		clip.Copy(c.v.env, strings.Join(urls, "\n"), counted(len(urls), "full URL"))
+	} else {
+		clip.Copy(c.v.env, c.v.selectedURL(), "the full URL")
+	}
+}
+
+func (c copier) links() {
+	tabs := putaway.Set{Windows: windowsOf(withURLs(c.v.open.Chosen()))}.Tabs()
+	clip.Copy(c.v.env, markdownLinks(tabs), counted(len(tabs), "Markdown link"))
+}
+
+// markdownLinks writes one link, or a list of several. No title or URL can end its link early, or start other markup.
+func markdownLinks(tabs []hosts.Tab) string {
+	markup := regexp.MustCompile("[\\\\\\[\\]<>*_`~&|$]")
+	inURL := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
+	var lines []string
+	for _, tab := range tabs {
+		title := markup.ReplaceAllString(strings.TrimSpace(guard.Line(cmp.Or(tab.Title, guard.ShortURL(tab.URL)))), `\$0`)
+		lines = append(lines, "["+title+"]("+inURL.Replace(guard.Line(tab.URL))+")")
+	}
+	if len(lines) == 1 {
+		return lines[0]
+	}
+	return "- " + strings.Join(lines, "\n- ") + "\n"
+}
