@@ -175,7 +175,7 @@ func TestCockpitFollowsSizeMouseAndBindings(t *testing.T) {
 	term.see("▸ First ]0;owned", "O open", "Open tabs")
 
 	click := func(column, row int) { term.press(fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", column, row)) }
-	click(6, 5)
+	click(6, 4)
 	term.see("▸ Second")
 	term.press(":get_page_text" + enter)
 	term.see(`get_page_text got {"tabId":2}`)
