@@ -174,8 +174,8 @@ func (s *samples) add(measure, contender string, took time.Duration) {
 	s.times[measure][contender] = append(s.times[measure][contender], took)
 }
 
-// report gives each measure a line. x-peer compares cic with the faster peer, and x-lean counts lean Playwright as one too.
-func (s *samples) report(b *testing.B) {
+// report gives each measure a line, to which compare adds its ratios.
+func (s *samples) report(b *testing.B, compare func(b *testing.B, median map[string]float64)) {
 	for _, measure := range s.measures {
 		b.Run(measure, func(b *testing.B) {
 			median := map[string]float64{}
@@ -184,9 +184,7 @@ func (s *samples) report(b *testing.B) {
 				median[name] = times[len(times)/2].Seconds() * 1000
 				b.ReportMetric(median[name], name+"-ms")
 			}
-			faster := min(median["playwright"], median["devtools"])
-			b.ReportMetric(median["cic"]/faster, "x-peer")
-			b.ReportMetric(median["cic"]/min(faster, median["lean"]), "x-lean")
+			compare(b, median)
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -226,10 +224,19 @@ func (r *runner) expectPicture() time.Duration {
 	shot := r.do(r.screenshot, "")
 	picture, _, err := image.Decode(bytes.NewReader(shot.picture))
 	r.check(err)
-	same(r.t, r.name+"'s picture", picture.Bounds().Size(), image.Pt(1280, 720))
-	red, green, _, _ := picture.At(1200, 10).RGBA()
-	same(r.t, r.name+"'s picture shows the green bar", green > 2*red, true)
+	checkRowsPicture(r.t, r.name, picture)
 	return shot.took
+}
+
+func checkRowsPicture(t testing.TB, whose string, picture image.Image) {
+	same(t, whose+"'s picture", picture.Bounds().Size(), image.Pt(1280, 720))
+	red, green, _, _ := picture.At(1200, 10).RGBA()
+	same(t, whose+"'s picture shows the green bar", green > 2*red, true)
+}
+
+// rows is the address of a page of so many links, which no earlier round has loaded.
+func (s shop) rows(count, round int) string {
+	return fmt.Sprintf("http://127.0.0.1:%s/rows?rows=%d&round=%d", s.port, count, round)
 }
 
 // BenchmarkAgainstPeers runs `cic serve` on the private browser beside Playwright MCP and Chrome DevTools MCP.
@@ -237,12 +244,9 @@ func BenchmarkAgainstPeers(b *testing.B) {
 	const launches = 7
 	shop, all := newSandbox(b).shop(), samples{times: map[string]map[string][]time.Duration{}}
 	order := rand.New(rand.NewPCG(1, 1))
-	page := func(rows, round int) string {
-		return fmt.Sprintf("http://127.0.0.1:%s/rows?rows=%d&round=%d", shop.port, rows, round)
-	}
 	for round := range launches {
 		for _, i := range order.Perm(len(contenders())) {
-			r, took := launch(b, contenders()[i], page(50, round))
+			r, took := launch(b, contenders()[i], shop.rows(50, round))
 			all.add("start", r.name, took)
 			r.stop()
 		}
@@ -250,7 +254,7 @@ func BenchmarkAgainstPeers(b *testing.B) {
 
 	var runners []*runner
 	for _, c := range contenders() {
-		r, _ := launch(b, c, page(1, 0))
+		r, _ := launch(b, c, shop.rows(1, 0))
 		runners = append(runners, r)
 		if c.resize.tool != "" {
 			r.do(c.resize, "")
@@ -258,7 +262,7 @@ func BenchmarkAgainstPeers(b *testing.B) {
 	}
 	for _, size := range []struct{ rows, rounds int }{{50, 21}, {5000, 7}} {
 		for round := range 1 + size.rounds {
-			for _, step := range visit(page(size.rows, round), size.rows) {
+			for _, step := range visit(shop.rows(size.rows, round), size.rows) {
 				for _, i := range order.Perm(len(runners)) {
 					if took := step.run(runners[i]); round > 0 { // the first warms up
 						all.add(fmt.Sprint(step.measure, "/", size.rows), runners[i].name, took)
@@ -267,5 +271,10 @@ func BenchmarkAgainstPeers(b *testing.B) {
 			}
 		}
 	}
-	all.report(b)
+	// x-peer compares cic with the faster peer, and x-lean counts lean Playwright as one too.
+	all.report(b, func(b *testing.B, median map[string]float64) {
+		faster := min(median["playwright"], median["devtools"])
+		b.ReportMetric(median["cic"]/faster, "x-peer")
+		b.ReportMetric(median["cic"]/min(faster, median["lean"]), "x-lean")
+	})
 }

@@ -142,12 +142,15 @@ func (s *Search) byName(ctx context.Context, page Page) (matches []Element, err 
 	return s.best(func(e Element) bool { return e.isField() || e.IsControl() && s.want != Field }), err
 }
 
-// byText finds what is no control.
+// byText finds what is no control, or else what has the target for its role.
 func (s *Search) byText(context.Context, Page) ([]Element, error) {
-	if s.want == Field || s.want == Control && time.Since(s.started) < min(textDelay, s.limit) {
-		return nil, nil
+	patient := s.want == Field || s.want == Control && time.Since(s.started) < min(textDelay, s.limit)
+	if matches := s.best(func(Element) bool { return true }); matches != nil && !patient {
+		return matches, nil
 	}
-	return s.best(func(Element) bool { return true }), nil
+	return slices.DeleteFunc(slices.Clone(s.outline), func(e Element) bool {
+		return plainRole(e.Role) != s.text || e.Ref == "" || s.want == Field && !e.isField() || patient && !e.IsControl()
+	}), nil
 }
 
 // best returns the matches of the strictest comparison that has any. A query with a role says itself what is eligible.

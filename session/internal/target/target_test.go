@@ -49,6 +49,7 @@ func TestWhatATargetMeans(t *testing.T) {
 		{"#go", Control, "selected"}, {"code", Control, "selected"}, {"Code", Control, "no element"}, {"css=CODE", Control, "selected"},
 		{".hidden", Control, "2 that cannot be seen"}, {"css=[", Control, "no valid CSS"}, {"edit2", Control, "edit2"}, {"ref_9", Control, "has no ref_9"},
 		{"Saved at noon", Control, "no element"}, {"Saved at noon", Anything, "saved"}, {"saved at", Sign, "saved"}, {"Edit", Sign, "edit1"},
+		{"heading", Anything, "heading"}, {"menuitem", Control, "item"}, {"textbox", Field, "2 elements"}, {"text", Control, "no element"},
 		{" ", Control, "is empty"}, {strings.Repeat("a", 5000), Control, "longer than"},
 	} {
 		search, err := New(c.target, c.want, time.Hour)

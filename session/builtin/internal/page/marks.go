@@ -61,10 +61,10 @@ func DrawMarks(picture []byte, area Box, marks []Mark) ([]byte, error) {
 	return encodeImage(canvas, format == "png")
 }
 
-// placeLabel takes the first place at the frame's edge that is in the picture, and that no earlier label has.
+// placeLabel takes the first place at a corner of the frame that is in the picture, and that no earlier label has.
 func placeLabel(size image.Point, frame, picture image.Rectangle, taken []image.Rectangle) (label image.Rectangle) {
 	for _, corner := range []image.Point{
-		frame.Min.Sub(image.Pt(0, size.Y-2)), frame.Min.Sub(image.Pt(size.X, 0)), {frame.Max.X, frame.Min.Y}, {frame.Min.X, frame.Max.Y}, frame.Min,
+		frame.Min.Sub(image.Pt(0, size.Y-2)), frame.Min, {frame.Min.X, frame.Max.Y - size.Y}, frame.Max.Sub(size), frame.Min,
 	} {
 		label = image.Rectangle{corner, corner.Add(size)}
 		if label.In(picture) && !slices.ContainsFunc(taken, label.Overlaps) {

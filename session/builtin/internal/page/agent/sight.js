@@ -54,6 +54,8 @@ class Sight {
     const own = element.getBoundingClientRect();
     // A styled checkbox is seen as its label.
     const boxes = own.width > 1 && own.height > 1 ? [own] : [...labelsOf(element), element].flatMap(boxesOf);
+    // An editor takes its keys through a field of no size.
+    if (boxes.length === 0 && kindOf(element) === "text") boxes.push(new DOMRect(own.x, own.y, 1, 1));
     const box = boxes.find((candidate) => overlap(candidate, this.area));
     return box && this.partOf(box, renderedParent(element), getComputedStyle(element).position);
   }
