@@ -15,8 +15,8 @@ import (
 	"time"
 )
 
-// commandLine is cic or agent-browser, with a user and a browser of its own.
-type commandLine struct {
+// browserCLI is cic or agent-browser, with a user and a browser of its own.
+type browserCLI struct {
 	*sandbox
 	name, program string
 	// words are its own for the commands that the two name differently.
@@ -25,12 +25,12 @@ type commandLine struct {
 	button, ref string
 }
 
-func ourCommandLine(t testing.TB) *commandLine {
-	return &commandLine{sandbox: newSandbox(t).withChromium(), name: "cic", program: binDir + "/cic", button: `button "Count" \[(\w+)\]`}
+func ownCLI(t testing.TB) *browserCLI {
+	return &browserCLI{sandbox: newSandbox(t).withChromium(), name: "cic", program: binDir + "/cic", button: `button "Count" \[(\w+)\]`}
 }
 
-func agentBrowser(t testing.TB) *commandLine {
-	c := &commandLine{sandbox: newSandbox(t).withChromium(), name: "agent-browser", button: `button "Count" \[ref=(\w+)\]`}
+func agentBrowser(t testing.TB) *browserCLI {
+	c := &browserCLI{sandbox: newSandbox(t).withChromium(), name: "agent-browser", button: `button "Count" \[ref=(\w+)\]`}
 	c.words = map[string]string{"goto": "open", "open": "tab new", "close": "tab close", "outline": "snapshot"}
 	// Its launcher in bin would add the start of Node to every command.
 	c.program = c.peer("agent-browser/bin/agent-browser-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
@@ -41,14 +41,14 @@ func agentBrowser(t testing.TB) *commandLine {
 	return c
 }
 
-func (c *commandLine) prepare(args ...string) *exec.Cmd {
+func (c *browserCLI) prepare(args ...string) *exec.Cmd {
 	cmd := exec.Command(c.program, args...)
 	cmd.Env, cmd.Dir, cmd.WaitDelay = c.env, c.home, time.Second
 	return cmd
 }
 
 // timed runs a command, from the start of its process to its end.
-func (c *commandLine) timed(args ...string) (string, time.Duration) {
+func (c *browserCLI) timed(args ...string) (string, time.Duration) {
 	c.t.Helper()
 	if own := c.words[args[0]]; own != "" {
 		args = append(strings.Fields(own), args[1:]...)
@@ -66,7 +66,7 @@ func (c *commandLine) timed(args ...string) (string, time.Duration) {
 }
 
 // expectPage has the page say where it is, whether it has loaded, and how often it was clicked. It returns the time taken.
-func (c *commandLine) expectPage(url string, clicks int) time.Duration {
+func (c *browserCLI) expectPage(url string, clicks int) time.Duration {
 	c.t.Helper()
 	out, took := c.timed("eval", `[location.href, document.readyState, document.getElementById('count').dataset.clicks].join(' ')`)
 	same(c.t, c.name+"'s page", strings.Trim(out, "\"\n"), fmt.Sprint(url, " complete ", clicks))
@@ -75,29 +75,29 @@ func (c *commandLine) expectPage(url string, clicks int) time.Duration {
 
 type commandStep struct {
 	measure string
-	run     func(*commandLine) time.Duration
+	run     func(*browserCLI) time.Duration
 }
 
 // visitByCommands loads a page afresh, and does each action on it once.
 func visitByCommands(url string, rows int) []commandStep {
 	return []commandStep{
-		{"goto", func(c *commandLine) time.Duration {
+		{"goto", func(c *browserCLI) time.Duration {
 			_, took := c.timed("goto", url)
 			c.expectPage(url, 0)
 			return took
 		}},
-		{"outline", func(c *commandLine) time.Duration {
+		{"outline", func(c *browserCLI) time.Duration {
 			outline, took := c.timed("outline")
 			same(c.t, c.name+"'s links", strings.Count(outline, `link "Item `), rows)
 			c.ref = firstGroup(c.button, outline)
 			return took
 		}},
-		{"click", func(c *commandLine) time.Duration {
+		{"click", func(c *browserCLI) time.Duration {
 			_, took := c.timed("click", map[string]string{"agent-browser": "@"}[c.name]+c.ref)
 			return took
 		}},
-		{"evaluate", func(c *commandLine) time.Duration { return c.expectPage(url, 1) }},
-		{"screenshot", func(c *commandLine) time.Duration {
+		{"evaluate", func(c *browserCLI) time.Duration { return c.expectPage(url, 1) }},
+		{"screenshot", func(c *browserCLI) time.Duration {
 			c.expectPage(url, 1)
 			_, took := c.timed("screenshot", c.path("shot.jpg"))
 			data, err := os.ReadFile(c.path("shot.jpg"))
@@ -107,7 +107,7 @@ func visitByCommands(url string, rows int) []commandStep {
 			checkRowsPicture(c.t, c.name, picture)
 			return took
 		}},
-		{"click-selector", func(c *commandLine) time.Duration {
+		{"click-selector", func(c *browserCLI) time.Duration {
 			_, took := c.timed("click", "#count")
 			c.expectPage(url, 2)
 			return took
@@ -118,7 +118,7 @@ func visitByCommands(url string, rows int) []commandStep {
 // BenchmarkAgainstAgentBrowser times whole commands, with cic's guard and audit log on.
 func BenchmarkAgainstAgentBrowser(b *testing.B) {
 	shop, all := newSandbox(b).shop(), samples{times: map[string]map[string][]time.Duration{}}
-	both, order := []*commandLine{ourCommandLine(b), agentBrowser(b)}, rand.New(rand.NewPCG(1, 1))
+	both, order := []*browserCLI{ownCLI(b), agentBrowser(b)}, rand.New(rand.NewPCG(1, 1))
 	measure := func(step commandStep, counts bool) {
 		for _, i := range order.Perm(len(both)) {
 			if took := step.run(both[i]); counts {
@@ -127,7 +127,7 @@ func BenchmarkAgainstAgentBrowser(b *testing.B) {
 		}
 	}
 	for round := range 201 {
-		measure(commandStep{"version", func(c *commandLine) time.Duration {
+		measure(commandStep{"version", func(c *browserCLI) time.Duration {
 			_, took := c.timed("--version")
 			return took
 		}}, round > 0)
@@ -145,7 +145,7 @@ func BenchmarkAgainstAgentBrowser(b *testing.B) {
 		}
 	}
 	for round := range 12 {
-		measure(commandStep{"new-tab/50", func(c *commandLine) time.Duration {
+		measure(commandStep{"new-tab/50", func(c *browserCLI) time.Duration {
 			_, took := c.timed("open", shop.rows(50, round))
 			c.expectPage(shop.rows(50, round), 0)
 			c.timed("close")

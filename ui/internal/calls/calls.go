@@ -14,6 +14,7 @@ import (
 	"cic/ui/internal/history"
 	"cic/ui/internal/loop"
 	"cic/ui/internal/result"
+	"cic/ui/internal/script"
 	"cic/ui/internal/view"
 )
 
@@ -41,6 +42,7 @@ type Purpose struct {
 	// Poll makes them background reads, which no log keeps.
 	Poll   bool
 	Replay *browser.Replay
+	Step   *script.Step
 	// Records, if set, collects the calls' records. Only Update may look at it.
 	Records *[]*history.Record
 }
@@ -68,7 +70,7 @@ func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result,
 		return r.passwords.Scrub(call, reply), err
 	}
 	record := history.Start(call)
-	record.Replay, record.Incidental = purpose.Replay, purpose.Incidental
+	record.Replay, record.Step, record.Incidental = purpose.Replay, purpose.Step, purpose.Incidental
 	running := *record
 	r.loop.Post(func() { r.begin(record, purpose) })
 	reply, err := r.next.Call(ctx, call)
@@ -107,6 +109,9 @@ func (c *Calls) Hide(record *history.Record) {
 	call := record.Call
 	call.Private = true
 	record.Call, record.Result = history.Start(call).Call, nil
+	if record.Step != nil {
+		record.Step.Hide()
+	}
 	c.passwords.Filter(call, record)
 	c.Log.Reindex(record)
 	c.end(record)

@@ -6,8 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"cic/session/browser"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/list"
+	"cic/ui/internal/script"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/viewer"
 )
@@ -101,6 +103,26 @@ func (l *Log) Chosen() (records []*Record, leftOut int) {
 		}
 	}
 	return records, leftOut
+}
+
+// Steps is Chosen for a script. It leaves out the cockpit's own readings, and counts the private calls that were made by name.
+func (l *Log) Steps() (steps []script.Step, private int) {
+	anyMarked := slices.ContainsFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value.Marked })
+	var last *script.Step
+	for _, row := range l.rows {
+		switch record := row.Value; {
+		case anyMarked && !record.Marked || record.Client != "" || !anyMarked && record.Err != nil:
+		case record.Step != nil && record.Step != last:
+			steps, last = append(steps, *record.Step), record.Step
+		case record.Step != nil || record.Preparing || record.Incidental || record.Replay != nil || record.Call.Method != "":
+		case record.Call.Private:
+			private++
+		default:
+			subject, _ := browser.SubjectOf(record.Call) // what could be read of it is enough
+			steps = append(steps, script.Step{Action: browser.Action{Tab: max(0, subject.Tab)}, Call: &record.Call})
+		}
+	}
+	return steps, private
 }
 
 // View draws the pane.

@@ -13,6 +13,7 @@ import (
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/script"
 	"cic/ui/internal/theme"
 )
 
@@ -24,6 +25,8 @@ type Record struct {
 	// Replay is set for a step of browsing. Preparing marks a call that only made the tab for one that Opens.
 	Replay    *browser.Replay
 	Preparing bool
+	// Step is what the call was made for, in the terms of a script. The calls of one action share it.
+	Step *script.Step
 	// Incidental marks a reading that followed from an action.
 	Incidental bool
 	// Client is set for the call of another cic process, whose result is not known here.
@@ -116,13 +119,7 @@ func (r *Record) Command(flags []string) string {
 	if strings.HasPrefix(r.Call.Tool, "-") {
 		words = append(words, "--")
 	}
-	words = append(words, guard.Line(r.Call.Tool), r.arguments())
-	for i, word := range words {
-		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return script.Words(append(words, guard.Line(r.Call.Tool), r.arguments())...)
 }
 
 // arguments is the JSON on one line, with anything that a terminal might act on escaped.

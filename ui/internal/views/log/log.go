@@ -5,7 +5,6 @@ package log
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"cic/session"
@@ -104,6 +103,10 @@ func (v *View) Actions() []action.Action {
 			Disabled: v.needsCall, Run: v.mark},
 		action.Action{ID: "export", Keys: action.Keys("x"), Short: "export", Label: "Export the marked calls, or all, as JSON Lines", Scope: view.LogPane | view.EntryPane,
 			Disabled: v.needsCall, Run: v.export},
+		action.Action{ID: "export-shell", Keys: action.Keys("X"), Short: "script", Label: "Export them as a shell script", Scope: view.LogPane | view.EntryPane,
+			Disabled: v.needsCall, Run: v.exportShell},
+		action.Action{ID: "export-playwright", Keys: action.Keys("T"), Short: "test", Label: "Export them as a Playwright test", Scope: view.LogPane | view.EntryPane,
+			Disabled: v.needsCall, Run: v.exportPlaywright},
 	)
 }
 
@@ -159,19 +162,6 @@ func (v *View) saveResult() {
 func (v *View) resultText() string {
 	answer, _ := browser.Fold(v.record().Result)
 	return (&session.Result{Content: answer}).Text()
-}
-
-func (v *View) export() {
-	records, leftOut := v.Calls.Log.Chosen()
-	if records == nil {
-		v.env.Status.Warn("none of these calls can be repeated")
-		return
-	}
-	remark := ": replay it with `cic session --jsonl`"
-	if leftOut > 0 {
-		remark += fmt.Sprintf(". %d left out, for holding a password or a private URL, or for being no tool", leftOut)
-	}
-	clip.Save(v.env, fmt.Sprintf("Export %d calls", len(records)), ".jsonl", history.JSONLines(records), remark)
 }
 
 func (v *View) saveCall() {

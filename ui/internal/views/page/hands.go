@@ -15,6 +15,7 @@ import (
 	"cic/ui/internal/element"
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/script"
 )
 
 // hands act on the page.
@@ -75,8 +76,9 @@ func (t target) use() element.Use {
 // deed is one action on the page, and what goes with it.
 type deed struct {
 	browser.Action
-	// locator describes the action's element, if it has one.
+	// locator and element describe the action's element, if it has one, for a replay and for a script.
 	locator *browser.Locator
+	element *script.Element
 	// done is what the status line then says.
 	done string
 	// then, if set, runs once the action has worked and the page has been read again.
@@ -85,7 +87,11 @@ type deed struct {
 
 // on aims an action at a target.
 func (h *hands) on(t target, verb browser.Verb) deed {
-	return deed{Action: browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL}, locator: h.v.outline.Page.Locate(t.Ref)}
+	page := h.v.outline.Page
+	return deed{
+		Action:  browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL},
+		locator: page.Locate(t.Ref), element: script.Describe(page, t.Element, cmp.Or(t.node, &dom.Node{}).Tag),
+	}
 }
 
 // inTab aims an action that waits on a prompt. A bridge without a group may number its tabs by position, so there the
@@ -102,6 +108,13 @@ func (h *hands) inTab(verb browser.Verb) browser.Action {
 // step is the purpose of a call that browses the current tab.
 func (h *hands) step(locator *browser.Locator) calls.Purpose {
 	return calls.Purpose{Replay: &browser.Replay{Page: guard.ShortURL(h.url()), Element: locator}}
+}
+
+// acting is step for a call that a script is to repeat.
+func (h *hands) acting(d deed) calls.Purpose {
+	purpose := h.step(d.locator)
+	purpose.Step = script.NewStep(d.Action, d.element, purpose.Replay.Page)
+	return purpose
 }
 
 // url is the current tab's address, from the page if that has been read.
@@ -124,7 +137,7 @@ func (h *hands) do(d deed) {
 	}
 	h.count++
 	v.feed.logged = true
-	b, read, readGroup, purpose := l.Browser(), v.feed.reader(false), l.GroupReader(), h.step(d.locator)
+	b, read, readGroup, purpose := l.Browser(), v.feed.reader(false), l.GroupReader(), h.acting(d)
 	before, tabsBefore := h.url(), len(l.Group())
 	l.Enqueue(&link.Job{Label: "Working", Check: func() error { return h.stillThere(d) }, Run: func(ctx context.Context) func() {
 		report, err := b.Do(purpose.In(ctx), d.Action)
@@ -137,6 +150,9 @@ func (h *hands) do(d deed) {
 			showGroup, _ = readGroup(ctx)
 		}
 		return func() {
+			if d.Verb == browser.Search { // a script goes straight to where the search led
+				purpose.Step.Verb, purpose.Step.Text = browser.Navigate, report.URL
+			}
 			showGroup()
 			v.reader.Acted(d.Ref)
 			v.feed.pace.reset()
@@ -336,7 +352,7 @@ func (h *hands) pull(ref, to string) {
 // quietly sends an action as a job that tells only of a failure. The page is read again when it says that it has changed.
 func (h *hands) quietly(label string, action browser.Action) {
 	l := h.v.env.Link
-	b, purpose := l.Browser(), h.step(nil)
+	b, purpose := l.Browser(), h.acting(deed{Action: browser.Action{Verb: action.Verb, Tab: action.Tab, Text: action.Text}})
 	purpose.Incidental = true
 	l.Do(label, func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), action)

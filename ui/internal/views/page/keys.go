@@ -13,6 +13,7 @@ import (
 	"cic/ui/internal/history"
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/script"
 )
 
 // keyboard passes every key but Esc to the page.
@@ -55,7 +56,7 @@ func (k *keyboard) start() {
 
 func (k *keyboard) focus(d deed, t target) {
 	v, l, mode := k.v, k.v.env.Link, k.mode
-	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.step(d.locator)
+	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.acting(d)
 	k.mode.Private = element.Secret(t.Element)
 	l.Enqueue(&link.Job{Label: "Focusing", Run: func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), d.Action)
@@ -160,6 +161,7 @@ func (k *keyboard) send(action *browser.Action) {
 			password, unsure = goesToPassword(ctx, b, sent)
 			sent.Private = password || unsure
 		}
+		purpose.Step = script.NewStep(sent, nil, purpose.Replay.Page)
 		report, err := b.Do(purpose.In(ctx), sent)
 		return func() {
 			mode.Private = mode.Private || password

@@ -14,6 +14,7 @@ import (
 	"cic/ui/internal/draw"
 	"cic/ui/internal/history"
 	"cic/ui/internal/link"
+	"cic/ui/internal/script"
 )
 
 func isWebURL(address string) bool {
@@ -94,6 +95,7 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 			showGroup()
 			if id != 0 {
 				v.opened(id, behind, records)
+				noteOpening(records, action, id, report)
 			}
 			if action.Private {
 				err = link.Without(err, first, guard.ShortURL(first))
@@ -117,6 +119,18 @@ func (v *View) opened(id int64, behind bool, records []*history.Record) {
 	}
 	for i, record := range records {
 		record.Replay, record.Preparing = &browser.Replay{Opens: id}, i < len(records)-1
+	}
+}
+
+// noteOpening tells a script how to open the tab again. For a search, that is by where it led.
+func noteOpening(records []*history.Record, action browser.Action, id int64, report browser.Report) {
+	if action.Verb == browser.Search {
+		action.Text = report.URL
+	}
+	step := script.NewStep(browser.Action{Verb: browser.Navigate, Tab: id, Text: action.Text, Private: action.Private}, nil, "")
+	step.Opens = true
+	if len(records) > 0 {
+		records[len(records)-1].Step = step
 	}
 }
 
