@@ -203,6 +203,12 @@ func arrangesTabs(user *usersBrowser, c *client, s *site) {
 	}})
 	v.stripIs("p", "*^p q("+agent.Client+" blue)")
 	v.stripIs("r", "*r")
+	many := slices.Repeat([]args{{"url": s.url + "/done?many", "group": 1}}, 21)
+	v.holds(v.ask("cic/restoreTabs", args{"windows": []args{{"tabs": many, "groups": []args{{"title": "Many", "color": "red"}}}}}), `"Count":21`)
+	text, restored := v.strip("many")
+	if strings.Count(text, "many(Many red)") != 21 || !slices.ContainsFunc(restored, func(tab opentabs.Tab) bool { return tab.Asleep && tab.GroupID != 0 }) {
+		v.Errorf("of many tabs, some are lost or none sleeps: %s", text)
+	}
 
 	// Only a visitor reaches outside the group, and it can only read inside one.
 	c.send("cic/closeTabs", args{"tabIds": ids, "revision": 0})

@@ -11,18 +11,20 @@ import (
 	"time"
 )
 
-// restoreTabs opens that many pages of the shop, outside the group, and waits for their titles.
+// restoreTabs opens that many pages of the shop outside the group, in sets that are small enough to stay awake.
 func (t *terminal) restoreTabs(shop shop, count int) {
-	tabs := make([]string, count)
-	for i := range tabs {
-		tabs[i] = fmt.Sprintf(`{"url":%q}`, shop.url(fmt.Sprint("/guide?", i)))
-	}
-	t.write("cic/put-away/many.json", `{"version":1,"name":"Many","windows":[{"tabs":[`+strings.Join(tabs, ",")+`]}]}`)
+	const setSize = 10
 	t.see(" · live")
-	t.press("O" + enter + "r" + enter)
-	t.see(fmt.Sprintf("Restored %d tabs", count))
 	t.press("/brewing" + tab)
-	t.see(fmt.Sprintf("%d found", count))
+	for opened := 0; opened < count; opened += setSize {
+		tabs := make([]string, setSize)
+		for i := range tabs {
+			tabs[i] = fmt.Sprintf(`{"url":%q}`, shop.url(fmt.Sprint("/guide?", opened+i)))
+		}
+		t.write("cic/put-away/many.json", `{"version":1,"name":"Many","windows":[{"tabs":[`+strings.Join(tabs, ",")+`]}]}`)
+		t.press("O" + enter + "r" + enter)
+		t.see(fmt.Sprintf("· %d found", opened+setSize))
+	}
 }
 
 // BenchmarkManyTabs times the cockpit from the last key to its report.
@@ -98,7 +100,7 @@ func BenchmarkSuggestions(b *testing.B) {
 	var times []time.Duration
 	var waited time.Duration
 	for b.Loop() {
-		for _, key := range "ovisited 54321" {
+		for _, key := range "onotes/54321" {
 			before := term.screen()
 			times = append(times, term.timeUntil(string(key), func(screen string) bool { return screen != before }))
 			<-time.After(time.Duration(60+len(times)%9) * time.Millisecond)

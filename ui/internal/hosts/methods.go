@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cic/session"
-	"cic/session/opentabs"
 	"cic/ui/internal/link"
 )
 
@@ -14,38 +13,38 @@ import (
 
 var errGone = session.NotSent.Errorf("the browser is no longer connected")
 
-// ask sends one method, and decodes its answer.
-func ask[Answer, Args any](ctx context.Context, h *Host, call session.Call, args Args) (answer Answer, err error) {
+// longestWait is more than a host gives itself to change many tabs.
+const longestWait = 11 * time.Minute
+
+// Call implements session.Caller. Each call has a connection of its own, so that the list goes on changing meanwhile.
+func (h *Host) Call(ctx context.Context, call session.Call) (*session.Result, error) {
 	if h == nil {
-		return answer, errGone
+		return nil, errGone
 	}
+	conn, err := h.visit(ctx, h.name, "")
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	call.Timeout = longestWait
+	result, err := conn.Call(ctx, call)
+	if session.OutcomeOf(err) == session.Unknown && !call.Reads {
+		err = session.Unknown.Errorf("that may or may not have happened, so look at the list before you try again (%w)", err)
+	}
+	return result, err
+}
+
+// ask sends one method, and decodes its answer.
+func ask[Answer, Args any](ctx context.Context, host session.Caller, call session.Call, args Args) (answer Answer, err error) {
 	call.Args, err = json.Marshal(args)
 	if err != nil {
 		return answer, err
 	}
-	result, err := h.conn.Call(ctx, call)
-	if err != nil {
-		return answer, h.afterFailure(call, err)
+	result, err := host.Call(ctx, call)
+	if err == nil {
+		err = json.Unmarshal([]byte(result.Text()), &answer)
 	}
-	err = json.Unmarshal([]byte(result.Text()), &answer)
 	return answer, err
-}
-
-// afterFailure ends a connection that will take no more actions. The next one shows what has become of the tabs.
-func (h *Host) afterFailure(call session.Call, err error) error {
-	if session.OutcomeOf(err) != session.Unknown || call.Poll || call.Reads {
-		return err
-	}
-	_ = h.conn.Close() // the doubt is what the user must hear of
-	return session.Unknown.Errorf("that may or may not have happened, so look at the list before you try again (%w)", err)
-}
-
-// Focus brings a tab and its window to the front.
-func (h *Host) Focus(ctx context.Context, tab int64) error {
-	if h == nil {
-		return errGone
-	}
-	return h.afterFailure(session.Call{}, opentabs.Focus(ctx, h.conn, tab))
 }
 
 // Change is one thing to do to some tabs.
@@ -139,9 +138,13 @@ func (h *Host) Restore(ctx context.Context, windows []Window) (Reopened, error) 
 // Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
 type Place struct{ Title, URL, From string }
 
-// Suggest finds the places that hold all the words of a text.
-func (h *Host) Suggest(ctx context.Context, text string) ([]Place, error) {
-	return ask[[]Place](ctx, h, session.Call{Method: "cic/suggest", Poll: true}, map[string]string{"text": text})
+// Suggest finds the places that hold all the words of a text. Without older it is quick, and leaves out all but the
+// latest part of the history.
+func (h *Host) Suggest(ctx context.Context, text string, older bool) ([]Place, error) {
+	return ask[[]Place](ctx, h, session.Call{Method: "cic/suggest", Poll: true}, struct {
+		Text  string `json:"text"`
+		Older bool   `json:"older"`
+	}{text, older})
 }
 
 // Found is the outcome of a search in the text of every tab.
@@ -186,5 +189,5 @@ type LastAction struct {
 
 // LastAction asks over a connection from Connect.
 func (w Watched) LastAction(ctx context.Context, conn link.Conn) (LastAction, error) {
-	return ask[LastAction](ctx, &Host{conn: conn}, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
+	return ask[LastAction](ctx, conn, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
 }

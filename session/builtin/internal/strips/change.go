@@ -9,6 +9,9 @@ import (
 	"cic/session/builtin/internal/chrome"
 )
 
+// usersColor is not that of a client's group, which one of the same title would otherwise become.
+const usersColor = "blue"
+
 // Focus brings a tab and its window to the front.
 func (s *Strips) Focus(ctx context.Context, id int) error {
 	return s.arrange(ctx, func(ctx context.Context, now *state) error {
@@ -107,8 +110,7 @@ func (s *Strips) moveToEnd(tabs []chrome.Tab, window int) (calls burst) {
 
 func (s *Strips) moveToGroup(ctx context.Context, now *state, tabs []chrome.Tab, change Change) error {
 	if change.To == 0 {
-		// The colour is not that of a client's group, which one of the same title would otherwise become.
-		return s.newGroup(ctx, chrome.Group{Title: change.Title, Color: "blue", WindowID: tabs[0].WindowID}, idsOf(tabs))
+		return s.newGroup(ctx, chrome.Group{Title: change.Title, Color: usersColor, WindowID: tabs[0].WindowID}, idsOf(tabs))
 	}
 	group, exists := now.groups[change.To]
 	if !exists {

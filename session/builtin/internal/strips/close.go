@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -71,14 +72,16 @@ func (s *Strips) Close(ctx context.Context, wanted Closing) (closed Closed, err 
 			}
 		}
 		if wanted.Force {
-			s.silence(ctx, tabs)
+			for i := range tabs { // or else the browser would ask again what the person has just answered
+				s.discard(ctx, &tabs[i])
+			}
 		}
 		entries, err := s.remove(ctx, now, tabs)
 		for _, e := range entries {
 			closed.Count += len(e.tabs)
 		}
 		if closed.Count > 0 {
-			closed.ID = now.revision + 1
+			closed.ID = 1 + rand.IntN(1<<30) // no later host takes it for one of its own
 			s.closings = append(s.closings[max(0, len(s.closings)-keptClosings):], closing{closed.ID, now, entries})
 		}
 		closed.Asking = len(tabs) - closed.Count
@@ -95,7 +98,7 @@ func (s *Strips) unmovedSince(revision int, tabs []chrome.Tab) []chrome.Tab {
 
 // answersDue is when a page that has not answered a script is taken to be busy, or to show a dialog.
 func answersDue(pages int) time.Time {
-	return time.Now().Add(min(2*time.Second+time.Duration(pages)*50*time.Millisecond, arrangeLimit/2))
+	return time.Now().Add(2*time.Second + time.Duration(pages)*50*time.Millisecond)
 }
 
 // partUnsaved asks each page whether leaving it would lose work. One that cannot answer now counts as if it would. One
@@ -124,14 +127,11 @@ func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, uns
 	return saved, unsaved
 }
 
-// silence unloads pages, so that the browser does not ask again what the person has just answered. It changes the ids
-// of the tabs where the browser does.
-func (s *Strips) silence(ctx context.Context, tabs []chrome.Tab) {
-	for i, tab := range tabs {
-		var now chrome.Tab
-		if s.link.Call(ctx, &now, "tabs.discard", tab.ID) == nil && now.ID != 0 {
-			tabs[i].ID = now.ID
-		}
+// discard unloads a tab's page, and follows the tab to its new id if the browser gives it one.
+func (s *Strips) discard(ctx context.Context, tab *chrome.Tab) {
+	var now chrome.Tab
+	if s.link.Call(ctx, &now, "tabs.discard", tab.ID) == nil && now.ID != 0 {
+		tab.ID = now.ID
 	}
 }
 

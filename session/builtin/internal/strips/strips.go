@@ -27,6 +27,8 @@ type Strips struct {
 	arranging sync.Mutex
 	closings  []closing
 
+	visits visits
+
 	mu sync.Mutex
 	// revision counts the browser's events, and navigated holds the one at which each tab last changed its URL.
 	revision  int
@@ -65,13 +67,18 @@ func (s *Strips) Handle(event chrome.Event) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.revision++
-	if change.URL != nil {
+	if change.URL != nil && !s.last.awaits(id, *change.URL) {
 		s.navigated[id] = s.revision
 	}
 	if event.Name == "tabs.onRemoved" {
 		delete(s.navigated, id)
 	}
 	return true
+}
+
+// awaits reports whether a new tab was already listed under the URL that it has now reached.
+func (now *state) awaits(id int, url string) bool {
+	return now != nil && slices.ContainsFunc(now.tabs, func(tab chrome.Tab) bool { return tab.ID == id && tab.URL == "" && tab.PendingURL == url })
 }
 
 // read asks the browser what is open. Incognito windows are left out, as they are from session files.
@@ -153,7 +160,7 @@ func asleep(tab chrome.Tab) bool { return unloaded(tab) || tab.Frozen }
 func unloaded(tab chrome.Tab) bool { return tab.Discarded || tab.Status == "unloaded" }
 
 // arrangeLimit bounds a change, which runs to its end even if its caller goes: half of one would strand tabs.
-const arrangeLimit = 25 * time.Second
+const arrangeLimit = 10 * time.Minute
 
 func (s *Strips) arrange(ctx context.Context, change func(context.Context, *state) error) error {
 	s.arranging.Lock()

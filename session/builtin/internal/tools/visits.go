@@ -14,7 +14,7 @@ import (
 // and methods it may use those that read, which is how it watches a client's group.
 
 func visitorMethods() []*tool {
-	return []*tool{
+	methods := []*tool{
 		define("cic/listTabs", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.strips.List(ctx)) }, ""),
 		define("cic/focusTab", adjusts, func(c *call, ctx context.Context, a adoptArgs) error {
 			return c.answer(a, c.strips.Focus(ctx, a.TabID))
@@ -25,10 +25,16 @@ func visitorMethods() []*tool {
 		define("cic/restoreTabs", adjusts, func(c *call, ctx context.Context, a restoreArgs) error {
 			return c.answer(c.strips.Restore(ctx, a.Windows))
 		}, ""),
-		define("cic/suggest", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Suggest(ctx, a.Text)) }, ""),
+		define("cic/suggest", reads, func(c *call, ctx context.Context, a suggestArgs) error {
+			return c.answer(c.strips.Suggest(ctx, a.Text, a.Older))
+		}, ""),
 		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Search(ctx, a.Text)) }, ""),
 		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
 	}
+	for _, method := range methods {
+		method.unlimited = method.impact != reads // hundreds of tabs can take minutes
+	}
+	return methods
 }
 
 type undoArgs struct {
@@ -41,6 +47,11 @@ type restoreArgs struct {
 
 type textArgs struct {
 	Text string `json:"text" required:"true"`
+}
+
+type suggestArgs struct {
+	textArgs
+	Older bool `json:"older"`
 }
 
 func (c *call) answer(value any, err error) error {

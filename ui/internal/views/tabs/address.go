@@ -3,6 +3,7 @@ package tabs
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"cic/session/browser"
 	"cic/session/guard"
@@ -19,9 +20,19 @@ type addressBox struct {
 	offered map[string]bool
 	// places is the hosts' answer for the text asked. Only one question is under way at a time.
 	places []hosts.Place
-	asked  string
+	asked  question
+	// rested is the last text on which the typing has paused.
+	rested string
 	asking bool
 }
+
+type question struct {
+	text  string
+	older bool
+}
+
+// typingPause is how long a text must stand before the whole history is searched for it.
+const typingPause = 250 * time.Millisecond
 
 // AskAddress opens the box. Its answer is a Navigate or a Search, with no tab yet. That is private if the user chose an
 // address without seeing all of it.
@@ -86,15 +97,19 @@ func (a *addressBox) update() {
 		return
 	}
 	text := withoutScheme(a.prompt.Editor.Text())
-	if text == "" || text == a.asked || len(text) > longestSearch {
+	q := question{text, text == a.rested}
+	if text == "" || q == a.asked || len(text) > longestSearch {
 		return
 	}
-	a.asked, a.asking = text, true
+	a.asked, a.asking = q, true
+	if !q.older {
+		v.env.Loop.After(typingPause, func() { a.rested = text })
+	}
 	shares := v.shares(v.open.liveTabs())
 	v.env.Loop.Spawn(func() func() {
 		var places []hosts.Place
 		for _, s := range shares {
-			found, _ := s.host.Suggest(v.env.Loop.Context(), text) // the box works without
+			found, _ := s.host.Suggest(v.env.Loop.Context(), q.text, q.older) // the box works without
 			places = append(places, found...)
 		}
 		return func() {

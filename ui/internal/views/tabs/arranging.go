@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session/opentabs"
 	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
@@ -22,7 +23,7 @@ func (a arranger) toFront() {
 	v.chores.add("Bringing the tab to the front", func() func(context.Context) func() {
 		host := v.sources.hosts.Of(entry.Live().Device)
 		return func(ctx context.Context) func() {
-			err := host.Focus(ctx, entry.ID)
+			err := opentabs.Focus(ctx, host, entry.ID)
 			return func() { v.report(err, "Brought "+v.nameOf([]*Entry{entry})+" to the front") }
 		}
 	})

@@ -4,52 +4,12 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
 	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/screen"
 )
-
-// Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
-type Place struct{ Title, URL, From string }
-
-const placesOfAKind = 8
-
-// Suggest finds the recently closed tabs, bookmarks and history entries that hold all the words of a text.
-func (s *Strips) Suggest(ctx context.Context, text string) (places []Place, err error) {
-	var closed []record
-	var bookmarks, visited []Place
-	askedClosed := s.link.Send("sessions.getRecentlyClosed")
-	askedBookmarks := s.link.Send("bookmarks.search", text)
-	askedHistory := s.link.Send("history.search", chrome.Object{"text": text, "startTime": 0, "maxResults": 2 * placesOfAKind})
-	if err := errors.Join(askedClosed.Wait(ctx, &closed), askedBookmarks.Wait(ctx, &bookmarks), askedHistory.Wait(ctx, &visited)); err != nil {
-		return nil, err
-	}
-	add := func(from string, most int, found []Place) {
-		found = slices.DeleteFunc(found, func(place Place) bool { return place.URL == "" }) // a folder of bookmarks
-		for _, place := range found[:min(most, len(found))] {
-			places = append(places, Place{place.Title, place.URL, from})
-		}
-	}
-	add("closed", placesOfAKind, closedWith(closed, strings.Fields(strings.ToLower(text))))
-	add("bookmark", placesOfAKind, bookmarks)
-	add("history", 2*placesOfAKind, visited)
-	return places, nil
-}
-
-func closedWith(closed []record, words []string) (places []Place) {
-	for _, r := range closed {
-		for _, tab := range r.tabs() {
-			text := strings.ToLower(tab.Title + " " + tab.URL)
-			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-				places = append(places, Place{Title: tab.Title, URL: tab.URL})
-			}
-		}
-	}
-	return places
-}
 
 // Found is the outcome of a search in the text of every tab.
 type Found struct {

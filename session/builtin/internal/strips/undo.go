@@ -23,36 +23,42 @@ func (s *Strips) Undo(ctx context.Context, id int) (reopened Reopened, err error
 		undone := s.closings[i]
 		s.closings = slices.Delete(s.closings, i, i+1)
 		var back []chrome.Tab
-		var leftovers []int
 		for _, e := range slices.Backward(undone.entries) {
-			restored := s.restoreEntry(ctx, e.sessionID)
-			for _, tab := range e.tabs {
-				at := slices.IndexFunc(restored, func(t chrome.Tab) bool { return t.Address() == tab.Address() })
-				if at >= 0 {
-					tab.ID = restored[at].ID
-					restored = slices.Delete(restored, at, at+1)
-				} else if tab.ID = s.create(ctx, tab.Address(), 0); tab.ID != 0 {
-					reopened.Afresh++
-				} else {
-					reopened.Refused++
-					continue
-				}
-				back = append(back, tab)
+			tabs, fillers, err := s.reopen(ctx, e, &reopened)
+			if err != nil {
+				return err
 			}
-			for _, tab := range restored {
-				if tab.Address() == "about:blank" {
-					leftovers = append(leftovers, tab.ID)
-				}
-			}
+			back = append(back, tabs...)
+			// Until the others have left it, the window may need its blank tab.
+			defer s.link.Send("tabs.remove", fillers)
 		}
 		reopened.Count = len(back)
-		err := s.putBack(ctx, back, undone.before, now)
-		if leftovers != nil {
-			s.link.Send("tabs.remove", leftovers)
-		}
-		return err
+		return s.putBack(ctx, back, undone.before, now)
 	})
 	return reopened, err
+}
+
+// reopen returns the entry's tabs as they stood, with their new ids, and the blank tab of the window that they left in.
+func (s *Strips) reopen(ctx context.Context, e entry, counts *Reopened) (back []chrome.Tab, fillers []int, err error) {
+	restored := s.restoreEntry(ctx, e.sessionID)
+	for _, tab := range e.tabs {
+		if at := slices.IndexFunc(restored, func(t chrome.Tab) bool { return t.Address() == tab.Address() }); at >= 0 {
+			tab.ID = restored[at].ID
+			restored, back = slices.Delete(restored, at, at+1), append(back, tab)
+			continue
+		}
+		tab.ID, err = s.create(ctx, tab.Address(), 0)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case tab.ID == 0:
+			counts.Refused++
+		default:
+			counts.Afresh++
+			back = append(back, tab)
+		}
+	}
+	return back, idsOf(slices.DeleteFunc(restored, func(tab chrome.Tab) bool { return tab.Address() != "about:blank" })), nil
 }
 
 func (s *Strips) restoreEntry(ctx context.Context, sessionID string) []chrome.Tab {
@@ -65,17 +71,20 @@ func (s *Strips) restoreEntry(ctx context.Context, sessionID string) []chrome.Ta
 }
 
 // create opens a background tab, in the last used window if window is 0. It returns 0 if the browser refuses the URL.
-func (s *Strips) create(ctx context.Context, url string, window int) int {
+func (s *Strips) create(ctx context.Context, url string, window int) (id int, err error) {
 	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") { // it would give an empty tab
-		return 0
+		return 0, nil
 	}
 	var tab chrome.Tab
 	properties := chrome.Object{"url": url, "active": false}
 	if window != 0 {
 		properties["windowId"] = window
 	}
-	_ = s.link.Call(ctx, &tab, "tabs.create", properties) // the caller counts the refusals
-	return tab.ID
+	err = s.link.Call(ctx, &tab, "tabs.create", properties)
+	if _, refused := errors.AsType[chrome.Refusal](err); refused {
+		return 0, nil
+	}
+	return tab.ID, err
 }
 
 // putBack moves reopened tabs to the places that they had before. now is from before they were reopened.
@@ -123,77 +132,6 @@ func (s *Strips) fillWindow(ctx context.Context, tabs []chrome.Tab, before, now 
 		} else { // a tab that lands between two of a group has joined it
 			err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.ungroup", ids))
 		}
-	}
-	return err
-}
-
-// SavedTab is a tab that has been put away, or one of a closed profile's last session.
-type SavedTab struct {
-	URL    string `json:"url" required:"true"`
-	Pinned bool   `json:"pinned"`
-	// Group counts from 1 within the window's groups, and is 0 outside them.
-	Group int `json:"group"`
-}
-
-// SavedWindow is the tabs that stood in one window.
-type SavedWindow struct {
-	Tabs   []SavedTab `json:"tabs" required:"true"`
-	Groups []struct {
-		Title string `json:"title"`
-		Color string `json:"color"`
-	} `json:"groups"`
-}
-
-// Restore opens saved tabs with their pins and groups: those of one window in the last used, and of several in new ones.
-func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (reopened Reopened, err error) {
-	err = s.arrange(ctx, func(ctx context.Context, now *state) (err error) {
-		for _, saved := range windows {
-			var made struct {
-				ID   int
-				Tabs []chrome.Tab
-			}
-			if len(windows) > 1 || len(now.tabs) == 0 {
-				if err := s.link.Call(ctx, &made, "windows.create", chrome.Object{"url": "about:blank", "focused": false}); err != nil {
-					return err
-				}
-			}
-			err = cmp.Or(err, s.restoreWindow(ctx, saved, made.ID, &reopened))
-			if made.ID != 0 {
-				err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.remove", idsOf(made.Tabs)))
-			}
-		}
-		return err
-	})
-	return reopened, err
-}
-
-func (s *Strips) restoreWindow(ctx context.Context, saved SavedWindow, window int, reopened *Reopened) (err error) {
-	members := map[int][]int{}
-	for _, tab := range saved.Tabs {
-		id := s.create(ctx, tab.URL, window)
-		if id == 0 {
-			reopened.Refused++
-			continue
-		}
-		if window != 0 && len(members) == 0 {
-			s.link.Send("tabs.update", id, chrome.Object{"active": true})
-		}
-		reopened.Count++
-		members[tab.Group] = append(members[tab.Group], id)
-		if tab.Pinned {
-			err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.update", id, chrome.Object{"pinned": true}))
-		}
-	}
-	for i, like := range saved.Groups {
-		var first chrome.Tab
-		if members[i+1] == nil || s.link.Call(ctx, &first, "tabs.get", members[i+1][0]) != nil {
-			continue
-		}
-		group := chrome.Group{Title: like.Title, Color: like.Color, WindowID: first.WindowID}
-		if s.isClients(group) { // that would hand the tabs over
-			group.Color = "blue"
-		}
-		err = cmp.Or(err, s.newGroup(ctx, group, members[i+1]))
 	}
 	return err
 }

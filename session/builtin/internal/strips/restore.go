@@ -1,0 +1,124 @@
+package strips
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+// More tabs than mostAwake are loaded a few at a time, and then put to sleep. All at once they could fill the memory.
+const (
+	mostAwake     = 20
+	loadingAtOnce = 4
+	titleLimit    = time.Second
+)
+
+// SavedTab is a tab that has been put away, or one of a closed profile's last session.
+type SavedTab struct {
+	URL    string `json:"url" required:"true"`
+	Pinned bool   `json:"pinned"`
+	// Group counts from 1 within the window's groups, and is 0 outside them.
+	Group int `json:"group"`
+}
+
+// SavedWindow is the tabs that stood in one window.
+type SavedWindow struct {
+	Tabs   []SavedTab `json:"tabs" required:"true"`
+	Groups []struct {
+		Title string `json:"title"`
+		Color string `json:"color"`
+	} `json:"groups"`
+}
+
+// Restore opens saved tabs with their pins and groups: those of one window in the last used, and of several in new ones.
+func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, error) {
+	r, count := restoring{Strips: s}, 0
+	for _, saved := range windows {
+		count += len(saved.Tabs)
+	}
+	r.many = count > mostAwake
+	err := s.arrange(ctx, func(ctx context.Context, now *state) (err error) {
+		for _, saved := range windows {
+			var made struct {
+				ID   int
+				Tabs []chrome.Tab
+			}
+			if len(windows) > 1 || len(now.tabs) == 0 {
+				if err := s.link.Call(ctx, &made, "windows.create", chrome.Object{"url": "about:blank", "focused": false}); err != nil {
+					return err
+				}
+			}
+			err = cmp.Or(err, r.window(ctx, saved, made.ID))
+			if made.ID != 0 {
+				err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.remove", idsOf(made.Tabs)))
+			}
+		}
+		return err
+	})
+	return r.Reopened, err
+}
+
+// restoring is one run of Restore.
+type restoring struct {
+	*Strips
+	Reopened
+	many bool
+}
+
+func (r *restoring) window(ctx context.Context, saved SavedWindow, window int) error {
+	var opened []chrome.Tab
+	for _, tab := range saved.Tabs {
+		id, err := r.create(ctx, tab.URL, window)
+		if err != nil {
+			return err
+		}
+		if id == 0 {
+			r.Refused++
+			continue
+		}
+		r.Count++
+		opened = append(opened, chrome.Tab{ID: id, GroupID: tab.Group})
+		r.link.Send("tabs.update", id, chrome.Object{"pinned": tab.Pinned})
+		if window != 0 && len(opened) == 1 {
+			r.link.Send("tabs.update", id, chrome.Object{"active": true})
+		}
+		if r.many && len(opened) > loadingAtOnce {
+			r.unload(ctx, &opened[len(opened)-1-loadingAtOnce])
+		}
+	}
+	return r.regroup(ctx, saved, opened)
+}
+
+// unload puts a new tab to sleep once it has its title. One that has not reached its page by then would lose its URL.
+func (r *restoring) unload(ctx context.Context, tab *chrome.Tab) {
+	var now chrome.Tab
+	for due, tick := time.Now().Add(titleLimit), time.Tick(20*time.Millisecond); now.Status != "complete" && time.Now().Before(due); <-tick {
+		if r.link.Call(ctx, &now, "tabs.get", tab.ID) != nil {
+			return
+		}
+	}
+	if now.URL != "" && !now.Active {
+		r.discard(ctx, tab)
+	}
+}
+
+func (r *restoring) regroup(ctx context.Context, saved SavedWindow, opened []chrome.Tab) (err error) {
+	members := map[int][]int{}
+	for _, tab := range opened {
+		members[tab.GroupID] = append(members[tab.GroupID], tab.ID)
+	}
+	for i, like := range saved.Groups {
+		var first chrome.Tab
+		if members[i+1] == nil || r.link.Call(ctx, &first, "tabs.get", members[i+1][0]) != nil {
+			continue
+		}
+		group := chrome.Group{Title: like.Title, Color: like.Color, WindowID: first.WindowID}
+		if r.isClients(group) { // that would hand the tabs over
+			group.Color = usersColor
+		}
+		err = cmp.Or(err, r.newGroup(ctx, group, members[i+1]))
+	}
+	return err
+}
