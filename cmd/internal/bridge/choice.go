@@ -50,6 +50,17 @@ func (c Choice) Builtin() bool { return !c.Custom && (c.Name == Chrome || c.Name
 // Wish is the values of --bridge, --bridge-cmd and --bridge-url.
 type Wish struct{ Name, Command, URL string }
 
+// Flags are those with which another command reaches the bridge that the wish has led to, which has that name.
+func (w Wish) Flags(name string) []string {
+	switch {
+	case w.Command != "":
+		return []string{"--bridge-cmd", w.Command}
+	case w.URL != "":
+		return []string{"--bridge-url", w.URL}
+	}
+	return []string{"--bridge", name}
+}
+
 // Choose applies the order of choice.
 func Choose(cfg config.Config, wish Wish) (Choice, error) {
 	switch {

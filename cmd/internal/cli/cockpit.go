@@ -141,11 +141,8 @@ func (c cockpit) approve(disclosure string) error {
 }
 
 func (c cockpit) flags(name string) []string {
-	switch {
-	case name == c.first.Name && c.wish.Command != "":
-		return []string{"--bridge-cmd", c.wish.Command}
-	case name == c.first.Name && c.wish.URL != "":
-		return []string{"--bridge-url", c.wish.URL}
+	if name == c.first.Name {
+		return c.wish.Flags(name)
 	}
 	return []string{"--bridge", name}
 }
