@@ -54,6 +54,9 @@ func (h Hidden) Scrub(result *session.Result) *session.Result {
 	return result
 }
 
+// Replace is Scrub for a text.
+func (h Hidden) Replace(text string) string { return h.set.Replace(text) }
+
 // secrets remembers the values that must not come back in any reply.
 type secrets struct {
 	mu    sync.Mutex

@@ -88,6 +88,25 @@ func (n *Node) AllChoices() []json.RawMessage {
 	return choices
 }
 
+// Word shows one of the node's choices to a person, with its title if it has one.
+func (n *Node) Word(choice json.RawMessage) string {
+	title, same := "", func(other json.RawMessage) bool { return string(other) == string(choice) }
+	if raw := first(n.parts, "enumNames"); raw != nil {
+		if titles, at := read[[]string](raw), slices.IndexFunc(n.Choices, same); at >= 0 && at < len(titles) {
+			title = titles[at]
+		}
+	}
+	for _, variant := range n.Variants {
+		if len(variant.Choices) == 1 && same(variant.Choices[0]) {
+			title = read[string](first(variant.parts, "title"))
+		}
+	}
+	if title == "" || strings.EqualFold(title, Plain(choice)) {
+		return Plain(choice)
+	}
+	return Plain(choice) + " (" + title + ")"
+}
+
 // leaves is the node itself or, through any depth, its variants.
 func (n *Node) leaves() (all []*Node) {
 	seen := map[*Node]bool{}
@@ -118,13 +137,13 @@ func (n *Node) Facts() []string {
 	for _, variant := range n.Variants {
 		facts = append(facts, variant.Limits...)
 	}
-	choices := n.AllChoices()
+	chooser := n
 	if n.Type == "array" && n.Rest != nil {
-		choices = n.Rest.AllChoices()
+		chooser = n.Rest
 	}
 	var words []string
-	for _, choice := range choices {
-		words = append(words, Plain(choice))
+	for _, choice := range chooser.AllChoices() {
+		words = append(words, chooser.Word(choice))
 	}
 	if len(words) == 1 && n.Choices != nil {
 		facts = append(facts, "always "+words[0])

@@ -2,6 +2,7 @@
 package servers
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -90,7 +91,7 @@ func readJSON(path string) (json.RawMessage, error) {
 	if _, err := hujson.Parse(append(slices.Clip(text), "\nnull"...)); err == nil {
 		return nil, nil
 	}
-	text, err = hujson.Standardize(append(text, '\n')) // the line break ends a last comment
+	text, err = hujson.Standardize(append(bytes.TrimRight(text, "\r\n"), '\n')) // the line break ends a last comment
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}

@@ -101,7 +101,9 @@ func Status(env view.Env, f draw.Frame) []string {
 	switch job := l.Running(); {
 	case job != nil && (line.Text == "" || job.Took() > 300*time.Millisecond):
 		line = status.Line{Role: theme.Accent, Text: draw.Spinner() + " " + job.Label + "…"}
-		if job.Took() > time.Second {
+		if progress := job.Progress(); progress != nil {
+			line.Text += " " + draw.Cut(f.Safe(progress.String()), f.W/3) + env.Say(" · {cancel} abandons it")
+		} else if job.Took() > time.Second {
 			line.Text += env.Say(fmt.Sprintf(" %.0f s · {cancel} abandons it", job.Took().Seconds()))
 		}
 	case line.Text != "":

@@ -20,8 +20,9 @@ import (
 
 // Calls is the log, and the panes that show a call's result.
 type Calls struct {
-	Log    history.Log
-	Stderr history.Stderr
+	Log      history.Log
+	Stderr   history.Stderr
+	Messages Messages
 	// Latest shows the last call that the user asked for, and Selected the one that is selected in the log.
 	Latest, Selected result.Pane
 
@@ -114,6 +115,7 @@ func (c *Calls) Hide(record *history.Record) {
 	}
 	c.passwords.Filter(call, record)
 	c.Log.Reindex(record)
+	c.Messages.forget()
 	c.end(record)
 }
 

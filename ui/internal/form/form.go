@@ -64,16 +64,19 @@ type Assistant interface {
 
 // Form edits the arguments of one tool.
 type Form struct {
-	Tool      session.Tool
+	Tool session.Tool
+	// Preface, if set, stands above the fields.
+	Preface   string
 	assistant Assistant
 	root      *field
 	focus     stop
 	// whole is set while the call is edited as JSON.
 	whole *input.Editor
 	// checking is set once a send has failed, so that errors then follow each edit.
-	checking bool
-	top      int
-	lineOf   []stop // what each drawn line belongs to
+	checking    bool
+	top         int
+	lineOf      []stop // what each drawn line belongs to
+	prefaceRows int
 }
 
 // stop is a place that takes the focus: a field's value, or the name of a member.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cic/session/guard"
-	"cic/session/schema"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/input"
 	"cic/ui/internal/theme"
@@ -29,8 +28,8 @@ func indented(value json.RawMessage) string {
 
 // Click focuses the field on a line of the pane.
 func (form *Form) Click(line int) bool {
-	line += form.top
-	if line < len(form.lineOf) && slices.Contains(form.stops(), form.lineOf[line]) {
+	line += form.top - form.prefaceRows
+	if line >= form.top && line < len(form.lineOf) && slices.Contains(form.stops(), form.lineOf[line]) {
 		form.focus = form.lineOf[line]
 	}
 	return false
@@ -38,6 +37,25 @@ func (form *Form) Click(line int) bool {
 
 // View draws the fields, with the exact JSON beside them.
 func (form *Form) View(f draw.Frame) (title, note string, lines []string) {
+	preface := form.preface(f)
+	f.H -= len(preface)
+	title, note, lines = form.body(f)
+	return title, note, append(preface, lines...)
+}
+
+// preface takes at most half of the pane, with the blank row below it.
+func (form *Form) preface(f draw.Frame) []string {
+	if form.Preface == "" || f.H < 3 {
+		return nil
+	}
+	rows := f.Paragraph(theme.Strong, strings.TrimSpace(guard.Text(form.Preface)))
+	if most := max(1, f.H/2-1); len(rows) > most {
+		rows = append(rows[:most-1], draw.Cut(rows[most-1]+" …", f.W))
+	}
+	return append(rows, "")
+}
+
+func (form *Form) body(f draw.Frame) (title, note string, lines []string) {
 	title = f.Paint(theme.Strong, f.Safe(form.Tool.Name))
 	if form.Raw() {
 		return title + f.Paint(theme.Muted, " · as JSON"), "", form.whole.View(f)
@@ -72,6 +90,8 @@ func fieldsWidth(paneWidth int) int {
 // Fit scrolls to the focused field, and notes which field each line belongs to.
 func (form *Form) Fit(width, height int) {
 	// Colours take no room, so any theme gives the same lines.
+	form.prefaceRows = len(form.preface(draw.Frame{Theme: new(theme.Theme), W: width, H: height}))
+	height -= form.prefaceRows
 	_, form.lineOf = form.lines(draw.Frame{Theme: new(theme.Theme), W: fieldsWidth(width), H: height, Focused: true})
 	from := slices.IndexFunc(form.lineOf, func(s stop) bool { return s.field == form.focus.field })
 	to := from
@@ -223,7 +243,7 @@ func (form *Form) textControl(f draw.Frame, field *field, unset string) []string
 }
 
 func choiceControl(f draw.Frame, field *field, unset string) []string {
-	word := func(i int) string { return guard.Line(schema.Plain(field.shape.Choices[i])) }
+	word := func(i int) string { return guard.Line(field.node.Word(field.shape.Choices[i])) }
 	current := unset
 	if field.set {
 		current = f.Paint(theme.Good, word(field.chosen))

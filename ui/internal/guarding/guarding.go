@@ -102,7 +102,7 @@ func (g *Guard) decide(ctx context.Context, q guard.Question) guard.Answer {
 
 func (g *Guard) setPaused(paused bool) {
 	if g.paused != paused { // so that the views learn of it, or catch up
-		g.env.Link.Notices().Add(browser.TabsChanged, browser.PageChanged)
+		g.env.Link.Notices().Add(browser.TabsChanged, browser.PageChanged, browser.PageToolsChanged)
 	}
 	g.paused = paused
 }

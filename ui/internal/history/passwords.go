@@ -43,6 +43,14 @@ func (p *Passwords) Scrub(call session.Call, result *session.Result) *session.Re
 	return known.Scrub(result)
 }
 
+// Replace takes the passwords out of a text.
+func (p *Passwords) Replace(text string) string {
+	p.mu.Lock()
+	known := p.all
+	p.mu.Unlock()
+	return known.Replace(text)
+}
+
 func (p *Passwords) learn(call session.Call) guard.Hidden {
 	p.mu.Lock()
 	defer p.mu.Unlock()

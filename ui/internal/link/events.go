@@ -11,19 +11,23 @@ const (
 	Switching Kind = iota
 	// Restarted comes when a new connection begins, to the same bridge or another.
 	Restarted
+	// ToolsChanged is also for the Catalog and the PageTools.
 	ToolsChanged
 	GroupChanged
 	// DialogOpened has a Tab and a Dialog.
 	DialogOpened
 	// CalledByHand comes when the user sends a call of their own, whose result they will want to see.
 	CalledByHand
+	// Asked has a Question.
+	Asked
 )
 
 // Event is news from the link to the views.
 type Event struct {
-	Kind   Kind
-	Tab    int64
-	Dialog *browser.Dialog
+	Kind     Kind
+	Tab      int64
+	Dialog   *browser.Dialog
+	Question *Question
 }
 
 // Subscribe has a function called, in Update, with every event.

@@ -3,8 +3,10 @@ package link
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
+	"cic/session"
 	"cic/session/browser"
 )
 
@@ -17,8 +19,9 @@ type Job struct {
 	// Run works in the background, and returns the function that Update then runs.
 	Run func(context.Context) (apply func())
 
-	started time.Time
-	cancel  context.CancelCauseFunc
+	progress *atomic.Pointer[session.Progress]
+	started  time.Time
+	cancel   context.CancelCauseFunc
 }
 
 // Took is how long the job has been running.
@@ -88,6 +91,8 @@ func (l *Link) startNext() {
 	}
 	q.running, q.waiting = next, q.waiting[1:]
 	ctx, cancel := context.WithCancelCause(l.now.ctx)
+	next.progress = &l.now.progress
+	next.progress.Store(nil)
 	next.started, next.cancel = time.Now(), cancel
 	l.Spawn(func(context.Context) func() {
 		defer cancel(nil)

@@ -53,7 +53,9 @@ type Options struct {
 	// Record is the layer that logs calls.
 	Record func(session.Caller) session.Caller
 	// Stderr gives the writer for a new child's stderr.
-	Stderr        func() io.Writer
+	Stderr func() io.Writer
+	// Trace takes the raw messages, in the background.
+	Trace         func(sent bool, message []byte)
 	AdoptInterval time.Duration
 }
 
@@ -86,8 +88,10 @@ type connection struct {
 	browser *browser.Browser
 	adopter *adopt.Adopter
 	// opened holds the tabs that the cockpit itself opened.
-	opened map[int64]bool
-	jobs   queue
+	opened   map[int64]bool
+	jobs     queue
+	progress atomic.Pointer[session.Progress]
+	offers   Offers
 	watch
 	// reads numbers the readings of the group, and shownRead is the latest applied.
 	reads     atomic.Int64
@@ -99,7 +103,13 @@ type connection struct {
 
 // New returns a link that is not yet connected.
 func New(options Options) *Link {
-	return &Link{options: options, now: &connection{browser: noBrowser(), watch: watch{notices: newNotices()}}}
+	l := &Link{options: options}
+	l.now = newConnection(l, "")
+	return l
+}
+
+func newConnection(l *Link, name string) *connection {
+	return &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, offers: Offers{link: l}, watch: watch{notices: newNotices()}}
 }
 
 func noBrowser() *browser.Browser { return browser.New(nil, []session.Tool{}) }
@@ -137,7 +147,7 @@ func (l *Link) Connect(name string) {
 	}
 	l.Abandon()
 	old.stopWatching()
-	c := &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, watch: watch{notices: newNotices()}}
+	c := newConnection(l, name)
 	c.ctx, c.cancel = context.WithCancel(l.options.Loop.Context())
 	l.now = c
 	switch {
@@ -196,7 +206,7 @@ func (l *Link) post(c *connection, apply func()) {
 // serve owns the connection from its start to its end, and returns why it ended.
 func (l *Link) serve(c *connection) error {
 	changed := make(chan struct{}, 1)
-	conn, err := l.options.Dial(c.ctx, c.name, l.options.Stderr(), func() { loop.Wake(changed) })
+	conn, err := l.options.Dial(c.person(l).In(c.ctx), c.name, l.options.Stderr(), func() { loop.Wake(changed) })
 	if err != nil {
 		return err
 	}
@@ -222,7 +232,7 @@ func (l *Link) serve(c *connection) error {
 	}
 }
 
-// ListTools asks the bridge for its tools again.
+// ListTools asks the bridge for its tools, resources and prompts again.
 func (l *Link) ListTools() {
 	conn := l.now.conn
 	l.Spawn(func(ctx context.Context) func() {
@@ -248,4 +258,5 @@ func (l *Link) setTools(tools []session.Tool) {
 		l.startWatching()
 	}
 	l.Tell(Event{Kind: ToolsChanged})
+	c.offers.listCatalog()
 }

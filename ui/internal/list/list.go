@@ -40,6 +40,15 @@ func (l *List[T]) SetRows(rows []Row[T]) {
 	l.keepSelection(func() { l.rows = rows })
 }
 
+// SetRowsFromTop is SetRows, except that a window at the top of the list stays there.
+func (l *List[T]) SetRowsFromTop(rows []Row[T]) {
+	atTop := l.top == 0
+	l.SetRows(rows)
+	if atTop {
+		l.top = 0
+	}
+}
+
 func (l *List[T]) keepSelection(change func()) {
 	key, place, onScreen := l.SelectedKey(), l.cursor, l.cursor-l.top
 	change()

@@ -104,9 +104,12 @@ func (s *Stack) DropsKeys() bool {
 // NoteInput records that the user has just pressed a key or a button.
 func (s *Stack) NoteInput() { s.lastInput = time.Now() }
 
+// Idle reports whether the keyboard has been still for long enough that a question may appear unasked.
+func (s *Stack) Idle() bool { return time.Since(s.lastInput) >= typingPause }
+
 // Update opens the questions whose moment has come, and fits the top overlay to the frame.
 func (s *Stack) Update(f draw.Frame) {
-	if time.Since(s.lastInput) >= typingPause {
+	if s.Idle() {
 		for _, q := range s.waiting {
 			s.Push(q.Overlay)
 		}

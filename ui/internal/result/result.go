@@ -2,8 +2,12 @@
 package result
 
 import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"cic/session"
 	"cic/session/browser"
@@ -34,7 +38,9 @@ func Prepare(record history.Record, raw, fullURLs bool) Content {
 	case record.Result != nil && raw:
 		add(theme.Plain, string(record.Result.Raw))
 	case record.Result != nil:
-		c.addParts(record.Result, add)
+		// What these two return is data, though it comes as text.
+		isData := record.Call.Tool == browser.CallPageTool || record.Call.Method == "resources/read"
+		c.addParts(record.Result, isData, fullURLs)
 	case record.Err != nil:
 		add(theme.Bad, record.Err.Error())
 	case record.Client != "":
@@ -57,7 +63,12 @@ func Prepare(record history.Record, raw, fullURLs bool) Content {
 	return c
 }
 
-func (c *Content) addParts(result *session.Result, add func(theme.Role, string)) {
+func (c *Content) addParts(result *session.Result, isData, fullURLs bool) {
+	layOut := viewer.Pretty
+	if isData {
+		layOut = viewer.Foldable
+	}
+	add := func(role theme.Role, text string) { c.lines = append(c.lines, layOut(role, text, fullURLs)...) }
 	answer, trailers := browser.Fold(result)
 	c.folded = len(trailers)
 	role := theme.Plain
@@ -65,7 +76,11 @@ func (c *Content) addParts(result *session.Result, add func(theme.Role, string))
 		role = theme.Bad
 	}
 	for _, part := range answer {
+		if part.Role != "" {
+			add(theme.Heading, part.Role)
+		}
 		switch {
+		case part.Type == "text" && sameJSON(part.Text, result.Structured): // a copy, for clients that know only text
 		case part.Type == "text":
 			add(role, part.Text)
 		case part.Type == "image" || part.Data != "" && strings.HasPrefix(part.MIMEType, "image/"):
@@ -78,6 +93,8 @@ func (c *Content) addParts(result *session.Result, add func(theme.Role, string))
 			add(theme.Link, strings.Join(strings.Fields("→ "+part.Name+" "+part.URI+" "+part.MIMEType), " "))
 			if part.Text != "" {
 				add(role, part.Text)
+			} else if part.Data != "" {
+				addBlob(part, add)
 			}
 		default:
 			add(theme.Muted, fmt.Sprintf("[%s %s]", part.Type, part.MIMEType))
@@ -85,22 +102,42 @@ func (c *Content) addParts(result *session.Result, add func(theme.Role, string))
 	}
 	if result.Structured != nil {
 		add(theme.Heading, "Structured content")
-		add(theme.Plain, string(result.Structured))
+		c.lines = append(c.lines, viewer.Foldable(theme.Plain, string(result.Structured), fullURLs)...)
 	}
 	if c.lines == nil && c.images == nil {
 		add(theme.Muted, "The result is empty.")
 	}
 }
 
+func sameJSON(text string, value json.RawMessage) bool {
+	var a, b bytes.Buffer
+	return value != nil && json.Compact(&a, []byte(text)) == nil && json.Compact(&b, value) == nil && a.String() == b.String()
+}
+
+// addBlob shows a resource's bytes if they are text, and otherwise says how many there are.
+func addBlob(part session.Part, add func(theme.Role, string)) {
+	data, err := base64.StdEncoding.DecodeString(part.Data)
+	switch {
+	case err != nil:
+		add(theme.Bad, "Its base64 is damaged.")
+	case utf8.Valid(data) && bytes.IndexByte(data, 0) < 0:
+		add(theme.Plain, string(data))
+	default:
+		add(theme.Muted, fmt.Sprintf("[%d bytes that are not text]", len(data)))
+	}
+}
+
 // Pane shows one record.
 type Pane struct {
-	viewer.Viewer
+	viewer.Tree
 	Record *history.Record
 	Raw    bool
 	// Stale is set while the content is still that of an earlier record. It is kept so that the pane keeps its height.
 	Stale bool
 	// Advice is shown until there is a record.
 	Advice string
+	// Progress is that of a record which has not ended, or nil.
+	Progress *session.Progress
 
 	content Content
 	image   int
@@ -150,6 +187,12 @@ func (p *Pane) Fit(width, height int) {
 	p.Viewer.Fit(width, height)
 }
 
+// Marked implements view.Marked, while the content is the record's.
+func (p *Pane) Marked() (row int, shown bool) {
+	row, shown = p.Tree.Marked()
+	return row, shown && p.Record != nil && p.Record.Ended && !p.Stale
+}
+
 // Pictures implements view.Pictured.
 func (p *Pane) Pictures(width, height int) []picture.Placed {
 	image, top := p.Picture(width, height)
@@ -167,6 +210,9 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	role, _, word, took := p.Record.Status()
 	dot := f.Paint(theme.Muted, " · ")
 	title = f.Paint(theme.Strong, f.Safe(p.Record.Name())) + dot + f.Paint(role, word) + dot + f.Paint(theme.Muted, took)
+	if !p.Record.Ended && p.Progress != nil {
+		return title, "", progressRows(f, *p.Progress)
+	}
 	if !p.Record.Ended {
 		return title, "", f.Paragraph(theme.Muted, draw.Spinner()+" Waiting for the bridge.")
 	}
@@ -194,4 +240,14 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 		notes = append(notes, position)
 	}
 	return title, strings.Join(notes, " · "), lines
+}
+
+func progressRows(f draw.Frame, progress session.Progress) []string {
+	bar := f.Paint(theme.Accent, draw.Spinner())
+	if progress.Total > 0 {
+		width := min(30, f.W/3)
+		done := int(float64(width) * max(0, min(1, progress.Done/progress.Total)))
+		bar = f.Paint(theme.Accent, strings.Repeat("█", done)) + f.Paint(theme.Muted, strings.Repeat("░", width-done))
+	}
+	return []string{draw.Cut(bar+" "+f.Safe(progress.String()), f.W)}
 }

@@ -22,6 +22,10 @@ type Line struct {
 	HeadRole theme.Role
 	// Hang indents the rows after the first to the end of the head, not just as far as the first row.
 	Hang bool
+
+	// These are set where an object or an array opens that can fold: how many lines later it closes, how many
+	// members or items it has, and how many others hold it.
+	span, entries, depth int
 }
 
 // Lines makes any text safe and splits it. It takes a while on megabytes, so do that outside Update.

@@ -3,11 +3,11 @@
 package log
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
 
-	"cic/session"
 	"cic/session/browser"
 	"cic/ui/internal/action"
 	"cic/ui/internal/calls"
@@ -34,12 +34,14 @@ type Options struct {
 type View struct {
 	env view.Env
 	Options
+	// showMessages puts the raw messages in the place of the stderr.
+	showMessages bool
 }
 
 // New returns the view.
 func New(env view.Env, options Options) *View {
 	options.Calls.Selected.Advice = "The selected call's result shows here."
-	return &View{env, options}
+	return &View{env: env, Options: options}
 }
 
 // Start implements view.View.
@@ -66,13 +68,15 @@ func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 	return []view.Placed{
 		{ID: view.LogPane, Pane: &v.Calls.Log, Rect: list},
 		{ID: view.EntryPane, Pane: &v.Calls.Selected, Rect: entry},
-		{ID: view.StderrPane, Pane: &v.Calls.Stderr, Rect: bottom},
+		{ID: view.StderrPane, Pane: v.lowerPane(), Rect: bottom},
 	}
 }
 
 // Update shows the result of the selected call.
 func (v *View) Update() {
 	v.Calls.Update()
+	v.Calls.Latest.Progress = v.env.Link.Running().Progress()
+	v.Calls.Messages.Update(v.showMessages && v.env.Panes.Active() == view.Log, v.env.Display.FullURLs)
 	entry := &v.Calls.Selected
 	if record, _ := v.Calls.Log.Selected(); v.env.Panes.Active() == view.Log && record != entry.Record {
 		entry.Record, entry.Stale = record, true
@@ -84,7 +88,7 @@ func (v *View) Update() {
 func (v *View) Actions() []action.Action {
 	const scope = view.ResultPanes | view.LogPane
 	manyImages := func() string { return action.Unless(v.pane().Images() > 1, "there is no other image") }
-	return action.Section(action.Results,
+	return append(action.Section(action.Results,
 		action.Action{ID: "edit-call", Keys: action.Keys("e enter"), Short: "edit", Label: "Edit the call and run it again", Scope: scope,
 			Activates: view.LogPane, Disabled: v.cannotRepeat, Run: func() { v.Compose(v.record().Call.Tool, v.record().Call.Args) }},
 		action.Action{ID: "raw", Keys: action.Keys("v"), Short: "raw", Label: "Show the result raw, trailers and all", Scope: scope | view.TabPanes,
@@ -107,7 +111,7 @@ func (v *View) Actions() []action.Action {
 			Disabled: v.needsCall, Run: v.exportShell},
 		action.Action{ID: "export-playwright", Keys: action.Keys("T"), Short: "test", Label: "Export them as a Playwright test", Scope: view.LogPane | view.EntryPane,
 			Disabled: v.needsCall, Run: v.exportPlaywright},
-	)
+	), v.rawActions()...)
 }
 
 // pane is the one that the keys for a result act on.
@@ -161,7 +165,13 @@ func (v *View) saveResult() {
 // resultText leaves out the trailers, which hold the full URL of every tab in the group.
 func (v *View) resultText() string {
 	answer, _ := browser.Fold(v.record().Result)
-	return (&session.Result{Content: answer}).Text()
+	var texts []string
+	for _, part := range answer {
+		if part.Type == "text" || part.Text != "" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return cmp.Or(strings.Join(texts, "\n"), string(v.record().Result.Structured))
 }
 
 func (v *View) saveCall() {

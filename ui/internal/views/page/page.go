@@ -2,6 +2,7 @@
 package page
 
 import (
+	"fmt"
 	"strings"
 
 	"cic/session/browser"
@@ -59,7 +60,10 @@ type View struct {
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options}
 	v.feed.v, v.hands.v, v.fields.v, v.keyboard.v, v.labels.v, v.dialogs.v, v.downloads.v, v.shot.v, v.drawer.v = v, v, v, v, v, v, v, v, v
-	v.reader.Title = func(f draw.Frame) string { return heading(f, v.tab()) }
+	v.reader.Title = func(f draw.Frame) string {
+		mark := v.toolsMark(f)
+		return draw.Cut(heading(f, v.tab()), f.W-draw.Width(mark)) + mark
+	}
 	v.reader.Hooks = reader.Hooks{
 		Scroll: v.hands.pull, EnterHint: v.hands.enterHint, Copy: v.copySelection,
 		Act: func() { env.Run(env.Actions.Get("act")) },
@@ -106,6 +110,16 @@ func heading(f draw.Frame, tab browser.Tab) string {
 		return f.Paint(theme.Strong, address)
 	}
 	return f.Paint(theme.Strong, draw.Cut(name, f.W/2)) + f.Paint(theme.Muted, " · "+address)
+}
+
+// toolsMark says that the page declares tools, and where they are.
+func (v *View) toolsMark(f draw.Frame) string {
+	count := len(v.env.Link.Offers().PageTools().Tools)
+	if count == 0 {
+		return ""
+	}
+	noun := map[bool]string{true: "tool", false: "tools"}[count == 1]
+	return f.Paint(theme.Muted, " · ") + f.Paint(theme.Accent, fmt.Sprintf("%d %s", count, noun)) + f.Paint(theme.Muted, v.env.Say(" ({view-tools})"))
 }
 
 // Arrange implements view.View.
@@ -164,6 +178,7 @@ func (v *View) Update() {
 		v.feed.logged = false
 		return
 	}
+	v.env.Link.Offers().FollowPageTools()
 	v.keyboard.update()
 	v.feed.update()
 	v.dialogs.update()

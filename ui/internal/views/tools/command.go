@@ -70,7 +70,7 @@ func (v *View) runCommand(line string, tab int64, private bool) error {
 	}
 	arguments, err := callline.Parse(text, tool.InputSchema)
 	if err == nil {
-		v.call(name, l.Browser().Prefill(tool, arguments, tab), private)
+		v.call(tool, l.Browser().Prefill(tool.Tool, arguments, tab), private)
 	} else if private { // the cause would quote the password
 		return errors.New("the arguments cannot be read; a value with spaces needs quotes")
 	}

@@ -2,10 +2,12 @@ package tools
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"cic/session/browser"
 	"cic/ui/internal/action"
 	"cic/ui/internal/assist"
 	"cic/ui/internal/editor"
@@ -24,6 +26,8 @@ func (v *View) formActions() []action.Action {
 	actions := action.Section(action.Forms,
 		action.Action{ID: "form-enter", Keys: action.Keys("enter"), Short: "send", Label: "Send; in text of several lines, start a new one", Run: v.enter},
 		action.Action{ID: "form-send", Keys: action.Keys("ctrl+s"), Label: "Send from any field", Disabled: v.env.Link.NeedsBridge, Run: v.send},
+		action.Action{ID: "form-decline", Keys: action.Keys("alt+n"), Short: "decline", Label: "Decline a server's question",
+			Disabled: func() string { return action.Unless(v.asking(), "this form is no question") }, Run: func() { v.answer("decline", nil) }},
 		action.Action{ID: "form-next", Keys: action.Keys("tab"), Short: "next", Label: "Next field", Run: func() { v.form.Step(1) }},
 		action.Action{ID: "form-previous", Keys: action.Keys("shift+tab"), Label: "Previous field", Run: func() { v.form.Step(-1) }},
 		action.Action{ID: "form-pick", Keys: action.Keys("ctrl+f"), Short: "pick", Label: "Pick a tab, element, file, tool or secret", Disabled: canPick, Run: v.pickValue},
@@ -46,39 +50,65 @@ func (v *View) formActions() []action.Action {
 }
 
 func (v *View) composeSelected() {
-	tool, _ := v.list.Selected()
+	selected, _ := v.list.Selected()
 	v.list.SetFilter("")
-	v.Compose(tool.Name, v.drafts[tool.Name])
-	if v.unfinished != nil && v.unfinished.Tool.Name == tool.Name {
+	if selected.kind == resource {
+		v.call(selected, nil, false)
+		return
+	}
+	v.open(selected, v.drafts[selected.key()])
+	if v.unfinished != nil && v.unfinished.entry.key() == selected.key() {
 		v.form, v.unfinished = v.unfinished, nil
 	}
 }
 
-// Compose opens a tool's form on the arguments.
+// Compose opens a tool's form on the arguments. A call of a page's tool opens in that tool's own form, if it is listed.
 func (v *View) Compose(name string, arguments json.RawMessage) {
-	l := v.env.Link
+	var inner struct {
+		Name, Frame string
+		Arguments   json.RawMessage
+	}
+	if name == browser.CallPageTool && json.Unmarshal(arguments, &inner) == nil {
+		if at := slices.IndexFunc(v.list.all, func(e entry) bool { return e.kind == pageTool && e.Name == inner.Name && e.frame == inner.Frame }); at >= 0 {
+			v.open(v.list.all[at], inner.Arguments)
+			return
+		}
+	}
 	tool, _ := v.list.Named(name)
-	v.list.Select(name)
+	v.open(tool, arguments)
+}
+
+func (v *View) open(e entry, arguments json.RawMessage) {
+	l := v.env.Link
+	v.list.Select(e.key())
 	v.shelveForm()
+	// The assistant knows the bridge's tools by name, which anything else could only have by chance.
+	name := map[kind]string{bridgeTool: e.Name, pageTool: browser.CallPageTool}[e.kind]
 	assistant := assist.New(name, func() assist.Surroundings {
 		return assist.Surroundings{
 			Browser: l.Browser(), Tools: l.Tools(), Group: l.Group(), Current: l.Current().ID, Elements: l.Elements, Secrets: v.options.Secrets,
 		}
 	})
-	v.form = &draft{form.New(tool, l.Browser().Prefill(tool, arguments, l.Current().ID), assistant), assistant}
+	if e.kind == bridgeTool {
+		arguments = l.Browser().Prefill(e.Tool, arguments, l.Current().ID)
+	}
+	v.form = &draft{form.New(e.Tool, arguments, assistant), assistant, e}
 	v.env.Panes.Show(view.Tools, view.FormPane)
 }
 
 // shelveForm puts the open form away, and keeps what was typed for the next time.
 func (v *View) shelveForm() {
+	if v.asking() {
+		v.answer("cancel", nil)
+	}
 	if v.form == nil {
 		return
 	}
-	switch name, arguments := v.form.Tool.Name, v.form.JSON(); {
+	switch key, arguments := v.form.entry.key(), v.form.JSON(); {
 	case !json.Valid(arguments):
 		v.unfinished = v.form
 	case !v.form.HoldsPassword():
-		v.drafts[name] = v.env.Link.WithoutTab(arguments)
+		v.drafts[key] = v.env.Link.WithoutTab(arguments)
 	}
 	v.form = nil
 }
@@ -98,7 +128,11 @@ func (v *View) send() {
 		v.env.Status.Warn(err.Error())
 		return
 	}
-	v.call(v.form.Tool.Name, arguments, v.form.HoldsPassword())
+	if v.asking() {
+		v.answer("accept", arguments)
+	} else {
+		v.call(v.form.entry, arguments, v.form.HoldsPassword())
+	}
 }
 
 func (v *View) toggleJSON() {

@@ -14,52 +14,87 @@ import (
 	"cic/ui/internal/viewer"
 )
 
-// List shows the tools by name.
+// List is the tools of the page and of the bridge, and the bridge's resources and prompts.
 type List struct {
-	list.List[session.Tool]
-	// Advice is shown while there are no tools.
+	list.List[entry]
+	// Advice is shown while there is nothing to list.
 	Advice string
-	all    []session.Tool
+	all    []entry
+	// sizes holds that of each tool's definition, by its key.
+	sizes map[string]schema.Size
+	// cost is that of all the bridge's tools.
+	cost schema.Size
 }
 
-// Set replaces the tools.
-func (l *List) Set(tools []session.Tool) {
-	rows := make([]list.Row[session.Tool], len(tools))
-	for i, tool := range tools {
-		rows[i] = list.Row[session.Tool]{Key: tool.Name, Search: strings.ToLower(tool.Name), Value: tool}
+// Set replaces the entries. New ones above the first come into sight, and the cursor stays on its own.
+func (l *List) Set(entries []entry) {
+	rows := make([]list.Row[entry], len(entries))
+	l.all, l.sizes, l.cost = entries, map[string]schema.Size{}, 0
+	for i, e := range entries {
+		rows[i] = list.Row[entry]{Key: e.key(), Search: strings.ToLower(e.Name), Heading: e.kind == heading, Value: e}
+		if e.kind == bridgeTool || e.kind == pageTool {
+			l.sizes[e.key()] = schema.SizeOf(e.Raw)
+		}
+		if e.kind == bridgeTool {
+			l.cost += l.sizes[e.key()]
+		}
 	}
-	l.all = tools
-	l.SetRows(rows)
+	l.SetRowsFromTop(rows)
 }
 
-// Named looks a tool up.
-func (l *List) Named(name string) (session.Tool, bool) {
-	if i := slices.IndexFunc(l.all, func(t session.Tool) bool { return t.Name == name }); i >= 0 {
+// Named looks an entry up by its key, which for a tool of the bridge is its name.
+func (l *List) Named(key string) (entry, bool) {
+	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.key() == key }); i >= 0 {
 		return l.all[i], true
 	}
-	return session.Tool{Name: name}, false
+	return entry{Tool: session.Tool{Name: key}}, false
 }
 
 // View draws the pane.
 func (l *List) View(f draw.Frame) (title, note string, lines []string) {
-	title = f.Paint(theme.Strong, fmt.Sprintf("Tools (%d)", len(l.all)))
+	title = f.Paint(theme.Strong, fmt.Sprintf("Tools (%d)", len(l.sizes)))
 	if len(l.all) == 0 {
 		return title, "", f.Paragraph(theme.Muted, l.Advice)
 	}
-	return title, l.Note(f, f.H), l.Draw(f, func(tool session.Tool) string { return f.Safe(tool.Name) })
+	if l.cost > 0 {
+		title += f.Paint(theme.Muted, " · "+l.cost.String())
+	}
+	lines = l.NoMatch(f)
+	l.Window(f.H, func(e entry, selected bool) {
+		if e.kind == heading {
+			lines = append(lines, f.Paint(theme.Heading, e.Name))
+		} else {
+			lines = append(lines, f.Row(draw.Spread(f.Safe(e.Name), f.Paint(theme.Muted, l.tag(e)), f.W-2), selected))
+		}
+	})
+	return title, l.Note(f, f.H), lines
 }
 
-// Detail describes one tool.
+// tag stands at the end of a row. Under a filter there are no headings, so it also tells the kinds apart.
+func (l *List) tag(e entry) string {
+	size := fmt.Sprintf("%.1fk", float64(l.sizes[e.key()])/1000)
+	switch {
+	case e.kind == bridgeTool || e.kind == pageTool && l.Filter() == "":
+		return size
+	case l.Filter() == "":
+		return ""
+	}
+	return map[kind]string{pageTool: "page", resource: "resource", resourceTemplate: "resource", prompt: "prompt"}[e.kind]
+}
+
+// Detail describes one entry.
 type Detail struct {
 	viewer.Viewer
-	tool session.Tool
-	raw  bool
+	entry entry
+	// remark is said before the description.
+	remark string
+	raw    bool
 }
 
-// Set shows a tool. Setting the same one again keeps the scroll position.
-func (d *Detail) Set(tool session.Tool) {
-	if string(tool.Raw) != string(d.tool.Raw) {
-		d.tool = tool
+// Set shows an entry. Setting the same one again keeps the scroll position.
+func (d *Detail) Set(e entry, remark string) {
+	if string(e.Raw) != string(d.entry.Raw) || remark != d.remark {
+		d.entry, d.remark = e, remark
 		d.layOut()
 	}
 }
@@ -72,40 +107,79 @@ func (d *Detail) ToggleRaw() {
 
 func (d *Detail) layOut() {
 	switch {
-	case d.tool.Name == "":
+	case d.entry.Name == "":
 		d.Show(nil)
 	case d.raw:
-		d.Show(viewer.Pretty(theme.Plain, string(d.tool.Raw), true))
+		d.Show(viewer.Pretty(theme.Plain, string(d.entry.Raw), true))
 	default:
-		d.Show(Describe(d.tool))
+		var text description
+		text.add(theme.Warning, "", d.remark)
+		text.describe(d.entry)
+		d.Show(text)
 	}
 }
 
 // View draws the pane.
 func (d *Detail) View(f draw.Frame) (title, note string, lines []string) {
-	return f.Paint(theme.Strong, f.Safe(d.tool.Name)), d.Note(f), d.Viewer.View(f)
+	return f.Paint(theme.Strong, f.Safe(d.entry.Name)), d.Note(f), d.Viewer.View(f)
 }
 
-// Describe sets out a tool's annotations, description and arguments.
+// Describe sets out a tool's annotations, size, description, arguments and output.
 func Describe(tool session.Tool) []viewer.Line {
-	var lines []viewer.Line
-	add := func(role theme.Role, indent, text string) {
-		if text = strings.TrimSpace(text); text != "" {
-			lines = append(lines, viewer.Lines(role, indent+strings.ReplaceAll(text, "\n", "\n"+indent), true)...)
-		}
+	var text description
+	text.describe(entry{Tool: tool})
+	return text
+}
+
+type description []viewer.Line
+
+func (d *description) add(role theme.Role, indent, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		*d = append(*d, viewer.Lines(role, indent+strings.ReplaceAll(text, "\n", "\n"+indent), true)...)
 	}
-	hints, role := schema.Hints(tool.Annotations), theme.Good
+}
+
+func (d *description) gap() {
+	if len(*d) > 0 {
+		*d = append(*d, viewer.Line{})
+	}
+}
+
+func (d *description) describe(e entry) {
+	hints, role := schema.Hints(e.Annotations), theme.Good
 	if !slices.Contains(hints, "read-only") {
 		role = theme.Warning
 	}
-	add(role, "", strings.Join(hints, " · "))
-	add(theme.Plain, "", tool.Description)
-	if lines != nil {
-		lines = append(lines, viewer.Line{})
+	d.add(role, "", strings.Join(hints, " · "))
+	if e.kind == pageTool {
+		d.add(theme.Link, "", "Declared by "+map[bool]string{true: "a frame of "}[e.frame != ""]+e.address)
+	} else {
+		d.add(theme.Link, "", strings.TrimSuffix(e.address+" · "+e.mimeType, " · "))
 	}
-	entries := schema.Parse(tool.InputSchema).Outline()
+	d.add(theme.Plain, "", e.Description)
+	if e.kind == resource {
+		return
+	}
+	d.gap()
+	d.outline(schema.Parse(e.InputSchema), "It declares no arguments.")
+	if e.kind != bridgeTool && e.kind != pageTool {
+		return
+	}
+	if declared := e.OutputSchema(); declared != nil {
+		output := schema.Parse(declared)
+		d.gap()
+		d.add(theme.Heading, "", "Returns "+guard.Line(output.TypeName()))
+		d.outline(output, strings.Join(output.Facts(), " · "))
+	}
+	size := schema.SizeOf(e.Raw)
+	d.gap()
+	d.add(theme.Muted, "", fmt.Sprintf("Its definition has %d bytes, about %d tokens.", size, size.Tokens()))
+}
+
+func (d *description) outline(root *schema.Node, otherwise string) {
+	entries := root.Outline()
 	if entries == nil {
-		add(theme.Muted, "", "It declares no arguments.")
+		d.add(theme.Muted, "", otherwise)
 	}
 	for _, entry := range entries {
 		indent := strings.Repeat("    ", entry.Depth)
@@ -113,9 +187,8 @@ func Describe(tool session.Tool) []viewer.Line {
 		if entry.Required {
 			kind += ", required"
 		}
-		lines = append(lines, viewer.Line{Text: name + "  " + guard.Line(kind), Role: theme.Muted, Head: len(name), HeadRole: theme.Key})
-		add(theme.Plain, indent+"  ", entry.Description)
-		add(theme.Literal, indent+"  ", strings.Join(entry.Facts, " · "))
+		*d = append(*d, viewer.Line{Text: name + "  " + guard.Line(kind), Role: theme.Muted, Head: len(name), HeadRole: theme.Key})
+		d.add(theme.Plain, indent+"  ", entry.Description)
+		d.add(theme.Literal, indent+"  ", strings.Join(entry.Facts, " · "))
 	}
-	return lines
 }

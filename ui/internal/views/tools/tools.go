@@ -1,12 +1,12 @@
-// Package tools is the Tools view: a bridge's tools, what each takes, and the form and the command line that call them.
+// Package tools is the Tools view: what a bridge and its current page offer, what each takes, and the form and the command line that call them.
 package tools
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
-	"cic/session"
 	"cic/session/browser"
 	"cic/ui/internal/action"
 	"cic/ui/internal/assist"
@@ -36,15 +36,19 @@ type View struct {
 	detail Detail
 	// form is open, or nil.
 	form *draft
-	// drafts holds each tool's last arguments, and unfinished a form that was closed in the middle of editing its JSON.
+	// drafts holds each entry's last arguments, by its key, and unfinished a form that was closed in the middle of editing its JSON.
 	drafts     map[string]json.RawMessage
 	unfinished *draft
+	questions  questions
+	// listedTab is the tab whose page's tools are in the list.
+	listedTab int64
 }
 
 // draft is a form, with what tells it about the browser.
 type draft struct {
 	*form.Form
 	assistant *assist.Assistant
+	entry     entry
 }
 
 // New returns the view.
@@ -59,10 +63,17 @@ func (v *View) Start() {
 		case link.Switching:
 			v.shelveForm()
 		case link.ToolsChanged:
-			v.list.Set(v.env.Link.Tools())
+			v.relist()
+		case link.Asked:
+			v.questions.waiting = append(v.questions.waiting, event.Question)
 		default:
 		}
 	})
+}
+
+func (v *View) relist() {
+	v.listedTab = v.env.Link.Offers().PageTools().Tab.ID
+	v.list.Set(entriesOf(v.env.Link))
 }
 
 // Name implements view.View.
@@ -74,20 +85,30 @@ func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 	if v.form != nil {
 		return []view.Placed{{ID: view.FormPane, Pane: v.form, Rect: top}, result}
 	}
-	list, detail := top.Beside(min(top.W*3/8, 36))
+	list, detail := top.Beside(min(top.W*2/5, 44))
 	return []view.Placed{{ID: view.ToolsPane, Pane: &v.list, Rect: list}, {ID: view.DetailPane, Pane: &v.detail, Rect: detail}, result}
 }
 
 // Update implements view.View.
 func (v *View) Update() {
+	v.updateQuestions()
 	if v.form != nil {
 		v.form.assistant.LearnPasswordFields()
 	}
 	if v.env.Panes.Active() != view.Tools {
 		return
 	}
-	tool, _ := v.list.Selected()
-	v.detail.Set(tool)
+	v.env.Link.Offers().FollowPageTools()
+	page := v.env.Link.Offers().PageTools()
+	if page.Tab.ID != v.listedTab {
+		v.relist()
+	}
+	selected, _ := v.list.Selected()
+	remark := ""
+	if selected.kind == pageTool || selected.Name == browser.CallPageTool || selected.Name == "list_page_tools" {
+		remark = page.Note
+	}
+	v.detail.Set(selected, remark)
 	v.list.Advice = "This bridge offers no tools."
 	if state, _ := v.env.Link.State(); state != link.Ready {
 		v.list.Advice = v.env.Link.Advice()
@@ -102,6 +123,10 @@ func (v *View) Cancel() bool {
 	if v.env.Panes.Focused() != view.FormPane {
 		return false
 	}
+	if v.asking() {
+		v.answer("cancel", nil)
+		return true
+	}
 	v.shelveForm()
 	v.env.Panes.Show(view.Tools, view.ToolsPane)
 	return true
@@ -111,6 +136,12 @@ func (v *View) Cancel() bool {
 func (v *View) Actions() []action.Action {
 	l := v.env.Link
 	needsTool := func() string { return action.Unless(v.list.SelectedKey() != "", "no tool is selected") }
+	enterHint := func() (string, action.Place) {
+		if selected, _ := v.list.Selected(); selected.kind == resource {
+			return "read", action.Usual
+		}
+		return "form", action.Usual
+	}
 	commandHint := func() (string, action.Place) {
 		if v.env.Panes.Active() == view.Tabs {
 			return "command", action.Kept
@@ -118,12 +149,12 @@ func (v *View) Actions() []action.Action {
 		return "command", action.Usual
 	}
 	return append(append(action.Section(action.Tools,
-		action.Action{ID: "compose", Keys: action.Keys("enter"), Short: "form", Label: "Open the tool's form", Scope: view.ToolPanes,
+		action.Action{ID: "compose", Keys: action.Keys("enter"), Hint: enterHint, Label: "Open the form, or read the resource", Scope: view.ToolPanes,
 			Activates: view.ToolsPane, Disabled: needsTool, Run: v.composeSelected},
 		action.Action{ID: "raw-schema", Keys: action.Keys("v"), Short: "raw", Label: "Show the tool as JSON, or described", Scope: view.ToolPanes,
 			Disabled: needsTool, Run: v.detail.ToggleRaw},
 		action.Action{ID: "refresh", Keys: action.Keys("r"), Short: "refresh", Label: "List the tools again", Scope: view.ToolPanes,
-			Disabled: l.NeedsBridge, Run: l.ListTools},
+			Disabled: l.NeedsBridge, Run: v.refresh},
 		action.Action{ID: "saved", Keys: action.Keys("S"), Label: "Open a saved call", Scope: view.NotTyping, Run: v.openSaved},
 		action.Action{ID: "delete-saved", Label: "Delete a saved call", Scope: view.NotTyping, Run: v.deleteSaved},
 	), v.formActions()...),
@@ -131,16 +162,29 @@ func (v *View) Actions() []action.Action {
 			Hint: commandHint, Run: v.commandLine})
 }
 
-// call sends a call that was composed by hand.
-func (v *View) call(tool string, arguments json.RawMessage, private bool) {
+func (v *View) refresh() {
+	v.env.Link.ListTools()
+	v.env.Link.Notices().Add(browser.PageToolsChanged)
+}
+
+// call sends what was composed by hand.
+func (v *View) call(e entry, arguments json.RawMessage, private bool) {
 	l, panes := v.env.Link, v.env.Panes
 	b, caller, tab := l.Browser(), l.Caller(), l.Current().ID
-	call := session.Call{Tool: tool, Args: arguments, Private: private}
+	call, err := e.call(arguments)
+	if now, listed := v.list.Named(e.key()); e.kind == pageTool && (!listed || now.tab != e.tab) {
+		err = errors.New("the current tab no longer offers this tool")
+	}
+	if err != nil {
+		v.env.Status.Warn(err.Error())
+		return
+	}
+	call.Private = private
 	l.Tell(link.Event{Kind: link.CalledByHand})
 	if panes.Active() == view.Tools || panes.Single() && panes.Active() != view.Log {
 		panes.Focus(view.ResultPane)
 	}
-	l.Do("Calling "+tool, func(ctx context.Context) func() {
+	l.Do("Calling "+e.Name, func(ctx context.Context) func() {
 		if tab != 0 && b.Lacks(browser.Select) == "" {
 			if _, err := b.Do(ctx, browser.Action{Verb: browser.Select, Tab: tab}); err != nil {
 				return func() { l.Fail(err) }

@@ -1,0 +1,37 @@
+package viewer
+
+import (
+	"strings"
+	"testing"
+
+	"cic/ui/internal/theme"
+)
+
+func TestATreeFoldsAtItsCursor(t *testing.T) {
+	var tree Tree
+	tree.Show(append(Lines(theme.Plain, "Heading", true), Foldable(theme.Plain, `{"a":[{"b":"{"},[]],"c":{"d":1}}`, true)...))
+	tree.Fit(40, 4)
+	for _, step := range []struct {
+		do   func()
+		want string
+	}{
+		{tree.Toggle, `▸Heading { "a": [ { "b": "{" }, [] ], "c": { "d": 1 } }`},
+		{func() { tree.Move(4); tree.Toggle() }, `Heading { "a": [ ▸{ … 1 member }, [] ], "c": { "d": 1 } }`},
+		{tree.Fold, `Heading { ▸"a": [ … 2 items ], "c": { … 1 member } }`},
+		{func() { tree.Move(1); tree.Toggle() }, `Heading { "a": [ … 2 items ], ▸"c": { "d": 1 } }`},
+		{func() { tree.SetFilter(`"b"`) }, `Heading { "a": [ { ▸"b": "{" }, [] ], "c": { "d": 1 } }`},
+		{func() { tree.Move(99) }, `Heading { "a": [ { "b": "{" }, [] ], "c": { "d": 1 } ▸}`},
+	} {
+		step.do()
+		tree.Fit(40, 4)
+		row, shown := tree.Marked()
+		var lines []string
+		for _, line := range tree.lines {
+			lines = append(lines, strings.TrimSpace(line.Text))
+		}
+		lines[tree.top.line+row] = "▸" + lines[tree.top.line+row]
+		if got := strings.Join(lines, " "); got != step.want || !shown {
+			t.Errorf("got  %s\nwant %s", got, step.want)
+		}
+	}
+}
