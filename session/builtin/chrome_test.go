@@ -141,6 +141,7 @@ func TestTheUsersOwnBrowsers(t *testing.T) {
 	c := connect(t, DialChrome, cfg)
 	c.newTab(s.url)
 	user.awaitBadge("1")
+	c.do("list_page_tools", nil, "chrome://flags/#enable-webmcp-testing")
 
 	usersTabsStayTheirs(t, user, c, s.url)
 	usersFileChoosersStayTheirs(t, user, c)

@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -203,4 +204,25 @@ func TestOutcomesSurviveServe(t *testing.T) {
 	b.on("die", (*request).die)
 	s.run("with-tab", scriptedPage, "t", "--bridge-cmd", "cic serve").expect(t, 0, "t got", "")
 	s.bothWays(2, "may have acted", "call", "die", "--bridge-cmd", "cic serve")
+}
+
+// The SDK's client, which the other tests use, speaks the version that has no initialize.
+func TestServeSpeaksEachProtocolVersion(t *testing.T) {
+	s, _ := scriptedSandbox(t)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	for _, version := range []string{"2026-07-28", "2025-11-25", "2024-11-05"} {
+		served, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: s.command("serve")}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		s.check(err)
+		same(t, "the version", served.InitializeResult().ProtocolVersion, version)
+		(&mcpAgent{sandbox: s, session: served}).call("find", `{}`, "ok: find got {}")
+		s.check(served.Close())
+	}
+	const request = `{"jsonrpc":"2.0","id":%d,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":%q%s}}}` + "\n"
+	const able = `,"io.modelcontextprotocol/clientCapabilities":{}`
+	out := s.runWithInput(fmt.Sprintf(request+request+request, 1, "2099-01-01", able, 2, "2026-07-28", "", 3, "2026-07-28", able), "serve")
+	for _, text := range []string{
+		`1,"error":{"code":-32022`, `"supported":["2026-07-28","2025-11-25"`, `2,"error":{"code":-32602`, `3,"result":{"resultType":"complete","ttlMs":0,`,
+	} {
+		out.expect(t, 0, text, "")
+	}
 }
