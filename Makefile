@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps bench soak fuzz dist asciinema xvfb demos
+.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps wpt bench soak fuzz dist asciinema xvfb demos
 
 build:
 	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
@@ -19,7 +19,7 @@ lint: lint-go lint-js lint-api
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet -tags peers,soak,apps $(PKG)
+	go vet -tags peers,soak,apps,wpt $(PKG)
 	GOOS=windows go vet $(PKG)
 	GOOS=darwin go vet $(PKG)
 	$(LINT) run $(PKG)
@@ -40,6 +40,10 @@ interop: browser
 # Tests against real web applications: Gitea, Python's manual, four editors and more.
 apps: browser
 	apps=$$(.ci/apps) && CIC_APPS=$$apps go test -count=1 -tags apps -run '^TestApps' -v ./cmd/internal/e2e
+
+# Checks accessible names against a copy of web-platform-tests, whose folder CIC_WPT names.
+wpt: browser
+	CIC_WPT=$(abspath $(CIC_WPT)) go test -count=1 -tags wpt -run WebPlatform -v ./session/builtin
 
 # Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
 BENCH ?= .

@@ -74,18 +74,24 @@ func BenchmarkByHand(b *testing.B) {
 
 // BenchmarkConsoleFlood reports the slowest call to one tab while another writes 20,000 lines to its console.
 func BenchmarkConsoleFlood(b *testing.B) {
-	s := serve(b, map[string]string{"/": ""})
+	const loop = "for (let i = 0; i < 20000; i++) console.log('line', i)"
+	s := serve(b, map[string]string{"/": "<script>function flood() { " + loop + " }</script>"})
 	noisy, quiet := open(b, s.url), join(b, " quiet")
 	quiet.newTab(s.other)
-	var slowest time.Duration
-	for b.Loop() {
-		noisy.do("navigate", args{"url": s.url})
-		noisy.js("setTimeout(() => { for (let i = 0; i < 20000; i++) console.log('line', i) }, 100)")
-		for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
-			start := time.Now()
-			quiet.js("1")
-			slowest = max(slowest, time.Since(start))
-		}
+	for name, script := range map[string]string{"page": "setTimeout(flood, 100)", "script": loop} {
+		b.Run(name, func(b *testing.B) {
+			var slowest time.Duration
+			for b.Loop() {
+				noisy.do("navigate", args{"url": s.url})
+				noisy.send("tools/call", noisy.callParams("javascript_tool", args{"text": script}))
+				for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
+					start := time.Now()
+					quiet.js("1")
+					slowest = max(slowest, time.Since(start))
+				}
+				noisy.receive(nil)
+			}
+			b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
+		})
 	}
-	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 }

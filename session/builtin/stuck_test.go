@@ -47,6 +47,19 @@ function flood() { for (let i = 0; i < 20000; i++) console.log('line', i); fetch
 	k.do("read_console_messages", args{"pattern": "line 19999"}, "line 19999")
 }
 
+func TestAScriptThatLogsInALoopKeepsItsValueAndItsLastLines(t *testing.T) {
+	t.Parallel()
+	c := show(t, `<button onclick="console.error('pressed')">Press</button><script>console.log('at the start')</script>`)
+	ref := c.ref("Press")
+	c.holds(c.js("for (const word of ['one', 'two']) console.error('word', word); 'few'"), "few\n", `Console error: "word two"`)
+	if lines := c.do("read_console_messages", nil); strings.Count(lines, "at the start") != 1 || strings.Count(lines, "word one") != 1 {
+		t.Errorf("lines are lost or doubled:\n%s", lines)
+	}
+	c.is("for (let i = 0; i < 1500; i++) console.log('line', i); 'many'", "many")
+	c.do("read_console_messages", args{"pattern": "line 1499"}, "line 1499")
+	c.do("computer", args{"action": "left_click", "ref": ref}, `Console error: "pressed"`)
+}
+
 func TestAPDFSaysWhyItHasNoText(t *testing.T) {
 	t.Parallel()
 	s := serve(t, map[string]string{"/": "Text"})

@@ -55,6 +55,10 @@ func TestBrowserCommands(t *testing.T) {
 
 	s.expectRun(0, "Stopped", "browser", "stop")
 	s.expectRun(0, "not running", "browser", "stop")
+	// A group that was open at the end would have been saved to the bookmarks bar.
+	if tabs := s.run("tabs").stdout; !strings.Contains(tabs, "its last session had 2 tabs") || strings.Contains(tabs, "[group") {
+		t.Errorf("the browser stopped with:\n%s", tabs)
+	}
 }
 
 func TestSetupWithABrowserThatCicDidNotStart(t *testing.T) {

@@ -19,6 +19,8 @@ const (
 	Visit = "visit"
 	// Ask only wants the Welcome.
 	Ask = "ask"
+	// Ungroup makes the host undo its clients' groups before it answers. A browser that quits saves every open group.
+	Ungroup = "ungroup"
 	// Retire makes the host exit, so that the browser starts a newer one.
 	Retire = "retire"
 )

@@ -173,6 +173,19 @@ func (g *Groups) search(ctx context.Context, title string) (Group, error) {
 	return found, err
 }
 
+// Dissolve takes the tabs out of every client's group, as far as the browser lets it.
+func (g *Groups) Dissolve(ctx context.Context) {
+	g.mu.Lock()
+	titles := slices.Collect(maps.Keys(g.known))
+	g.mu.Unlock()
+	for _, title := range titles {
+		group, _ := g.Read(ctx, title)
+		for _, tab := range group.Tabs {
+			_ = g.link.Call(ctx, nil, "tabs.ungroup", tab.ID)
+		}
+	}
+}
+
 // arrange runs a change to the group to its end, even if the caller goes: half of one would strand a tab.
 func (g *Groups) arrange(ctx context.Context, title string, change func(context.Context, Group) error) error {
 	g.arranging.Lock()

@@ -143,6 +143,9 @@ func (h *host) admit(ctx context.Context, conn net.Conn) {
 	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &greeting) != nil || ctx.Err() != nil {
 		return
 	}
+	if greeting.Purpose == endpoint.Ungroup {
+		h.runner.Ungroup(ctx)
+	}
 	welcome := h.welcome
 	welcome.Clients = h.count(0)
 	welcome.Outdated = h.outdated(greeting.Version, welcome.Clients)

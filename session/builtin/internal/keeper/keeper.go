@@ -125,6 +125,9 @@ func Run(spec Spec) error {
 	go sockets.AcceptAll(listener, func(conn net.Conn) { go k.serve(conn) })
 	select {
 	case <-ctx.Done():
+		if conn, _, err := dir.Greet(context.Background(), endpoint.Private, endpoint.Greeting{Purpose: endpoint.Ungroup}); err == nil {
+			conn.Close()
+		}
 		return nil
 	case err := <-b.failed:
 		return err

@@ -206,6 +206,6 @@ func (t *Tab) unmute() (enabling burst) {
 			enabling = append(enabling, t.send(session, "Runtime.enable", nil))
 		}
 	}
-	t.muted = false
+	t.muted, t.hushed = false, false
 	return enabling
 }

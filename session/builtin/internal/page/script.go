@@ -17,6 +17,28 @@ const loopLimit = 5 * time.Second
 
 var hasLoop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(for|while)\s*\(`) })
 
+var repeats = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(for|while|forEach|map|from)\s*\(`) })
+
+// HushFor stops listening to the console if the script looks able to flood it, since cutting a flood off would lose the
+// script's value. Evaluate listens again, and the page then repeats its last lines. It is called outside Do.
+func (t *Tab) HushFor(ctx context.Context, script string) error {
+	if !strings.Contains(script, "console") || !repeats().MatchString(script) {
+		return nil
+	}
+	return t.hold(ctx, func(context.Context) error {
+		// Detaching would leave a dialog with nobody to answer it.
+		if peek(t, func() bool { return t.muted || t.dialog != nil }) {
+			return nil
+		}
+		if peek(t, func() bool { return t.attached }) {
+			t.letGo()
+			t.update(func() { t.lastHeard = time.Now() })
+		}
+		t.update(func() { t.muted, t.hushed = true, true })
+		return nil
+	})
+}
+
 //go:embed present.js
 var presentScript string
 
@@ -53,6 +75,13 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		t.flushing = new(t.startFlush(top)) // right behind the script, which saves a round trip
 	}
 	value, err := evaluated(ctx, running)
+	var listening burst
+	t.update(func() {
+		if t.hushed {
+			listening = t.unmute()
+		}
+	})
+	_ = listening.wait(ctx) // the script's own outcome matters more
 	if err != nil || value.ObjectID != "" {
 		defer t.send(session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}

@@ -94,8 +94,8 @@ type Tab struct {
 	documents map[string]*document
 	// orphans are the documents of the last attachment, until the next has taken over their refs.
 	orphans map[string]*document
-	// muted says that the console is not listened to, because the page has flooded it.
-	muted bool
+	// muted says that the console is not listened to, because the page has flooded it or, if hushed, a script may.
+	muted, hushed bool
 	// printing says that the page waits for the browser's print dialog.
 	printing, savingPDF bool
 	printStarted        time.Time

@@ -131,6 +131,9 @@ type javascriptArgs struct {
 }
 
 func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
+	if err := c.tab.HushFor(ctx, a.Text); err != nil {
+		return err
+	}
 	value, finished := "", false
 	effects, err := c.tab.Act(ctx, func(ctx context.Context) (err error) {
 		value, err = c.tab.Evaluate(ctx, a.FrameRef, a.Text)

@@ -54,6 +54,9 @@ func (r *Runner) Handle(event chrome.Event) {
 	r.pages.Handle(event)
 }
 
+// Ungroup undoes the groups of all clients, and leaves their tabs open.
+func (r *Runner) Ungroup(ctx context.Context) { r.groups.Dissolve(ctx) }
+
 // Close removes the runner's temporary files.
 func (r *Runner) Close() { r.screenshots.close() }
 
