@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"cic/session/internal/rpc"
 )
@@ -21,28 +22,31 @@ type terms struct {
 	envelope rpc.Meta
 }
 
+// discoverLimit bounds the wait for a server that has just refused initialize, and so is awake.
+const discoverLimit = 3 * time.Second
+
 // errOtherVersion marks an answer which suggests that the other way to begin would work.
 var errOtherVersion = errors.New("it speaks no protocol version that cic knows")
 
 // shakeHands begins with server/discover over HTTP, where an older server must refuse it. On a pipe an older server
 // may answer an early request with silence, or by exiting, so there initialize goes first: a newer one refuses that.
 func (s *Session) shakeHands(ctx context.Context) error {
-	first, second := s.initialize, s.discover
 	if s.overHTTP() != nil {
-		first, second = second, first
+		err := s.discover(ctx, 0)
+		if suggestsOtherVersion(err) {
+			err = s.initialize(ctx)
+		}
+		return explainVersions(err)
 	}
-	err := first(ctx)
+	err := s.initialize(ctx)
 	if !suggestsOtherVersion(err) {
 		return err
 	}
-	again := second(ctx)
-	if refusal, refused := errors.AsType[*rpc.Refusal](again); refused && refusal.Code != rpc.CodeUnsupportedVersion && s.overHTTP() == nil {
-		return err // an older server has said why it refuses initialize, and does not know server/discover
+	again := explainVersions(s.discover(ctx, min(s.options.Timeout, discoverLimit)))
+	if again == nil || errors.Is(again, errOtherVersion) {
+		return again
 	}
-	if errors.Is(err, errOtherVersion) && again != nil {
-		return err
-	}
-	return explainVersions(again)
+	return explainVersions(err) // it does not know server/discover either, and has said what is wrong
 }
 
 func suggestsOtherVersion(err error) bool {
@@ -94,11 +98,11 @@ func (s *Session) initialize(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) discover(ctx context.Context) error {
+func (s *Session) discover(ctx context.Context, timeout time.Duration) error {
 	client, capabilities := s.introduction()
 	s.envelope = rpc.Meta{Version: rpc.StatelessVersion, Client: &client, Capabilities: &capabilities}
 	var versions []string
-	err := s.request(ctx, Call{Method: "server/discover", Args: json.RawMessage("{}"), Reads: true}, func(raw json.RawMessage) error {
+	err := s.request(ctx, Call{Method: "server/discover", Args: json.RawMessage("{}"), Reads: true, Timeout: timeout}, func(raw json.RawMessage) error {
 		members := asObject(raw)
 		s.learn(asObject(members["_meta"])[rpc.ServerInfoKey], members["capabilities"])
 		return json.Unmarshal(members["supportedVersions"], &versions)

@@ -81,6 +81,11 @@ func (s *Session) trace(sent bool, message []byte, of *pending) {
 	}
 }
 
+// takesAWhile reports whether a server may have progress to tell of a request.
+func takesAWhile(method string) bool {
+	return method == "tools/call" || method == "resources/read" || method == "prompts/get"
+}
+
 func (s *Session) showProgress(params json.RawMessage, p *pending) {
 	var progress Progress
 	if p == nil || s.person.Progress == nil || schema.Plain(asObject(params)["progressToken"]) != p.id || json.Unmarshal(params, &progress) != nil {

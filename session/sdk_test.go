@@ -1,15 +1,18 @@
 package session
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -148,4 +151,20 @@ func TestAQuestionWithNobodyToAskIsAToolError(t *testing.T) {
 	if _, err := s.Call(t.Context(), Call{Tool: "greet"}); OutcomeOf(err) != ToolError {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAServerThatRefusesInitializeAndIgnoresTheRestIsHeardQuickly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := net.Pipe()
+		go func() {
+			lines := bufio.NewScanner(theirs)
+			lines.Scan()
+			fmt.Fprintln(theirs, `{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"no key"}}`)
+			_, _ = io.Copy(io.Discard, theirs)
+		}()
+		start := time.Now()
+		if _, err := Open(t.Context(), Stream(ours), Options{}); !strings.Contains(fmt.Sprint(err), "no key") || time.Since(start) != discoverLimit {
+			t.Errorf("after %s: %v", time.Since(start), err)
+		}
+	})
 }

@@ -154,7 +154,7 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 // withMeta adds what cic and the protocol have to say to a request's parameters, in place of any _meta of the caller's.
 func (s *Session) withMeta(ctx context.Context, call Call) json.RawMessage {
 	meta := s.envelope
-	if s.person.Progress != nil && !call.Poll && s.abilities == nil && call.Method != "initialize" {
+	if s.person.Progress != nil && s.abilities == nil && !call.Poll && takesAWhile(call.Method) {
 		meta.ProgressToken = new(json.RawMessage(strconv.FormatInt(s.lastID, 10)))
 	}
 	if call.Method == "tools/call" {

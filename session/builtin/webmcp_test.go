@@ -17,6 +17,7 @@ func declare(name, body string) string {
 }
 
 func TestAPagesToolsAreListedAndCalled(t *testing.T) {
+	t.Parallel()
 	site := serve(t, map[string]string{
 		"/": declare("order", `switch (a.zip) {
 			case "throw": throw Error("sold out")
@@ -31,6 +32,10 @@ func TestAPagesToolsAreListedAndCalled(t *testing.T) {
 	list := func() string { return c.do("list_page_tools", nil) }
 	c.holds(list(), `"name":"order","description":"About order","inputSchema":{"type":"object","properties":{"zip":{"type":"string"},"amount"`,
 		`"name":"same"`, `"origin":"`+site.other+`","frame":"`)
+	// What a frame declared before the debugger came is found too.
+	c.method("cic/release", args{"tabId": c.tab})
+	c.holds(c.method("cic/adopt", args{"tabId": c.tab}).text(), "Moved")
+	eventually(t, "every frame's tools are listed again", func() bool { return strings.Count(list(), `"frame":`) == 3 })
 	order := func(zip string, amount int) args {
 		return args{"name": "order", "arguments": args{"zip": zip, "amount": amount}}
 	}

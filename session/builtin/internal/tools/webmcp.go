@@ -12,10 +12,14 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
+// longestDescription is in bytes.
+const longestDescription = 20_000
+
 const webMCPIsOff = "This browser has WebMCP off, so no page can declare tools. " +
-	"Turn on chrome://flags/#enable-webmcp-testing, or start it with --enable-features=WebMCP."
+	"Turn on chrome://flags/#enable-webmcp-testing, or start it with --enable-features=WebMCP"
 
 func pageTools() []*tool {
 	return []*tool{
@@ -59,7 +63,8 @@ func (c *call) listPageTools(ctx context.Context, _ onTab) error {
 			Note  string       `json:"note,omitempty"`
 		}{Tools: []listedTool{}}
 		for _, tool := range declared {
-			entry := listedTool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema, Origin: originOf(tool.Address)}
+			description := page.Clip(screen.From(ctx).Scrub(tool.Description), longestDescription)
+			entry := listedTool{Name: tool.Name, Description: description, InputSchema: tool.InputSchema, Origin: originOf(tool.Address)}
 			entry.Annotations.ReadOnly, entry.Annotations.Destructive = tool.Annotations.ReadOnly, tool.Annotations.Consequential
 			if !bytes.HasPrefix(entry.InputSchema, []byte("{")) {
 				entry.InputSchema = json.RawMessage(`{"type":"object","properties":{}}`)

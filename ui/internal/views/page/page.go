@@ -114,8 +114,9 @@ func heading(f draw.Frame, tab browser.Tab) string {
 
 // toolsMark says that the page declares tools, and where they are.
 func (v *View) toolsMark(f draw.Frame) string {
-	count := len(v.env.Link.Offers().PageTools().Tools)
-	if count == 0 {
+	page := v.env.Link.Offers().PageTools()
+	count := len(page.Tools)
+	if count == 0 || page.Tab.URL != v.tab().URL {
 		return ""
 	}
 	noun := map[bool]string{true: "tool", false: "tools"}[count == 1]
@@ -178,9 +179,11 @@ func (v *View) Update() {
 		v.feed.logged = false
 		return
 	}
-	v.env.Link.Offers().FollowPageTools()
 	v.keyboard.update()
 	v.feed.update()
+	if v.tab().URL == v.env.Link.Current().URL && v.reader.Content() != nil { // the page itself comes first
+		v.env.Link.Offers().FollowPageTools()
+	}
 	v.dialogs.update()
 	v.drawer.update()
 	v.shot.update()

@@ -32,6 +32,11 @@ func (v *View) completeCommand(line string) (suggestions []overlay.Suggestion) {
 	name, _ := callline.Split(line)
 	commands := []session.Tool{{Name: ".adopt", Description: "Wait for a tab to be moved into the group"}, {Name: ".exit", Description: "Quit"}}
 	all := append(commands, v.env.Link.Tools()...)
+	for _, e := range v.list.all {
+		if first, _ := v.list.Called(e.Name); e.kind == pageTool && first.key() == e.key() {
+			all = append(all, e.Tool)
+		}
+	}
 	for _, whole := range callline.Complete(line, all) {
 		word, note := whole[start:], ""
 		for _, tool := range all {
@@ -59,7 +64,7 @@ func (v *View) runCommand(line string, tab int64, private bool) error {
 		a.Run()
 		return nil
 	}
-	tool, known := v.list.Named(name)
+	tool, known := v.list.Called(name)
 	switch {
 	case name == "":
 		return nil
@@ -69,9 +74,12 @@ func (v *View) runCommand(line string, tab int64, private bool) error {
 		return fmt.Errorf("this bridge has no tool named %q", name)
 	}
 	arguments, err := callline.Parse(text, tool.InputSchema)
-	if err == nil {
+	switch {
+	case err == nil && tool.kind == pageTool:
+		v.call(tool, arguments, private)
+	case err == nil:
 		v.call(tool, l.Browser().Prefill(tool.Tool, arguments, tab), private)
-	} else if private { // the cause would quote the password
+	case private: // the cause would quote the password
 		return errors.New("the arguments cannot be read; a value with spaces needs quotes")
 	}
 	return err

@@ -50,6 +50,15 @@ func (l *List) Named(key string) (entry, bool) {
 	return entry{Tool: session.Tool{Name: key}}, false
 }
 
+// Called finds the tool that a name on the command line means: the bridge's, or else the page's.
+func (l *List) Called(name string) (entry, bool) {
+	own, found := l.Named(name)
+	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.kind == pageTool && e.Name == name }); i >= 0 && !found {
+		return l.all[i], true
+	}
+	return own, found
+}
+
 // View draws the pane.
 func (l *List) View(f draw.Frame) (title, note string, lines []string) {
 	title = f.Paint(theme.Strong, fmt.Sprintf("Tools (%d)", len(l.sizes)))

@@ -95,14 +95,14 @@ func (v *View) Update() {
 	if v.form != nil {
 		v.form.assistant.LearnPasswordFields()
 	}
-	if v.env.Panes.Active() != view.Tools {
-		return
-	}
-	v.env.Link.Offers().FollowPageTools()
 	page := v.env.Link.Offers().PageTools()
 	if page.Tab.ID != v.listedTab {
 		v.relist()
 	}
+	if v.env.Panes.Active() != view.Tools {
+		return
+	}
+	v.env.Link.Offers().FollowPageTools()
 	selected, _ := v.list.Selected()
 	remark := ""
 	if selected.kind == pageTool || selected.Name == browser.CallPageTool || selected.Name == "list_page_tools" {
