@@ -25,15 +25,22 @@ type events struct {
 }
 
 // read hands over each event's data until the stream ends, or until take returns false.
-func (e *events) read(stream io.Reader, take func(data []byte) (more bool)) error {
-	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, maxMessage)
+func (e *events) read(body io.Reader, take func(data []byte) (more bool)) error {
+	lines := stream{lines: bufio.NewReaderSize(body, 64<<10)}
 	var data []byte
-	for lines.Scan() {
-		field, value, _ := bytes.Cut(lines.Bytes(), []byte(":"))
+	for {
+		line, err := lines.Receive()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		line = bytes.TrimRight(line, "\r\n")
+		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch {
-		case len(lines.Bytes()) == 0:
+		case len(line) == 0:
 			if message := bytes.TrimSpace(data); len(message) > 0 && !take(message) {
 				return nil
 			}
@@ -50,24 +57,20 @@ func (e *events) read(stream io.Reader, take func(data []byte) (more bool)) erro
 			e.retry = time.Duration(milliseconds) * time.Millisecond
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return errTooLong()
-	}
-	return lines.Err()
 }
 
 // follow delivers a request's events up to its reply. An older server may close the stream on purpose and say when to
 // fetch the rest, which sends nothing twice.
-func (t *httpTransport) follow(ctx context.Context, id string, header http.Header, stream io.ReadCloser) error {
+func (t *httpTransport) follow(ctx context.Context, id string, header http.Header, body io.ReadCloser) error {
 	var e events
 	for {
 		answered := false
-		err := e.read(stream, func(message []byte) bool {
+		err := e.read(body, func(message []byte) bool {
 			answered = repliesTo(id, message)
 			t.deliver(received{message: message})
 			return !answered
 		})
-		_ = stream.Close()
+		_ = body.Close()
 		switch {
 		case answered:
 			return nil
@@ -76,8 +79,8 @@ func (t *httpTransport) follow(ctx context.Context, id string, header http.Heade
 		case err != nil:
 			return Unknown.Errorf("the stream was cut before the reply came: %w", err)
 		}
-		stream = t.resume(ctx, header, e)
-		if stream == nil {
+		body = t.resume(ctx, header, e)
+		if body == nil {
 			return Unknown.Errorf("the server closed the stream before the reply came")
 		}
 	}
@@ -107,17 +110,17 @@ func (t *httpTransport) openStream(ctx context.Context, method string, header ht
 }
 
 // keepListening delivers what the server sends outside any call, for as long as it offers a stream for that.
-func (t *httpTransport) keepListening(ctx context.Context, method string, header http.Header, body []byte) {
+func (t *httpTransport) keepListening(ctx context.Context, method string, header http.Header, request []byte) {
 	for {
-		stream := t.openStream(ctx, method, header, body)
-		if stream == nil {
+		body := t.openStream(ctx, method, header, request)
+		if body == nil {
 			return
 		}
-		_ = new(events).read(stream, func(message []byte) bool { // however it ends, it is opened again
+		_ = new(events).read(body, func(message []byte) bool { // however it ends, it is opened again
 			t.deliver(received{message: message})
 			return true
 		})
-		_ = stream.Close()
+		_ = body.Close()
 		if !pause(ctx, reopenDelay) {
 			return
 		}

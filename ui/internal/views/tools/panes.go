@@ -70,10 +70,14 @@ func (l *List) View(f draw.Frame) (title, note string, lines []string) {
 	}
 	lines = l.NoMatch(f)
 	l.Window(f.H, func(e entry, selected bool) {
-		if e.kind == heading {
-			lines = append(lines, f.Paint(theme.Heading, e.Name))
-		} else {
-			lines = append(lines, f.Row(draw.Spread(f.Safe(e.Name), f.Paint(theme.Muted, l.tag(e)), f.W-2), selected))
+		name, tag := f.Safe(e.Name), l.tag(e)
+		switch {
+		case e.kind == heading:
+			lines = append(lines, f.Paint(theme.Heading, name))
+		case draw.Width(name+" "+tag) > f.W-2: // the name matters more
+			lines = append(lines, f.Row(name, selected))
+		default:
+			lines = append(lines, f.Row(draw.Spread(name, f.Paint(theme.Muted, tag), f.W-2), selected))
 		}
 	})
 	return title, l.Note(f, f.H), lines
