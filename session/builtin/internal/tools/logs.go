@@ -167,10 +167,10 @@ func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
 		case !available:
 			section("Response body", "(not available)")
 		case body.Base64:
-			section("Response body (base64)", cut(ctx, body.Text, a.MaxChars, false))
+			section("Response body (base64)", cut(ctx, body.Text, a.MaxChars))
 		default:
 			// Masking is slow, so only what is kept is masked. It also hides a value that the cut leaves unfinished.
-			kept, note := cut(ctx, body.Text, a.MaxChars, false), ""
+			kept, note := cut(ctx, body.Text, a.MaxChars), ""
 			if kept != body.Text {
 				end := strings.LastIndexByte(kept, '\n')
 				kept, note = kept[:end], kept[end:]

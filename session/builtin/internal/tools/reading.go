@@ -28,10 +28,10 @@ func readingTools() []*tool {
 	}
 }
 
-// cut keeps the first limit characters, in whole lines if asked, and says so when that is not all. Secrets go
+// cut keeps the first limit characters, and says so when that is not all. Secrets go
 // first, since half of one could not be recognised.
-func cut(ctx context.Context, text string, limit int, wholeLines bool) string {
-	return cutScrubbed(screen.From(ctx).Scrub(text), limit, wholeLines)
+func cut(ctx context.Context, text string, limit int) string {
+	return cutScrubbed(screen.From(ctx).Scrub(text), limit, false)
 }
 
 func cutScrubbed(text string, limit int, wholeLines bool) string {
@@ -117,7 +117,7 @@ func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		content, err := c.tab.Text(ctx)
 		if err == nil {
-			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(ctx, content.Text, a.MaxChars, false))
+			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(ctx, content.Text, a.MaxChars))
 		}
 		return err
 	})
@@ -180,7 +180,7 @@ func (c *call) inspect(ctx context.Context, a inspectArgs) error {
 			return page.Inspection{}, err
 		}
 		found, err := c.tab.Inspect(ctx, ref, a.Styles)
-		found.HTML = cut(ctx, found.HTML, a.MaxChars, false)
+		found.HTML = cut(ctx, found.HTML, a.MaxChars)
 		return found, err
 	})
 }

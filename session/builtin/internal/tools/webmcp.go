@@ -155,7 +155,7 @@ func (c *call) sayOutput(ctx context.Context, output json.RawMessage, maxChars i
 		text = string(output)
 	}
 	if json.Unmarshal(output, &result) != nil || result.Content == nil || slices.ContainsFunc(result.Content, isOddPart) {
-		c.say("%s", cut(ctx, text, maxChars, false))
+		c.say("%s", cut(ctx, text, maxChars))
 		return
 	}
 	var texts []string
@@ -164,7 +164,7 @@ func (c *call) sayOutput(ctx context.Context, output json.RawMessage, maxChars i
 			texts = append(texts, *p.Text)
 		}
 	}
-	c.say("%s", cut(ctx, cmp.Or(strings.Join(texts, "\n"), string(result.StructuredContent)), maxChars, false))
+	c.say("%s", cut(ctx, cmp.Or(strings.Join(texts, "\n"), string(result.StructuredContent)), maxChars))
 	for _, p := range result.Content {
 		if p.Type == "image" {
 			c.show(p.MimeType, p.Data)
