@@ -5,8 +5,9 @@ LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
 .PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps wpt bench soak fuzz dist asciinema xvfb demos
 
+# Without cgo the binary is static, and starts a millisecond sooner.
 build:
-	go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
+	CGO_ENABLED=0 go build -ldflags '$(STAMP)' -o bin/cic ./cmd/cic
 
 run: browser build
 	@bin/cic

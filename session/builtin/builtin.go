@@ -90,8 +90,14 @@ var errReplacing = errors.New("the browser's host is older than this cic, and is
 
 // greet connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
 func greet(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
-	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Client: cfg.Client, Undecided: undecided, Version: host.Version()}
+	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Client: cfg.Client, Undecided: undecided, Version: endpoint.Version{Installed: endpoint.Installed()}}
 	conn, welcome, err := cfg.dir().Greet(ctx, socket, greeting)
+	// The build takes a fifth of a short command's time to work out, and only a host that is older than this cic asks.
+	if err == nil && welcome.Outdated {
+		conn.Close()
+		greeting.Version = host.Version()
+		conn, welcome, err = cfg.dir().Greet(ctx, socket, greeting)
+	}
 	if err != nil || !welcome.Outdated {
 		return conn, err
 	}

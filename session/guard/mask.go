@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cic/session"
 	"cic/session/guard/internal/jsontext"
@@ -19,21 +20,26 @@ type masker struct {
 	// whole holds the user's own patterns, which may span lines.
 	whole             []*regexp.Regexp
 	tokens            []tokenShape
-	privateKey, cards *regexp.Regexp
+	privateKey, cards func() *regexp.Regexp
 }
 
 // tokenShape is a pattern, and words of which every match holds one.
 type tokenShape struct {
 	clues   []string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// ordinary tells a match that is only a word or code, given what stands on each side of it.
 	ordinary func(before, value, after string) bool
+}
+
+// lazily compiles a pattern only once a text has its clue, which most commands never meet.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func newMasker(limits ServeLimits) *masker {
 	m := &masker{}
 	add := func(clues, pattern string, ordinary func(before, value, after string) bool) {
-		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), regexp.MustCompile(pattern), ordinary})
+		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), lazily(pattern), ordinary})
 	}
 	for _, pattern := range limits.Mask {
 		m.whole = append(m.whole, regexp.MustCompile("(?P<hide>"+pattern+")"))
@@ -46,8 +52,8 @@ func newMasker(limits ServeLimits) *masker {
 		`\b(?P<hide>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|npm_)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})`, isWords)
 	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`, isWords)
 	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`, isCode)
-	m.privateKey = regexp.MustCompile(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
-	m.cards = regexp.MustCompile(`\b(?P<hide>[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}))\b`)
+	m.privateKey = lazily(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
+	m.cards = lazily(`\b(?P<hide>[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}))\b`)
 	return m
 }
 
@@ -61,7 +67,7 @@ func (m *masker) maskText(text string) string {
 		return text
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
-		text = hide(m.privateKey, text, nil)
+		text = hide(m.privateKey(), text, nil)
 	}
 	// Go's regular expressions are slow on a whole page, and few of its lines hold a clue.
 	var out strings.Builder
@@ -75,13 +81,13 @@ func (m *masker) maskLine(line string) string {
 	lower := strings.ToLower(line)
 	for _, shape := range m.tokens {
 		if slices.ContainsFunc(shape.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			line = hide(shape.pattern, line, shape.ordinary)
+			line = hide(shape.pattern(), line, shape.ordinary)
 		}
 	}
 	if !hasLongNumber(line) {
 		return line
 	}
-	return hide(m.cards, line, isPlainNumber)
+	return hide(m.cards(), line, isPlainNumber)
 }
 
 // hide masks the group named hide in each match that is not ordinary.

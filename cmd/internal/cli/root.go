@@ -28,7 +28,7 @@ func Main(args []string) int {
 		console.Stdout().Line(buildVersion())
 		return 0
 	}
-	root := rootCommand()
+	root := rootFor(args)
 	ordered, wantsVersion := commandFirst(root, args)
 	if wantsVersion {
 		console.Stdout().Line(root.Version)
@@ -42,18 +42,37 @@ func Main(args []string) int {
 	return reportExit(root.Execute(), slices.Contains(args, "--json") || slices.Contains(args, "--json=true"))
 }
 
-func rootCommand() *cobra.Command {
+// rootFor leaves the other commands out when the line begins with a short one, which is over in a few milliseconds.
+func rootFor(args []string) *cobra.Command {
+	for _, s := range shortCommands() {
+		if len(args) > 0 && strings.HasPrefix(s.use+" ", args[0]+" ") {
+			root := bareRoot()
+			root.AddCommand(s.command())
+			return root
+		}
+	}
+	return rootCommand()
+}
+
+func bareRoot() *cobra.Command {
 	root := cockpitCommand()
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // only then does cobra suggest a command for a mistyped one
+	root.AddGroup(&cobra.Group{ID: pageGroup, Title: "Commands for a page:"})
+	return root
+}
+
+func rootCommand() *cobra.Command {
+	root := bareRoot()
 	root.AddCommand(setupCommand(), browserCommand())
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), readCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	root.AddCommand(demoCommand())
-	root.AddGroup(&cobra.Group{ID: pageGroup, Title: "Commands for a page:"})
-	root.AddCommand(shortCommands()...)
+	for _, s := range shortCommands() {
+		root.AddCommand(s.command())
+	}
 	return root
 }
 

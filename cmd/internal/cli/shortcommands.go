@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"cic/session/browser"
 )
@@ -19,13 +18,8 @@ selector. It is waited for. If several elements match, nothing is done, and exit
 const valueHelp = `For a value of -, it is read from stdin, less one final line break; a terminal asks for it without showing it.
 A value that begins with two dashes, or is a lone dash, goes behind --.`
 
-func shortCommands() (commands []*cobra.Command) {
-	for _, list := range [][]short{tabCommands(), actingCommands(), lookingCommands()} {
-		for _, s := range list {
-			commands = append(commands, s.command())
-		}
-	}
-	return commands
+func shortCommands() []short {
+	return slices.Concat(tabCommands(), actingCommands(), lookingCommands())
 }
 
 // asText takes the command's one word for its text.

@@ -152,5 +152,7 @@ func BenchmarkAgainstAgentBrowser(b *testing.B) {
 			return took
 		}}, round > 0)
 	}
-	all.report(b, func(b *testing.B, median map[string]float64) { b.ReportMetric(median["cic"]/median["agent-browser"], "x-peer") })
+	all.report(b, func(b *testing.B, median map[string]float64) {
+		b.ReportMetric(median["cic"]/median["agent-browser"], "x-peer")
+	})
 }

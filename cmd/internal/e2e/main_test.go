@@ -28,7 +28,9 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(binDir)
-	if out, err := exec.Command("go", "build", "-o", binDir+"/", "cic/cmd/cic", "./relay").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", binDir+"/", "cic/cmd/cic", "./relay")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as `make build` and the releases are
+	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
 	m.Run()

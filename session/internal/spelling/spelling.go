@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -177,7 +178,9 @@ func inWord(r rune) bool {
 	return r == '_' || unicode.IsDigit(r) || unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic)
 }
 
-var endsInEscape = regexp.MustCompile(`(?:%(?:25)*[[:xdigit:]]{2}|\\[nrt]|\\u[[:xdigit:]]{4})$`)
+var endsInEscape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:%(?:25)*[[:xdigit:]]{2}|\\[nrt]|\\u[[:xdigit:]]{4})$`)
+})
 
 // joinedBefore reports whether what follows the text would go on with its last word or number.
 func joinedBefore(text string) bool {
@@ -186,7 +189,7 @@ func joinedBefore(text string) bool {
 		last, _ = utf8.DecodeLastRuneInString(text[:len(text)-size])
 		return unicode.IsDigit(last)
 	}
-	return inWord(last) && !endsInEscape.MatchString(text[max(0, len(text)-long):])
+	return inWord(last) && !endsInEscape().MatchString(text[max(0, len(text)-long):])
 }
 
 func joinedAfter(text string) bool {
@@ -195,7 +198,9 @@ func joinedAfter(text string) bool {
 	return unicode.IsDigit(first) || !pointed && inWord(first)
 }
 
-var stringOrStandIn = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\deE]*(?:\[masked\]|\[hidden\]|\{\{secret:[^{}"]*\}\})[-+.\deE]*`)
+var stringOrStandIn = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\deE]*(?:\[masked\]|\[hidden\]|\{\{secret:[^{}"]*\}\})[-+.\deE]*`)
+})
 
 // KeepJSON puts quotes around each stand-in that has taken the place of a number, if the text was JSON before.
 func KeepJSON(before, after string) string {
@@ -203,7 +208,7 @@ func KeepJSON(before, after string) string {
 	if before == after || !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") || !json.Valid([]byte(before)) || json.Valid([]byte(after)) {
 		return after
 	}
-	return stringOrStandIn.ReplaceAllStringFunc(after, func(found string) string {
+	return stringOrStandIn().ReplaceAllStringFunc(after, func(found string) string {
 		if found[0] == '"' {
 			return found
 		}

@@ -80,6 +80,10 @@ func (g *Groups) Handle(event chrome.Event) {
 	defer g.mu.Unlock()
 	g.changes++
 	switch event.Name {
+	case "tabs.onUpdated":
+		var tab chrome.Tab
+		event.Decode(new(int), &struct{}{}, &tab)
+		g.keepCurrent(tab)
 	case "tabs.onRemoved":
 		var id int
 		event.Decode(&id)
@@ -93,6 +97,22 @@ func (g *Groups) Handle(event chrome.Event) {
 		var now struct{ TabID, WindowID int }
 		event.Decode(&now)
 		g.displaced[now.WindowID], g.active[now.WindowID] = g.active[now.WindowID], now.TabID
+	}
+}
+
+// keepCurrent takes a tab's new state into the snapshots that were current, unless it has joined or left their groups.
+// It is called with the lock held.
+func (g *Groups) keepCurrent(tab chrome.Tab) {
+	for title, known := range g.known {
+		at := slices.IndexFunc(known.Tabs, func(t chrome.Tab) bool { return t.ID == tab.ID })
+		if known.changes != g.changes-1 || (at >= 0) != (tab.GroupID == known.ID) {
+			continue
+		}
+		if at >= 0 {
+			known.Tabs = slices.Clone(known.Tabs)
+			known.Tabs[at] = tab
+		}
+		g.known[title] = snapshot{known.Group, g.changes}
 	}
 }
 

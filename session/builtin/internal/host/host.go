@@ -31,6 +31,7 @@ import (
 const (
 	maxRequest    = 32 << 20
 	handoverLimit = 10 * time.Second
+	holdLinger    = 500 * time.Millisecond
 )
 
 // Version is that of the running cic.
@@ -50,6 +51,10 @@ type host struct {
 
 	mu      sync.Mutex
 	clients int
+
+	holding sync.Mutex
+	holders int
+	hold    net.Conn
 }
 
 // Run serves clients until the browser closes the port. The browser names the extension that asked for the host.
@@ -162,11 +167,30 @@ func (h *host) admit(ctx context.Context, conn net.Conn) {
 		return
 	}
 	if h.private && working {
-		if hold, _, err := keeper.Request(h.dir, keeper.Hold); err == nil {
-			defer hold.Close()
-		}
+		defer h.holdBrowser()()
 	}
 	newClient(h, conn, greeting).serve(ctx, requests)
+}
+
+// holdBrowser keeps the private browser from closing as idle, until release is called. One hold serves all clients, and
+// lingers, so that a script's commands do not each wake the keeper.
+func (h *host) holdBrowser() (release func()) {
+	h.holding.Lock()
+	defer h.holding.Unlock()
+	if h.holders == 0 {
+		h.hold, _, _ = keeper.Request(h.dir, keeper.Hold) // without a keeper, nothing closes the browser
+	}
+	h.holders++
+	return func() {
+		time.AfterFunc(holdLinger, func() {
+			h.holding.Lock()
+			defer h.holding.Unlock()
+			h.holders--
+			if h.holders == 0 && h.hold != nil {
+				h.hold.Close()
+			}
+		})
+	}
 }
 
 // outdated reports whether to make way for a newer cic. One with the same tools can wait until nobody is connected.

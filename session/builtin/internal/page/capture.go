@@ -29,9 +29,22 @@ type Box struct {
 
 // Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
 func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
+	// The usual picture needs the view only to be checked by, so both are asked for at once.
+	var early sync.WaitGroup
+	var earlyErr error
+	hopeful := scale == 1 && t.changedSinceShot && t.plainPixels && t.stream.Load() == nil && !screen.From(ctx).HasRules()
+	if hopeful {
+		early.Go(func() { picture, earlyErr = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
+	}
 	view, err = t.View(ctx)
+	early.Wait()
+	t.plainPixels = view.PixelRatio == 1
 	if err != nil {
 		return nil, view, err
+	}
+	if hopeful && t.plainPixels && earlyErr == nil {
+		t.changedSinceShot = false
+		return picture, view, nil
 	}
 	picture, err = t.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return t.viewport(ctx, &view, scale) })
 	return picture, view, err

@@ -24,14 +24,26 @@ var agentFiles embed.FS
 
 // agentScript is a function that makes the agent: our code in a document, in a world that the page's scripts cannot reach.
 var agentScript = sync.OnceValue(func() string {
-	script := "((secret) => {\n'use strict';\n"
+	var script strings.Builder
 	names, _ := fs.Glob(agentFiles, "agent/*.js")
 	for _, name := range names {
 		source, _ := agentFiles.ReadFile(name)
-		script += string(source)
+		// It is sent to each document, and a third of it is comments. None of its strings spans lines.
+		for line := range strings.Lines(string(source)) {
+			line = strings.TrimLeft(line, " ")
+			if !isComment(line) {
+				script.WriteString(line)
+			}
+		}
 	}
-	return script + "return createAgent(secret);\n})"
+	return "((secret) => {\n'use strict';\n" + script.String() + "return createAgent(secret);\n})"
 })
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	wholeBlock := strings.HasPrefix(line, "/**") && strings.Index(line, "*/") == len(line)-2
+	return strings.HasPrefix(line, "//") || wholeBlock || line == "/**" || line == "*" || line == "*/" || strings.HasPrefix(line, "* ")
+}
 
 // document is one frame's current document, with the agent in it.
 type document struct {
@@ -44,8 +56,8 @@ type document struct {
 	owner element
 	// knownRef is the first ref that the agent had not given out when it last answered.
 	knownRef int
-	// node is the document's own, and listening holds the nodes that the agent knows to listen for clicks.
-	node                string
+	// node waits for the top document's own, and listening holds the nodes that the agent knows to listen for clicks.
+	node                func(context.Context) string
 	listening           map[int]bool
 	listenersFreshUntil time.Time
 }
@@ -157,7 +169,11 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
 		return nil, documentError(err)
 	}
-	agent, err := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID}))
+	making := t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID})
+	if owner.doc == nil {
+		t.askForNode(doc)
+	}
+	agent, err := evaluated(ctx, making)
 	if err == nil {
 		t.update(func() {
 			doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID

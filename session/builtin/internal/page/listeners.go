@@ -14,6 +14,20 @@ const (
 	listenersShare = 50
 )
 
+// askForNode asks for what noteListeners will need, right behind the agent, which saves a round trip. It has to be the
+// page's own object, and the search must not pierce: asked across worlds, Chromium 156 mixes up their objects and then crashes.
+func (t *Tab) askForNode(doc *document) {
+	pending := t.send(doc.session, "Runtime.evaluate", object{"expression": "document"})
+	var node *remote
+	doc.listening, doc.node = map[int]bool{}, func(ctx context.Context) string {
+		if node == nil {
+			answer, _ := evaluated(ctx, pending)
+			node = &answer
+		}
+		return node.ObjectID
+	}
+}
+
 // noteListeners tells the agent which elements of the top document listen for clicks, which only the debugger can see. If that fails, the
 // reading merely lacks those that show no other sign of it.
 func (t *Tab) noteListeners(ctx context.Context, doc *document) {
@@ -24,19 +38,13 @@ func (t *Tab) noteListeners(ctx context.Context, doc *document) {
 	}
 	// On an application the search costs more than the reading, so a page that keeps changing is searched less often.
 	defer func() { doc.listenersFreshUntil = started.Add(min(listenersShare*time.Since(started), 5*time.Second)) }()
-	if doc.node == "" {
-		// This has to be the page's own object, and the search must not pierce: asked across worlds, Chromium 156
-		// mixes up their objects and then crashes.
-		node, _ := evaluated(ctx, t.send(doc.session, "Runtime.evaluate", object{"expression": "document"}))
-		doc.node, doc.listening = node.ObjectID, map[int]bool{}
-	}
 	var found struct {
 		Listeners []struct {
 			Type          string
 			BackendNodeID int
 		}
 	}
-	_ = t.call(ctx, doc.session, "DOMDebugger.getEventListeners", object{"objectId": doc.node, "depth": -1}, &found)
+	_ = t.call(ctx, doc.session, "DOMDebugger.getEventListeners", object{"objectId": doc.node(ctx), "depth": -1}, &found)
 	var pending []chrome.Pending
 	for _, listener := range found.Listeners {
 		takesClicks := listener.Type == "click" || listener.Type == "mousedown" || listener.Type == "pointerdown"
@@ -53,7 +61,7 @@ func (t *Tab) noteListeners(ctx context.Context, doc *document) {
 		}
 	}
 	if len(nodes) > 0 {
-		_ = t.onAgent(doc, "function(...nodes) { this.addListening(nodes) }", object{"arguments": nodes}).Wait(ctx, nil)
+		t.onAgent(doc, "function(...nodes) { this.addListening(nodes) }", object{"arguments": nodes}) // it runs before the reading
 		t.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
 }

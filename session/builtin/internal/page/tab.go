@@ -71,6 +71,8 @@ type Tab struct {
 	flushing  *chrome.Pending
 	// changedSinceShot says that we may have changed the page since its last screenshot.
 	changedSinceShot bool
+	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot.
+	plainPixels bool
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever something below has changed.

@@ -143,7 +143,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 		first := inner.result.Content[0].Text
 		*first = "[" + s.label + "] " + *first
 		c.result.Content, c.result.Meta = append(c.result.Content, inner.result.Content...), inner.result.Meta
-		c.info, c.tab, c.moved = inner.info, inner.tab, c.moved || inner.moved
+		c.info, c.tab, c.moved = inner.info, inner.tab, c.moved || inner.moved || inner.navigated
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session"
+	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/screen"
 	"cic/session/internal/tree"
@@ -132,11 +133,10 @@ func (c *call) addNotes(tool string) {
 }
 
 func (c *call) addTrailer(ctx context.Context) {
-	read := c.groups.Recent
-	if c.moved {
-		read = c.groups.Read
+	group, err := c.groups.Recent(ctx, c.Group)
+	if c.moved || c.navigated && !c.showsArrival(group) {
+		group, err = c.groups.Read(ctx, c.Group)
 	}
-	group, err := read(ctx, c.Group)
 	if err != nil || len(group.Tabs) == 0 && !c.moved {
 		return
 	}
@@ -149,6 +149,13 @@ func (c *call) addTrailer(ctx context.Context) {
 		trailer += fmt.Sprintf("\n  • tabId %d: %q (%q)", tab.ID, tab.Title, tab.Address())
 	}
 	c.say("%s", trailer)
+}
+
+// showsArrival reports whether the browser's events have told of the tab's new page. Until it has a title of its own,
+// a page is called by its address.
+func (c *call) showsArrival(group groups.Group) bool {
+	tab, _ := group.Find(c.info.ID)
+	return c.tab != nil && tab.Address() == c.tab.URL() && !strings.Contains(tab.URL, tab.Title)
 }
 
 // tell replies with an action's text, if it has any, and its effects.
@@ -168,7 +175,8 @@ func (c *call) report(ctx context.Context, effects page.Effects) (lines []string
 			lines = append(lines, fmt.Sprintf(format, args...))
 		}
 	}
-	c.moved = c.moved || effects.URL != "" || effects.NewTabs != nil || effects.Ended != nil
+	c.navigated = c.navigated || effects.URL != ""
+	c.moved = c.moved || effects.NewTabs != nil || effects.Ended != nil
 	add(effects.URL != "", "Navigated to %s", effects.URL)
 	add(effects.StillLoading, "The page is still loading.")
 	add(effects.Download != "", "Started a download: %q", effects.Download)

@@ -78,8 +78,8 @@ type call struct {
 	// info and tab are set once the call has named a tab of the caller's group.
 	info chrome.Tab
 	tab  *page.Tab
-	// moved says that the call has changed a tab, which the browser's events may not have told yet.
-	moved bool
+	// moved says that the call has changed the group, and navigated its own tab. The browser's events may not have told yet.
+	moved, navigated bool
 	// found holds what the call's targets stand for.
 	found []target.Element
 	// password says that the call's keys went into one.
