@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,6 +66,9 @@ func (s short) command() *cobra.Command {
 		s.flags(r)
 	}
 	r.cmd.RunE = func(_ *cobra.Command, words []string) error {
+		// The process is over before more threads, or collecting its garbage, could pay.
+		runtime.GOMAXPROCS(1)
+		debug.SetGCPercent(400)
 		ctx := untilSignal(os.Interrupt)
 		if err := s.readWords(ctx, r, unshield(words)); err != nil {
 			return err

@@ -128,7 +128,7 @@ func (t *Tab) uploadByClick(ctx context.Context, button element, paths []string)
 	if _, err := t.clickOn(ctx, button, leftClick()); err != nil {
 		return err
 	}
-	t.flushing = nil // the page has yet to see the files
+	t.flushing, t.flushed = nil, false // the page has yet to see the files
 	if !t.await(ctx, catchLinger, func() bool { return t.seen.chooser || t.seen.replaced }) || !t.WantsFile() {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("element %s is no file input; it was clicked, and opened no file chooser", refName(button.ref)))
 	}

@@ -61,19 +61,24 @@ func (t *Tab) clickOn(ctx context.Context, e element, click Click) (Point, error
 			return at, fmt.Errorf("element %s gives way to %s when the mouse arrives, so the click was stopped", refName(e.ref), verdict.Missed)
 		}
 		// The page never saw that press, so another repeats nothing.
-		t.flushing = nil
+		t.flushing, t.flushed = nil, false
 		t.awaitPaint(ctx, e.doc)
 	}
 }
 
 type pressVerdict struct {
-	Hit, StillThere bool
-	Missed          string
+	Hit, StillThere, Flushed bool
+	Missed                   string
 }
 
 // pressVerdict asks the element's document and those around it where the press landed, which ends their check.
 func (t *Tab) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 	var answers []chrome.Pending
+	// Outside frames, one call also does the flush that follows a hit.
+	if doc.owner.doc == nil {
+		answers = append(answers, t.onAgent(doc, "function() { return this.settledVerdict() }", object{"returnByValue": true, "awaitPromise": true}))
+		doc = nil
+	}
 	for ; doc != nil; doc = doc.owner.doc {
 		answers = append(answers, t.onAgent(doc, "function() { return this.pressVerdict() }", object{"returnByValue": true}))
 		if doc.owner.doc == nil {
@@ -90,6 +95,7 @@ func (t *Tab) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 			return pressVerdict{Hit: true}
 		}
 		verdict := decode[pressVerdict](answer.Value)
+		t.flushed = verdict.Flushed
 		if verdict.Hit || verdict.Missed != "" {
 			return verdict
 		}

@@ -19,6 +19,8 @@ import (
 	"cic/session/builtin/internal/chrome"
 )
 
+const readyLimit = 200 * time.Millisecond
+
 //go:embed agent/*.js
 var agentFiles embed.FS
 
@@ -145,6 +147,22 @@ func documentError(err error) error {
 
 func (t *Tab) top(ctx context.Context) (*document, error) {
 	return t.enter(ctx, peek(t, func() string { return t.main.id }), element{})
+}
+
+// GetReady puts the agent into a page that has just loaded, while the client is still taking in the reply. It is called
+// outside Do, and gives way soon if the page is busy.
+func (t *Tab) GetReady() {
+	ctx, cancel := context.WithTimeout(context.Background(), readyLimit)
+	defer cancel()
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	default: // the next call has come, and does it itself
+		return
+	}
+	if peek(t, func() bool { return t.ready && t.dialog == nil && t.orphans == nil && !t.crashed && !t.main.leaving }) {
+		_, _ = t.top(ctx) // whoever needs the agent tries again
+	}
 }
 
 // enter returns a frame's document, and puts the agent in it the first time.

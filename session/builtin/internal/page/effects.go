@@ -118,12 +118,12 @@ func (t *Tab) Hurry() { t.quick = true }
 
 // input sends a command that acts on the page. From then on, a dialog or a closed tab is a result and no failure.
 func (t *Tab) input(session, method string, params object) chrome.Pending {
-	t.acted = true
+	t.acted, t.flushed = true, false
 	return t.send(session, method, params)
 }
 
 func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Effects, error) {
-	t.acted, t.flushing, t.changedSinceShot = false, nil, true
+	t.acted, t.flushing, t.flushed, t.changedSinceShot = false, nil, false, true
 	t.update(func() { t.seen = observed{firstRequest: t.network.lastID + 1} })
 	done := t.catchChoosers()
 	defer done()
@@ -219,6 +219,10 @@ func (t *Tab) untilLeaving(ctx context.Context) (context.Context, context.Cancel
 
 // flush lets the page run what it has queued. Its events arrive before the answer does.
 func (t *Tab) flush(ctx context.Context) {
+	if t.flushed {
+		t.flushed = false
+		return
+	}
 	ctx, cancel := t.untilLeaving(ctx)
 	defer cancel()
 	if t.flushing == nil {

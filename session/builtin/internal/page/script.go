@@ -66,12 +66,17 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		}
 		session, params["contextId"] = doc.session, peek(t, func() int { return t.worlds[doc.frameID] })
 	}
-	top, noAgent := t.top(ctx)
+	var top *document
+	looks := onlyLooks(script)
+	if !looks {
+		top, _ = t.top(ctx) // without an agent, there is no flush to send early
+	}
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
 	start, running := time.Now(), t.input(session, "Runtime.evaluate", params)
-	if noAgent == nil && session == "" && !strings.Contains(script, "await") {
+	t.flushed = looks
+	if top != nil && top.agent != "" && session == "" && !strings.Contains(script, "await") {
 		t.flushing = new(t.startFlush(top)) // right behind the script, which saves a round trip
 	}
 	value, err := evaluated(ctx, running)
@@ -86,7 +91,7 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		defer t.send(session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
 	if value.Subtype == "promise" {
-		t.flushing = nil // it has run before the script's end
+		t.flushing, t.flushed = nil, false // it has run before the script's end
 	}
 	if err == nil && value.Type == "object" && value.ObjectID != "" {
 		value, err = evaluated(ctx, t.send(session, "Runtime.callFunctionOn", object{

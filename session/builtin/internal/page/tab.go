@@ -68,7 +68,9 @@ type Tab struct {
 	// quick says that the action under way is not to wait for the requests that it begins.
 	quick     bool
 	emulation Emulation
-	flushing  *chrome.Pending
+	// flushing is a flush that was sent early. flushed says that the next one is not needed.
+	flushing *chrome.Pending
+	flushed  bool
 	// changedSinceShot says that we may have changed the page since its last screenshot.
 	changedSinceShot bool
 	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot.

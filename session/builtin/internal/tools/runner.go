@@ -106,6 +106,9 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 		c.addTrailer(ctx)
 	}
 	c.screenDialog(ctx)
+	if c.navigated && c.tab != nil {
+		go c.tab.GetReady()
+	}
 	return c.result
 }
 

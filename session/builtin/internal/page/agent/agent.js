@@ -31,7 +31,7 @@ function createAgent(secret) {
         throw error;
       }
     },
-    ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict },
+    ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict, settledVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
     addListening: (/** @type {Node[]} */ nodes) => nodes.forEach((node) => listening.add(node)),
     takeSuspects: () => closedShadows.suspects.splice(0),

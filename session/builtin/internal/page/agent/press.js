@@ -57,3 +57,10 @@ function pressVerdict() {
   const under = deepestAt(point);
   return { stillThere: receives(element, under) && (isFrame(element) || !!under?.matches(":hover")) };
 }
+
+/** The verdict, once the page has run the tasks that a hit has queued. */
+async function settledVerdict() {
+  const verdict = pressVerdict();
+  if (verdict.hit) await afterQueuedTasks();
+  return { ...verdict, flushed: !!verdict.hit };
+}
