@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps wpt bench soak fuzz dist asciinema xvfb demos
+.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:

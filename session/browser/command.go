@@ -99,12 +99,14 @@ func commandCall(c Command) (tool string, arguments args) {
 		return "computer", args{"action": names[c.Verb]}
 	case Type, Press:
 		return "computer", args{"action": map[Verb]string{Type: "type", Press: "key"}[c.Verb], "text": c.Text}
-	case Fill, Choose, Tick:
+	case Fill:
 		return "form_input", args{"value": c.Text}
+	case Choose, Tick:
+		return "form_input", args{"value": c.Text, "only": map[Verb]string{Choose: "select", Tick: "box"}[c.Verb]}
 	case Submit:
 		return "form_input", args{"value": c.Text, "submit": true}
 	case ChooseMany:
-		return "form_input", args{"value": linesOf(c.Text)}
+		return "form_input", args{"value": linesOf(c.Text), "only": "select"}
 	case UploadMany:
 		return "file_upload", args{"paths": linesOf(c.Text)}
 	case Await, AwaitGone:
@@ -144,6 +146,10 @@ func (b *Browser) actOn(ctx context.Context, e Element, a Action) (Report, error
 		return Report{Text: "It is gone."}, nil
 	case slices.Contains(e.States, "disabled") && a.Verb != Hover && a.Verb != Reveal:
 		return Report{}, session.ToolError.Errorf("%s is disabled", name)
+	case a.Verb == Tick && !describe(e).IsBox():
+		return Report{}, session.ToolError.Errorf("%s is no checkbox or radio button", name)
+	case a.Verb == Choose && e.Role != "combobox" && e.Role != "listbox":
+		return Report{}, session.ToolError.Errorf("%s is no list of options", name)
 	case a.Verb == Tick && likeClaude: // its outline does not tell a box's state
 	case a.Verb == Tick && slices.Contains(e.States, "checked") == (a.Text == "true"):
 		return Report{Text: name + " is so already"}, nil

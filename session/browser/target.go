@@ -47,8 +47,10 @@ func (b *Browser) find(ctx context.Context, c Command) (Element, error) {
 
 func (v Verb) want() target.Want {
 	switch v {
-	case Fill, Submit, Choose, ChooseMany, Tick:
+	case Fill, Submit, Choose, ChooseMany:
 		return target.Field
+	case Tick:
+		return target.Box
 	case Await, AwaitGone:
 		return target.Sign
 	case Hover, Reveal:
@@ -61,7 +63,7 @@ func (v Verb) want() target.Want {
 func describe(e Element) target.Element {
 	return target.Element{
 		Depth: e.Depth, Role: e.Role, Name: e.Name, Ref: e.Ref, Type: e.Type, Placeholder: e.Placeholder,
-		Clickable: slices.Contains(e.States, "clickable"),
+		Clickable: slices.Contains(e.States, "clickable"), Modal: slices.Contains(e.States, "modal"),
 	}
 }
 

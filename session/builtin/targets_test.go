@@ -52,6 +52,10 @@ func TestATargetStandsInForARef(t *testing.T) {
 		{"name": "read_page", "input": args{"tabId": c.tab, "target": "iframe"}},
 	}}, "<h1>Save</h1>", `captured button "Late"`, `value="away"`, `button "Pressed"`)
 	c.is("email.value + file.files.length", "me@example.com1")
+
+	c.js(`late.innerHTML = "<dialog><button id=modal>Save</button></dialog>"; late.firstChild.showModal()`)
+	c.do("computer", click("Save"))
+	c.is("hit", "modal")
 }
 
 func TestReadPageGivesWhatChangedOrWhatIsInSight(t *testing.T) {

@@ -35,8 +35,9 @@ type shortRun struct {
 	tabShot
 	browser.Command
 	cmd *cobra.Command
-	// hidden holds a value from stdin, which the output must not repeat.
-	hidden guard.Hidden
+	// fromStdin is set for a value that the output must not repeat, and hidden finds it there.
+	fromStdin bool
+	hidden    guard.Hidden
 }
 
 // short describes a short command.
@@ -145,13 +146,24 @@ func (r *shortRun) print(report browser.Report, err error) error {
 		if err != nil {
 			return err
 		}
-		_, legend, _ := strings.Cut(report.Text, "\n")
-		report.Text = strings.TrimSpace("Saved: " + saved + "\n" + legend)
+		// The bridge's own words matter where they say what is cut off, or list the refs.
+		first, legend, _ := strings.Cut(report.Text, "\n")
+		report = browser.Report{Text: strings.Replace(saved, "wrote", "Wrote", 1)}
+		if _, cut, isCut := strings.Cut(first, " — cut"); isCut {
+			report.Text += " — cut" + cut
+		}
+		if r.Refs {
+			report.Text += "\n" + legend
+		}
+	}
+	if r.fromStdin { // a bridge's first line repeats the value
+		_, effects, _ := strings.Cut(report.Text, "\n")
+		report = browser.Report{Text: strings.TrimSpace("Entered the value from stdin\n" + effects)}
 	}
 	out := console.Stdout()
 	if r.json {
 		result := report.Result
-		if result == nil || r.output != "" {
+		if result == nil {
 			result = textResult(report.Text)
 		}
 		members, _ := schema.Members(r.hidden.Scrub(result).Raw)

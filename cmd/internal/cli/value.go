@@ -15,8 +15,8 @@ import (
 	"cic/session/browser"
 )
 
-// shortestHidden keeps a value such as "1" from blotting out every reply.
-const shortestHidden = 4
+// A value such as "1" would blot out every reply, and a long text is no password.
+const shortestHidden, longestHidden = 4, 4096
 
 func secretFlag(r *shortRun) {
 	r.cmd.Flags().Var(word{new(string)}, "secret", "use the config's secret `NAME` as the value")
@@ -66,8 +66,9 @@ func (r *shortRun) readStdin(ctx context.Context) (err error) {
 		return errors.New("stdin is empty")
 	}
 	r.Text = strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
-	if len(r.Text) >= shortestHidden && !isScript {
-		r.hidden = r.hidden.With(r.Text[:min(len(r.Text), 1000)]).With(r.Text[:min(len(r.Text), 64<<10)])
+	r.fromStdin = !isScript
+	if r.fromStdin && len(r.Text) >= shortestHidden && len(r.Text) <= longestHidden {
+		r.hidden = r.hidden.With(r.Text)
 	}
 	return checkUTF8([]string{r.Text})
 }

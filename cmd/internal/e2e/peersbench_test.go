@@ -136,14 +136,14 @@ func (r *runner) expectPage(clicks int) time.Duration {
 }
 
 // launch times a contender from its spawning until its first page has loaded.
-func launch(b *testing.B, c contender, url string) (*runner, time.Duration) {
-	s := newSandbox(b).withChromium()
+func launch(t testing.TB, c contender, url string) (*runner, time.Duration) {
+	s := newSandbox(t).withChromium()
 	command := c.command(s)
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env, cmd.Dir, cmd.WaitDelay = s.env, s.home, time.Second
 	start := time.Now()
 	r := &runner{contender: c, piped: s.pipeFrom(cmd), url: url}
-	b.Cleanup(r.stop)
+	t.Cleanup(r.stop)
 	r.request("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
 	r.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n")
 	reply := r.do(c.first, "")

@@ -30,7 +30,7 @@ func TestShortCommandsDriveTheCurrentTab(t *testing.T) {
 	s.run("click", "Order").expect(t, 1, "", "there is no current tab")
 	s.does("The current tab is", "open", shop.url("/login"))
 	s.does("Set text", "fill", "Username", "-v")
-	s.runWithInput("hunter22\r\n", "fill", "password", "-").expect(t, 0, "Set text", "")
+	s.runWithInput("hunter22\r\n", "fill", "password", "-").expect(t, 0, "Entered the value", "")
 	s.does("Navigated to "+shop.url("/account"), "press", "Enter")
 	shop.receives("POST shop.localhost/account password=hunter22 user=-v")
 	s.does("Signed in as -v.", "read")
@@ -45,6 +45,8 @@ func TestShortCommandsDriveTheCurrentTab(t *testing.T) {
 	if changes := s.does(`~ checkbox "Gift wrap"`, "outline", "-i", "--changed"); strings.Contains(changes, "Place order") {
 		t.Errorf("more than the changes:\n%s", changes)
 	}
+	s.run("check", "#label").expect(t, 1, "", "is no checkbox")
+	s.run("select", "Label text", "x").expect(t, 1, "", "is no select")
 	s.does("Oolong", "select", "Blend", "Oolong")
 	s.write("art.txt", "leaf")
 	s.does("art.txt", "upload", "Artwork", "art.txt")

@@ -31,6 +31,8 @@ const (
 	Control
 	// Field takes nothing else, and the first words of its name will do.
 	Field
+	// Box is a Field that is ticked or chosen.
+	Box
 	// Sign is any number of elements that have the words somewhere in their names.
 	Sign
 )
@@ -40,7 +42,7 @@ type Element struct {
 	Depth             int
 	Role, Name, Ref   string
 	Type, Placeholder string
-	Clickable         bool
+	Clickable, Modal  bool
 }
 
 // String writes the element as an outline does. Up to the ref, that is a target for it.
@@ -57,10 +59,29 @@ func (e Element) IsControl() bool { return tree.Interactive(e.Role) || e.Clickab
 
 func (e Element) isField() bool {
 	switch e.Role {
-	case "textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio":
+	case "textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider":
 		return true
 	}
-	return e.Type != "" && e.Role != "button"
+	return e.IsBox() || e.Type != "" && e.Role != "button"
+}
+
+// IsBox reports whether the element is a checkbox, a radio button or their like.
+func (e Element) IsBox() bool {
+	return slices.Contains([]string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}, e.Role)
+}
+
+func (w Want) isField() bool { return w == Field || w == Box }
+
+// prefers reports whether the element is of the kind that is wanted first.
+func (w Want) prefers(e Element) bool {
+	switch w {
+	case Field:
+		return e.isField()
+	case Box:
+		return e.IsBox()
+	default:
+		return e.IsControl()
+	}
 }
 
 // Page is where a search looks.
@@ -139,17 +160,17 @@ func (s *Search) byName(ctx context.Context, page Page) (matches []Element, err 
 	if err == nil && IsRef(s.text) && s.want != Sign {
 		return nil, fmt.Errorf("the page has no %s. It was removed, or is from an earlier document", s.text)
 	}
-	return s.best(func(e Element) bool { return e.isField() || e.IsControl() && s.want != Field }), err
+	return s.best(s.want.prefers), err
 }
 
 // byText finds what is no control, or else what has the target for its role.
 func (s *Search) byText(context.Context, Page) ([]Element, error) {
-	patient := s.want == Field || s.want == Control && time.Since(s.started) < min(textDelay, s.limit)
+	patient := s.want.isField() || s.want == Control && time.Since(s.started) < min(textDelay, s.limit)
 	if matches := s.best(func(Element) bool { return true }); matches != nil && !patient {
 		return matches, nil
 	}
 	return slices.DeleteFunc(slices.Clone(s.outline), func(e Element) bool {
-		return plainRole(e.Role) != s.text || e.Ref == "" || s.want == Field && !e.isField() || patient && !e.IsControl()
+		return plainRole(e.Role) != s.text || e.Ref == "" || patient && !s.want.prefers(e)
 	}), nil
 }
 
@@ -191,21 +212,38 @@ func (s *Search) comparison(q query, strictness int) func(Element) bool {
 	case s.want == Sign:
 		return func(e Element) bool { return strings.Contains(loosen(e.Name), loose) }
 	}
-	return func(e Element) bool { return s.want == Field && strings.HasPrefix(loosen(e.Name), loose+" ") }
+	return func(e Element) bool { return s.want.isField() && strings.HasPrefix(loosen(e.Name), loose+" ") }
 }
 
 // among returns the nth of the places in the outline, or else all of them. An element that holds the next match, as a
 // menu's item holds its link, is the same thing said twice.
 func (s *Search) among(places []int, nth int) (matches []Element) {
+	if nth == 0 {
+		places = s.inModal(places)
+	}
 	for i, place := range places {
-		e := s.outline[place]
-		holdsNext := i+1 < len(places) &&
-			!slices.ContainsFunc(s.outline[place+1:places[i+1]+1], func(inner Element) bool { return inner.Depth <= e.Depth })
-		if nth == i+1 || nth == 0 && !holdsNext {
-			matches = append(matches, e)
+		if nth == i+1 || nth == 0 && (i+1 == len(places) || !s.holds(place, places[i+1])) {
+			matches = append(matches, s.outline[place])
 		}
 	}
 	return matches
+}
+
+// inModal keeps to the places in a modal dialog, if there are any, since nothing behind one can be used.
+func (s *Search) inModal(places []int) []int {
+	for at, e := range slices.Backward(s.outline) {
+		if !e.Modal {
+			continue
+		}
+		if inside := slices.DeleteFunc(slices.Clone(places), func(place int) bool { return !s.holds(at, place) }); len(inside) > 0 {
+			return inside
+		}
+	}
+	return places
+}
+
+func (s *Search) holds(outer, inner int) bool {
+	return outer < inner && !slices.ContainsFunc(s.outline[outer+1:inner+1], func(e Element) bool { return e.Depth <= s.outline[outer].Depth })
 }
 
 // Missing is the error once the caller has given up. It names what comes close.
@@ -219,8 +257,8 @@ func (s *Search) Missing() error {
 			near = append(near, e)
 		}
 	}
-	if near == nil && s.want == Field {
-		near = slices.DeleteFunc(slices.Clone(s.outline), func(e Element) bool { return !e.isField() })
+	if near == nil && s.want.isField() {
+		near = slices.DeleteFunc(slices.Clone(s.outline), func(e Element) bool { return !s.want.prefers(e) })
 	}
 	if s.hidden > 0 {
 		advice = fmt.Sprintf(". As a selector it matches %d that cannot be seen", s.hidden)

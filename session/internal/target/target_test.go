@@ -33,6 +33,7 @@ func TestWhatATargetMeans(t *testing.T) {
 		{Role: "button", Name: `Say "hi"`, Ref: "hi"}, {Role: "button", Name: "👍\u00a0Don’t cafe\u0301…", Ref: "cafe"}, {Role: "link", Name: "#4", Ref: "four"},
 		{Role: "link", Name: "C++", Ref: "cpp"}, {Role: "link", Name: "link me", Ref: "me"}, {Role: "textbox", Ref: "nameless"},
 		{Role: "text", Name: "Saved at noon", Ref: "saved"}, {Role: "button", Name: "削除", Ref: "sakujo"},
+		{Role: "button", Name: "OK", Ref: "behind"}, {Role: "dialog", Modal: true}, {Depth: 1, Role: "button", Name: "OK", Ref: "inside"},
 	}
 	for _, c := range []struct {
 		target string
@@ -50,6 +51,7 @@ func TestWhatATargetMeans(t *testing.T) {
 		{".hidden", Control, "2 that cannot be seen"}, {"css=[", Control, "no valid CSS"}, {"edit2", Control, "edit2"}, {"ref_9", Control, "has no ref_9"},
 		{"Saved at noon", Control, "no element"}, {"Saved at noon", Anything, "saved"}, {"saved at", Sign, "saved"}, {"Edit", Sign, "edit1"},
 		{"heading", Anything, "heading"}, {"menuitem", Control, "item"}, {"textbox", Field, "2 elements"}, {"text", Control, "no element"},
+		{"OK", Control, "inside"}, {"Email", Box, "no element"},
 		{" ", Control, "is empty"}, {strings.Repeat("a", 5000), Control, "longer than"},
 	} {
 		search, err := New(c.target, c.want, time.Hour)

@@ -327,13 +327,18 @@ func (t *Tab) read(ctx context.Context, ref string, reader func(element) error) 
 		return reader(e)
 	}
 	var err error
-	_, ended := poll(ctx, startLimit, func() (bool, error) {
+	try := func() (bool, error) {
 		var top *document
 		top, err = t.top(ctx)
 		if err == nil {
 			err = reader(element{doc: top})
 		}
 		return !errors.Is(err, errDocumentGone), nil
-	})
+	}
+	// The first try stays outside the limit, since it may have waited for all of a slow navigation.
+	if done, _ := try(); done {
+		return err
+	}
+	_, ended := poll(ctx, startLimit, try)
 	return cmp.Or(ended, err)
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"cic/session/browser/dom"
@@ -62,6 +63,7 @@ func (t searched) Outline(ctx context.Context) (elements []target.Element, err e
 		e := target.Element{Depth: line.Depth, Role: line.Role, Name: s.Scrub(line.Name), Ref: line.Ref}
 		if n := line.Node; n != nil {
 			e.Type, e.Placeholder, e.Clickable = n.Type, s.Scrub(n.Placeholder), n.Has(dom.Clickable)
+			e.Modal = slices.Contains(n.States, "modal")
 		}
 		elements = append(elements, e)
 	}

@@ -45,6 +45,7 @@ type formArgs struct {
 	Previous *string `json:"previous" doc:"The text that the field holds now. With it, only what differs is changed, and nothing if the field holds something else."`
 	Submit   bool    `json:"submit" doc:"Press Enter in the field afterwards."`
 	targeted
+	Only string `json:"only" enum:"box select" doc:"Fail unless the field is a checkbox or radio button, or a select."`
 }
 
 func (c *call) formInput(ctx context.Context, a formArgs) error {
@@ -69,8 +70,12 @@ func (c *call) formInput(ctx context.Context, a formArgs) error {
 
 func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (string, error) {
 	value := scalarText(a.Value)
-	switch {
-	case field.Kind == "checkbox" || field.Kind == "radio":
+	switch isBox := field.Kind == "checkbox" || field.Kind == "radio"; {
+	case a.Only == "box" && !isBox:
+		return "", fmt.Errorf("%s is no checkbox or radio button", c.element(a.Ref))
+	case a.Only == "select" && field.Kind != "select":
+		return "", fmt.Errorf("%s is no select; if it opens a list, click it and then the option", c.element(a.Ref))
+	case isBox:
 		return c.tick(ctx, field, value)
 	case field.Kind == "select":
 		return c.chooseOptions(ctx, field, value)

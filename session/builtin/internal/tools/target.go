@@ -103,7 +103,13 @@ func (a *computerArgs) aims() []aim {
 	return []aim{{a.StartTarget, target.Anything, &a.StartRef}, {a.Target, want, &a.Ref}}
 }
 
-func (a *formArgs) aims() []aim        { return []aim{{a.Target, target.Field, &a.Ref}} }
+func (a *formArgs) aims() []aim {
+	if a.Only == "box" {
+		return []aim{{a.Target, target.Box, &a.Ref}}
+	}
+	return []aim{{a.Target, target.Field, &a.Ref}}
+}
+
 func (a *askedFieldArgs) aims() []aim  { return []aim{{a.Target, target.Field, &a.Ref}} }
 func (a *uploadArgs) aims() []aim      { return []aim{{a.Target, target.Control, &a.Ref}} }
 func (a *uploadImageArgs) aims() []aim { return []aim{{a.Target, target.Control, &a.Ref}} }
