@@ -46,6 +46,10 @@ apps: browser
 wpt: browser
 	CIC_WPT=$(abspath $(CIC_WPT)) go test -count=1 -tags wpt -run WebPlatform -v ./session/builtin
 
+# Counts the characters that an agent needs for a journey through Gitea, with cic and with its peers.
+characters: browser
+	apps=$$(.ci/apps) && CIC_APPS=$$apps CIC_PEERS=$$(.ci/peers) go test -count=1 -tags apps,peers -run '^TestCharacters' -v ./cmd/internal/e2e
+
 # Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
 BENCH ?= .
 bench: browser
