@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -68,7 +70,11 @@ func completeCall(skip int) cobra.CompletionFunc {
 
 func completeBridge(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	cfg, _ := config.Load() // a broken config still leaves the usual names
-	return bridge.AllNames(cfg), cobra.ShellCompDirectiveNoFileComp
+	// A project's file may give a server any name, and a shell may expand what it is offered.
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:@/ ", r)
+	}
+	return slices.DeleteFunc(bridge.AllNames(cfg), func(name string) bool { return strings.ContainsFunc(name, isOdd) }), cobra.ShellCompDirectiveNoFileComp
 }
 
 func (p *profilePlaces) completeProfile(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

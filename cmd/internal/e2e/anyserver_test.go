@@ -133,7 +133,10 @@ func TestAProjectsServerIsShownBeforeItFirstRuns(t *testing.T) {
 	define := func(file, name, note string) {
 		s.write(file, fmt.Sprintf(`{"mcpServers":{%q:{"command":"relay","args":[%q],"env":{"NOTE":%q}}}}`, name, s.path("scripted.sock"), note))
 	}
+	define(".mcp.json", "$(tea)", "odd")
+	same(t, "an odd name among the completions", strings.Contains(s.run("__complete", "list", "--bridge", "").stdout, "tea"), false)
 	define(".mcp.json", "tea", "first")
+	s.run("__complete", "list", "--bridge", "").expect(t, 0, "\ntea\n", "")
 	s.run("list", "--bridge", "tea").expect(t, 64, "", "NOTE=first")
 	s.run("doctor", "--bridge", "tea").expect(t, 1, "--approve", "")
 	asked := s.terminal(120, 30, "list", "--bridge", "tea")
