@@ -27,7 +27,7 @@ type serveFlags struct {
 	places           profilePlaces
 	name             string
 	include, exclude wordList
-	tabsOnly         bool
+	tabsOnly, brief  bool
 }
 
 func serveCommand() *cobra.Command {
@@ -63,6 +63,7 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 	cmd.Flags().Var(word{&flags.name}, "name", "the client's `NAME` in rules and logs, and the title of its tab group on the built-in bridge")
 	cmd.Flags().Var(&flags.include, "include", "offer only the tools that match one of the comma-separated `GLOBS` (repeatable)")
 	cmd.Flags().Var(&flags.exclude, "exclude", "hide the tools that match one of the comma-separated `GLOBS` (repeatable)")
+	cmd.Flags().BoolVar(&flags.brief, "brief", false, "leave the list of the group's tabs out of replies to calls that name their tab")
 	cmd.Flags().BoolVar(&flags.tabsOnly, "tabs-only", false, "offer only list_open_tabs, and use no bridge")
 	return cmd
 }
@@ -80,7 +81,7 @@ func listedBy(g *guard.Guard, profiles []opentabs.Profile) []opentabs.Profile {
 }
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {
-	options = serve.Options{Version: buildVersion(), Bridge: onDisk}
+	options = serve.Options{Version: buildVersion(), Bridge: onDisk, Brief: f.brief}
 	options.Filter, err = serve.NewFilter(f.include, f.exclude)
 	if err != nil {
 		return options, err

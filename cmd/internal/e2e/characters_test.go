@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -23,6 +24,8 @@ type agentTool struct {
 
 	sent, received int
 }
+
+func (a *agentTool) total() int { return a.sent + a.received }
 
 func (a *agentTool) do(verb, ref, text string) string {
 	sent, answer := a.send(strings.ReplaceAll(a.words[verb], "REF", ref), text)
@@ -49,7 +52,13 @@ func (a *agentTool) refs(t *testing.T, elements ...string) (refs []string) {
 	t.Helper()
 	answer := a.look(t, "look", elements...)
 	for _, element := range elements {
-		refs = append(refs, firstGroup(element+`[^\n]*?[\[ ](?:ref=)?((?:ref_|e|f\d+e)\d+)\]`, answer))
+		const ref = `[\[ ](?:ref=)?((?:ref_|e|f\d+e)\d+)\]`
+		found := firstGroup(element+`.*?`+ref, answer)
+		// Playwright gives no ref to a disabled button, nor to an input behind its label, which then follows it.
+		if name, isButton := strings.CutPrefix(element, "button "); found == "" && isButton {
+			found = "button:has-text(" + strings.ReplaceAll(name, `"`, "'") + ")"
+		}
+		refs = append(refs, cmp.Or(found, firstGroup(`(?s)`+element+`.*?`+ref, answer)))
 	}
 	return refs
 }
@@ -69,7 +78,7 @@ func (a *agentTool) editAFile(t *testing.T, gitea string) {
 	refs = a.refs(t, `textbox "Editor content"`, `button "Commit Changes"`)
 	a.do("focus", refs[0], "")
 	a.do("press", "", "Control+End")
-	a.do("type", refs[0], "Brews green tea.")
+	a.do("type", "", "Brews green tea.")
 	a.do("click", refs[1], "")
 	a.do("click", a.refs(t, `link "Update README.md"`)[0], "")
 	a.look(t, "read", "changed files", `Brews\sgreen\stea\.`)
@@ -100,7 +109,9 @@ func byMCP(r *runner, words map[string]string) *agentTool {
 // the briefest way that its tool has to list them all, acts on their refs, and reads the last page.
 func TestCharactersOfTheGiteaJourney(t *testing.T) {
 	start := newSandbox(t).shop().rows(1, 0)
-	served, _ := launch(t, contenders()[0], start)
+	brief := contenders()[0]
+	brief.command = func(*sandbox) []string { return []string{binDir + "/cic", "serve", "--brief"} }
+	served, _ := launch(t, brief, start)
 	lean, _ := launch(t, contenders()[3], start)
 	lean.name = "Playwright"
 	tools := []*agentTool{
@@ -120,8 +131,8 @@ func TestCharactersOfTheGiteaJourney(t *testing.T) {
 		}),
 		byMCP(lean, map[string]string{
 			"open": `browser_navigate {"url":TEXT}`, "look": `browser_snapshot {}`, "fill": `browser_type {"target":"REF","text":TEXT}`,
-			"click": `browser_click {"target":"REF"}`, "focus": `browser_evaluate {"target":"REF","function":"e => e.focus()"}`,
-			"press": `browser_press_key {"key":TEXT}`, "type": `browser_type {"target":"REF","text":TEXT,"slowly":true}`,
+			"click": `browser_click {"target":"REF"}`, "focus": `browser_evaluate {"target":"getByLabel('Editor content')","function":"e => e.focus()"}`,
+			"press": `browser_press_key {"key":TEXT}`, "type": `browser_type {"target":":focus","text":TEXT,"slowly":true}`,
 			"read": `browser_evaluate {"function":"() => document.body.innerText"}`,
 		}),
 	}
@@ -129,11 +140,9 @@ func TestCharactersOfTheGiteaJourney(t *testing.T) {
 	for _, tool := range tools {
 		// Each has a Gitea of its own, or the later ones would list the earlier ones' work.
 		tool.editAFile(t, newSandbox(t).gitea().URL)
-		t.Logf("%s: sent %d, received %d, together %d", tool.name, tool.sent, tool.received, tool.sent+tool.received)
+		t.Logf("%s: sent %d, received %d, together %d", tool.name, tool.sent, tool.received, tool.total())
 	}
-	for _, other := range tools[1:] {
-		if own := tools[0]; own.sent+own.received >= other.sent+other.received {
-			t.Errorf("%s needs no more characters than the short commands", other.name)
-		}
+	if ours, theirs := max(tools[0].total(), tools[2].total()), min(tools[1].total(), tools[3].total()); ours >= theirs {
+		t.Errorf("cic needs %d characters, and a peer %d", ours, theirs)
 	}
 }

@@ -150,7 +150,7 @@ func TestServeRunsTabsSideBySideAndEachInOrder(t *testing.T) {
 	s := newSandbox(t).withChromium()
 	s.write("cic/config.toml", "[secrets.PIN]\ncommand = ['cat', 'pin']\nsites = ['shop.localhost']\n")
 	s.write("pin", "zq4711zq\n")
-	shop, server := s.shop(), s.pipe("serve")
+	shop, server := s.shop(), s.pipe("serve", "--brief")
 	id := 0
 	send := func(tool, format string, args ...any) string {
 		id++
@@ -174,6 +174,7 @@ func TestServeRunsTabsSideBySideAndEachInOrder(t *testing.T) {
 	send("form_input", `{"tabId":%s,"target":"Tea","value":"{{secret:PIN}}"}`, tabs[1])
 	run(tabs[1], "localStorage.note = tea.value")
 	replies := server.until(behind)
+	same(t, "lists of tabs in brief replies", strings.Count(replies, "Tab Context"), 0)
 	if !strings.Contains(replies, waited) || !strings.Contains(replies, "behind {{secret:PIN}}") || strings.Contains(replies, "zq4711") {
 		t.Errorf("the first tab's calls were out of order, or gave the secret away:\n%s", replies)
 	}

@@ -35,3 +35,8 @@ func lanesOf(call session.Call) []int64 {
 	}
 	return lanes
 }
+
+func namesItsTabs(call session.Call) bool {
+	lanes := lanesOf(call)
+	return lanes != nil && !slices.Contains(lanes, noTab)
+}

@@ -31,6 +31,8 @@ type Options struct {
 	Tools []session.Tool
 	// Abilities are the bridge's, if they are known without connecting.
 	Abilities []string
+	// Brief leaves the list of the group's tabs out of the replies to calls that name their tab.
+	Brief bool
 	// SideBySide lets calls to different tabs run at once. It needs Tools, and a connection that allows it.
 	SideBySide bool
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/tablist"
@@ -80,7 +81,26 @@ func (s *server) callTool(ctx context.Context, call session.Call) (json.RawMessa
 			return textResult("No step was run. "+err.Error(), true), nil //nolint:nilerr // a model is told in the result
 		}
 	}
-	return s.answer(s.upstream.call(ctx, call)), nil
+	result, err := s.upstream.call(ctx, call)
+	if s.Brief && err == nil && namesItsTabs(call) {
+		return withoutTabList(result), nil
+	}
+	return s.answer(result, err), nil
+}
+
+func withoutTabList(result *session.Result) json.RawMessage {
+	last := len(result.Content) - 1
+	if last < 1 || !strings.HasPrefix(result.Content[last].Text, "\n\nTab Context:") {
+		return result.Raw
+	}
+	members, _ := schema.Members(result.Raw)
+	for i, member := range members {
+		var parts []json.RawMessage
+		if member.Key == "content" && json.Unmarshal(member.Value, &parts) == nil {
+			members[i].Value, _ = json.Marshal(parts[:last]) // each part is JSON already
+		}
+	}
+	return schema.Object(members)
 }
 
 func (s *server) answer(result *session.Result, err error) json.RawMessage {
