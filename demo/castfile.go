@@ -6,28 +6,38 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"time"
 
 	"cic/demo/internal/cast"
+	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
 	"cic/demo/internal/picture"
 	"cic/demo/internal/redact"
 	"cic/demo/internal/screen"
+	"cic/demo/internal/tape"
+	"cic/demo/internal/timeline"
 )
 
 // castFile is a cast that has been checked and measured. It is read again for each use, and never held in memory.
 type castFile struct {
-	file      *os.File
-	redactor  *redact.Redactor
-	speed     float64
-	idleLimit time.Duration
+	file *os.File
+	// pictures is the file beside the cast, or nil.
+	pictures *os.File
+	redactor *redact.Redactor
 
-	header   cast.Header
+	header cast.Header
+	// browser is the side on which the browser was filmed, if it was.
+	browser  string
 	window   picture.Window
-	length   time.Duration
 	events   int
 	cutShort bool
+
+	timeline timeline.Timeline
+	// end is a recorded time, and length how long all before it is shown.
+	end, length time.Duration
+	cues        timeline.Cues
 }
 
 func openCastFile(path string, redactor *redact.Redactor, o Options) (*castFile, error) {
@@ -35,26 +45,72 @@ func openCastFile(path string, redactor *redact.Redactor, o Options) (*castFile,
 	if err != nil {
 		return nil, err
 	}
-	f := &castFile{file: file, redactor: redactor, speed: cmp.Or(o.Speed, 1), idleLimit: o.IdleLimit}
-	count := 0
-	err = f.eachEvent(func(event cast.Event) error {
-		f.window.Columns, f.window.Rows = max(f.window.Columns, event.Columns), max(f.window.Rows, event.Rows)
-		f.window.Captioned = f.window.Captioned || event.Kind == cast.Marker && event.Data != ""
-		f.length = event.At
+	f := &castFile{file: file, redactor: redactor}
+	f.pictures, err = os.Open(extras.Beside(path))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		tell(o.Warn, fmt.Sprintf("the pictures are left out: %v", err))
+	}
+	err = f.measure(o)
+	if bad, ok := errors.AsType[badPictures](err); ok {
+		tell(o.Warn, fmt.Sprintf("%s is left out: %v", f.pictures.Name(), bad.error))
+		_ = f.pictures.Close()
+		*f = castFile{file: file, redactor: redactor}
+		err = f.measure(o)
+	}
+	if err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// measure reads the recording once, to learn its size and what the options leave of it.
+func (f *castFile) measure(o Options) error {
+	var landmarks timeline.Landmarks
+	var pauses []timeline.Span
+	count, w := 0, &f.window
+	err := f.eachEvent(func(e recorded) error {
 		count++
+		if e.extra.Key != "" {
+			f.cues.Keys = append(f.cues.Keys, timeline.Key{At: e.extra.At, Name: e.extra.Key})
+			return nil
+		}
+		limit := cmp.Or(o.IdleLimit, time.Duration(min(max(0, f.header.IdleLimit), cast.MaxLength.Seconds())*float64(time.Second)), cast.MaxLength)
+		if e.At-landmarks.Length > limit {
+			pauses = append(pauses, timeline.Span{From: landmarks.Length + limit, To: e.At})
+		}
+		landmarks.Length = e.At
+		w.Columns, w.Rows = max(w.Columns, e.Columns), max(w.Rows, e.Rows)
+		switch {
+		case e.Kind == cast.Marker:
+			w.Captioned = w.Captioned || e.Data != ""
+			landmarks.Captions = append(landmarks.Captions, timeline.Caption{At: e.At, Text: e.Data})
+		case e.extra.Click != nil:
+			f.cues.Clicks = append(f.cues.Clicks, timeline.Click{At: e.At, Spot: *e.extra.Click})
+		case e.extra.Page != nil && w.PageShape == 0:
+			w.PageShape = picture.Shape(e.extra.Page.Picture)
+		}
 		return nil
 	})
 	if err != nil {
-		_ = file.Close()
-		return nil, err
+		return err
 	}
-	f.events = count
-	f.window.Columns, f.window.Rows = max(f.window.Columns, f.header.Columns), max(f.window.Rows, f.header.Rows)
-	return f, nil
+	end, cuts, err := landmarks.Cuts(o.From, o.To, o.Cuts)
+	if err != nil {
+		return err
+	}
+	f.events, f.end, f.timeline = count, end, timeline.New(append(cuts, pauses...), cmp.Or(o.Speed, 1))
+	f.length, _ = f.timeline.Shown(min(end, landmarks.Length))
+	f.cues = f.cues.On(f.timeline, end)
+	w.Columns, w.Rows, w.Keyed = max(w.Columns, f.header.Columns), max(w.Rows, f.header.Rows), f.cues.Keys != nil
+	return nil
 }
 
 // openCast opens a cast from anywhere, whose text has yet to be redacted.
 func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
+	if _, err := o.apply(look.Standard()); err != nil {
+		return nil, err
+	}
 	f, err := openCastFile(path, o.redactor(), o)
 	if err != nil {
 		return nil, InputError{err}
@@ -63,7 +119,7 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 		tell(o.Warn, path+" ends in the middle of a line; everything before it is used")
 	}
 	base := look.Standard()
-	base.Title = f.header.Title
+	base.Title, base.Browser = f.header.Title, f.browser
 	if f.header.Theme != nil {
 		if theme, err := look.FromCast(*f.header.Theme); err != nil {
 			tell(o.Warn, fmt.Sprintf("the theme of %s is ignored: %v", path, err))
@@ -72,7 +128,12 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 		}
 	}
 	f.window.Look, err = o.apply(base)
+	if f.window.Browser != "" && f.browser == "" {
+		tell(o.Warn, "the browser is left out, since "+extras.Beside(path)+" holds no film of it")
+		f.window.Browser = ""
+	}
 	if err == nil && f.redactor.Active() {
+		f.redactKeys()
 		err = f.eachFrame(ctx, nil, func(time.Duration, *screen.Frame) error { return nil }) // the redactor's first pass
 	}
 	if err != nil {
@@ -82,10 +143,33 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 	return f, nil
 }
 
-func (f *castFile) close() { _ = f.file.Close() }
+// redactKeys drops the keys that spell a match.
+func (f *castFile) redactKeys() {
+	var typed tape.Transcript
+	for _, key := range f.cues.Keys {
+		typed.AddNamed(key.At, key.Name)
+	}
+	f.cues.Keys = typed.Shown(f.redactor)
+}
 
-// eachEvent gives the events their new times.
-func (f *castFile) eachEvent(visit func(cast.Event) error) error {
+func (f *castFile) close() {
+	_ = f.file.Close()
+	if f.pictures != nil {
+		_ = f.pictures.Close()
+	}
+}
+
+// recorded is a line of the cast or, with no Kind, of the file beside it.
+type recorded struct {
+	cast.Event
+	extra extras.Event
+}
+
+// badPictures is a fault in the file beside a cast, which can be drawn without.
+type badPictures struct{ error }
+
+// eachEvent goes through both files in the order of their recorded times.
+func (f *castFile) eachEvent(visit func(recorded) error) error {
 	if _, err := f.file.Seek(0, io.SeekStart); err != nil {
 		return fmt.Errorf("a cast must be a regular file: %w", err)
 	}
@@ -94,65 +178,53 @@ func (f *castFile) eachEvent(visit func(cast.Event) error) error {
 		return fmt.Errorf("%s: %w", f.file.Name(), err)
 	}
 	f.header = reader.Header
-	idleLimit := cmp.Or(f.idleLimit, time.Duration(min(max(0, f.header.IdleLimit), cast.MaxLength.Seconds())*float64(time.Second)), cast.MaxLength)
-	var recorded, shortened time.Duration
+	nextExtra, err := f.readPictures()
+	if err != nil {
+		return badPictures{err}
+	}
+	text, textErr := reader.Next()
+	extra, extraErr := nextExtra()
 	// A cast that is still being recorded is used as far as it was measured.
-	for count := 0; f.events == 0 || count < f.events; count++ {
-		event, err := reader.Next()
-		if errors.Is(err, io.EOF) {
+	for count, at := 0, time.Duration(0); f.events == 0 || count < f.events; count++ {
+		var e recorded
+		switch {
+		case textErr != nil && !errors.Is(textErr, io.EOF):
+			return fmt.Errorf("%s: %w", f.file.Name(), textErr)
+		case extraErr != nil && !errors.Is(extraErr, io.EOF):
+			return badPictures{extraErr}
+		case extraErr == nil && (textErr != nil || extra.At < text.At):
+			e = recorded{cast.Event{At: extra.At}, extra}
+			extra, extraErr = nextExtra()
+		case textErr == nil:
+			e = recorded{Event: text}
+			text, textErr = reader.Next()
+		default:
 			f.cutShort = reader.CutShort
-			break
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", f.file.Name(), err)
+			return nil
 		}
-		recorded, shortened = event.At, shortened+min(event.At-recorded, idleLimit)
-		event.At = time.Duration(float64(shortened) / f.speed)
-		if err := visit(event); err != nil {
+		at = max(at, e.At)
+		e.At = at
+		if err := visit(e); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// eachFrame plays the cast through an emulator. There is always a frame, even if the cast is empty.
-func (f *castFile) eachFrame(ctx context.Context, progress func(float64), visit func(time.Duration, *screen.Frame) error) error {
-	terminal := screen.NewTerminal(f.header.Columns, f.header.Rows, io.Discard)
-	defer terminal.Close()
-	var caption string
-	var since time.Duration
-	var unshown bool
-	show := func() error {
-		frame := terminal.Frame()
-		frame.Caption, unshown = caption, false
-		return visit(since, f.redactor.Frame(frame))
+func (f *castFile) readPictures() (next func() (extras.Event, error), err error) {
+	if f.pictures == nil {
+		return func() (extras.Event, error) { return extras.Event{}, io.EOF }, nil
 	}
-	done := 0
-	err := f.eachEvent(func(event cast.Event) error {
-		done++
-		if event.Kind != cast.Output && event.Kind != cast.Resize && event.Kind != cast.Marker {
-			return nil
-		}
-		tell(progress, float64(done)/float64(max(done, f.events)))
-		if unshown && event.At-since >= outputPause {
-			if err := show(); err != nil {
-				return err
-			}
-		}
-		switch event.Kind {
-		case cast.Resize:
-			terminal.Resize(event.Columns, event.Rows)
-		case cast.Marker:
-			caption = screen.Printable(event.Data)
-		default:
-			_, _ = terminal.Write([]byte(event.Data))
-		}
-		if !unshown {
-			since, unshown = event.At, true
-		}
-		return context.Cause(ctx)
-	})
+	if _, err := f.pictures.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	reader, err := extras.NewReader(f.pictures)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return show()
+	if reader.Header.Timestamp != f.header.Timestamp {
+		return nil, errors.New("it belongs to another recording")
+	}
+	f.browser, err = look.Side(cmp.Or(reader.Header.Browser, "none"))
+	return reader.Next, err
 }

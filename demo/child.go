@@ -18,12 +18,13 @@ const parting = 3 * time.Second
 // environment is the surroundings of a recorded program.
 type environment struct {
 	// dir holds a link named cic to the running program.
-	dir string
-	env []string
+	dir     string
+	mailbox Mailbox
+	env     []string
 }
 
 // newEnvironment adds the variables to this process's environment, and puts this program first on the PATH.
-func newEnvironment(variables ...string) (*environment, error) {
+func newEnvironment(filming bool, variables ...string) (*environment, error) {
 	if !hasPty {
 		return nil, errNoPty
 	}
@@ -37,7 +38,9 @@ func newEnvironment(variables ...string) (*environment, error) {
 		return nil, err
 	}
 	s.env = append(s.env, Variable+"=1", "PATH="+s.dir+string(os.PathListSeparator)+s.path())
-	if err := os.Symlink(self, filepath.Join(s.dir, "cic")); err != nil {
+	s.mailbox = Mailbox(filepath.Join(s.dir, "mailbox"))
+	s.env = append(s.env, mailboxVariable+"="+string(s.mailbox), browserVariable+"="+map[bool]string{true: "1"}[filming])
+	if err := errors.Join(os.Symlink(self, filepath.Join(s.dir, "cic")), os.Mkdir(string(s.mailbox), 0o700)); err != nil {
 		s.remove()
 		return nil, err
 	}

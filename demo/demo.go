@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"cic/demo/internal/glyph"
 	"cic/demo/internal/look"
 	"cic/demo/internal/redact"
 )
@@ -36,16 +37,29 @@ type Options struct {
 	// Speed divides every time, after IdleLimit has shortened the pauses.
 	Speed     float64
 	IdleLimit time.Duration
-	// Theme is "dark" or "light".
+	// From and To are where to start and end, and Cuts what to leave out between. docs/demos.md says how they are written.
+	From, To string
+	Cuts     []string
+	// Theme is one of Themes.
 	Theme    string
 	FontSize int
+	FontFile string
 	Title    string
+	// Browser is "right", "below" or "none".
+	Browser string
+	// ShowKeys shows the keys of Run and Record as they are pressed.
+	ShowKeys bool
+	// PauseKey pauses Record, and goes on with it. It is named as in a tape.
+	PauseKey string
 
 	// Warn is told of what is ignored, Progress of the share of a render that is done, and Wrote of each finished file.
 	Warn     func(message string)
 	Progress func(share float64)
 	Wrote    func(path string)
 }
+
+// Themes names the built-in themes.
+func Themes() []string { return look.Names() }
 
 // InputError is a mistake in a tape, a cast or the options. Nothing has been run or written.
 type InputError struct{ error }
@@ -73,6 +87,13 @@ func (o Options) redactor(pairs ...string) *redact.Redactor {
 func (o Options) apply(base look.Look) (_ look.Look, err error) {
 	if o.Theme != "" {
 		base.Theme, err = look.Named(o.Theme)
+	}
+	if o.FontFile != "" && err == nil {
+		base.Font, err = glyph.LoadFont(o.FontFile)
+	}
+	if o.Browser != "" && o.Browser != base.Browser && err == nil {
+		base.Browser, err = look.Side(o.Browser)
+		base.BrowserSize = 0
 	}
 	base.FontSize, base.Title = cmp.Or(o.FontSize, base.FontSize), cmp.Or(o.Title, base.Title)
 	switch {

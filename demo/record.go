@@ -1,19 +1,24 @@
 package demo
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"regexp"
 	"slices"
+	"sync/atomic"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"cic/demo/internal/look"
 	"cic/demo/internal/tape"
 )
+
+const pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
 
 // Record runs a command under a pty that is joined to the terminal, and returns its exit code. The program cic is this
 // one. An output that ends in .tape gets a script that repeats what was typed, less any password.
@@ -23,7 +28,18 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if len(command) == 0 {
 		return 0, InputError{errors.New("there is no command to record")}
 	}
-	s, err := newEnvironment()
+	l, err := o.apply(look.Standard())
+	if err != nil {
+		return 0, err
+	}
+	live := &liveSession{display: display}
+	if o.PauseKey != "" {
+		live.pauseKey, err = tape.KeyBytes(o.PauseKey)
+		if err != nil {
+			return 0, InputError{err}
+		}
+	}
+	s, err := newEnvironment(l.Browser != "")
 	if err != nil {
 		return 0, err
 	}
@@ -32,10 +48,6 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if err != nil {
 		return 0, InputError{err}
 	}
-	l, err := o.apply(look.Standard())
-	if err != nil {
-		return 0, err
-	}
 	if err := checkOutputs(o.Outputs, ".tape"); err != nil {
 		return 0, err
 	}
@@ -43,8 +55,6 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	o.Outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return formatOf(path) == ".tape" })
 
 	columns, rows := sizeOf(display)
-	live := &liveSession{display: display, transcript: tape.Transcript{Columns: columns, Rows: rows, Command: command, Redact: o.Redact}}
-	live.passwordPrompt = regexp.MustCompile(`(?i)\b(password|passphrase|passcode|pin)\b[^:]*:[ *•]*$`)
 	live.child, err = startChild(cmd, columns, rows)
 	if err != nil {
 		return 0, err
@@ -56,10 +66,23 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 		live.child.stop()
 		return 0, err
 	}
+	live.keys = newKeyLog(live.child, live.recording.Recorder)
+	live.keys.Transcript = tape.Transcript{Columns: columns, Rows: rows, Command: command, Redact: o.Redact}
+	stopFilming, err := s.film(live.recording.Recorder, l.Browser != "")
+	if err != nil {
+		tell(o.Warn, fmt.Sprintf("the browser cannot be filmed: %v", err))
+	}
 	live.run(ctx, keyboard)
+	stopFilming()
+	if live.paused.Load() {
+		_, _ = display.WriteString(popTitle)
+	}
+	if o.ShowKeys {
+		live.keys.show()
+	}
 
 	var script string
-	_ = live.recording.locked(func() { script = live.transcript.Text(live.recording.elapsed(), live.recording.redactor) })
+	_ = live.recording.locked(func() { script = live.keys.Text(live.recording.elapsed(), live.recording.redactor) })
 	err = live.recording.finish(ctx, nil)
 	for _, path := range outputs {
 		if formatOf(path) == ".tape" {
@@ -77,30 +100,20 @@ func sizeOf(display *os.File) (columns, rows int) {
 	return clampSize(columns, rows)
 }
 
-// liveSession joins a person to a program. The recorder's lock guards transcript and secret.
+// liveSession joins a person to a program.
 type liveSession struct {
-	child      *child
-	recording  *recording
-	display    *os.File
-	transcript tape.Transcript
-	// secret is set while the cockpit says that keys are a password.
-	secret bool
-	// passwordPrompt finds the prompts of programs that read keys one by one, or run on another machine.
-	passwordPrompt *regexp.Regexp
+	child     *child
+	recording *recording
+	display   *os.File
+	keys      *keyLog
+	// pauseKey is what that key sends, if there is one.
+	pauseKey string
+	paused   atomic.Bool
 }
 
 func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 	if state, err := term.MakeRaw(int(keyboard.Fd())); err == nil {
 		defer func() { _ = term.Restore(int(keyboard.Fd()), state) }()
-	}
-	s.recording.terminal.OnCommand = func(text string) {
-		switch text {
-		case "7301;secret=1":
-			s.secret = true
-			s.transcript.HideTypedAhead()
-		case "7301;secret=0":
-			s.secret = false
-		}
 	}
 	resized := make(chan os.Signal, 1)
 	notifyOfResize(resized)
@@ -125,8 +138,7 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 // Write takes the program's output. The recorder sees it first, so that it knows of a password prompt before the
 // person can answer it. If the cast cannot be written, the session goes on and the error is told at its end.
 func (s *liveSession) Write(output []byte) (int, error) {
-	_, _ = s.recording.Write(output)
-	_ = s.recording.locked(s.transcript.Answered)
+	_, _ = s.keys.Write(output)
 	return s.display.Write(output)
 }
 
@@ -138,13 +150,32 @@ func (s *liveSession) passKeys(keyboard io.Reader) {
 			_, _ = s.child.pty.WriteString("\x04") // the end of the input, as a terminal tells it
 			return
 		}
-		_ = s.recording.locked(func() {
-			frame := s.recording.terminal.Frame()
-			secret := s.secret || s.child.readsPassword() || frame.CursorShown && s.passwordPrompt.MatchString(frame.Line(frame.Cursor.Y))
-			s.transcript.Add(s.recording.elapsed(), buffer[:n], secret)
-		})
-		if _, err := s.child.pty.Write(buffer[:n]); err != nil {
-			return
+		for i, keys := range s.splitAtPauses(buffer[:n]) {
+			if i > 0 {
+				s.setPaused(!s.paused.Load())
+			}
+			s.keys.typed(keys)
+			if _, err := s.child.pty.Write(keys); err != nil {
+				return
+			}
 		}
+	}
+}
+
+func (s *liveSession) splitAtPauses(input []byte) [][]byte {
+	if s.pauseKey == "" {
+		return [][]byte{input}
+	}
+	return bytes.Split(input, []byte(s.pauseKey))
+}
+
+// setPaused tells the person in the window's title, since the screen is the program's.
+func (s *liveSession) setPaused(paused bool) {
+	s.paused.Store(paused)
+	_ = s.recording.SetHidden(paused) // an error comes again at the end
+	if paused {
+		_, _ = s.display.WriteString(pushTitle + ansi.SetWindowTitle("recording paused") + "\a")
+	} else {
+		_, _ = s.display.WriteString(popTitle)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cic/demo/internal/cast"
+	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/redact"
@@ -28,8 +29,14 @@ type Recorder struct {
 	redactor *redact.Redactor
 	file     *os.File
 	cast     *cast.Writer
-	err      error
-	closed   bool
+	// pictures writes extras into beside, which is nil until there are any.
+	pictures *extras.Writer
+	beside   *os.File
+	extras   screen.Extras
+	// back is how many lines the screen is scrolled back.
+	back   int
+	err    error
+	closed bool
 
 	// The clock runs from start, and stands still from hiddenSince.
 	start, hiddenSince time.Time
@@ -41,11 +48,20 @@ type Recorder struct {
 
 // NewRecorder starts a cast at path, in which the values of the named environment variables are hidden.
 func NewRecorder(path string, columns, rows int, secretVariables []string) (*Recorder, error) {
+	return NewRecorderWith(path, columns, rows, Options{SecretVariables: secretVariables})
+}
+
+// NewRecorderWith is NewRecorder with the options for hiding and for the look. With a Browser, it expects ShowPage.
+func NewRecorderWith(path string, columns, rows int, o Options) (*Recorder, error) {
+	l, err := o.apply(look.Standard())
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, outfile.Explain(path, err)
 	}
-	return newRecorder(file, columns, rows, look.Standard(), Options{SecretVariables: secretVariables}.redactor(), io.Discard)
+	return newRecorder(file, columns, rows, l, o.redactor(), io.Discard)
 }
 
 func clampSize(columns, rows int) (int, int) {
@@ -58,13 +74,22 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 	header := cast.Header{Columns: columns, Rows: rows, Timestamp: r.start.Unix(), Title: redactor.Text(l.Title), Theme: l.Theme.Cast()}
 	var err error
 	r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header)
-	if err != nil {
+	if err := cmp.Or(err, removePictures(extras.Beside(file.Name()))); err != nil {
 		_ = file.Close()
 		return nil, err
 	}
+	r.pictures = extras.NewWriter(r.createBeside, extras.Header{Timestamp: header.Timestamp, Browser: l.Browser})
 	r.terminal = screen.NewTerminal(columns, rows, replies)
 	r.timer = time.AfterFunc(time.Hour, func() { _ = r.locked(r.save) }) // the error is kept for Close
 	return r, nil
+}
+
+func (r *Recorder) createBeside() (io.Writer, error) {
+	info, err := r.file.Stat()
+	if err == nil { // it is as private as the cast
+		r.beside, err = os.OpenFile(extras.Beside(r.file.Name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	}
+	return &outfile.Lines{File: r.beside}, outfile.Explain(extras.Beside(r.file.Name()), err)
 }
 
 // locked runs change, unless the recorder is closed, and returns the recorder's first error.
@@ -106,8 +131,8 @@ func (r *Recorder) changed() {
 func (r *Recorder) elapsed() time.Duration { return cmp.Or(r.hiddenSince, time.Now()).Sub(r.start) }
 
 func (r *Recorder) redacted() *screen.Frame {
-	frame := r.terminal.Frame()
-	frame.Caption = r.caption
+	frame := r.terminal.Scrolled(r.back)
+	frame.Caption, frame.Extras = r.caption, r.extras
 	return r.redactor.Frame(frame)
 }
 
@@ -118,8 +143,8 @@ func (r *Recorder) save() {
 	r.firstUnsaved = time.Time{}
 }
 
-// setHidden stops or restarts the recording and its clock.
-func (r *Recorder) setHidden(hidden bool) error {
+// SetHidden stops or restarts the recording and its clock.
+func (r *Recorder) SetHidden(hidden bool) error {
 	return r.locked(func() {
 		r.save()
 		if hidden {
@@ -128,7 +153,16 @@ func (r *Recorder) setHidden(hidden bool) error {
 			r.start, r.hiddenSince = r.start.Add(time.Since(r.hiddenSince)), time.Time{}
 			r.changed()
 			r.save()
+			r.saveExtras()
 		}
+	})
+}
+
+// scrollBack moves the view by some lines, as far as there are any.
+func (r *Recorder) scrollBack(lines int) error {
+	return r.locked(func() {
+		r.back = max(0, min(r.back+lines, r.terminal.History()))
+		r.changed()
 	})
 }
 
@@ -148,6 +182,9 @@ func (r *Recorder) finish() error {
 			r.err = r.cast.Finish(r.elapsed())
 		}
 		r.terminal.Close()
+		if r.beside != nil {
+			r.err = cmp.Or(r.err, outfile.Explain(r.beside.Name(), r.beside.Close()))
+		}
 		r.err, r.closed = cmp.Or(r.err, outfile.Explain(r.file.Name(), r.file.Close())), true
 	})
 }

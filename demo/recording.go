@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/redact"
@@ -23,6 +24,9 @@ type recording struct {
 
 func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.Redactor, replies io.Writer) (*recording, error) {
 	r := &recording{options: o, look: l}
+	if l.Browser != "" {
+		warnOfPictures(redactor, o)
+	}
 	var file *os.File
 	var err error
 	if i := slices.IndexFunc(o.Outputs, func(path string) bool { return formatOf(path) == ".cast" }); i >= 0 {
@@ -50,7 +54,7 @@ func (r *Recorder) redactEarlierFrames() error {
 	}
 	defer f.close()
 	f.window.Look = look.Standard()
-	f.window.Title = f.header.Title
+	f.window.Title, f.window.Browser = f.header.Title, f.browser
 	f.window.Theme, err = look.FromCast(*f.header.Theme)
 	if err != nil {
 		return err
@@ -70,7 +74,7 @@ func (r *recording) finish(ctx context.Context, failure error) error {
 	case failure != nil:
 		tell(r.options.Warn, fmt.Sprintf("the recording so far is in %s", r.file.Name()))
 	case r.temporary:
-		return os.Remove(r.file.Name())
+		return errors.Join(os.Remove(r.file.Name()), removePictures(extras.Beside(r.file.Name())))
 	}
 	return failure
 }

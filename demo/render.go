@@ -1,52 +1,22 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
-	"cic/demo/internal/cast"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/picture"
+	"cic/demo/internal/redact"
 	"cic/demo/internal/screen"
 )
 
 // lastFrameStays is how long an animation rests at least before it starts again.
 const lastFrameStays = time.Second
 
-func formatOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-// checkOutput finds out now, not after a long recording, whether a file can be written.
-func checkOutput(path string, extraFormats ...string) error {
-	if formats := append([]string{".cast", ".gif", ".svg", ".png", ".txt"}, extraFormats...); !slices.Contains(formats, formatOf(path)) {
-		return InputError{fmt.Errorf("%s: an output must end in one of %s", path, strings.Join(formats, " "))}
-	}
-	probe, err := outfile.Create(path)
-	if err != nil {
-		return InputError{err}
-	}
-	probe.Discard()
-	return nil
-}
-
-func checkOutputs(paths []string, extraFormats ...string) error {
-	if len(paths) == 0 {
-		return InputError{errors.New("there is nothing to write: name an output with -o FILE")}
-	}
-	for _, path := range paths {
-		if err := checkOutput(path, extraFormats...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Render converts an asciicast of version 2 or 3 to the outputs. Each replaces its file only once it is whole.
+// Render converts an asciicast of any version to the outputs. Each replaces its file only once it is whole.
 func Render(ctx context.Context, path string, o Options) error {
 	f, err := openCast(ctx, path, o)
 	if err != nil {
@@ -56,70 +26,73 @@ func Render(ctx context.Context, path string, o Options) error {
 	if err := checkOutputs(o.Outputs); err != nil {
 		return err
 	}
+	if f.pictures != nil {
+		warnOfPictures(f.redactor, o)
+	}
 	return f.render(ctx, o)
 }
 
-// sink is an output that is being written.
-type sink interface {
-	Add(at time.Duration, frame *screen.Frame) error
-	Finish(at time.Duration) error
+func warnOfPictures(redactor *redact.Redactor, o Options) {
+	if redactor.Active() {
+		tell(o.Warn, "secrets and matches are hidden in text only, and not in the pictures of pages")
+	}
 }
 
 func (f *castFile) render(ctx context.Context, o Options) error {
 	f.window.Title = f.redactor.Text(f.window.Title)
-	files, sinks := make([]*outfile.Whole, len(o.Outputs)), make([]sink, len(o.Outputs))
-	for i, path := range o.Outputs {
-		var err error
-		files[i], err = outfile.Create(path)
-		if err != nil {
+	var all, straight, looped []*output
+	for _, path := range o.Outputs {
+		out := &output{path: path}
+		defer out.discard()
+		if err := f.open(out); err != nil {
 			return err
 		}
-		defer files[i].Discard()
-		sinks[i], err = f.newSink(files[i], formatOf(path))
-		if err != nil {
-			return outfile.Explain(path, err)
+		all = append(all, out)
+		if isAnimated(path) && f.window.LoopOffset > 0 {
+			looped = append(looped, out)
+		} else {
+			straight = append(straight, out)
 		}
 	}
+	err := f.feed(ctx, straight, f.eachCuedFrame, o.Progress)
+	if err == nil {
+		err = f.feed(ctx, looped, f.eachLoopedFrame, o.Progress)
+	}
+	f.close() // Windows cannot replace a file that is open, and the cast may be an output too
+	if err != nil {
+		return err
+	}
+	for _, out := range all {
+		for _, part := range out.parts {
+			if err := part.Commit(); err != nil {
+				return err
+			}
+		}
+		tell(o.Wrote, out.path)
+	}
+	return nil
+}
+
+// feed gives the outputs all their frames.
+func (f *castFile) feed(ctx context.Context, outputs []*output, frames func(context.Context, func(float64), frameVisitor) error, progress func(float64)) error {
+	if len(outputs) == 0 {
+		return nil
+	}
 	each := func(do func(sink) error) error {
-		for i, s := range sinks {
-			if err := do(s); err != nil {
-				return outfile.Explain(o.Outputs[i], err)
+		for _, out := range outputs {
+			if err := do(out.sink); err != nil {
+				return outfile.Explain(out.path, err)
 			}
 		}
 		return nil
 	}
-	err := f.eachFrame(ctx, o.Progress, func(at time.Duration, frame *screen.Frame) error {
+	err := frames(ctx, progress, func(at time.Duration, frame *screen.Frame) error {
 		return each(func(s sink) error { return s.Add(at, frame) })
 	})
-	if err == nil {
-		err = each(func(s sink) error { return s.Finish(f.length) })
+	if err != nil {
+		return err
 	}
-	f.close() // Windows cannot replace a file that is open, and the cast may be an output too
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = files[i].Commit()
-		if err == nil {
-			tell(o.Wrote, o.Outputs[i])
-		}
-	}
-	return err
-}
-
-func (f *castFile) newSink(to io.Writer, format string) (sink, error) {
-	paced := &animation{interval: time.Second / time.Duration(f.window.Framerate), length: f.length + lastFrameStays}
-	var err error
-	switch format {
-	case ".cast":
-		return cast.NewWriter(to, cast.Header{
-			Columns: f.header.Columns, Rows: f.header.Rows, Timestamp: f.header.Timestamp, Title: f.window.Title, Theme: f.window.Theme.Cast(),
-		})
-	case ".gif":
-		paced.sink, err = picture.NewGIF(to, &f.window)
-	case ".svg":
-		paced.sink = picture.NewSVG(to, &f.window, paced.length)
-	default:
-		return &lastFrameSink{write: func(frame *screen.Frame) error { return writeStill(to, format, f.window, frame) }}, nil
-	}
-	return paced, err
+	return each(func(s sink) error { return s.Finish(f.length) })
 }
 
 // animation thins frames out to a rate. It starts with the first frame that shows anything.
@@ -168,7 +141,8 @@ func (s *lastFrameSink) Add(_ time.Duration, frame *screen.Frame) error {
 func (s *lastFrameSink) Finish(time.Duration) error { return s.write(s.last) }
 
 func writeStill(to io.Writer, format string, window picture.Window, frame *screen.Frame) error {
-	window.Columns, window.Rows, window.Captioned = frame.Columns, frame.Rows, frame.Caption != ""
+	window.Columns, window.Rows, window.Captioned, window.Keyed = frame.Columns, frame.Rows, frame.Caption != "", frame.Keys != nil
+	window.PageShape = cmp.Or(window.PageShape, picture.Shape(frame.Page.Picture))
 	switch format {
 	case ".png":
 		return picture.PNG(to, &window, frame)

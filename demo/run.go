@@ -35,7 +35,11 @@ func Run(ctx context.Context, path string, o Options) error {
 	for _, warning := range script.Warnings {
 		tell(o.Warn, warning)
 	}
-	s, err := newEnvironment(append(emulatedTerminal(), script.Env...)...)
+	script.Look, err = o.apply(script.Look)
+	if err != nil {
+		return err
+	}
+	s, err := newEnvironment(script.Browser != "", append(emulatedTerminal(), script.Env...)...)
 	if err != nil {
 		return err
 	}
@@ -43,10 +47,6 @@ func Run(ctx context.Context, path string, o Options) error {
 	shell, err := s.shell(script.Shell)
 	if err != nil {
 		return InputError{fmt.Errorf("%s: the shell cannot be used: %w", path, err)}
-	}
-	script.Look, err = o.apply(script.Look)
-	if err != nil {
-		return err
 	}
 	o.Outputs, err = prepare(script, s, o.Outputs)
 	if err != nil {
@@ -65,8 +65,22 @@ func Run(ctx context.Context, path string, o Options) error {
 		r.child.stop()
 		return err
 	}
-	err = r.play(script.Steps)
-	_ = r.recording.setHidden(true) // an error comes again from finish
+	r.keys = newKeyLog(r.child, r.recording.Recorder)
+	if slices.ContainsFunc(script.Steps, func(step tape.Step) bool { return step.Action == tape.Scroll }) {
+		r.recording.terminal.KeepHistory()
+	}
+	err = r.recording.SetHidden(true)
+	r.child.watch(r.keys)
+	stopFilming, filmErr := s.film(r.recording.Recorder, script.Browser != "")
+	err = cmp.Or(filmErr, err)
+	if err == nil {
+		err = r.play(script.Steps)
+	}
+	stopFilming()
+	if o.ShowKeys || script.ShowKeys {
+		r.keys.show()
+	}
+	_ = r.recording.SetHidden(true) // an error comes again from finish
 	r.child.stop()
 	return errors.Join(r.recording.finish(ctx, err), r.writeScreenshots())
 }
@@ -109,6 +123,7 @@ type runner struct {
 	ctx       context.Context
 	child     *child
 	recording *recording
+	keys      *keyLog
 	lastKey   time.Time
 	// screenshots wait for the end, when all that must be hidden is known.
 	screenshots []screenshot
@@ -120,18 +135,14 @@ type screenshot struct {
 }
 
 func (r *runner) play(steps []tape.Step) error {
-	err := r.recording.setHidden(true)
-	r.child.watch(r.recording)
-	if err == nil {
-		_, err = r.until(promptLimit, func() bool { return !r.recording.terminal.Frame().IsBlank() })
-	}
+	_, err := r.until(promptLimit, func() bool { return !r.recording.terminal.Frame().IsBlank() })
 	if err == nil {
 		err = r.settle()
 	}
 	// What comes before the first Hide is not worth a frame if nothing happens in it.
 	first := slices.IndexFunc(steps, func(step tape.Step) bool { return step.Action != tape.Caption })
 	if err == nil && (first < 0 || steps[first].Action != tape.Hide) {
-		err = r.recording.setHidden(false)
+		err = r.recording.SetHidden(false)
 	}
 	if err != nil {
 		return err
@@ -166,11 +177,40 @@ func (r *runner) do(step tape.Step) error {
 	}
 	switch step.Action {
 	case tape.Hide, tape.Show:
-		return r.recording.setHidden(step.Action == tape.Hide)
+		return r.recording.SetHidden(step.Action == tape.Hide)
 	case tape.Screenshot:
 		return r.recording.locked(func() { r.screenshots = append(r.screenshots, screenshot{step.Text, r.recording.redacted()}) })
+	case tape.Scroll:
+		return r.scroll(step)
+	case tape.WaitForStill:
+		return r.waitForStill(step)
 	}
 	return r.wait(step)
+}
+
+func (r *runner) scroll(step tape.Step) error {
+	for range max(step.Repeat, -step.Repeat) {
+		if err := cmp.Or(r.recording.scrollBack(cmp.Compare(step.Repeat, 0)), sleep(r.ctx, step.Time)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// waitForStill goes by the screen, since a program may write the same again and again.
+func (r *runner) waitForStill(step tape.Step) error {
+	var last []screen.Cell
+	var since time.Time
+	met, err := r.until(step.Time+step.Still, func() bool {
+		if cells := r.recording.terminal.Frame().Cells; !slices.Equal(cells, last) {
+			last, since = cells, time.Now()
+		}
+		return time.Since(since) >= step.Still
+	})
+	if met || err != nil || r.shellEnded() {
+		return err
+	}
+	return r.failure(fmt.Sprintf("Wait timed out: the screen did not stay still for %v within %v", step.Still, step.Time))
 }
 
 func sleep(ctx context.Context, length time.Duration) error {
@@ -195,12 +235,17 @@ func (r *runner) press(key string, pause time.Duration) error {
 		if r.recording.terminal.ApplicationKeys {
 			key = tape.InApplicationMode(key)
 		}
+		if r.recording.back > 0 { // as in any terminal
+			r.recording.back = 0
+			r.recording.changed()
+		}
 	}); err != nil {
 		return err
 	}
 	if r.shellEnded() {
 		return r.failure("the shell has ended, so nothing more can be typed")
 	}
+	r.keys.typed([]byte(key))
 	_ = r.child.pty.SetWriteDeadline(time.Now().Add(promptLimit))
 	if _, err := r.child.pty.WriteString(key); err != nil {
 		return r.failure("the program takes no more keys")

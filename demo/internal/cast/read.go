@@ -1,4 +1,4 @@
-// Package cast reads asciicast files of versions 2 and 3, and writes version 2.
+// Package cast reads asciicast files of versions 1 to 3, and writes version 2.
 package cast
 
 import (
@@ -19,6 +19,8 @@ import (
 
 const (
 	maxLine = 16 << 20
+	// maxWhole bounds a cast of version 1, which is read at once.
+	maxWhole = 64 << 20
 	// MaxLength bounds the time of an event.
 	MaxLength = 1000 * time.Hour
 )
@@ -67,6 +69,8 @@ type Reader struct {
 	lines *bufio.Scanner
 	line  int
 	at    time.Duration
+	// frames is what is left of a cast of version 1.
+	frames []json.RawMessage
 }
 
 // NewReader reads the header.
@@ -82,22 +86,54 @@ func NewReader(source io.Reader) (*Reader, error) {
 	var header struct {
 		Header
 		Timestamp float64 `json:"timestamp"`
+		Stdout    []json.RawMessage
 		Term      struct {
 			Cols, Rows int
 			Theme      *Theme
 		}
 	}
-	if err := json.Unmarshal(line, &header); err != nil {
-		return nil, r.errorf("this is no asciicast header of version 2 or 3: %v", err)
+	err = json.Unmarshal(line, &header)
+	if err != nil {
+		err = r.errorf("this is no asciicast header: %v", err)
 	}
+	// Version 1 is one object, which may run over many lines.
+	if err != nil && (line[0] != '{' || json.Unmarshal(r.withRest(line), &header) != nil || header.Version != 1) {
+		return nil, err
+	}
+	r.frames = header.Stdout
 	h := &r.Header
 	*h = header.Header
 	h.Timestamp = int64(header.Timestamp)
-	h.Columns, h.Rows, h.Theme = cmp.Or(h.Columns, header.Term.Cols), cmp.Or(h.Rows, header.Term.Rows), cmp.Or(h.Theme, header.Term.Theme)
-	if h.Version != 2 && h.Version != 3 {
-		return nil, r.errorf("only asciicast versions 2 and 3 can be read, and this is version %d", h.Version)
+	// A recorder that had no terminal, as in a build, gives 0 for the size.
+	h.Columns, h.Rows, h.Theme = cmp.Or(h.Columns, header.Term.Cols, 80), cmp.Or(h.Rows, header.Term.Rows, 24), cmp.Or(h.Theme, header.Term.Theme)
+	if h.Version < 1 || h.Version > 3 {
+		return nil, r.errorf("only asciicast versions 1 to 3 can be read, and this is version %d", h.Version)
 	}
 	return r, r.checkSize(h.Columns, h.Rows)
+}
+
+// withRest returns the line and all that follow it, up to a limit.
+func (r *Reader) withRest(line []byte) []byte {
+	whole := bytes.Clone(line)
+	for len(whole) <= maxWhole && r.lines.Scan() {
+		whole = append(whole, r.lines.Bytes()...)
+	}
+	return whole
+}
+
+// nextFrame reads [delay, text].
+func (r *Reader) nextFrame() (Event, error) {
+	if len(r.frames) == 0 {
+		return Event{}, io.EOF
+	}
+	var delay float64
+	event := Event{Kind: Output}
+	if json.Unmarshal(r.frames[0], &[]any{&delay, &event.Data}) != nil || delay < 0 || delay+r.at.Seconds() > MaxLength.Seconds() {
+		return event, fmt.Errorf("each of stdout must be [delay, text], and %.40s is not", r.frames[0])
+	}
+	r.frames, r.at = r.frames[1:], r.at+time.Duration(delay*float64(time.Second)).Round(time.Microsecond)
+	event.At = r.at
+	return event, nil
 }
 
 func (r *Reader) errorf(format string, args ...any) error {
@@ -126,6 +162,9 @@ func (r *Reader) nextLine() ([]byte, error) {
 
 // Next returns the next event, or io.EOF.
 func (r *Reader) Next() (Event, error) {
+	if r.Header.Version == 1 {
+		return r.nextFrame()
+	}
 	line, err := r.nextLine()
 	if err != nil {
 		return Event{}, err
@@ -161,5 +200,6 @@ func (r *Reader) Next() (Event, error) {
 	if _, err := fmt.Sscanf(event.Data, "%dx%d", &event.Columns, &event.Rows); err != nil {
 		return Event{}, r.errorf("a size must be COLUMNSxROWS")
 	}
+	event.Columns, event.Rows = cmp.Or(event.Columns, r.Header.Columns), cmp.Or(event.Rows, r.Header.Rows)
 	return event, r.checkSize(event.Columns, event.Rows)
 }

@@ -53,22 +53,27 @@ const levels = 7
 type Set struct {
 	cell                 image.Point
 	regular, bold, emoji font.Face
+	own                  *Font
+	fontSize             float64
 	drawn                map[screen.Cell]*image.Alpha
 }
 
-// NewSet returns a set for a size of font and the cell that goes with it.
-func NewSet(fontSize int, cell image.Point) *Set {
+// NewSet returns a set for a size of font and the cell that goes with it. own may be nil.
+func NewSet(fontSize int, cell image.Point, own *Font) *Set {
 	face := func(file []byte, size int) font.Face {
 		return must(opentype.NewFace(must(opentype.Parse(file)), &opentype.FaceOptions{Size: float64(size), DPI: 72}))
 	}
 	return &Set{
-		cell: cell, drawn: map[screen.Cell]*image.Alpha{},
+		cell: cell, own: own, fontSize: float64(fontSize), drawn: map[screen.Cell]*image.Alpha{},
 		regular: face(regularFont, fontSize), bold: face(boldFont, fontSize), emoji: face(emojiFont, fontSize*16/15),
 	}
 }
 
 // Baseline returns the distance from a cell's top to the line that text stands on.
-func Baseline(cell image.Point) int { return (cell.Y*3 + 2) / 4 }
+func Baseline(cell image.Point) int {
+	text := min(cell.Y, cell.X*5/2) // a taller cell has more room both above and below
+	return (cell.Y-text)/2 + (text*3+2)/4
+}
 
 // Mask returns where a cell is inked. It is two cells wide for a wide character.
 func (s *Set) Mask(cell screen.Cell) *image.Alpha {
@@ -86,21 +91,22 @@ func (s *Set) Mask(cell screen.Cell) *image.Alpha {
 			mask.Pix[i] = uint8((int(opacity)*levels + 160) / 255 * 255 / levels)
 		}
 	}
-	for _, rule := range Rules(cell.Style, size) {
+	for _, rule := range Rules(cell.Style, size.X, s.cell) {
 		fill(mask, rule, 255)
 	}
 	s.drawn[cell] = mask
 	return mask
 }
 
-// Rules returns the lines under and through text of a size.
-func Rules(style screen.Style, size image.Point) (rules []image.Rectangle) {
+// Rules returns the lines under and through text of a width.
+func Rules(style screen.Style, width int, cell image.Point) (rules []image.Rectangle) {
+	size := image.Pt(width, cell.Y)
 	add := func(attribute screen.Attributes, y int) {
 		if style.Has(attribute) {
 			rules = append(rules, image.Rect(0, y, size.X, y+max(1, size.Y/18)))
 		}
 	}
-	add(screen.Underline, Baseline(size)+size.Y/10)
+	add(screen.Underline, Baseline(cell)+size.Y/10)
 	add(screen.Strike, size.Y/2)
 	return rules
 }
@@ -114,6 +120,7 @@ func (s *Set) character(mask *image.Alpha, cell screen.Cell, first rune) {
 	switch {
 	case isBraille(first):
 		braille(mask, first)
+	case s.ownCharacter(mask, cell.Text, first, cell.Has(screen.Bold)):
 	case has >= 0:
 		s.outline(mask, faces[has], cell.Text)
 	case !bitmap(mask, first):

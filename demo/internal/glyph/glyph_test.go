@@ -13,7 +13,7 @@ func maskOf(s *Set, text string, attributes screen.Attributes) *image.Alpha {
 }
 
 func TestEverySymbolOfTheCockpitHasAGlyphOfItsOwn(t *testing.T) {
-	s := NewSet(15, image.Pt(9, 20))
+	s := NewSet(15, image.Pt(9, 20), nil)
 	for _, attributes := range []screen.Attributes{0, screen.Bold, screen.Italic} {
 		seen := map[string]rune{}
 		// The first three are what no symbol may look like: nothing, and the boxes for a missing glyph.

@@ -21,19 +21,6 @@ type Theme struct {
 	Palette                [16]color.NRGBA
 }
 
-// Named returns the theme "dark" or "light".
-func Named(name string) (Theme, error) {
-	switch strings.ToLower(name) {
-	case "dark":
-		return FromCast(cast.Theme{Foreground: "#dde2ec", Background: "#161a23", Palette: "" +
-			"#11141b:#f47680:#8fd694:#edc77a:#6ea8f5:#c99bf0:#5ccfdc:#c5ccd9:#6b7488:#ff949c:#a9e6ad:#ffdc94:#8fbcff:#dcb6ff:#86e3ed:#ffffff"})
-	case "light":
-		return FromCast(cast.Theme{Foreground: "#232833", Background: "#fcfcfa", Palette: "" +
-			"#0c0f14:#c62f3e:#23803a:#b07d08:#2360c4:#8a43c2:#1498a8:#c9ced6:#6a7282:#dd4856:#2f9a4a:#d9a520:#2f6fd8:#a05bd8:#2bb0c0:#ffffff"})
-	}
-	return Theme{}, fmt.Errorf("there is no theme %q, only dark and light", name)
-}
-
 // Default returns the theme that is used when none is chosen.
 func Default() Theme {
 	theme, _ := Named("dark") // which exists
@@ -47,9 +34,9 @@ func FromCast(source cast.Theme) (theme Theme, err error) {
 		return theme, fmt.Errorf("a palette has 8 or 16 colours, not %d", len(palette))
 	}
 	for i := range theme.Palette {
-		err = cmp.Or(err, parse(&theme.Palette[i], palette[i%len(palette)]))
+		err = cmp.Or(err, Parse(&theme.Palette[i], palette[i%len(palette)]))
 	}
-	return theme, cmp.Or(err, parse(&theme.Foreground, source.Foreground), parse(&theme.Background, source.Background))
+	return theme, cmp.Or(err, Parse(&theme.Foreground, source.Foreground), Parse(&theme.Background, source.Background))
 }
 
 // FromJSON reads a theme as VHS writes it. Colours that it leaves out are the default theme's.
@@ -65,7 +52,7 @@ func FromJSON(text string) (Theme, error) {
 	}
 	for name, value := range given {
 		if place := places[strings.Replace(strings.ToLower(name), "purple", "magenta", 1)]; place != nil {
-			if err := parse(place, strings.Trim(string(value), `"`)); err != nil {
+			if err := Parse(place, strings.Trim(string(value), `"`)); err != nil {
 				return theme, err
 			}
 		}
@@ -73,7 +60,8 @@ func FromJSON(text string) (Theme, error) {
 	return theme, nil
 }
 
-func parse(into *color.NRGBA, text string) error {
+// Parse reads a colour such as #1a2b3c.
+func Parse(into *color.NRGBA, text string) error {
 	digits := strings.TrimPrefix(text, "#")
 	if len(digits) == 3 {
 		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})

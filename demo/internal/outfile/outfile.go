@@ -45,6 +45,9 @@ func Create(path string) (*Whole, error) {
 	return &Whole{Writer: bufio.NewWriterSize(temporary, 64<<10), path: path, temporary: temporary}, nil
 }
 
+// TemporaryPath is for another program that is to write the file.
+func (w *Whole) TemporaryPath() string { return w.temporary.Name() }
+
 // Commit puts the file in place.
 func (w *Whole) Commit() error {
 	defer w.Discard()

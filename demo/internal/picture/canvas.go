@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 
+	"golang.org/x/image/draw"
+
 	"cic/demo/internal/glyph"
 	"cic/demo/internal/look"
 	"cic/demo/internal/screen"
@@ -18,38 +20,88 @@ type canvas struct {
 	window *Window
 	glyphs *glyph.Set
 	shown  []strip
+	// page and pointer are what the browser's area shows.
+	page    *screen.Picture
+	pointer screen.Pointer
+	// developed holds the pictures of the last frame, at their sizes.
+	developed map[sized]*image.RGBA
 }
+
+type sized struct {
+	picture *screen.Picture
+	size    image.Point
+}
+
+// changes is the areas that a frame has painted: with text, and with pictures.
+type changes struct{ text, photos []image.Rectangle }
+
+func (c changes) none() bool { return len(c.text)+len(c.photos) == 0 }
 
 func newCanvas(w *Window) (*canvas, error) {
 	if err := w.checkSize(); err != nil {
 		return nil, err
 	}
-	c := &canvas{NRGBA: image.NewNRGBA(image.Rectangle{Max: w.size()}), window: w, glyphs: glyph.NewSet(w.FontSize, w.Cell())}
-	bars, buttons, bar, edge := w.bars(), w.buttons(), w.barColour(), w.edgeColour()
-	halfWidth, halfHeight := float64(c.Rect.Dx())/2, float64(c.Rect.Dy())/2
-	for y := range c.Rect.Dy() {
-		for x := range c.Rect.Dx() {
-			colour, px, py := w.Theme.Background, float64(x)+0.5, float64(y)+0.5
-			if at := image.Pt(x, y); at.In(bars[0]) || at.In(bars[1]) {
+	c := &canvas{NRGBA: image.NewNRGBA(image.Rectangle{Max: w.size()}), window: w, glyphs: glyph.NewSet(w.FontSize, w.Cell(), w.Font)}
+	if w.Margin > 0 {
+		draw.Draw(c, c.Rect, image.NewUniform(w.marginColour()), image.Point{}, draw.Src)
+	}
+	if size, _ := measure(w.MarginPicture); w.Margin > 0 && size.X > 0 {
+		grow := max(float64(c.Rect.Dx())/float64(size.X), float64(c.Rect.Dy())/float64(size.Y))
+		cover := image.Rect(0, 0, int(float64(size.X)*grow)+1, int(float64(size.Y)*grow)+1)
+		draw.Draw(c, c.Rect, developed(w.MarginPicture, cover, w.marginColour()), cover.Max.Sub(c.Rect.Max).Div(2), draw.Src)
+	}
+	c.drawWindow()
+	return c, nil
+}
+
+func (c *canvas) drawWindow() {
+	w := c.window
+	frame, address, bars, buttons, bar, edge := w.frame(), w.addressBox(), w.bars(), w.buttons(), w.barColour(), w.edgeColour()
+	for y := frame.Min.Y; y < frame.Max.Y; y++ {
+		for x := frame.Min.X; x < frame.Max.X; x++ {
+			at, colour, px, py := image.Pt(x, y), w.Theme.Background, float64(x)+0.5, float64(y)+0.5
+			switch {
+			case at.In(address):
+				colour = look.Mix(bar, colour, glyph.Coverage(outside(address, 6, px, py)))
+			case at.In(bars[0]):
 				colour = bar
 				for _, b := range buttons {
 					colour = look.Mix(colour, b.colour, glyph.Coverage(math.Hypot(px-float64(b.centre.X), py-float64(b.centre.Y))-float64(b.radius)))
 				}
+			case at.In(bars[1]) || at.In(bars[2]):
+				colour = bar
 			}
-			if u, v := math.Abs(px-halfWidth)-halfWidth+cornerRadius, math.Abs(py-halfHeight)-halfHeight+cornerRadius; u > 0 || v > 0 {
-				outside := math.Hypot(max(u, 0), max(v, 0)) - cornerRadius
-				colour = look.Mix(edge, colour, glyph.Coverage(outside+1))
-				colour.A = glyph.Coverage(outside)
+			if distance := outside(frame, w.radius(), px, py); distance > -2 {
+				colour = look.Mix(edge, colour, glyph.Coverage(distance+1))
+				if w.Margin > 0 {
+					colour = look.Mix(c.NRGBAAt(x, y), colour, glyph.Coverage(distance))
+				} else {
+					colour.A = glyph.Coverage(distance)
+				}
 			}
 			c.SetNRGBA(x, y, colour)
 		}
 	}
-	return c, nil
 }
 
-// paint draws the cells that differ from those shown, and returns their areas.
-func (c *canvas) paint(frame *screen.Frame) (changed []image.Rectangle) {
-	strips, width := c.window.strips(frame), c.window.Cell().X
+// outside is how far a point lies outside a rectangle with round corners. It is below 0 inside.
+func outside(r image.Rectangle, radius int, x, y float64) float64 {
+	halfWidth, halfHeight, round := float64(r.Dx())/2, float64(r.Dy())/2, float64(radius)
+	u, v := math.Abs(x-float64(r.Min.X)-halfWidth)-halfWidth+round, math.Abs(y-float64(r.Min.Y)-halfHeight)-halfHeight+round
+	if u <= 0 || v <= 0 {
+		return max(u, v) - round
+	}
+	return math.Hypot(u, v) - round
+}
+
+// underPhoto stands in the cells that a picture covers. It has no width, so it is not drawn.
+var underPhoto = screen.Cell{Text: "photo"}
+
+// paint draws what differs from the frame before.
+func (c *canvas) paint(frame *screen.Frame) (changed changes) {
+	w, earlier := c.window, c.developed
+	strips, width := w.strips(frame), w.Cell().X
+	inlays := w.inlays(frame, strips, underPhoto)
 	for i, s := range strips {
 		for x, cell := range s.cells {
 			shown := screen.Blank
@@ -58,12 +110,66 @@ func (c *canvas) paint(frame *screen.Frame) (changed []image.Rectangle) {
 			}
 			if cell.Width > 0 && cell != shown {
 				ink, ground := s.theme.Colours(cell.Style)
-				changed = append(changed, c.stamp(c.glyphs.Mask(cell), s.corner.Add(image.Pt(x*width, 0)), ink, ground))
+				changed.text = append(changed.text, c.stamp(c.glyphs.Mask(cell), s.corner.Add(image.Pt(x*width, 0)), ink, ground))
 			}
 		}
 	}
-	c.shown = strips
+	c.shown, c.developed = strips, map[sized]*image.RGBA{}
+	develop := func(p *screen.Picture, area image.Rectangle, ground color.NRGBA) *image.RGBA {
+		key := sized{p, area.Size()}
+		if c.developed[key] = earlier[key]; earlier[key] == nil {
+			c.developed[key] = developed(p, area, ground)
+		}
+		return &image.RGBA{Pix: c.developed[key].Pix, Stride: c.developed[key].Stride, Rect: area}
+	}
+	for _, inlay := range inlays {
+		pixels := develop(inlay.picture, inlay.area, w.Theme.Background)
+		for _, part := range inlay.parts {
+			changed.photos = append(changed.photos, c.copyChanges(pixels, part)...)
+		}
+	}
+	if area := w.page(); !area.Empty() {
+		pixels := develop(frame.Page.Picture, area, w.barColour())
+		if frame.Page.Picture != c.page || frame.Pointer != c.pointer {
+			if frame.Pointer.Shown && frame.Page.Picture != nil {
+				pixels = w.withPointer(pixels, tipOf(frame.Pointer, fitted(frame.Page.Picture, area)), frame.Pointer)
+			}
+			changed.photos = append(changed.photos, c.copyChanges(pixels, area)...)
+		}
+		c.page, c.pointer = frame.Page.Picture, frame.Pointer
+	}
 	return changed
+}
+
+// copyChanges copies the tiles of an area that differ by more than a JPEG's noise, and returns them.
+func (c *canvas) copyChanges(source *image.RGBA, area image.Rectangle) (tiles []image.Rectangle) {
+	const side = 8
+	for top := area.Min.Y; top < area.Max.Y; top += side {
+		for left := area.Min.X; left < area.Max.X; left += side {
+			if tile := image.Rect(left, top, left+side, top+side).Intersect(area); c.differs(source, tile) {
+				for y := tile.Min.Y; y < tile.Max.Y; y++ {
+					copy(c.Pix[c.PixOffset(left, y):][:4*tile.Dx()], source.Pix[source.PixOffset(left, y):])
+				}
+				tiles = append(tiles, tile)
+			}
+		}
+	}
+	return tiles
+}
+
+// differs counts a faint change too if it goes the same way all over the tile, as noise does not.
+func (c *canvas) differs(source *image.RGBA, tile image.Rectangle) bool {
+	drift := 0
+	for y := tile.Min.Y; y < tile.Max.Y; y++ {
+		shown, wanted := c.Pix[c.PixOffset(tile.Min.X, y):][:4*tile.Dx()], source.Pix[source.PixOffset(tile.Min.X, y):]
+		for i := 0; i < len(shown); i += 4 {
+			if !alike(shown[i:], wanted[i:]) {
+				return true
+			}
+			drift += int(shown[i]) + int(shown[i+1]) + int(shown[i+2]) - int(wanted[i]) - int(wanted[i+1]) - int(wanted[i+2])
+		}
+	}
+	return max(drift, -drift) > 2*tile.Dx()*tile.Dy()
 }
 
 func (c *canvas) stamp(mask *image.Alpha, corner image.Point, ink, ground color.NRGBA) image.Rectangle {

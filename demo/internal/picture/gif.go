@@ -24,6 +24,8 @@ type GIF struct {
 	since   time.Duration
 	indexes []uint8
 	packed  bytes.Buffer
+	// ditherer is made for the first frame with a photo.
+	ditherer *ditherer
 }
 
 // NewGIF starts an animation that loops.
@@ -48,8 +50,11 @@ func appendWords(to []byte, words ...int) []byte {
 func (g *GIF) Add(at time.Duration, frame *screen.Frame) error {
 	changed := g.canvas.paint(frame)
 	if g.waiting == nil {
-		changed = []image.Rectangle{g.canvas.Rect}
-	} else if len(changed) == 0 {
+		changed.text = []image.Rectangle{g.canvas.Rect}
+		if g.canvas.window.MarginPicture != nil {
+			changed = changes{photos: changed.text}
+		}
+	} else if changed.none() {
 		return nil
 	} else if err := g.flush(at); err != nil {
 		return err
@@ -95,22 +100,42 @@ func (g *GIF) eachRun(areas []image.Rectangle, visit func(x, y, length int, colo
 	}
 }
 
-func (g *GIF) encode(changed []image.Rectangle) {
+// index chooses a palette for the changes, and writes their places in it into the runs.
+func (g *GIF) index(changed changes, runAt func(x, y, length int) []uint8) []rgb {
+	fill := func(place func(rgb) uint8) {
+		g.eachRun(changed.text, func(x, y, length int, colour rgb) {
+			run, index := runAt(x, y, length), place(colour)
+			for i := range run {
+				run[i] = index
+			}
+		})
+	}
+	if changed.photos == nil {
+		counts := map[rgb]int{}
+		g.eachRun(changed.text, func(_, _, length int, colour rgb) { counts[colour] += length })
+		palette, places := choosePalette(counts)
+		fill(func(colour rgb) uint8 { return places[colour] })
+		return palette
+	}
+	if g.ditherer == nil {
+		g.ditherer = new(ditherer)
+	}
+	d := g.ditherer
+	g.eachRun(slices.Concat(changed.text, changed.photos), func(_, _, length int, colour rgb) { d.count(colour, length) })
+	palette := d.choose()
+	fill(d.closest)
+	g.eachRun(changed.photos, func(x, y, length int, colour rgb) { d.fill(runAt(x, y, length), x, y, colour) })
+	return palette
+}
+
+func (g *GIF) encode(changed changes) {
 	var bounds image.Rectangle
-	for _, area := range changed {
+	for _, area := range slices.Concat(changed.text, changed.photos) {
 		bounds = bounds.Union(area)
 	}
-	counts := map[rgb]int{}
-	g.eachRun(changed, func(_, _, length int, colour rgb) { counts[colour] += length })
-	palette, places := choosePalette(counts)
 	indexes := g.indexes[:bounds.Dx()*bounds.Dy()]
 	clear(indexes)
-	g.eachRun(changed, func(x, y, length int, colour rgb) {
-		run, index := indexes[(y-bounds.Min.Y)*bounds.Dx()+x-bounds.Min.X:][:length], places[colour]
-		for i := range run {
-			run[i] = index
-		}
-	})
+	palette := g.index(changed, func(x, y, length int) []uint8 { return indexes[(y-bounds.Min.Y)*bounds.Dx()+x-bounds.Min.X:][:length] })
 
 	const localPalette = 0x80
 	depth := max(2, bits.Len(uint(len(palette)-1)))

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"html"
 	"image"
@@ -26,21 +27,35 @@ type SVG struct {
 	shown  []strip
 	since  []time.Duration
 	out    bytes.Buffer
+	svgPhotos
 }
 
 // NewSVG starts an animation of a known length, which loops.
 func NewSVG(to io.Writer, w *Window, length time.Duration) *SVG {
-	s := &SVG{to: to, window: w, length: length}
-	size := w.size()
+	s := &SVG{to: to, window: w, length: length, svgPhotos: svgPhotos{ids: map[*screen.Picture]int{}}}
+	size, frame := w.size(), w.frame()
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="%d" `+
-		`font-family="'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace" xml:space="preserve">`+"\n", size.X, size.Y, w.FontSize)
+		`font-family="own,'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace" xml:space="preserve">`+"\n", size.X, size.Y, w.FontSize)
 	// Crisp edges leave no seams between blocks, but would lose thin lines when the picture is scaled down.
-	s.printf("<style>text{white-space:pre;font-variant-ligatures:none}.block{shape-rendering:crispEdges}</style>\n")
-	outline := fmt.Sprintf(`x=".5" y=".5" width="%d" height="%d" rx="%d"`, size.X-1, size.Y-1, cornerRadius)
+	s.printf("<style>text{white-space:pre;font-variant-ligatures:none}.block{shape-rendering:crispEdges}")
+	if w.Font != nil {
+		s.printf("@font-face{font-family:own;src:url(data:font/ttf;base64,%s)}", base64.StdEncoding.EncodeToString(w.Font.File))
+	}
+	s.printf("</style>\n")
+	if w.Margin > 0 {
+		s.fill(w.marginColour(), image.Rectangle{Max: size})
+	}
+	if w.Margin > 0 && w.MarginPicture != nil {
+		s.printf(`<image width="%d" height="%d" preserveAspectRatio="xMidYMid slice" href="%s"/>`, size.X, size.Y, dataURI(w.MarginPicture))
+	}
+	outline := fmt.Sprintf(`x="%d.5" y="%[1]d.5" width="%d" height="%d" rx="%d"`, w.Margin, frame.Dx()-1, frame.Dy()-1, w.radius())
 	s.printf(`<clipPath id="window"><rect %s/></clipPath><g clip-path="url(#window)">`, outline)
-	s.fill(w.Theme.Background, image.Rectangle{Max: size})
+	s.fill(w.Theme.Background, frame)
 	s.fill(w.barColour(), w.bars()...)
 	s.printf(`</g><rect %s fill="none" stroke="%s"/>`, outline, look.Hex(w.edgeColour()))
+	if box := w.addressBox(); !box.Empty() {
+		s.printf(`<rect x="%d" y="%d" width="%d" height="%d" rx="6" fill="%s"/>`, box.Min.X, box.Min.Y, box.Dx(), box.Dy(), look.Hex(w.Theme.Background))
+	}
 	for _, b := range w.buttons() {
 		s.printf(`<circle cx="%d" cy="%d" r="%d" fill="%s"/>`, b.centre.X, b.centre.Y, b.radius, look.Hex(b.colour))
 	}
@@ -52,6 +67,7 @@ func (s *SVG) printf(format string, args ...any) { fmt.Fprintf(&s.out, format, a
 // Add shows a frame from a time on.
 func (s *SVG) Add(at time.Duration, frame *screen.Frame) error {
 	strips := s.window.strips(frame)
+	s.addPhotos(at, frame, s.window.inlays(frame, strips, screen.Blank))
 	if s.shown == nil {
 		s.shown, s.since = strips, make([]time.Duration, len(strips))
 	}
@@ -71,26 +87,30 @@ func (s *SVG) Finish(time.Duration) error {
 	for i, last := range s.shown {
 		s.row(last, s.since[i], s.length)
 	}
+	s.finishPhotos()
 	s.printf("\n</svg>\n")
 	_, err := s.out.WriteTo(s.to)
 	return err
+}
+
+// during ends the start tag of a group, so that it shows only between two times.
+func (s *SVG) during(from, to time.Duration) string {
+	const animate = `<animate attributeName="display" calcMode="discrete" repeatCount="indefinite" dur="%.3fs" `
+	start, end := from.Seconds()/s.length.Seconds(), to.Seconds()/s.length.Seconds()
+	switch {
+	case to < s.length:
+		return fmt.Sprintf(` display="none">`+animate+`values="none;inline;none" keyTimes="0;%.6f;%.6f"/>`, s.length.Seconds(), start, end)
+	case from > 0:
+		return fmt.Sprintf(`>`+animate+`values="none;inline" keyTimes="0;%.6f"/>`, s.length.Seconds(), start)
+	}
+	return ">"
 }
 
 func (s *SVG) row(row strip, from, to time.Duration) {
 	if from == to || !slices.ContainsFunc(row.cells, func(c screen.Cell) bool { return c != screen.Blank }) {
 		return
 	}
-	const animate = `<animate attributeName="display" calcMode="discrete" repeatCount="indefinite" dur="%.3fs" `
-	start, end := from.Seconds()/s.length.Seconds(), to.Seconds()/s.length.Seconds()
-	s.printf("\n"+`<g transform="translate(%d %d)"`, row.corner.X, row.corner.Y)
-	switch {
-	case to < s.length:
-		s.printf(` display="none">`+animate+`values="none;inline;none" keyTimes="0;%.6f;%.6f"/>`, s.length.Seconds(), start, end)
-	case from > 0:
-		s.printf(`>`+animate+`values="none;inline" keyTimes="0;%.6f"/>`, s.length.Seconds(), start)
-	default:
-		s.printf(">")
-	}
+	s.printf("\n"+`<g transform="translate(%d %d)"%s`, row.corner.X, row.corner.Y, s.during(from, to))
 	cell := s.window.Cell()
 	area := func(x, length int) image.Rectangle { return image.Rect(x*cell.X, 0, (x+length)*cell.X, cell.Y) }
 	groundOf := func(c screen.Cell) color.NRGBA { _, ground := row.theme.Colours(c.Style); return ground }
@@ -126,7 +146,7 @@ func drawnTogether(first, next screen.Cell) bool {
 
 func (s *SVG) stretch(cells []screen.Cell, area image.Rectangle, ink color.NRGBA) {
 	style := cells[0].Style
-	for _, rule := range glyph.Rules(style, area.Size()) {
+	for _, rule := range glyph.Rules(style, area.Dx(), s.window.Cell()) {
 		s.fill(ink, rule.Add(area.Min))
 	}
 	cell := s.window.Cell()
@@ -181,15 +201,18 @@ func rectangles(mask *image.Alpha, left, cells int) (all []image.Rectangle) {
 
 func (s *SVG) fill(colour color.NRGBA, areas ...image.Rectangle) {
 	s.printf(`<path fill="%s" `, look.Hex(colour))
-	if thick := s.window.Cell().Y / 4; !slices.ContainsFunc(areas, func(a image.Rectangle) bool { return min(a.Dx(), a.Dy()) < thick }) {
+	if thick := s.window.Cell().Y / 4; !slices.ContainsFunc(areas, func(a image.Rectangle) bool { return !a.Empty() && min(a.Dx(), a.Dy()) < thick }) {
 		s.printf(`class="block" `)
 	}
 	if colour.A < 255 {
 		s.printf(`opacity="%.2f" `, float64(colour.A)/255)
 	}
-	s.printf(`d="`)
+	s.printf(`d="%s"/>`, pathOf(areas))
+}
+
+func pathOf(areas []image.Rectangle) (path []byte) {
 	for _, a := range areas {
-		s.printf("M%d %dH%dV%dH%[1]dz", a.Min.X, a.Min.Y, a.Max.X, a.Max.Y)
+		path = fmt.Appendf(path, "M%d %dH%dV%dH%[1]dz", a.Min.X, a.Min.Y, a.Max.X, a.Max.Y)
 	}
-	s.printf(`"/>`)
+	return path
 }

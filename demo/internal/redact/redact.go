@@ -91,7 +91,7 @@ func (r *Redactor) Frame(frame *screen.Frame) *screen.Frame {
 		return frame
 	}
 	out := frame.Clone()
-	out.Caption, out.Above = r.Text(frame.Caption), ""
+	out.Caption, out.Page.Address, out.Above = r.Text(frame.Caption), r.Text(frame.Page.Address), ""
 	matches := hideRuns(frame, out, r.search(frame))
 	for _, t := range r.traces {
 		t.hide(out)

@@ -27,14 +27,14 @@ const (
 // filter stands before the emulator. It takes out string sequences (titles, the clipboard, pictures), parts of which
 // the emulator would print, and it wraps wide characters at the right edge, where the emulator would lose them.
 type filter struct {
-	state     filterState
-	partial   []byte // the start of a character whose end is in the next write
-	passed    []byte
-	command   []byte
-	isCommand bool
-	digits    int
-	previous  rune
-	mustWrap  bool
+	state              filterState
+	partial            []byte // the start of a character whose end is in the next write
+	passed             []byte
+	command            []byte
+	isCommand, isTitle bool
+	digits             int
+	previous           rune
+	mustWrap           bool
 }
 
 // Write takes a program's output. It never fails.
@@ -80,8 +80,8 @@ func (t *Terminal) take(r rune) {
 	case f.state == inEscape:
 		f.state = inText
 		switch r {
-		case ']', 'P', '_', '^', 'X':
-			f.state, f.isCommand, f.command = inString, r == ']', f.command[:0]
+		case ']', 'P', '_', '^', 'X', 'k': // the last is a title for tmux and screen
+			f.state, f.isCommand, f.isTitle, f.command = inString, r == ']', r == 'k', f.command[:0]
 			return
 		case '[':
 			f.state, f.digits = inControl, 0
@@ -114,7 +114,7 @@ func (t *Terminal) takeInString(r rune) {
 	switch {
 	case r == ansi.ESC:
 		f.state = inEscape
-	case r == ansi.BEL && f.isCommand, r == ansi.CAN, r == ansi.SUB, r == ansi.ST:
+	case r == ansi.BEL && (f.isCommand || f.isTitle), r == ansi.CAN, r == ansi.SUB, r == ansi.ST:
 		f.state = inText
 	default:
 		if len(f.command) < maxCommandKept {

@@ -66,6 +66,7 @@ type Frame struct {
 	Cursor        image.Point
 	CursorShown   bool
 	Caption       string
+	Extras
 	// Above is the start of the top row's line, if that has wrapped and scrolled out of sight.
 	Above string
 }
@@ -95,7 +96,7 @@ func (f *Frame) Resized(columns, rows int) *Frame {
 			row[columns-1] = Blank
 		}
 	}
-	resized.Caption = f.Caption
+	resized.Caption, resized.Extras = f.Caption, f.Extras
 	if f.Cursor.In(image.Rect(0, 0, columns, rows)) {
 		resized.Cursor, resized.CursorShown = f.Cursor, f.CursorShown
 	}

@@ -11,8 +11,11 @@ import (
 	"github.com/charmbracelet/x/vt"
 )
 
-// rowsAbove is how far back the start of a wrapped line is remembered.
-const rowsAbove = 64
+const (
+	// rowsAbove is how far back the start of a wrapped line is remembered.
+	rowsAbove = 64
+	history   = 1000
+)
 
 // Terminal emulates a terminal. It is for one goroutine at a time.
 type Terminal struct {
@@ -89,16 +92,35 @@ func (t *Terminal) trim() {
 	}
 }
 
+// KeepHistory makes the terminal remember enough lines to scroll back through.
+func (t *Terminal) KeepHistory() { t.emulator.SetScrollbackSize(history) }
+
+// History counts the lines that can be scrolled back to.
+func (t *Terminal) History() int {
+	if t.emulator.IsAltScreen() {
+		return 0
+	}
+	return t.emulator.ScrollbackLen()
+}
+
 // Frame returns what the screen shows now.
-func (t *Terminal) Frame() *Frame {
+func (t *Terminal) Frame() *Frame { return t.Scrolled(0) }
+
+// Scrolled returns what the screen shows when it is scrolled back by some lines.
+func (t *Terminal) Scrolled(back int) *Frame {
 	e := t.emulator
-	f := &Frame{Columns: e.Width(), Rows: e.Height(), Cursor: e.CursorPosition(), CursorShown: !e.CursorHidden()}
+	back = min(back, t.History())
+	f := &Frame{Columns: e.Width(), Rows: e.Height(), Cursor: e.CursorPosition(), CursorShown: !e.CursorHidden() && back == 0}
 	f.Cells = make([]Cell, f.Columns*f.Rows)
 	for y := range f.Rows {
-		convertRow(f.Row(y), func(x int) *uv.Cell { return e.CellAt(x, y) })
+		if y < back {
+			convertRow(f.Row(y), func(x int) *uv.Cell { return e.ScrollbackCellAt(x, t.History()-back+y) })
+		} else {
+			convertRow(f.Row(y), func(x int) *uv.Cell { return e.CellAt(x, y-back) })
+		}
 	}
 	row := make([]Cell, f.Columns)
-	for y := e.ScrollbackLen() - 1; y >= 0 && !e.IsAltScreen(); y-- {
+	for y := t.History() - back - 1; y >= 0; y-- {
 		convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, y) })
 		if !RunsOn(row) {
 			break

@@ -80,6 +80,15 @@ func withModifiers(sent string, held int) string {
 	return string(rune(sent[0] & 0x1f))
 }
 
+// KeyBytes returns what a key or chord sends, by its name in a tape.
+func KeyBytes(name string) (string, error) {
+	sent, err := keyBytes(name)
+	if sent == "" && err == nil {
+		err = fmt.Errorf("%s names no key, such as F12 or Ctrl+P", name)
+	}
+	return sent, err
+}
+
 // InApplicationMode respells a plain arrow, Home or End for a program that has asked for application keys.
 func InApplicationMode(sent string) string {
 	if len(sent) == 3 && strings.HasPrefix(sent, "\x1b[") && strings.Contains("ABCDHF", sent[2:]) {

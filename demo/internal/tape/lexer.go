@@ -32,7 +32,7 @@ func tokenize(source string) (tokens []token, err error) {
 		next := token{line: line}
 		rest, _, _ := strings.Cut(source, "\n")
 		switch first := source[0]; {
-		case first == '#':
+		case first == '#' && !follows(tokens, line, "MarginFill"):
 			source = source[len(rest):]
 			continue
 		case strings.TrimLeftFunc(rest, unicode.IsSpace) != rest || first == '\n':
@@ -74,12 +74,17 @@ func tokenize(source string) (tokens []token, err error) {
 	return tokens, nil
 }
 
+// follows reports whether the last token is that word, on that line.
+func follows(tokens []token, line int, text string) bool {
+	return len(tokens) > 0 && tokens[len(tokens)-1] == token{word, text, line}
+}
+
 func followsPathCommand(tokens []token) bool {
 	if len(tokens) == 0 || tokens[len(tokens)-1].kind != word {
 		return false
 	}
 	switch tokens[len(tokens)-1].text {
-	case "Output", "Screenshot", "Source", "Require", "Shell":
+	case "Output", "Screenshot", "Source", "Require", "Shell", "FontFile", "FontFamily", "MarginFill":
 		return true
 	}
 	return false

@@ -154,6 +154,14 @@ func (p *parser) command() error {
 		return p.wait(WaitForLine, timeout)
 	case "Wait+Screen":
 		return p.wait(WaitForScreen, timeout)
+	case "Wait+Still":
+		still, err := p.duration(cmp.Or(p.takeNumber(), "500ms"))
+		p.add(Step{Action: WaitForStill, Still: still, Time: timeout})
+		return err
+	case "ScrollUp", "ScrollDown":
+		lines, err := p.count()
+		p.add(Step{Action: Scroll, Repeat: map[string]int{"ScrollUp": lines, "ScrollDown": -lines}[name], Time: pace})
+		return err
 	case "Redact":
 		hidden, err := p.pattern(nil)
 		p.Redact = append(p.Redact, hidden)
@@ -186,20 +194,38 @@ func (p *parser) naming(command string) error {
 		}
 		p.add(Step{Action: Screenshot, Text: name})
 	case command == "Source":
-		beside := filepath.Join(filepath.Dir(p.at.File), name)
-		if _, err := os.Stat(beside); err == nil && !filepath.IsAbs(name) {
-			name = beside
-		}
-		return p.file(name)
+		return p.file(p.locate(name))
 	case len(p.open) == 1: // a sourced tape's outputs are its own
 		p.Outputs = append(p.Outputs, Named{p.at, name})
 	}
 	return nil
 }
 
+// locate finds a file beside the tape, or else in the working directory.
+func (p *parser) locate(name string) string {
+	beside := filepath.Join(filepath.Dir(p.at.File), name)
+	if _, err := os.Stat(beside); err == nil && !filepath.IsAbs(name) {
+		return beside
+	}
+	return name
+}
+
+// takeText takes a string, or a word that is no command.
+func (p *parser) takeText() (string, bool) {
+	if text, ok := p.take(quoted); ok {
+		return text, true
+	}
+	return p.takeWord(func(text string) bool {
+		const commands = "Output Require Screenshot Source Type Caption Copy Paste Hide Show Sleep Wait Redact Env Set ScrollUp ScrollDown Ctrl Alt Shift"
+		name, _, _ := strings.Cut(strings.ReplaceAll(text, "+", "@"), "@")
+		sent, _ := keyBytes(name)
+		return sent == "" && !slices.Contains(strings.Fields(commands), name)
+	})
+}
+
 func (p *parser) withText(command string, pace time.Duration) error {
 	var parts []string
-	for part, ok := p.take(quoted); ok; part, ok = p.take(quoted) {
+	for part, ok := p.takeText(); ok; part, ok = p.takeText() {
 		parts = append(parts, part)
 	}
 	switch text := strings.Join(parts, " "); {
@@ -220,15 +246,24 @@ func (p *parser) key(name string, pace time.Duration) error {
 	if sent == "" {
 		return cmp.Or(err, fmt.Errorf("unknown command %q", name))
 	}
-	repeat := 1
-	if count, ok := p.takeWord(func(text string) bool { return strings.IndexAny(text, "-0123456789") == 0 }); ok {
-		repeat, err = strconv.Atoi(count)
-		if err != nil || repeat < 0 || repeat > maxRepeat {
-			return fmt.Errorf("the count %s is not a whole number up to %d", count, maxRepeat)
-		}
-	}
+	repeat, err := p.count()
 	p.add(Step{Action: Press, Keys: []string{sent}, Repeat: repeat, Time: pace})
-	return nil
+	return err
+}
+
+func (p *parser) takeNumber() string {
+	text, _ := p.takeWord(func(text string) bool { return strings.IndexAny(text, "-.0123456789") == 0 })
+	return text
+}
+
+// count is 1 if none is given.
+func (p *parser) count() (int, error) {
+	text := cmp.Or(p.takeNumber(), "1")
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 0 || count > maxRepeat {
+		return 0, fmt.Errorf("the count %s is not a whole number up to %d", text, maxRepeat)
+	}
+	return count, nil
 }
 
 func (p *parser) wait(action Action, timeout time.Duration) error {

@@ -40,6 +40,7 @@ type Settings struct {
 	Shell         string
 	Columns, Rows int
 	Speed         float64
+	ShowKeys      bool
 }
 
 // Action is what a step does.
@@ -55,6 +56,8 @@ const (
 	Show
 	Screenshot
 	Caption
+	WaitForStill
+	Scroll
 )
 
 // Step is one thing that happens during a run.
@@ -62,11 +65,14 @@ type Step struct {
 	Place
 	Action Action
 	// Keys holds what each key of a Press sends, and Repeat how often they are all pressed.
+	// A Scroll goes back by Repeat lines, or if that is below 0, forward.
 	Keys   []string
 	Repeat int
 	// Time is the pause after each key, the length of a Sleep, or the limit of a wait.
 	Time    time.Duration
 	Pattern *regexp.Regexp
+	// Still is how long the screen must stay as it is for a WaitForStill.
+	Still time.Duration
 	// Text is a caption, or a screenshot's path.
 	Text string
 }

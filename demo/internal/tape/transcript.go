@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"cic/demo/internal/redact"
+	"cic/demo/internal/timeline"
 )
 
 const (
@@ -35,6 +37,8 @@ type typed struct {
 	at     time.Duration
 	sent   string
 	hidden bool
+	// unseen keeps a key from being shown, though a tape may have it.
+	unseen bool
 }
 
 func (k typed) isText() bool {
@@ -90,6 +94,39 @@ func (t *Transcript) HideTypedAhead() {
 	for i := min(t.unanswered, t.lastRead) + 1; i < len(t.keys); i++ {
 		t.keys[i].hidden = t.keys[i].hidden || t.keys[i].edits()
 	}
+	// A program may take a moment to learn what it is reading, and answer the first keys meanwhile.
+	const moment = time.Second
+	for i := len(t.keys) - 1; i >= 0 && t.keys[i].edits() && t.keys[len(t.keys)-1].at-t.keys[i].at < moment; i-- {
+		t.keys[i].unseen = true
+	}
+}
+
+// KeepLastReadUnseen is for keys that were pressed while nothing was being recorded.
+func (t *Transcript) KeepLastReadUnseen() {
+	for i := t.lastRead; i < len(t.keys); i++ {
+		t.keys[i].unseen = true
+	}
+}
+
+// AddNamed takes a key as Shown has named it.
+func (t *Transcript) AddNamed(at time.Duration, name string) {
+	sent, _ := keyBytes(name)
+	t.keys = append(t.keys, typed{at: at, sent: cmp.Or(sent, name)})
+}
+
+// Shown returns the keys that may be shown.
+func (t *Transcript) Shown(redactor *redact.Redactor) (shown []timeline.Key) {
+	t.hideMatches(redactor)
+	for _, key := range t.keys {
+		name := key.sent
+		if !key.isText() {
+			name = keyName(key.sent)
+		}
+		if name != "" && !key.hidden && !key.unseen {
+			shown = append(shown, timeline.Key{At: key.at, Name: name})
+		}
+	}
+	return shown
 }
 
 // hideMatches hides the keys that spelled a match, whether they were corrected on the way or not.
