@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb demos
+.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -13,7 +13,7 @@ run: browser build
 	@bin/cic
 
 # The tests of the binary build it themselves, which Go's test cache cannot see.
-test: browser asciinema xvfb
+test: browser asciinema xvfb ffmpeg
 	go test -race -count=1 $(PKG)
 
 lint: lint-go lint-js lint-api
@@ -53,7 +53,7 @@ characters: browser
 # Measures the figures of docs/performance.md, one package at a time. BENCH narrows it.
 BENCH ?= .
 bench: browser
-	CIC_PEERS=$$(.ci/peers) go test -p 1 -tags peers -timeout 30m -run '^$$' -bench '$(BENCH)' $(BENCHFLAGS) $(PKG)
+	CIC_PEERS=$$(.ci/peers) CIC_APPS=$$(.ci/apps) go test -p 1 -tags peers,apps -timeout 30m -run '^$$' -bench '$(BENCH)' $(BENCHFLAGS) $(PKG)
 
 soak: browser
 	go test -count=1 -tags soak -timeout 30m -run Soak -v ./...
@@ -73,9 +73,12 @@ docs:
 xvfb:
 	@.ci/need-xvfb
 
+ffmpeg:
+	@.ci/need-ffmpeg
+
 asciinema:
 	@.ci/need-asciinema
 
 # Records docs/demos/*.gif from their tapes, in the sandbox of the test that plays them.
 demos: browser
-	UPDATE_DEMOS=1 go test -count=1 -run '^TestDemoTapes' ./cmd/internal/e2e
+	apps=$$(.ci/apps) && CIC_APPS=$$apps UPDATE_DEMOS=1 go test -count=1 -parallel 1 -tags apps -run '^TestDemoTapes|^TestAppsTour' ./cmd/internal/e2e

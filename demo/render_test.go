@@ -169,20 +169,20 @@ func TestBadCastsAreRefusedByLine(t *testing.T) {
 	for cast, want := range map[string]string{
 		"":                                     "the file is empty",
 		"Type \"x\"":                           "line 1: this is no asciicast header",
-		`{"version":1,"width":8,"height":2}`:   "this is version 1",
+		`{"version":4,"width":8,"height":2}`:   "this is version 4",
 		`{"version":2,"width":9e0,"height":2}`: "line 1",
-		`{"version":2,"width":99999}`:          "line 1: the size 99999×0",
+		`{"version":2,"width":99999}`:          "line 1: the size 99999×24",
 		header + "[1,\n" + event(2, "o", "a"):  "line 2: an event must be",
 		header + "\n[1,\"o\"]":                 "line 3: an event must be",
 		header + event(-1, "o", "a"):           "line 2: the time",
-		header + event(1, "r", "0x0"):          "line 2: the size",
+		header + event(1, "r", "-1x3"):         "line 2: the size",
 	} {
 		err := render(t, cast, Options{}, "gif")
 		if _, isInput := errors.AsType[InputError](err); !isInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", cast, err)
 		}
 	}
-	if err := render(t, header, Options{}, "mp4"); err == nil || !strings.Contains(err.Error(), "must end in one of") {
+	if err := render(t, header, Options{}, "avi"); err == nil || !strings.Contains(err.Error(), "must end in one of") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -23,7 +23,7 @@ func (m *model) key(key tea.KeyMsg) {
 	top := m.Overlays.Top()
 	switch {
 	case m.Overlays.DropsKeys():
-	case top != nil && (a.ID != "record" || key.Type == tea.KeyRunes || m.Overlays.Raw()):
+	case top != nil && (a.ID != "record" && a.ID != "hold-recording" || key.Type == tea.KeyRunes || m.Overlays.Raw()):
 		if key.Type == tea.KeyCtrlC && !m.Overlays.Raw() {
 			key = tea.KeyMsg{Type: tea.KeyEsc}
 		}

@@ -75,7 +75,8 @@ func newModel(options Options, world outside) (*model, error) {
 	})
 	m := &model{
 		Env: env, firstBridge: options.Bridge, calls: made,
-		guard: guarding.New(env, options.Guard), recorder: recording.New(env, options.SecretVariables, world.getenv),
+		guard:    guarding.New(env, options.Guard),
+		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser}),
 	}
 
 	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))

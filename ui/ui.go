@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"cic/demo"
 	"cic/session"
 	"cic/session/guard"
 	"cic/snss"
@@ -64,6 +65,10 @@ type Options struct {
 	Secrets []string
 	// SecretVariables name the environment variables whose values a recording must not show.
 	SecretVariables []string
+	// Film shows the browser's tab to a recording until ctx ends. RecordBrowser is where Ctrl-R puts that: "right", "below"
+	// or nowhere.
+	Film          func(ctx context.Context, show func(demo.Page))
+	RecordBrowser string
 	// Keys rebinds actions, by id.
 	Keys map[string]string
 	// SearchURL is the search engine for words in the address box, with %s in their place. It may be empty.

@@ -37,7 +37,9 @@ type method struct {
 	verb Verb
 	// standsFor is the tool whose rules cover the method.
 	standsFor string
-	onPage    bool
+	// alsoFor is a second one. Such a method shows a page that it does not name, so the host applies their site rules.
+	alsoFor string
+	onPage  bool
 	// local methods are not passed on by `cic serve`. They reach outside the group, or would flood the audit log.
 	local bool
 }
@@ -64,6 +66,7 @@ func methods() []method {
 		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
 		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true},
 		{name: "cic/lastAction", verb: readAsVisitor, standsFor: "read_page", onPage: true, local: true},
+		{name: "cic/film", verb: readAsVisitor, standsFor: "computer", alsoFor: "read_page", local: true},
 		{name: "cic/focusTab", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
 		{name: "cic/changeTabs", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
 		{name: "cic/closeTabs", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true},
@@ -91,6 +94,9 @@ func (s *Subject) standIn(name string) error {
 		return fmt.Errorf("cic does not know what the method %s does", name)
 	}
 	s.Tools[0], s.OnPage, s.reads = m.standsFor, m.onPage, m.verb.onlyReads()
+	if m.alsoFor != "" {
+		s.Tools = append(s.Tools, m.alsoFor)
+	}
 	return nil
 }
 

@@ -81,7 +81,8 @@ func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(forma
 // Call implements session.Caller. A refusal is a tool error, with a result that says the same.
 func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, error) {
 	r := newRequest(call)
-	if call.Poll && !r.OnPage {
+	// A poll that borrows the power of a second tool is no mere list.
+	if call.Poll && !r.OnPage && len(r.Tools) == 1 {
 		return g.listTabs(ctx, r)
 	}
 	select {

@@ -25,6 +25,8 @@ type Options struct {
 	Group string
 	// SideBySide lets calls overlap. It is for the built-in bridge, and the caller keeps those to one tab in order.
 	SideBySide bool
+	// Snapshots, if set, films a bridge that is not the built-in one.
+	Snapshots *Snapshots
 	// Stderr receives a child's stderr.
 	Stderr io.Writer
 }
@@ -32,12 +34,17 @@ type Options struct {
 // Conn is a session behind the guard.
 type Conn struct {
 	*session.Session
-	guard *guard.Guard
+	guard     *guard.Guard
+	snapshots *Snapshots
 }
 
 // Call sends a call through the guard.
 func (c *Conn) Call(ctx context.Context, call session.Call) (*session.Result, error) {
-	return c.guard.Call(ctx, call)
+	result, err := c.guard.Call(ctx, call)
+	if result != nil {
+		c.snapshots.after(ctx, c, call)
+	}
+	return result, err
 }
 
 // Notices passes on the session's notices, as far as the guard lets them through.
@@ -77,7 +84,11 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 	g := Guard(cfg, options.Client, choice.Name, browser.Judged(next), s.Tools)
 	g.SideBySide = options.SideBySide
 	guarded.Store(g)
-	return &Conn{s, guarded.Load()}, nil
+	conn := &Conn{Session: s, guard: g}
+	if choice.Custom || choice.Name != Chrome && choice.Name != Private {
+		conn.snapshots = options.Snapshots
+	}
+	return conn, nil
 }
 
 // withoutSecrets keeps the guard's secrets from what a person is shown, which comes from below the guard. There is no

@@ -16,6 +16,7 @@ import (
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/doctor"
+	"cic/demo"
 	"cic/session"
 	"cic/snss"
 	"cic/ui"
@@ -52,7 +53,7 @@ func cockpitCommand() *cobra.Command {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
 			debug.SetMemoryLimit(170 << 20) // only a very long page comes near it, and then garbage is collected sooner
-			if err := ui.Run(cockpit{cfg, choice, flags.Wish}.complete(options)); err != nil {
+			if err := ui.Run(cockpit{cfg, choice, flags.Wish, bridge.RecordedSnapshots()}.complete(options)); err != nil {
 				return exitError{1, err}
 			}
 			return nil
@@ -69,7 +70,8 @@ type cockpit struct {
 	cfg   config.Config
 	first bridge.Choice
 	// wish is the flags that first came from.
-	wish bridge.Wish
+	wish      bridge.Wish
+	snapshots *bridge.Snapshots
 }
 
 func (c cockpit) complete(options ui.Options) ui.Options {
@@ -78,7 +80,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	options.SearchURL = c.cfg.Search
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
-	options.Approve = c.approve
+	options.Approve, options.Film, options.RecordBrowser = c.approve, c.film, c.cfg.RecordBrowser
 	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }
@@ -98,12 +100,16 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 	// A person can cancel, so the ceiling only has to catch a bridge that will never answer.
 	conn, err := bridge.Connect(ctx, c.cfg, choice, bridge.Options{
 		Options: session.Options{Version: buildVersion(), Timeout: time.Minute, ToolsChanged: toolsChanged},
-		Client:  "cockpit", Stderr: stderr,
+		Client:  "cockpit", Stderr: stderr, Snapshots: c.snapshots,
 	})
 	if err != nil {
 		return nil, err
 	}
 	return conn, nil
+}
+
+func (c cockpit) film(ctx context.Context, show func(demo.Page)) {
+	c.snapshots.During(show, func() { bridge.Film(ctx, c.cfg, "cockpit", show) })
 }
 
 func (c cockpit) visit(ctx context.Context, host, group string) (ui.Conn, error) {

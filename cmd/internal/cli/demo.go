@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/demo"
@@ -20,7 +22,8 @@ func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Record the terminal, and turn recordings into pictures",
-		Long: `An output's extension gives its format: .cast (asciicast v2), .gif, .svg (animated), or .png and .txt (the last screen).
+		Long: `An output's extension gives its format: .cast (asciicast v2), .gif, .svg (animated), .mp4 and .webm (through
+ffmpeg), .png and .txt (the last screen), or .ascii (every screen). A name that ends in / is a folder of frames.
 The values of the config's secrets that come from the environment are hidden in every output.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -30,8 +33,30 @@ The values of the config's secrets that come from the environment are hidden in 
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(demoRunCommand(), demoRecordCommand(), demoRenderCommand(), demoPlayCommand())
+	cmd.AddCommand(demoRunCommand(), demoRecordCommand(), demoRenderCommand(), demoPlayCommand(), demoFilmCommand())
 	return cmd
+}
+
+// demoFilmCommand is the camera that a recording starts beside its program. It ends with its input.
+func demoFilmCommand() *cobra.Command {
+	return &cobra.Command{Use: "film", Hidden: true, Args: noWords, RunE: func(*cobra.Command, []string) error {
+		mailbox, filming := demo.FindMailbox(os.Getenv)
+		if !filming {
+			return errors.New("demo film is started by a recording that shows the browser")
+		}
+		cfg, err := config.Load()
+		if err != nil {
+			mailbox.ShowPage(demo.Page{Missing: "not filmed: the config cannot be read"})
+			return err
+		}
+		ctx, cancel := context.WithCancel(context.Background())
+		go func() {
+			defer cancel()
+			_, _ = io.Copy(io.Discard, os.Stdin)
+		}()
+		bridge.Film(ctx, cfg, "cli", mailbox.ShowPage)
+		return nil
+	}}
 }
 
 func demoRunCommand() *cobra.Command {
@@ -76,8 +101,9 @@ An output that ends in .tape gets a script that repeats what you typed, with pas
 func demoRenderCommand() *cobra.Command {
 	return withDemoFlags(true, &cobra.Command{
 		Use:   "render CAST",
-		Short: "Convert an asciicast of version 2 or 3",
+		Short: "Convert an asciicast of any version",
 		Example: `  cic demo render tour.cast -o tour.gif --speed 1.5 --idle-limit 2
+  cic demo render tour.cast -o short.mp4 --from 'Sign in' --cut 12..20
   cic demo render raw.cast -o clean.cast --redact '\S+@\S+'`,
 		Args:              oneFile("a cast"),
 		ValidArgsFunction: completeFiles("cast"),
@@ -120,11 +146,24 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 	flags.Var((*seconds)(&options.IdleLimit), "idle-limit", "shorten longer pauses to this many `SECONDS`")
 	flags.StringArrayVar(&patterns, "redact", nil, "hide the screen's text that matches `REGEXP` (repeatable)")
 	if writes {
-		flags.VarP((*wordList)(&options.Outputs), "output", "o", "write `FILE`: .cast, .gif, .svg, .png or .txt (repeatable)")
-		flags.Var(word{&options.Theme}, "theme", "draw in the colours of `THEME`: dark or light")
+		flags.VarP((*wordList)(&options.Outputs), "output", "o", "write `FILE`: .cast, .gif, .svg, .mp4, .webm, .png, .txt, .ascii, or a folder/ of frames (repeatable)")
+		flags.Var(word{&options.Theme}, "theme", "draw in the colours of `THEME`, such as dark, light or dracula")
 		flags.Var((*wholeNumber)(&options.FontSize), "font-size", "draw text `PIXELS` high (15 unless the tape says otherwise)")
+		flags.Var(word{&options.FontFile}, "font-file", "draw text in the TrueType or OpenType font in `FILE`, as far as that goes")
+		flags.Var(word{&options.Browser}, "browser", "show the browser's tab on this `SIDE` of the terminal: right, below or none")
 		flags.StringVar(&options.Title, "title", "", "show `TEXT` in the window's bar")
-		_ = cmd.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions([]string{"dark", "light"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+		_ = cmd.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions(demo.Themes(), cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+	}
+	switch cmd.Name() {
+	case "record":
+		flags.StringVar(&options.PauseKey, "pause-key", `Ctrl+\`, "pause the recording, and go on, with `KEY`; empty for none")
+		fallthrough
+	case "run":
+		flags.BoolVar(&options.ShowKeys, "show-keys", false, "show keys as they are pressed, but not those of a password")
+	default:
+		flags.Var(word{&options.From}, "from", "start at `PLACE`: a time, such as 7.5 or 1:20, or part of a caption")
+		flags.Var(word{&options.To}, "to", "end at `PLACE`")
+		flags.Var((*wordList)(&options.Cuts), "cut", "leave out `PART`: PLACE..PLACE, or the time under one caption (repeatable)")
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if flags.Changed("speed") && options.Speed == 0 {

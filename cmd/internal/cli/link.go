@@ -48,6 +48,9 @@ func (l *link) choose() (err error) {
 func (l *link) connect(ctx context.Context, stderr io.Writer, toolsChanged func()) (*bridge.Conn, error) {
 	options := l.options
 	options.Stderr = stderr
+	if options.Client == "cli" {
+		options.Snapshots = bridge.RecordedSnapshots()
+	}
 	options.Options = session.Options{Version: buildVersion(), Timeout: time.Duration(l.timeout), ToolsChanged: toolsChanged}
 	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, fmt.Errorf("timed out after %s", options.Timeout))
 	defer cancel()

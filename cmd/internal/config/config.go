@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -27,6 +28,8 @@ type Config struct {
 	Keys map[string]string `toml:"keys"`
 	// Search is the search engine for words in the cockpit's address box, with %s in their place.
 	Search string `toml:"search"`
+	// RecordBrowser is where the cockpit's own recordings show the browser.
+	RecordBrowser string `toml:"record_browser"`
 
 	guard.Policy
 }
@@ -75,6 +78,9 @@ func (c *Config) read(file io.Reader) error {
 		case bridge.URL != "" && (bridge.Command != nil || bridge.Env != nil), bridge.URL == "" && bridge.Headers != nil:
 			return fmt.Errorf("bridges.%s takes either command and env, or url and headers", name)
 		}
+	}
+	if !slices.Contains([]string{"", "right", "below", "none"}, c.RecordBrowser) {
+		return fmt.Errorf("record_browser: %q must be right, below or none", c.RecordBrowser)
 	}
 	isWeb := strings.HasPrefix(c.Search, "https://") || strings.HasPrefix(c.Search, "http://")
 	if c.Search != "" && (!isWeb || !strings.Contains(c.Search, "%s")) {

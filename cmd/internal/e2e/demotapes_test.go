@@ -52,7 +52,6 @@ func TestDemoTapesInChromium(t *testing.T) {
 	t.Parallel()
 	updating := os.Getenv("UPDATE_DEMOS") == "1"
 	for name, want := range map[string]struct{ request, ending string }{
-		"cockpit":  {"POST shop.localhost/thanks artwork= blend=ool label=For Ada wrap=on", "form_input"},
 		"adopting": {"GET shop.localhost/order", "Released Order form"},
 		"forms":    {"GET shop.localhost/", `"action": "screenshot"`},
 		"browsing": {"POST shop.localhost/account password=hunter2 user=ada", "checking assam"},
@@ -107,21 +106,19 @@ func TestReleasedTapesInChromium(t *testing.T) {
 	}
 }
 
-// looped repeats a cast's events until they last for a number of seconds.
-func looped(cast string, seconds float64) string {
-	header, events, _ := strings.Cut(cast, "\n")
-	out := bytes.NewBufferString(header + "\n")
-	for start, at := 0.0, 0.0; at < seconds; start = at {
+// looped repeats the lines of a cast, or of the file beside it, every so many seconds, until they last for length.
+func looped(file string, every, length float64) string {
+	header, events, _ := strings.Cut(file, "\n")
+	out, timed := bytes.NewBufferString(header+"\n"), regexp.MustCompile(`^(\[|\{"t":)([^,]*)`)
+	for start := 0.0; start < length; start += every {
 		for line := range strings.Lines(events) {
-			time, rest, _ := strings.Cut(line[1:], ",")
-			offset, _ := json.Number(time).Float64()
-			at = min(seconds, start+offset)
-			if at < seconds {
-				fmt.Fprintf(out, "[%f,%s", at, rest)
+			parts := timed.FindStringSubmatch(line)
+			if offset, _ := json.Number(parts[2]).Float64(); start+offset < length {
+				fmt.Fprintf(out, "%s%f%s", parts[1], start+offset, line[len(parts[0]):])
 			}
 		}
 	}
-	return fmt.Sprintf("%s[%f,\"o\",\"\"]\n", out, seconds)
+	return out.String()
 }
 
 // BenchmarkDemoGIF renders a real recording of the cockpit at 120×36, in a process of its own.
@@ -130,8 +127,17 @@ func BenchmarkDemoGIF(b *testing.B) {
 	s.shop().copyTapes(demosDir, func(tape string) string { return tape + "\nSet Columns 120\nSet Rows 36\n" })
 	s.demo("run", "browsing.tape", "-o", "real.cast")
 	s.run("browser", "stop")
+	s.benchmarkGIF(b, "real")
+}
+
+func (s *sandbox) benchmarkGIF(b *testing.B, name string) {
+	cast := s.read(name + ".cast")
+	recorded, _ := json.Number(firstGroup(`\[([\d.]+),"o",""\]\n$`, cast)).Float64()
 	for _, seconds := range []float64{30, 300} {
-		s.write("long.cast", looped(s.read("real.cast"), seconds))
+		s.write("long.cast", fmt.Sprintf("%s[%f,\"o\",\"\"]\n", looped(cast, recorded, seconds), seconds))
+		if pictures, err := os.ReadFile(s.path(name + ".pictures.jsonl")); err == nil {
+			s.write("long.pictures.jsonl", looped(string(pictures), recorded, seconds))
+		}
 		b.Run(fmt.Sprint(seconds, "s"), func(b *testing.B) {
 			var peak float64
 			for b.Loop() {
@@ -149,6 +155,9 @@ func BenchmarkDemoGIF(b *testing.B) {
 			}
 			b.ReportMetric(peak, "peak-MB")
 			b.ReportMetric(float64(len(s.read("long.gif")))/1e6, "gif-MB")
+			size, _ := gif.DecodeConfig(strings.NewReader(s.read("long.gif")))
+			b.ReportMetric(float64(size.Width), "wide")
+			b.ReportMetric(float64(size.Height), "high")
 		})
 	}
 }

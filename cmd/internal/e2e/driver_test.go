@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -131,10 +130,6 @@ func (d *driver) step() {
 		d.t.Errorf("%s: with nothing newly killed, %v", d.name, err)
 	}
 	d.page = ""
-}
-
-func firstGroup(pattern, text string) string {
-	return append(regexp.MustCompile(pattern).FindStringSubmatch(text), "", "")[1]
 }
 
 // recover takes up the group's first tab again, as a user would.

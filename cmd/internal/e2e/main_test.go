@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -125,6 +126,10 @@ func (s *sandbox) runWithInput(input string, args ...string) output {
 		s.t.Fatal(err)
 	}
 	return output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func firstGroup(pattern, text string) string {
+	return append(regexp.MustCompile(pattern).FindStringSubmatch(text), "", "")[1]
 }
 
 // eventually reports whether the condition came true within the patience.

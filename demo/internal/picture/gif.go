@@ -121,7 +121,10 @@ func (g *GIF) index(changed changes, runAt func(x, y, length int) []uint8) []rgb
 		g.ditherer = new(ditherer)
 	}
 	d := g.ditherer
-	g.eachRun(slices.Concat(changed.text, changed.photos), func(_, _, length int, colour rgb) { d.count(colour, length) })
+	// Text counts for more, since it is not dithered and may stay for long.
+	const textWeight = 16
+	g.eachRun(changed.text, func(_, _, length int, colour rgb) { d.count(colour, textWeight*length) })
+	g.eachRun(changed.photos, func(_, _, length int, colour rgb) { d.count(colour, length) })
 	palette := d.choose()
 	fill(d.closest)
 	g.eachRun(changed.photos, func(x, y, length int, colour rgb) { d.fill(runAt(x, y, length), x, y, colour) })

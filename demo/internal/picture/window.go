@@ -169,8 +169,12 @@ func (w *Window) lowerLine(frame *screen.Frame, room int) []screen.Cell {
 		forKeys = room
 	}
 	var keys []screen.Cell
-	for _, label := range frame.Keys {
-		keys = slices.Concat(keys, []screen.Cell{screen.Blank}, cellsOf(" "+label+" ", screen.Reverse|screen.Bold))
+	for _, label := range slices.Backward(frame.Keys) {
+		more := slices.Concat([]screen.Cell{screen.Blank}, cellsOf(" "+label+" ", screen.Reverse|screen.Bold), keys)
+		if keys != nil && len(more) > forKeys {
+			break
+		}
+		keys = more
 	}
 	for len(keys) > forKeys || len(keys) > 0 && keys[0].Width == 0 {
 		keys = keys[1:]

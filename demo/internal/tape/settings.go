@@ -83,7 +83,7 @@ func (p *parser) set() (err error) {
 		}
 	case "FontFile", "FontFamily":
 		if name == "FontFamily" && !slices.Contains([]string{".ttf", ".otf", ".ttc"}, strings.ToLower(filepath.Ext(value))) {
-			p.warn("Set FontFamily is ignored; Set FontFile takes the path of a font")
+			p.warn("Set FontFamily is not supported, and is ignored; Set FontFile takes the path of a font")
 			return nil
 		}
 		p.Font, err = glyph.LoadFont(p.locate(value))

@@ -58,7 +58,7 @@ Source part.tape
 Set Width 940 Set Rows 7 Set Padding 20
 Set Theme { "name": "x",
   "background": "#102030", "brightPurple": "#fff" }
-Set Theme "Dracula" Set MarginFill "#674EFF" Set LoopOffset 50%
+Set Theme "Whimsy" Set FontFamily "Menlo" Set LetterSpacing 2
 Set WaitTimeout 1m Set TypingSpeed 0.2
 Sleep .5 Sleep 20 ms Wait Wait+Screen@3s /a\/b #/ Enter`)
 	if err != nil {

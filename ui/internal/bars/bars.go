@@ -20,13 +20,15 @@ import (
 const statusRows = 3
 
 // Flags are the states that the user must not lose sight of.
-type Flags struct{ Recording, Paused bool }
+type Flags struct{ Recording, RecordingHeld, Paused bool }
 
 // Header draws the top line.
 func Header(env view.Env, flags Flags) string {
 	f := env.Display.Frame(env.Panes.Width, 1)
 	right := ""
-	if flags.Recording {
+	if flags.RecordingHeld {
+		right += f.Paint(theme.Warning, "‖ REC paused") + " "
+	} else if flags.Recording {
 		right += f.Paint(theme.Bad, "● REC") + " "
 	}
 	if flags.Paused {

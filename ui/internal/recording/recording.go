@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -15,29 +16,58 @@ import (
 	"cic/ui/internal/view"
 )
 
+// repaint is time enough for a frame to be painted.
+const repaint = 50 * time.Millisecond
+
+// Options are what a recording needs from the program around the cockpit.
+type Options struct {
+	// SecretVariables names the environment variables whose values to hide.
+	SecretVariables []string
+	// Film may be nil. Browser is the side on which the recording key shows the browser, if on any.
+	Film    Film
+	Browser string
+}
+
 // Recorder is the state of recording.
 type Recorder struct {
-	env view.Env
+	env     view.Env
+	options Options
 	// own is the cockpit's own recorder, started by a key.
-	own  *watched
-	path string
-	// secretVariables names the environment variables whose values it hides.
-	secretVariables []string
+	own      *watched
+	path     string
+	stopFilm func()
+	held     bool
+	// mailbox is that of an outside recorder, and passed the pictures that the recorders have.
+	mailbox demo.Mailbox
+	passed  []shownPicture
 	// external is set when the cockpit runs inside `cic demo`, and flagged while that knows the keys to be a password.
 	external, flagged bool
 }
 
 // New returns a recorder that has not started.
-func New(env view.Env, secretVariables []string, getenv func(string) string) *Recorder {
-	r := &Recorder{env: env, secretVariables: secretVariables, external: getenv(demo.Variable) != ""}
-	env.Display.Recording = r.external
+func New(env view.Env, options Options) *Recorder {
+	r := &Recorder{env: env, options: options}
+	r.followOutside()
 	return r
+}
+
+// followOutside leaves the display as an outside recorder needs it.
+func (r *Recorder) followOutside() {
+	r.external = r.env.Getenv(demo.Variable) != ""
+	r.env.Display.Recording = r.external
+	r.mailbox, r.env.Display.Filming = demo.FindMailbox(r.env.Getenv)
 }
 
 // Actions are the keys for recording.
 func (r *Recorder) Actions() []action.Action {
 	return action.Section(action.Everywhere,
 		action.Action{ID: "record", Keys: action.Keys("ctrl+r"), Label: "Start or stop recording", Scope: view.Everywhere, Run: r.Toggle},
+		action.Action{ID: "record-browser", Label: "Start recording, with the browser beside the terminal", Scope: view.Everywhere,
+			Disabled: func() string { return action.Unless(!r.Running() && r.options.Film != nil, "a recording is under way") }, Run: func() { r.start("right") }},
+		action.Action{ID: "hold-recording", Keys: action.Keys(`ctrl+\`), Label: "Pause the recording, or go on with it", Scope: view.Everywhere,
+			Disabled: func() string {
+				return action.Unless(r.Running(), r.env.Say("there is no recording; {record} starts one"))
+			}, Run: r.hold},
 		action.Action{ID: "mask", Keys: action.Keys("M"), Label: "While recording, show or mask the tabs outside the group", Scope: view.NotTyping,
 			Run: func() { r.env.Display.Unmasked = !r.env.Display.Unmasked }},
 	)
@@ -46,10 +76,28 @@ func (r *Recorder) Actions() []action.Action {
 // Running reports whether the cockpit's own recorder is on.
 func (r *Recorder) Running() bool { return r.own != nil }
 
+// Held reports whether that recorder is paused.
+func (r *Recorder) Held() bool { return r.held }
+
+func (r *Recorder) hold() {
+	r.held = !r.held
+	if r.held {
+		_ = r.own.SetHidden(true) // an error comes again from Close
+		return
+	}
+	// The recording must not go on with the frame that says that it is paused.
+	own := r.own
+	r.env.Loop.After(repaint, func() {
+		if r.own == own && !r.held {
+			_ = own.SetHidden(false)
+		}
+	})
+}
+
 // Toggle starts or stops the cockpit's own recorder.
 func (r *Recorder) Toggle() {
 	if !r.Running() {
-		r.start()
+		r.start(r.options.Browser)
 	} else if note, whole := r.Stop(); whole {
 		r.env.Status.Succeed(note)
 	} else {
@@ -57,7 +105,7 @@ func (r *Recorder) Toggle() {
 	}
 }
 
-func (r *Recorder) start() {
+func (r *Recorder) start(browser string) {
 	env := r.env
 	switch env.Overlays.Top().(type) {
 	case *overlay.Menu, *overlay.Prompt, *overlay.Field, *overlay.Text: // which may hold a title or a URL from before the masking
@@ -65,7 +113,7 @@ func (r *Recorder) start() {
 		return
 	}
 	path := unusedName(files.Stamped(".cast"))
-	recorder, err := demo.NewRecorder(path, env.Panes.Width, env.Panes.Height, r.secretVariables)
+	recorder, err := demo.NewRecorderWith(path, env.Panes.Width, env.Panes.Height, demo.Options{SecretVariables: r.options.SecretVariables, Browser: browser})
 	if err != nil {
 		env.Status.Warn(err.Error())
 		return
@@ -79,7 +127,10 @@ func (r *Recorder) start() {
 			}
 		})
 	}
-	r.own, r.path = own, path
+	r.own, r.path, r.passed, r.stopFilm = own, path, nil, func() {}
+	if browser != "" && browser != "none" && r.options.Film != nil {
+		r.stopFilm, env.Display.Filming = r.startFilm(recorder), true
+	}
 	env.Display.Recording, env.Display.FullURLs = true, false
 	env.Screen.StartCopy(own)
 	env.Status.Succeed(env.Say("Recording; {record} stops"))
@@ -100,9 +151,11 @@ func (r *Recorder) Stop() (note string, whole bool) {
 	if !r.Running() {
 		return "", true
 	}
+	r.stopFilm()
 	r.env.Screen.EndCopy()
 	err := r.own.Close()
-	r.own, r.env.Display.Recording = nil, r.external
+	r.own, r.held = nil, false
+	r.followOutside()
 	if err != nil {
 		return "The recording stopped short: " + err.Error(), false
 	}
@@ -127,8 +180,9 @@ func (w *watched) Write(output []byte) (int, error) {
 // secretive is an overlay or a pane that may be taking a password.
 type secretive interface{ Secret() bool }
 
-// Update tells `cic demo record` when keys must stay out of a generated tape.
+// Update passes the pictures on, and tells `cic demo` when keys must be neither shown nor put in a generated tape.
 func (r *Recorder) Update() {
+	r.passPictures()
 	if !r.external {
 		return
 	}

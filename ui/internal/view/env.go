@@ -44,6 +44,8 @@ type Display struct {
 	FullURLs bool
 	// Recording is set while any recorder takes the screen. Unmasked then shows the tabs outside the group all the same.
 	Recording, Unmasked bool
+	// Filming is set while a recorder shows the browser too.
+	Filming bool
 }
 
 // Masked reports whether the tabs outside the group must be hidden.

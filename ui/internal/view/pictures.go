@@ -8,8 +8,8 @@ import (
 	"cic/ui/internal/terminal"
 )
 
-// pictures lists the images on screen, each with its space on the screen.
-func (e Env) pictures() (all []picture.Placed) {
+// Pictures lists the images on screen, each with its space on the screen.
+func (e Env) Pictures() (all []picture.Placed) {
 	for _, p := range e.Panes.Shown() {
 		pane, pictured := p.Pane.(Pictured)
 		if !pictured {
@@ -26,7 +26,7 @@ func (e Env) pictures() (all []picture.Placed) {
 
 // RenderPictures draws, in the background, each image that is not yet drawn as it is wanted.
 func (e Env) RenderPictures() {
-	for _, placed := range e.pictures() {
+	for _, placed := range e.Pictures() {
 		image, screen := placed.Image, e.Display.Terminal
 		// Half-blocks take decoding, which a live picture can spare as long as nothing shows them.
 		wanted := picture.Request{Size: picture.Size{W: placed.Space.W, H: placed.Space.H}, Blocks: !image.Live || e.Display.Recording || e.Overlays.Covers()}
@@ -47,7 +47,7 @@ func (e Env) Graphics(covers ...draw.Rect) (graphics []terminal.Graphic) {
 	if e.Display.Terminal.Protocol == picture.Blocks || e.Display.Recording {
 		return nil
 	}
-	for _, placed := range e.pictures() {
+	for _, placed := range e.Pictures() {
 		r, at := placed.Rendering, placed.Space
 		if r.Graphic.Draw == "" || r.Size != (picture.Size{W: at.W, H: at.H}) || placed.Cut {
 			continue

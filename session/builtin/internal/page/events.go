@@ -175,6 +175,7 @@ func (t *Tab) committed(f frame, restored bool) {
 	if t.main.url == "about:blank" {
 		t.announce(BlankLeft)
 	}
+	t.film.left, t.film.leftAt = t.main.url, time.Now()
 	t.main = mainFrame{id: f.ID, url: f.address(), mimeType: f.MimeType, failed: f.UnreachableURL != "", parsing: !restored, loading: !restored}
 	t.crashed, t.printing, t.printStarted = false, false, time.Time{}
 	t.unmute()

@@ -122,6 +122,9 @@ func (b burst) wait(ctx context.Context) (first error) {
 
 func (t *Tab) mouse(kind string, at Point, params object) chrome.Pending {
 	params["type"], params["x"], params["y"] = kind, at.X, at.Y
+	if kind == "mousePressed" {
+		t.update(func() { t.film.click, t.film.clicks = at, t.film.clicks+1 })
+	}
 	return t.input("", "Input.dispatchMouseEvent", params)
 }
 

@@ -93,6 +93,7 @@ type Tab struct {
 	// catchUntil is when file choosers go back to the desktop. It is zero while they do.
 	catchUntil time.Time
 	frames     frames
+	film       filming
 	// sessions maps each frame that runs in a process of its own to its DevTools session.
 	sessions  map[string]string
 	documents map[string]*document

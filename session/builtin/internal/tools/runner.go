@@ -26,6 +26,7 @@ type Runner struct {
 	pages       *page.Pool
 	strips      *strips.Strips
 	actions     lastActions
+	uses        lastUses
 	stateDir    string
 	screenshots screenshotStore
 	recordings  recordings
@@ -145,6 +146,9 @@ func (c *call) use(ctx context.Context, tabID int) error {
 		return err
 	case found:
 		c.info, c.tab = info, c.pages.Tab(info, c.Group)
+		if !c.Subscriber.visitor {
+			c.uses.note(c.Group, tabID)
+		}
 		return nil
 	case c.groups.Successor(tabID) != 0:
 		return fmt.Errorf("tab %d no longer exists: the browser unloaded it to save memory, and it is now tab %d", tabID, c.groups.Successor(tabID))

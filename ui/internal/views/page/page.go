@@ -175,7 +175,8 @@ func (v *View) Update() {
 	v.downloads.update()
 	v.updateWatch()
 	if !v.showing() || v.watching != nil {
-		v.env.Link.WatchPage(0)
+		// A film shows the tab that was used last, and watching it counts.
+		v.env.Link.WatchPage(map[bool]int64{true: v.env.Link.Current().ID}[v.env.Display.Filming])
 		v.feed.logged = false
 		return
 	}

@@ -19,6 +19,9 @@ import (
 	"cic/ui/internal/view"
 )
 
+// recordedSide bounds the real picture that a recording shows. A film of the browser has the same, and shares the stream.
+const recordedSide = 1600
+
 // usualCell is the size of a cell in pixels, for a terminal that does not tell.
 var usualCell = image.Pt(10, 20)
 
@@ -86,6 +89,9 @@ func (s *shot) update() {
 	}
 	env.Panes.Fit()
 	options := s.optionsFor(s.space)
+	if env.Display.Recording {
+		options = browser.ImageOptions{MaxWidth: recordedSide, MaxHeight: recordedSide}
+	}
 	switch {
 	case s.failed || s.image != nil && (s.image.Busy || s.image.Rendering.Outdated):
 	case options != s.asked, l.Notices().Pending(browser.FrameChanged) && s.pace.allows(env.Loop):

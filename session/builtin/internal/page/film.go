@@ -1,0 +1,75 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"cic/session/internal/screen"
+)
+
+const (
+	// filmSide bounds a filmed picture. The cockpit asks for the same while it is recorded, so the two share a stream.
+	filmSide = 1600
+	// refilm is how often a film takes the tab's turn, which keeps it painting and learns its size again.
+	refilm = 3 * time.Second
+	// The browser goes on showing the page before for up to half a second.
+	paintHolding = 700 * time.Millisecond
+)
+
+// ErrNotFilmed is why a site that the screen hides has no picture.
+var ErrNotFilmed = errors.New("a rule keeps this site out of the recording")
+
+// filming is what a film needs to know of a tab.
+type filming struct {
+	view     View
+	measured time.Time
+	// click is where the mouse last went down, and clicks how often it has.
+	click  Point
+	clicks int
+	// left is the URL that the tab had before leftAt.
+	left   string
+	leftAt time.Time
+}
+
+// Still is one moment of a film.
+type Still struct {
+	Picture []byte
+	URL     string
+	// Clicks counts those in the tab. The last was at Click, in shares of the picture's size.
+	Clicks int
+	Click  [2]float64
+}
+
+// Film returns what the tab shows now. It is called outside Do, and unless frames must be hidden, it seldom waits for
+// the tab's turn: the film goes on during an action, and does not hold the next one up.
+func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
+	rules, options := screen.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
+	hidden := func() bool {
+		return rules.Hides(url, t.main.url) || time.Since(t.film.leftAt) < paintHolding && rules.Hides(t.film.left)
+	}
+	if peek(t, hidden) {
+		return still, ErrNotFilmed
+	}
+	t.mu.Lock()
+	if stream := t.stream.Load(); stream != nil && *stream == options && !rules.HasRules() && (time.Since(t.film.measured) < refilm || len(t.turn) > 0) {
+		still.Picture, t.frames.unreadSince = t.frames.latest, time.Time{}
+	}
+	t.mu.Unlock()
+	if still.Picture == nil {
+		err = t.Do(ctx, func(ctx context.Context) (err error) {
+			var view View
+			still.Picture, view, err = t.LiveFrame(ctx, options)
+			t.update(func() { t.film.view, t.film.measured = view, time.Now() })
+			return err
+		})
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if hidden() {
+		return Still{}, ErrNotFilmed
+	}
+	still.URL, still.Clicks = t.main.url, t.film.clicks
+	still.Click = [2]float64{t.film.click.X / max(1, t.film.view.Width), t.film.click.Y / max(1, t.film.view.Height)}
+	return still, err
+}

@@ -1,0 +1,76 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"hash/crc32"
+	"sync"
+	"time"
+
+	"cic/session/builtin/internal/page"
+)
+
+// lastUses holds the tab that each group's clients used last, which is the one that a recording shows.
+type lastUses struct {
+	mu      sync.Mutex
+	byGroup map[string]lastUse
+}
+
+type lastUse struct {
+	tab int
+	at  time.Time
+}
+
+func (l *lastUses) note(group string, tab int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byGroup == nil {
+		l.byGroup = map[string]lastUse{}
+	}
+	l.byGroup[group] = lastUse{tab, time.Now()}
+}
+
+func (l *lastUses) of(group string) lastUse {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.byGroup[group]
+}
+
+type filmArgs struct {
+	// Since is in milliseconds from 1970. A tab that has not been used since then is not filmed.
+	Since float64 `json:"since" required:"true"`
+	// Have is the Sum of the picture that the caller has, which is then not sent again.
+	Have float64 `json:"have"`
+}
+
+func (c *call) film(ctx context.Context, a filmArgs) error {
+	var answer struct {
+		Used         int64
+		TabID        int
+		URL, Missing string
+		Sum          uint32
+		Clicks       int
+		Click        [2]float64
+	}
+	last := c.uses.of(c.Group)
+	if float64(last.at.UnixMilli()) < a.Since {
+		return c.sayJSON(answer)
+	}
+	answer.Used, answer.TabID = last.at.UnixMilli(), last.tab
+	if c.use(ctx, last.tab) != nil {
+		answer.Missing = "no tab"
+		return c.sayJSON(answer)
+	}
+	still, err := c.tab.Film(ctx, c.info.Address())
+	if errors.Is(err, page.ErrNotFilmed) {
+		answer.Missing = err.Error()
+	} else if err != nil {
+		return err
+	}
+	answer.URL, answer.Sum, answer.Clicks, answer.Click = still.URL, crc32.ChecksumIEEE(still.Picture), still.Clicks, still.Click
+	err = c.sayJSON(answer)
+	if still.Picture != nil && float64(answer.Sum) != a.Have {
+		c.show("image/jpeg", still.Picture)
+	}
+	return err
+}
