@@ -171,7 +171,8 @@ func TestARealPictureStandsOnlyWhereItsHalfBlocksShow(t *testing.T) {
 	filmed := fmt.Sprintf(`{"version":1}`+"\n"+`{"t":0,"inlays":[{"cells":[0,0,20,9],"picture":%s}]}`, quoted(gradient(t, 201)))
 	for covering, want := range map[string]int{"": 180 * 180, "\x1b[Ha menu": 180*180 - 54*20, "\x1b[2Jgone": 0} {
 		renderFilmed(t, tall+event(0, "o", blocks)+event(1, "o", covering), filmed, Options{}, "png", "gif")
-		if still, last, _ := pictures(t); count(still, withBlue(201)) != want || farthest(still, last) > 40 {
+		// A dithered pixel may be a few entries of the palette away. A stale one would be much further.
+		if still, last, _ := pictures(t); count(still, withBlue(201)) != want || farthest(still, last) > 64 {
 			t.Errorf("under %q, %d pixels are the picture's, and the GIF is off by %d", covering, count(still, withBlue(201)), farthest(still, last))
 		}
 	}

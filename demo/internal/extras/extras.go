@@ -171,10 +171,12 @@ func (r *Reader) Next() (Event, error) {
 		return Event{}, cmp.Or(r.lines.Err(), io.EOF)
 	}
 	var l line
-	if number, err := r.number, fastjson.Unmarshal(r.lines.Bytes(), &l); err != nil && r.scan() {
+	if err := fastjson.Unmarshal(r.lines.Bytes(), &l); err != nil {
+		number := r.number
+		if !r.scan() {
+			return Event{}, io.EOF
+		}
 		return Event{}, fmt.Errorf("line %d: %w", number, err)
-	} else if err != nil {
-		return Event{}, io.EOF
 	}
 	event := Event{At: time.Duration(min(max(0, l.Seconds), cast.MaxLength.Seconds()) * float64(time.Second)).Round(time.Microsecond), Key: screen.Printable(l.Key)}
 	if l.Page != nil {
