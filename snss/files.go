@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +26,9 @@ var errNotRegular = errors.New("it is not a regular file")
 type sessionFile struct {
 	path string
 	// created is the number in the name: microseconds since 1601.
-	created int64
-	info    fs.FileInfo
+	created   int64
+	info      fs.FileInfo
+	numbering numbering
 }
 
 // A series is the files of one kind in one directory, newest first.
@@ -53,7 +55,7 @@ func readDir(dir string) ([]fs.DirEntry, error) {
 	return os.ReadDir(dir)
 }
 
-func list(dir string) (listing, error) {
+func list(dir string, ids numbering) (listing, error) {
 	entries, err := readDir(dir)
 	if isAbsent(err) {
 		return listing{}, nil
@@ -62,10 +64,10 @@ func list(dir string) (listing, error) {
 		_, unseen := os.Lstat(dir)
 		return listing{exists: unseen == nil}, err
 	}
-	return listing{true, seriesIn(dir, entries, sessionPrefix), seriesIn(dir, entries, appsPrefix)}, nil
+	return listing{true, seriesIn(dir, entries, sessionPrefix, ids), seriesIn(dir, entries, appsPrefix, ids)}, nil
 }
 
-func seriesIn(dir string, entries []fs.DirEntry, prefix string) series {
+func seriesIn(dir string, entries []fs.DirEntry, prefix string, ids numbering) series {
 	var files series
 	for _, entry := range entries {
 		number, ok := strings.CutPrefix(entry.Name(), prefix)
@@ -82,7 +84,7 @@ func seriesIn(dir string, entries []fs.DirEntry, prefix string) series {
 				continue
 			}
 		}
-		files = append(files, sessionFile{path, int64(created), info})
+		files = append(files, sessionFile{path, int64(created), info, ids})
 	}
 	slices.SortFunc(files, func(a, b sessionFile) int { return cmp.Compare(b.created, a.created) })
 	return files
@@ -120,7 +122,21 @@ func (f sessionFile) problem(status Status, cause error) session {
 	if errors.As(cause, &pathError) {
 		cause = fmt.Errorf("it cannot be read: %w", pathError.Err)
 	}
-	return session{path: f.path, status: status, detail: fmt.Sprintf("%s: %v", filepath.Base(f.path), cause)}
+	return session{path: f.path, status: status, detail: filepath.Base(f.path) + ": " + explain(runtime.GOOS, cause)}
+}
+
+// explain words a failure, with the way out where the system or the browser keeps session files from other programs.
+func explain(goos string, err error) string {
+	const sharingViolation = syscall.Errno(32)
+	switch {
+	case goos == "darwin" && errors.Is(err, fs.ErrPermission):
+		return err.Error() + "; give this terminal Full Disk Access in System Settings, Privacy & Security, or run `cic setup`"
+	case goos == "windows" && errors.Is(err, sharingViolation):
+		return "the running browser has locked it; after `cic setup`, the extension lists the tabs instead"
+	case errors.Is(err, errEncrypted):
+		return err.Error() + "; after `cic setup`, the extension lists the tabs instead"
+	}
+	return err.Error()
 }
 
 // replay keeps the file open during use, which fetches text from it.
@@ -137,7 +153,7 @@ func (f sessionFile) replay(use func(*replay)) error {
 	if err != nil {
 		return err
 	}
-	state, err := replayFile(file, info.Size())
+	state, err := replayFile(file, info.Size(), f.numbering)
 	if err == nil {
 		use(state)
 	}

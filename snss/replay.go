@@ -74,6 +74,7 @@ type windowState struct {
 // replay is the state that a file's commands build.
 type replay struct {
 	records      *records
+	numbering    numbering
 	tabs         map[int64]*tabState
 	windows      map[int64]*windowState
 	groups       map[token]*Group
@@ -88,16 +89,17 @@ type replay struct {
 }
 
 // replayFile fails only when nothing in the file can be used.
-func replayFile(file io.ReaderAt, size int64) (*replay, error) {
+func replayFile(file io.ReaderAt, size int64, ids numbering) (*replay, error) {
 	stream, err := openRecords(file, size)
 	if err != nil {
 		return nil, err
 	}
 	r := &replay{
-		records: stream,
-		tabs:    map[int64]*tabState{},
-		windows: map[int64]*windowState{},
-		groups:  map[token]*Group{},
+		records:   stream,
+		numbering: ids,
+		tabs:      map[int64]*tabState{},
+		windows:   map[int64]*windowState{},
+		groups:    map[token]*Group{},
 	}
 	for {
 		record, at, err := stream.next()
@@ -116,6 +118,9 @@ func replayFile(file io.ReaderAt, size int64) (*replay, error) {
 		}
 		if !r.apply(record, at) {
 			r.note(errDamaged)
+		}
+		if r.numbering != ids { // the commands before this one were misread
+			return replayFile(file, size, r.numbering)
 		}
 		if len(r.tabs)+len(r.windows)+len(r.groups) > maxObjects {
 			return nil, errTooLarge
@@ -152,10 +157,14 @@ func (r *replay) window(id int64) *windowState {
 
 // apply reports false, having changed nothing, for a malformed command.
 func (r *replay) apply(record []byte, at span) bool {
+	command, chromiums := r.numbering.command(record)
+	if !chromiums {
+		return true
+	}
 	f := fields{rest: record[1:]}
 	justPlaced := r.justPlaced
 	r.justPlaced = nil
-	switch command := record[0]; command {
+	switch command {
 	case cmdMarker:
 		r.complete = true
 	case cmdTabWindow, cmdTabPosition, cmdCurrentEntry, cmdSelectedTab, cmdWindowType, cmdPruneBack:

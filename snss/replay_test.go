@@ -18,7 +18,7 @@ import (
 )
 
 func replayBytes(data []byte) ([]Window, *replay, error) {
-	r, err := replayFile(bytes.NewReader(data), int64(len(data)))
+	r, err := replayFile(bytes.NewReader(data), int64(len(data)), numbering{})
 	if err != nil {
 		return nil, nil, err
 	}

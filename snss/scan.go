@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -56,7 +57,7 @@ func (s *scanner) scanSource(source Source) []Profile {
 	if isAbsent(err) {
 		return nil
 	} else if err != nil {
-		atRoot.Status, atRoot.Detail = StatusUnreadable, err.Error()
+		atRoot.Status, atRoot.Detail = StatusUnreadable, explain(runtime.GOOS, err)
 		return []Profile{atRoot}
 	}
 	s.watchable = append(s.watchable, root)
@@ -96,7 +97,7 @@ func (s *scanner) fill(profile *Profile, state localState, browser process) (has
 	for i, name := range [...]string{clearDir, encryptedDir} {
 		dir := filepath.Join(profile.UserDataDir, profile.Dir, name)
 		var err error
-		found[i], err = list(dir)
+		found[i], err = list(dir, numbering{vivaldi: profile.Browser == "Vivaldi"})
 		failure = cmp.Or(failure, err)
 		if found[i].exists {
 			hasSessions = true
@@ -105,7 +106,7 @@ func (s *scanner) fill(profile *Profile, state localState, browser process) (has
 	}
 	normal, apps := current(found[0].browser, found[1].browser), current(found[0].apps, found[1].apps)
 	if failure != nil && len(normal) == 0 {
-		profile.Status, profile.Detail = StatusUnreadable, failure.Error()
+		profile.Status, profile.Detail = StatusUnreadable, explain(runtime.GOOS, failure)
 		return hasSessions
 	}
 
