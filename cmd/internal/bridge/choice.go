@@ -10,13 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/google/shlex"
-
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/servers"
+	"cic/session/callline"
 	"cic/session/guard"
 )
 
@@ -71,7 +71,7 @@ func Choose(cfg config.Config, wish Wish) (Choice, error) {
 	case wish.URL != "":
 		return atURL(wish.URL)
 	case wish.Command != "":
-		argv, err := shlex.Split(wish.Command)
+		argv, err := callline.SplitCommand(runtime.GOOS, wish.Command)
 		if err != nil || len(argv) == 0 {
 			return Choice{}, fmt.Errorf("--bridge-cmd is not a command: %w", cmp.Or(err, errors.New("it is empty")))
 		}

@@ -9,12 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
-
+	"cic/session/callline"
 	"cic/session/guard"
 	"cic/session/schema"
 )
@@ -105,7 +105,7 @@ func (s Server) withProgram(argv []string, dir string) []string {
 		return program
 	}
 	if _, missing := exec.LookPath(locate(argv[0])); missing != nil && s.Program == cursor {
-		if words, _ := shlex.Split(argv[0]); len(words) > 1 {
+		if words, _ := callline.SplitCommand(runtime.GOOS, argv[0]); len(words) > 1 {
 			argv = append(words, argv[1:]...)
 		}
 	}

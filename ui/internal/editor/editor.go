@@ -7,17 +7,31 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/google/shlex"
 
+	"cic/session/callline"
 	"cic/ui/internal/loop"
 )
 
+func commandFor(goos string, getenv func(string) string) ([]string, error) {
+	usual := "vi"
+	if goos == "windows" {
+		usual = "notepad"
+	}
+	line := cmp.Or(getenv("VISUAL"), getenv("EDITOR"), usual)
+	// A path such as C:\Program Files\Vim\vim.exe is often set without quotes.
+	if _, err := exec.LookPath(line); err == nil {
+		return []string{line}, nil
+	}
+	return callline.SplitCommand(goos, line)
+}
+
 // Open runs $VISUAL or $EDITOR on the text, and then calls done, in Update, with what was saved.
 func Open(work *loop.Loop, text string, done func(edited string, err error)) {
-	argv, err := shlex.Split(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi"))
+	argv, err := commandFor(runtime.GOOS, os.Getenv)
 	if err != nil || len(argv) == 0 {
 		done("", errors.New("$EDITOR is not a command"))
 		return

@@ -8,7 +8,7 @@ import (
 
 // ExpandPath makes a typed path absolute, with ~ for the home directory.
 func ExpandPath(typed string) (string, error) {
-	if rest, found := strings.CutPrefix(typed, "~/"); found {
+	if rest, found := strings.CutPrefix(filepath.ToSlash(typed), "~/"); found {
 		home, err := os.UserHomeDir()
 		return filepath.Join(home, rest), err
 	}
