@@ -24,31 +24,44 @@ func (p Paths) GuardHome() guard.Home {
 
 // Locate puts everything under CIC_HOME if that is set, and otherwise where the platform expects it.
 func Locate() (Paths, error) {
-	configDir, stateDir, err := directories()
+	paths, err := locate(runtime.GOOS, os.Getenv)
 	if err != nil {
 		return Paths{}, fmt.Errorf("cannot tell where to keep cic's files (set CIC_HOME): %w", err)
 	}
-	return Paths{filepath.Join(configDir, "config.toml"), stateDir, filepath.Join(stateDir, "run")}, nil
+	return paths, nil
 }
 
-func directories() (configDir, stateDir string, err error) {
-	if home := os.Getenv("CIC_HOME"); home != "" {
-		home, err = filepath.Abs(home)
-		return home, home, err
+func locate(goos string, getenv func(string) string) (Paths, error) {
+	in := func(configDir, stateDir string) Paths {
+		return Paths{filepath.Join(configDir, "config.toml"), stateDir, filepath.Join(stateDir, "run")}
 	}
-	configDir, err = os.UserConfigDir()
-	if err != nil {
-		return "", "", err
+	if home := getenv("CIC_HOME"); home != "" {
+		home, err := filepath.Abs(home)
+		return in(home, home), err
 	}
-	stateDir = os.Getenv("XDG_STATE_HOME")
-	switch {
-	case runtime.GOOS == "windows":
-		stateDir, err = os.UserCacheDir()
-	case runtime.GOOS == "darwin":
-		stateDir = configDir
-	case !filepath.IsAbs(stateDir):
-		stateDir, err = os.UserHomeDir()
-		stateDir = filepath.Join(stateDir, ".local", "state")
+	var missing error
+	under := func(variable string, below ...string) string {
+		if getenv(variable) == "" {
+			missing = fmt.Errorf("$%s is not defined", variable)
+		}
+		return filepath.Join(getenv(variable), filepath.Join(below...))
 	}
-	return filepath.Join(configDir, "cic"), filepath.Join(stateDir, "cic"), err
+	var paths Paths
+	switch goos {
+	case "windows":
+		paths = in(under("AppData", "cic"), under("LocalAppData", "cic"))
+		paths.RuntimeDir = under("UserProfile", ".cic", "run") // on some machines, no socket works under AppData
+	case "darwin":
+		support := under("HOME", "Library", "Application Support", "cic")
+		paths = in(support, support)
+	default:
+		xdg := func(variable, usual string) string {
+			if filepath.IsAbs(getenv(variable)) {
+				return under(variable, "cic")
+			}
+			return under("HOME", usual, "cic")
+		}
+		paths = in(xdg("XDG_CONFIG_HOME", ".config"), xdg("XDG_STATE_HOME", ".local/state"))
+	}
+	return paths, missing
 }

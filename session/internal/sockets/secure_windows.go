@@ -1,8 +1,12 @@
 package sockets
 
-import "os"
+import (
+	"os"
+	"path/filepath"
+)
 
-func shortTempDir() string { return os.TempDir() }
+// shortTempDir is not the system's, which is under AppData: on some machines, no socket works there.
+func shortTempDir() string { return filepath.Join(os.Getenv("UserProfile"), ".cic") }
 
 // secure relies on the access list that the directory inherits from the user's profile.
 func secure(dir string) error {
