@@ -127,7 +127,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		// A pty whose size was never set reports zero.
 		m.Panes.Width, m.Panes.Height = cmp.Or(msg.Width, view.FullWidth), cmp.Or(msg.Height, view.FullHeight)
-		m.Display.Terminal.CellPixels = m.Screen.Resize(m.Panes.Width, m.Panes.Height)
+		m.Display.Terminal.SetCell(m.Screen.Resize(m.Panes.Width, m.Panes.Height))
 	case tea.KeyMsg:
 		for i, key := range terminal.SplitKeys(msg, m.meansAlt) {
 			if i > 0 {

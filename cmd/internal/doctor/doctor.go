@@ -103,7 +103,7 @@ func checkTerminal() []Check {
 	switch depth, name := os.Getenv("COLORTERM"), os.Getenv("TERM"); {
 	case os.Getenv("NO_COLOR") != "":
 		colour.Status, colour.Detail = absent, "off, because NO_COLOR is set"
-	case depth == "truecolor" || depth == "24bit":
+	case depth == "truecolor" || depth == "24bit" || os.Getenv("WT_SESSION") != "":
 		colour.Detail = "true colour"
 	case !strings.Contains(name, "256"):
 		colour.Status, colour.Detail = doubt, fmt.Sprintf("TERM is %q, which may have too few colours for pictures", name)

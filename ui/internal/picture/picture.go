@@ -126,7 +126,7 @@ func (t Terminal) Render(source Source, wanted Request) Rendering {
 	cells := Size{max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale/2))}
 	decoded := sync.OnceValue(source.decode)
 	rendering := Rendering{Request: wanted, Cells: cells, Graphic: t.graphic(source, decoded, cells)}
-	if wanted.Blocks || rendering.Graphic.Draw == "" {
+	if wanted.Blocks || t.windowsTerminal || rendering.Graphic.Draw == "" {
 		rendering.Blocks, rendering.Rows = true, t.blocks(decoded(), cells)
 	}
 	return rendering

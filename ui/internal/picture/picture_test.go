@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -59,5 +60,37 @@ func TestEachProtocolCarriesThePicture(t *testing.T) {
 	_, payload, _ := strings.Cut(strings.TrimSuffix(render(map[string]string{"TERM": "foot"}), "\x1b\\"), "q")
 	if decoded, err := new(sixel.Decoder).Decode(bytes.NewBufferString(payload)); err != nil || decoded.Bounds().Size() != image.Pt(240, 120) {
 		t.Errorf("sixel: %v", err)
+	}
+}
+
+func TestALargePictureFitsITerm2sLimit(t *testing.T) {
+	noise := image.NewRGBA(image.Rect(0, 0, 1400, 1000))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	for _, size := range []int{largestITerm2File, largestITerm2File + 1} {
+		source := Source{Data: make([]byte, size), Pixels: noise.Rect.Size(), Decoded: noise}
+		sequence := Terminal{Protocol: ITerm2}.graphic(source, source.decode, Size{140, 50}).Draw
+		_, encoded, _ := strings.Cut(sequence, ":")
+		sent, _, err := image.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+		if shrunk := err == nil && sent.Width > 500; len(sequence) > 1<<20 || shrunk != (size > largestITerm2File) {
+			t.Errorf("a file of %d bytes makes a sequence of %d, which is %d wide: %v", size, len(sequence), sent.Width, err)
+		}
+	}
+}
+
+func TestWindowsTerminalGetsSixelsForItsFixedCell(t *testing.T) {
+	env := map[string]string{"WT_SESSION": "1"}
+	terminal := Detect(func(name string) string { return env[name] })
+	terminal.SetCell(image.Point{})
+	rendering := terminal.Render(redOverBlue().Source, Request{Size: Size{30, 30}})
+	_, payload, _ := strings.Cut(strings.TrimSuffix(rendering.Graphic.Draw, "\x1b\\"), "q")
+	if decoded, err := new(sixel.Decoder).Decode(bytes.NewBufferString(payload)); err != nil || decoded.Bounds().Size() != image.Pt(300, 138) {
+		t.Errorf("the sixel: %v", err)
+	}
+	if len(rendering.Rows) != 7 || !strings.Contains(rendering.Rows[0], "38;2;255;0;0") {
+		t.Errorf("under it, for a version without sixels: %q", rendering.Rows)
+	}
+	env["TERM_PROGRAM"] = "vscode"
+	if got := Detect(func(name string) string { return env[name] }); got.Protocol != Blocks {
+		t.Errorf("in an editor that it started: %s", got.Protocol)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"image/png"
 	"slices"
 	"strings"
@@ -30,12 +31,30 @@ type Terminal struct {
 	Colours int
 	// CellPixels is zero if the terminal does not tell.
 	CellPixels image.Point
+	// windowsTerminal scales a sixel as if its cells had one fixed size. Before 1.22 it draws none.
+	windowsTerminal bool
+}
+
+const (
+	windowsCellWidth, windowsCellHeight = 10, 20
+	// iTerm2 drops a sequence of over 1 MiB. This is what fits in one as base64, with room for its options.
+	largestITerm2File = (1<<20 - 256) / 4 * 3
+)
+
+// SetCell takes the size of a cell, as the terminal tells it.
+func (t *Terminal) SetCell(pixels image.Point) {
+	t.CellPixels = pixels
+	if t.windowsTerminal {
+		t.CellPixels = image.Pt(windowsCellWidth, windowsCellHeight)
+	}
 }
 
 // Detect goes by the environment alone, because asking a terminal means waiting for it.
 func Detect(getenv func(string) string) Terminal {
 	t := Terminal{Protocol: Blocks, Colours: 256}
 	term, program := getenv("TERM"), getenv("TERM_PROGRAM")
+	// A terminal that was started from Windows Terminal inherits the variable, and names itself.
+	t.windowsTerminal = getenv("WT_SESSION") != "" && program == ""
 	switch chosen := getenv("CIC_IMAGES"); {
 	case slices.Contains([]string{Blocks, Kitty, ITerm2, Sixel}, chosen):
 		t.Protocol = chosen
@@ -44,10 +63,10 @@ func Detect(getenv func(string) string) Terminal {
 		t.Protocol = Kitty
 	case program == "iTerm.app" || program == "WezTerm" || getenv("LC_TERMINAL") == "iTerm2":
 		t.Protocol = ITerm2
-	case strings.HasPrefix(term, "foot") || term == "mlterm" || term == "contour" || strings.Contains(term, "sixel"):
+	case strings.HasPrefix(term, "foot") || term == "mlterm" || term == "contour" || strings.Contains(term, "sixel") || t.windowsTerminal:
 		t.Protocol = Sixel
 	}
-	if depth := getenv("COLORTERM"); depth == "truecolor" || depth == "24bit" {
+	if depth := getenv("COLORTERM"); depth == "truecolor" || depth == "24bit" || t.windowsTerminal {
 		t.Colours = 1 << 24
 	}
 	if getenv("NO_COLOR") != "" {
@@ -62,8 +81,12 @@ func (t Terminal) graphic(source Source, decoded func() image.Image, cells Size)
 	var encoded bytes.Buffer
 	switch t.Protocol {
 	case ITerm2:
+		data := source.Data
+		if len(data) > largestITerm2File {
+			data = shrunk(decoded(), largestITerm2File)
+		}
 		g.Draw = ansi.ITerm2(fmt.Sprintf("File=inline=1;size=%d;width=%d;height=%d;preserveAspectRatio=0:%s",
-			len(source.Data), cells.W, cells.H, base64.StdEncoding.EncodeToString(source.Data)))
+			len(data), cells.W, cells.H, base64.StdEncoding.EncodeToString(data)))
 	case Kitty:
 		data := source.Data
 		if !bytes.HasPrefix(data, []byte("\x89PNG")) { // the only compressed format that it takes
@@ -83,6 +106,18 @@ func (t Terminal) graphic(source Source, decoded func() image.Image, cells Size)
 		}
 	}
 	return g
+}
+
+// shrunk is the picture as a JPEG of at most limit bytes, with as many of its pixels as fit.
+func shrunk(picture image.Image, limit int) []byte {
+	for {
+		var encoded bytes.Buffer
+		if jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85}) == nil && encoded.Len() <= limit {
+			return encoded.Bytes()
+		}
+		size := picture.Bounds().Size().Mul(2).Div(3)
+		picture = scaled(picture, max(1, size.X), max(1, size.Y))
+	}
 }
 
 func kitty(pngData []byte, options []string) string {
