@@ -172,10 +172,7 @@ func (c clipboardEditor) selectAll(ctx context.Context) error {
 	if err := c.tab.askAbout(ctx, c.input, nil, "focusOn"); err != nil {
 		return err
 	}
-	if runtime.GOOS == "darwin" {
-		return c.tab.PressNamed(ctx, "cmd+a")
-	}
-	return c.tab.PressNamed(ctx, "ctrl+a")
+	return c.tab.PressNamed(ctx, shortcutKey(runtime.GOOS)+"+a")
 }
 
 func (c clipboardEditor) read(ctx context.Context) (text string, err error) {

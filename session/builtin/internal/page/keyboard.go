@@ -180,16 +180,6 @@ func ParseModifiers(text string) (Modifiers, error) {
 	return modifiersOf(keys), err
 }
 
-// editingCommand is what a shortcut with Command means. On macOS the menu bar carries it out, which no key sent
-// to a page reaches, and elsewhere it lets a script written there work.
-func editingCommand(k key, held Modifiers) []string {
-	command := map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}[k.name]
-	if command != "" && (held&^shift == meta || held&^shift == ctrl && runtime.GOOS == "darwin") {
-		return []string{command}
-	}
-	return []string{}
-}
-
 func (t *Tab) sendChord(events burst, chord Chord) burst {
 	event := func(kind string, k key, held Modifiers) {
 		params := object{"type": kind, "key": k.name, "code": k.code, "windowsVirtualKeyCode": k.keyCode}
@@ -198,7 +188,7 @@ func (t *Tab) sendChord(events burst, chord Chord) burst {
 			params["modifiers"] = held | shift
 		}
 		if kind == "keyDown" {
-			params["commands"] = editingCommand(k, held)
+			params["commands"] = editingCommands(runtime.GOOS, k, held)
 			if held&^shift == 0 {
 				params["text"] = k.text
 			}
