@@ -4,6 +4,7 @@ package groups
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -234,7 +235,11 @@ func (g *Groups) Open(ctx context.Context, title string, onlyIfEmpty bool) (tabI
 			return err
 		}
 		tabID = tab.ID
-		return g.join(ctx, title, group, tab)
+		err = g.join(ctx, title, group, tab)
+		if _, refused := errors.AsType[chrome.Refusal](err); refused {
+			g.link.Send("tabs.remove", tab.ID) // outside the group, no client could close it
+		}
+		return err
 	})
 	return tabID, err
 }
@@ -269,6 +274,9 @@ func (g *Groups) join(ctx context.Context, title string, group Group, tab chrome
 // create makes a group around one tab.
 func (g *Groups) create(ctx context.Context, group chrome.Group, tabID int) error {
 	err := g.link.Call(ctx, &group.ID, "tabs.group", chrome.Object{"tabIds": tabID, "createProperties": chrome.Object{"windowId": group.WindowID}})
+	if _, refused := errors.AsType[chrome.Refusal](err); refused {
+		return fmt.Errorf("the browser would not make a tab group, which cic needs and Arc and Vivaldi may lack: %w", err)
+	}
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,16 @@
 const HOST = "__HOST__";
 const BUILD = "__BUILD__";
 
-/** @type {Record<string, (...args: never[]) => unknown>} */
+const NO_GROUPS =
+  "this browser has no tab groups, which cic needs to keep its tabs apart from yours. " +
+  "Use Chrome, Chromium, Edge or Brave, or --bridge private";
+
+// A browser that is not Chrome may lack some of these.
+/** @type {Record<string, ((...args: never[]) => unknown) | undefined>} */
 const CALLS = {
   "action.setBadgeText": chrome.action.setBadgeText,
   "action.setTitle": chrome.action.setTitle,
-  "bookmarks.search": chrome.bookmarks.search,
+  "bookmarks.search": chrome.bookmarks?.search,
   "debugger.attach": chrome.debugger.attach,
   "debugger.detach": chrome.debugger.detach,
   "debugger.sendCommand": sendCommand,
@@ -16,15 +21,15 @@ const CALLS = {
   "frames.blankExtensions": (/** @type {number} */ tabId) => inFrames(tabId, blankExtensionFrames),
   "frames.find": (/** @type {number} */ tabId, /** @type {string} */ text) => inFrames(tabId, findText, text),
   "frames.holdWork": (/** @type {number} */ tabId) => inFrames(tabId, holdsWork),
-  "history.search": chrome.history.search,
+  "history.search": chrome.history?.search,
   "runtime.reload": chrome.runtime.reload,
-  "search.query": chrome.search.query,
-  "sessions.getRecentlyClosed": chrome.sessions.getRecentlyClosed,
-  "sessions.restore": chrome.sessions.restore,
+  "search.query": chrome.search?.query,
+  "sessions.getRecentlyClosed": chrome.sessions?.getRecentlyClosed,
+  "sessions.restore": chrome.sessions?.restore,
   "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
-  "tabGroups.get": chrome.tabGroups.get,
-  "tabGroups.query": chrome.tabGroups.query,
-  "tabGroups.update": chrome.tabGroups.update,
+  "tabGroups.get": chrome.tabGroups?.get,
+  "tabGroups.query": chrome.tabGroups && queryGroups,
+  "tabGroups.update": chrome.tabGroups?.update,
   "tabs.create": chrome.tabs.create,
   "tabs.discard": chrome.tabs.discard,
   "tabs.get": chrome.tabs.get,
@@ -43,12 +48,12 @@ const CALLS = {
   "windows.update": chrome.windows.update,
 };
 
-/** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void}>} */
+/** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void} | undefined>} */
 const EVENTS = {
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
   "downloads.onChanged": chrome.downloads.onChanged,
-  "tabGroups.onUpdated": chrome.tabGroups.onUpdated,
+  "tabGroups.onUpdated": chrome.tabGroups?.onUpdated,
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onAttached": chrome.tabs.onAttached,
   "tabs.onCreated": chrome.tabs.onCreated,
@@ -97,10 +102,32 @@ function send(port, message) {
 async function answer(port, { id, call, args }) {
   try {
     if (!Object.hasOwn(CALLS, call)) throw new Error(`the extension does not forward ${call}`);
-    send(port, { id, result: await CALLS[call](...args) });
+    const forward = CALLS[call];
+    if (!forward) throw new Error(/group/i.test(call) ? NO_GROUPS : `this browser has no ${call}`);
+    send(port, { id, result: await forward(...args) });
   } catch (error) {
     send(port, { id, error: error instanceof Error ? error.message : String(error) });
   }
+}
+
+const GROUPS_PATIENCE_MS = 5000;
+
+/** @type {"unknown" | "answered" | "silent"} */
+let groupQueries = "unknown";
+
+/**
+ * A browser may have this call and never answer it. Only one that has never answered is given a limit.
+ * @param {chrome.tabGroups.QueryInfo} query
+ */
+function queryGroups(query) {
+  const groups = chrome.tabGroups.query(query).finally(() => (groupQueries = "answered"));
+  if (groupQueries === "answered") return groups;
+  const patience = new Promise((resolve) => setTimeout(resolve, groupQueries === "silent" ? 0 : GROUPS_PATIENCE_MS));
+  const refusal = patience.then(() => {
+    if (groupQueries === "unknown") groupQueries = "silent";
+    throw new Error(NO_GROUPS);
+  });
+  return Promise.race([groups, refusal]);
 }
 
 // Events and replies of all tabs share one queue, so a page that floods its console would hold every tab up. Only
@@ -200,7 +227,7 @@ async function connect() {
 }
 
 for (const [event, source] of Object.entries(EVENTS)) {
-  source.addListener((...args) => host && send(host, { event, args }));
+  source?.addListener((...args) => host && send(host, { event, args }));
 }
 
 chrome.debugger.onEvent.addListener(stopFlood);
