@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"cic/session/builtin/internal/endpoint"
@@ -37,12 +35,27 @@ func FindBrowser(cfg Config) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
+	advice := "install one, or set CIC_BROWSER to its executable"
 	for _, browser := range install.Known() {
-		if path := browser.Executable(); path != "" {
+		path, obstacle := browser.Executable(), cfg.site("private").Obstacle(browser.Sandbox)
+		switch {
+		case path == "":
+		case obstacle == "":
 			return path, nil
+		default:
+			advice = path + " will not do, because " + obstacle
 		}
 	}
-	return "", fmt.Errorf("%w: install one, or set CIC_BROWSER to its executable", errNoBrowser)
+	return "", fmt.Errorf("%w: %s", errNoBrowser, advice)
+}
+
+// withObstacle adds the likely cause to the failure of a browser that CIC_BROWSER names, if that is a snap or a Flatpak.
+func withObstacle(cfg Config, err error) error {
+	path, _ := exec.LookPath(cfg.Browser) // no program has no sandbox
+	if obstacle := cfg.site("private").Obstacle(install.SandboxOf(path)); obstacle != "" {
+		return fmt.Errorf("%w; %s", err, obstacle)
+	}
+	return err
 }
 
 // PrivateUserDataDir is the directory of the private browser's profile.
@@ -74,10 +87,10 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 		}
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return nil, withObstacle(cfg, context.Cause(ctx))
 		case err := <-ended:
 			if err != nil {
-				return nil, fmt.Errorf("the private browser did not start: %w", err)
+				return nil, withObstacle(cfg, fmt.Errorf("the private browser did not start: %w", err))
 			}
 			ended = nil // another process's keeper came first
 		case <-revive.C:
@@ -94,8 +107,7 @@ func spawnKeeper(cfg Config) (<-chan error, error) {
 	if err != nil {
 		return nil, err
 	}
-	hasDisplay := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
-	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !hasDisplay, Idle: idleLimit})
+	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !install.HasDisplay(), Idle: idleLimit})
 }
 
 // Status describes the running private browser.

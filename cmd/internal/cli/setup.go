@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"runtime"
 	"strings"
 	"time"
 
@@ -35,19 +34,14 @@ Then wait until you have loaded the extension in one of them. Run it again if yo
 	return cmd
 }
 
-// pathKey opens the text field of a file dialog, which does not list the hidden folder that holds the extension.
-func pathKey() string {
-	if runtime.GOOS == "darwin" {
-		return "Cmd-Shift-G"
-	}
-	return "Ctrl-L"
-}
-
 func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bool) error {
 	err := builtin.Setup(cfg)
 	registered := false
 	for _, r := range builtin.Registrations(cfg) {
-		if r.Registered {
+		switch {
+		case r.Obstacle != "":
+			console.Note("%s is left out: %s", r.Browser, r.Obstacle)
+		case r.Registered:
 			registered = true
 			out.Line("Registered with " + r.Browser + ": " + r.Manifest)
 		}
@@ -60,12 +54,11 @@ func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bo
 	}
 	connected := builtin.Connected(ctx, cfg)
 	if len(connected) == 0 {
-		out.Line("\nOne step is left, in each browser profile that cic should drive:")
+		out.Line("\nNow load the extension, in each browser profile that cic should drive:")
 	} else {
 		out.Line("\nTo add another browser profile:")
 	}
-	out.Line("open chrome://extensions, turn on Developer mode, press Load unpacked and choose\n\n    " + builtin.ExtensionDir(cfg) + "\n")
-	out.Line(pathKey() + " in that dialog takes the path. Pin the extension to see when it is in control.")
+	out.Line(builtin.SetupSteps(cfg))
 	if len(connected) == 0 && wait {
 		out.Line("Waiting for the browser to connect. Ctrl-C stops waiting, and keeps the set-up.")
 		for tick := time.Tick(200 * time.Millisecond); len(connected) == 0; <-tick {

@@ -13,11 +13,14 @@ import (
 func checkBrowsers(cfg config.Config) []Check {
 	var checks []Check
 	for _, browser := range builtin.Registrations(bridge.Builtin(cfg.Paths)) {
-		detail := "installed; `cic setup` would let the chrome bridge drive it"
-		if browser.Registered {
-			detail = "installed, with cic's native host registered"
+		check := Check{"Browsers", browser.Browser, good, "installed; `cic setup` would let the chrome bridge drive it", ""}
+		switch {
+		case browser.Obstacle != "":
+			check.Status, check.Detail = doubt, "cic cannot drive it: "+browser.Obstacle
+		case browser.Registered:
+			check.Detail = "installed, with cic's native host registered"
 		}
-		checks = append(checks, Check{"Browsers", browser.Browser, good, detail, ""})
+		checks = append(checks, check)
 	}
 	if checks == nil {
 		checks = []Check{{"Browsers", "installed", doubt, "none was found in the usual places", "Install Chrome or Chromium, or set CIC_BROWSER."}}

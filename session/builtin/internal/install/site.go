@@ -1,11 +1,12 @@
 package install
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"cic/session/builtin/internal/extension"
 )
@@ -30,6 +31,8 @@ func (s Site) ExtensionDir() string { return s.Path("extension") }
 // hostName differs between the bridges, because on Windows all profiles share one list of hosts.
 func (s Site) hostName() string { return "cic." + s.Bridge }
 
+func (s Site) launcher() string { return s.Path(launcherName(runtime.GOOS)) }
+
 // Write brings the site up to date with the running executable.
 func (s Site) Write() error {
 	self, err := os.Executable()
@@ -37,8 +40,8 @@ func (s Site) Write() error {
 		return err
 	}
 	// A host's manifest can give no arguments, and a browser started from a desktop knows no CIC_HOME.
-	script := launcher(self, HostCommand, s.StateDir, s.RuntimeDir, s.Bridge)
-	if err := extension.Replace(s.Path(launcherName), []byte(script), 0o700); err != nil {
+	script := launcher(runtime.GOOS, self, HostCommand, s.StateDir, s.RuntimeDir, s.Bridge)
+	if err := extension.Replace(s.launcher(), []byte(script), 0o700); err != nil {
 		return err
 	}
 	return extension.Write(s.ExtensionDir(), s.hostName())
@@ -55,33 +58,55 @@ type hostManifest struct {
 	AllowedOrigins []string `json:"allowed_origins"`
 }
 
-// Manifest is the file that tells a browser about the host.
+// Manifest is the file that tells a browser about the host. Browsers that share a registry key must share that too.
 func (s Site) Manifest(b Browser) string {
-	return filepath.Join(b.UserData, "NativeMessagingHosts", s.hostName()+".json")
+	if b.registryKey != "" {
+		return s.Path(s.hostName() + ".json")
+	}
+	return filepath.Join(cmp.Or(b.hostsDir, filepath.Join(b.UserData, hostsFolder)), s.hostName()+".json")
 }
+
+func (s Site) key(product string) string { return product + `\` + hostsFolder + `\` + s.hostName() }
 
 // Register lets our extension, and no other, start the host from that browser.
 func (s Site) Register(b Browser) error {
-	manifest, _ := json.MarshalIndent(hostManifest{s.hostName(), "cic's built-in bridge", s.Path(launcherName), "stdio", []string{extension.Origin}}, "", "  ")
+	manifest, _ := json.MarshalIndent(hostManifest{s.hostName(), "cic's built-in bridge", s.launcher(), "stdio", []string{extension.Origin}}, "", "  ")
 	if err := extension.Replace(s.Manifest(b), manifest, 0o600); err != nil {
 		return err
 	}
-	return register(b, s.hostName(), s.Manifest(b))
+	return writeKey(s.key(b.registryKey), s.Manifest(b))
+}
+
+// found is the manifest that the browser would read.
+func (s Site) found(b Browser) string {
+	if b.registryKey != "" {
+		return readKey(s.key(b.registryKey))
+	}
+	return s.Manifest(b)
+}
+
+// Mentioned reports whether the browser finds a manifest of that name, wherever it leads.
+func (s Site) Mentioned(b Browser) bool {
+	_, err := os.Stat(s.found(b))
+	return err == nil
 }
 
 // Registered reports whether the browser would start this site's host.
 func (s Site) Registered(b Browser) bool {
 	var manifest hostManifest
-	content, _ := os.ReadFile(s.Manifest(b)) // nothing does not parse
-	_, missing := os.Stat(s.Path(launcherName))
-	return json.Unmarshal(content, &manifest) == nil && manifest.Path == s.Path(launcherName) && missing == nil
+	content, _ := os.ReadFile(s.found(b)) // nothing does not parse
+	_, missing := os.Stat(s.launcher())
+	return json.Unmarshal(content, &manifest) == nil && manifest.Path == s.launcher() && missing == nil
 }
 
-// Unregister undoes Register, and reports whether there was anything to undo.
-func (s Site) Unregister(b Browser) (bool, error) {
-	err := os.Remove(s.Manifest(b))
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+// Unregister undoes Register. It also clears the browser's own folder and key, where the first release registered.
+func (s Site) Unregister(b Browser) error {
+	failures := []error{deleteKey(s.key(b.registryKey)), deleteKey(s.key(b.ownKey))}
+	for _, path := range []string{s.Manifest(b), s.Manifest(Browser{UserData: b.UserData})} {
+		// macOS denies a look into a folder whether or not there is a manifest in it.
+		if _, err := os.Lstat(path); err == nil {
+			failures = append(failures, os.Remove(path))
+		}
 	}
-	return true, errors.Join(err, unregister(b, s.hostName()))
+	return errors.Join(failures...)
 }

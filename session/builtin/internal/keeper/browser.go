@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 )
 
@@ -22,7 +23,7 @@ type browser struct {
 	failed chan error
 }
 
-func flags(spec Spec) []string {
+func flags(goos string, spec Spec) []string {
 	list := []string{
 		"--user-data-dir=" + UserDataDir(spec.Site),
 		// Branded Chrome ignores --load-extension, and loads an extension only over the pipe.
@@ -42,6 +43,10 @@ func flags(spec Spec) []string {
 	}
 	if spec.Headless {
 		list = append(list, "--headless", "--screen-info={1920x1080}", "--window-size=1280,860")
+	}
+	if goos == "windows" {
+		// Started by an administrator, Chrome would start itself again with fewer rights, and without the pipe.
+		list = append(list, "--do-not-de-elevate")
 	}
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox")
@@ -63,7 +68,7 @@ func launch(spec Spec) (*browser, error) {
 	defer theirInput.Close()
 	defer theirOutput.Close()
 
-	cmd := exec.Command(spec.Browser, flags(spec)...)
+	cmd := exec.Command(spec.Browser, flags(runtime.GOOS, spec)...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := passPipes(cmd, theirInput, theirOutput); err != nil {
 		return nil, err

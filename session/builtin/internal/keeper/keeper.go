@@ -104,7 +104,7 @@ func Run(spec Spec) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	err := errors.Join(dir.Prepare(), spec.Site.Write(), spec.Site.Register(install.Browser{UserData: UserDataDir(spec.Site)}))
+	err := errors.Join(dir.Prepare(), spec.Site.Write(), spec.Site.Register(install.OnProfile(spec.Browser, UserDataDir(spec.Site))))
 	if err != nil {
 		return err
 	}

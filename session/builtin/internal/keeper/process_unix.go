@@ -8,8 +8,6 @@ import (
 	"syscall"
 )
 
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
-
 func passPipes(cmd *exec.Cmd, input, output *os.File) error {
 	cmd.ExtraFiles = []*os.File{input, output}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

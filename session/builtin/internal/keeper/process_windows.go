@@ -5,13 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"golang.org/x/sys/windows"
 )
-
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
-}
 
 func passPipes(cmd *exec.Cmd, input, output *os.File) error {
 	handles := []syscall.Handle{syscall.Handle(input.Fd()), syscall.Handle(output.Fd())}

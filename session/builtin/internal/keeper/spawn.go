@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"cic/session/builtin/internal/install"
 )
 
 // Spawn starts a keeper that outlives this process. The channel delivers its end: nil if it had no failure to report.
@@ -17,7 +19,7 @@ func Spawn(spec Spec) (<-chan error, error) {
 	encoded, _ := json.Marshal(spec)
 	var complaint strings.Builder
 	cmd := exec.Command(self, Command, string(encoded))
-	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = spec.Site.RuntimeDir, &complaint, detached()
+	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = spec.Site.RuntimeDir, &complaint, install.Detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
