@@ -77,7 +77,7 @@ func reuse(data []byte, earlier ...*screen.Picture) *screen.Picture {
 
 func (r *Recorder) saveExtras() {
 	if r.hiddenSince.IsZero() && r.err == nil {
-		shown := r.extras
+		shown := *r.extras
 		shown.Page.Address = r.redactor.Text(shown.Page.Address)
 		r.err = r.pictures.Add(r.elapsed(), shown)
 	}

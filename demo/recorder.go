@@ -32,7 +32,7 @@ type Recorder struct {
 	// pictures writes extras into beside, which is nil until there are any.
 	pictures *extras.Writer
 	beside   *os.File
-	extras   screen.Extras
+	extras   *screen.Extras
 	// back is how many lines the screen is scrolled back.
 	back   int
 	err    error
@@ -70,7 +70,7 @@ func clampSize(columns, rows int) (int, int) {
 
 func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact.Redactor, replies io.Writer) (*Recorder, error) {
 	columns, rows = clampSize(columns, rows)
-	r := &Recorder{file: file, redactor: redactor, start: time.Now()}
+	r := &Recorder{file: file, redactor: redactor, extras: &screen.Extras{}, start: time.Now()}
 	header := cast.Header{Columns: columns, Rows: rows, Timestamp: r.start.Unix(), Title: redactor.Text(l.Title), Theme: l.Theme.Cast()}
 	var err error
 	r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header)
@@ -132,7 +132,7 @@ func (r *Recorder) elapsed() time.Duration { return cmp.Or(r.hiddenSince, time.N
 
 func (r *Recorder) redacted() *screen.Frame {
 	frame := r.terminal.Scrolled(r.back)
-	frame.Caption, frame.Extras = r.caption, r.extras
+	frame.Caption, frame.Extras = r.caption, *r.extras
 	return r.redactor.Frame(frame)
 }
 

@@ -12,25 +12,44 @@ import (
 	"cic/cmd/internal/apps"
 )
 
-// recordTour plays the README's tape, with any lines added to its end, on a real Gitea.
-func (s *sandbox) recordTour(more string, outputs ...string) *apps.Gitea {
+// playOnGitea plays one of the docs' tapes, with any lines added to its end, on a real Gitea.
+func (s *sandbox) playOnGitea(name, more string, outputs ...string) *apps.Gitea {
 	s.t.Helper()
 	gitea := s.gitea()
 	s.setenv("GITEA="+gitea.URL, "GITEA_USER="+apps.User, "GITEA_PASSWORD="+apps.Password, "MANUAL="+s.staticApps()+"/python")
-	tape, err := os.ReadFile(filepath.Join(demosDir, "tour.tape"))
-	s.check(err)
-	s.demo(append([]string{"run", s.write("tour.tape", string(tape)+more)}, outputs...)...)
+	for name, more := range map[string]string{"gitea-tabs.tape": "", name: more} {
+		tape, err := os.ReadFile(filepath.Join(demosDir, name))
+		s.check(err)
+		s.write(name, string(tape)+more)
+	}
+	s.demo(append([]string{"run", name}, outputs...)...)
 	return gitea
+}
+
+func (s *sandbox) expectClosedIssue(gitea *apps.Gitea) {
+	s.t.Helper()
+	issue, err := gitea.API(s.t.Context(), http.MethodGet, "/repos/demo/kettle/issues/3", nil)
+	if err != nil || !strings.Contains(string(issue), `"state":"closed"`) {
+		s.t.Errorf("the issue was not closed: %s, %v", issue, err)
+	}
+}
+
+// With UPDATE_DEMOS=1 its pictures replace those in docs/screens.
+func TestAppsTourOfTheScreens(t *testing.T) {
+	s := newSandbox(t).withChromium()
+	s.expectClosedIssue(s.playOnGitea("screens.tape", ""))
+	pictures, _ := filepath.Glob(s.path("*.png"))
+	for _, picture := range pictures {
+		if name := filepath.Base(picture); os.Getenv("UPDATE_DEMOS") == "1" && !t.Failed() {
+			s.check(os.WriteFile(filepath.Join(demosDir, "../screens", name), []byte(s.read(name)), 0o644))
+		}
+	}
 }
 
 // With UPDATE_DEMOS=1 its GIF replaces the README's.
 func TestAppsTour(t *testing.T) {
 	s := newSandbox(t).withChromium()
-	gitea := s.recordTour("", "-o", "out.gif", "-o", "out.cast")
-	issue, err := gitea.API(t.Context(), http.MethodGet, "/repos/demo/kettle/issues/3", nil)
-	if err != nil || !strings.Contains(string(issue), `"state":"closed"`) {
-		t.Errorf("the issue was not closed: %s, %v", issue, err)
-	}
+	s.expectClosedIssue(s.playOnGitea("tour.tape", "", "-o", "out.gif", "-o", "out.cast"))
 	s.neverShows("out.cast", apps.Password, s.home, binDir)
 	if pictures := s.read("out.pictures.jsonl"); strings.Count(pictures, `"click":`) < 2 || !strings.Contains(pictures, "/demo/kettle/issues/3") {
 		t.Error("the browser was not filmed")
@@ -43,7 +62,7 @@ func TestAppsTour(t *testing.T) {
 // BenchmarkFilmedGIF renders the tour at 1600×900, looped to length, in a process of its own.
 func BenchmarkFilmedGIF(b *testing.B) {
 	s := newSandbox(b).withChromium()
-	s.recordTour("\nSet Rows 40\nSet Columns 92\n", "-o", "real.cast")
+	s.playOnGitea("tour.tape", "\nSet Rows 40\nSet Columns 92\n", "-o", "real.cast")
 	s.run("browser", "stop")
 	s.benchmarkGIF(b, "real")
 }
