@@ -37,16 +37,16 @@ Wait+Screen /Enter click/
 Enter
 Wait+Screen /closed this issue/
 
-Type "3/navigate"
+Type "3/navigate" Tab Escape
 Wait+Still
 Screenshot tools.png
 Enter
-Type "back"
+Type "https://example.com"
 Wait+Still
 Screenshot form.png
-Escape 2
+Escape
 
-Type "4"
+Type "4k"
 Wait+Still
 Screenshot log.png
 

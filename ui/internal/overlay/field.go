@@ -1,6 +1,9 @@
 package overlay
 
 import (
+	"slices"
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/ui/internal/draw"
@@ -86,8 +89,12 @@ func (f *Field) View(frame draw.Frame) View {
 // inPlace draws the text in the field's cells, and below them if it needs more, with any suggestions under it.
 func (f *Field) inPlace(frame draw.Frame, at draw.Rect) (rows []string) {
 	const mostRows = 10
-	text := frame
-	text.W, text.H, text.Focused = max(1, at.W-2), max(at.H, min(mostRows, frame.H/2)), true
+	text, left, right := frame, "[", "]"
+	boxed := at.H > 2 // the layout gives a field of several lines a border
+	if boxed {
+		at.H, left, right = at.H-2, "│ ", " │"
+	}
+	text.W, text.H, text.Focused = max(1, at.W-draw.Width(left+right)), max(at.H, min(mostRows, frame.H/2)), true
 	lines := f.Editor.View(text)
 	if f.Editor.Text() == "" {
 		lines[0] += frame.Paint(theme.Muted, frame.Safe(f.Placeholder))
@@ -97,7 +104,11 @@ func (f *Field) inPlace(frame draw.Frame, at draw.Rect) (rows []string) {
 		if i < len(lines) {
 			line = lines[i]
 		}
-		rows = append(rows, frame.Paint(theme.Key, "[")+draw.Fit(line, text.W)+frame.Paint(theme.Key, "]"))
+		rows = append(rows, frame.Paint(theme.Key, left)+draw.Fit(line, text.W)+frame.Paint(theme.Key, right))
+	}
+	if boxed {
+		rule := strings.Repeat("─", text.W+2)
+		rows = slices.Concat([]string{frame.Paint(theme.Key, "┌"+rule+"┐")}, rows, []string{frame.Paint(theme.Key, "└"+rule+"┘")})
 	}
 	text.W = at.W
 	first, end := f.shown(inside(frame, frame.W))

@@ -230,9 +230,6 @@ func (w *window) FieldPlace(id int64) (place draw.Rect) {
 			place.W, place.H = max(place.W, s.x+s.Width-place.X), row-w.top-place.Y+1
 		}
 	}
-	if place.H > 2 { // it has a border above and below
-		place.Y, place.H = place.Y+1, place.H-2
-	}
 	if place.W > 0 {
 		place.W = min(max(place.W, leastWidth), w.width)
 		place.X = min(place.X, w.width-place.W)
