@@ -36,7 +36,7 @@ func (e *events) read(body io.Reader, take func(data []byte) (more bool)) error 
 		if err != nil {
 			return err
 		}
-		line = bytes.TrimRight(line, "\r\n")
+		line = bytes.TrimPrefix(bytes.TrimRight(line, "\r\n"), []byte("\uFEFF")) // a stream may begin with a byte-order mark
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch {

@@ -62,7 +62,7 @@ func (n *Node) typeName(depth int) string {
 		return strings.Join(slices.Compact(names(n.Variants)), " | ")
 	case n.Tuple != nil:
 		return "[" + strings.Join(names(n.Tuple), ", ") + "]"
-	case n.Type == "array":
+	case n.Type == "array" && n.Rest != nil: // one with Choices has no items to describe
 		return "list of " + n.Rest.typeName(depth-1)
 	case n.Type == "object" && n.Properties == nil && n.Rest != nil:
 		return "map of " + n.Rest.typeName(depth-1)

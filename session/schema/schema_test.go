@@ -39,6 +39,7 @@ func TestOutline(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(tree)
 	f.Add(`{"$ref":"#"}`)
+	f.Add(`{"properties":{"pair":{"type":"array","enum":[[1,2],[3,4]]}}}`)
 	f.Add(`{"type":"array","prefixItems":[{"$ref":"#"}],"anyOf":[{"$ref":"#/anyOf/0"}]}`)
 	f.Fuzz(func(t *testing.T, raw string) {
 		if changes := CompareInputs([]byte(tree), []byte(raw)); changes == nil && !strings.Contains(raw, "zebra") {

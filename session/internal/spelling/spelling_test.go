@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestAValueIsFoundUnderAnyTwoEncoders(t *testing.T) {
@@ -75,6 +76,21 @@ func BenchmarkReplace(b *testing.B) {
 	b.Run("learn", func(b *testing.B) {
 		for b.Loop() {
 			Set{}.With(secret, "[hidden]")
+		}
+	})
+}
+
+// FuzzReplace checks that a long value is hidden wherever it stands.
+func FuzzReplace(f *testing.F) {
+	f.Add(`s3c"ret\é&%`, "a%", "…")
+	f.Add("12345678", "1.", "e3")
+	f.Fuzz(func(t *testing.T, secret, before, after string) {
+		if utf8.RuneCountInString(secret) < long || len(secret) > 100 || !utf8.ValidString(secret+before+after) || strings.ContainsAny(secret, "[]") {
+			return
+		}
+		set := Set{}.With(secret, "[hidden]")
+		if got := set.Replace(before + secret + after); strings.Contains(got, secret) {
+			t.Errorf("%q is still in %q", secret, got)
 		}
 	})
 }

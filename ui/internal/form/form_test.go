@@ -207,6 +207,7 @@ func TestAFormOpensForEveryTool(t *testing.T) {
 func FuzzForm(f *testing.F) {
 	f.Add(everything, `{"tree":{"list":[{}]},"point":[1]}`)
 	f.Add(`{"required":["a"],"properties":{"a":{"$ref":"#"}}}`, `{}`)
+	f.Add(`{"required":["a"],"properties":{"a":{"type":"array","enum":[[1],[2]]},"b":{"type":"object","const":{}}}}`, `{"a":[3],"b":{}}`)
 	f.Fuzz(func(t *testing.T, inputSchema, arguments string) {
 		form := open(inputSchema, arguments)
 		form.Add()

@@ -42,3 +42,33 @@ func TestOneBadFileCostsNoOtherSet(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRead checks that a file is either refused by name, or read as a set that survives being saved again.
+func FuzzRead(f *testing.F) {
+	f.Add("\uFEFF" + `{"version":1,"name":"a","saved":"2026-01-02T03:04:05Z","windows":[{"device":"d","groups":[{"title":"g"}],"tabs":[{"url":"u","group":1}]}]}`)
+	f.Add(`{"version":2,"Path":"elsewhere"}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		store := Store(t.TempDir())
+		path := filepath.Join(string(store), "0.json")
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		sets, err := store.List()
+		if err != nil || len(sets) != 1 || sets[0].Path != path {
+			t.Fatalf("%+v (%v)", sets, err)
+		}
+		set := sets[0]
+		if set.Err != nil {
+			if !strings.Contains(set.Err.Error(), path) {
+				t.Errorf("the error does not name the file: %v", set.Err)
+			}
+			return
+		}
+		if err := store.Save(set.Name, set.Windows); err != nil {
+			t.Fatal(err)
+		}
+		if sets, _ := store.List(); sets[0].Err != nil || sets[0].Name != set.Name || !reflect.DeepEqual(sets[0].Tabs(), set.Tabs()) {
+			t.Errorf("%+v came back as %+v", set, sets[0])
+		}
+	})
+}

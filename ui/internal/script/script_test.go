@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"cic/session"
 	"cic/session/browser"
@@ -79,4 +80,24 @@ cic call -- find '{"query":"it'\''s","tabId":'"$CIC_TAB}"
 	if shellLeftOut != 1 || testLeftOut != 2 {
 		t.Errorf("%d and %d steps were left out", shellLeftOut, testLeftOut)
 	}
+}
+
+// FuzzQuoting has a real shell read back what was written for it.
+func FuzzQuoting(f *testing.F) {
+	f.Add("it's $(false) `false` \\ \"\n\r\x1b[2J\u202e %s é")
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.Contains(text, "\x00") || len(text) > 200 { // no argument can hold a NUL
+			return
+		}
+		var decoded string
+		if err := json.Unmarshal([]byte(literal(text)), &decoded); err != nil || decoded != text || guard.Line(literal(text)) != literal(text) {
+			t.Errorf("%q became %s (%v)", text, literal(text), err)
+		}
+		// With no PATH, a fault in the quoting could start no program.
+		shell := exec.Command("sh", "-c", "printf %s "+Words(text))
+		shell.Dir, shell.Env = t.TempDir(), []string{"PATH=" + t.TempDir()}
+		if out, err := shell.Output(); err != nil || string(out) != text || guard.Text(Words(text)) != Words(text) {
+			t.Errorf("the shell made %q of %s (%v)", out, Words(text), err)
+		}
+	})
 }

@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -96,4 +97,31 @@ func TestViolationsSayWhereAndWhy(t *testing.T) {
 			t.Errorf("%s on %s: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}
+}
+
+// FuzzCheck checks that every violation has words, and a path that leads to a value.
+func FuzzCheck(f *testing.F) {
+	g := generator{rand.New(rand.NewPCG(3, 4))}
+	for range 10 {
+		f.Add(g.schema(0), g.value(0))
+	}
+	f.Add(`{"anyOf":[{"$ref":"#"},{"items":{"multipleOf":1e-9,"format":"uuid"}}],"$schema":"/draft-07"}`, `[1e3,"a"]`)
+	f.Fuzz(func(t *testing.T, schema, value string) {
+		for _, violation := range Check([]byte(schema), []byte(value)) {
+			at, _ := decode([]byte(value))
+			for _, step := range violation.Path {
+				member, found := as[object](at)[step]
+				if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(as[list](at)) {
+					member, found = as[list](at)[i], true
+				}
+				if !found {
+					t.Fatalf("%+v leads nowhere", violation)
+				}
+				at = member
+			}
+			if violation.Message == "" {
+				t.Errorf("%+v has no words", violation)
+			}
+		}
+	})
 }

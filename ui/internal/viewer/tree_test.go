@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,4 +35,30 @@ func TestATreeFoldsAtItsCursor(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, step.want)
 		}
 	}
+}
+
+// FuzzTree checks that folding loses no line, wherever the cursor is.
+func FuzzTree(f *testing.F) {
+	f.Add(`{"a":[{"b":"{"},[]],"c":{"d":"http://localhost/?x]"}}`, uint8(2))
+	f.Add("{\n[\n}\n]\n]", uint8(1))
+	f.Fuzz(func(t *testing.T, text string, cursor uint8) {
+		var tree Tree
+		lines := Foldable(theme.Plain, text, false)
+		tree.Show(lines)
+		tree.Fit(20, 4)
+		if !tree.Folds() {
+			return
+		}
+		tree.Move(int(cursor))
+		for _, step := range []func(){tree.Toggle, tree.Fold, tree.Toggle, tree.Unfold} {
+			step()
+			tree.Fit(20, 4)
+			if _, shown := tree.Marked(); !shown {
+				t.Errorf("the cursor has left the window")
+			}
+		}
+		if !slices.Equal(tree.lines, lines) {
+			t.Errorf("%v became %v", lines, tree.lines)
+		}
+	})
 }
