@@ -6,17 +6,16 @@ import (
 	"slices"
 
 	"cic/session"
-	"cic/session/schema"
+	"cic/session/internal/target"
 )
 
-// The built-in bridge has Claude's tools, and more. It declares the rest as abilities: these three, and its methods.
+// The built-in bridge has Claude's tools, and more. It declares the rest as abilities: these two,
+// target.Ability, and its methods.
 const (
 	// builtinTools stands for the tools and replies of the first release.
 	builtinTools = "builtin-tools"
 	// handTools stands for the later arguments that serve a person at a keyboard, such as quick and submit.
 	handTools = "hand-tools"
-	// takesTargets stands for the arguments that serve scripts, such as target and changed.
-	takesTargets = "targets"
 )
 
 // abilitiesOf asks a connection what its bridge has declared.
@@ -104,7 +103,7 @@ func (s *Subject) standIn(name string) error {
 // given the tools that the server offers.
 func Shareable(ability string, offers func(tool string) bool) bool {
 	m, isMethod := findMethod(func(m method) bool { return m.name == ability })
-	return ability == builtinTools || ability == handTools || ability == takesTargets || isMethod && !m.local && offers(m.standsFor)
+	return ability == builtinTools || ability == handTools || ability == target.Ability || isMethod && !m.local && offers(m.standsFor)
 }
 
 // builtinCalls returns nil where the built-in bridge does as Claude's does, and for what the bridge has not declared.
@@ -186,18 +185,9 @@ func handCall(a Action) (tool string, arguments args) {
 	}
 }
 
-// TargetLookup returns the poll that finds the Field which a call's target stands for. None is needed for a call that
-// has a ref, or on a bridge that takes no targets.
-func (b *Browser) TargetLookup(call session.Call) (lookup session.Call, needed bool) {
-	members, _ := schema.Members(call.Args)
-	members = slices.DeleteFunc(members, func(m schema.Member) bool { return m.Key != "tabId" && m.Key != "target" && m.Key != "timeout" })
-	needed = b.takesTargets() && slices.ContainsFunc(members, func(m schema.Member) bool { return m.Key == "target" })
-	return session.Call{Method: "cic/field", Args: schema.Object(members), Poll: true}, needed
-}
-
 func (b *Browser) takesTargets() bool {
 	d, is := b.dialect.(claude)
-	return is && slices.Contains(d.offer.abilities, takesTargets)
+	return is && slices.Contains(d.offer.abilities, target.Ability)
 }
 
 // readEffects fills in what the built-in bridge says that an action caused. Each member is absent unless it applies.

@@ -38,7 +38,7 @@ func (b *Browser) Document(ctx context.Context, action Action) (*Document, Repor
 		if err != nil {
 			return nil, report, err
 		}
-		return page.Document(), report, nil
+		return page.lift(), report, nil
 	}
 	action.Verb = readDocument
 	report, err := b.Do(ctx, action)

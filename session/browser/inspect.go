@@ -30,14 +30,10 @@ type Subject struct {
 	Tools []string
 	// Reveals is set when the call asks for credentials unmasked.
 	Reveals bool
-	// PageTool names the page's own tool that the call runs, if it does.
-	PageTool string
 
 	// tabKey is the argument from which Tab was read.
 	tabKey string
 	reads  bool
-	// frame is the one that declares PageTool, if the call says.
-	frame string
 }
 
 // SubjectOf reads a call's arguments. It refuses those that a bridge might read differently than it does.
@@ -59,7 +55,8 @@ func SubjectOf(call session.Call) (Subject, error) {
 		}
 	}
 	if call.Tool == CallPageTool {
-		err = cmp.Or(err, s.readPageTool(call.Args))
+		_, unclear := unambiguous(call.Args, "name", "frame", "arguments")
+		err = cmp.Or(err, unclear)
 	}
 	if slices.Contains(all.opaque, call.Tool) {
 		err = errors.New("its steps are in a form that cic does not read")

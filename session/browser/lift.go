@@ -12,8 +12,8 @@ import (
 	"cic/session/internal/tree"
 )
 
-// Document makes a tree of an outline. It has no geometry, and only the structure that the roles tell.
-func (p Page) Document() *Document {
+// lift makes a tree of an outline. It has no geometry, and only the structure that the roles tell.
+func (p Page) lift() *Document {
 	l := lifter{rest: p.Elements, uses: map[string]int{}, styles: map[string]*dom.Style{}}
 	l.base, _ = url.Parse(p.Tab.URL) // without one, links stay as they were written
 	root := &dom.Node{ID: 1, Tag: "body", Style: l.style("block"), Details: new(dom.Details)}

@@ -31,7 +31,6 @@ func (b *Browser) Prompt(ctx context.Context, tab int64) (Report, error) {
 // Download is a file that one of the group's tabs has downloaded, or is downloading.
 type Download struct {
 	ID   int64  `json:"id"`
-	Tab  int64  `json:"tabId"`
 	Name string `json:"name"`
 	// Path is on the browser's machine. It is empty until the browser has chosen one.
 	Path string `json:"path"`
@@ -56,9 +55,8 @@ type ImageOptions struct {
 
 // Image is a picture as the bridge encoded it.
 type Image struct {
+	// Data is a PNG or a JPEG.
 	Data []byte
-	// PNG is false for a JPEG.
-	PNG bool
 	// Width and Height count the image's pixels.
 	Width, Height int
 	// PageWidth and PageHeight are the size of what it shows, in the units of an Action's X and Y.
@@ -96,13 +94,13 @@ func imageIn(report Report, err error) (Image, error) {
 		if err != nil {
 			return Image{}, session.ToolError.Errorf("the image's base64 is damaged: %w", err)
 		}
-		size, format, err := image.DecodeConfig(bytes.NewReader(data))
+		size, _, err := image.DecodeConfig(bytes.NewReader(data))
 		if err != nil {
 			return Image{}, session.ToolError.Errorf("the image cannot be decoded: %w", err)
 		}
 		shown := struct{ Width, Height int }{size.Width, size.Height}
 		_ = json.Unmarshal(report.Result.Meta["cic/shown"], &shown) // other bridges take a picture's own pixels
-		return Image{data, format == "png", size.Width, size.Height, shown.Width, shown.Height}, nil
+		return Image{data, size.Width, size.Height, shown.Width, shown.Height}, nil
 	}
 	return Image{}, session.ToolError.Errorf("the bridge sent no image")
 }

@@ -43,31 +43,3 @@ func (t PageTool) Call(tab int64, arguments json.RawMessage) session.Call {
 	}
 	return session.Call{Tool: CallPageTool, Args: fmt.Appendf(nil, `{"tabId":%d,"name":%s,"arguments":%s%s}`, tab, schema.String(t.Name), arguments, frame)}
 }
-
-// readPageTool notes which of a page's tools a call names.
-func (s *Subject) readPageTool(arguments json.RawMessage) error {
-	members, err := unambiguous(arguments, "name", "frame", "arguments")
-	for _, member := range members {
-		switch member.Key {
-		case "name":
-			s.PageTool = schema.Plain(member.Value)
-		case "frame":
-			s.frame = schema.Plain(member.Value)
-		}
-	}
-	return err
-}
-
-// DeclaredBy gives the origin of the frame whose tool a call on that subject would run. It is empty if there is none.
-func (b *Browser) DeclaredBy(ctx context.Context, s Subject) (string, error) {
-	if s.PageTool == "" || b.Lacks(ReadPageTools) != "" {
-		return "", nil
-	}
-	tools, _, err := b.PageTools(ctx, s.Tab)
-	for _, tool := range tools {
-		if tool.Name == s.PageTool && (s.frame == "" || s.frame == tool.Frame) {
-			return tool.Origin, nil
-		}
-	}
-	return "", err
-}

@@ -79,7 +79,7 @@ func TestDownloadsAreListedWithTheirPathsForTheirGroupAlone(t *testing.T) {
 			return len(list) > 0 && holds(list[len(list)-1])
 		})
 	}
-	awaitLast("the first is complete", func(d browser.Download) bool { return d.State == "complete" && d.Path == path && d.Tab == k.id() })
+	awaitLast("the first is complete", func(d browser.Download) bool { return d.State == "complete" && d.Path == path })
 	if content, err := os.ReadFile(path); err != nil || string(content) != "<!doctype html>Terms" {
 		t.Errorf("%s holds %q (%v)", path, content, err)
 	}

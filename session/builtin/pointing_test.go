@@ -96,7 +96,7 @@ func TestAWatchedTabStreamsItsFrames(t *testing.T) {
 	for _, options := range []browser.ImageOptions{{MaxWidth: 400, MaxHeight: 400}, {PNG: true, MaxWidth: 200, MaxHeight: 400}} {
 		frame, err := k.Frame(t.Context(), k.id(), options)
 		check(t, err)
-		if frame.PNG != options.PNG || frame.Width != options.MaxWidth || k.js("innerWidth") != fmt.Sprint(frame.PageWidth) {
+		if isPNG(frame.Data) != options.PNG || frame.Width != options.MaxWidth || k.js("innerWidth") != fmt.Sprint(frame.PageWidth) {
 			t.Errorf("asked for %+v, and got %dx%d of %dx%d", options, frame.Width, frame.Height, frame.PageWidth, frame.PageHeight)
 		}
 		for _, colour := range []string{"blue", "red", "blue", "red", "blue", "red"} { // more than the browser sends unacknowledged
@@ -124,7 +124,7 @@ func TestAnElementsPixelsAreReadWithoutScrolling(t *testing.T) {
 	k.do("wait_for", args{"expression": "own.complete && foreign.complete"})
 	for id, want := range map[string]string{"own": "blue", "foreign": "blue", "drawn": "red"} {
 		picture, err := k.ElementImage(t.Context(), k.id(), k.byID(id), browser.ImageOptions{PNG: true, MaxWidth: 40})
-		if err != nil || !picture.PNG || picture.Width != 40 || picture.Height != 20 || hue(t, picture.Data) != want {
+		if err != nil || !isPNG(picture.Data) || picture.Width != 40 || picture.Height != 20 || hue(t, picture.Data) != want {
 			t.Errorf("%s gave %dx%d (%v)", id, picture.Width, picture.Height, err)
 		}
 	}
@@ -150,3 +150,5 @@ for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']
 	c.click("Go")
 	c.is("got.length", "5")
 }
+
+func isPNG(data []byte) bool { return http.DetectContentType(data) == "image/png" }

@@ -29,7 +29,7 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 	if r.Reveals && !g.Policy.Serve.AllowTokensInResults {
 		return refuse("agents may not ask for credentials unmasked (serve.allow_tokens_in_results)")
 	}
-	if r.PageTool != "" {
+	if r.pageTool.name != "" {
 		return g.limitPageTool(r)
 	}
 	b, err := g.bridge(ctx)

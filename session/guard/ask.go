@@ -60,7 +60,7 @@ func (g *Guard) askPerson(ctx context.Context, r *request, v verdict) error {
 	if !r.located {
 		return nil
 	}
-	now := request{Subject: r.Subject}
+	now := request{Subject: r.Subject, pageTool: r.pageTool}
 	if g.locate(ctx, &now) != nil || !slices.Equal(now.hosts, r.hosts) {
 		return refuse("the tab left the site that was approved under %s", v.rule)
 	}

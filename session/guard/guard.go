@@ -116,7 +116,8 @@ func (g *Guard) use(r *request) use { return use{g.Client, r.call.Method, r.Tool
 // request is one call on its way through.
 type request struct {
 	browser.Subject
-	call session.Call
+	call     session.Call
+	pageTool pageTool
 	// unclear says why the arguments cannot be trusted to mean what Subject says.
 	unclear error
 	// hosts are the sites that the call touches, as far as they have been learned.
@@ -134,7 +135,7 @@ type request struct {
 
 func newRequest(call session.Call) *request {
 	subject, unclear := browser.SubjectOf(call)
-	return &request{call: call, Subject: subject, unclear: unclear}
+	return &request{call: call, Subject: subject, pageTool: pageToolOf(call), unclear: unclear}
 }
 
 func (r *request) name() string { return cmp.Or(r.call.Tool, r.call.Method) }
@@ -247,7 +248,7 @@ func (g *Guard) locate(ctx context.Context, r *request) error {
 	if err != nil {
 		return err
 	}
-	declarer, err := b.DeclaredBy(ctx, r.Subject)
+	declarer, err := r.pageTool.origin(ctx, b, r.Tab)
 	if err != nil {
 		return err
 	}
@@ -303,7 +304,7 @@ func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, e
 
 // tabOnly is a fresh look at the call's tab, without the addresses that the call names.
 func (r *request) tabOnly() *request {
-	look := &request{Subject: r.Subject}
+	look := &request{Subject: r.Subject, pageTool: r.pageTool}
 	look.OnPage, look.Targets = true, nil
 	return look
 }

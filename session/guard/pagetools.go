@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 
 	"cic/session"
@@ -11,6 +12,39 @@ import (
 	"cic/session/internal/site"
 	"cic/session/schema"
 )
+
+// pageTool is the tool of a page that a call runs. Its name is empty for any other call, and its frame if the call names none.
+type pageTool struct{ name, frame string }
+
+func pageToolOf(call session.Call) (tool pageTool) {
+	if call.Tool != browser.CallPageTool || call.Method != "" {
+		return tool
+	}
+	members, _ := schema.Members(call.Args)
+	for _, member := range members {
+		switch member.Key {
+		case "name":
+			tool.name = schema.Plain(member.Value)
+		case "frame":
+			tool.frame = schema.Plain(member.Value)
+		}
+	}
+	return tool
+}
+
+// origin is that of the frame which declares the tool in a tab. It is empty if none does.
+func (t pageTool) origin(ctx context.Context, b *browser.Browser, tab int64) (string, error) {
+	if t.name == "" || b.Lacks(browser.ReadPageTools) != "" {
+		return "", nil
+	}
+	declared, _, err := b.PageTools(ctx, tab)
+	for _, tool := range declared {
+		if tool.Name == t.name && (t.frame == "" || t.frame == tool.Frame) {
+			return tool.Origin, nil
+		}
+	}
+	return "", err
+}
 
 // The arguments of a page's own tool count as typed text: they may hold secrets, and no log keeps them.
 
@@ -32,7 +66,7 @@ func onlySecrets(raw json.RawMessage) bool {
 
 // declaringSite is that of the frame whose tool has answered, and is empty for any other call.
 func declaringSite(r *request, result *session.Result) string {
-	if r.PageTool == "" || result == nil || result.Meta["cic/origin"] == nil {
+	if r.pageTool.name == "" || result == nil || result.Meta["cic/origin"] == nil {
 		return ""
 	}
 	origin, _ := site.Parse(schema.Plain(result.Meta["cic/origin"]))

@@ -63,7 +63,7 @@ const errOffLimits refusal = "the call was made, but the tab is on a page that a
 func (g *Guard) reviewSite(ctx context.Context, r *request) error {
 	const withheld = "the call was made, but its reply is withheld: "
 	after := r.tabOnly()
-	after.PageTool = "" // it may have gone, and the bridge watches its frame
+	after.pageTool = pageTool{} // it may have gone, and the bridge watches its frame
 	switch err := g.locate(ctx, after); {
 	case errors.Is(err, browser.ErrNoSuchTab), err == nil && after.hosts == nil:
 		return nil // a tab that is gone or blank has nothing to give away

@@ -126,7 +126,7 @@ func (g *Guard) fillSecrets(ctx context.Context, r *request, call session.Call) 
 	call.Args = jsontext.Rewrite(call.Args, func(key, value string) string {
 		return placeholder().ReplaceAllStringFunc(value, func(written string) (filled string) {
 			name := placeholder().FindStringSubmatch(written)[1]
-			if err == nil && (!r.Types && r.PageTool == "" || b.MeaningOf(call.Tool, key) != browser.TypedText) {
+			if err == nil && (!r.Types && r.pageTool.name == "" || b.MeaningOf(call.Tool, key) != browser.TypedText) {
 				err = refuse("secret %s may stand only in a value to fill or type, and %s is none", name, key)
 			}
 			if err == nil {
@@ -163,7 +163,7 @@ func (g *Guard) checkSecretSite(ctx context.Context, b *browser.Browser, r *requ
 	now := r.tabOnly()
 	err := g.locate(ctx, now)
 	// A field may sit in a frame of another site.
-	if err == nil && r.PageTool == "" && b.Lacks(browser.ReadField) == "" {
+	if err == nil && r.pageTool.name == "" && b.Lacks(browser.ReadField) == "" {
 		var field browser.Field
 		field, err = b.Field(ctx, r.Tab, r.fieldRef())
 		if err == nil {

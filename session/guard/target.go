@@ -7,6 +7,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/internal/target"
 	"cic/session/schema"
 )
 
@@ -17,15 +18,12 @@ func (g *Guard) pinTarget(ctx context.Context, r *request) (session.Call, error)
 	if !r.Types || r.fieldRef() == "" || !g.watchesField(r) && !mentionsSecret(call.Args) {
 		return call, nil
 	}
-	b, err := g.bridge(ctx)
-	if err != nil {
-		return call, refuse("the call cannot be judged without the bridge's tool list: %v", err)
-	}
-	lookup, needed := b.TargetLookup(call)
-	if !needed {
+	members, _ := schema.Members(call.Args)
+	isTarget := func(m schema.Member) bool { return m.Key == "target" }
+	if !slices.Contains(g.Abilities(), target.Ability) || !slices.ContainsFunc(members, isTarget) {
 		return call, nil
 	}
-	result, err := g.sendInTurn(g.screenFor(r).In(ctx), lookup)
+	result, err := g.sendInTurn(g.screenFor(r).In(ctx), fieldLookup(members))
 	if session.OutcomeOf(err) == session.ToolError && result != nil {
 		r.failedLookup = result
 		return call, err
@@ -35,8 +33,13 @@ func (g *Guard) pinTarget(ctx context.Context, r *request) (session.Call, error)
 		return call, session.NotSent.Errorf("the target could not be looked up: %v", err)
 	}
 	r.Ref = field.Ref
-	members, _ := schema.Members(call.Args)
-	members = slices.DeleteFunc(members, func(m schema.Member) bool { return m.Key == "target" })
+	members = slices.DeleteFunc(members, isTarget)
 	call.Args = schema.Object(append(members, schema.Member{Key: "ref", Value: schema.String(field.Ref)}))
 	return call, nil
+}
+
+// fieldLookup is the poll that finds the field which the target among a call's arguments stands for.
+func fieldLookup(arguments []schema.Member) session.Call {
+	isUnused := func(m schema.Member) bool { return m.Key != "tabId" && m.Key != "target" && m.Key != "timeout" }
+	return session.Call{Method: "cic/field", Args: schema.Object(slices.DeleteFunc(slices.Clone(arguments), isUnused)), Poll: true}
 }

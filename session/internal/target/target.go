@@ -15,6 +15,9 @@ import (
 	"cic/session/internal/tree"
 )
 
+// Ability is declared by a bridge whose tools take the arguments that serve scripts, such as target and changed.
+const Ability = "targets"
+
 // maxLength is far more than any name or selector, in bytes.
 const maxLength = 4096
 

@@ -1,35 +1,51 @@
 package layout
 
 import (
+	gocontext "context"
 	"testing"
 
+	"cic/session"
 	"cic/session/browser"
 )
 
+// outlineBridge has one tab, and answers as Claude's bridge does, with an outline and no tree.
+type outlineBridge string
+
+func (outline outlineBridge) Call(_ gocontext.Context, call session.Call) (*session.Result, error) {
+	text := string(outline)
+	if call.Tool == "tabs_context_mcp" {
+		text = `{"availableTabs":[{"tabId":1,"url":"http://localhost/a/"}]}`
+	}
+	return &session.Result{Content: []session.Part{{Type: "text", Text: text}}}, nil
+}
+
 func TestAnOutlineFlowsAsFarAsItTells(t *testing.T) {
-	doc := browser.Page{Tab: browser.Tab{URL: "http://localhost/a/"}, Elements: []browser.Element{
-		{Role: "heading", Name: "Tea shop"},
-		{Role: "paragraph", Name: "See the list, then order."},
-		{Depth: 1, Role: "link", Name: "the list", Ref: "e1", Href: "list"},
-		{Role: "label", Name: "Name"},
-		{Depth: 1, Role: "textbox", Name: "Name", Ref: "e2", Value: "Ann"},
-		{Role: "textbox", Name: "Password", Ref: "e9", Value: "hunter2"},
-		{Role: "text", Name: "Blend"},
-		{Role: "combobox", Name: "Blend", Ref: "e3", Options: []browser.Option{{Label: "Green", Selected: true}}},
-		{Role: "checkbox", Name: "Gift", Ref: "e4"},
-		{Role: "checkbox", Name: "Cup", Ref: "e5", States: []string{"unchecked"}},
-		{Role: "button", Name: "Artwork", Ref: "e6", Type: "file"},
-		{Role: "table"},
-		{Depth: 1, Role: "row", Name: "Tea Price"},
-		{Depth: 2, Role: "columnheader", Name: "Tea"},
-		{Depth: 2, Role: "columnheader", Name: "Price"},
-		{Depth: 1, Role: "row"},
-		{Depth: 2, Role: "cell", Name: "Sencha"},
-		{Depth: 2, Role: "cell", Name: "4"},
-		{Role: "list"},
-		{Depth: 1, Role: "listitem", Name: "Fresh"},
-		{Role: "button", Name: "Order", Ref: "e7"},
-	}}.Document()
+	bridge := outlineBridge(`heading "Tea shop"
+paragraph "See the list, then order."
+ link "the list" [ref_1] href="list"
+label "Name"
+ textbox "Name" [ref_2] value="Ann"
+textbox "Password" [ref_9] value="hunter2"
+text "Blend"
+combobox "Blend" [ref_3]
+ option "Green" (selected)
+checkbox "Gift" [ref_4]
+checkbox "Cup" [ref_5] unchecked
+button "Artwork" [ref_6] type="file"
+table
+ row "Tea Price"
+  columnheader "Tea"
+  columnheader "Price"
+ row
+  cell "Sencha"
+  cell "4"
+list
+ listitem "Fresh"
+button "Order" [ref_7]`)
+	doc, _, err := browser.New(bridge, nil).Document(t.Context(), browser.Action{Tab: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
 	page := Lay(doc, Options{Width: 40})
 	const want = `## Tea shop
 
@@ -51,7 +67,7 @@ Sencha  4
 	if got := textOf(&page.Block); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if link := page.Lines[2][1].Control; link == nil || link.URL != "http://localhost/a/list" || doc.Element(link).Ref != "e1" {
+	if link := page.Lines[2][1].Control; link == nil || link.URL != "http://localhost/a/list" || doc.Element(link).Ref != "ref_1" {
 		t.Errorf("the link is %+v", link)
 	}
 }
