@@ -10,10 +10,7 @@ import (
 	"cic/session/internal/rpc"
 )
 
-const (
-	maxPages     = 1000
-	codeNoMethod = -32601
-)
+const maxPages = 1000
 
 // Tools lists the bridge's tools, through all pages.
 func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
@@ -53,7 +50,7 @@ func (s *Session) List(ctx context.Context, method string) ([]json.RawMessage, e
 		all = append(all, entries...)
 		return nil
 	})
-	if refusal, refused := errors.AsType[*rpc.Refusal](err); refused && refusal.Code == codeNoMethod {
+	if refusal, refused := errors.AsType[*rpc.Refusal](err); refused && refusal.Code == rpc.CodeNoMethod {
 		return nil, nil
 	}
 	return all, err

@@ -28,7 +28,7 @@ type Command struct {
 	Default bool
 }
 
-// Check says why the command's target is none.
+// Check says why the command's Target is not valid.
 func (c Command) Check() error { return target.Check(c.Target) }
 
 // Run carries out a command. What the bridge cannot do is a tool error, since trying again would not help.
@@ -68,7 +68,7 @@ func (b *Browser) doIfAble(ctx context.Context, action Action) (Report, error) {
 	return b.Do(ctx, action)
 }
 
-// runBuiltin leaves the search to the host, in short spells, so that a pause or a new rule ends a long wait.
+// runBuiltin leaves the search to the host. A long wait is split into short calls, so that a pause or a new rule ends it.
 func (b *Browser) runBuiltin(ctx context.Context, c Command) (Report, error) {
 	tool, arguments := commandCall(c)
 	if tool == "" {
@@ -76,16 +76,16 @@ func (b *Browser) runBuiltin(ctx context.Context, c Command) (Report, error) {
 	}
 	arguments["tabId"] = c.Tab
 	for deadline, left := time.Now().Add(c.Wait), c.Wait; ; left = time.Until(deadline) {
-		spell := max(0, min(left, target.Wait))
+		timeout := max(0, min(left, target.Wait))
 		if c.Target != "" {
-			arguments["target"], arguments["timeout"] = c.Target, spell.Round(time.Millisecond).Seconds()
+			arguments["target"], arguments["timeout"] = c.Target, timeout.Round(time.Millisecond).Seconds()
 		}
 		report, err := b.send(ctx, c.Action, one(tool, arguments))
 		if report.Result == nil || report.Result.Meta["cic/timedOut"] == nil {
 			return report, err
 		}
-		if spell >= left {
-			report.Text = strings.Replace(report.Text, " "+spell.Round(time.Millisecond).String(), " "+c.Wait.String(), 1)
+		if timeout >= left {
+			report.Text = strings.Replace(report.Text, " "+timeout.Round(time.Millisecond).String(), " "+c.Wait.String(), 1)
 			return report, session.ToolError.Errorf("%s", report.Text)
 		}
 	}
@@ -112,10 +112,16 @@ func commandCall(c Command) (tool string, arguments args) {
 	case Await, AwaitGone:
 		return "wait_for", args{"gone": c.Verb == AwaitGone}
 	case ReadOutline:
-		filter := map[bool]string{true: "interactive", false: "all"}[c.Interactive]
+		filter := "all"
+		if c.Interactive {
+			filter = "interactive"
+		}
 		return "read_page", args{"filter": filter, "depth": 200, "max_chars": wholePage, "changed": c.Changed, "viewport": c.Viewport, "brief": c.Brief}
 	case Screenshot:
-		format := map[bool]string{true: "png", false: "jpeg"}[c.PNG]
+		format := "jpeg"
+		if c.PNG {
+			format = "png"
+		}
 		if c.WholePage || c.Target != "" {
 			return "screenshot", args{"refs": c.Refs, "format": format}
 		}

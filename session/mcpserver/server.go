@@ -74,7 +74,7 @@ func (s *Server) Serve(ctx context.Context, next func() ([]byte, error)) error {
 		line, err := next()
 		switch {
 		case errors.Is(err, ErrTooLong):
-			s.refuse(nil, codeInvalidRequest, err.Error())
+			s.refuse(nil, rpc.CodeInvalidRequest, err.Error())
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -84,14 +84,6 @@ func (s *Server) Serve(ctx context.Context, next func() ([]byte, error)) error {
 		}
 	}
 }
-
-// JSON-RPC's error codes.
-const (
-	codeParse          = -32700
-	codeInvalidRequest = -32600
-	codeNoMethod       = -32601
-	codeInvalidParams  = -32602
-)
 
 // params holds the members of a request's parameters that the server reads itself.
 type params struct {
@@ -118,9 +110,9 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start starter) {
 	_, unparsed := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case unparsed:
-		s.refuse(nil, codeParse, "the line is not JSON: "+err.Error())
+		s.refuse(nil, rpc.CodeParse, "the line is not JSON: "+err.Error())
 	case err != nil && request.Method == "":
-		s.refuse(request.ID, codeInvalidRequest, "a request is one JSON object with a method")
+		s.refuse(request.ID, rpc.CodeInvalidRequest, "a request is one JSON object with a method")
 	case request.Method == "notifications/cancelled":
 		s.listeners.Delete(string(p.RequestID))
 		if cancel, found := s.cancels.Load(string(p.RequestID)); found {
@@ -128,7 +120,7 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start starter) {
 		}
 	case request.ID == nil || request.Method == "": // other notifications, and replies, need no answer
 	case err != nil:
-		s.refuse(request.ID, codeInvalidParams, "the parameters have the wrong shape: "+err.Error())
+		s.refuse(request.ID, rpc.CodeInvalidParams, "the parameters have the wrong shape: "+err.Error())
 	case request.Method == "initialize":
 		s.stateless.Store(false)
 		s.reply(request.ID, s.introduce(p.ProtocolVersion))
@@ -153,12 +145,12 @@ func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Ca
 		call.Args = json.RawMessage("{}")
 	}
 	if call.Args[0] != '{' {
-		s.refuse(id, codeInvalidParams, "the arguments must be a JSON object")
+		s.refuse(id, rpc.CodeInvalidParams, "the arguments must be a JSON object")
 		return
 	}
 	answer := route(call)
 	if answer == nil {
-		s.refuse(id, codeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
+		s.refuse(id, rpc.CodeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -174,7 +166,7 @@ func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Ca
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:
-			s.refuse(id, codeInvalidParams, err.Error())
+			s.refuse(id, rpc.CodeInvalidParams, err.Error())
 		default:
 			s.reply(id, result)
 		}

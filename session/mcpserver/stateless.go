@@ -15,7 +15,7 @@ func (s *Server) dispatchStateless(ctx context.Context, request rpc.Message, p p
 	supported, _ := json.Marshal(append([]string{rpc.StatelessVersion}, rpc.Versions()...)) // strings always encode
 	switch {
 	case p.Meta.Version == "" || p.Meta.Version == rpc.StatelessVersion && p.Meta.Capabilities == nil:
-		s.refuse(request.ID, codeInvalidParams, "_meta must give the protocol version and the client's capabilities")
+		s.refuse(request.ID, rpc.CodeInvalidParams, "_meta must give the protocol version and the client's capabilities")
 		return
 	case p.Meta.Version != rpc.StatelessVersion:
 		data := fmt.Appendf(nil, `{"supported":%s,"requested":%s}`, supported, schema.String(p.Meta.Version))

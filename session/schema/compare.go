@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -297,16 +296,6 @@ func (c *comparison) bounds(before, after *Node) (changes []Change) {
 		}
 	}
 	return changes
-}
-
-// implies reports whether all that meets the bound with one value also meets it with the other.
-func (b bound) implies(one, other string) bool {
-	x, notX := strconv.ParseFloat(one, 64)
-	y, notY := strconv.ParseFloat(other, 64)
-	if notX != nil || notY != nil || b.tightens == 0 {
-		return one == other
-	}
-	return cmp.Compare(x, y)*b.tightens >= 0
 }
 
 // conditions compares the keywords whose effect cannot be worked out, so that any new one counts as narrowing.

@@ -91,13 +91,19 @@ func (p *parser) fillObject(node *Node, values map[string]string) {
 	if varies {
 		node.parser = p
 	}
+	var optional []Property
 	for _, m := range members {
-		if !slices.ContainsFunc(m.schemas, isFalse) {
-			node.Properties = append(node.Properties, Property{m.name, m.required, m.when(), p.node(m.schemas...)})
+		if slices.ContainsFunc(m.schemas, isFalse) {
+			continue
+		}
+		property := Property{m.name, m.required, m.when(), p.node(m.schemas...)}
+		if m.required {
+			node.Properties = append(node.Properties, property)
+		} else {
+			optional = append(optional, property)
 		}
 	}
-	rank := map[bool]int{true: 0, false: 1}
-	slices.SortStableFunc(node.Properties, func(a, b Property) int { return rank[a.Required] - rank[b.Required] })
+	node.Properties = append(node.Properties, optional...)
 
 	extra := all(node.parts, "additionalProperties")
 	patterns, _ := Members(first(node.parts, "patternProperties"))

@@ -38,6 +38,16 @@ type Refusal struct {
 	Data    json.RawMessage `json:"data,omitempty"`
 }
 
+// The codes of a Refusal.
+const (
+	CodeParse          = -32700
+	CodeInvalidRequest = -32600
+	CodeNoMethod       = -32601
+	CodeInvalidParams  = -32602
+	// CodeUnsupportedVersion is MCP's own. The refusal's data lists the versions that are "supported".
+	CodeUnsupportedVersion = -32022
+)
+
 func (r *Refusal) Error() string { return fmt.Sprintf("%s (JSON-RPC error %d)", r.Message, r.Code) }
 
 // Answer returns a reply's result, a *Refusal, or another error that says why the reply is unusable.
@@ -100,9 +110,6 @@ const StatelessVersion = "2026-07-28"
 
 // ServerInfoKey is where in a result's _meta a server of that version says who it is.
 const ServerInfoKey = "io.modelcontextprotocol/serverInfo"
-
-// CodeUnsupportedVersion refuses a request for its version. The error's data lists those that are "supported".
-const CodeUnsupportedVersion = -32022
 
 // OfferedVersion is the version of MCP that cic asks for in initialize.
 const OfferedVersion = "2025-06-18"

@@ -41,9 +41,12 @@ type Purpose struct {
 	// Incidental calls follow from an action, as reading the page again does. They leave its result on show.
 	Incidental bool
 	// Poll makes them background reads, which no log keeps.
-	Poll   bool
-	Replay *browser.Replay
-	Step   *script.Step
+	Poll bool
+	// HidePasswords takes those that have been typed out of the replies. It is for the console and the network, since
+	// a page's own text must stay as the page shows it.
+	HidePasswords bool
+	Replay        *browser.Replay
+	Step          *script.Step
 	// Records, if set, collects the calls' records. Only Update may look at it.
 	Records *[]*history.Record
 }
@@ -66,9 +69,16 @@ type recorder struct {
 func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result, error) {
 	purpose, _ := ctx.Value(purposeKey{}).(Purpose)
 	call.Poll = call.Poll || purpose.Poll
+	reply, err := r.send(ctx, call, purpose)
+	if purpose.HidePasswords {
+		reply = r.passwords.Known().Scrub(reply)
+	}
+	return reply, err
+}
+
+func (r recorder) send(ctx context.Context, call session.Call, purpose Purpose) (*session.Result, error) {
 	if call.Poll {
-		reply, err := r.next.Call(ctx, call)
-		return r.passwords.Scrub(call, reply), err
+		return r.next.Call(ctx, call)
 	}
 	record := history.Start(call)
 	record.Replay, record.Step, record.Incidental = purpose.Replay, purpose.Step, purpose.Incidental
@@ -82,7 +92,7 @@ func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result,
 		*record = running
 		r.end(record)
 	})
-	return r.passwords.Scrub(call, reply), err
+	return reply, err
 }
 
 func (c *Calls) begin(record *history.Record, purpose Purpose) {

@@ -49,7 +49,7 @@ func (c *Calls) Trace(sent bool, raw []byte) {
 	m := &c.Messages
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	added := &message{sent: sent, at: time.Now(), text: c.passwords.Replace(strings.TrimSpace(text)), size: schema.Size(len(raw))}
+	added := &message{sent: sent, at: time.Now(), text: c.passwords.Known().Replace(strings.TrimSpace(text)), size: schema.Size(len(raw))}
 	m.kept, m.size = append(m.kept, added), m.size+len(added.text)
 	for len(m.kept) > maxMessages || m.size > maxMessageBytes {
 		m.size -= len(m.kept[0].text)

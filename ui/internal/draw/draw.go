@@ -3,6 +3,7 @@ package draw
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -211,4 +212,12 @@ func Over(screen, block []string, x, y int) {
 		}
 		screen[y+i] = Fit(ansi.Truncate(under, x, ""), x) + ansi.ResetStyle + row + right
 	}
+}
+
+// Count writes "1 tab" or "2 tabs".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }

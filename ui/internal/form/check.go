@@ -12,7 +12,8 @@ import (
 func (form *Form) check() {
 	clean := true
 	form.visit(form.root, func(f *field) {
-		if f.problem = f.malformed(); f.problem == "" && form.missing(f) {
+		f.problem = f.malformed()
+		if f.problem == "" && form.missing(f) {
 			f.problem = "needs a value"
 		}
 		clean = clean && f.problem == ""

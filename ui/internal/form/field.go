@@ -127,7 +127,8 @@ func (f *field) become(shape *schema.Node) {
 
 // open gives an unset field its empty value.
 func (f *field) open() {
-	if f.set = true; f.children == nil {
+	f.set = true
+	if f.children == nil {
 		f.unfold()
 	}
 }

@@ -32,23 +32,11 @@ func (p *Passwords) Filter(call session.Call, record *Record) {
 	}
 }
 
-// Scrub takes the passwords out of a reading of the console or the network. A page's own text stays as the page shows it.
-func (p *Passwords) Scrub(call session.Call, result *session.Result) *session.Result {
-	if !strings.Contains(call.Tool, "network") && !strings.Contains(call.Tool, "console") {
-		return result
-	}
+// Known returns the passwords that have been typed so far.
+func (p *Passwords) Known() guard.Hidden {
 	p.mu.Lock()
-	known := p.all
-	p.mu.Unlock()
-	return known.Scrub(result)
-}
-
-// Replace takes the passwords out of a text.
-func (p *Passwords) Replace(text string) string {
-	p.mu.Lock()
-	known := p.all
-	p.mu.Unlock()
-	return known.Replace(text)
+	defer p.mu.Unlock()
+	return p.all
 }
 
 func (p *Passwords) learn(call session.Call) guard.Hidden {

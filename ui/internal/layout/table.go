@@ -23,7 +23,6 @@ type table struct {
 type cell struct {
 	// box is nil for an empty cell.
 	box             *box
-	node            *dom.Node
 	col, cols, rows int
 }
 
@@ -58,7 +57,7 @@ func (g *grid) place(n *dom.Node) cell {
 	for g.col < len(g.busyUntil) && g.busyUntil[g.col] > g.row {
 		g.col++
 	}
-	made := cell{node: n, col: g.col, cols: 1, rows: max(1, n.RowSpan)}
+	made := cell{col: g.col, cols: 1, rows: max(1, n.RowSpan)}
 	for made.cols < min(n.ColSpan, maxColumns-g.col) && (g.col+made.cols >= len(g.busyUntil) || g.busyUntil[g.col+made.cols] <= g.row) {
 		made.cols++
 	}
@@ -204,7 +203,7 @@ func cellsUnder(model, row *box) (cells []cell) {
 		if col == len(model.kids) {
 			return nil
 		}
-		made := cell{box: kid, node: kid.node, col: col, cols: 1, rows: 1}
+		made := cell{box: kid, col: col, cols: 1, rows: 1}
 		for col++; col < len(model.kids) && model.kids[col].outer.left < kid.outer.right-8; col++ {
 			made.cols++
 		}

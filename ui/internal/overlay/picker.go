@@ -122,8 +122,10 @@ func (p *Picker) View(f draw.Frame) View {
 			role = theme.Muted
 		}
 		label := inner.Safe(item.Label)
-		if p.done != nil {
-			label = map[bool]string{true: "[x] ", false: "[ ] "}[p.ticked[item.index]] + label
+		if p.done != nil && p.ticked[item.index] {
+			label = "[x] " + label
+		} else if p.done != nil {
+			label = "[ ] " + label
 		}
 		if item.Note != "" {
 			label = draw.Fit(label, min(p.widest, inner.W*3/5))

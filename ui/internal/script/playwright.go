@@ -42,7 +42,10 @@ func Playwright(recorded []Step) (script []byte, leftOut int) {
 		}
 		switch own := step.playwrightLines(page); {
 		case step.answersDialog():
-			answer := map[bool]string{true: "accept(" + strings.TrimPrefix(step.value(), `""`) + ")", false: "dismiss()"}[step.Verb == browser.AcceptDialog]
+			answer := "dismiss()"
+			if step.Verb == browser.AcceptDialog {
+				answer = "accept(" + strings.TrimPrefix(step.value(), `""`) + ")"
+			}
 			lines = slices.Insert(lines, cause, "answers.push((dialog) => dialog."+answer+");")
 			cause++
 		case step.Verb == browser.Upload && step.Ref == "":

@@ -122,7 +122,11 @@ func prepare(recorded []Step) (steps []Step, variables []string, leftOut int) {
 		}
 		opened[step.Tab] = true
 		if step.Private {
-			step.variable = nextVariable(variables, map[bool]string{true: "ADDRESS", false: "PASSWORD"}[step.Verb == browser.Navigate])
+			stem := "PASSWORD"
+			if step.Verb == browser.Navigate {
+				stem = "ADDRESS"
+			}
+			step.variable = nextVariable(variables, stem)
 			variables = append(variables, step.variable)
 		}
 		steps = append(steps, step)
@@ -146,7 +150,8 @@ func (s *Step) takesIn(next Step) bool {
 	return true
 }
 
-// nextVariable never takes a name from the page, which could then have any variable of the environment typed into it.
+// nextVariable gives PASSWORD, PASSWORD_2 and so on. Were it named after its field, a page could have any variable of the
+// environment typed into it.
 func nextVariable(taken []string, stem string) string {
 	name := stem
 	for n := 2; slices.Contains(taken, name); n++ {

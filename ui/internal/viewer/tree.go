@@ -1,10 +1,10 @@
 package viewer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"cic/ui/internal/draw"
 	"cic/ui/internal/theme"
 )
 
@@ -119,10 +119,7 @@ func (l Line) summary() string {
 	if strings.HasSuffix(l.Text, "[") {
 		noun = "item"
 	}
-	if l.entries != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf(" … %d %s ", l.entries, noun)
+	return " … " + draw.Count(l.entries, noun) + " "
 }
 
 // Marked gives the cursor's row in the window.

@@ -46,15 +46,6 @@ func (v *Viewer) Empty() bool { return len(v.lines) == 0 }
 // AtEnd reports whether the last row was in the window when that was last fitted.
 func (v *Viewer) AtEnd() bool { return v.atEnd }
 
-// Text returns all the text.
-func (v *Viewer) Text() string {
-	var text strings.Builder
-	for _, line := range v.lines {
-		text.WriteString(line.Text + "\n")
-	}
-	return strings.TrimSuffix(text.String(), "\n")
-}
-
 func (v *Viewer) indent(line Line) int {
 	indent := len(line.Text) - len(strings.TrimLeft(line.Text, " "))
 	if line.Hang {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"cic/ui/internal/clip"
+	"cic/ui/internal/draw"
 	"cic/ui/internal/history"
 	"cic/ui/internal/script"
 )
@@ -18,7 +19,7 @@ func (v *View) export() {
 	if leftOut > 0 {
 		remark += fmt.Sprintf(". %d left out, for holding a password or a private URL, or for being no tool", leftOut)
 	}
-	clip.Save(v.env, fmt.Sprintf("Export %d calls", len(records)), ".jsonl", history.JSONLines(records), remark)
+	clip.Save(v.env, "Export "+draw.Count(len(records), "call"), ".jsonl", history.JSONLines(records), remark)
 }
 
 func (v *View) exportShell() {

@@ -9,6 +9,7 @@ import (
 
 	"cic/session/browser"
 	"cic/ui/internal/action"
+	"cic/ui/internal/calls"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/list"
 	"cic/ui/internal/overlay"
@@ -52,7 +53,7 @@ func (d *drawer) update() {
 	}
 	b, notices, verb, tab, started := l.Browser(), l.Notices(), d.verb, l.Current().ID, time.Now()
 	purpose := d.v.hands.step(nil)
-	purpose.Incidental, purpose.Poll = true, d.logged
+	purpose.Incidental, purpose.HidePasswords, purpose.Poll = true, true, d.logged
 	d.reading, d.logged = true, true
 	l.Spawn(func(ctx context.Context) func() {
 		notices.Clear(browser.LogsChanged)
@@ -116,7 +117,7 @@ func (d *drawer) openEntry() {
 		return
 	}
 	env.Link.Do("Reading the request", func(ctx context.Context) func() {
-		report, err := b.Do(ctx, browser.Action{Verb: browser.ReadRequest, Tab: tab, Ref: entry.ID})
+		report, err := b.Do(calls.Purpose{HidePasswords: true}.In(ctx), browser.Action{Verb: browser.ReadRequest, Tab: tab, Ref: entry.ID})
 		if err != nil {
 			return func() { env.Link.Fail(err) }
 		}

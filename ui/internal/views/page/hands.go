@@ -199,8 +199,12 @@ func (h *hands) consequences(report browser.Report, before string, tabsBefore in
 	if now := cmp.Or(report.URL, h.url()); now != before {
 		text = " → " + draw.Frame{}.Address(now)
 	}
-	if report.NewTab != 0 || len(l.Group()) > tabsBefore {
-		l.NoteNewTab(cmp.Or(report.NewTab, l.Group()[len(l.Group())-1].ID))
+	opened := report.NewTab
+	if group := l.Group(); opened == 0 && len(group) > tabsBefore {
+		opened = group[len(group)-1].ID
+	}
+	if opened != 0 {
+		l.NoteNewTab(opened)
 		text += h.v.env.Say(" · it opened a new tab, which {next-tab} reaches")
 	}
 	if report.Download != "" {

@@ -2,7 +2,6 @@
 package page
 
 import (
-	"fmt"
 	"strings"
 
 	"cic/session/browser"
@@ -119,8 +118,7 @@ func (v *View) toolsMark(f draw.Frame) string {
 	if count == 0 || page.Tab.URL != v.tab().URL {
 		return ""
 	}
-	noun := map[bool]string{true: "tool", false: "tools"}[count == 1]
-	return f.Paint(theme.Muted, " · ") + f.Paint(theme.Accent, fmt.Sprintf("%d %s", count, noun)) + f.Paint(theme.Muted, v.env.Say(" ({view-tools})"))
+	return f.Paint(theme.Muted, " · ") + f.Paint(theme.Accent, draw.Count(count, "tool")) + f.Paint(theme.Muted, v.env.Say(" ({view-tools})"))
 }
 
 // Arrange implements view.View.
@@ -175,8 +173,11 @@ func (v *View) Update() {
 	v.downloads.update()
 	v.updateWatch()
 	if !v.showing() || v.watching != nil {
-		// A film shows the tab that was used last, and watching it counts.
-		v.env.Link.WatchPage(map[bool]int64{true: v.env.Link.Current().ID}[v.env.Display.Filming])
+		var watched int64
+		if v.env.Display.Filming { // a film shows the tab that was used last, and watching a tab counts as using it
+			watched = v.env.Link.Current().ID
+		}
+		v.env.Link.WatchPage(watched)
 		v.feed.logged = false
 		return
 	}

@@ -74,7 +74,11 @@ func (a *addressBox) suggest(typed string) (suggestions []overlay.Suggestion) {
 		}
 	}
 	for _, entry := range a.v.open.Like(text, most) {
-		add(entry.Title, entry.URL, map[bool]string{true: "open", false: "closed"}[entry.Running()])
+		from := "closed"
+		if entry.Running() {
+			from = "open"
+		}
+		add(entry.Title, entry.URL, from)
 	}
 	tabs := len(suggestions)
 	words := strings.Fields(strings.ToLower(text))

@@ -58,7 +58,7 @@ func (v *View) Progress() (line string, working bool) {
 	if v.adoption != nil && !v.env.Panes.OnScreen(view.AdoptionPane) {
 		line = v.adoption.progress()
 	}
-	return cmp.Or(line, v.chores.progress()), v.adoption != nil || len(v.chores.queue) > 0
+	return cmp.Or(line, v.tasks.progress()), v.adoption != nil || len(v.tasks.queue) > 0
 }
 
 func (v *View) cannotWaitForTab() string {
@@ -101,7 +101,7 @@ func (v *View) adoptChosen() {
 	case len(entries) == 1:
 		v.adoptInTurn(entries)
 	default:
-		v.env.Overlays.Push(v.review("Adopt "+counted(len(entries), "tab")+"?", adopt.Grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
+		v.env.Overlays.Push(v.review("Adopt "+draw.Count(len(entries), "tab")+"?", adopt.Grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
 	}
 }
 
@@ -170,7 +170,7 @@ func (v *View) adopted(a *adoption, tab browser.Tab, err error) {
 }
 
 // Cancel implements view.Canceller.
-func (v *View) Cancel() bool { return v.chores.abandon() || v.cancelAdoption() }
+func (v *View) Cancel() bool { return v.tasks.abandon() || v.cancelAdoption() }
 
 func (v *View) cancelAdoption() bool {
 	if v.adoption == nil {

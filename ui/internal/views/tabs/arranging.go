@@ -20,7 +20,7 @@ type arranger struct{ v *View }
 func (a arranger) toFront() {
 	v := a.v
 	entry := v.selected()
-	v.chores.add("Bringing the tab to the front", func() func(context.Context) func() {
+	v.tasks.add("Bringing the tab to the front", func() func(context.Context) func() {
 		host := v.sources.hosts.Of(entry.Live().Device)
 		return func(ctx context.Context) func() {
 			err := opentabs.Focus(ctx, host, entry.ID)
@@ -33,7 +33,7 @@ func (a arranger) toFront() {
 func (a arranger) change(entries []*Entry, change hosts.Change, done string) {
 	v := a.v
 	clear(v.open.marked)
-	v.chores.add("Changing "+counted(len(entries), "tab"), func() func(context.Context) func() {
+	v.tasks.add("Changing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
 		return func(ctx context.Context) func() {
 			var all hosts.Changed
@@ -45,7 +45,7 @@ func (a arranger) change(entries []*Entry, change hosts.Change, done string) {
 				failure = cmp.Or(failure, err)
 			}
 			return func() {
-				name := counted(all.Count, "tab")
+				name := draw.Count(all.Count, "tab")
 				if all.Count == len(entries) {
 					name = v.nameOf(entries)
 				}
@@ -93,7 +93,7 @@ func (a arranger) askForWindow() {
 	for _, entry := range a.v.open.index.open {
 		if window := entry.Window; entry.Active && !window.App && window.Profile == entries[0].Window.Profile {
 			name, _ := a.v.open.Describe(f, entry)
-			items = append(items, overlay.Item{Label: window.Place(f), Note: counted(len(window.Tabs), "tab") + " · " + name, Run: to(window.ID, fmt.Sprint("window ", window.Number))})
+			items = append(items, overlay.Item{Label: window.Place(f), Note: draw.Count(len(window.Tabs), "tab") + " · " + name, Run: to(window.ID, fmt.Sprint("window ", window.Number))})
 		}
 	}
 	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))

@@ -9,8 +9,8 @@ import (
 
 	"cic/session"
 	"cic/session/guard"
-	"cic/session/opentabs"
 	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
 )
 
@@ -35,9 +35,9 @@ func (c *closer) askToClose() {
 	entries := c.v.open.Chosen()
 	message := c.v.env.Say("{undo-close} undoes it.")
 	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Client == "" || c.v.open.InGroup(e) })); inUse > 0 {
-		message = fmt.Sprintf("Another cic client is using %s. %s", counted(inUse, "tab"), message)
+		message = fmt.Sprintf("Another cic client is using %s. %s", draw.Count(inUse, "tab"), message)
 	}
-	c.v.env.Overlays.Push(c.v.review("Close "+counted(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
+	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
 }
 
 // close says verb of the tabs that it has closed.
@@ -48,7 +48,7 @@ func (c *closer) close(entries []*Entry, verb string) {
 
 func (c *closer) send(entries []*Entry, force bool, verb string, whole *closing) {
 	v := c.v
-	v.chores.add("Closing "+counted(len(entries), "tab"), func() func(context.Context) func() {
+	v.tasks.add("Closing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
 		return func(ctx context.Context) func() {
 			var failure error
@@ -80,7 +80,7 @@ func (c *closer) closed(shares []share, answers []hosts.Closed, err error, verb 
 	}
 	done := "Closed no tab"
 	if whole.count > 0 {
-		done = v.env.Say(verb + " " + counted(whole.count, "tab") + " ({undo-close} undoes it)")
+		done = v.env.Say(verb + " " + draw.Count(whole.count, "tab") + " ({undo-close} undoes it)")
 		if !slices.Contains(c.done, whole) {
 			c.done = append(c.done, whole)
 		}
@@ -88,7 +88,7 @@ func (c *closer) closed(shares []share, answers []hosts.Closed, err error, verb 
 	v.report(err, done, remark{len(unsaved), "kept for unsaved work"}, remark{moved, "kept for showing another page by now"},
 		remark{asking, "left for you to confirm in the browser"})
 	if unsaved != nil {
-		question := v.review("Close "+counted(len(unsaved), "tab")+" with unsaved work?",
+		question := v.review("Close "+draw.Count(len(unsaved), "tab")+" with unsaved work?",
 			"A field was changed, or the page objects to being left, or it does not answer. Closing may lose what was typed.",
 			unsaved, "Yes, close anyway", func() { c.send(unsaved, true, verb, whole) })
 		question.No = "No, keep"
@@ -97,12 +97,12 @@ func (c *closer) closed(shares []share, answers []hosts.Closed, err error, verb 
 }
 
 func (c *closer) cannotUndo() string {
-	return action.Unless(len(c.done) > 0 || len(c.v.chores.queue) > 0, "no tab has been closed from this list")
+	return action.Unless(len(c.done) > 0 || len(c.v.tasks.queue) > 0, "no tab has been closed from this list")
 }
 
 func (c *closer) undo() {
 	v := c.v
-	v.chores.add("Reopening", func() func(context.Context) func() {
+	v.tasks.add("Reopening", func() func(context.Context) func() {
 		if len(c.done) == 0 {
 			v.env.Status.Warn("there is no closing to undo")
 			return nil
@@ -141,60 +141,5 @@ func (c *closer) undoFailed(steps []closingStep, err error) {
 }
 
 func (v *View) reportReopened(err error, verb string, all hosts.Reopened) {
-	v.report(err, verb+" "+counted(all.Count, "tab"), remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"})
-}
-
-// spares lists the duplicates that can go. Of each URL in a profile, the pinned and adopted copies stay, and if there is
-// none, the one used last.
-func (o *Open) spares() (spares []*Entry) {
-	type page struct {
-		profile *opentabs.Profile
-		url     string
-	}
-	held := func(e *Entry) bool { return e.Pinned || e.Client != "" || o.InGroup(e) }
-	kept := map[page]*Entry{}
-	for _, entry := range o.index.open {
-		at := page{entry.Window.Profile, entry.URL}
-		if best := kept[at]; entry.Duplicate && (best == nil || !held(best) && (held(entry) || entry.LastActive.After(best.LastActive))) {
-			kept[at] = entry
-		}
-	}
-	for _, entry := range o.index.open {
-		if entry.Duplicate && !held(entry) && kept[page{entry.Window.Profile, entry.URL}] != entry {
-			spares = append(spares, entry)
-		}
-	}
-	return spares
-}
-
-// liveSpares leaves out those known only from disk and, if any tab is marked, those that are not.
-func (o *Open) liveSpares() []*Entry {
-	return slices.DeleteFunc(o.spares(), func(e *Entry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
-}
-
-func (c *closer) cannotCloseDuplicates() string {
-	open := &c.v.open
-	switch spares := open.spares(); {
-	case spares == nil:
-		return "there is no duplicate to close"
-	case len(open.liveSpares()) > 0:
-		return ""
-	case len(open.marked) > 0:
-		return "no marked tab is a duplicate that could go"
-	default:
-		return c.v.needsLive(spares...)
-	}
-}
-
-func (c *closer) askToCloseDuplicates() {
-	shown := c.v.open.liveSpares()
-	message := "The pinned, adopted or last used copy of each stays. " + c.v.env.Say("{undo-close} undoes it.")
-	c.v.env.Overlays.Push(c.v.review("Close "+counted(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
-		// While the question was open, the copy that was to stay may have gone.
-		still := map[string]bool{}
-		for _, entry := range c.v.open.spares() {
-			still[entry.Key] = true
-		}
-		c.close(slices.DeleteFunc(shown, func(entry *Entry) bool { return !still[entry.Key] }), "Closed")
-	}))
+	v.report(err, verb+" "+draw.Count(all.Count, "tab"), remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"})
 }

@@ -8,6 +8,7 @@ import (
 	"cic/session/guard"
 	"cic/ui/internal/action"
 	"cic/ui/internal/clip"
+	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/putaway"
 	"cic/ui/internal/view"
@@ -32,7 +33,7 @@ func (c copier) cannotCopy() string {
 
 func (c copier) urls() {
 	if urls := c.markedURLs(); urls != nil {
-		clip.Copy(c.v.env, strings.Join(urls, "\n"), counted(len(urls), "full URL"))
+		clip.Copy(c.v.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
 	} else {
 		clip.Copy(c.v.env, c.v.selectedURL(), "the full URL")
 	}
@@ -40,7 +41,7 @@ func (c copier) urls() {
 
 func (c copier) links() {
 	tabs := putaway.Set{Windows: windowsOf(withURLs(c.v.open.Chosen()))}.Tabs()
-	clip.Copy(c.v.env, markdownLinks(tabs), counted(len(tabs), "Markdown link"))
+	clip.Copy(c.v.env, markdownLinks(tabs), draw.Count(len(tabs), "Markdown link"))
 }
 
 // markdownLinks writes one link, or a list of several. No title or URL can end its link early, or start other markup.

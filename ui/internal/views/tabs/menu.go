@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/status"
 	"cic/ui/internal/view"
@@ -22,7 +23,7 @@ func (v *View) browseOrAsk() {
 
 func (v *View) showMenu() {
 	entries, selected := v.open.Chosen(), v.open.SelectedKey()
-	menu := &overlay.Menu{Title: counted(len(entries), "marked tab")}
+	menu := &overlay.Menu{Title: draw.Count(len(entries), "marked tab")}
 	ids := strings.Fields("adopt reopen copy-url front watch close-tabs put-away pin mute sleep move-to-window move-to-group copy-links")
 	if len(v.open.marked) == 0 {
 		name, address := v.open.Describe(v.frame(), entries[0])

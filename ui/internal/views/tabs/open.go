@@ -24,9 +24,9 @@ type Open struct {
 	outside         int
 	// marked holds keys.
 	marked map[string]bool
-	// sought is the text that the tabs were searched for. While it is set, only those in hits are listed.
-	sought string
-	hits   map[string]hosts.Hit
+	// searched is the text that the tabs were searched for. While it is set, only those in hits are listed.
+	searched string
+	hits     map[string]hosts.Hit
 }
 
 // Set replaces the tabs.
@@ -98,7 +98,7 @@ func (o *Open) ToggleSites() {
 
 // ShowHits lists only the tabs in which a search found its text. With no text it lists all again.
 func (o *Open) ShowHits(text string, hits map[string]hosts.Hit) {
-	o.sought, o.hits = text, hits
+	o.searched, o.hits = text, hits
 	o.arrange()
 	if text != "" {
 		o.List.SetFilter("")
@@ -113,7 +113,7 @@ func (o *Open) arrange() {
 	} else if o.byUse {
 		rows = o.index.byUse
 	}
-	if o.sought != "" {
+	if o.searched != "" {
 		rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return o.hits[r.Key].Count == 0 })
 	}
 	o.SetRows(rows)

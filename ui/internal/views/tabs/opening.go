@@ -159,5 +159,5 @@ func (v *View) reopen() {
 		reopen()
 		return
 	}
-	v.env.Overlays.Push(v.review("Reopen "+counted(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
+	v.env.Overlays.Push(v.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
 }

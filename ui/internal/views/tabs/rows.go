@@ -70,10 +70,10 @@ func (o *Open) View(f draw.Frame) (title, note string, lines []string) {
 func (o *Open) title(f draw.Frame) string {
 	title := f.Paint(theme.Strong, fmt.Sprintf("Open tabs (%d)", len(o.index.open)))
 	switch {
-	case o.sought != "" && f.Masked:
+	case o.searched != "" && f.Masked:
 		title += f.Paint(theme.Accent, fmt.Sprintf(" · %d with the text", len(o.hits)))
-	case o.sought != "":
-		title += f.Paint(theme.Accent, fmt.Sprintf(" · %d with “%s”", len(o.hits), draw.Cut(f.Safe(o.sought), 30)))
+	case o.searched != "":
+		title += f.Paint(theme.Accent, fmt.Sprintf(" · %d with “%s”", len(o.hits), draw.Cut(f.Safe(o.searched), 30)))
 	case o.outside > 0:
 		title += f.Paint(theme.Muted, fmt.Sprintf(" · %d outside the group", o.outside))
 	}
@@ -88,7 +88,7 @@ func (o *Open) whyEmpty() string {
 	switch {
 	case len(o.index.byKey) > 0 && o.Filter() != "":
 		return "No tab matches. Esc clears the filter."
-	case o.sought != "":
+	case o.searched != "":
 		return "No tab that was searched has that text. Esc lists all tabs again."
 	case has(func(p opentabs.Profile) bool { return p.Status != snss.StatusOK }):
 		return "The session files cannot be read. With cic's extension, the browser tells its tabs itself: `cic setup` installs that."
@@ -110,7 +110,7 @@ func headingRow(f draw.Frame, entry *Entry) string {
 	} else if !entry.Running() {
 		place = f.Paint(theme.Muted, "Last session of "+entry.Window.Place(f))
 	}
-	return place + f.Paint(theme.Muted, fmt.Sprintf(" · %s · %s", counted(len(entry.Window.Tabs), "tab"), source))
+	return place + f.Paint(theme.Muted, fmt.Sprintf(" · %s · %s", draw.Count(len(entry.Window.Tabs), "tab"), source))
 }
 
 func (o *Open) row(f draw.Frame, entry *Entry) string {
@@ -181,12 +181,4 @@ func age(d time.Duration) string {
 		return fmt.Sprintf("%dh", int(d.Hours()))
 	}
 	return fmt.Sprintf("%dd", int(d.Hours()/24))
-}
-
-// counted writes "1 tab" or "2 tabs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

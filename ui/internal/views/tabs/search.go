@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cic/session/browser"
+	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/overlay"
 )
@@ -42,7 +43,7 @@ func (f finder) ask() {
 			return errors.New("type the text to look for, in at most 500 characters")
 		}
 		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
-		v.env.Overlays.Push(overlay.Confirm("Read the text of "+counted(len(awake), "tab")+"?",
+		v.env.Overlays.Push(overlay.Confirm("Read the text of "+draw.Count(len(awake), "tab")+"?",
 			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
 			"Yes, search them", func() { f.search(text) }))
 		return nil
@@ -51,7 +52,7 @@ func (f finder) ask() {
 
 func (f finder) search(text string) {
 	v := f.v
-	v.chores.add("Searching the tabs", func() func(context.Context) func() {
+	v.tasks.add("Searching the tabs", func() func(context.Context) func() {
 		live := v.open.liveTabs()
 		shares, onDisk := v.shares(live), len(v.open.index.open)-len(live)
 		return func(ctx context.Context) func() {
@@ -70,7 +71,7 @@ func (f finder) search(text string) {
 				if failure == nil {
 					v.open.ShowHits(text, hits)
 				}
-				v.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), counted(all.Searched, "tab")), remark{all.Asleep, "asleep"},
+				v.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), draw.Count(all.Searched, "tab")), remark{all.Asleep, "asleep"},
 					remark{all.Denied, "kept out by your rules"}, remark{all.Unread, "closed to extensions or busy"}, remark{onDisk, "known only from disk"})
 			}
 		}

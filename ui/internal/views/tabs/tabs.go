@@ -41,7 +41,7 @@ type View struct {
 	open     Open
 	sources  sources
 	adoption *adoption
-	chores   chores
+	tasks    tasks
 	closer   closer
 	address  addressBox
 	private  overlay.Overlay
@@ -54,7 +54,7 @@ type View struct {
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options, group: Group{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
 	v.open.Strict, v.open.marked = true, map[string]bool{}
-	v.sources.v, v.chores.v, v.closer.v, v.address.v = v, v, v, v
+	v.sources.v, v.tasks.v, v.closer.v, v.address.v = v, v, v, v
 	return v
 }
 
@@ -97,7 +97,7 @@ func (v *View) Close() bool {
 	switch {
 	case v.env.Panes.Focused() != view.OpenPane || v.adoption != nil:
 		return false
-	case v.open.sought != "":
+	case v.open.searched != "":
 		v.open.ShowHits("", nil)
 	case len(v.open.marked) > 0:
 		clear(v.open.marked)

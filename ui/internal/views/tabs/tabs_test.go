@@ -34,7 +34,7 @@ func TestWhichDuplicatesGo(t *testing.T) {
 		running("another", tab(16, "https://a.example/", 0)),
 	}))
 	open.Join(browser.Group{{ID: 9}})
-	if got := idsOf(open.spares()); !slices.Equal(got, []int64{1, 3, 5, 7, 10}) {
+	if got := idsOf(open.extraCopies()); !slices.Equal(got, []int64{1, 3, 5, 7, 10}) {
 		t.Error(got)
 	}
 }

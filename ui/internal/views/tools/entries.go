@@ -61,8 +61,12 @@ func entriesOf(l *link.Link) (entries []entry) {
 	for _, tool := range l.Tools() {
 		own = append(own, entry{Tool: tool})
 	}
-	add("This page's", declared)
-	add(map[bool]string{true: "The bridge's", false: "Tools"}[declared != nil], own)
+	if declared == nil {
+		add("Tools", own)
+	} else {
+		add("This page's", declared)
+		add("The bridge's", own)
+	}
 	add("Resources", append(listed(resource, catalog.Resources), listed(resourceTemplate, catalog.Templates)...))
 	add("Prompts", listed(prompt, catalog.Prompts))
 	if len(entries) == len(own)+1 {

@@ -11,68 +11,69 @@ import (
 	"cic/ui/internal/overlay"
 )
 
-// chore is something that the user asked of the hosts. plan runs in Update when its turn comes, and returns the work
-// for the background, or nil. That returns what Update then runs.
-type chore struct {
+// task is something that the user asked of the hosts, such as closing tabs.
+type task struct {
 	label string
-	plan  func() (work func(context.Context) (apply func()))
+	// plan runs in Update when the task's turn comes. work, unless it is nil, then runs in the background, and apply
+	// in Update again.
+	plan func() (work func(context.Context) (apply func()))
 }
 
-// chores run one at a time, so that keys pressed in a row act in that order. They are no jobs of the link's, since they
-// need no bridge.
-type chores struct {
+// tasks run one at a time, so that keys pressed in a row act in that order. They do not go through the link's
+// queue of jobs, since they need no bridge.
+type tasks struct {
 	v *View
 	// queue begins with the one that is running, which cancel ends.
-	queue  []chore
+	queue  []task
 	cancel context.CancelFunc
 }
 
-func (c *chores) add(label string, plan func() func(context.Context) func()) {
-	c.queue = append(c.queue, chore{label, plan})
-	if len(c.queue) == 1 {
-		c.start()
+func (t *tasks) add(label string, plan func() func(context.Context) func()) {
+	t.queue = append(t.queue, task{label, plan})
+	if len(t.queue) == 1 {
+		t.start()
 	}
 }
 
-func (c *chores) start() {
-	if len(c.queue) == 0 {
+func (t *tasks) start() {
+	if len(t.queue) == 0 {
 		return
 	}
-	work := c.queue[0].plan()
+	work := t.queue[0].plan()
 	if work == nil {
-		c.next()
+		t.next()
 		return
 	}
-	ctx, cancel := context.WithCancel(c.v.env.Loop.Context())
-	c.cancel = cancel
-	c.v.env.Loop.Spawn(func() func() {
+	ctx, cancel := context.WithCancel(t.v.env.Loop.Context())
+	t.cancel = cancel
+	t.v.env.Loop.Spawn(func() func() {
 		defer cancel()
 		apply := work(ctx)
 		return func() {
 			apply()
-			c.next()
+			t.next()
 		}
 	})
 }
 
-func (c *chores) next() {
-	c.queue = c.queue[1:]
-	c.start()
+func (t *tasks) next() {
+	t.queue = t.queue[1:]
+	t.start()
 }
 
-func (c *chores) progress() string {
-	if len(c.queue) == 0 {
+func (t *tasks) progress() string {
+	if len(t.queue) == 0 {
 		return ""
 	}
-	return draw.Spinner() + " " + c.queue[0].label + "…"
+	return draw.Spinner() + " " + t.queue[0].label + "…"
 }
 
-func (c *chores) abandon() bool {
-	if len(c.queue) == 0 {
+func (t *tasks) abandon() bool {
+	if len(t.queue) == 0 {
 		return false
 	}
-	c.queue = c.queue[:1]
-	c.cancel()
+	t.queue = t.queue[:1]
+	t.cancel()
 	return true
 }
 
@@ -89,7 +90,7 @@ func (s share) ids() (ids []int64) {
 	return ids
 }
 
-// shares parts live tabs by their profiles.
+// shares groups live tabs by their profiles.
 func (v *View) shares(entries []*Entry) (shares []share) {
 	for _, entry := range entries {
 		i := slices.IndexFunc(shares, func(s share) bool { return s.entries[0].Live().Device == entry.Live().Device })
@@ -127,7 +128,7 @@ func (v *View) cannotChange() string { return v.needsLive(v.open.Chosen()...) }
 // nameOf is one tab's name in quotes, or a count of several.
 func (v *View) nameOf(entries []*Entry) string {
 	if len(entries) != 1 {
-		return counted(len(entries), "tab")
+		return draw.Count(len(entries), "tab")
 	}
 	name, _ := v.open.Describe(v.frame(), entries[0])
 	return "“" + draw.Cut(name, 50) + "”"
@@ -152,7 +153,7 @@ func (v *View) report(err error, done string, remarks ...remark) {
 	var left []string
 	for _, r := range remarks {
 		if r.count > 0 {
-			left = append(left, counted(r.count, "tab")+" "+r.text)
+			left = append(left, draw.Count(r.count, "tab")+" "+r.text)
 		}
 	}
 	switch {

@@ -52,7 +52,7 @@ func (s shelf) askForName() {
 		return
 	}
 	v.env.Overlays.Push((&overlay.Prompt{
-		Title: "Put " + counted(len(entries), "tab") + " away", Verb: "save and close", Placeholder: "a name",
+		Title: "Put " + draw.Count(len(entries), "tab") + " away", Verb: "save and close", Placeholder: "a name",
 		Message: v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
 		Submit: func(typed string) error {
 			name := strings.TrimSpace(typed)
@@ -97,7 +97,7 @@ func (s shelf) askWhich() {
 		if v.env.Display.Masked() && set.Path != "" {
 			set.Name = hidden
 		}
-		item := overlay.Item{Label: set.Name, Note: counted(len(set.Tabs()), "tab"), Run: func() { s.askWhat(set) }}
+		item := overlay.Item{Label: set.Name, Note: draw.Count(len(set.Tabs()), "tab"), Run: func() { s.askWhat(set) }}
 		if set.Err != nil {
 			item.Note, item.Dim, item.Run = "cannot be read", true, func() { v.env.Status.Fail(set.Err) }
 		} else if set.Path != "" {
@@ -124,12 +124,12 @@ func (s shelf) askWhat(set putaway.Set) {
 		lines = append(lines, fmt.Sprintf("and %d more", len(tabs)-named))
 	}
 	menu := &overlay.Menu{Title: set.Name, Message: strings.Join(lines, "\n"), Choices: []overlay.Choice{
-		{Key: "r", Label: "Restore " + counted(len(tabs), "tab"), Run: func() { s.askWhere(set) }},
-		{Key: "Y", Label: "Copy as Markdown links", Run: func() { clip.Copy(v.env, markdownLinks(tabs), counted(len(tabs), "link")) }},
+		{Key: "r", Label: "Restore " + draw.Count(len(tabs), "tab"), Run: func() { s.askWhere(set) }},
+		{Key: "Y", Label: "Copy as Markdown links", Run: func() { clip.Copy(v.env, markdownLinks(tabs), draw.Count(len(tabs), "link")) }},
 	}}
 	if set.Path != "" {
 		menu.Choices = append(menu.Choices, overlay.Choice{Key: "d", Label: "Delete the set", Run: func() {
-			v.pushPrivate(overlay.Confirm("Delete this set?", fmt.Sprintf("“%s” holds %s. This cannot be undone.", set.Name, counted(len(tabs), "tab")),
+			v.pushPrivate(overlay.Confirm("Delete this set?", fmt.Sprintf("“%s” holds %s. This cannot be undone.", set.Name, draw.Count(len(tabs), "tab")),
 				"Yes, delete it", func() { v.report(os.Remove(set.Path), "Deleted the set") }))
 		}})
 	}
@@ -160,7 +160,7 @@ func (s shelf) askWhere(set putaway.Set) {
 
 func (s shelf) restore(set putaway.Set, elsewhere string) {
 	v := s.v
-	v.chores.add("Restoring "+counted(len(set.Tabs()), "tab"), func() func(context.Context) func() {
+	v.tasks.add("Restoring "+draw.Count(len(set.Tabs()), "tab"), func() func(context.Context) func() {
 		windows := map[*hosts.Host][]hosts.Window{}
 		for _, window := range set.Windows {
 			host := cmp.Or(v.sources.hosts.Of(window.Device), v.sources.hosts.Of(elsewhere))

@@ -9,91 +9,9 @@ import (
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/list"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/viewer"
 )
-
-// List is the tools of the page and of the bridge, and the bridge's resources and prompts.
-type List struct {
-	list.List[entry]
-	// Advice is shown while there is nothing to list.
-	Advice string
-	all    []entry
-	// sizes holds that of each tool's definition, by its key.
-	sizes map[string]schema.Size
-	// cost is that of all the bridge's tools.
-	cost schema.Size
-}
-
-// Set replaces the entries. New ones above the first come into sight, and the cursor stays on its own.
-func (l *List) Set(entries []entry) {
-	rows := make([]list.Row[entry], len(entries))
-	l.all, l.sizes, l.cost = entries, map[string]schema.Size{}, 0
-	for i, e := range entries {
-		rows[i] = list.Row[entry]{Key: e.key(), Search: strings.ToLower(e.Name), Heading: e.kind == heading, Value: e}
-		if e.kind == bridgeTool || e.kind == pageTool {
-			l.sizes[e.key()] = schema.SizeOf(e.Raw)
-		}
-		if e.kind == bridgeTool {
-			l.cost += l.sizes[e.key()]
-		}
-	}
-	l.SetRowsFromTop(rows)
-}
-
-// Named looks an entry up by its key, which for a tool of the bridge is its name.
-func (l *List) Named(key string) (entry, bool) {
-	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.key() == key }); i >= 0 {
-		return l.all[i], true
-	}
-	return entry{Tool: session.Tool{Name: key}}, false
-}
-
-// Called finds the tool that a name on the command line means: the bridge's, or else the page's.
-func (l *List) Called(name string) (entry, bool) {
-	own, found := l.Named(name)
-	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.kind == pageTool && e.Name == name }); i >= 0 && !found {
-		return l.all[i], true
-	}
-	return own, found
-}
-
-// View draws the pane.
-func (l *List) View(f draw.Frame) (title, note string, lines []string) {
-	title = f.Paint(theme.Strong, fmt.Sprintf("Tools (%d)", len(l.sizes)))
-	if len(l.all) == 0 {
-		return title, "", f.Paragraph(theme.Muted, l.Advice)
-	}
-	if l.cost > 0 {
-		title += f.Paint(theme.Muted, " · "+l.cost.String())
-	}
-	lines = l.NoMatch(f)
-	l.Window(f.H, func(e entry, selected bool) {
-		name, tag := f.Safe(e.Name), l.tag(e)
-		switch {
-		case e.kind == heading:
-			lines = append(lines, f.Paint(theme.Heading, name))
-		case draw.Width(name+" "+tag) > f.W-2: // the name matters more
-			lines = append(lines, f.Row(name, selected))
-		default:
-			lines = append(lines, f.Row(draw.Spread(name, f.Paint(theme.Muted, tag), f.W-2), selected))
-		}
-	})
-	return title, l.Note(f, f.H), lines
-}
-
-// tag stands at the end of a row. Under a filter there are no headings, so it also tells the kinds apart.
-func (l *List) tag(e entry) string {
-	size := fmt.Sprintf("%.1fk", float64(l.sizes[e.key()])/1000)
-	switch {
-	case e.kind == bridgeTool || e.kind == pageTool && l.Filter() == "":
-		return size
-	case l.Filter() == "":
-		return ""
-	}
-	return map[kind]string{pageTool: "page", resource: "resource", resourceTemplate: "resource", prompt: "prompt"}[e.kind]
-}
 
 // Detail describes one entry.
 type Detail struct {
@@ -147,7 +65,8 @@ func Describe(tool session.Tool) []viewer.Line {
 type description []viewer.Line
 
 func (d *description) add(role theme.Role, indent, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		*d = append(*d, viewer.Lines(role, indent+strings.ReplaceAll(text, "\n", "\n"+indent), true)...)
 	}
 }
@@ -164,9 +83,12 @@ func (d *description) describe(e entry) {
 		role = theme.Warning
 	}
 	d.add(role, "", strings.Join(hints, " · "))
-	if e.kind == pageTool {
-		d.add(theme.Link, "", "Declared by "+map[bool]string{true: "a frame of "}[e.frame != ""]+e.address)
-	} else {
+	switch {
+	case e.kind == pageTool && e.frame != "":
+		d.add(theme.Link, "", "Declared by a frame of "+e.address)
+	case e.kind == pageTool:
+		d.add(theme.Link, "", "Declared by "+e.address)
+	default:
 		d.add(theme.Link, "", strings.TrimSuffix(e.address+" · "+e.mimeType, " · "))
 	}
 	d.add(theme.Plain, "", e.Description)

@@ -1,0 +1,63 @@
+package tabs
+
+import (
+	"slices"
+
+	"cic/session/opentabs"
+	"cic/ui/internal/draw"
+)
+
+// extraCopies lists the duplicates that can go. Of each URL in a profile, the pinned and adopted copies stay, and if
+// there is none, the one used last.
+func (o *Open) extraCopies() (extraCopies []*Entry) {
+	type page struct {
+		profile *opentabs.Profile
+		url     string
+	}
+	held := func(e *Entry) bool { return e.Pinned || e.Client != "" || o.InGroup(e) }
+	kept := map[page]*Entry{}
+	for _, entry := range o.index.open {
+		at := page{entry.Window.Profile, entry.URL}
+		if best := kept[at]; entry.Duplicate && (best == nil || !held(best) && (held(entry) || entry.LastActive.After(best.LastActive))) {
+			kept[at] = entry
+		}
+	}
+	for _, entry := range o.index.open {
+		if entry.Duplicate && !held(entry) && kept[page{entry.Window.Profile, entry.URL}] != entry {
+			extraCopies = append(extraCopies, entry)
+		}
+	}
+	return extraCopies
+}
+
+// liveExtraCopies leaves out those known only from disk and, if any tab is marked, those that are not.
+func (o *Open) liveExtraCopies() []*Entry {
+	return slices.DeleteFunc(o.extraCopies(), func(e *Entry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
+}
+
+func (c *closer) cannotCloseDuplicates() string {
+	open := &c.v.open
+	switch extraCopies := open.extraCopies(); {
+	case extraCopies == nil:
+		return "there is no duplicate to close"
+	case len(open.liveExtraCopies()) > 0:
+		return ""
+	case len(open.marked) > 0:
+		return "no marked tab is a duplicate that could go"
+	default:
+		return c.v.needsLive(extraCopies...)
+	}
+}
+
+func (c *closer) askToCloseDuplicates() {
+	shown := c.v.open.liveExtraCopies()
+	message := "The pinned, adopted or last used copy of each stays. " + c.v.env.Say("{undo-close} undoes it.")
+	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
+		// While the question was open, the copy that was to stay may have gone.
+		still := map[string]bool{}
+		for _, entry := range c.v.open.extraCopies() {
+			still[entry.Key] = true
+		}
+		c.close(slices.DeleteFunc(shown, func(entry *Entry) bool { return !still[entry.Key] }), "Closed")
+	}))
+}
