@@ -119,7 +119,7 @@ func replayFile(file io.ReaderAt, size int64, ids numbering) (*replay, error) {
 		if !r.apply(record, at) {
 			r.note(errDamaged)
 		}
-		if r.numbering != ids { // the commands before this one were misread
+		if r.numbering.vivaldi != ids.vivaldi { // the commands before this one were misread
 			return replayFile(file, size, r.numbering)
 		}
 		if len(r.tabs)+len(r.windows)+len(r.groups) > maxObjects {

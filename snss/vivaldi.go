@@ -9,23 +9,24 @@ const (
 	vivaldiShift      = 2
 )
 
-// numbering turns a file's command ids into Chromium's. A folder may have any name, so Vivaldi's own commands give
-// a file away too.
-type numbering struct{ vivaldi bool }
+// numbering turns a file's command ids into Chromium's. The browser's name is the first guess. A folder may have any
+// name, so the shape of the first command 21 or 22 settles it.
+type numbering struct{ vivaldi, settled bool }
 
 // command reports false for a record that Chromium has no command for.
 func (n *numbering) command(record []byte) (id byte, chromiums bool) {
 	id = record[0]
+	vivaldis := id == vivaldiTabData || id == vivaldiWindowData
+	if vivaldis && !n.settled {
+		*n = numbering{vivaldi: isIDAndText(record[1:]), settled: true}
+	}
 	switch {
-	case id < vivaldiTabData || id == cmdMarker:
+	case !n.vivaldi || id < vivaldiTabData || id == cmdMarker:
 		return id, true
-	case id > vivaldiWindowData && n.vivaldi:
-		return id - vivaldiShift, true
-	case id <= vivaldiWindowData && (n.vivaldi || isIDAndText(record[1:])):
-		n.vivaldi = true
+	case vivaldis:
 		return id, false
 	}
-	return id, true
+	return id - vivaldiShift, true
 }
 
 // isIDAndText reports whether a payload is a pickle of an id and a string, as Vivaldi's two commands are.
