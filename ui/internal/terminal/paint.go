@@ -58,7 +58,7 @@ func (c *canvas) changeTo(text string) (out []byte, repainted []int) {
 		if ansi.StringWidth(row) < c.width {
 			row += ansi.EraseLineRight
 		}
-		out, repainted = append(out, ansi.CursorPosition(1, y+1)+row...), append(repainted, y)
+		out, repainted = append(out, ansi.CursorPosition(1, y+1)+pinBorders(row)...), append(repainted, y)
 	}
 	c.actual = wanted
 	return out, repainted
