@@ -76,6 +76,10 @@ func inWorkingDirectory(path string) bool {
 		return false
 	}
 	if !filepath.IsAbs(path) {
+		// On Windows, \x and C:x are not absolute, and yet do not start from the working directory.
+		if filepath.VolumeName(path) != "" || strings.HasPrefix(filepath.ToSlash(path), "/") {
+			return false
+		}
 		path = cwd + string(filepath.Separator) + path // Join would resolve .. before the links
 	}
 	resolved, err := filepath.EvalSymlinks(path)

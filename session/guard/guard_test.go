@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -149,10 +150,14 @@ func TestBatchWithoutSiteRulesIsJudgedFirstAndSentWhole(t *testing.T) {
 
 func TestSecretsAreFilledLastAndScrubbedFromEchoes(t *testing.T) {
 	t.Setenv("TEST_SECRET", `p"ss w&rd`)
+	store := []string{"sh", "-c", `printf 'from-store\r\nnotes'`}
+	if runtime.GOOS == "windows" {
+		store = []string{"cmd", "/c", "echo from-store&echo notes"}
+	}
 	bridge := &echoing{url: "https://shop.example/", page: "p%22ss+w%26rd p&#34;ss w&amp;rd"}
 	g := guarded(t, bridge, Policy{Secrets: map[string]Secret{
 		"A":     {Env: "TEST_SECRET", Sites: []string{"shop.example"}},
-		"B":     {Command: []string{"sh", "-c", `printf 'from-store\r\nnotes'`}, Sites: []string{"shop.example"}},
+		"B":     {Command: store, Sites: []string{"shop.example"}},
 		"UNSET": {Env: "TEST_SECRET_UNSET", Sites: []string{"shop.example"}},
 	}}, "cli")
 	expect(t, g, "read_page", `{"tabId":1}`, "{{secret:A}} {{secret:A}}")

@@ -122,7 +122,7 @@ func (s Server) resolve(path string) string {
 }
 
 func withHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
 		return home + path[1:]
 	}
 	return path

@@ -24,7 +24,7 @@ func newUser(t *testing.T, files map[string]string) (home string) {
 			path = filepath.Join(configs, name[1:])
 		}
 		_ = os.MkdirAll(filepath.Dir(path), 0o700)
-		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "HOME", home)), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "HOME", filepath.ToSlash(home))), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -56,13 +56,16 @@ func TestEachProgramsConfigIsReadAsItWouldReadIt(t *testing.T) {
 	var got []string
 	for _, server := range found {
 		launch, err := server.Launch()
-		line := fmt.Sprintf("%q %q %s", launch.Argv, launch.Env, launch.Dir)
+		for i, word := range launch.Argv {
+			launch.Argv[i] = filepath.ToSlash(word)
+		}
+		line := fmt.Sprintf("%q %q %s", launch.Argv, launch.Env, filepath.ToSlash(launch.Dir))
 		if err != nil {
 			line = err.Error()
 		} else if launch.Remote != nil {
 			line = fmt.Sprint(*launch.Remote)
 		}
-		got = append(got, strings.TrimSpace(server.FullName()+" "+strings.ReplaceAll(line, home, "HOME")))
+		got = append(got, strings.TrimSpace(server.FullName()+" "+strings.ReplaceAll(line, filepath.ToSlash(home), "HOME")))
 	}
 	want := []string{
 		`claude-code:a ["local" "sencha" "green" "8"] []`,
