@@ -43,7 +43,7 @@ func (d Dir) Prepare() error {
 // Listen replaces a socket that a dead process left behind. The caller must be the name's only user.
 func (d Dir) Listen(name string) (net.Listener, error) {
 	_ = os.Remove(d.Path(name)) // if it stays, listening says so
-	listener, err := net.Listen("unix", d.Path(name))
+	listener, err := listen(d.Path(name))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (d Dir) Dial(name string) (net.Conn, error) {
 	if err := secure(d.sockets()); err != nil {
 		return nil, err
 	}
-	return net.Dial("unix", d.Path(name))
+	return dial(d.Path(name))
 }
 
 // Tidy removes the stand-in for an overlong directory, if it is empty.
