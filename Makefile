@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg demos
+.PHONY: build run test lint lint-go lint-js lint-api lint-release windows browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -16,12 +16,16 @@ run: browser build
 test: browser asciinema xvfb ffmpeg
 	go test -race -count=1 $(PKG)
 
-lint: lint-go lint-js lint-api
+# Runs the tests of the Windows build under Wine.
+windows:
+	.ci/windows $(PKG)
+
+lint: lint-go lint-js lint-api lint-release
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags peers,soak,apps,wpt $(PKG)
-	GOOS=windows go vet $(PKG)
+	GOOS=windows go vet -tags scratch $(PKG)
 	GOOS=darwin go vet $(PKG)
 	$(LINT) run $(PKG)
 
@@ -30,6 +34,9 @@ lint-js:
 
 lint-api:
 	.ci/check-api
+
+lint-release:
+	.ci/lint-release
 
 browser:
 	@.ci/need-browser
