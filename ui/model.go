@@ -24,6 +24,7 @@ import (
 	"cic/ui/internal/picture"
 	"cic/ui/internal/putaway"
 	"cic/ui/internal/recording"
+	"cic/ui/internal/setup"
 	"cic/ui/internal/status"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
@@ -44,6 +45,7 @@ type model struct {
 	calls       *calls.Calls
 	guard       *guarding.Guard
 	recorder    *recording.Recorder
+	setup       *setup.Setup
 	// dragged is the pane in which the mouse's button went down, until it comes up.
 	dragged view.PaneID
 	ticking bool
@@ -77,6 +79,7 @@ func newModel(options Options, world outside) (*model, error) {
 		Env: env, firstBridge: options.Bridge, calls: made,
 		guard:    guarding.New(env, options.Guard),
 		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser}),
+		setup:    setup.New(env, options.OwnBrowser, options.Bridge, options.FellThrough),
 	}
 
 	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))
@@ -107,7 +110,7 @@ func newModel(options Options, world outside) (*model, error) {
 		}
 		return list
 	}}
-	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.guard.Actions(), m.recorder.Actions(),
+	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.setup.Actions(), m.guard.Actions(), m.recorder.Actions(),
 		m.searchActions(), m.generalActions(), m.movingActions()))
 	return m, env.Actions.Rebind(options.Keys, view.FormPane)
 }
@@ -147,6 +150,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // settle brings up to date whatever depends on the selection and the layout, so that drawing has only to read.
 func (m *model) settle() {
 	m.Link.Update()
+	m.setup.Update()
 	m.Panes.Update()
 	m.Overlays.Update(m.bodyFrame())
 	m.RenderPictures()

@@ -11,6 +11,7 @@ import (
 
 	"cic/demo"
 	"cic/session"
+	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/snss"
 	"cic/ui/internal/picture"
@@ -52,6 +53,10 @@ type Options struct {
 	BridgeFlags func(bridge string) []string
 	// Doctor writes the report of `cic doctor` for a bridge.
 	Doctor func(ctx context.Context, bridge string) string
+	// OwnBrowser is where the chrome bridge has its files. Without it, the cockpit cannot set that bridge up.
+	OwnBrowser builtin.Config
+	// FellThrough says that Bridge was taken only because the user's own browser is not connected.
+	FellThrough bool
 
 	// Tabs says where to look for open tabs.
 	Tabs snss.Options

@@ -39,7 +39,7 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 	} else {
 		top.Hints = bars.Footer(m.Env)
 	}
-	status := bars.Status(m.Env, line)
+	status := bars.Status(m.Env, line, m.setup.Offer())
 	if top.Status != "" || top.Box != nil {
 		status = []string{cmp.Or(top.Status, status[0])}
 	}

@@ -131,6 +131,11 @@ func TestKeyboard(t *testing.T) {
 	c.is("a.value", "Hi, é😀")
 	c.do("computer", args{"action": "key", "text": "ctrl+a x cmd+a shift+y + Tab shift+1"}, "Pressed 7 keys")
 	c.is("a.value + b.value + untrusted", "Y+!")
+	c.js("b.value = 'two words'")
+	c.do("computer", args{"action": "key", "text": "cmd+left 1 cmd+right 2 left cmd+shift+left Delete 3 cmd+right 4"})
+	c.is("b.value", "324")
+	c.do("computer", args{"action": "key", "text": "left cmd+Backspace"})
+	c.is("b.value", "4")
 	c.fails("computer", args{"action": "key", "text": "Entr"}, `no key "Entr"`)
 	c.fails("computer", args{"action": "key", "text": "hyper+a"}, "no modifier")
 }

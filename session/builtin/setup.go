@@ -25,8 +25,9 @@ type Registration struct {
 	Registered bool
 	// Obstacle says why the browser cannot start the host, as in a snap or a Flatpak.
 	Obstacle string
-	// Closed is set if the browser is known not to run. LastUsed is zero if it is not known to have run.
-	Closed   bool
+	// Running is set if the browser is known to run, and Startable if StartBrowser has a program and a display for it.
+	Running, Startable bool
+	// LastUsed is zero if the browser is not known to have run.
 	LastUsed time.Time
 }
 
@@ -39,7 +40,10 @@ func Registrations(cfg Config) []Registration {
 	var list []Registration
 	site := cfg.site("chrome")
 	for _, b := range installed() {
-		list = append(list, Registration{b.Name, site.Manifest(b), site.Registered(b), site.Obstacle(b.Sandbox), b.Closed(), b.LastUsed()})
+		list = append(list, Registration{
+			Browser: b.Name, Manifest: site.Manifest(b), Registered: site.Registered(b), Obstacle: site.Obstacle(b.Sandbox),
+			Running: b.Running(), Startable: install.HasDisplay() && b.Executable() != "", LastUsed: b.LastUsed(),
+		})
 	}
 	return list
 }

@@ -40,7 +40,7 @@ type Choice struct {
 	Disclosure string
 	// Custom is set for a server from the config or the command line, whose tools are unknown until listed.
 	Custom bool
-	// FellThrough is set when nobody asked for the private bridge and there was no other.
+	// FellThrough is set when nobody named a bridge, and the user's own browser was not connected.
 	FellThrough bool
 }
 
@@ -89,7 +89,9 @@ func Choose(cfg config.Config, wish Wish) (Choice, error) {
 		return Named(cfg, Chrome)
 	}
 	if _, err := exec.LookPath("claude"); err == nil {
-		return Named(cfg, Claude)
+		choice, err := Named(cfg, Claude)
+		choice.FellThrough = true
+		return choice, err
 	}
 	return Choice{Name: Private, FellThrough: true}, nil
 }

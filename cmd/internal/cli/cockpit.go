@@ -81,6 +81,9 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	options.Approve, options.Film, options.RecordBrowser = c.approve, c.film, c.cfg.RecordBrowser
+	if _, redefined := c.cfg.Bridges[bridge.Chrome]; !redefined {
+		options.OwnBrowser, options.FellThrough = bridge.Builtin(c.cfg.Paths), c.first.FellThrough
+	}
 	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }

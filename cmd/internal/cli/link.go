@@ -39,7 +39,7 @@ const usualTimeout = 30 * time.Second
 // choose picks the bridge, and starts nothing.
 func (l *link) choose() (err error) {
 	l.cfg, l.choice, err = l.flags.choose()
-	if err == nil && l.choice.FellThrough {
+	if err == nil && l.choice.FellThrough && l.choice.Name == bridge.Private {
 		console.Note("no other bridge was found, so this uses the private browser, which has its own profile and sign-ins")
 	}
 	return err

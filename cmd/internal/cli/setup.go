@@ -58,7 +58,7 @@ func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bo
 	} else {
 		out.Line("\nTo add another browser profile:")
 	}
-	out.Line(builtin.SetupSteps(cfg))
+	out.Line(builtin.SetupSteps(cfg) + " Pin the extension to see when it is in control.")
 	if len(connected) == 0 && wait {
 		out.Line("Waiting for the browser to connect. Ctrl-C stops waiting, and keeps the set-up.")
 		for tick := time.Tick(200 * time.Millisecond); len(connected) == 0; <-tick {

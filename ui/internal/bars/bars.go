@@ -96,10 +96,12 @@ func connection(f draw.Frame, l *link.Link) string {
 	return text
 }
 
-// Status gives at least one row. Rows beyond the first cover the bottom of the panes.
-func Status(env view.Env, f draw.Frame) []string {
+// Status gives at least one row. Rows beyond the first cover the bottom of the panes. The offer, which may be
+// empty, is a way to the user's own browser.
+func Status(env view.Env, f draw.Frame, offer string) []string {
 	line, l := *env.Status, env.Link
 	state, err := l.State()
+	progress, _ := env.Panes.Progress()
 	switch job := l.Running(); {
 	case job != nil && (line.Text == "" || job.Took() > 300*time.Millisecond):
 		line = status.Line{Role: theme.Accent, Text: draw.Spinner() + " " + job.Label + "…"}
@@ -113,11 +115,12 @@ func Status(env view.Env, f draw.Frame) []string {
 		line = status.Line{Role: theme.Warning, Text: "? " + err.Error() + env.Say(". Check the browser, then press {reconnect} to reconnect.")}
 	case state == link.NoBrowser:
 		line = status.Line{Role: theme.Bad, Text: "✗ " + browser.Hint(err) + env.Say(" {reconnect} tries again; {bridge} switches bridge.")}
+	case offer != "" && progress == "" && (state != link.Down || env.Panes.OnScreen(view.GroupPane)):
+		line = status.Line{Role: theme.Key, Text: offer}
 	case state == link.Down && (len(l.Group()) > 0 || !env.Panes.OnScreen(view.GroupPane)):
 		line = status.Line{Role: theme.Bad, Text: "✗ " + status.Sentence(err.Error()) + env.Say(" {reconnect} reconnects; {bridge} switches bridge; {doctor} diagnoses.")}
 	default:
-		line.Role = theme.Accent
-		line.Text, _ = env.Panes.Progress()
+		line = status.Line{Role: theme.Accent, Text: progress}
 	}
 	rows := f.Paragraph(line.Role, f.Safe(line.Text))
 	return rows[:min(len(rows), statusRows)]

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -164,25 +163,14 @@ func (b Browser) LastUsed() time.Time {
 	return info.ModTime()
 }
 
-// Closed reports whether the browser is known not to run, by the lock that it holds on its profiles.
-func (b Browser) Closed() bool {
+// Running reports whether the browser is known to run, by the lock that it holds on its profiles.
+func (b Browser) Running() bool {
 	if b.registryKey != "" {
 		_, err := os.Stat(filepath.Join(b.UserData, "lockfile"))
-		return errors.Is(err, fs.ErrNotExist)
-	}
-	owner, err := os.Readlink(filepath.Join(b.UserData, "SingletonLock"))
-	if err != nil {
-		return errors.Is(err, fs.ErrNotExist)
+		return err == nil
 	}
 	// A browser that was killed leaves its lock, which reads "host-pid".
+	owner, _ := os.Readlink(filepath.Join(b.UserData, "SingletonLock")) // no lock has no pid
 	pid, err := strconv.Atoi(owner[strings.LastIndexByte(owner, '-')+1:])
-	if err != nil {
-		return false
-	}
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return true
-	}
-	defer func() { _ = process.Release() }()
-	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	return err == nil && pid > 0 && alive(pid)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 
@@ -35,7 +36,7 @@ func (s Site) launcher() string { return s.Path(launcherName(runtime.GOOS)) }
 
 // Write brings the site up to date with the running executable.
 func (s Site) Write() error {
-	self, err := os.Executable()
+	self, err := lastingPath(os.Args[0])
 	if err != nil {
 		return err
 	}
@@ -45,6 +46,22 @@ func (s Site) Write() error {
 		return err
 	}
 	return extension.Write(s.ExtensionDir(), s.hostName())
+}
+
+// lastingPath is that of the running program, by the link that it was started through if there was one. Homebrew keeps
+// such a link, and moves the file with each upgrade.
+func lastingPath(startedAs string) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	link, _ := exec.LookPath(startedAs) // what is not found is not the same file
+	linked, _ := os.Stat(link)
+	running, _ := os.Stat(self)
+	if os.SameFile(linked, running) {
+		return filepath.Abs(link)
+	}
+	return self, nil
 }
 
 // Remove deletes what Write wrote.

@@ -13,6 +13,9 @@ func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
+// alive is never asked here, where a browser's lock goes with its process.
+func alive(int) bool { return false }
+
 // readKey is the default value of one of the user's registry keys, or empty.
 func readKey(path string) string {
 	key, err := registry.OpenKey(registry.CURRENT_USER, path, registry.QUERY_VALUE)
