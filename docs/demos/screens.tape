@@ -58,3 +58,9 @@ Type "y"
 Wait+Screen /Closed 2 tabs/
 Type "U"
 Wait+Screen /Open tabs \(19\)/
+
+Type "I"
+Wait+Screen /Set up /
+Wait+Still
+Screenshot setup.png
+Escape

@@ -56,8 +56,9 @@ func toolReference() string {
 		}
 	}
 	return "# Tools of the built-in bridge\n\n<!-- Generated from the tool table by `make docs`. -->\n\n" +
-		"The `chrome` and `private` bridges offer these tools. [The built-in bridge](builtin-bridge.md) has their common behaviour and\n" +
-		"limits. A tool is marked destructive if any use of it can lose or send data.\n\n" +
+		"This page describes the tools of the `chrome` and `private` bridges. Agents call them, and so can you:\n\n" +
+		"```sh\ncic call navigate tabId=1834 url=https://shop.example\n```\n\n" +
+		"[The built-in bridge](builtin-bridge.md) has their common behaviour and limits.\nA tool is marked destructive if any use of it can lose or send data.\n\n" +
 		"| Tool | Annotation | Does |\n|---|---|---|\n" + index.String() + sections.String()
 }
 
