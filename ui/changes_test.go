@@ -78,6 +78,43 @@ func TestKeysForATabThatHasGoneAreNotCommands(t *testing.T) {
 	}
 }
 
+func TestKeysGoNowhereIfTheirFieldWasNeverFocused(t *testing.T) {
+	c := onPage(t)
+	c.bridge.answers.Store("computer", "stale ref")
+	c.press("/gift\r/label\ti") // the focus waits behind a click that fails
+	c.idle()
+	c.bridge.answers.Store("computer", "done")
+	c.press("tea")
+	c.idle()
+	if c.typed() != 0 || !strings.Contains(c.plain(), "go nowhere") {
+		t.Errorf("%d calls typed text, at:\n%s", c.typed(), c.plain())
+	}
+}
+
+func TestTypingGoesOnAfterKeysTypedAheadWereDropped(t *testing.T) {
+	c := onPage(t)
+	c.bridge.answers.Store("computer", "stale ref")
+	c.press("/gift\r/loose\tiearly") // the keys wait behind a click that fails
+	c.idle()
+	c.bridge.answers.Store("computer", "done")
+	c.press("x")
+	c.idle()
+	if c.typed() != 1 {
+		t.Errorf("%d calls typed text", c.typed())
+	}
+}
+
+// typed counts the calls that typed text, private ones too.
+func (c cockpit) typed() (count int) {
+	steps, private := c.calls.Log.Steps()
+	for _, step := range steps {
+		if step.Verb == browser.Type {
+			count++
+		}
+	}
+	return count + private
+}
+
 func TestAForgottenFilterDoesNotChangeTheCurrentTab(t *testing.T) {
 	c := newCockpit(t, 100, 30, nil)
 	c.press("\t\t/order\r")

@@ -18,6 +18,8 @@ type Job struct {
 	Check func() error
 	// Run works in the background, and returns the function that Update then runs.
 	Run func(context.Context) (apply func())
+	// Dropped, if set, is called when the job is taken off the queue before its turn.
+	Dropped func()
 
 	progress *atomic.Pointer[session.Progress]
 	started  time.Time
@@ -42,7 +44,15 @@ func (l *Link) Running() *Job { return l.now.jobs.running }
 func (l *Link) Backlog() bool { return len(l.now.jobs.waiting) > 0 }
 
 // DropWaiting forgets the jobs that have not begun, because what they assumed is no longer so.
-func (l *Link) DropWaiting() { l.now.jobs.waiting = nil }
+func (l *Link) DropWaiting() {
+	dropped := l.now.jobs.waiting
+	l.now.jobs.waiting = nil
+	for _, job := range dropped {
+		if job.Dropped != nil {
+			job.Dropped()
+		}
+	}
+}
 
 // Abandon cancels the running job and drops the rest.
 func (l *Link) Abandon() {

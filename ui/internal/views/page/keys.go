@@ -58,7 +58,12 @@ func (k *keyboard) focus(d deed, t target) {
 	v, l, mode := k.v, k.v.env.Link, k.mode
 	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.acting(d)
 	k.mode.Private = element.Secret(t.Element)
-	l.Enqueue(&link.Job{Label: "Focusing", Run: func(ctx context.Context) func() {
+	dropped := func() {
+		if k.mode == mode && k.blocked == "" {
+			k.block("Keys go nowhere, since an earlier action kept " + t.name() + " from being focused.")
+		}
+	}
+	l.Enqueue(&link.Job{Label: "Focusing", Dropped: dropped, Run: func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), d.Action)
 		r := read(ctx, false)
 		return func() {
@@ -82,7 +87,7 @@ func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
 }
 
 func (k *keyboard) block(reason string) {
-	k.blocked, k.pending = reason, nil
+	k.blocked = reason
 	k.v.env.Link.DropWaiting()
 }
 
@@ -147,14 +152,18 @@ func (k *keyboard) send(action *browser.Action) {
 	var records []*history.Record
 	purpose.Records = &records
 	v.hands.count++
-	begin := func() error {
+	// No more text may join a job that has left the queue.
+	seal := func() {
 		if k.pending == action {
 			k.pending = nil
 		}
+	}
+	begin := func() error {
+		seal()
 		action.Private = action.Private || action.Verb == browser.Type && mode.Private
 		return nil
 	}
-	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Run: func(ctx context.Context) func() {
+	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Dropped: seal, Run: func(ctx context.Context) func() {
 		sent, password := *action, false
 		if !sent.Private && sent.Verb == browser.Type {
 			var unsure bool
