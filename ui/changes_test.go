@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"cic/demo"
 	"cic/session/browser"
 	"cic/ui/internal/link"
@@ -101,6 +103,26 @@ func TestTypingGoesOnAfterKeysTypedAheadWereDropped(t *testing.T) {
 	c.idle()
 	if c.typed() != 1 {
 		t.Errorf("%d calls typed text", c.typed())
+	}
+}
+
+func TestTheErrorOfATypedKeyIsReadableAndGivesNoPasswordAway(t *testing.T) {
+	const plainPage = `heading "Place order" [ref_1]`
+	for _, test := range []struct{ page, typed, cause, want string }{
+		{plainPage, "e", "the tab is asleep", "failed: the tab is asleep"},
+		{cannedOutline, "e", "the tab is asleep", "failed: the cause is hidden"},
+		{cannedOutline, "hunter2", "cannot type hunter2 here", "failed: cannot type [hidden] here"},
+	} {
+		c := newCockpit(t, 160, 30, map[string]string{"read_page": test.page})
+		c.showPage()
+		c.press("i")
+		c.idle()
+		c.bridge.answers.Store("computer", "error: "+test.cause)
+		c.Update(tea.KeyMsg{Type: tea.KeyRunes, Paste: true, Runes: []rune(test.typed)})
+		c.idle()
+		if !strings.Contains(c.plain(), test.want) {
+			t.Errorf("want %q in\n%s", test.want, c.plain())
+		}
 	}
 }
 

@@ -47,6 +47,9 @@ func (b cannedBridge) Call(_ context.Context, call session.Call) (*session.Resul
 	if answer == "stale ref" {
 		return session.ParseResult([]byte(`{"content":[],"isError":true,"_meta":{"cic/staleRef":true}}`))
 	}
+	if cause, fails := strings.CutPrefix(answer, "error: "); fails {
+		return nil, session.ToolError.Errorf("%s", cause)
+	}
 	return session.ParseResult(fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, schema.String(answer)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"cic/session"
 	"cic/session/browser"
@@ -133,8 +134,16 @@ func (l *Link) Advice() string {
 
 // Without keeps a private text out of an error that may echo it.
 func Without(err error, private, replacement string) error {
-	if err == nil || private == "" {
+	// A shorter text is found in the error's own words too, and the gaps in those would spell it.
+	const shortest = 4
+	switch outcome := session.OutcomeOf(err); {
+	case err == nil || private == "":
 		return err
+	case utf8.RuneCountInString(private) >= shortest:
+		return outcome.Errorf("%s", strings.ReplaceAll(err.Error(), private, replacement))
+	case outcome == session.NotSent: // no bridge has seen the text
+		return err
+	default:
+		return outcome.Errorf("the cause is hidden, since it may show what was typed")
 	}
-	return session.OutcomeOf(err).Errorf("%s", strings.ReplaceAll(err.Error(), private, replacement))
 }

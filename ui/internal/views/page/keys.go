@@ -180,8 +180,11 @@ func (k *keyboard) send(action *browser.Action) {
 					v.options.Calls.Hide(record)
 				}
 			}
+			if sent.Private || report.Password {
+				err = link.Without(err, sent.Text, "[hidden]")
+			}
 			if err != nil && report.Dialog == nil {
-				k.fail(mode, "the last one failed", link.Without(err, action.Text, "[hidden]"))
+				k.fail(mode, "the last one failed", err)
 			}
 			if report.Dialog != nil || report.WantsFile {
 				k.pending = nil
