@@ -58,6 +58,19 @@ func render(t *testing.T, cast string, o Options, formats ...string) error {
 	return Render(t.Context(), "in.cast", o)
 }
 
+func TestAReplacedFileStaysAsPrivateAsItWas(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("in.cast", []byte(header+event(0, "o", "text")), 0o600))
+	before, err := os.Stat("in.cast")
+	check(t, err)
+	check(t, Render(t.Context(), "in.cast", Options{Outputs: []string{"in.cast"}}))
+	after, err := os.Stat("in.cast")
+	check(t, err)
+	if after.Mode() != before.Mode() {
+		t.Errorf("its mode went from %v to %v", before.Mode(), after.Mode())
+	}
+}
+
 func pictures(t *testing.T) (still image.Image, lastFrame *image.NRGBA, delays []int) {
 	t.Helper()
 	still, err := png.Decode(strings.NewReader(read(t, "out.png")))

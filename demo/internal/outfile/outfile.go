@@ -30,15 +30,19 @@ func Explain(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// Create starts a file, and makes its directory if need be.
+// Create starts a file, and makes its directory if need be. The file is as private as the one that it replaces.
 func Create(path string) (*Whole, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, Explain(path, errors.New("it is not a regular file"))
+	mode := fs.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return nil, Explain(path, errors.New("it is not a regular file"))
+		}
+		mode = info.Mode().Perm() | 0o600
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, Explain(path, err)
 	}
-	temporary, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cic-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	temporary, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cic-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, Explain(path, err)
 	}
