@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/gif"
 	"image/png"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 	"testing"
 
 	"golang.org/x/image/font/gofont/gomono"
+
+	"cic/demo/internal/look"
 )
 
 func TestCastsAsOtherRecordersWriteThem(t *testing.T) {
@@ -174,6 +177,24 @@ func TestARealPictureStandsOnlyWhereItsHalfBlocksShow(t *testing.T) {
 		// A dithered pixel may be a few entries of the palette away. A stale one would be much further.
 		if still, last, _ := pictures(t); count(still, withBlue(201)) != want || farthest(still, last) > 64 {
 			t.Errorf("under %q, %d pixels are the picture's, and the GIF is off by %d", covering, count(still, withBlue(201)), farthest(still, last))
+		}
+	}
+}
+
+func TestARecordingWarnsOfPicturesEvenWithoutTheBrowser(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, pictured := range []bool{false, true} {
+		var warnings string
+		o := Options{Outputs: []string{"out.cast"}, Redact: []*regexp.Regexp{regexp.MustCompile("tok3n")}, Warn: func(warning string) { warnings += warning }}
+		r, err := startRecording(24, 14, look.Standard(), o, o.redactor(), io.Discard)
+		check(t, err)
+		if pictured {
+			r.ShowPictures([]Picture{{Data: gradient(t, 1), Cells: image.Rect(0, 0, 20, 9)}})
+			r.ShowPictures(nil)
+		}
+		check(t, r.finish(t.Context(), nil))
+		if strings.Contains(warnings, "not in the pictures") != pictured {
+			t.Errorf("with a picture: %v, the warnings are %q", pictured, warnings)
 		}
 	}
 }

@@ -33,6 +33,8 @@ type Recorder struct {
 	pictures *extras.Writer
 	beside   *os.File
 	extras   *screen.Extras
+	// pictured is set once a picture has been written.
+	pictured bool
 	// back is how many lines the screen is scrolled back.
 	back   int
 	err    error

@@ -24,9 +24,6 @@ type recording struct {
 
 func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.Redactor, replies io.Writer) (*recording, error) {
 	r := &recording{options: o, look: l}
-	if l.Browser != "" {
-		warnOfPictures(redactor, o)
-	}
 	var file *os.File
 	var err error
 	if i := slices.IndexFunc(o.Outputs, func(path string) bool { return formatOf(path) == ".cast" }); i >= 0 {
@@ -66,6 +63,9 @@ func (r *Recorder) redactEarlierFrames() error {
 func (r *recording) finish(ctx context.Context, failure error) error {
 	if err := r.Close(); err != nil && !errors.Is(failure, err) {
 		failure = errors.Join(failure, err)
+	}
+	if r.pictured {
+		warnOfPictures(r.redactor, r.options)
 	}
 	if failure == nil {
 		failure = r.render(ctx)
