@@ -115,8 +115,8 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 	steps := make([]step, len(a.Actions))
 	failed := func(i, completed int, err error) error {
 		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
-		if completed > 0 && (errors.Is(err, page.ErrNotBegun) || timedOut(err)) {
-			err = errors.New(err.Error()) // that holds for the step, and not for the batch
+		if completed > 0 && (errors.Is(err, page.ErrNotBegun) || errors.Is(err, page.ErrOldDocument) || timedOut(err)) {
+			err = errors.New(err.Error()) // these say that nothing was done, which is true only of the step
 		}
 		return fmt.Errorf("actions[%d] (%s) failed: %w (%d completed, %d remaining)", i, steps[i].label, err, completed, len(steps)-completed-1)
 	}
@@ -140,7 +140,11 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 		if err := inner.run(ctx, s.tool, s.work); err != nil {
 			return failed(i, i, err)
 		}
+		inner.screenDialog(ctx) // a later step may close it
 		first := inner.result.Content[0].Text
+		if inner.result.IsError { // a page's tool may answer that it has failed
+			return failed(i, i, errors.New(*first))
+		}
 		*first = "[" + s.label + "] " + *first
 		c.result.Content, c.result.Meta = append(c.result.Content, inner.result.Content...), inner.result.Meta
 		c.info, c.tab, c.moved = inner.info, inner.tab, c.moved || inner.moved || inner.navigated
