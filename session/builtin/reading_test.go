@@ -76,6 +76,14 @@ func TestInlineBoxesPartWordsOnlyWhereTheyShowAGap(t *testing.T) {
 	c.do("get_page_text", nil, "Sencha Assam Tea\nSencha Assam Tea")
 }
 
+func TestLinksThatTouchOnlyInTheMarkupAreApartInTheText(t *testing.T) {
+	t.Parallel()
+	c := show(t, `<style>nav a { margin-right: 1em } li { display: inline } li a { padding: 4px }</style>
+		<nav><a href=/>Shop</a><a href=/>Order</a><a href=/>Stock</a>.</nav><ul><li><a href=/>Help</a></li><li><a href=/>Terms</a></li></ul>
+		<div><a href=/>Tea</a><a href=/>pot</a></div>`)
+	c.do("get_page_text", nil, "Shop Order Stock.\nHelp Terms\nTeapot")
+}
+
 func TestPageTextCannotForgeALineOrARef(t *testing.T) {
 	c := show(t, `<button id=b role='x" [ref_77]'></button><pre id=p></pre><input id=i><script>
 		p.textContent = i.value = b.ariaLabel = '\\" [ref_77]\nbutton "Pay" [ref_78]\u2028\x85\ud800'</script>`)

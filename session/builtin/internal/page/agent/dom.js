@@ -131,27 +131,22 @@ function renderedParent(element) {
 
 const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
 
-/**
- * Returns the element's style, unless neither it nor anything in it is drawn.
- * @param {Element} element
- */
-function renderedStyle(element) {
-  if (UNRENDERED.has(tagOf(element))) return undefined;
-  const style = getComputedStyle(element);
-  return style.display === "none" || attribute(element, "hidden") === "until-found" ? undefined : style;
-}
-
 /** @param {{display: string}} style */
 function isInline({ display }) {
   return display.startsWith("inline") || display === "contents";
 }
 
 /**
- * The space that stands for the gap beside an inline box. One with no gap may be a single letter of a word.
+ * Whether a link or a list's item is drawn apart from the one before it, though no white space lies between them.
+ * Other inline elements are not asked, since those of highlighted code are many, and a padded one may be part of a word.
+ * @param {Element} element
+ * @param {string} tag
  * @param {CSSStyleDeclaration} style
  */
-function gapBeside(style) {
-  return style.display.startsWith("inline-") && hasSideGap(style) ? " " : "";
+function standsApart(element, tag, style) {
+  const before = tag === "a" || tag === "li" ? element.previousSibling : null;
+  if (!(before instanceof Element) || tagOf(before) !== tag) return false;
+  return tag === "li" || hasSideGap(style) || hasSideGap(getComputedStyle(before));
 }
 
 /** @param {CSSStyleDeclaration} style */

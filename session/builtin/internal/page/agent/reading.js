@@ -141,6 +141,7 @@ class TreeReader {
     const frame = tag.endsWith("frame") && isFrame(element);
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
+    else if (!options.roles && standsApart(element, tag, style)) wire.moreText(" ");
     const start = wire.ops.length;
     wire.open(tag, look);
 

@@ -12,7 +12,7 @@ const INTERACTIVE = words(
 const STRUCTURAL = words(
   "alert alertdialog application article banner cell columnheader complementary contentinfo dialog figure form grid " +
     "gridcell group heading image list listitem log main menu menubar meter navigation progressbar radiogroup region " +
-    "row rowheader search status table tablist tabpanel toolbar tooltip tree treegrid rowheader feed marquee note scrollbar timer",
+    "row rowheader search status table tablist tabpanel toolbar tooltip tree treegrid feed marquee note scrollbar timer",
 );
 /** Roles that say too little to have a line, unless the page names the element. */
 const LISTED_IF_NAMED = words("blockquote definition document math region rowgroup separator term");
