@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 	"cic/session/internal/tree"
 )
 
@@ -25,9 +26,9 @@ type candidate struct {
 }
 
 // attributeWords are the words of an entry's state and attributes.
-func attributeWords(line tree.Line) (words []string) {
+func attributeWords(s *screen.Screen, line tree.Line) (words []string) {
 	for key, value := range line.Attributes() {
-		words = append(append(words, key), wordsOf(value)...)
+		words = append(append(words, key), wordsOf(s.Scrub(value))...)
 	}
 	return words
 }
@@ -65,8 +66,9 @@ func likeness(word string, words []string) (best float64) {
 	return best
 }
 
-// rank returns the outline's elements that match the query best.
-func rank(outline iter.Seq[tree.Line], query string) []candidate {
+// rank returns the outline's elements that match the query best. Secrets are taken out first, or a match would tell
+// what they are.
+func rank(s *screen.Screen, outline iter.Seq[tree.Line], query string) []candidate {
 	filler := strings.Fields("a an the for of to in on with that which and or all any")
 	phrase := wordsOf(query)
 	terms := slices.DeleteFunc(slices.Clone(phrase), func(w string) bool { return slices.Contains(filler, w) })
@@ -76,7 +78,8 @@ func rank(outline iter.Seq[tree.Line], query string) []candidate {
 	roles := roleWords()
 	var found []candidate
 	for line := range outline {
-		c, attributes := candidate{Line: line}, attributeWords(line)
+		line.Name = s.Scrub(line.Name)
+		c, attributes := candidate{Line: line}, attributeWords(s, line)
 		name, kinds := wordsOf(c.Name), append([]string{c.Role}, roles[c.Role]...)
 		for _, term := range terms {
 			score := max(3*likeness(term, name), 1.5*likeness(term, attributes))
@@ -118,7 +121,7 @@ func (c *call) find(ctx context.Context, a findArgs) error {
 		if err != nil {
 			return err
 		}
-		found := rank(tree.Lines(content.Root), page.Clip(a.Query, 500))
+		found := rank(screen.From(ctx), tree.Lines(content.Root), page.Clip(a.Query, 500))
 		if len(found) == 0 {
 			return fmt.Errorf("no element matches %q; read_page lists them all", a.Query)
 		}

@@ -1,0 +1,16 @@
+//go:build unix
+
+package builtin
+
+import "testing"
+
+func TestFindDoesNotMatchByTheTextOfASecret(t *testing.T) {
+	t.Parallel()
+	a := showGuarded(t, map[string]string{"/": `<input aria-label=Note oninput="echo.textContent = this.value"><h1 id=echo></h1>`}, nil, "PW=quartz7vex")
+	a.on("form_input", args{"ref": a.ref("Note"), "value": "{{secret:PW}}"}, "Set text value")
+	a.do("find", args{"query": "quartz7vex"}, "heading")
+	for _, guess := range []string{"quar", "quartz7vex"} {
+		a.on("find", args{"query": guess}, "No element matches")
+	}
+	a.on("find", args{"query": "note"}, "textbox")
+}
