@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"cic/session"
 	"cic/session/browser"
@@ -27,8 +29,7 @@ func (c *client) guardedAgent(cfg Config, rules []guard.Rule, secrets ...string)
 	policy := guard.Policy{Rules: rules, Secrets: map[string]guard.Secret{}, Serve: guard.ServeLimits{AllowAnyPath: true}}
 	for _, pair := range secrets {
 		name, value, _ := strings.Cut(pair, "=")
-		c.Setenv("TEST_"+name, value)
-		policy.Secrets[name] = guard.Secret{Env: "TEST_" + name, Sites: []string{"127.0.0.1"}}
+		policy.Secrets[name] = guard.Secret{Command: []string{"printf", "%s", value}, Sites: []string{"127.0.0.1"}}
 	}
 	s, err := session.Open(c.Context(), session.Stream(connect(c.TB, DialPrivate, cfg).conn), session.Options{Timeout: patience})
 	check(c, err)
@@ -76,6 +77,7 @@ func (a agent) on(name string, arguments args, wanted ...string) string {
 const blocked = "BLOCKED_BY_POLICY"
 
 func TestAnAgentTypesNoPasswordOrCardByAnyRoute(t *testing.T) {
+	t.Parallel()
 	a := showGuarded(t, map[string]string{"/": `<input id=user aria-label=User><input id=pw type=password>
 		<input id=hop aria-label=Hop oninput="pw.focus()"><label>Card number <input id=a></label><label>CVV <input id=b></label>
 		<input id=c placeholder="Security code"><label>Search passwords <input id=d></label>`}, nil, "PW=c0rrect h@rse")
@@ -97,6 +99,7 @@ func TestAnAgentTypesNoPasswordOrCardByAnyRoute(t *testing.T) {
 }
 
 func TestASecretGoesOnlyToFramesOfItsSites(t *testing.T) {
+	t.Parallel()
 	const frames = `<iframe srcdoc="<input aria-label=%[1]s-srcdoc>"></iframe><iframe sandbox srcdoc="<input aria-label=%[1]s-sandboxed>"></iframe>
 		<iframe id=blank></iframe><script>blank.contentDocument.body.innerHTML = "<input aria-label=%[1]s-blank>"</script>`
 	a := showGuarded(t, map[string]string{
@@ -117,6 +120,7 @@ func TestASecretGoesOnlyToFramesOfItsSites(t *testing.T) {
 }
 
 func TestADeniedFrameIsNotDrivenAndItsDialogIsNotRead(t *testing.T) {
+	t.Parallel()
 	a := showGuarded(t, map[string]string{
 		"/":     `<body style="margin:0"><iframe title=Bank src="OTHER/bank"></iframe>`,
 		"/bank": `<input aria-label=Amount style="width:200px;height:100px">`,
@@ -130,6 +134,69 @@ func TestADeniedFrameIsNotDrivenAndItsDialogIsNotRead(t *testing.T) {
 	a.on("computer", args{"action": "key", "text": "Enter"}, blocked)
 	a.do("javascript_tool", args{"action": "javascript_exec", "text": "alert('Balance 12')", "frameRef": a.ref("Bank")}, "Balance 12")
 	a.lacks(a.on("read_page", args{}, "[withheld]")+a.on("handle_dialog", args{"action": "status"})+a.on("handle_dialog", args{"action": "accept"}), "Balance")
+}
+
+func TestADeniedFrameIsNotReachedThroughAnElementAroundIt(t *testing.T) {
+	t.Parallel()
+	a := showGuarded(t, map[string]string{
+		"/": `<div role=group aria-label=Around style="width:fit-content"><iframe title=Bank src="OTHER/bank"></iframe></div>
+			<button style="position:absolute; left:20px; top:20px">Above</button>`,
+		"/bank": `<button style="position:fixed; inset:0; width:100%; height:100%" onmouseup="this.textContent = 'Paid'">Pay</button>`,
+	}, denyOther())
+	a.do("wait_for", args{"text": "Pay"})
+	for _, name := range []string{"Bank", "Around"} {
+		a.on("computer", args{"action": "left_click", "ref": a.ref(name)}, blocked)
+		a.on("computer", args{"action": "left_click_drag", "start_ref": a.ref("Above"), "ref": a.ref(name)}, blocked)
+	}
+	a.on("computer", args{"action": "left_click", "ref": a.ref("Above")}, "Clicked")
+	a.lacks(a.do("get_page_text", nil), "Paid")
+}
+
+func TestACallDoesNotFollowItsTabToADeniedSite(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"/": `<a href="OTHER/bank" id=leave>Bank</a>`})
+	s.HandleFunc("/bank", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(300 * time.Millisecond) // a slow site, so that the guard still sees the tab on the first
+		fmt.Fprint(w, `<!doctype html><h1>Balance</h1><script>addEventListener("keydown", () => window.driven = true)</script>`)
+	})
+	cfg := shared
+	cfg.Group = t.Name()
+	a := open(t, s.url).guardedAgent(cfg, denyOther())
+	const drive = `location.pathname == "/bank" && (window.driven = true)`
+	for _, call := range []struct {
+		tool      string
+		arguments args
+	}{
+		{"wait_for", args{"expression": drive}},
+		{"javascript_tool", args{"action": "javascript_exec", "text": drive}},
+		{"computer", args{"action": "key", "text": "a b c"}},
+	} {
+		a.do("navigate", args{"url": s.url})
+		a.do("wait_for", args{"expression": "leave.click(), true"})
+		a.on(call.tool, call.arguments)
+		a.do("wait_for", args{"text": "Balance"})
+		if a.js("window.driven") != "undefined" {
+			t.Errorf("%s has driven the denied site", call.tool)
+		}
+	}
+}
+
+func TestScriptsRunOnAllowedPagesWhileRulesHold(t *testing.T) {
+	t.Parallel()
+	a := showGuarded(t, map[string]string{"/": "<title>Shop</title>"}, denyOther())
+	script := func(text string) args { return args{"action": "javascript_exec", "text": text} }
+	a.on("javascript_tool", script("for (const n of [1, 2]) console.log(n); 'in ' + document.title"), "in Shop")
+	a.on("wait_for", args{"expression": "document.title == 'Shop'"}, "held")
+	a.do("navigate", args{"url": "about:blank"})
+	a.on("javascript_tool", script("'at ' + location"), "at about:blank")
+}
+
+func TestWaitForDoesNotMatchByASecretInTheAddress(t *testing.T) {
+	t.Parallel()
+	a := showGuarded(t, map[string]string{"/": `<input aria-label=Note oninput="location.hash = this.value">`}, nil, "PW=quartz7vex")
+	a.on("form_input", args{"ref": a.ref("Note"), "value": "{{secret:PW}}"}, "Set text value")
+	a.do("wait_for", args{"url": "#quar"})
+	a.on("wait_for", args{"url": "#quar", "timeout": 0}, "Timed out")
 }
 
 // showsMagenta looks for the colour of the denied site.

@@ -95,7 +95,7 @@ func (t *Tab) prepare(session string) {
 }
 
 func (t *Tab) forgetPage() {
-	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]int{}
+	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]pageWorld{}
 	t.origins = map[world]string{}
 	for id := range t.webMCP.byFrame {
 		t.dropTools(id)

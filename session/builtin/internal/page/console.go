@@ -107,9 +107,9 @@ func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
 		StackTrace         struct{ CallFrames []exception }
 		ExceptionDetails   exception
 		Context            struct {
-			ID      int
-			Origin  string
-			AuxData struct {
+			ID               int
+			UniqueID, Origin string
+			AuxData          struct {
 				FrameID   string
 				IsDefault bool
 			}
@@ -128,7 +128,7 @@ func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
 			t.origins[world{session, event.Context.ID}] = event.Context.Origin
 		}
 		if event.Context.AuxData.IsDefault {
-			t.worlds[event.Context.AuxData.FrameID] = event.Context.ID
+			t.worlds[event.Context.AuxData.FrameID] = pageWorld{event.Context.UniqueID, t.origins[world{session, event.Context.ID}]}
 		}
 		return
 	case "exceptionThrown":

@@ -137,7 +137,7 @@ func evaluated(ctx context.Context, pending chrome.Pending) (remote, error) {
 // documentError recognises the browser's ways of saying that a document has gone.
 func documentError(err error) error {
 	refusal, _ := errors.AsType[chrome.Refusal](err)
-	for _, phrase := range []string{"Cannot find context", "Could not find object", "navigated or closed", "context was destroyed", "No frame", "Session with given id", "Promise was collected", "Cannot find default"} {
+	for _, phrase := range []string{"Cannot find context", "Could not find object", "navigated or closed", "context was destroyed", "No frame", "Session with given id", "Promise was collected", "Cannot find default", "uniqueContextId not found"} {
 		if strings.Contains(string(refusal), phrase) {
 			return errDocumentGone
 		}

@@ -43,7 +43,12 @@ func (t *Tab) askAll(ctx context.Context, visit func(context.Context, *document)
 // Holds reports whether an expression is true among the page's own scripts. One that throws is not true yet.
 func (t *Tab) Holds(ctx context.Context, expression string) (bool, error) {
 	script := fmt.Sprintf("(async () => { try { return !!await (%s\n) } catch { return false } })()", expression)
-	value, err := evaluated(ctx, t.send("", "Runtime.evaluate", object{"expression": script, "awaitPromise": true}))
+	params := object{"expression": script, "awaitPromise": true}
+	var value remote
+	err := t.pinToTop(ctx, params)
+	if err == nil {
+		value, err = evaluated(ctx, t.send("", "Runtime.evaluate", params))
+	}
 	if errors.Is(err, errDocumentGone) {
 		return false, nil
 	}

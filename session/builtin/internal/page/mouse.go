@@ -41,6 +41,8 @@ type aim struct {
 	Point
 	Problem  string
 	Scrolled bool
+	// OnFrame says that the mouse would go into a frame, which is the element or lies in it.
+	OnFrame bool
 }
 
 // needs are what must hold of an element for the mouse to go to it.
@@ -64,10 +66,12 @@ func (t *Tab) Reach(ctx context.Context, ref string) (Point, error) {
 
 func (t *Tab) reach(ctx context.Context, e element, need needs) (Point, error) {
 	var at aim
+	onFrame := false
 	need.Reach = true
 	reached, err := poll(ctx, reachLimit, func() (bool, error) {
 		at = aim{}
 		err := t.askAbout(ctx, e, &at, "aim", need)
+		onFrame = at.OnFrame
 		if err == nil && at.Problem == "" && e.doc.owner.doc != nil {
 			// The browser routes the mouse into another process by what it last painted.
 			if at.Scrolled || e.doc.session != "" {
@@ -83,6 +87,9 @@ func (t *Tab) reach(ctx context.Context, e element, need needs) (Point, error) {
 	})
 	if err == nil && !reached {
 		err = fmt.Errorf("element %s %s, after waiting %v", refName(e.ref), at.Problem, reachLimit)
+	}
+	if err == nil && onFrame {
+		err = t.AdmitPoint(ctx, at.Point)
 	}
 	return at.Point, err
 }

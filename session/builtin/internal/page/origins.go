@@ -20,6 +20,8 @@ import (
 // ErrHiddenFrame is the answer for a frame on a site that the call's screen hides.
 var ErrHiddenFrame = errors.New("BLOCKED_BY_POLICY: a rule covers the site of a frame in this page")
 
+var errMovedOn = errors.New("BLOCKED_BY_POLICY: the tab has gone to a site that a rule covers")
+
 // address says whose a document is. A blank or srcdoc one belongs to whoever made it.
 func (t *Tab) address(ctx context.Context, doc *document) (string, error) {
 	if doc.address != "" {
@@ -43,13 +45,20 @@ func (t *Tab) address(ctx context.Context, doc *document) (string, error) {
 	return doc.address, nil
 }
 
-// admit fails for a document that the screen hides, or that lies in one. The guard has judged a top document that has an
-// address of its own.
+// admitTab fails if the tab has gone to a hidden site since the guard judged the call.
+func (t *Tab) admitTab(ctx context.Context) error {
+	if screen.From(ctx).Hides(t.URL()) {
+		return errMovedOn
+	}
+	return nil
+}
+
+// admit fails for a document that the screen hides, or that lies in one.
 func (t *Tab) admit(ctx context.Context, doc *document) error {
 	s := screen.From(ctx)
 	for ; s.HasRules() && doc != nil; doc = doc.owner.doc {
 		if doc.owner.doc == nil && !strings.HasPrefix(t.URL(), "about:") {
-			break
+			return t.admitTab(ctx)
 		}
 		address, err := t.address(ctx, doc)
 		if err != nil {
@@ -60,6 +69,36 @@ func (t *Tab) admit(ctx context.Context, doc *document) error {
 		}
 	}
 	return nil
+}
+
+// pageWorld is the context in which a document's own scripts run. No other ever has its id.
+type pageWorld struct{ uniqueID, origin string }
+
+// admitWorld returns the id of a frame's present world, unless the screen hides that. A script has to name it, because
+// the browser holds commands back during a navigation, and then hands them to the next document.
+func (t *Tab) admitWorld(ctx context.Context, frameID string) (uniqueID string, err error) {
+	world := func() pageWorld { return t.worlds[frameID] }
+	if peek(t, world) == (pageWorld{}) {
+		if err := t.listen(ctx); err != nil { // the browser tells of worlds only along with the console
+			return "", err
+		}
+	}
+	found := peek(t, world)
+	switch {
+	case found.uniqueID == "":
+		return "", errDocumentGone
+	case screen.From(ctx).Hides(found.origin):
+		return "", errMovedOn
+	}
+	return found.uniqueID, t.admitTab(ctx)
+}
+
+// pinToTop keeps a script for the top document from running in a later one, if that could be on a hidden site.
+func (t *Tab) pinToTop(ctx context.Context, params object) (err error) {
+	if screen.From(ctx).HasRules() {
+		params["uniqueContextId"], err = t.admitWorld(ctx, peek(t, func() string { return t.main.id }))
+	}
+	return err
 }
 
 // placedFrame is a frame, and the session whose process draws it.

@@ -31,8 +31,9 @@ func (t *Tab) HushFor(ctx context.Context, script string) error {
 			return nil
 		}
 		if peek(t, func() bool { return t.attached }) {
+			worlds := peek(t, func() map[string]pageWorld { return t.worlds }) // unheard, the page will not name them again
 			t.letGo()
-			t.update(func() { t.lastHeard = time.Now() })
+			t.update(func() { t.lastHeard, t.worlds = time.Now(), worlds })
 		}
 		t.update(func() { t.muted, t.hushed = true, true })
 		return nil
@@ -45,26 +46,15 @@ var presentScript string
 // Evaluate runs a script among the page's own, in the top document or in a frame, and returns its last value as text.
 func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, error) {
 	const group = "script"
-	session := ""
 	params := object{"expression": script, "replMode": true, "awaitPromise": true, "objectGroup": group, "allowUnsafeEvalBlockedByCSP": true}
 	// An extension cannot stop a script once it runs. The limit also counts time spent in a dialog, so only a script
 	// that can run away gets it.
 	if hasLoop().MatchString(script) {
 		params["timeout"] = loopLimit.Milliseconds()
 	}
-	if frameRef != "" {
-		owner, err := t.resolve(frameRef)
-		if err != nil {
-			return "", err
-		}
-		doc, err := t.inside(ctx, owner)
-		if err != nil {
-			return "", err
-		}
-		if err := t.listen(ctx); err != nil { // only then is the frame's own world known
-			return "", err
-		}
-		session, params["contextId"] = doc.session, peek(t, func() int { return t.worlds[doc.frameID] })
+	session, err := t.placeScript(ctx, frameRef, params)
+	if err != nil {
+		return "", err
 	}
 	var top *document
 	looks := onlyLooks(script)
@@ -108,4 +98,24 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		return "", fmt.Errorf("the script was stopped after blocking the page for %v", loopLimit)
 	}
 	return value.String(), err
+}
+
+// placeScript adds to a script's params where it is to run, and returns the session to send it to.
+func (t *Tab) placeScript(ctx context.Context, frameRef string, params object) (session string, err error) {
+	if frameRef == "" {
+		return "", t.pinToTop(ctx, params)
+	}
+	owner, err := t.resolve(frameRef)
+	if err != nil {
+		return "", err
+	}
+	doc, err := t.inside(ctx, owner)
+	if err != nil {
+		return "", err
+	}
+	if err := t.listen(ctx); err != nil { // the frame may have had a new world since the console was muted
+		return "", err
+	}
+	params["uniqueContextId"], err = t.admitWorld(ctx, doc.frameID)
+	return doc.session, err
 }

@@ -107,7 +107,7 @@ type Tab struct {
 	// blanked says that another extension's frame was emptied, which no reply has told yet.
 	blanked bool
 	// worlds maps a frame to the context in which the page's own scripts run.
-	worlds  map[string]int
+	worlds  map[string]pageWorld
 	origins map[world]string
 	main    mainFrame
 	seen    observed
@@ -245,6 +245,9 @@ func (t *Tab) usable(ctx context.Context) error {
 func (t *Tab) Do(ctx context.Context, work func(context.Context) error) error {
 	return t.hold(ctx, func(ctx context.Context) error {
 		if err := t.usable(ctx); err != nil {
+			return err
+		}
+		if err := t.admitTab(ctx); err != nil {
 			return err
 		}
 		t.adoptOrphans(ctx)

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,8 +11,6 @@ import (
 	"cic/session/internal/tree"
 )
 
-var errMovedOn = errors.New("BLOCKED_BY_POLICY: the tab has gone to a site that a rule covers, so nothing was done")
-
 // Find waits for the one element that a target stands for. It is called outside Do.
 func (t *Tab) Find(ctx context.Context, text string, want target.Want, limit time.Duration) (e target.Element, err error) {
 	search, err := target.New(text, want, limit)
@@ -21,7 +18,7 @@ func (t *Tab) Find(ctx context.Context, text string, want target.Want, limit tim
 		return e, err
 	}
 	found, err := t.Until(ctx, limit, func(ctx context.Context) (found bool, err error) {
-		e, found, err = t.look(ctx, search)
+		e, found, err = search.Look(ctx, searched{t})
 		return found, err
 	})
 	if err == nil && !found {
@@ -36,18 +33,8 @@ func (t *Tab) Has(ctx context.Context, text string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	_, found, err := t.look(ctx, search)
+	_, found, err := search.Look(ctx, searched{t})
 	return found, err
-}
-
-// look looks for a target once. A ref cannot outlast the document that the guard has judged, but a target could, so
-// the site is judged again.
-func (t *Tab) look(ctx context.Context, search *target.Search) (target.Element, bool, error) {
-	e, found, err := search.Look(ctx, searched{t})
-	if screen.From(ctx).Hides(t.URL()) {
-		return target.Element{}, false, errMovedOn
-	}
-	return e, found, err
 }
 
 // searched is a tab as a search sees it. Secrets leave the names first, or matching would tell what they are.

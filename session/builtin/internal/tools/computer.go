@@ -141,7 +141,11 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 			return c.point(ctx, a.Coordinate)
 		}
 		defer func() { underWay = true }()
-		return c.tab.Middle(ctx, a.Ref, underWay)
+		middle, err := c.tab.Middle(ctx, a.Ref, underWay)
+		if err == nil {
+			err = c.tab.AdmitPoint(ctx, middle)
+		}
+		return middle, err
 	})
 	c.path = []page.Point{from, to}
 	return fmt.Sprintf("Dragged from %v to %v", from, to), err

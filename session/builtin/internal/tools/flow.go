@@ -54,8 +54,9 @@ type condition struct {
 func (c *call) conditions(a waitArgs) []condition {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	return slices.DeleteFunc([]condition{
-		{"URL", a.URL, func(_ context.Context, url string) (bool, error) {
-			return strings.Contains(c.tab.URL(), url) || page.Glob(url).MatchString(c.tab.URL()), nil
+		{"URL", a.URL, func(ctx context.Context, url string) (bool, error) {
+			now := screen.From(ctx).Scrub(c.tab.URL())
+			return strings.Contains(now, url) || page.Glob(url).MatchString(now), nil
 		}},
 		{"selector", a.Selector, c.tab.Shows},
 		{"text", a.Text, func(ctx context.Context, text string) (bool, error) {

@@ -1,7 +1,7 @@
 // Finds the point at which the mouse reaches an element.
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {Partial<Point> & {problem?: string, scrolled?: boolean}} Aim */
+/** @typedef {Partial<Point> & {problem?: string, scrolled?: boolean, onFrame?: boolean}} Aim */
 
 /** @param {Element} element */
 function brief(element) {
@@ -43,6 +43,9 @@ function boxesOf(element) {
   return own.length > 0 ? own : renderedChildren(element).flatMap((node) => (node instanceof Element ? boxesOf(node) : []));
 }
 
+/** The elements that can hold another document. */
+const EMBEDDERS = new Set(["iframe", "frame", "object", "embed"]);
+
 /** @type {[number, number][]} Where in a box to try, as fractions of its sides. */
 const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]];
 
@@ -61,7 +64,7 @@ function freePoint(element, orLabel) {
     for (const [across, down] of width > 0 && height > 0 ? SPOTS : []) {
       const point = { x: left + width * across, y: top + height * down };
       const hit = deepestAt(point);
-      if (receives(element, hit)) return point;
+      if (hit && receives(element, hit)) return { ...point, onFrame: EMBEDDERS.has(tagOf(hit)) };
       cover ??= hit;
     }
   }
