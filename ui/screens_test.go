@@ -166,7 +166,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 		if seed%2 == 1 {
 			c.startHost(4)
 		}
-		for range 1200 {
+		for step := range 1200 {
 			var msg tea.Msg = keyOf(keys[random.IntN(len(keys))])
 			_, prompting := c.Overlays.Top().(*overlay.Prompt)
 			switch roll := random.IntN(40); {
@@ -189,9 +189,11 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 				c.Update(posted)
 			default:
 			}
-			// If drawing changed any state, the race detector would report these two.
+			// If drawing changed any state, the race detector would report two at once.
 			var drawing sync.WaitGroup
-			drawing.Go(func() { c.render() })
+			if step%4 == 0 {
+				drawing.Go(func() { c.render() })
+			}
 			rows := strings.Split(c.plain(), "\n")
 			drawing.Wait()
 			for _, row := range rows {

@@ -84,7 +84,7 @@ func settle(a, b *Action) error {
 		return nil
 	}
 	const anyPane = ^Scope(0)
-	for _, key := range slices.Clone(a.Keys) {
+	for _, key := range a.Keys {
 		if !slices.Contains(b.Keys, key) {
 			continue
 		}
@@ -111,6 +111,7 @@ func (a *Action) lent() Scope {
 	return a.Borrows
 }
 
+// dropKey leaves the old slice as it is, since a copy of the table or a loop may still use that.
 func (a *Action) dropKey(key string) {
 	a.Keys = slices.DeleteFunc(slices.Clone(a.Keys), func(other string) bool { return other == key })
 }
