@@ -37,6 +37,7 @@ func (s *sandbox) expectClosedIssue(gitea *apps.Gitea) {
 // With UPDATE_DEMOS=1 its pictures replace those in docs/screens.
 func TestAppsTourOfTheScreens(t *testing.T) {
 	s := newSandbox(t).withChromium()
+	s.check(os.Chmod(s.write("bin/chromium", "#!/bin/sh"), 0o700)) // the set-up lists it, and nothing starts it
 	s.expectClosedIssue(s.playOnGitea("screens.tape", ""))
 	pictures, _ := filepath.Glob(s.path("*.png"))
 	for _, picture := range pictures {
