@@ -17,8 +17,24 @@ Wait
 # Every tab here is made up, so none needs masking.
 Type@0 "cic --no-mask" Enter
 Wait+Screen /Group \(18\)/
-Type@400ms "dddddddddddddddddd"
-Wait+Screen /No tabs in the group/
+Type "d" Wait+Screen /Group \(17\)/
+Type "d" Wait+Screen /Group \(16\)/
+Type "d" Wait+Screen /Group \(15\)/
+Type "d" Wait+Screen /Group \(14\)/
+Type "d" Wait+Screen /Group \(13\)/
+Type "d" Wait+Screen /Group \(12\)/
+Type "d" Wait+Screen /Group \(11\)/
+Type "d" Wait+Screen /Group \(10\)/
+Type "d" Wait+Screen /Group \(9\)/
+Type "d" Wait+Screen /Group \(8\)/
+Type "d" Wait+Screen /Group \(7\)/
+Type "d" Wait+Screen /Group \(6\)/
+Type "d" Wait+Screen /Group \(5\)/
+Type "d" Wait+Screen /Group \(4\)/
+Type "d" Wait+Screen /Group \(3\)/
+Type "d" Wait+Screen /Group \(2\)/
+Type "d" Wait+Screen /Group \(1\)/
+Type "d" Wait+Screen /Group \(0\)/
 Type "q" Wait
 Type@0 "cic --no-mask" Enter
 Wait+Screen /No tabs in the group(.|\n)*live/

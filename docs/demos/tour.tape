@@ -7,6 +7,15 @@ Set ShowKeys true
 Set TypingSpeed 60ms
 Source gitea-tabs.tape
 
+# With one tab adopted already, the first frame shows the browser.
+Type@0 "/dashboard" Tab Type "a"
+Wait+Screen /Adopted/
+Escape Wait+Still
+Type "q" Wait
+Type@0 "cic --no-mask" Enter
+Wait+Screen /Group \(1\)(.|\n)*live/
+Wait+Still
+
 Caption "Every tab that you have open"
 Show
 Sleep 1.3s
