@@ -13,17 +13,17 @@ import (
 	"cic/ui/internal/theme"
 )
 
-// Item is one line of the outline. A paragraph takes several.
-type Item struct {
+// outlineItem is one line of the outline. A paragraph takes several.
+type outlineItem struct {
 	browser.Element
 	// Key is the item's identity across readings of one document.
 	Key    string
 	indent int
 }
 
-// Outline shows a page's elements.
-type Outline struct {
-	list.List[*Item]
+// outlinePane shows a page's elements.
+type outlinePane struct {
+	list.List[*outlineItem]
 	// Page is what is shown. Its Tab is set even when the page could not be read.
 	Page browser.Page
 	// Advice stands in for the elements when there are none.
@@ -38,14 +38,14 @@ type Outline struct {
 }
 
 // Set shows a page. Its rows are made only once the pane is on screen.
-func (o *Outline) Set(page browser.Page) {
+func (o *outlinePane) Set(page browser.Page) {
 	o.moved = o.moved || page.Tab.ID != o.Page.Tab.ID || page.Tab.URL != o.Page.Tab.URL
 	o.Page, o.outdated = page, true
 	o.labels.Clear()
 }
 
-func (o *Outline) layOut() {
-	var rows []list.Row[*Item]
+func (o *outlinePane) layOut() {
+	var rows []list.Row[*outlineItem]
 	for _, e := range tidy(o.Page.Elements) {
 		use, indent := element.UseOf(e), min(2*e.Depth, o.width/3)
 		for part, piece := range o.pieces(e, indent) {
@@ -53,7 +53,7 @@ func (o *Outline) layOut() {
 			if key == "" || part > 0 {
 				key = "#" + strconv.Itoa(len(rows))
 			}
-			row := list.Row[*Item]{Key: key, Value: &Item{piece, key, indent}}
+			row := list.Row[*outlineItem]{Key: key, Value: &outlineItem{piece, key, indent}}
 			row.Search = strings.ToLower(strings.TrimSpace(piece.Name + " " + piece.Placeholder))
 			if use != element.Read {
 				row.Search, row.Boost = row.Search+" "+piece.Role, 500
@@ -68,7 +68,7 @@ func (o *Outline) layOut() {
 }
 
 // pieces wraps running text, so that all of it can be read.
-func (o *Outline) pieces(e browser.Element, indent int) []browser.Element {
+func (o *outlinePane) pieces(e browser.Element, indent int) []browser.Element {
 	room := o.width - indent - 4
 	if element.UseOf(e) != element.Read || len(e.Name) <= room || room < 10 {
 		return []browser.Element{e}
@@ -86,9 +86,9 @@ func (o *Outline) pieces(e browser.Element, indent int) []browser.Element {
 }
 
 // Label gives a short label to each interactive element in sight, or only to each link, and counts them.
-func (o *Outline) Label(linksOnly bool) int {
+func (o *outlinePane) Label(linksOnly bool) int {
 	var keys []string
-	o.Window(o.height, func(item *Item, _ bool) {
+	o.Window(o.height, func(item *outlineItem, _ bool) {
 		if element.UseOf(item.Element) != element.Read && (item.Href != "" || !linksOnly) {
 			keys = append(keys, item.Key)
 		}
@@ -98,16 +98,16 @@ func (o *Outline) Label(linksOnly bool) int {
 }
 
 // Labelled reports whether labels are showing.
-func (o *Outline) Labelled() bool { return o.labels.Showing() }
+func (o *outlinePane) Labelled() bool { return o.labels.Showing() }
 
 // TypeLabel takes one letter of a label, and reports whether that has selected an item.
-func (o *Outline) TypeLabel(letter string) bool {
+func (o *outlinePane) TypeLabel(letter string) bool {
 	key, whole := o.labels.Type(letter)
 	return whole && o.Select(key)
 }
 
 // Fit makes the rows when the page or the width has changed. The selection stays on its element, or else goes to text.
-func (o *Outline) Fit(width, height int) {
+func (o *outlinePane) Fit(width, height int) {
 	if o.outdated || o.width != width {
 		o.width = width
 		before := o.SelectedKey()
@@ -116,7 +116,7 @@ func (o *Outline) Fit(width, height int) {
 			o.SetFilter("")
 			o.Move(-o.Len())
 		} else if o.SelectedKey() != before && before != "" && o.Filter() == "" {
-			o.SelectNearest(func(item *Item) bool { return element.UseOf(item.Element) == element.Read })
+			o.SelectNearest(func(item *outlineItem) bool { return element.UseOf(item.Element) == element.Read })
 		}
 	}
 	o.height, o.outdated, o.moved = height, false, false
@@ -124,13 +124,13 @@ func (o *Outline) Fit(width, height int) {
 }
 
 // View draws the pane.
-func (o *Outline) View(f draw.Frame) (title, note string, lines []string) {
+func (o *outlinePane) View(f draw.Frame) (title, note string, lines []string) {
 	title = heading(f, o.Page.Tab)
 	if o.Len() == 0 && o.Filter() == "" {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(o.Advice)))
 	}
 	lines = o.NoMatch(f)
-	o.Window(f.H, func(item *Item, selected bool) {
+	o.Window(f.H, func(item *outlineItem, selected bool) {
 		text := render(f, item.Element)
 		indent := ""
 		if o.Filter() == "" {

@@ -13,14 +13,14 @@ import (
 	"cic/ui/internal/theme"
 )
 
-func (o *Outline) screen() string {
+func (o *outlinePane) screen() string {
 	o.Fit(60, 40)
 	_, _, lines := o.View(draw.Frame{Theme: theme.New(false), W: 60, H: 40})
 	return regexp.MustCompile(` +\n`).ReplaceAllString(ansi.Strip(strings.Join(lines, "\n")+"\n"), "\n")
 }
 
 func TestOutlineReadsLikeThePage(t *testing.T) {
-	var o Outline
+	var o outlinePane
 	o.Set(browser.Page{Elements: []browser.Element{
 		{Role: "table"},
 		{Depth: 1, Role: "row"}, {Depth: 2, Role: "columnheader", Name: "Tea"}, {Depth: 2, Role: "columnheader", Name: "Tins"},
@@ -46,7 +46,7 @@ func TestOutlineReadsLikeThePage(t *testing.T) {
 
 func TestWidgetsThatAPageDrawsItself(t *testing.T) {
 	clickable := []string{"clickable"}
-	var o Outline
+	var o outlinePane
 	o.Set(browser.Page{Elements: []browser.Element{
 		{Role: "generic", Name: "Save", Ref: "a", States: clickable}, {Depth: 1, Role: "button", Name: "Save", Ref: "b"},
 		{Role: "text", Name: "Pick one"},
@@ -75,7 +75,7 @@ func TestManyLabelsTakeTwoLettersAndInteractiveMatchesComeFirst(t *testing.T) {
 	for i := range 30 {
 		elements = append(elements, browser.Element{Role: "link", Name: fmt.Sprint("Item ", i), Ref: fmt.Sprint(i)})
 	}
-	var o Outline
+	var o outlinePane
 	o.Set(browser.Page{Elements: elements})
 	o.screen()
 	o.Label(false)

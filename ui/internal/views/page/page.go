@@ -32,8 +32,8 @@ type View struct {
 	options Options
 
 	reader  reader.Pane
-	outline Outline
-	text    Text
+	outline outlinePane
+	text    textPane
 	shot    shot
 	drawer  drawer
 

@@ -11,8 +11,8 @@ import (
 	"cic/ui/internal/viewer"
 )
 
-// Text shows a page's plain text.
-type Text struct {
+// textPane shows a page's plain text.
+type textPane struct {
 	viewer.Viewer
 	Tab browser.Tab
 	// Advice stands in for the text of a page that cannot be read, and Remark says what is true of one that can.
@@ -20,7 +20,7 @@ type Text struct {
 }
 
 // View draws the pane.
-func (t *Text) View(f draw.Frame) (title, note string, lines []string) {
+func (t *textPane) View(f draw.Frame) (title, note string, lines []string) {
 	lines = t.Viewer.View(f)
 	if t.Empty() && t.Advice != nothingToShow {
 		lines = f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(t.Advice)))

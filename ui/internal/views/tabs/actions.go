@@ -42,7 +42,7 @@ func (v *View) groupActions() []action.Action {
 		}
 	}
 	menuHint := func() (string, action.Place) {
-		if entry := v.selected(); entry != nil && len(v.open.marked) == 0 && v.open.InGroup(entry) {
+		if entry := v.selected(); entry != nil && len(v.open.marked) == 0 && v.open.inGroup(entry) {
 			return "browse", action.Usual
 		}
 		return "menu", action.Usual
@@ -77,7 +77,7 @@ func (v *View) listActions() []action.Action {
 		{ID: "front", Keys: keys("f"), Short: "front", Label: "Bring the tab and its window to the front", Borrows: view.OpenPane, Borrowing: takesF,
 			Disabled: func() string { return v.needsLive(v.selected()) }, Run: arrange.toFront},
 		{ID: "mark-tab", Keys: keys("space"), Short: "mark", Label: "Mark the tab; actions then take all that are marked", Disabled: v.needsEntry, Run: v.open.Mark},
-		{ID: "mark-tabs", Keys: keys("*"), Label: "Mark all that match the filter, or unmark them", Disabled: v.needsEntry, Run: v.open.MarkShown},
+		{ID: "mark-tabs", Keys: keys("*"), Label: "Mark all that match the filter, or unmark them", Disabled: v.needsEntry, Run: v.open.markShown},
 		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: v.closer.askToClose},
 		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: v.closer.cannotCloseDuplicates, Run: v.closer.askToCloseDuplicates},
 		{ID: "undo-close", Keys: keys("U"), Hint: undoHint, Label: "Undo the last closing", Disabled: v.closer.cannotUndo, Run: v.closer.undo},
@@ -91,8 +91,8 @@ func (v *View) listActions() []action.Action {
 		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: arrange.askForWindow},
 		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: arrange.askForGroup},
 		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v}.cannotCopy, Run: copier{v}.links},
-		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.ToggleOrder},
-		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.ToggleSites},
+		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.toggleOrder},
+		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.toggleSites},
 	}
 	for i := range actions {
 		actions[i].Scope = view.OpenPane
@@ -118,7 +118,7 @@ func (v *View) cannotWatch() string {
 	if reason := v.needsLive(entry); reason != "" {
 		return reason
 	}
-	return action.Unless(entry.Client != "" && !v.open.InGroup(entry), "that tab is not in another cic client's group")
+	return action.Unless(entry.Client != "" && !v.open.inGroup(entry), "that tab is not in another cic client's group")
 }
 
 func (v *View) watch() {

@@ -73,7 +73,7 @@ func (a *addressBox) suggest(typed string) (suggestions []overlay.Suggestion) {
 			suggestions = append(suggestions, overlay.Suggestion{Text: url, Label: f.TabName(title, url), Note: f.Address(url), Kind: from})
 		}
 	}
-	for _, entry := range a.v.open.Like(text, most) {
+	for _, entry := range a.v.open.like(text, most) {
 		from := "closed"
 		if entry.Running() {
 			from = "open"

@@ -19,7 +19,7 @@ type adoption struct {
 	// wanted is the id of the tab that was selected, or 0.
 	wanted int64
 	// rest is the marked tabs that are to follow it.
-	rest []*Entry
+	rest []*tabEntry
 	// describe names that tab and its window, as far as the frame allows.
 	describe func(draw.Frame) string
 	// taking is set when the bridge moves the tab itself.
@@ -85,7 +85,7 @@ func (v *View) cannotAdopt() string {
 		switch {
 		case !entry.Running():
 			return v.env.Say("that tab belongs to a profile that is not running; {reopen} reopens its URL")
-		case v.open.InGroup(entry):
+		case v.open.inGroup(entry):
 			return "that tab is in the group already"
 		case entry.URL != "" && (browser.Tab{URL: entry.URL}).Internal():
 			return "no bridge can drive the browser's own pages"
@@ -106,7 +106,7 @@ func (v *View) adoptChosen() {
 }
 
 // adoptInTurn stops at the first tab that does not come.
-func (v *View) adoptInTurn(entries []*Entry) {
+func (v *View) adoptInTurn(entries []*tabEntry) {
 	entry := entries[0]
 	delete(v.open.marked, entry.Key)
 	v.adopt(&adoption{wanted: entry.ID, rest: entries[1:], taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {

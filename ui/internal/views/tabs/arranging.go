@@ -24,13 +24,13 @@ func (a arranger) toFront() {
 		host := v.sources.hosts.Of(entry.Live().Device)
 		return func(ctx context.Context) func() {
 			err := opentabs.Focus(ctx, host, entry.ID)
-			return func() { v.report(err, "Brought "+v.nameOf([]*Entry{entry})+" to the front") }
+			return func() { v.report(err, "Brought "+v.nameOf([]*tabEntry{entry})+" to the front") }
 		}
 	})
 }
 
 // change does one thing to the tabs. done has a %s for them.
-func (a arranger) change(entries []*Entry, change hosts.Change, done string) {
+func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) {
 	v := a.v
 	clear(v.open.marked)
 	v.tasks.add("Changing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
@@ -56,9 +56,9 @@ func (a arranger) change(entries []*Entry, change hosts.Change, done string) {
 }
 
 // toggle turns a state on, unless all the chosen tabs have it.
-func (a arranger) toggle(has func(*Entry) bool, on, didOn, off, didOff string) {
+func (a arranger) toggle(has func(*tabEntry) bool, on, didOn, off, didOff string) {
 	entries := a.v.open.Chosen()
-	if slices.ContainsFunc(entries, func(entry *Entry) bool { return !has(entry) }) {
+	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !has(entry) }) {
 		a.change(entries, hosts.Change{Action: on}, didOn+" %s")
 	} else {
 		a.change(entries, hosts.Change{Action: off}, didOff+" %s")
@@ -66,11 +66,11 @@ func (a arranger) toggle(has func(*Entry) bool, on, didOn, off, didOff string) {
 }
 
 func (a arranger) pin() {
-	a.toggle(func(entry *Entry) bool { return entry.Pinned }, "pin", "Pinned", "unpin", "Unpinned")
+	a.toggle(func(entry *tabEntry) bool { return entry.Pinned }, "pin", "Pinned", "unpin", "Unpinned")
 }
 
 func (a arranger) mute() {
-	a.toggle(func(entry *Entry) bool { return entry.Muted }, "mute", "Muted", "unmute", "Unmuted")
+	a.toggle(func(entry *tabEntry) bool { return entry.Muted }, "mute", "Muted", "unmute", "Unmuted")
 }
 
 func (a arranger) sleep() {
@@ -116,13 +116,13 @@ func (a arranger) askForGroup() {
 			a.change(entries, hosts.Change{Action: "group", To: entry.GroupID}, "Moved %s to the group")
 		}})
 	}
-	if slices.ContainsFunc(entries, func(entry *Entry) bool { return entry.GroupID != 0 }) {
+	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return entry.GroupID != 0 }) {
 		items = append(items, overlay.Item{Label: "No group", Run: func() { a.change(entries, hosts.Change{Action: "ungroup"}, "Ungrouped %s") }})
 	}
 	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))
 }
 
-func (a arranger) askForTitle(entries []*Entry) {
+func (a arranger) askForTitle(entries []*tabEntry) {
 	a.v.env.Overlays.Push((&overlay.Prompt{Title: "Name the new group", Verb: "make it", Submit: func(title string) error {
 		a.change(entries, hosts.Change{Action: "group", Title: strings.TrimSpace(title)}, "Moved %s to a new group")
 		return nil

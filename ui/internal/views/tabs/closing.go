@@ -34,19 +34,19 @@ type closingStep struct {
 func (c *closer) askToClose() {
 	entries := c.v.open.Chosen()
 	message := c.v.env.Say("{undo-close} undoes it.")
-	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Client == "" || c.v.open.InGroup(e) })); inUse > 0 {
+	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *tabEntry) bool { return e.Client == "" || c.v.open.inGroup(e) })); inUse > 0 {
 		message = fmt.Sprintf("Another cic client is using %s. %s", draw.Count(inUse, "tab"), message)
 	}
 	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
 }
 
 // close says verb of the tabs that it has closed.
-func (c *closer) close(entries []*Entry, verb string) {
+func (c *closer) close(entries []*tabEntry, verb string) {
 	clear(c.v.open.marked)
 	c.send(entries, false, verb, &closing{})
 }
 
-func (c *closer) send(entries []*Entry, force bool, verb string, whole *closing) {
+func (c *closer) send(entries []*tabEntry, force bool, verb string, whole *closing) {
 	v := c.v
 	v.tasks.add("Closing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
@@ -65,7 +65,7 @@ func (c *closer) send(entries []*Entry, force bool, verb string, whole *closing)
 
 func (c *closer) closed(shares []share, answers []hosts.Closed, err error, verb string, whole *closing) {
 	v := c.v
-	var unsaved []*Entry
+	var unsaved []*tabEntry
 	var moved, asking int
 	for i, answer := range answers {
 		if answer.Count > 0 {

@@ -9,13 +9,13 @@ import (
 
 // extraCopies lists the duplicates that can go. Of each URL in a profile, the pinned and adopted copies stay, and if
 // there is none, the one used last.
-func (o *Open) extraCopies() (extraCopies []*Entry) {
+func (o *openPane) extraCopies() (extraCopies []*tabEntry) {
 	type page struct {
 		profile *opentabs.Profile
 		url     string
 	}
-	held := func(e *Entry) bool { return e.Pinned || e.Client != "" || o.InGroup(e) }
-	kept := map[page]*Entry{}
+	held := func(e *tabEntry) bool { return e.Pinned || e.Client != "" || o.inGroup(e) }
+	kept := map[page]*tabEntry{}
 	for _, entry := range o.index.open {
 		at := page{entry.Window.Profile, entry.URL}
 		if best := kept[at]; entry.Duplicate && (best == nil || !held(best) && (held(entry) || entry.LastActive.After(best.LastActive))) {
@@ -31,8 +31,8 @@ func (o *Open) extraCopies() (extraCopies []*Entry) {
 }
 
 // liveExtraCopies leaves out those known only from disk and, if any tab is marked, those that are not.
-func (o *Open) liveExtraCopies() []*Entry {
-	return slices.DeleteFunc(o.extraCopies(), func(e *Entry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
+func (o *openPane) liveExtraCopies() []*tabEntry {
+	return slices.DeleteFunc(o.extraCopies(), func(e *tabEntry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
 }
 
 func (c *closer) cannotCloseDuplicates() string {
@@ -58,6 +58,6 @@ func (c *closer) askToCloseDuplicates() {
 		for _, entry := range c.v.open.extraCopies() {
 			still[entry.Key] = true
 		}
-		c.close(slices.DeleteFunc(shown, func(entry *Entry) bool { return !still[entry.Key] }), "Closed")
+		c.close(slices.DeleteFunc(shown, func(entry *tabEntry) bool { return !still[entry.Key] }), "Closed")
 	}))
 }

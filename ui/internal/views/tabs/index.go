@@ -22,12 +22,12 @@ const (
 	unusedAfter    = 7 * 24 * time.Hour
 )
 
-// Entry is a tab, or a heading among them.
-type Entry struct {
+// tabEntry is a tab, or a heading among them.
+type tabEntry struct {
 	opentabs.Tab
 	// Key tells the tab from every other, in every profile.
 	Key               string
-	Window            *Window
+	Window            *tabWindow
 	Duplicate, Unused bool
 
 	// heading is set for a heading that is not a window's.
@@ -35,8 +35,8 @@ type Entry struct {
 	role    theme.Role
 }
 
-// Window is where a tab stands.
-type Window struct {
+// tabWindow is where a tab stands.
+type tabWindow struct {
 	opentabs.Window
 	Profile *opentabs.Profile
 	// Number counts from 1 within the profile.
@@ -44,10 +44,10 @@ type Window struct {
 }
 
 // Running is false for a tab of a closed profile's last session.
-func (e *Entry) Running() bool { return e.Window.Profile.Running }
+func (e *tabEntry) Running() bool { return e.Window.Profile.Running }
 
 // Live is nil for a tab that is known only from disk.
-func (e *Entry) Live() *opentabs.Live { return e.Window.Profile.Live }
+func (e *tabEntry) Live() *opentabs.Live { return e.Window.Profile.Live }
 
 func profileName(profile *opentabs.Profile) string {
 	if profile.Browser == privateBrowser {
@@ -57,7 +57,7 @@ func profileName(profile *opentabs.Profile) string {
 }
 
 // Place names the window and its profile.
-func (w *Window) Place(f draw.Frame) string {
+func (w *tabWindow) Place(f draw.Frame) string {
 	kind := "window"
 	if w.App {
 		kind = "app"
@@ -69,20 +69,20 @@ func (w *Window) Place(f draw.Frame) string {
 	return f.Safe(place)
 }
 
-type row = list.Row[*Entry]
+type row = list.Row[*tabEntry]
 
-// Index is the open tabs, prepared for drawing and filtering.
-type Index struct {
+// tabIndex is the open tabs, prepared for drawing and filtering.
+type tabIndex struct {
 	profiles                []opentabs.Profile
 	byWindow, byUse, bySite []row
 	// open is the tabs of the running profiles, and byKey all of them.
-	open  []*Entry
-	byKey map[string]*Entry
+	open  []*tabEntry
+	byKey map[string]*tabEntry
 }
 
-// NewIndex takes some milliseconds for thousands of tabs, so call it outside Update.
-func NewIndex(profiles []opentabs.Profile) Index {
-	x := Index{profiles: profiles, byKey: map[string]*Entry{}}
+// newIndex takes some milliseconds for thousands of tabs, so call it outside Update.
+func newIndex(profiles []opentabs.Profile) tabIndex {
+	x := tabIndex{profiles: profiles, byKey: map[string]*tabEntry{}}
 	for _, running := range []bool{true, false} {
 		for i := range profiles {
 			if profiles[i].Running == running {
@@ -94,7 +94,7 @@ func NewIndex(profiles []opentabs.Profile) Index {
 	return x
 }
 
-func (x *Index) addProfile(profile *opentabs.Profile) {
+func (x *tabIndex) addProfile(profile *opentabs.Profile) {
 	if profile.Status != snss.StatusOK {
 		x.byWindow = append(x.byWindow, heading(theme.Warning, fmt.Sprintf("⚠ %s is %s: %s", profileName(profile), profile.Status, profile.Detail)))
 	}
@@ -106,10 +106,10 @@ func (x *Index) addProfile(profile *opentabs.Profile) {
 		}
 	}
 	for i := range profile.Windows {
-		window := &Window{profile.Windows[i], profile, i + 1}
-		x.byWindow = append(x.byWindow, row{Heading: true, Value: &Entry{Window: window, role: theme.Heading}})
+		window := &tabWindow{profile.Windows[i], profile, i + 1}
+		x.byWindow = append(x.byWindow, row{Heading: true, Value: &tabEntry{Window: window, role: theme.Heading}})
 		for _, tab := range window.Tabs {
-			entry := &Entry{Tab: tab, Window: window, Key: keyIn(profile, tab.ID)}
+			entry := &tabEntry{Tab: tab, Window: window, Key: keyIn(profile, tab.ID)}
 			entry.Duplicate = profile.Running && copies[tab.URL] > 1 && !(browser.Tab{URL: tab.URL}).Blank()
 			entry.Unused = profile.Running && !tab.Active && !tab.LastActive.IsZero() && time.Since(tab.LastActive) > unusedAfter
 			x.addTab(entry)
@@ -121,7 +121,7 @@ func keyIn(profile *opentabs.Profile, tab int64) string {
 	return profile.UserDataDir + profile.Dir + profile.Name + "/" + key(tab)
 }
 
-func (x *Index) addTab(entry *Entry) {
+func (x *tabIndex) addTab(entry *tabEntry) {
 	address := draw.Frame{}.Address(entry.URL)
 	words := []string{entry.Title[:min(len(entry.Title), 300)], address[:min(len(address), 300)]}
 	if entry.Group != nil {
@@ -142,7 +142,7 @@ type badge struct {
 	role theme.Role
 }
 
-func (e *Entry) badges() (badges []badge) {
+func (e *tabEntry) badges() (badges []badge) {
 	add := func(applies bool, word string, role theme.Role) {
 		if applies {
 			badges = append(badges, badge{word, role})
@@ -158,10 +158,10 @@ func (e *Entry) badges() (badges []badge) {
 }
 
 func heading(role theme.Role, text string) row {
-	return row{Heading: true, Value: &Entry{heading: text, role: role}}
+	return row{Heading: true, Value: &tabEntry{heading: text, role: role}}
 }
 
-func (x *Index) sort() {
+func (x *tabIndex) sort() {
 	var problems, open, closed []row
 	for _, r := range x.byWindow {
 		switch {

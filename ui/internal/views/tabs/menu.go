@@ -13,7 +13,7 @@ import (
 
 // browseOrAsk is what Enter does on an open tab. It asks, because moving someone's tab should never be a slip.
 func (v *View) browseOrAsk() {
-	if entry := v.selected(); v.open.InGroup(entry) && len(v.open.marked) == 0 {
+	if entry := v.selected(); v.open.inGroup(entry) && len(v.open.marked) == 0 {
 		v.env.Link.MakeCurrent(entry.ID)
 		v.env.Panes.Activate(view.Page)
 		return

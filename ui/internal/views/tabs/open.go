@@ -10,17 +10,17 @@ import (
 	"cic/ui/internal/list"
 )
 
-// Open lists every tab, joined to the group by tab id.
-type Open struct {
-	list.List[*Entry]
+// openPane lists every tab, joined to the group by tab id.
+type openPane struct {
+	list.List[*tabEntry]
 
-	index  Index
+	index  tabIndex
 	loaded bool
 	// byUse and bySite are other orders than that of the tab strips. The second wins.
 	byUse, bySite bool
 	// moved says that the user has ever chosen a row, and choosing that they have since the current tab last changed.
 	moved, choosing bool
-	inGroup         map[int64]browser.Tab
+	group           map[int64]browser.Tab
 	outside         int
 	// marked holds keys.
 	marked map[string]bool
@@ -30,7 +30,7 @@ type Open struct {
 }
 
 // Set replaces the tabs.
-func (o *Open) Set(index Index) {
+func (o *openPane) Set(index tabIndex) {
 	firstOpen := len(o.index.open) == 0 && len(index.open) > 0
 	o.index, o.loaded = index, true
 	o.arrange()
@@ -43,61 +43,61 @@ func (o *Open) Set(index Index) {
 }
 
 // Move shifts the selection.
-func (o *Open) Move(rows int) {
+func (o *openPane) Move(rows int) {
 	o.moved, o.choosing = true, true
 	o.List.Move(rows)
 }
 
 // Click selects a row.
-func (o *Open) Click(line int) bool {
+func (o *openPane) Click(line int) bool {
 	o.moved, o.choosing = true, true
 	return o.List.Click(line)
 }
 
 // SetFilter narrows the list.
-func (o *Open) SetFilter(filter string) {
+func (o *openPane) SetFilter(filter string) {
 	o.choosing = o.choosing || filter != ""
 	o.List.SetFilter(filter)
 }
 
 // Join marks the tabs that are in the group. With nil, the bridge has none to join.
-func (o *Open) Join(group browser.Group) {
-	o.inGroup = map[int64]browser.Tab{}
+func (o *openPane) Join(group browser.Group) {
+	o.group = map[int64]browser.Tab{}
 	for _, tab := range group {
-		o.inGroup[tab.ID] = tab
+		o.group[tab.ID] = tab
 	}
 	o.count()
 }
 
-func (o *Open) count() {
+func (o *openPane) count() {
 	o.outside = 0
 	for _, entry := range o.index.open {
-		if !o.InGroup(entry) {
+		if !o.inGroup(entry) {
 			o.outside++
 		}
 	}
 }
 
-// InGroup reports whether the bridge may drive the tab.
-func (o *Open) InGroup(entry *Entry) bool {
-	_, found := o.inGroup[entry.ID]
+// inGroup reports whether the bridge may drive the tab.
+func (o *openPane) inGroup(entry *tabEntry) bool {
+	_, found := o.group[entry.ID]
 	return found && entry.Running()
 }
 
-// ToggleOrder switches between the order of the tab strips and that of last use.
-func (o *Open) ToggleOrder() {
+// toggleOrder switches between the order of the tab strips and that of last use.
+func (o *openPane) toggleOrder() {
 	o.byUse, o.bySite = !o.byUse || o.bySite, false
 	o.arrange()
 }
 
-// ToggleSites groups the tabs by site, or stops.
-func (o *Open) ToggleSites() {
+// toggleSites groups the tabs by site, or stops.
+func (o *openPane) toggleSites() {
 	o.bySite = !o.bySite
 	o.arrange()
 }
 
-// ShowHits lists only the tabs in which a search found its text. With no text it lists all again.
-func (o *Open) ShowHits(text string, hits map[string]hosts.Hit) {
+// showHits lists only the tabs in which a search found its text. With no text it lists all again.
+func (o *openPane) showHits(text string, hits map[string]hosts.Hit) {
 	o.searched, o.hits = text, hits
 	o.arrange()
 	if text != "" {
@@ -106,7 +106,7 @@ func (o *Open) ShowHits(text string, hits map[string]hosts.Hit) {
 	}
 }
 
-func (o *Open) arrange() {
+func (o *openPane) arrange() {
 	rows := o.index.byWindow
 	if o.bySite {
 		rows = o.index.bySite
@@ -120,7 +120,7 @@ func (o *Open) arrange() {
 }
 
 // Mark marks the selected tab or unmarks it, and goes on to the next.
-func (o *Open) Mark() {
+func (o *openPane) Mark() {
 	key := o.SelectedKey()
 	if o.marked[key] {
 		delete(o.marked, key)
@@ -130,14 +130,14 @@ func (o *Open) Mark() {
 	o.Move(1)
 }
 
-// MarkShown marks the open tabs that pass the filter, or if none does, those of closed profiles. If they are marked
+// markShown marks the open tabs that pass the filter, or if none does, those of closed profiles. If they are marked
 // already, it unmarks them.
-func (o *Open) MarkShown() {
+func (o *openPane) markShown() {
 	shown := o.Shown()
-	if open := slices.DeleteFunc(slices.Clone(shown), func(entry *Entry) bool { return !entry.Running() }); len(open) > 0 {
+	if open := slices.DeleteFunc(slices.Clone(shown), func(entry *tabEntry) bool { return !entry.Running() }); len(open) > 0 {
 		shown = open
 	}
-	all := !slices.ContainsFunc(shown, func(entry *Entry) bool { return !o.marked[entry.Key] })
+	all := !slices.ContainsFunc(shown, func(entry *tabEntry) bool { return !o.marked[entry.Key] })
 	for _, entry := range shown {
 		o.marked[entry.Key] = true
 		if all {
@@ -148,9 +148,9 @@ func (o *Open) MarkShown() {
 }
 
 // Chosen is the tabs that an action takes: the marked ones in the order of their strips, or else the selected one.
-func (o *Open) Chosen() (chosen []*Entry) {
+func (o *openPane) Chosen() (chosen []*tabEntry) {
 	if entry, found := o.Selected(); found && len(o.marked) == 0 {
-		return []*Entry{entry}
+		return []*tabEntry{entry}
 	}
 	for _, r := range o.index.byWindow {
 		if o.marked[r.Key] {
@@ -160,17 +160,17 @@ func (o *Open) Chosen() (chosen []*Entry) {
 	return chosen
 }
 
-// Like returns up to limit open tabs that match a text, best first, and no two with the same URL.
-func (o *Open) Like(text string, limit int) []*Entry {
+// like returns up to limit open tabs that match a text, best first, and no two with the same URL.
+func (o *openPane) like(text string, limit int) []*tabEntry {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	matches := list.List[*Entry]{Strict: true}
+	matches := list.List[*tabEntry]{Strict: true}
 	matches.SetFilter(text)
 	matches.SetRows(o.index.byUse)
-	var entries []*Entry
+	var entries []*tabEntry
 	seen := map[string]bool{}
-	matches.Window(limit, func(entry *Entry, _ bool) {
+	matches.Window(limit, func(entry *tabEntry, _ bool) {
 		if !seen[entry.URL] {
 			entries, seen[entry.URL] = append(entries, entry), true
 		}

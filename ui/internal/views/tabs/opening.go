@@ -139,9 +139,9 @@ func (v *View) cannotReopen() string {
 	switch {
 	case len(entries) == 0:
 		return "no open tab is selected"
-	case slices.ContainsFunc(entries, func(entry *Entry) bool { return entry.URL == "" }):
+	case slices.ContainsFunc(entries, func(entry *tabEntry) bool { return entry.URL == "" }):
 		return "Chromium did not save this tab's URL"
-	case slices.ContainsFunc(entries, func(entry *Entry) bool { return !isWebURL(entry.URL) }):
+	case slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !isWebURL(entry.URL) }):
 		return "only http and https pages can be reopened"
 	}
 	return v.env.Link.Needs(browser.NewTab)()

@@ -20,7 +20,7 @@ import (
 type shelf struct{ v *View }
 
 // windowsOf keeps the tabs' order, pins and groups. A client's group is not kept, since restoring it would hand tabs over.
-func windowsOf(entries []*Entry) (windows []putaway.Window) {
+func windowsOf(entries []*tabEntry) (windows []putaway.Window) {
 	var groups map[int64]int
 	for i, entry := range entries {
 		if i == 0 || entry.Window != entries[i-1].Window {
@@ -40,8 +40,8 @@ func windowsOf(entries []*Entry) (windows []putaway.Window) {
 	return windows
 }
 
-func withURLs(entries []*Entry) []*Entry {
-	return slices.DeleteFunc(entries, func(entry *Entry) bool { return entry.URL == "" })
+func withURLs(entries []*tabEntry) []*tabEntry {
+	return slices.DeleteFunc(entries, func(entry *tabEntry) bool { return entry.URL == "" })
 }
 
 func (s shelf) askForName() {
@@ -72,7 +72,7 @@ func (s shelf) askForName() {
 func (s shelf) lastSessions() (sets []putaway.Set) {
 	index := &s.v.open.index
 	for i := range index.profiles {
-		var entries []*Entry
+		var entries []*tabEntry
 		for _, r := range index.byWindow {
 			if !r.Heading && !r.Value.Running() && r.Value.Window.Profile == &index.profiles[i] {
 				entries = append(entries, r.Value)

@@ -20,10 +20,10 @@ import (
 const hidden = "░░░░ hidden"
 
 // Describe gives a tab's name and address as the frame allows them to be seen.
-func (o *Open) Describe(f draw.Frame, entry *Entry) (name, address string) {
-	if o.InGroup(entry) {
+func (o *openPane) Describe(f draw.Frame, entry *tabEntry) (name, address string) {
+	if o.inGroup(entry) {
 		// The disk lags the browser by some seconds.
-		live := o.inGroup[entry.ID]
+		live := o.group[entry.ID]
 		return f.TabName(live.Title, live.URL), f.Address(live.URL)
 	}
 	return describeOutside(f, entry.Title, entry.URL)
@@ -44,11 +44,11 @@ func columns(f draw.Frame, width int, name, address, tags string) string {
 }
 
 // View draws the pane.
-func (o *Open) View(f draw.Frame) (title, note string, lines []string) {
+func (o *openPane) View(f draw.Frame) (title, note string, lines []string) {
 	if !o.loaded {
 		return f.Paint(theme.Strong, "Open tabs"), "", f.Paragraph(theme.Muted, "Reading the browsers' session files…")
 	}
-	o.Window(f.H, func(entry *Entry, selected bool) {
+	o.Window(f.H, func(entry *tabEntry, selected bool) {
 		if entry.Key == "" {
 			lines = append(lines, headingRow(f, entry))
 		} else {
@@ -67,7 +67,7 @@ func (o *Open) View(f draw.Frame) (title, note string, lines []string) {
 	return o.title(f), strings.TrimSuffix(note, " · "), lines
 }
 
-func (o *Open) title(f draw.Frame) string {
+func (o *openPane) title(f draw.Frame) string {
 	title := f.Paint(theme.Strong, fmt.Sprintf("Open tabs (%d)", len(o.index.open)))
 	switch {
 	case o.searched != "" && f.Masked:
@@ -83,7 +83,7 @@ func (o *Open) title(f draw.Frame) string {
 	return title
 }
 
-func (o *Open) whyEmpty() string {
+func (o *openPane) whyEmpty() string {
 	has := func(test func(opentabs.Profile) bool) bool { return slices.ContainsFunc(o.index.profiles, test) }
 	switch {
 	case len(o.index.byKey) > 0 && o.Filter() != "":
@@ -100,7 +100,7 @@ func (o *Open) whyEmpty() string {
 	return "No browser profile was found. Open Chrome, Chromium, Edge, Brave, Vivaldi or Opera, and its tabs show here within three seconds."
 }
 
-func headingRow(f draw.Frame, entry *Entry) string {
+func headingRow(f draw.Frame, entry *tabEntry) string {
 	if entry.Window == nil {
 		return f.Paint(entry.role, f.Safe(entry.heading))
 	}
@@ -113,13 +113,13 @@ func headingRow(f draw.Frame, entry *Entry) string {
 	return place + f.Paint(theme.Muted, fmt.Sprintf(" · %s · %s", draw.Count(len(entry.Window.Tabs), "tab"), source))
 }
 
-func (o *Open) row(f draw.Frame, entry *Entry) string {
+func (o *openPane) row(f draw.Frame, entry *tabEntry) string {
 	name, address := o.Describe(f, entry)
 	mark, role := "  ", theme.Plain
 	switch {
 	case o.marked[entry.Key]:
 		mark, role = f.Paint(theme.Key, "✓ "), theme.Key
-	case o.InGroup(entry):
+	case o.inGroup(entry):
 		mark = f.Paint(theme.Good, "● ")
 	case !entry.Running() || entry.Asleep:
 		role = theme.Muted
@@ -127,12 +127,12 @@ func (o *Open) row(f draw.Frame, entry *Entry) string {
 		mark, role = f.Paint(theme.Muted, "○ "), theme.Strong
 	}
 	if hit, found := o.hits[entry.Key]; found {
-		return mark + hitRow(f, f.W-4, f.Paint(role, name), hit, f.Masked && !o.InGroup(entry))
+		return mark + hitRow(f, f.W-4, f.Paint(role, name), hit, f.Masked && !o.inGroup(entry))
 	}
 	return mark + columns(f, f.W-4, f.Paint(role, name), address, o.tags(f, entry))
 }
 
-func (o *Open) tags(f draw.Frame, entry *Entry) string {
+func (o *openPane) tags(f draw.Frame, entry *tabEntry) string {
 	var tags []string
 	tag := func(applies bool, role theme.Role, word string) {
 		if applies {
@@ -140,7 +140,7 @@ func (o *Open) tags(f draw.Frame, entry *Entry) string {
 		}
 	}
 	switch {
-	case o.InGroup(entry):
+	case o.inGroup(entry):
 		tag(true, theme.Good, "in group")
 	case f.Masked:
 	case entry.Client != "":

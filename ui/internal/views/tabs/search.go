@@ -17,8 +17,8 @@ import (
 const longestSearch = 500
 
 // liveTabs is the open tabs that a host has told.
-func (o *Open) liveTabs() []*Entry {
-	return slices.DeleteFunc(slices.Clone(o.index.open), func(entry *Entry) bool { return entry.Live() == nil })
+func (o *openPane) liveTabs() []*tabEntry {
+	return slices.DeleteFunc(slices.Clone(o.index.open), func(entry *tabEntry) bool { return entry.Live() == nil })
 }
 
 // finder searches the text of every open tab.
@@ -27,7 +27,7 @@ type finder struct{ v *View }
 func (f finder) cannotSearch() string {
 	v := f.v
 	switch {
-	case slices.ContainsFunc(v.open.index.open, func(entry *Entry) bool { return entry.Live() != nil }):
+	case slices.ContainsFunc(v.open.index.open, func(entry *tabEntry) bool { return entry.Live() != nil }):
 		return ""
 	case len(v.open.index.open) == 0:
 		return "no tab is open"
@@ -42,7 +42,7 @@ func (f finder) ask() {
 		if text == "" || len(text) > longestSearch {
 			return errors.New("type the text to look for, in at most 500 characters")
 		}
-		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *Entry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
+		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *tabEntry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
 		v.env.Overlays.Push(overlay.Confirm("Read the text of "+draw.Count(len(awake), "tab")+"?",
 			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
 			"Yes, search them", func() { f.search(text) }))
@@ -69,7 +69,7 @@ func (f finder) search(text string) {
 			}
 			return func() {
 				if failure == nil {
-					v.open.ShowHits(text, hits)
+					v.open.showHits(text, hits)
 				}
 				v.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), draw.Count(all.Searched, "tab")), remark{all.Asleep, "asleep"},
 					remark{all.Denied, "kept out by your rules"}, remark{all.Unread, "closed to extensions or busy"}, remark{onDisk, "known only from disk"})

@@ -52,7 +52,7 @@ func (s *sources) index() {
 		if named {
 			profiles = profiles[:len(disk)]
 		}
-		index := NewIndex(profiles)
+		index := newIndex(profiles)
 		return func() {
 			s.building = false
 			s.v.open.Set(index)

@@ -37,8 +37,8 @@ type View struct {
 	env     view.Env
 	options Options
 
-	group    Group
-	open     Open
+	group    groupPane
+	open     openPane
 	sources  sources
 	adoption *adoption
 	tasks    tasks
@@ -52,7 +52,7 @@ type View struct {
 
 // New returns the view.
 func New(env view.Env, options Options) *View {
-	v := &View{env: env, options: options, group: Group{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
+	v := &View{env: env, options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
 	v.open.Strict, v.open.marked = true, map[string]bool{}
 	v.sources.v, v.tasks.v, v.closer.v, v.address.v = v, v, v, v
 	return v
@@ -98,7 +98,7 @@ func (v *View) Close() bool {
 	case v.env.Panes.Focused() != view.OpenPane || v.adoption != nil:
 		return false
 	case v.open.searched != "":
-		v.open.ShowHits("", nil)
+		v.open.showHits("", nil)
 	case len(v.open.marked) > 0:
 		clear(v.open.marked)
 	default:
@@ -161,7 +161,7 @@ func (v *View) showGroup() {
 func tabName(tab browser.Tab) string { return draw.Cut(draw.Frame{}.TabName(tab.Title, tab.URL), 60) }
 
 // selected is the open tab under the cursor, or nil.
-func (v *View) selected() *Entry {
+func (v *View) selected() *tabEntry {
 	entry, _ := v.open.Selected()
 	return entry
 }

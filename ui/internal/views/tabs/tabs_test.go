@@ -19,13 +19,13 @@ func running(dir string, tabs ...opentabs.Tab) opentabs.Profile {
 	return opentabs.Profile{Profile: snss.Profile{Dir: dir, Running: true, Status: snss.StatusOK}, Windows: []opentabs.Window{{Tabs: tabs}}}
 }
 
-func idsOf(entries []*Entry) []int64 { return share{entries: entries}.ids() }
+func idsOf(entries []*tabEntry) []int64 { return share{entries: entries}.ids() }
 
 func TestWhichDuplicatesGo(t *testing.T) {
 	pinned, alsoPinned, agents := tab(4, "https://b.example/", 9), tab(6, "https://b.example/", 9), tab(8, "https://c.example/", 9)
 	pinned.Pinned, alsoPinned.Pinned, agents.Client = true, true, "agent"
-	var open Open
-	open.Set(NewIndex([]opentabs.Profile{
+	var open openPane
+	open.Set(newIndex([]opentabs.Profile{
 		running("one", tab(1, "https://a.example/", 3), tab(2, "https://a.example/", 1), tab(3, "https://a.example/", 2),
 			pinned, tab(5, "https://b.example/", 0), alsoPinned, tab(7, "https://c.example/", 0), agents,
 			tab(9, "https://d.example/", 9), tab(10, "https://d.example/", 0),
@@ -42,9 +42,9 @@ func TestWhichDuplicatesGo(t *testing.T) {
 func TestTheFilterMatchesPathsAndBadges(t *testing.T) {
 	playing, asleep := tab(2, "https://radio.example/", 0), tab(3, "https://www.shop.example/a-s-l-e-e-p", 8*24)
 	playing.Playing, asleep.Asleep = true, true
-	open := Open{}
+	open := openPane{}
 	open.Strict = true
-	open.Set(NewIndex([]opentabs.Profile{running("one", tab(1, "https://shop.example/pl-ay-ing/cart?token=1", 6*24), playing, asleep)}))
+	open.Set(newIndex([]opentabs.Profile{running("one", tab(1, "https://shop.example/pl-ay-ing/cart?token=1", 6*24), playing, asleep)}))
 	for filter, want := range map[string][]int64{"/cart": {1}, "playing": {2}, "asleep": {3}, "unused shop": {3}, "token": nil, "rdio": {2}} {
 		open.SetFilter(filter)
 		if got := idsOf(open.Shown()); !slices.Equal(got, want) {
@@ -52,7 +52,7 @@ func TestTheFilterMatchesPathsAndBadges(t *testing.T) {
 		}
 	}
 	open.SetFilter("")
-	open.ToggleSites()
+	open.toggleSites()
 	if got := idsOf(open.Shown()); !slices.Equal(got, []int64{1, 3, 2}) {
 		t.Errorf("by site: %v", got)
 	}

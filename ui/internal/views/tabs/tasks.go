@@ -80,7 +80,7 @@ func (t *tasks) abandon() bool {
 // share is the tabs of one profile among some chosen ones.
 type share struct {
 	host    *hosts.Host
-	entries []*Entry
+	entries []*tabEntry
 }
 
 func (s share) ids() (ids []int64) {
@@ -91,7 +91,7 @@ func (s share) ids() (ids []int64) {
 }
 
 // shares groups live tabs by their profiles.
-func (v *View) shares(entries []*Entry) (shares []share) {
+func (v *View) shares(entries []*tabEntry) (shares []share) {
 	for _, entry := range entries {
 		i := slices.IndexFunc(shares, func(s share) bool { return s.entries[0].Live().Device == entry.Live().Device })
 		if i < 0 {
@@ -103,8 +103,8 @@ func (v *View) shares(entries []*Entry) (shares []share) {
 }
 
 // needsLive says why the tabs cannot be acted on, and is empty if they can.
-func (v *View) needsLive(entries ...*Entry) string {
-	i := slices.IndexFunc(entries, func(entry *Entry) bool { return entry == nil || entry.Live() == nil })
+func (v *View) needsLive(entries ...*tabEntry) string {
+	i := slices.IndexFunc(entries, func(entry *tabEntry) bool { return entry == nil || entry.Live() == nil })
 	switch {
 	case len(entries) == 0 || i >= 0 && entries[i] == nil:
 		return "no open tab is selected"
@@ -126,7 +126,7 @@ func (v *View) needsLive(entries ...*Entry) string {
 func (v *View) cannotChange() string { return v.needsLive(v.open.Chosen()...) }
 
 // nameOf is one tab's name in quotes, or a count of several.
-func (v *View) nameOf(entries []*Entry) string {
+func (v *View) nameOf(entries []*tabEntry) string {
 	if len(entries) != 1 {
 		return draw.Count(len(entries), "tab")
 	}
@@ -135,7 +135,7 @@ func (v *View) nameOf(entries []*Entry) string {
 }
 
 // review asks before something is done to the tabs.
-func (v *View) review(title, message string, entries []*Entry, yes string, run func()) *overlay.Review {
+func (v *View) review(title, message string, entries []*tabEntry, yes string, run func()) *overlay.Review {
 	return &overlay.Review{Title: title, Message: message, Count: len(entries), Yes: yes, No: "No", Run: run, Row: func(f draw.Frame, i int) string {
 		name, address := v.open.Describe(f, entries[i])
 		return columns(f, f.W, name, address, v.open.tags(f, entries[i]))

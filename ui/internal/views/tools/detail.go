@@ -13,8 +13,8 @@ import (
 	"cic/ui/internal/viewer"
 )
 
-// Detail describes one entry.
-type Detail struct {
+// detailPane describes one entry.
+type detailPane struct {
 	viewer.Viewer
 	entry entry
 	// remark is said before the description.
@@ -23,7 +23,7 @@ type Detail struct {
 }
 
 // Set shows an entry. Setting the same one again keeps the scroll position.
-func (d *Detail) Set(e entry, remark string) {
+func (d *detailPane) Set(e entry, remark string) {
 	if string(e.Raw) != string(d.entry.Raw) || remark != d.remark {
 		d.entry, d.remark = e, remark
 		d.layOut()
@@ -31,12 +31,12 @@ func (d *Detail) Set(e entry, remark string) {
 }
 
 // ToggleRaw switches between the description and the JSON as the bridge sent it.
-func (d *Detail) ToggleRaw() {
+func (d *detailPane) ToggleRaw() {
 	d.raw = !d.raw
 	d.layOut()
 }
 
-func (d *Detail) layOut() {
+func (d *detailPane) layOut() {
 	switch {
 	case d.entry.Name == "":
 		d.Show(nil)
@@ -51,7 +51,7 @@ func (d *Detail) layOut() {
 }
 
 // View draws the pane.
-func (d *Detail) View(f draw.Frame) (title, note string, lines []string) {
+func (d *detailPane) View(f draw.Frame) (title, note string, lines []string) {
 	return f.Paint(theme.Strong, f.Safe(d.entry.Name)), d.Note(f), d.Viewer.View(f)
 }
 

@@ -12,8 +12,8 @@ import (
 	"cic/ui/internal/theme"
 )
 
-// List is the tools of the page and of the bridge, and the bridge's resources and prompts.
-type List struct {
+// listPane is the tools of the page and of the bridge, and the bridge's resources and prompts.
+type listPane struct {
 	list.List[entry]
 	// Advice is shown while there is nothing to list.
 	Advice string
@@ -25,7 +25,7 @@ type List struct {
 }
 
 // Set replaces the entries. New ones above the first come into sight, and the cursor stays on its own.
-func (l *List) Set(entries []entry) {
+func (l *listPane) Set(entries []entry) {
 	rows := make([]list.Row[entry], len(entries))
 	l.all, l.sizes, l.cost = entries, map[string]schema.Size{}, 0
 	for i, e := range entries {
@@ -41,7 +41,7 @@ func (l *List) Set(entries []entry) {
 }
 
 // Named looks an entry up by its key, which for a tool of the bridge is its name.
-func (l *List) Named(key string) (entry, bool) {
+func (l *listPane) Named(key string) (entry, bool) {
 	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.key() == key }); i >= 0 {
 		return l.all[i], true
 	}
@@ -49,7 +49,7 @@ func (l *List) Named(key string) (entry, bool) {
 }
 
 // Called finds the tool that a name on the command line means: the bridge's, or else the page's.
-func (l *List) Called(name string) (entry, bool) {
+func (l *listPane) Called(name string) (entry, bool) {
 	own, found := l.Named(name)
 	if i := slices.IndexFunc(l.all, func(e entry) bool { return e.kind == pageTool && e.Name == name }); i >= 0 && !found {
 		return l.all[i], true
@@ -58,7 +58,7 @@ func (l *List) Called(name string) (entry, bool) {
 }
 
 // View draws the pane.
-func (l *List) View(f draw.Frame) (title, note string, lines []string) {
+func (l *listPane) View(f draw.Frame) (title, note string, lines []string) {
 	title = f.Paint(theme.Strong, fmt.Sprintf("Tools (%d)", len(l.sizes)))
 	if len(l.all) == 0 {
 		return title, "", f.Paragraph(theme.Muted, l.Advice)
@@ -82,7 +82,7 @@ func (l *List) View(f draw.Frame) (title, note string, lines []string) {
 }
 
 // tag stands at the end of a row. Under a filter there are no headings, so it also tells the kinds apart.
-func (l *List) tag(e entry) string {
+func (l *listPane) tag(e entry) string {
 	size := fmt.Sprintf("%.1fk", float64(l.sizes[e.key()])/1000)
 	switch {
 	case e.kind == bridgeTool || e.kind == pageTool && l.Filter() == "":

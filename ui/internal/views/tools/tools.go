@@ -32,8 +32,8 @@ type View struct {
 	env     view.Env
 	options Options
 
-	list   List
-	detail Detail
+	list   listPane
+	detail detailPane
 	// form is open, or nil.
 	form *draft
 	// drafts holds each entry's last arguments, by its key, and unfinished a form that was closed in the middle of editing its JSON.
