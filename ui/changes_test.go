@@ -68,6 +68,22 @@ func TestTextThatDidNotReachThePageIsOfferedAgain(t *testing.T) {
 	c.see("[For Ada, with love ")
 }
 
+func TestTextThatDidNotReachOnePageIsNotOfferedToAnother(t *testing.T) {
+	c := onPage(t)
+	c.bridge.answers.Store("form_input", "stale ref")
+	c.press("/label\r, with love\r")
+	c.see("The page has changed")
+	c.idle()
+	c.groupBecomes(`{"tabId":2,"url":"https://other.example/"}`, 2)
+	c.press(".")
+	c.see("other.example")
+	c.idle()
+	c.press("/label\r")
+	if screen := c.plain(); !strings.Contains(screen, "EDIT") || strings.Contains(screen, "with love") {
+		t.Errorf("got\n%s", screen)
+	}
+}
+
 func TestKeysForATabThatHasGoneAreNotCommands(t *testing.T) {
 	c := onPage(t)
 	c.press("i")

@@ -30,8 +30,14 @@ type fields struct {
 }
 
 type unsent struct {
-	field browser.Locator
+	field fieldIdentity
 	text  string
+}
+
+// fieldIdentity holds the page's address, since other pages have fields of the same name.
+type fieldIdentity struct {
+	url string
+	browser.Locator
 }
 
 // isEditor reports whether a field is rich text or a code editor. Setting its value whole would destroy what a plain
@@ -40,11 +46,11 @@ func (f *fields) isEditor(t target) bool {
 	return t.node != nil && f.v.reader.Content().IsEditor(t.node)
 }
 
-func identity(t target, d deed) browser.Locator {
+func identity(t target, d deed) fieldIdentity {
 	if d.locator != nil {
-		return *d.locator
+		return fieldIdentity{t.tab.URL, *d.locator}
 	}
-	return browser.Locator{Role: t.Role, Name: t.Name}
+	return fieldIdentity{t.tab.URL, browser.Locator{Role: t.Role, Name: t.Name}}
 }
 
 // keep remembers the text of a deed until that has worked.
