@@ -119,15 +119,25 @@ func (p *parser) setMarginFill(value string) error {
 		p.MarginPicture = nil
 		return look.Parse(&p.MarginColour, value)
 	}
-	data, err := os.ReadFile(p.locate(value))
-	p.MarginPicture = &screen.Picture{Data: data}
-	if err == nil && picture.Shape(p.MarginPicture) == 0 {
-		err = fmt.Errorf("%s is no PNG or JPEG", value)
-	}
+	fill, err := loadPicture(p.locate(value))
 	if err != nil {
 		return fmt.Errorf("MarginFill is a colour like #1a2b3c, or a picture: %w", err)
 	}
+	p.MarginPicture = fill
 	return nil
+}
+
+func loadPicture(path string) (*screen.Picture, error) {
+	const maxFile = 64 << 20
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFile) {
+		return nil, fmt.Errorf("%s is no file of at most 64 MiB", path)
+	}
+	data, err := os.ReadFile(path)
+	loaded := &screen.Picture{Data: data}
+	if err == nil && picture.Shape(loaded) == 0 {
+		err = fmt.Errorf("%s is no PNG or JPEG", path)
+	}
+	return loaded, err
 }
 
 // settleSize waits for the end of the tape, because a size in pixels depends on the font.

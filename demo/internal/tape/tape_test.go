@@ -94,6 +94,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"Set Colums 3":       `line 2: unknown setting "Colums"`,
 		"Set Rows 9999":      "line 2: Rows must be a number from 1 to 200",
 		"Set Width 19000":    "line 2: 2108×30 cells are over the limit",
+		"Set MarginFill .":   "line 2: MarginFill is a colour like #1a2b3c, or a picture: . is no file of at most 64 MiB",
 		"Env A":              "line 2: expected Env",
 		"Screenshot a.gif":   "line 2: a screenshot is",
 		"Source main.tape":   "line 2: main.tape sources itself",
