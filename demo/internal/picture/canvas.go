@@ -117,7 +117,8 @@ func (c *canvas) paint(frame *screen.Frame) (changed changes) {
 	c.shown, c.developed = strips, map[sized]*image.RGBA{}
 	develop := func(p *screen.Picture, area image.Rectangle, ground color.NRGBA) *image.RGBA {
 		key := sized{p, area.Size()}
-		if c.developed[key] = earlier[key]; earlier[key] == nil {
+		c.developed[key] = earlier[key]
+		if earlier[key] == nil {
 			c.developed[key] = developed(p, area, ground)
 		}
 		return &image.RGBA{Pix: c.developed[key].Pix, Stride: c.developed[key].Stride, Rect: area}
