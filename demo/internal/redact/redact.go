@@ -91,7 +91,8 @@ func (r *Redactor) Frame(frame *screen.Frame) *screen.Frame {
 		return frame
 	}
 	out := frame.Clone()
-	out.Caption, out.Page.Address, out.Above = r.Text(frame.Caption), r.Text(frame.Page.Address), ""
+	out.Caption, out.Page.Address = r.Text(frame.Caption), r.Text(frame.Page.Address)
+	out.Above, out.Below = "", ""
 	matches := hideRuns(frame, out, r.search(frame))
 	for _, t := range r.traces {
 		t.hide(out)
@@ -113,9 +114,9 @@ func (r *Redactor) Frame(frame *screen.Frame) *screen.Frame {
 // search reports for each cell whether it is in a match. It tries each row alone, and rows that run on as one line.
 func (r *Redactor) search(frame *screen.Frame) []bool {
 	hidden := make([]bool, len(frame.Cells))
-	try := func(above string, from, to int) {
+	try := func(above string, from, to int, below string) {
 		cells := frame.Cells[from*frame.Columns : to*frame.Columns]
-		found := r.Find(strings.TrimRight(above+screen.Join(cells), " "))
+		found := r.Find(strings.TrimRight(above+screen.Join(cells)+below, " "))
 		at := len(above)
 		for i, cell := range cells {
 			if end := min(at+len(cell.Text), len(found)); at < end && slices.Contains(found[at:end], true) {
@@ -128,12 +129,15 @@ func (r *Redactor) search(frame *screen.Frame) []bool {
 	}
 	above, start := frame.Above, 0
 	for y := range frame.Rows {
-		try("", y, y+1)
+		try("", y, y+1, "")
 		if y+1 < frame.Rows && screen.RunsOn(frame.Row(y)) {
 			continue
 		}
 		if start < y || above != "" {
-			try(above, start, y+1)
+			try(above, start, y+1, "")
+		}
+		if y+1 == frame.Rows && frame.Below != "" {
+			try(above, start, y+1, frame.Below)
 		}
 		above, start = "", y+1
 	}

@@ -44,3 +44,16 @@ func TestRedaction(t *testing.T) {
 		}
 	}
 }
+
+func TestAMatchIsHiddenThoughScrollingBackHasCutOffItsEnd(t *testing.T) {
+	terminal := screen.NewTerminal(12, 2, io.Discard)
+	defer terminal.Close()
+	terminal.KeepHistory()
+	_, _ = terminal.Write([]byte("one\r\n12345 key-1234\r\ntwo\r\nthree"))
+	for back, want := range []string{"two\nthree", "##\ntwo", "12345 ######\n##", "one\n12345 ######"} {
+		frame := New([]*regexp.Regexp{regexp.MustCompile(`key-\d{4}`)}, nil).Frame(terminal.Scrolled(back))
+		if got := strings.ReplaceAll(frame.Text(), Mark, "#"); got != want {
+			t.Errorf("%d lines back: got %q", back, got)
+		}
+	}
+}

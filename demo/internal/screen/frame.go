@@ -67,8 +67,9 @@ type Frame struct {
 	CursorShown   bool
 	Caption       string
 	Extras
-	// Above is the start of the top row's line, if that has wrapped and scrolled out of sight.
-	Above string
+	// Above is the start of the top row's line, if that has wrapped and scrolled out of sight. Below is the end of
+	// the bottom row's, while the screen is scrolled back.
+	Above, Below string
 }
 
 // NewFrame returns a blank frame.

@@ -112,20 +112,29 @@ func (t *Terminal) Scrolled(back int) *Frame {
 	back = min(back, t.History())
 	f := &Frame{Columns: e.Width(), Rows: e.Height(), Cursor: e.CursorPosition(), CursorShown: !e.CursorHidden() && back == 0}
 	f.Cells = make([]Cell, f.Columns*f.Rows)
-	for y := range f.Rows {
+	// Rows count from the top of the frame, so those in the history may be below 0.
+	read := func(row []Cell, y int) {
 		if y < back {
-			convertRow(f.Row(y), func(x int) *uv.Cell { return e.ScrollbackCellAt(x, t.History()-back+y) })
+			convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, t.History()-back+y) })
 		} else {
-			convertRow(f.Row(y), func(x int) *uv.Cell { return e.CellAt(x, y-back) })
+			convertRow(row, func(x int) *uv.Cell { return e.CellAt(x, y-back) })
 		}
 	}
+	for y := range f.Rows {
+		read(f.Row(y), y)
+	}
 	row := make([]Cell, f.Columns)
-	for y := t.History() - back - 1; y >= 0; y-- {
-		convertRow(row, func(x int) *uv.Cell { return e.ScrollbackCellAt(x, y) })
+	for y := -1; y >= back-t.History(); y-- {
+		read(row, y)
 		if !RunsOn(row) {
 			break
 		}
 		f.Above = Join(row) + f.Above
+	}
+	copy(row, f.Row(f.Rows-1))
+	for y := f.Rows; y < f.Rows+back && RunsOn(row); y++ {
+		read(row, y)
+		f.Below += Join(row)
 	}
 	return f
 }
