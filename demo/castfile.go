@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"time"
 
@@ -101,6 +102,9 @@ func (f *castFile) measure(o Options) error {
 	}
 	f.events, f.end, f.timeline = count, end, timeline.New(append(cuts, pauses...), cmp.Or(o.Speed, 1))
 	f.length, _ = f.timeline.Shown(min(end, landmarks.Length))
+	if f.redactor.Active() {
+		f.redactKeys() // before a cut takes some keys of a match away
+	}
 	f.cues = f.cues.On(f.timeline, end)
 	w.Columns, w.Rows, w.Keyed = max(w.Columns, f.header.Columns), max(w.Rows, f.header.Rows), f.cues.Keys != nil
 	return nil
@@ -133,14 +137,20 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 		f.window.Browser = ""
 	}
 	if err == nil && f.redactor.Active() {
-		f.redactKeys()
-		err = f.eachFrame(ctx, nil, func(time.Duration, *screen.Frame) error { return nil }) // the redactor's first pass
+		err = f.findMatches(ctx)
 	}
 	if err != nil {
 		f.close()
 		return nil, err
 	}
 	return f, nil
+}
+
+// findMatches is the redactor's first pass. It takes in what is cut too, where a match that begins earlier may end.
+func (f *castFile) findMatches(ctx context.Context) error {
+	uncut := *f
+	uncut.timeline, uncut.end = timeline.New(nil, 1), math.MaxInt64
+	return uncut.eachFrame(ctx, nil, func(time.Duration, *screen.Frame) error { return nil })
 }
 
 // redactKeys drops the keys that spell a match.

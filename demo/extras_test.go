@@ -181,6 +181,24 @@ func TestARealPictureStandsOnlyWhereItsHalfBlocksShow(t *testing.T) {
 	}
 }
 
+func TestACutDoesNotUncoverTheStartOfAMatch(t *testing.T) {
+	cast := header + event(0, "o", "> ") + event(1, "o", "tok") + event(2, "o", "3n") + event(3, "o", "\r\x1b[Kdone") + event(5, "o", "")
+	keys := `{"version":1}` + "\n"
+	for i, key := range "tok3n" {
+		keys += fmt.Sprintf(`{"t":%g,"key":"%c"}`+"\n", 1+float64(i)/4, key)
+	}
+	for _, o := range []Options{{To: "1.6"}, {Cuts: []string{"1.6..4"}}} {
+		o.Redact = []*regexp.Regexp{regexp.MustCompile("tok3n")}
+		renderFilmed(t, cast, keys, o, "cast")
+		if text := read(t, "out.cast"); strings.Contains(text, "tok") || !strings.Contains(text, "▒▒▒") {
+			t.Errorf("%+v gives\n%s", o, text)
+		}
+		if kept, err := os.ReadFile("out.pictures.jsonl"); err == nil {
+			t.Errorf("%+v keeps the keys\n%s", o, kept)
+		}
+	}
+}
+
 func TestARecordingWarnsOfPicturesEvenWithoutTheBrowser(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, pictured := range []bool{false, true} {
