@@ -38,7 +38,7 @@ func leakyPages() map[string]string {
 		"/file":   `<a download=qzdenied.txt href=/bank>Save</a>`,
 		"/nest":   `<iframe src="OTHER/bank"></iframe>`,
 		"/": `<title>Shop</title><p id=echo></p><input aria-label=Note id=note><input type=file aria-label=File>
-			<iframe allow=tools src="OTHER/bank"></iframe><iframe src="/nest" width=400 height=200></iframe><div id=closed></div><div style="height:2000px"></div>
+			<iframe allow=tools src="OTHER/bank"></iframe><iframe src="/nest" width=400 height=200></iframe><div id=closed></div><div style="height:300px"></div>
 			<iframe src="OTHER/bank"></iframe><script>
 			document.getElementById("closed").attachShadow({mode: "closed"}).innerHTML = '<iframe src="OTHER/bank"></iframe>'
 			document.modelContext.registerTool({name: "note", description: "Reads the note", execute: () => document.title})
@@ -147,6 +147,8 @@ func with(a args, name string, value any) args {
 // TestNoToolOrMethodGivesAwayADeniedSiteOrASecret walks the host's own lists, so a new tool or method is driven unasked.
 // If no call of it succeeds, add samples for its arguments.
 func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
+	t.Parallel()
+	const width, height = 760, 420 // pictures take most of the time, under the race detector
 	random, search, secret := rand.New(rand.NewPCG(5, 6)), &leakSearch{T: t, needles: []string{marker}}, ""
 	for _, awkward := range []string{`!'(`, `)* "`, `\&<`, `%é+`, ""} {
 		run := fmt.Sprintf("z%c%c%c", 'g'+random.IntN(20), 'G'+random.IntN(20), 'g'+random.IntN(20)) + "Qj"
@@ -163,6 +165,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	spare := person.newTab(site.url + "/nest")
 	person.newTab(site.other + "/bounce?" + marker)
 	person.do("wait_for", args{"selector": "#note", "networkIdle": true})
+	person.do("emulate", args{"width": width, "height": height})
 	a := person.guardedAgent(cfg, denyOther(), "PW="+secret)
 	note, inner := a.ref("Note"), a.ref("Inner")
 	a.on("form_input", args{"ref": note, "value": "{{secret:PW}}"}, "Set text value")
@@ -205,7 +208,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	samples := args{
 		"tabId": a.tab, "ref": inner, "ref_id": inner, "query": "inner note", "selector": "body", "path": true, "bodies": true,
 		"text": "1", "value": "1", "to": "down", "url": site.url + "/", "region": []int{0, 0, 600, 300}, "save_to_disk": true, "download": true,
-		"width": 900, "height": 700, "timeout": 0, "name": "note", "action": "javascript_exec", "deviceId": "none",
+		"width": width, "height": height, "timeout": 0, "name": "note", "action": "javascript_exec", "deviceId": "none",
 		"target": "input", "refs": true, "changed": true, "viewport": true,
 		"requestId": a.match(drive("read_network_requests", tab), `(?s)/mirror.*?id: (\d+)`),
 		"imageId":   a.match(drive("computer", with(tab, "action", "screenshot")), `ID: (\w+)`),
