@@ -25,8 +25,8 @@ const (
 	maxIncoming = 256 << 20
 )
 
-// ErrClosed is the end of the connection to the extension.
-var ErrClosed = errors.New("the browser has closed its connection to cic")
+// errClosed is the end of the connection to the extension.
+var errClosed = errors.New("the browser has closed its connection to cic")
 
 // Object is a JSON object on its way to the browser.
 type Object = map[string]any
@@ -184,7 +184,7 @@ func (p Pending) Wait(ctx context.Context, result any) error {
 		p.link.forget(p.id)
 		return context.Cause(ctx)
 	case <-p.link.closed:
-		return ErrClosed
+		return errClosed
 	case m := <-p.reply:
 		if m.Error != nil {
 			return refusal(*m.Error)

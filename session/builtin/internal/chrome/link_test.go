@@ -34,7 +34,7 @@ func TestRepliesInPartsAndOutOfOrder(t *testing.T) {
 		t.Error(err)
 	}
 	hangUp.Close()
-	if err := unanswered.Wait(t.Context(), nil); !errors.Is(err, ErrClosed) {
+	if err := unanswered.Wait(t.Context(), nil); !errors.Is(err, errClosed) {
 		t.Error(err)
 	}
 }

@@ -1,7 +1,5 @@
 package page
 
-import "time"
-
 // agentWorld names the isolated world of our agent, and changeBinding the function by which it tells of a change.
 // The page's own scripts can reach neither.
 const (
@@ -74,33 +72,5 @@ func (p *Pool) Unwatch(id int) {
 		if doc.agent != "" {
 			t.onAgent(doc, "function() { this.stopObserving() }", object{})
 		}
-	}
-}
-
-// printScript tells when a page begins and ends printing. The browser reports no such dialog, and the page answers
-// nothing while one is open.
-const printScript = `for (const type of ["beforeprint", "afterprint"]) addEventListener(type, () => globalThis.` + changeBinding + `?.(type))`
-
-// printLimit tells a dialog from printing that needs nobody, as in a browser without a window.
-const printLimit = 500 * time.Millisecond
-
-// heard takes in a call of the binding, with the tab's state locked.
-func (t *Tab) heard(payload string) {
-	switch payload {
-	case "beforeprint":
-		t.printStarted = time.Now()
-		time.AfterFunc(printLimit, func() { t.update(t.noticePrintDialog) })
-	case "afterprint":
-		t.printStarted, t.printing = time.Time{}, false
-		t.announce(ContentChanged)
-	default:
-		t.announce(ContentChanged)
-	}
-}
-
-func (t *Tab) noticePrintDialog() {
-	if t.attached && !t.savingPDF && !t.printStarted.IsZero() && time.Since(t.printStarted) >= printLimit {
-		t.printing = true
-		t.interrupt(errPrinting)
 	}
 }

@@ -15,8 +15,8 @@ const (
 	titleLimit    = time.Second
 )
 
-// SavedTab is a tab that has been put away, or one of a closed profile's last session.
-type SavedTab struct {
+// savedTab is a tab that has been put away, or one of a closed profile's last session.
+type savedTab struct {
 	URL    string `json:"url" required:"true"`
 	Pinned bool   `json:"pinned"`
 	// Group counts from 1 within the window's groups, and is 0 outside them.
@@ -25,7 +25,7 @@ type SavedTab struct {
 
 // SavedWindow is the tabs that stood in one window.
 type SavedWindow struct {
-	Tabs   []SavedTab `json:"tabs" required:"true"`
+	Tabs   []savedTab `json:"tabs" required:"true"`
 	Groups []struct {
 		Title string `json:"title"`
 		Color string `json:"color"`
