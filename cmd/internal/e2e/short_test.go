@@ -164,7 +164,7 @@ func TestServeRunsTabsSideBySideAndEachInOrder(t *testing.T) {
 		server.until(send("navigate", `{"tabId":%s,"url":%q}`, tabs[i], shop.url("/stock")))
 	}
 	run := func(tab, text string) string {
-		return send("javascript_tool", "%s", strings.Replace(script(text), "TAB", tab, 1))
+		return send("javascript_tool", `{"tabId":%s,"text":%q}`, tab, text)
 	}
 
 	// Only a call to the second tab can end the first tab's wait.
