@@ -181,6 +181,21 @@ func TestACallDoesNotFollowItsTabToADeniedSite(t *testing.T) {
 	}
 }
 
+func TestAMockPutsNothingIntoADeniedFrame(t *testing.T) {
+	t.Parallel()
+	const shows = `<meta name=referrer content=no-referrer><script src="FIRST/lib.js"></script><script src="/own.js"></script>`
+	a := showGuarded(t, map[string]string{
+		"/":     `<script>var ran = 0</script>` + shows + `<iframe title=Bank src="OTHER/bank"></iframe>`,
+		"/bank": `<script>var ran = 0</script>` + shows + `Balance`,
+	}, denyOther())
+	a.on("mock_requests", args{"action": "respond", "url": "*.js", "body": "ran++", "contentType": "text/javascript"}, "1 rule")
+	a.on("mock_requests", args{"action": "respond", "url": "*/bank", "body": "<p>Forged"}, "2 rules")
+	a.do("navigate", args{"url": "reload"})
+	a.do("wait_for", args{"text": "Balance"})
+	a.is("ran", "2")
+	a.do("javascript_tool", args{"text": "'ran ' + ran", "frameRef": a.ref("Bank")}, "ran 0")
+}
+
 func TestScriptsRunOnAllowedPagesWhileRulesHold(t *testing.T) {
 	t.Parallel()
 	a := showGuarded(t, map[string]string{"/": "<title>Shop</title>"}, denyOther())

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"cic/session/internal/screen"
 )
 
 // Mock is a rule for requests. It delays one, and then aborts it, answers it if there is a Status, or lets it go.
@@ -20,6 +22,8 @@ type Mock struct {
 	Headers      map[string]string
 	Body         string
 	Hits         int
+	// Screen is that of the call which made the rule. The rule leaves the sites that it hides alone.
+	Screen *screen.Screen
 
 	pattern *regexp.Regexp
 }
@@ -63,9 +67,10 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	if preflight {
 		method = sent["access-control-request-method"]
 	}
+	parties := []string{event.Request.URL, t.main.url, t.worlds[event.FrameID].origin, sent["referer"], strings.TrimPrefix(sent["origin"], "null")}
 	mock := &Mock{}
 	if i := slices.IndexFunc(t.mocks, func(m *Mock) bool {
-		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL)
+		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL) && !m.Screen.Hides(parties...)
 	}); i >= 0 {
 		mock = t.mocks[i]
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/screen"
 )
 
 const maxMocks = 100
@@ -59,6 +60,7 @@ func (c *call) mock(ctx context.Context, a mockArgs) error {
 				if err != nil {
 					return err
 				}
+				rule.Screen = screen.From(ctx)
 				rules = slices.Insert(rules, 0, rule)
 			}
 			if len(rules) > maxMocks {
