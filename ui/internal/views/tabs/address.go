@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"cic/session/browser"
 	"cic/session/guard"
@@ -102,7 +103,7 @@ func (a *addressBox) update() {
 	}
 	text := withoutScheme(a.prompt.Editor.Text())
 	q := question{text, text == a.rested}
-	if text == "" || q == a.asked || len(text) > longestSearch {
+	if text == "" || q == a.asked || utf8.RuneCountInString(text) > longestSearch {
 		return
 	}
 	a.asked, a.asking = q, true

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cic/session/browser"
 	"cic/ui/internal/draw"
@@ -39,7 +40,7 @@ func (f finder) ask() {
 	v := f.v
 	v.env.Overlays.Ask("search-tabs", &overlay.Prompt{Title: "Search the text of all open tabs", Verb: "search", Placeholder: "a word or a phrase", Submit: func(typed string) error {
 		text := strings.TrimSpace(typed)
-		if text == "" || len(text) > longestSearch {
+		if text == "" || utf8.RuneCountInString(text) > longestSearch {
 			return errors.New("type the text to look for, in at most 500 characters")
 		}
 		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *tabEntry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
