@@ -51,7 +51,6 @@ const CALLS = {
 /** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void} | undefined>} */
 const EVENTS = {
   "debugger.onDetach": chrome.debugger.onDetach,
-  "debugger.onEvent": chrome.debugger.onEvent,
   "downloads.onChanged": chrome.downloads.onChanged,
   "tabGroups.onUpdated": chrome.tabGroups?.onUpdated,
   "tabs.onActivated": chrome.tabs.onActivated,
@@ -138,14 +137,14 @@ const FLOOD_LATE_MS = 50;
 const FLOOD_LINES_AFTER_ACTION = 1200;
 const ACTION_MS = 2000;
 
-/** @typedef {{late: number, awaited: number, actedAt: number}} ConsoleState */
+/** @typedef {{late: number, awaited: number, actedAt: number, cutOff: boolean}} ConsoleState */
 
 /** @type {Map<number | undefined, ConsoleState>} */
 const consoles = new Map();
 
 /** @param {number | undefined} tabId */
 function consoleOf(tabId) {
-  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0, actedAt: 0 });
+  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0, actedAt: 0, cutOff: false });
   return /** @type {ConsoleState} */ (consoles.get(tabId));
 }
 
@@ -165,7 +164,7 @@ async function sendCommand(target, method, params) {
     return await chrome.debugger.sendCommand(target, method, params);
   } finally {
     state.awaited -= awaited;
-    if (method === "Runtime.enable") state.late = 0;
+    if (method === "Runtime.enable") Object.assign(state, { late: 0, cutOff: false });
   }
 }
 
@@ -174,15 +173,26 @@ async function sendCommand(target, method, params) {
  * @param {string} method
  * @param {object} [params]
  */
-function stopFlood({ tabId }, method, params = {}) {
-  if (method !== "Runtime.consoleAPICalled") return;
-  const state = consoleOf(tabId);
-  const writtenAt = Reflect.get(params, "timestamp");
-  state.late = !state.awaited && Date.now() - writtenAt > FLOOD_LATE_MS ? state.late + 1 : Math.min(0, state.late);
-  if (state.late < (writtenAt - state.actedAt < ACTION_MS ? FLOOD_LINES_AFTER_ACTION : FLOOD_LINES) || !host) return;
-  state.late = -Infinity; // lines that are already on their way must not end the next attachment too
+function passDebuggerEvent(source, method, params = {}) {
+  const state = method === "Runtime.consoleAPICalled" ? consoleOf(source.tabId) : undefined;
+  // Many of a flood's lines are still queued when it is cut off. Passing them on would hold the other tabs up.
+  if (!host || (state?.cutOff && !state.awaited)) return;
+  send(host, { event: "debugger.onEvent", args: [source, method, params] });
+  if (!state || !isFlood(state, Reflect.get(params, "timestamp"))) return;
+  state.cutOff = true;
+  const { tabId } = source;
   void chrome.debugger.detach({ tabId }).catch(() => {}); // it may have been detached since
   send(host, { event: "debugger.onDetach", args: [{ tabId }, "console_flood"] });
+}
+
+/**
+ * Counts a line of the console, and reports whether it is one too many.
+ * @param {ConsoleState} state
+ * @param {number} writtenAt
+ */
+function isFlood(state, writtenAt) {
+  state.late = !state.awaited && Date.now() - writtenAt > FLOOD_LATE_MS ? state.late + 1 : 0;
+  return state.late >= (writtenAt - state.actedAt < ACTION_MS ? FLOOD_LINES_AFTER_ACTION : FLOOD_LINES);
 }
 
 /** No tab stays under control once the host that asked for it is gone. */
@@ -230,7 +240,7 @@ for (const [event, source] of Object.entries(EVENTS)) {
   source?.addListener((...args) => host && send(host, { event, args }));
 }
 
-chrome.debugger.onEvent.addListener(stopFlood);
+chrome.debugger.onEvent.addListener(passDebuggerEvent);
 chrome.tabs.onRemoved.addListener((tabId) => consoles.delete(tabId));
 
 // The open port keeps the worker alive. Without one the browser stops it, and only these start it again.
