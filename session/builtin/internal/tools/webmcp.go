@@ -18,8 +18,8 @@ import (
 // longestDescription is in bytes.
 const longestDescription = 20_000
 
-const webMCPIsOff = "This browser has WebMCP off, so no page can declare tools. " +
-	"Turn on chrome://flags/#enable-webmcp-testing, or start it with --enable-features=WebMCP"
+var errWebMCPIsOff = errors.New("this browser has WebMCP off, so no page can declare tools. " +
+	"Turn on chrome://flags/#enable-webmcp-testing, or start it with --enable-features=WebMCP")
 
 func pageTools() []*tool {
 	return []*tool{
@@ -77,7 +77,7 @@ func (c *call) listPageTools(ctx context.Context, _ onTab) error {
 		if hidden > 0 {
 			list.Note = count(hidden, "tool") + " withheld, because a rule covers the site of a frame."
 		} else if declared == nil && c.tab.WebMCPIsOff(ctx) {
-			list.Note = webMCPIsOff
+			list.Note = sentence(errWebMCPIsOff)
 		}
 		return c.sayJSON(list)
 	})
@@ -105,7 +105,7 @@ func (c *call) findPageTool(ctx context.Context, a callPageToolArgs) (page.Decla
 	case hidden > 0:
 		err = fmt.Errorf("%w, and no other declares a tool named %q", page.ErrHiddenFrame, a.Name)
 	case declared == nil && c.tab.WebMCPIsOff(ctx):
-		err = errors.New(webMCPIsOff)
+		err = errWebMCPIsOff
 	default:
 		err = fmt.Errorf("the page declares no tool named %q; list_page_tools shows those that it has", a.Name)
 	}
