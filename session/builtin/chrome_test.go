@@ -240,11 +240,16 @@ func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {
 
 func survivesACrash(t *testing.T, user *usersBrowser, c *client, url string) {
 	c.newTab(url)
+	c.send("tools/call", c.callParams("javascript_tool", args{"text": "document.title = 'Paying'; await new Promise(() => {})"}))
+	eventually(t, "the script has begun", func() bool { return user.run("(await chrome.tabs.query({title: 'Paying'})).length") == "1" })
 	var attached struct{ SessionID string }
 	user.call("", "Target.attachToTarget", args{"targetId": user.target(url), "flatten": true}, &attached)
 	_, err := fmt.Fprintf(user.commands, `{"id":0,"method":"Page.crash","sessionId":%q}`+"\x00", attached.SessionID)
 	check(t, err)
-	eventually(t, "the page has crashed", func() bool { return strings.Contains(c.try("get_page_text", nil).text(), "has crashed") })
+	var interrupted json.RawMessage
+	c.receive(&interrupted)
+	c.holds(string(interrupted), "has crashed", `"cic/outcome":"unknown"`)
+	c.fails("get_page_text", nil, "has crashed")
 	c.do("navigate", args{"url": "reload"})
 	c.do("get_page_text", nil, "Mail")
 }

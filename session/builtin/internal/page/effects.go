@@ -142,7 +142,7 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 	dialog, _ := errors.AsType[*Dialog](cause)
 	// What the action caused may keep the browser from confirming it.
 	caused := dialog != nil || errors.Is(cause, errLeft) || errors.Is(cause, errPrinting)
-	cutOff := errors.Is(cause, errDetached) || errors.Is(cause, errCutOff) || errors.Is(cause, errFlooded)
+	cutOff := errors.Is(cause, errDetached) || errors.Is(cause, errCutOff) || errors.Is(cause, errFlooded) || errors.Is(cause, errCrashed)
 	switch {
 	case err == nil || t.acted && caused && errors.Is(err, cause):
 	case t.acted && cutOff && errors.Is(err, cause):
