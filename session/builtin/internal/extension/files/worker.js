@@ -130,21 +130,23 @@ function queryGroups(query) {
 }
 
 // Events and replies of all tabs share one queue, so a page that floods its console would hold every tab up. Only
-// detaching stops them at their source. That is done once this many in a row have come this late.
-const FLOOD_LINES = 100;
-const FLOOD_LATE_MS = 50;
+// detaching stops them at their source. That is done once this many in a row have come this late, and the last one this
+// much later than the first. Lines that a busy moment has held up come all together, and do not fall further behind.
+const FLOOD_LINES = 10;
+const FLOOD_LATE_MS = 20;
+const FLOOD_GROWTH_MS = 10;
 // Detaching cuts a click or a navigation short, so for a while after one, a page that is merely talkative is let be.
 const FLOOD_LINES_AFTER_ACTION = 1200;
 const ACTION_MS = 2000;
 
-/** @typedef {{late: number, awaited: number, actedAt: number, cutOff: boolean}} ConsoleState */
+/** @typedef {{late: number, firstDelay: number, awaited: number, actedAt: number, cutOff: boolean}} ConsoleState */
 
 /** @type {Map<number | undefined, ConsoleState>} */
 const consoles = new Map();
 
 /** @param {number | undefined} tabId */
 function consoleOf(tabId) {
-  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, awaited: 0, actedAt: 0, cutOff: false });
+  if (!consoles.has(tabId)) consoles.set(tabId, { late: 0, firstDelay: 0, awaited: 0, actedAt: 0, cutOff: false });
   return /** @type {ConsoleState} */ (consoles.get(tabId));
 }
 
@@ -191,8 +193,11 @@ function passDebuggerEvent(source, method, params = {}) {
  * @param {number} writtenAt
  */
 function isFlood(state, writtenAt) {
-  state.late = !state.awaited && Date.now() - writtenAt > FLOOD_LATE_MS ? state.late + 1 : 0;
-  return state.late >= (writtenAt - state.actedAt < ACTION_MS ? FLOOD_LINES_AFTER_ACTION : FLOOD_LINES);
+  const delay = Date.now() - writtenAt;
+  state.late = !state.awaited && delay > FLOOD_LATE_MS ? state.late + 1 : 0;
+  if (state.late === 1) state.firstDelay = delay;
+  const allowed = writtenAt - state.actedAt < ACTION_MS ? FLOOD_LINES_AFTER_ACTION : FLOOD_LINES;
+  return state.late >= allowed && delay - state.firstDelay > FLOOD_GROWTH_MS;
 }
 
 /** No tab stays under control once the host that asked for it is gone. */
