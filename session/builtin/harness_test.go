@@ -294,6 +294,7 @@ func serve(t testing.TB, pages map[string]string) *site {
 	s := &site{ServeMux: http.NewServeMux()}
 	server := httptest.NewServer(s)
 	t.Cleanup(func() {
+		_ = server.Listener.Close() // first, or the browser would send a request that is cut off again
 		server.CloseClientConnections()
 		server.Close()
 	})

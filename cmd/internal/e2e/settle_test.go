@@ -20,14 +20,11 @@ func TestACallThatIsGivenUpIsReportedAsWhatItWas(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/order" {
 			orders.Add(1)
-			<-r.Context().Done()
+			<-t.Context().Done()
 		}
 		fmt.Fprint(w, `<!doctype html><button disabled>Never</button><form action=/order><button>Order</button></form>`)
 	}))
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
+	t.Cleanup(server.Close)
 	s.run("call", "navigate", "url="+server.URL).expect(t, 0, "Navigated", "")
 	hands := s.person("cic")
 	tab := regexp.MustCompile(`"tabId":(\d+)`).FindStringSubmatch(hands.call("tabs_context_mcp", "{}"))[1]
