@@ -12,9 +12,9 @@ build:
 run: browser build
 	@bin/cic
 
-# The tests of the binary build it themselves, which Go's test cache cannot see.
+# The tests of the binary build it themselves, which Go's test cache cannot see. CI adds TESTFLAGS=-race.
 test: browser asciinema xvfb ffmpeg
-	go test -race -count=1 $(PKG)
+	go test -count=1 -timeout 20m $(TESTFLAGS) $(PKG)
 
 # Runs the tests of the Windows build under Wine.
 windows:
