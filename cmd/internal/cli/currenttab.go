@@ -28,15 +28,35 @@ type currentTab struct {
 	Version int   `json:"version"`
 	ID      int64 `json:"tabId"`
 	// A bridge without a group numbers its tabs afresh at each start. There the tab is also known by its host, a hash of
-	// its address, and how many tabs were open.
+	// its address, how many tabs were open, and whether it alone had that address.
 	Host    string `json:"host,omitempty"`
 	Address string `json:"address,omitempty"`
 	Tabs    int    `json:"tabs,omitempty"`
+	Unique  bool   `json:"unique,omitempty"`
 }
 
 func describeTab(tab browser.Tab, among browser.Group) currentTab {
 	address, _ := url.Parse(tab.URL)
-	return currentTab{currentTabVersion, tab.ID, cmp.Or(address, &url.URL{}).Host, fmt.Sprintf("%.8x", sha256.Sum256([]byte(tab.URL))), len(among)}
+	return currentTab{
+		Version: currentTabVersion, ID: tab.ID, Host: cmp.Or(address, &url.URL{}).Host,
+		Address: fmt.Sprintf("%.8x", sha256.Sum256([]byte(tab.URL))), Tabs: len(among),
+		Unique: !slices.ContainsFunc(among, func(other browser.Tab) bool { return other.ID != tab.ID && other.URL == tab.URL }),
+	}
+}
+
+// idAmong returns the tab's id in a fresh list, which may be in another order, or 0 if it cannot be told from the rest.
+func (saved currentTab) idAmong(group browser.Group) (id int64) {
+	for _, tab := range group {
+		now := describeTab(tab, group)
+		sameID, sameAddress, sameCount := now.ID == saved.ID, now.Address == saved.Address, now.Tabs == saved.Tabs
+		if sameAddress && (sameID || sameCount && saved.Unique && now.Unique) {
+			return tab.ID
+		}
+		if sameID && sameCount && now.Host == saved.Host {
+			id = tab.ID
+		}
+	}
+	return id
 }
 
 // tabShot is a oneShot on the current tab, or on the one that --tab names.
@@ -94,7 +114,7 @@ func (t *tabShot) onTab(ctx context.Context, b *browser.Browser, work func(id in
 			err = noTab(named, id, group)
 		}
 	}
-	if hasCurrent && id == saved.ID && !b.Grouped() && session.OutcomeOf(err) != session.Unknown {
+	if hasCurrent && (named == "" || id == saved.ID) && !b.Grouped() && session.OutcomeOf(err) != session.Unknown {
 		_ = t.makeCurrent(ctx, b, id) // if its new address cannot be noted, the next command may refuse the tab
 	}
 	return report, err
@@ -109,10 +129,11 @@ func findTab(ctx context.Context, b *browser.Browser, named string, saved curren
 		return 0, err
 	}
 	id, notID := strconv.ParseInt(named, 10, 32)
+	current := saved.idAmong(group)
 	matches := slices.DeleteFunc(slices.Clone(group), func(tab browser.Tab) bool {
-		switch now := describeTab(tab, group); {
+		switch {
 		case named == "":
-			return tab.ID != saved.ID || now.Address != saved.Address && (now.Host != saved.Host || now.Tabs != saved.Tabs)
+			return tab.ID != current
 		case notID == nil:
 			return tab.ID != id
 		}
