@@ -3,14 +3,13 @@ package glyph
 import (
 	"fmt"
 	"image"
-	"os"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
-)
 
-const maxFontFile = 64 << 20
+	"cic/demo/internal/infile"
+)
 
 // Font is one of the user's own.
 type Font struct {
@@ -21,12 +20,7 @@ type Font struct {
 
 // LoadFont reads a TrueType or OpenType file. Of a collection it takes the first font.
 func LoadFont(path string) (*Font, error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > maxFontFile {
-		return nil, fmt.Errorf("%s is no font file of at most 64 MiB", path)
-	}
-	file, err := os.ReadFile(path)
+	file, err := infile.Read(path, "font file")
 	if err != nil {
 		return nil, err
 	}

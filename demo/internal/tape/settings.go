@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cic/demo/internal/glyph"
+	"cic/demo/internal/infile"
 	"cic/demo/internal/look"
 	"cic/demo/internal/picture"
 	"cic/demo/internal/screen"
@@ -128,11 +128,7 @@ func (p *parser) setMarginFill(value string) error {
 }
 
 func loadPicture(path string) (*screen.Picture, error) {
-	const maxFile = 64 << 20
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFile) {
-		return nil, fmt.Errorf("%s is no file of at most 64 MiB", path)
-	}
-	data, err := os.ReadFile(path)
+	data, err := infile.Read(path, "file")
 	loaded := &screen.Picture{Data: data}
 	if err == nil && picture.Shape(loaded) == 0 {
 		err = fmt.Errorf("%s is no PNG or JPEG", path)
