@@ -129,12 +129,11 @@ func findTab(ctx context.Context, b *browser.Browser, named string, saved curren
 		return 0, err
 	}
 	id, notID := strconv.ParseInt(named, 10, 32)
-	current := saved.idAmong(group)
+	if named == "" {
+		id, notID = saved.idAmong(group), nil
+	}
 	matches := slices.DeleteFunc(slices.Clone(group), func(tab browser.Tab) bool {
-		switch {
-		case named == "":
-			return tab.ID != current
-		case notID == nil:
+		if notID == nil {
 			return tab.ID != id
 		}
 		return !strings.Contains(strings.ToLower(tab.Title+"\n"+tab.URL), strings.ToLower(named))
