@@ -96,12 +96,18 @@ func TestKeysForATabThatHasGoneAreNotCommands(t *testing.T) {
 	}
 }
 
-func TestKeysGoNowhereIfTheirFieldWasNeverFocused(t *testing.T) {
+// behindAFailedClick presses keys whose jobs wait behind a click that fails. Later calls succeed.
+func behindAFailedClick(t *testing.T, keys string) cockpit {
 	c := onPage(t)
 	c.bridge.answers.Store("computer", "stale ref")
-	c.press("/gift\r/label\ti") // the focus waits behind a click that fails
+	c.press("/gift\r" + keys)
 	c.idle()
 	c.bridge.answers.Store("computer", "done")
+	return c
+}
+
+func TestKeysGoNowhereIfTheirFieldWasNeverFocused(t *testing.T) {
+	c := behindAFailedClick(t, "/label\ti")
 	c.press("tea")
 	c.idle()
 	if c.typed() != 0 || !strings.Contains(c.plain(), "go nowhere") {
@@ -110,11 +116,7 @@ func TestKeysGoNowhereIfTheirFieldWasNeverFocused(t *testing.T) {
 }
 
 func TestTypingGoesOnAfterKeysTypedAheadWereDropped(t *testing.T) {
-	c := onPage(t)
-	c.bridge.answers.Store("computer", "stale ref")
-	c.press("/gift\r/loose\tiearly") // the keys wait behind a click that fails
-	c.idle()
-	c.bridge.answers.Store("computer", "done")
+	c := behindAFailedClick(t, "/loose\tiearly")
 	c.press("x")
 	c.idle()
 	if c.typed() != 1 {
