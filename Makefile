@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-api lint-release windows browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg demos
+.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -20,20 +20,19 @@ test: browser asciinema xvfb ffmpeg
 windows:
 	.ci/windows $(PKG)
 
-lint: lint-go lint-js lint-api lint-release
+lint: lint-go lint-js lint-release
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags peers,soak,apps,wpt $(PKG)
 	GOOS=windows go vet -tags scratch $(PKG)
 	GOOS=darwin go vet $(PKG)
+	go build -modfile=.ci/lint.mod -o bin/firsterror ./.ci/firsterror
+	go vet -vettool=bin/firsterror -tags peers,soak,apps,wpt $(PKG)
 	$(LINT) run $(PKG)
 
 lint-js:
 	.ci/lint-js
-
-lint-api:
-	.ci/check-api
 
 lint-release:
 	.ci/lint-release

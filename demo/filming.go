@@ -2,7 +2,6 @@ package demo
 
 import (
 	"bytes"
-	"cmp"
 	"image"
 	"slices"
 
@@ -31,8 +30,8 @@ func (r *Recorder) ShowPage(page Page) {
 		if page.Picture != nil {
 			shown.Picture = reuse(page.Picture, r.extras.Page.Picture)
 		}
-		if page.Click != nil && r.hiddenSince.IsZero() {
-			r.err = cmp.Or(r.err, r.pictures.Click(r.elapsed(), screen.Spot{X: page.Click[0], Y: page.Click[1]}))
+		if recording := r.hiddenSince.IsZero() && r.err == nil; recording && page.Click != nil {
+			r.err = r.pictures.Click(r.elapsed(), screen.Spot{X: page.Click[0], Y: page.Click[1]})
 		}
 		r.extras.Page = shown
 		r.saveExtras()

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,7 +42,7 @@ func (m Mailbox) post(l letter) {
 	data, _ := json.Marshal(l) // bytes and numbers always encode
 	path := filepath.Join(string(m), fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
 	if m != "" && os.WriteFile(path, data, 0o600) == nil {
-		_ = os.Rename(path, path+".json")
+		_ = os.Rename(path, path+".json") // a letter need not outlast a crash, so it is not worth a sync
 	}
 }
 
@@ -76,7 +75,10 @@ func (s *environment) film(to *Recorder, browser bool) (stop func(), err error) 
 			return func() {}, err
 		}
 		input, err := camera.StdinPipe()
-		if err := cmp.Or(err, camera.Start()); err != nil {
+		if err == nil {
+			err = camera.Start()
+		}
+		if err != nil {
 			return func() {}, err
 		}
 		endCamera = func() { _, _ = input.Close(), camera.Wait() }

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os/signal"
 	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
@@ -22,6 +24,8 @@ const pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
 
 // Record runs a command under a pty that is joined to the terminal, and returns its exit code. The program cic is this
 // one. An output that ends in .tape gets a script that repeats what was typed, less any password.
+//
+// A closed terminal or SIGTERM ends the command, and every output is still written. Only ctx stops the rendering.
 //
 // A read of keyboard may still be under way when Record returns.
 func Record(ctx context.Context, command []string, keyboard, display *os.File, o Options) (exit int, err error) {
@@ -54,6 +58,9 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	outputs := o.Outputs
 	o.Outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return formatOf(path) == ".tape" })
 
+	closed := make(chan os.Signal, 1)
+	notifyOfClosing(closed)
+	defer signal.Stop(closed)
 	columns, rows := sizeOf(display)
 	live.child, err = startChild(cmd, columns, rows)
 	if err != nil {
@@ -72,7 +79,8 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if err != nil {
 		tell(o.Warn, fmt.Sprintf("the browser cannot be filmed: %v", err))
 	}
-	live.run(ctx, keyboard)
+	exit = live.run(ctx, keyboard, closed)
+	signal.Ignore(syscall.SIGHUP) // ffmpeg inherits this, and so outlives the terminal too
 	stopFilming()
 	if live.paused.Load() {
 		_, _ = display.WriteString(popTitle)
@@ -89,7 +97,7 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 			err = errors.Join(err, writeWhole(path, func(to io.Writer) error { _, err := io.WriteString(to, script); return err }, o.Wrote))
 		}
 	}
-	return live.child.exitCode(), err
+	return cmp.Or(exit, live.child.exitCode()), err
 }
 
 func sizeOf(display *os.File) (columns, rows int) {
@@ -111,7 +119,17 @@ type liveSession struct {
 	paused   atomic.Bool
 }
 
-func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
+// notifyOfClosing leaves alone a signal that is ignored, as under nohup.
+func notifyOfClosing(closed chan<- os.Signal) {
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
+		if !signal.Ignored(s) {
+			signal.Notify(closed, s)
+		}
+	}
+}
+
+// run returns the exit code of the signal that ended the session, if one did.
+func (s *liveSession) run(ctx context.Context, keyboard *os.File, closed <-chan os.Signal) int {
 	if state, err := term.MakeRaw(int(keyboard.Fd())); err == nil {
 		defer func() { _ = term.Restore(int(keyboard.Fd()), state) }()
 	}
@@ -127,10 +145,13 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File) {
 			columns, rows := sizeOf(s.display)
 			_ = s.recording.Resize(columns, rows)
 			s.child.resize(columns, rows)
+		case received := <-closed:
+			number, _ := received.(syscall.Signal)
+			return 128 + int(number)
 		case <-s.child.ended:
-			return
+			return 0
 		case <-ctx.Done():
-			return
+			return 0
 		}
 	}
 }

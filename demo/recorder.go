@@ -48,13 +48,8 @@ type Recorder struct {
 	firstUnsaved, lastOutput time.Time
 }
 
-// NewRecorder starts a cast at path, in which the values of the named environment variables are hidden.
-func NewRecorder(path string, columns, rows int, secretVariables []string) (*Recorder, error) {
-	return NewRecorderWith(path, columns, rows, Options{SecretVariables: secretVariables})
-}
-
-// NewRecorderWith is NewRecorder with the options for hiding and for the look. With a Browser, it expects ShowPage.
-func NewRecorderWith(path string, columns, rows int, o Options) (*Recorder, error) {
+// NewRecorder starts a cast at path, with the options for hiding and for the look. With a Browser, it expects ShowPage.
+func NewRecorder(path string, columns, rows int, o Options) (*Recorder, error) {
 	l, err := o.apply(look.Standard())
 	if err != nil {
 		return nil, err
@@ -76,7 +71,10 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 	header := cast.Header{Columns: columns, Rows: rows, Timestamp: r.start.Unix(), Title: redactor.Text(l.Title), Theme: l.Theme.Cast()}
 	var err error
 	r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header)
-	if err := cmp.Or(err, removePictures(extras.Beside(file.Name()))); err != nil {
+	if err == nil {
+		err = removePictures(extras.Beside(file.Name()))
+	}
+	if err != nil {
 		_ = file.Close()
 		return nil, err
 	}
@@ -184,10 +182,13 @@ func (r *Recorder) finish() error {
 			r.err = r.cast.Finish(r.elapsed())
 		}
 		r.terminal.Close()
-		if r.beside != nil {
-			r.err = cmp.Or(r.err, outfile.Explain(r.beside.Name(), r.beside.Close()))
+		for _, file := range []*os.File{r.beside, r.file} {
+			if file != nil {
+				closeErr := outfile.Explain(file.Name(), file.Close())
+				r.err = cmp.Or(r.err, closeErr)
+			}
 		}
-		r.err, r.closed = cmp.Or(r.err, outfile.Explain(r.file.Name(), r.file.Close())), true
+		r.closed = true
 	})
 }
 

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/natefinch/atomic"
 
 	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
@@ -14,12 +17,13 @@ import (
 	"cic/demo/internal/redact"
 )
 
-// recording is a run on its way to the outputs. Its cast is the first such output, or else a temporary file.
+// recording is a run on its way to the outputs.
 type recording struct {
 	*Recorder
-	options   Options
-	look      look.Look
-	temporary bool
+	options Options
+	look    look.Look
+	// castOutput is the first output that is a cast. Without one, the recorder writes a temporary file.
+	castOutput string
 }
 
 func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.Redactor, replies io.Writer) (*recording, error) {
@@ -27,10 +31,9 @@ func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.
 	var file *os.File
 	var err error
 	if i := slices.IndexFunc(o.Outputs, func(path string) bool { return formatOf(path) == ".cast" }); i >= 0 {
-		file, err = os.Create(o.Outputs[i])
-		err = outfile.Explain(o.Outputs[i], err)
+		r.castOutput = o.Outputs[i]
+		file, err = outfile.CreateSparing(r.castOutput)
 	} else {
-		r.temporary = true
 		file, err = os.CreateTemp("", "cic-*.cast")
 	}
 	if err != nil {
@@ -67,28 +70,53 @@ func (r *recording) finish(ctx context.Context, failure error) error {
 	if r.pictured {
 		warnOfPictures(r.redactor, r.options)
 	}
+	path := r.file.Name()
+	if failure == nil && r.castOutput != "" {
+		if failure = moveCast(path, r.castOutput); failure == nil {
+			path = r.castOutput
+		}
+	}
 	if failure == nil {
-		failure = r.render(ctx)
+		failure = r.render(ctx, path)
 	}
 	switch {
+	case failure != nil && r.castOutput != "" && path != r.castOutput:
+		tell(r.options.Warn, fmt.Sprintf("%s is as it was; the recording so far is in %s", r.castOutput, path))
 	case failure != nil:
-		tell(r.options.Warn, fmt.Sprintf("the recording so far is in %s", r.file.Name()))
-	case r.temporary:
-		return errors.Join(os.Remove(r.file.Name()), removePictures(extras.Beside(r.file.Name())))
+		tell(r.options.Warn, fmt.Sprintf("the recording so far is in %s", path))
+	case r.castOutput == "":
+		return errors.Join(os.Remove(path), removePictures(extras.Beside(path)))
 	}
 	return failure
 }
 
-func (r *recording) render(ctx context.Context) error {
+// moveCast puts a cast and its pictures in the place of others.
+func moveCast(from, to string) error {
+	if from == to {
+		return nil
+	}
+	if err := atomic.ReplaceFile(from, to); err != nil {
+		return outfile.Explain(to, err)
+	}
+	err := atomic.ReplaceFile(extras.Beside(from), extras.Beside(to))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = removePictures(extras.Beside(to))
+	}
+	return outfile.Explain(extras.Beside(to), err)
+}
+
+// render writes the other outputs from the cast at path.
+func (r *recording) render(ctx context.Context, path string) error {
 	o := r.options
-	if retimed := o.Speed != 0 && o.Speed != 1 || o.IdleLimit > 0; !retimed && !r.temporary {
-		o.Outputs = slices.DeleteFunc(slices.Clone(o.Outputs), func(path string) bool { return path == r.file.Name() })
-		tell(o.Wrote, r.file.Name())
+	retimed := o.Speed != 0 && o.Speed != 1 || o.IdleLimit > 0
+	if path == r.castOutput && !retimed {
+		o.Outputs = slices.DeleteFunc(slices.Clone(o.Outputs), func(output string) bool { return output == path })
+		tell(o.Wrote, path)
 	}
 	if len(o.Outputs) == 0 {
 		return nil
 	}
-	f, err := openCastFile(r.file.Name(), redact.New(nil, nil), o)
+	f, err := openCastFile(path, redact.New(nil, nil), o)
 	if err != nil {
 		return err
 	}

@@ -228,7 +228,7 @@ func TestAnInterruptedRenderLeavesTheOldFile(t *testing.T) {
 func TestRecorderHidesASecretFromItsFirstLetterOn(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SHOP_PASSWORD", "ZQXJ-9")
-	r, err := NewRecorder("live.cast", 20, 2, []string{"SHOP_PASSWORD"})
+	r, err := NewRecorder("live.cast", 20, 2, Options{SecretVariables: []string{"SHOP_PASSWORD"}})
 	check(t, err)
 	for _, output := range []string{"> Z", "QX", "J-9"} {
 		_, err := r.Write([]byte(output))

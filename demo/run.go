@@ -26,7 +26,7 @@ const (
 )
 
 // Run plays a tape into a shell under a pty, with this program on the PATH as cic. Outputs in the options replace the
-// tape's own. If a step fails, only the cast is kept.
+// tape's own. If a step fails, only the cast is kept, and never in place of an earlier one.
 func Run(ctx context.Context, path string, o Options) error {
 	script, err := tape.Load(path)
 	if err != nil {
@@ -190,7 +190,10 @@ func (r *runner) do(step tape.Step) error {
 
 func (r *runner) scroll(step tape.Step) error {
 	for range max(step.Repeat, -step.Repeat) {
-		if err := cmp.Or(r.recording.scrollBack(cmp.Compare(step.Repeat, 0)), sleep(r.ctx, step.Time)); err != nil {
+		if err := r.recording.scrollBack(cmp.Compare(step.Repeat, 0)); err != nil {
+			return err
+		}
+		if err := sleep(r.ctx, step.Time); err != nil {
 			return err
 		}
 	}

@@ -82,15 +82,29 @@ func (l *auditLog) write(entry Entry) error {
 			return err
 		}
 	}
+	if l.endsTorn() {
+		line = append([]byte{'\n'}, line...)
+	}
 	_, err = l.file.Write(append(line, '\n'))
 	return err
+}
+
+// endsTorn reports whether a crash or a full disk has left half a line. Any process may have, so each write looks.
+func (l *auditLog) endsTorn() bool {
+	info, err := l.file.Stat()
+	if err != nil || info.Size() == 0 {
+		return false
+	}
+	var last [1]byte
+	_, err = l.file.ReadAt(last[:], info.Size()-1)
+	return err == nil && last[0] != '\n'
 }
 
 func (l *auditLog) open(day string) error {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(l.dir, day+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(filepath.Join(l.dir, day+".jsonl"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
@@ -178,10 +192,29 @@ func (r *AuditReader) readDay(visit func(Entry)) error {
 			return err
 		}
 		r.offset += int64(len(line))
-		// The entry that follows a torn one shares its line.
+		visitEntries(line, visit)
+	}
+}
+
+// visitEntries reads a line, in which entries may follow a torn one: earlier releases wrote them so.
+func visitEntries(line string, visit func(Entry)) {
+	const start = `{"v":`
+	for at := 0; ; at = strings.Index(line, start) {
+		if at < 0 {
+			return
+		}
+		line = line[at:]
 		var entry Entry
-		if json.Unmarshal([]byte(line), &entry) == nil || json.Unmarshal([]byte(line[max(0, strings.LastIndex(line, `{"v":`)):]), &entry) == nil {
+		decoder := json.NewDecoder(strings.NewReader(line))
+		err := decoder.Decode(&entry)
+		rest := strings.TrimSpace(line[decoder.InputOffset():])
+		// An object among a torn entry's arguments may begin as an entry does, but no entry and no end follows it.
+		isEntry := err == nil && entry.ID != "" && (rest == "" || strings.HasPrefix(rest, start))
+		if isEntry {
 			visit(entry)
+			line = rest
+		} else {
+			line = line[min(1, len(line)):]
 		}
 	}
 }

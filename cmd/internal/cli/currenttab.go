@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"cic/session"
@@ -89,9 +90,10 @@ func (t *tabShot) makeCurrent(ctx context.Context, b *browser.Browser, id int64)
 		}
 	}
 	data, _ := json.Marshal(saved) // strings and numbers always encode
-	temporary := fmt.Sprint(t.currentFile(), ".", os.Getpid())
-	err := errors.Join(os.MkdirAll(filepath.Dir(temporary), 0o700), os.WriteFile(temporary, data, 0o600))
-	return cmp.Or(err, os.Rename(temporary, t.currentFile()))
+	if err := os.MkdirAll(filepath.Dir(t.currentFile()), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(t.currentFile(), bytes.NewReader(data))
 }
 
 // onTab runs work on the command's tab. With an id in hand it asks the bridge nothing first, unless ids cannot be trusted.

@@ -184,7 +184,11 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 		report := &demoReport{terminal: console.IsTerminal(os.Stderr)}
 		options.Progress, options.Wrote = report.progress, func(path string) { report.note("wrote " + path) }
 		options.Warn = func(message string) { report.note("warning: " + message) }
-		ctx := untilSignal(os.Interrupt)
+		until := untilSignal
+		if cmd.Name() == "record" { // it answers a closed terminal by writing its outputs, however long that takes
+			until = untilOneOf
+		}
+		ctx := until(os.Interrupt)
 		err = run(ctx, args, options)
 		report.erase()
 		return demoExit(ctx, err)

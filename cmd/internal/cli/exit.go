@@ -84,10 +84,14 @@ func (i interrupted) Error() string { return "stopped by a signal (" + i.signal.
 // untilSignal returns a context that SIGTERM, SIGHUP or one of the extra signals ends. The command then has a few
 // seconds to end its bridge, which a signal to the terminal's process group does not reach.
 func untilSignal(extra ...os.Signal) context.Context {
+	return untilOneOf(append(extra, syscall.SIGTERM, syscall.SIGHUP)...)
+}
+
+func untilOneOf(ending ...os.Signal) context.Context {
 	surviveClosedPipe()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
-	for _, s := range append(extra, syscall.SIGTERM, syscall.SIGHUP) {
+	for _, s := range ending {
 		if !signal.Ignored(s) { // as under nohup
 			signal.Notify(signals, s)
 		}

@@ -51,7 +51,8 @@ A line exported from the cockpit may carry "replay", which finds its tab and ele
 			ctx, out := untilSignal(os.Interrupt), console.Stdout()
 			conn, err := l.connect(ctx, os.Stderr, nil)
 			if err != nil {
-				return cmp.Or(signalExit(ctx), writeFailure(out, nil, exitWith(err)))
+				failure := writeFailure(out, nil, exitWith(err))
+				return cmp.Or(signalExit(ctx), failure)
 			}
 			defer conn.Close()
 			return answerLines(ctx, replay.New(conn), out)

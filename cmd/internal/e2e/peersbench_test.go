@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -101,7 +100,8 @@ func (r *runner) request(method, params string) (reply timedReply) {
 	for message.ID != r.lastID {
 		line, err := r.lines.ReadBytes('\n')
 		reply.took = time.Since(start)
-		r.check(cmp.Or(err, json.Unmarshal(line, &message)))
+		r.check(err)
+		r.check(json.Unmarshal(line, &message))
 	}
 	for _, part := range message.Result.Content {
 		reply.text, reply.picture = reply.text+part.Text, append(reply.picture, part.Data...)

@@ -3,15 +3,15 @@ package imagefile
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/natefinch/atomic"
 
 	"cic/session"
 )
@@ -81,20 +81,15 @@ func replace(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
+	// The library keeps a file's mode, and makes a new one private. An empty file lets the umask decide.
+	empty, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	isNew := err == nil
+	if isNew {
+		_ = empty.Close()
 	}
-	// os.CreateTemp would make the picture private whatever the umask says.
-	temporary := filepath.Join(filepath.Dir(path), ".cic-"+rand.Text())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+	err = atomic.WriteFile(path, bytes.NewReader(data))
+	if err != nil && isNew {
+		_ = os.Remove(path)
 	}
-	defer os.Remove(temporary)
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return err
 }

@@ -2,7 +2,6 @@
 package look
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"image/color"
@@ -34,9 +33,14 @@ func FromCast(source cast.Theme) (theme Theme, err error) {
 		return theme, fmt.Errorf("a palette has 8 or 16 colours, not %d", len(palette))
 	}
 	for i := range theme.Palette {
-		err = cmp.Or(err, Parse(&theme.Palette[i], palette[i%len(palette)]))
+		if err := Parse(&theme.Palette[i], palette[i%len(palette)]); err != nil {
+			return theme, err
+		}
 	}
-	return theme, cmp.Or(err, Parse(&theme.Foreground, source.Foreground), Parse(&theme.Background, source.Background))
+	if err := Parse(&theme.Foreground, source.Foreground); err != nil {
+		return theme, err
+	}
+	return theme, Parse(&theme.Background, source.Background)
 }
 
 // FromJSON reads a theme as VHS writes it. Colours that it leaves out are the default theme's.

@@ -34,15 +34,21 @@ func (f *Folder) Add(png []byte) error {
 // Commit puts the frames in place of the earlier ones. Other files in the folder stay.
 func (f *Folder) Commit() error {
 	defer f.Discard()
+	// The earlier frames go last, so that a failure leaves no gap.
+	made := map[string]bool{}
+	for number := 1; number <= f.count; number++ {
+		name := frameName(number)
+		if err := os.Rename(filepath.Join(f.temporary, name), filepath.Join(f.path, name)); err != nil {
+			return Explain(f.path, err)
+		}
+		made[name] = true
+	}
 	entries, err := os.ReadDir(f.path)
 	ours := regexp.MustCompile(`^frame-\d{5,}\.png$`)
 	for _, entry := range entries {
-		if ours.MatchString(entry.Name()) {
+		if ours.MatchString(entry.Name()) && !made[entry.Name()] {
 			err = errors.Join(err, os.Remove(filepath.Join(f.path, entry.Name())))
 		}
-	}
-	for number := 1; number <= f.count && err == nil; number++ {
-		err = os.Rename(filepath.Join(f.temporary, frameName(number)), filepath.Join(f.path, frameName(number)))
 	}
 	return Explain(f.path, err)
 }

@@ -3,13 +3,15 @@ package outfile
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
 // Whole is a file that replaces its path only once it is complete.
@@ -55,16 +57,36 @@ func (w *Whole) TemporaryPath() string { return w.temporary.Name() }
 // Commit puts the file in place.
 func (w *Whole) Commit() error {
 	defer w.Discard()
-	if err := cmp.Or(w.Flush(), w.temporary.Sync(), w.temporary.Close()); err != nil {
-		return Explain(w.path, err)
+	for _, step := range []func() error{w.Flush, w.temporary.Sync, w.temporary.Close} {
+		if err := step(); err != nil {
+			return Explain(w.path, err)
+		}
 	}
-	return Explain(w.path, os.Rename(w.temporary.Name(), w.path))
+	return Explain(w.path, atomic.ReplaceFile(w.temporary.Name(), w.path))
 }
 
 // Discard drops the file, unless it has been committed.
 func (w *Whole) Discard() {
 	_ = w.temporary.Close()
 	_ = os.Remove(w.temporary.Name())
+}
+
+// CreateSparing starts a file that is to grow at path. If path holds something already, that is spared: the new file is
+// NAME.partial.EXT beside it, and as private, and the caller moves it there once it is whole.
+func CreateSparing(path string) (*os.File, error) {
+	earlier, err := os.Stat(path)
+	if err != nil || earlier.Size() == 0 {
+		file, err := os.Create(path)
+		return file, Explain(path, err)
+	}
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension) + ".partial"
+	for name, number := stem, 2; ; name, number = fmt.Sprintf("%s-%d", stem, number), number+1 {
+		file, err := os.OpenFile(name+extension, os.O_RDWR|os.O_CREATE|os.O_EXCL, earlier.Mode().Perm()|0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, Explain(name+extension, err)
+		}
+	}
 }
 
 // Lines is a file that grows in place, and takes back a write that it could not finish.

@@ -87,7 +87,10 @@ func NewVideo(path, format string, w *Window) (*Video, error) {
 		return nil
 	}}
 	v.input, err = v.ffmpeg.StdinPipe()
-	return v, cmp.Or(err, v.ffmpeg.Start())
+	if err != nil {
+		return v, err
+	}
+	return v, v.ffmpeg.Start()
 }
 
 // Finish ends the video at a time, and waits for ffmpeg.

@@ -2,6 +2,7 @@
 package clip
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/natefinch/atomic"
 
 	"cic/ui/internal/files"
 	"cic/ui/internal/input"
@@ -63,7 +65,7 @@ func Save(env view.Env, title, extension string, data []byte, remark string) {
 			confirmed = path
 			return errors.New("that exists; Enter again replaces it")
 		}
-		if err := files.Write(path, data); err != nil {
+		if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
 			return err
 		}
 		env.Status.Succeed("Saved " + typed + remark)

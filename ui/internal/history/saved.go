@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,8 +12,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-
-	"cic/ui/internal/files"
+	"github.com/natefinch/atomic"
 )
 
 const savedVersion = 1
@@ -76,5 +76,5 @@ func (s Store) replace(name string, with ...Saved) error {
 	if err != nil {
 		return err
 	}
-	return files.Write(string(s), append(data, '\n'))
+	return atomic.WriteFile(string(s), bytes.NewReader(append(data, '\n')))
 }

@@ -14,7 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"cic/ui/internal/files"
+	"github.com/natefinch/atomic"
+
 	"cic/ui/internal/hosts"
 )
 
@@ -62,7 +63,7 @@ func (s Store) Save(name string, windows []Window) error {
 		return err
 	}
 	file := set.Saved.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]) + ".json"
-	return files.Write(filepath.Join(string(s), file), append(data, '\n'))
+	return atomic.WriteFile(filepath.Join(string(s), file), bytes.NewReader(append(data, '\n')))
 }
 
 // List returns every set, the newest first.

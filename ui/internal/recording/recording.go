@@ -113,7 +113,7 @@ func (r *Recorder) start(browser string) {
 		return
 	}
 	path := unusedName(files.Stamped(".cast"))
-	recorder, err := demo.NewRecorderWith(path, env.Panes.Width, env.Panes.Height, demo.Options{SecretVariables: r.options.SecretVariables, Browser: browser})
+	recorder, err := demo.NewRecorder(path, env.Panes.Width, env.Panes.Height, demo.Options{SecretVariables: r.options.SecretVariables, Browser: browser})
 	if err != nil {
 		env.Status.Warn(err.Error())
 		return

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
 // ID follows from the key in the manifest, so it is the same in every folder and browser.
@@ -65,9 +67,8 @@ func Replace(path string, content []byte, mode os.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".new-%d", os.Getpid()))
-	if err := os.WriteFile(temporary, content, mode); err != nil {
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return os.Chmod(path, mode)
 }

@@ -95,7 +95,9 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 	}
 	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
 	view, err := t.View(ctx)
-	err = cmp.Or(err, t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics))
+	if err == nil {
+		err = t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics)
+	}
 	if err != nil {
 		return nil, err
 	}

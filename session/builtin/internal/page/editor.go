@@ -180,8 +180,9 @@ func (c clipboardEditor) read(ctx context.Context) (text string, err error) {
 		return "", err
 	}
 	err = c.tab.askAbout(ctx, c.input, &text, "copyText")
-	// With everything left selected, the next key would wipe it out.
-	return text, cmp.Or(err, c.tab.PressNamed(ctx, "ArrowRight"))
+	// With everything left selected, the next key would wipe it out, so this follows a failure too.
+	unselectErr := c.tab.PressNamed(ctx, "ArrowRight")
+	return text, cmp.Or(err, unselectErr)
 }
 
 func (c clipboardEditor) write(ctx context.Context, _, wanted string) error {

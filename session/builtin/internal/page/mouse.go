@@ -206,7 +206,9 @@ func (t *Tab) Drag(ctx context.Context, from Point, end func() (Point, error)) (
 	if data := peek(t, func() json.RawMessage { return t.seen.drag }); data != nil && err == nil {
 		err = t.drop(ctx, to, data)
 	}
-	return to, cmp.Or(err, t.mouse("mouseReleased", to, object{"button": "left", "clickCount": 1}).Wait(ctx, nil))
+	// The button must not stay down after a failure.
+	releaseErr := t.mouse("mouseReleased", to, object{"button": "left", "clickCount": 1}).Wait(ctx, nil)
+	return to, cmp.Or(err, releaseErr)
 }
 
 func (p Point) towards(goal Point, share float64) Point {

@@ -1,8 +1,8 @@
 package strips
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"cic/session/builtin/internal/chrome"
@@ -39,7 +39,7 @@ func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, 
 		count += len(saved.Tabs)
 	}
 	r.many = count > mostAwake
-	err := s.arrange(ctx, func(ctx context.Context, now *state) (err error) {
+	err := s.arrange(ctx, func(ctx context.Context, now *state) error {
 		for _, saved := range windows {
 			var made struct {
 				ID   int
@@ -50,12 +50,16 @@ func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, 
 					return err
 				}
 			}
-			err = cmp.Or(err, r.window(ctx, saved, made.ID))
+			if err := r.window(ctx, saved, made.ID); err != nil {
+				return err
+			}
 			if made.ID != 0 {
-				err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.remove", idsOf(made.Tabs)))
+				if err := s.link.Call(ctx, nil, "tabs.remove", idsOf(made.Tabs)); err != nil {
+					return err
+				}
 			}
 		}
-		return err
+		return nil
 	})
 	return r.Reopened, err
 }
@@ -118,7 +122,7 @@ func (r *restoring) regroup(ctx context.Context, saved SavedWindow, opened []chr
 		if r.isClients(group) { // that would hand the tabs over
 			group.Color = usersColor
 		}
-		err = cmp.Or(err, r.newGroup(ctx, group, members[i+1]))
+		err = errors.Join(err, r.newGroup(ctx, group, members[i+1]))
 	}
 	return err
 }

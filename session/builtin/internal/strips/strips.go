@@ -89,7 +89,8 @@ func (s *Strips) read(ctx context.Context) (*state, error) {
 	var windows []chrome.Window
 	var groups []chrome.Group
 	askedTabs, askedWindows, askedGroups := s.link.Send("tabs.query", chrome.Object{}), s.link.Send("windows.getAll"), s.link.Send("tabGroups.query", chrome.Object{})
-	if err := cmp.Or(askedTabs.Wait(ctx, &now.tabs), askedWindows.Wait(ctx, &windows)); err != nil {
+	tabsErr, windowsErr := askedTabs.Wait(ctx, &now.tabs), askedWindows.Wait(ctx, &windows)
+	if err := cmp.Or(tabsErr, windowsErr); err != nil {
 		return nil, err
 	}
 	_ = askedGroups.Wait(ctx, &groups) // a browser without tab groups still has tabs

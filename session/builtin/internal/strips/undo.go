@@ -1,7 +1,6 @@
 package strips
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -100,11 +99,11 @@ func (s *Strips) putBack(ctx context.Context, tabs []chrome.Tab, before, now *st
 		window := tabs[0].WindowID
 		count := len(slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.WindowID != window }))
 		if before.windows[window].Type == "normal" {
-			err = cmp.Or(err, s.fillWindow(ctx, tabs[:count], before, now))
+			err = errors.Join(err, s.fillWindow(ctx, tabs[:count], before, now))
 		}
 		tabs = tabs[count:]
 	}
-	return cmp.Or(err, s.update(front, chrome.Object{"active": true}).wait(ctx))
+	return errors.Join(err, s.update(front, chrome.Object{"active": true}).wait(ctx))
 }
 
 // fillWindow puts back the tabs of one window, and makes that again if it closed with them.
@@ -126,11 +125,11 @@ func (s *Strips) fillWindow(ctx context.Context, tabs []chrome.Tab, before, now 
 		group, grouped := before.groups[id]
 		group.WindowID = window.ID
 		if _, open := now.groups[id]; open {
-			err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": ids, "groupId": id}))
+			err = errors.Join(err, s.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": ids, "groupId": id}))
 		} else if grouped {
-			err = cmp.Or(err, s.newGroup(ctx, group, ids))
+			err = errors.Join(err, s.newGroup(ctx, group, ids))
 		} else { // a tab that lands between two of a group has joined it
-			err = cmp.Or(err, s.link.Call(ctx, nil, "tabs.ungroup", ids))
+			err = errors.Join(err, s.link.Call(ctx, nil, "tabs.ungroup", ids))
 		}
 	}
 	return err
