@@ -7,7 +7,7 @@ export default [
     languageOptions: { sourceType: "script" },
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
-      // The page scripts share one scope across files, which tsc understands and checks.
+      // tsc knows the browser's globals, and checks this.
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local" }],
       eqeqeq: "error",
@@ -16,4 +16,5 @@ export default [
       "prefer-const": "error",
     },
   },
+  { files: ["session/builtin/internal/page/agent/**/*.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -3,15 +3,12 @@ package page
 import (
 	"cmp"
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -20,32 +17,6 @@ import (
 )
 
 const readyLimit = 200 * time.Millisecond
-
-//go:embed agent/*.js
-var agentFiles embed.FS
-
-// agentScript is a function that makes the agent: our code in a document, in a world that the page's scripts cannot reach.
-var agentScript = sync.OnceValue(func() string {
-	var script strings.Builder
-	names, _ := fs.Glob(agentFiles, "agent/*.js")
-	for _, name := range names {
-		source, _ := agentFiles.ReadFile(name)
-		// It is sent to each document, and a third of it is comments. None of its strings spans lines.
-		for line := range strings.Lines(string(source)) {
-			line = strings.TrimLeft(line, " ")
-			if !isComment(line) {
-				script.WriteString(line)
-			}
-		}
-	}
-	return "((secret) => {\n'use strict';\n" + script.String() + "return createAgent(secret);\n})"
-})
-
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	wholeBlock := strings.HasPrefix(line, "/**") && strings.Index(line, "*/") == len(line)-2
-	return strings.HasPrefix(line, "//") || wholeBlock || line == "/**" || line == "*" || line == "*/" || strings.HasPrefix(line, "* ")
-}
 
 // document is one frame's current document, with the agent in it.
 type document struct {
@@ -187,7 +158,7 @@ func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*docume
 	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
 		return nil, documentError(err)
 	}
-	making := t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID})
+	making := t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s.createAgent(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID})
 	if owner.doc == nil {
 		t.askForNode(doc)
 	}

@@ -1,12 +1,26 @@
-// What the host can ask of a document.
+// What the host can ask of a document. The agent runs in an isolated world of each one.
 
-/** Resolves after the tasks that the page has queued. Its timers never fire if its scripts are turned off. */
-function afterQueuedTasks() {
-  return matchMedia("(scripting: none)").matches ? undefined : new Promise((resolve) => setTimeout(resolve));
-}
+import { aim, lift, reveal } from "./aim.js";
+import { listening } from "./clickable.js";
+import { closedShadows, Refusal } from "./dom.js";
+import { copyText, editorText, pasteText, selectRange } from "./editors.js";
+import { approachOption, chooseOption, chooseOptions, commit, field, pick, selectContents } from "./fields.js";
+import { afterKey, focusOn } from "./focus.js";
+import { view } from "./geometry.js";
+import { takeOver } from "./handover.js";
+import { drawImage } from "./images.js";
+import { box, firstMatch, inspect, isShown, readStorage, selectAll, timings, writeStorage } from "./inspect.js";
+import { noteInternals } from "./internals.js";
+import { resetNames } from "./names.js";
+import { pressVerdict, settledVerdict } from "./press.js";
+import { listFrames, tree } from "./reading.js";
+import { refs, resumeRefs, StaleRef } from "./refs.js";
+import { hiddenByScroller, scrollOn } from "./scroll.js";
+import { afterFramesPlaced, afterPaint, afterQueuedTasks, afterScroll, drawnView } from "./waiting.js";
+import { observeChanges, observeTree, stopObserving } from "./watch.js";
 
 /** @param {string} secret Known to every agent of this tab, and to no page. */
-function createAgent(secret) {
+export function createAgent(secret) {
   takeOver(secret);
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {

@@ -1,7 +1,11 @@
 // Tells what a person can click or drag, where no role says so.
 
+import { attribute, firstChildOf, renderedParent, rootOf, tagOf } from "./dom.js";
+import { rectOf } from "./geometry.js";
+import { labelsOf, nameOf } from "./names.js";
+
 /** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
-const listening = new WeakSet();
+export const listening = new WeakSet();
 
 const CONTROLS = "a[href], button, input, select, textarea, [role], [contenteditable]";
 
@@ -9,7 +13,7 @@ const CONTROLS = "a[href], button, input, select, textarea, [role], [contentedit
 const ROW_HEIGHT = 80;
 
 /** @param {Element} element */
-function listens(element) {
+export function listens(element) {
   return listening.has(element) || attribute(element, "onmousedown") !== null;
 }
 
@@ -23,7 +27,7 @@ function holdsControls(element) {
  * @param {Element} element
  * @param {string | undefined} role
  */
-function hasHandler(element, role) {
+export function hasHandler(element, role) {
   if (listens(element) && speaksForItself(element)) return true;
   return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
 }
@@ -49,7 +53,7 @@ function hasTip(element) {
  * @param {string} tag
  * @param {string | undefined} role
  */
-function takesInput(element, tag, role) {
+export function takesInput(element, tag, role) {
   if (attribute(element, "draggable") === "true") return true;
   const listener = listens(element);
   if (!listener) {
@@ -68,7 +72,7 @@ function takesInput(element, tag, role) {
  * A row often listens for the icons in it too. Those that do something have a tip that says what.
  * @param {Element} element
  */
-function isRowIcon(element) {
+export function isRowIcon(element) {
   return hasTip(element) && !/\S/.test(element.textContent ?? "") && rectOf(element).width < 64 && !holdsControls(element);
 }
 
@@ -76,7 +80,7 @@ function isRowIcon(element) {
  * Whether an input is a checkbox or a radio button whose label can be clicked, whatever has become of the input.
  * @param {Element | null} input
  */
-function hasStandIn(input) {
+export function hasStandIn(input) {
   if (!(input instanceof HTMLInputElement) || (input.type !== "checkbox" && input.type !== "radio")) return false;
   return labelsOf(input).some((label) => label.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
 }
@@ -85,7 +89,7 @@ function hasStandIn(input) {
  * Whether a label's field has a line of its own.
  * @param {HTMLLabelElement} label
  */
-function hasListedField({ control }) {
+export function hasListedField({ control }) {
   if (!control) return false;
   return control.checkVisibility({ visibilityProperty: true }) || (hasStandIn(control) && !!renderedParent(control)?.checkVisibility());
 }
@@ -94,7 +98,7 @@ function hasListedField({ control }) {
  * Pages hide a link from screen readers when another leads to the same place. A person still sees it, and clicks it.
  * @param {Element} element
  */
-function isWordedControl(element) {
+export function isWordedControl(element) {
   return Element.prototype.matches.call(element, "a[href], button") && /[\p{L}\p{N}]/u.test(element.textContent ?? "");
 }
 
@@ -102,7 +106,7 @@ function isWordedControl(element) {
  * The visible picture that an area of an image map lies on.
  * @param {Element} area
  */
-function pictureOf(area) {
+export function pictureOf(area) {
   const map = area.closest("map");
   const pictures = map ? [...rootOf(area).querySelectorAll("img[usemap]")] : [];
   return pictures.find((picture) => [`#${map?.name}`, `#${map?.id}`].includes(attribute(picture, "usemap") ?? "") && picture.checkVisibility({ visibilityProperty: true }));
@@ -113,7 +117,7 @@ function pictureOf(area) {
  * @param {HTMLAreaElement} area
  * @returns {DOMRect[]}
  */
-function areaBoxes(area) {
+export function areaBoxes(area) {
   const picture = pictureOf(area)?.getBoundingClientRect();
   if (!picture) return [];
   const at = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);

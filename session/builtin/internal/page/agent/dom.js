@@ -1,5 +1,4 @@
-// The files of this folder are joined into one scope, and run in an isolated world of each document.
-// This one walks the page as it is rendered, and keeps the refs.
+// Walks the page as it is rendered.
 
 /**
  * A form shows its fields as properties, so a field named "firstChild" would hide the real one.
@@ -13,75 +12,27 @@ function getter(prototype, name) {
   return Function.prototype.call.bind(/** @type {() => T[K]} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
 }
 
-const firstChildOf = getter(Node.prototype, "firstChild");
-const nextSiblingOf = getter(Node.prototype, "nextSibling");
-const parentNodeOf = getter(Node.prototype, "parentNode");
-const parentElementOf = getter(Node.prototype, "parentElement");
-const previousElementOf = getter(Element.prototype, "previousElementSibling");
-const nextElementOf = getter(Element.prototype, "nextElementSibling");
-const tagOf = getter(Element.prototype, "localName");
+export const firstChildOf = getter(Node.prototype, "firstChild");
+export const nextSiblingOf = getter(Node.prototype, "nextSibling");
+export const parentNodeOf = getter(Node.prototype, "parentNode");
+export const parentElementOf = getter(Node.prototype, "parentElement");
+export const previousElementOf = getter(Element.prototype, "previousElementSibling");
+export const nextElementOf = getter(Element.prototype, "nextElementSibling");
+export const tagOf = getter(Element.prototype, "localName");
 const openRootOf = getter(Element.prototype, "shadowRoot");
 
 /** @type {(element: Element, name: string) => string | null} */
-const attribute = Function.prototype.call.bind(Element.prototype.getAttribute);
+export const attribute = Function.prototype.call.bind(Element.prototype.getAttribute);
 
 /** @type {(element: Element) => string[]} */
-const attributeNamesOf = Function.prototype.call.bind(Element.prototype.getAttributeNames);
+export const attributeNamesOf = Function.prototype.call.bind(Element.prototype.getAttributeNames);
 
 /** A reason, meant for the user, why a command cannot be carried out. */
-class Refusal extends Error {}
-
-class StaleRef extends Error {
-  /** @param {number} ref */
-  constructor(ref) {
-    super();
-    this.ref = ref;
-  }
-}
-
-const refs = {
-  next: 0,
-  /** @type {Map<number, WeakRef<Element>>} */
-  elements: new Map(),
-  /** @type {WeakMap<Element, number>} */
-  numbers: new WeakMap(),
-};
-
-/** @param {Element} element */
-function refOf(element) {
-  let ref = refs.numbers.get(element);
-  if (ref === undefined) {
-    ref = refs.next++;
-    refs.numbers.set(element, ref);
-    refs.elements.set(ref, new WeakRef(element));
-  }
-  return ref;
-}
-
-/** @param {number} ref */
-function elementOf(ref) {
-  const element = refs.elements.get(ref)?.deref();
-  if (!element?.isConnected || element.ownerDocument !== document) throw new StaleRef(ref);
-  return element;
-}
-
-/**
- * Takes back the refs of an answer that never reached the host, which may give those numbers to another frame.
- * @param {number} known
- * @param {number} next
- */
-function resumeRefs(known, next) {
-  for (let ref = known; ref < refs.next; ref++) {
-    const element = refs.elements.get(ref)?.deref();
-    if (element) refs.numbers.delete(element);
-    refs.elements.delete(ref);
-  }
-  refs.next = next;
-}
+export class Refusal extends Error {}
 
 const MAX_SUSPECTS = 1000;
 
-const closedShadows = {
+export const closedShadows = {
   /** @type {WeakMap<Element, ShadowRoot>} */
   roots: new WeakMap(),
   /** @type {WeakMap<Element, number>} The height of each element when it was last suspected. */
@@ -91,7 +42,7 @@ const closedShadows = {
 };
 
 /** @param {Element} element */
-function shadowOf(element) {
+export function shadowOf(element) {
   return openRootOf(element) ?? closedShadows.roots.get(element);
 }
 
@@ -100,7 +51,7 @@ function shadowOf(element) {
  * and boxes that take up room with nothing in them.
  * @param {Element} element
  */
-function suspect(element) {
+export function suspect(element) {
   const tag = tagOf(element);
   const likely = tag.includes("-") || ((tag === "div" || tag === "span") && !firstChildOf(element));
   if (!likely || shadowOf(element) || closedShadows.suspects.length >= MAX_SUSPECTS) return;
@@ -114,7 +65,7 @@ function suspect(element) {
  * @param {Element} element
  * @returns {Node[]}
  */
-function renderedChildren(element) {
+export function renderedChildren(element) {
   const tag = tagOf(element);
   const children = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (children.length > 0) return children;
@@ -124,15 +75,15 @@ function renderedChildren(element) {
 }
 
 /** @param {Element} element */
-function renderedParent(element) {
+export function renderedParent(element) {
   const parent = element.assignedSlot ?? parentNodeOf(element);
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
-const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
+export const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
 
 /** @param {{display: string}} style */
-function isInline({ display }) {
+export function isInline({ display }) {
   return display.startsWith("inline") || display === "contents";
 }
 
@@ -143,19 +94,19 @@ function isInline({ display }) {
  * @param {string} tag
  * @param {CSSStyleDeclaration} style
  */
-function standsApart(element, tag, style) {
+export function standsApart(element, tag, style) {
   const before = tag === "a" || tag === "li" ? element.previousSibling : null;
   if (!(before instanceof Element) || tagOf(before) !== tag) return false;
   return tag === "li" || hasSideGap(style) || hasSideGap(getComputedStyle(before));
 }
 
 /** @param {CSSStyleDeclaration} style */
-function hasSideGap(style) {
+export function hasSideGap(style) {
   return parseFloat(style.paddingLeft) > 0 || parseFloat(style.paddingRight) > 0 || parseFloat(style.marginLeft) > 0 || parseFloat(style.marginRight) > 0;
 }
 
 /** @param {Element} element */
-function isFrame(element) {
+export function isFrame(element) {
   const tag = tagOf(element);
   return tag === "frame" || (tag === "iframe" && element instanceof HTMLIFrameElement);
 }
@@ -165,7 +116,7 @@ function isFrame(element) {
  * @param {Document | ShadowRoot} root
  * @returns {(Document | ShadowRoot)[]}
  */
-function allRoots(root) {
+export function allRoots(root) {
   const roots = [root];
   for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT); walker.nextNode(); ) {
     const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
@@ -178,7 +129,7 @@ function allRoots(root) {
  * Finds matches in the document and in all its shadow roots.
  * @param {string} selector
  */
-function queryDeep(selector) {
+export function queryDeep(selector) {
   try {
     return allRoots(document).flatMap((root) => [...root.querySelectorAll(selector)]);
   } catch {
@@ -187,7 +138,7 @@ function queryDeep(selector) {
 }
 
 /** @param {string} text */
-function squeeze(text) {
+export function squeeze(text) {
   return (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, " ") : text).trim();
 }
 
@@ -196,8 +147,34 @@ function squeeze(text) {
  * @param {string} text
  * @param {number} limit
  */
-function quote(text, limit = Infinity) {
+export function quote(text, limit = Infinity) {
   const cut = text.length > limit ? text.slice(0, limit) + "…" : text;
   const escape = (/** @type {string} */ match) => "\\u" + match.charCodeAt(0).toString(16).padStart(4, "0");
   return JSON.stringify(cut.toWellFormed()).replace(/\[(?=ref_)|[\u007f-\u009f\u2028\u2029]/g, escape);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Document | ShadowRoot}
+ */
+export function rootOf(element) {
+  return /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
+}
+
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether it took the focus, or passed it to something inside it.
+ */
+export function takeFocus(element) {
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
+  for (let node = focusedElement(); node; node = renderedParent(node)) {
+    if (node === element) return true;
+  }
+  return false;
 }

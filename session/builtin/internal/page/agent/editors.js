@@ -1,5 +1,10 @@
 // Reads the text of editors, and selects a part of it for the host to type over.
 
+import { Refusal, takeFocus } from "./dom.js";
+import { elementOf } from "./refs.js";
+import { isSecret } from "./values.js";
+import { afterFrames, afterQueuedTasks } from "./waiting.js";
+
 const CODE_EDITORS = ".cm-editor, .CodeMirror, .monaco-editor, .ace_editor";
 const CODE_INPUTS = ".cm-content, .CodeMirror textarea, .CodeMirror-code[contenteditable], .native-edit-context, textarea.inputarea, .ace_text-input";
 
@@ -7,7 +12,7 @@ const CODE_INPUTS = ".cm-content, .CodeMirror textarea, .CodeMirror-code[content
  * Code editors draw only the lines in sight, and take keys through one element of their own.
  * @param {Element} element
  */
-function codeInputOf(element) {
+export function codeInputOf(element) {
   if (Element.prototype.matches.call(element, CODE_INPUTS)) return element;
   // An editor's own controls, such as its search box, stand for themselves.
   if (Element.prototype.closest.call(element, "input, textarea, select, button, a[href]")) return null;
@@ -28,7 +33,7 @@ function editContextOf(element) {
  * @param {Element} element
  * @returns {"code" | "context" | "rich" | ""} Empty for a plain field, and for what is no editor.
  */
-function editorKind(element) {
+export function editorKind(element) {
   if (Element.prototype.matches.call(element, CODE_INPUTS)) return "code";
   if (editContextOf(element)) return "context";
   const native = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
@@ -115,7 +120,7 @@ function placeAt(lines, offset, forward) {
  * @param {number} ref
  * @returns {string} The whole text of a field or editor that keeps it in the DOM.
  */
-function editorText(ref) {
+export function editorText(ref) {
   const element = elementOf(ref);
   if (isSecret(element)) throw new Refusal("a password is never read");
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
@@ -128,7 +133,7 @@ function editorText(ref) {
  * @param {number} start
  * @param {number} end
  */
-async function selectRange(ref, start, end) {
+export async function selectRange(ref, start, end) {
   const element = elementOf(ref);
   const focusable = editorKind(element) === "rich" && document.designMode !== "on" ? element.closest("[contenteditable]") : element;
   if (!takeFocus(focusable ?? element)) throw new Refusal("the field would not take the focus");
@@ -178,7 +183,7 @@ function adjoin(one, other) {
  * Has an editor give up its selected text, by an event that the system's clipboard never sees.
  * @param {number} ref
  */
-function copyText(ref) {
+export function copyText(ref) {
   const clipboardData = new DataTransfer();
   const event = new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true });
   elementOf(ref).dispatchEvent(event);
@@ -191,7 +196,7 @@ function copyText(ref) {
  * @param {number} ref
  * @param {string} text
  */
-function pasteText(ref, text) {
+export function pasteText(ref, text) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   elementOf(ref).dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));

@@ -1,15 +1,23 @@
 // Prepares form fields for the host, which fills them with real input where the browser allows it.
 
+import { words } from "./aria.js";
+import { attribute, closedShadows, focusedElement, isFrame, quote, Refusal, shadowOf, squeeze } from "./dom.js";
+import { codeInputOf, editorKind } from "./editors.js";
+import { nameOf } from "./names.js";
+import { elementOf, refOf, refs } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { isChecked, isDisabled, isSecret, shownValue } from "./values.js";
+
 const PICKED = words("date datetime-local month week time color range");
 
 /** @param {number} ref */
-function controlOf(ref) {
+export function controlOf(ref) {
   const element = elementOf(ref);
   return (element instanceof HTMLLabelElement && element.control) || codeInputOf(element) || element;
 }
 
 /** @param {Element} element */
-function kindOf(element) {
+export function kindOf(element) {
   if (element instanceof HTMLSelectElement) return "select";
   const role = roleOf(element) ?? "";
   if (element instanceof HTMLInputElement && element.type === "file") return "file";
@@ -23,7 +31,7 @@ function kindOf(element) {
  * An editor may take its keys through a field that is too small or too clear to see, under what it draws.
  * @param {Element} element
  */
-function isTucked(element) {
+export function isTucked(element) {
   const { width, height } = element.getBoundingClientRect();
   return element.checkVisibility() && (Math.min(width, height) <= 2 || getComputedStyle(element).opacity === "0");
 }
@@ -38,7 +46,7 @@ function fileInputIn(element) {
 }
 
 /** @param {number} ref Or 0, for whatever has the focus. */
-function field(ref) {
+export function field(ref) {
   const element = ref ? controlOf(ref) : focusedElement();
   if (!element || (element === document.body && !editorKind(element))) return { url: location.href };
   // The focus shows as being on the host of a closed shadow root.
@@ -82,7 +90,7 @@ function checkFormat(input, value) {
  * @param {number} ref
  * @param {string} value
  */
-function selectContents(ref, value) {
+export function selectContents(ref, value) {
   const element = /** @type {HTMLElement} */ (elementOf(ref));
   if (element instanceof HTMLInputElement && element.type === "number") checkFormat(element, value);
   element.focus({ preventScroll: true });
@@ -95,7 +103,7 @@ function selectContents(ref, value) {
  * Makes the browser fire the change event, as it does when a person moves on, and returns what the field now holds.
  * @param {number} ref
  */
-function commit(ref) {
+export function commit(ref) {
   const element = refs.elements.get(ref)?.deref();
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
   // Leaving a field with suggestions would close them.
@@ -117,7 +125,7 @@ function announce(element) {
  * @param {number} ref
  * @param {string} value
  */
-function pick(ref, value) {
+export function pick(ref, value) {
   const input = /** @type {HTMLInputElement} */ (elementOf(ref));
   checkFormat(input, value);
   input.focus({ preventScroll: true });
@@ -149,7 +157,7 @@ function findOption(options, wanted) {
  * @param {number} ref
  * @param {string[]} wanted
  */
-function chooseOptions(ref, wanted) {
+export function chooseOptions(ref, wanted) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
   const options = choosableOptions(select);
   const chosen = wanted.map((name) => findOption(options, name));
@@ -167,7 +175,7 @@ let keyChose = false;
  * @param {number} ref
  * @param {string} wanted
  */
-function approachOption(ref, wanted) {
+export function approachOption(ref, wanted) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
   const options = choosableOptions(select);
   const option = findOption(options, wanted);
@@ -189,7 +197,7 @@ function approachOption(ref, wanted) {
  * @param {number} ref
  * @param {number} index
  */
-function chooseOption(ref, index) {
+export function chooseOption(ref, index) {
   const select = refs.elements.get(ref)?.deref();
   if (!(select instanceof HTMLSelectElement) || keyChose) return;
   if (select.selectedIndex === index && select.selectedOptions.length === 1) return;

@@ -1,16 +1,11 @@
 // Moves the focus, and follows it while keys are typed.
 
-/**
- * @param {Element} element
- * @returns {boolean} Whether it took the focus, or passed it to something inside it.
- */
-function takeFocus(element) {
-  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
-  for (let node = focusedElement(); node; node = renderedParent(node)) {
-    if (node === element) return true;
-  }
-  return false;
-}
+import { focusedElement, Refusal, renderedParent, takeFocus } from "./dom.js";
+import { editorKind } from "./editors.js";
+import { controlOf, isTucked } from "./fields.js";
+import { refOf, refs } from "./refs.js";
+import { isDisabled } from "./values.js";
+import { afterFrames, afterQueuedTasks } from "./waiting.js";
 
 /**
  * Whether the browser has a place for the caret in the element, from an earlier visit.
@@ -26,7 +21,7 @@ function hasCaret(element) {
  * Focuses an element, or the nearest around it that can be, with no click. A caret stays, or goes to the end.
  * @param {number} ref
  */
-async function focusOn(ref) {
+export async function focusOn(ref) {
   const named = controlOf(ref);
   if (isDisabled(named)) throw new Refusal("the element is disabled");
   for (let element = /** @type {Element | null} */ (named); element; element = renderedParent(element)) {
@@ -49,7 +44,7 @@ const MOVE_ON_MS = 300;
  * @param {boolean} patient Whether to wait for a frame too.
  * @returns {Promise<{ref: number, full: boolean}>} What has the focus now, and whether that is the same field, and full.
  */
-async function afterKey(ref, patient) {
+export async function afterKey(ref, patient) {
   const before = refs.elements.get(ref)?.deref();
   const stuck = () => before instanceof HTMLInputElement && before === focusedElement() && before.maxLength > 0 && before.value.length >= before.maxLength;
   await afterQueuedTasks();

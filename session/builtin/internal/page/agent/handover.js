@@ -1,6 +1,10 @@
 // Passes refs on to the next agent in this document. The debugger gives each attachment a world of its own, and worlds
 // share only the DOM, so this goes by events. Their name is a secret, which keeps the page from hearing or forging them.
 
+import { pressVerdict } from "./press.js";
+import { refs } from "./refs.js";
+import { stopObserving } from "./watch.js";
+
 /**
  * @param {Element} element
  * @returns {boolean}
@@ -14,7 +18,7 @@ function isBehindClosedRoot(element) {
  * Takes over the refs of an earlier agent, if there is one, and then stands ready to pass them on.
  * @param {string} secret
  */
-function takeOver(secret) {
+export function takeOver(secret) {
   /** @param {Event} event */
   function inherit(event) {
     const [element] = /** @type {Element[]} */ (event.composedPath());

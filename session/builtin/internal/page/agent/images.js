@@ -1,5 +1,7 @@
 // Copies the pixels of an image, a canvas or a video.
 
+import { elementOf } from "./refs.js";
+
 /** @param {Element} element */
 function naturalSize(element) {
   if (element instanceof HTMLImageElement) return { source: element, width: element.naturalWidth, height: element.naturalHeight };
@@ -13,7 +15,7 @@ function naturalSize(element) {
  * @param {string} file The image's own file in base64, for one from another origin. It may be empty.
  * @returns {Promise<{data?: string, url?: string}>} The picture in base64, or else the URL of a file that would help.
  */
-async function drawImage(ref, { png, maxWidth, maxHeight }, file) {
+export async function drawImage(ref, { png, maxWidth, maxHeight }, file) {
   const element = elementOf(ref);
   const natural = naturalSize(element);
   if (!natural?.width || !natural.height) return {};

@@ -1,10 +1,20 @@
 // Answers questions about elements, storage and timing.
 
+import { hasStandIn } from "./clickable.js";
+import { allRoots, attribute, queryDeep, Refusal } from "./dom.js";
+import { kindOf } from "./fields.js";
+import { boxesOf } from "./hits.js";
+import { nameOf } from "./names.js";
+import { elementOf, refOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { clipped, MAX_NAME } from "./states.js";
+import { isSecret } from "./values.js";
+
 /**
  * @param {string} selector
  * @returns {number} The ref of the first match, or 0.
  */
-function firstMatch(selector) {
+export function firstMatch(selector) {
   const [element] = queryDeep(selector);
   return element ? refOf(element) : 0;
 }
@@ -16,7 +26,7 @@ const MAX_NAMED_MATCHES = 25;
  * Finds a selector's matches, and the frames that may hold more.
  * @param {string} selector
  */
-function selectAll(selector) {
+export function selectAll(selector) {
   try {
     document.createDocumentFragment().querySelector(selector);
   } catch {
@@ -36,12 +46,12 @@ function selectAll(selector) {
 }
 
 /** @param {string} selector */
-function isShown(selector) {
+export function isShown(selector) {
   return queryDeep(selector).some((element) => boxesOf(element).length > 0);
 }
 
 /** @param {number} ref Or 0, for the whole page. */
-function box(ref) {
+export function box(ref) {
   if (ref) {
     const { x, y, width, height } = elementOf(ref).getBoundingClientRect();
     return { x, y, width, height };
@@ -67,7 +77,7 @@ function markupOf(element) {
  * @param {number} ref
  * @param {string[]} properties
  */
-function inspect(ref, properties) {
+export function inspect(ref, properties) {
   const element = elementOf(ref);
   const style = getComputedStyle(element);
   const styles = Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name)]));
@@ -88,7 +98,7 @@ function withStorage(area, use) {
 }
 
 /** @param {"local" | "session"} area */
-function readStorage(area) {
+export function readStorage(area) {
   return withStorage(area, (storage) =>
     Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "")
       .sort()
@@ -102,7 +112,7 @@ function readStorage(area) {
  * @param {string} name
  * @param {string} value
  */
-function writeStorage(area, action, name, value) {
+export function writeStorage(area, action, name, value) {
   withStorage(area, (storage) => {
     if (action === "set") storage.setItem(name, value);
     else if (action === "delete") storage.removeItem(name);
@@ -119,7 +129,7 @@ function buffered(type) {
   return entries;
 }
 
-function timings() {
+export function timings() {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const resources = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
   const shifts = /** @type {(PerformanceEntry & {value: number, hadRecentInput: boolean})[]} */ (buffered("layout-shift"));

@@ -1,7 +1,11 @@
 // Spares a reading most of its questions about style, by noticing elements that the same rules must apply to.
 
+import { attribute, attributeNamesOf, nextElementOf, previousElementOf } from "./dom.js";
+
+/** @import { Look } from "./looks.js" */
+
 /** How many elements of a kind must have given the same answer before the others are no longer asked. */
-const ENOUGH_ALIKE = 3;
+export const ENOUGH_ALIKE = 3;
 
 /** Attributes that style sheets hardly ever tell apart by their values. */
 const INCIDENTAL = new Set(["href", "title", "src", "alt"]);
@@ -13,7 +17,7 @@ const LINKED_TO = new Set(["section", "article", "dt", "li", "tr", "td", "h1", "
  * Elements with the same tag and attributes, at the same end of their siblings, whose parents are of one kind. Only
  * rules such as :nth-child tell them apart, so what can be seen is never decided by kind.
  */
-class Kind {
+export class Kind {
   /** @type {Map<string, Kind> | undefined} */
   children;
   /** @type {Look | undefined} */

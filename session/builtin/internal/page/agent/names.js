@@ -1,5 +1,11 @@
 // What an element is called, by the W3C's rules for accessible names.
 
+import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria.js";
+import { Counters } from "./counters.js";
+import { attribute, attributeNamesOf, hasSideGap, parentElementOf, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
+import { ENOUGH_ALIKE } from "./kinds.js";
+import { isSecret } from "./values.js";
+
 /**
  * The work on one name.
  * @typedef {object} Naming
@@ -16,21 +22,13 @@ const labelIndex = new Map();
 const withoutGenerated = new Map();
 
 /** Forgets what holds only until the page changes. */
-function resetNames() {
+export function resetNames() {
   labelIndex.clear();
   withoutGenerated.clear();
 }
 
-/**
- * @param {Element} element
- * @returns {Document | ShadowRoot}
- */
-function rootOf(element) {
-  return /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
-}
-
 /** @param {Element} control */
-function labelsOf(control) {
+export function labelsOf(control) {
   if (!("labels" in control || tagOf(control).includes("-")) || control instanceof HTMLFormElement) return [];
   const root = rootOf(control);
   let index = labelIndex.get(root);
@@ -55,7 +53,7 @@ function namingOf(element, thorough = false) {
  * @param {Naming} naming
  * @returns {string}
  */
-function givenName(element, naming = namingOf(element)) {
+export function givenName(element, naming = namingOf(element)) {
   return referredName(element, naming) || squeeze(ariaOf(element, "aria-label") ?? "") || squeeze(nativeName(element, naming));
 }
 
@@ -64,7 +62,7 @@ function givenName(element, naming = namingOf(element)) {
  * @param {Element} element
  * @param {string} role
  */
-function ownName(element, role, style = getComputedStyle(element)) {
+export function ownName(element, role, style = getComputedStyle(element)) {
   const byContent = NAMED_BY_CONTENT.has(role) || role === "generic";
   const content = byContent ? squeeze(contentOf(element, namingOf(element), style)) || squeeze(contentOf(element, namingOf(element, true), style)) : "";
   return content || squeeze(attribute(element, "title") || attribute(element, "placeholder") || attribute(element, "aria-placeholder") || "");
@@ -74,7 +72,7 @@ function ownName(element, role, style = getComputedStyle(element)) {
  * @param {Element} element
  * @param {string} role
  */
-function nameOf(element, role) {
+export function nameOf(element, role) {
   return givenName(element) || ownName(element, role);
 }
 
@@ -137,7 +135,7 @@ function embeddedValue(element, naming) {
   if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join(" ");
   if (!native && attribute(element, "role") === null) return undefined;
   if (isSecret(element)) return undefined;
-  const role = statedRole(element) ?? (native ? roleOf(element) : "");
+  const role = statedRole(element) ?? (native ? (INPUT_ROLES.get(element.type) ?? "textbox") : "");
   if (role === "slider" || role === "spinbutton") {
     return attribute(element, "aria-valuetext") ?? attribute(element, "aria-valuenow") ?? (native ? element.value : "");
   }
@@ -181,7 +179,7 @@ function isMereText(element, tag) {
  * @param {Naming} naming
  * @returns {string}
  */
-function contentOf(element, naming = namingOf(element), style = getComputedStyle(element), visible = true) {
+export function contentOf(element, naming = namingOf(element), style = getComputedStyle(element), visible = true) {
   let text = "";
   for (const node of renderedChildren(element)) {
     if (node instanceof Text) text += visible ? transformed(node, style) : "";
@@ -210,7 +208,7 @@ function childText(child, naming) {
  * Whether an element holds the items below an item of a tree or a menu, which are no part of that item's name.
  * @param {Element} element
  */
-function isBranch(element) {
+export function isBranch(element) {
   const role = attribute(element, "role");
   return role === "menu" || (role === "group" && !!Element.prototype.closest.call(element, '[role="treeitem"]'));
 }
@@ -295,7 +293,7 @@ function countersAt(target, pseudo) {
  * @param {string} name
  * @param {Element} element
  */
-function hidesWords(name, element) {
+export function hidesWords(name, element) {
   const text = element instanceof HTMLElement ? squeeze(element.innerText) : "";
   return /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase());
 }

@@ -1,5 +1,11 @@
 // Checks a press at the moment that it lands. The mouse's arrival may have moved the element, or covered it.
 
+import { closedShadows, isFrame } from "./dom.js";
+import { brief, deepestAt, receives } from "./hits.js";
+import { afterQueuedTasks } from "./waiting.js";
+
+/** @import { Point } from "./geometry.js" */
+
 const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
 /** If the host never asks for the verdict, the page must not stay deaf to a person's own mouse. */
@@ -15,7 +21,7 @@ let expectedPress;
  * @param {Element} element
  * @param {Point} point
  */
-function expectPress(element, point) {
+export function expectPress(element, point) {
   expectedPress?.stop.abort();
   const stop = new AbortController();
   /** @type {Verdict} */
@@ -48,7 +54,7 @@ function expectPress(element, point) {
  * to itself, and can then tell only whether the element is under the mouse.
  * @returns {Verdict}
  */
-function pressVerdict() {
+export function pressVerdict() {
   if (!expectedPress) return {};
   const { element, point, stop, verdict } = expectedPress;
   stop.abort();
@@ -59,7 +65,7 @@ function pressVerdict() {
 }
 
 /** The verdict, once the page has run the tasks that a hit has queued. */
-async function settledVerdict() {
+export async function settledVerdict() {
   const verdict = pressVerdict();
   if (verdict.hit) await afterQueuedTasks();
   return { ...verdict, flushed: !!verdict.hit };

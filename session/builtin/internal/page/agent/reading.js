@@ -1,5 +1,25 @@
 // Reads a document as a tree. The host puts each frame's tree in its place, and writes outlines and text from it.
 
+import { INTERACTIVE, NAMED_BY_CONTENT } from "./aria.js";
+import { hasHandler, hasListedField, hasStandIn, isRowIcon, isWordedControl, listens, pictureOf, takesInput } from "./clickable.js";
+import { attribute, closedShadows, firstChildOf, focusedElement, hasSideGap, isFrame, isInline, nextSiblingOf, queryDeep, renderedChildren, shadowOf, squeeze, standsApart, suspect, tagOf, UNRENDERED } from "./dom.js";
+import { pixels, viewport } from "./geometry.js";
+import { MAX_CUSTOM, mayHaveInternals } from "./internals.js";
+import { ENOUGH_ALIKE, Kind } from "./kinds.js";
+import { plainLook } from "./looks.js";
+import { givenName, hidesWords, isBranch, ownName } from "./names.js";
+import { elementOf, refOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { Scene } from "./scene.js";
+import { Sight } from "./sight.js";
+import { clipped, drawnStateOf, isIcon, levelOf, MAX_NAME, PLAIN_PATH, plainBase, stateOf, targetOf } from "./states.js";
+import { isEditor } from "./values.js";
+import { OP, STATE, Wire } from "./wire.js";
+
+/** @import { Place } from "./scene.js" */
+/** @import { SightOptions } from "./sight.js" */
+/** @import { Details } from "./wire.js" */
+
 /**
  * What to read. Each part costs time, so a caller asks only for what it needs.
  * @typedef {object} TreeOptions
@@ -306,11 +326,6 @@ function isLargePicture(element) {
   return picture && element.offsetWidth >= 48 && element.offsetHeight >= 48;
 }
 
-function viewport() {
-  const { width, height, scale } = visualViewport ?? { width: innerWidth, height: innerHeight, scale: 1 };
-  return scale === 1 ? { width: innerWidth, height: innerHeight } : { width: Math.round(width), height: Math.round(height) };
-}
-
 const documentKey = Math.random().toString(36).slice(2);
 
 /**
@@ -318,7 +333,7 @@ const documentKey = Math.random().toString(36).slice(2);
  * @param {TreeOptions} options
  * @param {number} depth
  */
-function tree(ref, options, depth) {
+export function tree(ref, options, depth) {
   const reader = new TreeReader(options);
   const top = (options.roles && document.body) || document.documentElement;
   const root = ref ? elementOf(ref) : top;
@@ -342,6 +357,6 @@ function tree(ref, options, depth) {
   return { frame, loading, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
 }
 
-function listFrames() {
+export function listFrames() {
   return { url: location.href, name: window.name, frames: queryDeep("iframe, frame").map(refOf) };
 }

@@ -1,5 +1,20 @@
 // Adds to a tree what it takes to lay a page out: where things are, whether they can be seen, and where the caret is.
 
+import { hasStandIn } from "./clickable.js";
+import { Counters } from "./counters.js";
+import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf } from "./dom.js";
+import { pixels, rectOf } from "./geometry.js";
+import { ENOUGH_ALIKE } from "./kinds.js";
+import { Looks, rgba } from "./looks.js";
+import { isTick, MAX_VALUE } from "./states.js";
+import { isEditor, isSecret } from "./values.js";
+import { OP, STATE } from "./wire.js";
+
+/** @import { Kind } from "./kinds.js" */
+/** @import { Look } from "./looks.js" */
+/** @import { Surroundings } from "./reading.js" */
+/** @import { Details, Wire } from "./wire.js" */
+
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges In the window's coordinates. */
 
 /**
@@ -26,14 +41,6 @@ function idOf(element) {
   return id;
 }
 
-/** @param {number} length */
-function pixels(length) {
-  return Math.round(Math.max(-1e9, Math.min(1e9, length))) || 0;
-}
-
-/** @type {(element: Element) => DOMRect} */
-const rectOf = Function.prototype.call.bind(Element.prototype.getBoundingClientRect);
-
 /**
  * @param {Edges} box
  * @param {Edges} clip
@@ -45,7 +52,7 @@ function liesOutside(box, clip) {
 /** Counting costs three more properties an element, so it starts only once the document has shown a counter. */
 let countsCounters = false;
 
-class Scene {
+export class Scene {
   looks = new Looks();
   counters = new Counters();
   range = new Range();

@@ -1,5 +1,8 @@
 // Scrolls the page, or the box in it that scrolls in its stead.
 
+import { queryDeep, renderedParent } from "./dom.js";
+import { elementOf, refOf } from "./refs.js";
+
 /** @param {Element} element */
 function scrollsDown(element) {
   if (element.scrollHeight <= element.clientHeight + 1) return false;
@@ -35,7 +38,7 @@ function scrollerOf(ref) {
  * @param {"down" | "up" | "end" | "start"} to
  * @returns {"moved" | "stayed" | "nothing"} The last, if nothing in this document scrolls.
  */
-function scrollOn(ref, to) {
+export function scrollOn(ref, to) {
   const scroller = scrollerOf(ref);
   if (!scroller) return "nothing";
   const { scrollTop, scrollHeight, clientHeight } = scroller;
@@ -49,7 +52,7 @@ function scrollOn(ref, to) {
  * @param {number} ref
  * @returns {{ref: number, pixels: number} | undefined}
  */
-function hiddenByScroller(ref) {
+export function hiddenByScroller(ref) {
   const within = ref ? elementOf(ref) : undefined;
   const scroller = within ? [within, ...within.querySelectorAll("*")].find(scrollsDown) : largestScroller();
   return scroller && { ref: refOf(scroller), pixels: scroller.scrollHeight - scroller.clientHeight };

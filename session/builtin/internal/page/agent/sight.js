@@ -1,5 +1,14 @@
 // Tells what lies in a part of the window, for a reading of the viewport and for refs drawn on a picture.
 
+import { isInline, renderedParent } from "./dom.js";
+import { kindOf } from "./fields.js";
+import { viewport } from "./geometry.js";
+import { boxesOf, freePoint } from "./hits.js";
+import { labelsOf } from "./names.js";
+import { refOf } from "./refs.js";
+
+/** @import { Point } from "./geometry.js" */
+
 /** @typedef {{x: number, y: number, width: number, height: number}} Area */
 
 /**
@@ -20,7 +29,7 @@ function overlap(a, b) {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-class Sight {
+export class Sight {
   /** @type {(Area & {ref: number})[]} */
   marks = [];
   range = new Range();

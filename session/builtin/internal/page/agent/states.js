@@ -1,26 +1,36 @@
 // What state an element is in, and what it holds.
 
-const MAX_NAME = 300;
-const MAX_VALUE = 100_000;
+import { ariaOf, INTERACTIVE, internals } from "./aria.js";
+import { attribute, attributeNamesOf, firstChildOf, parentNodeOf, squeeze, tagOf } from "./dom.js";
+import { kindOf } from "./fields.js";
+import { pixels, rectOf } from "./geometry.js";
+import { nameOf } from "./names.js";
+import { isChecked, isDisabled, isEditor, isSecret, shownValue } from "./values.js";
+import { STATE } from "./wire.js";
+
+/** @import { Details } from "./wire.js" */
+
+export const MAX_NAME = 300;
+export const MAX_VALUE = 100_000;
 
 /**
  * @param {string} text
  * @param {number} limit
  */
-function clipped(text, limit) {
+export function clipped(text, limit) {
   return text.length > limit ? text.slice(0, limit).toWellFormed() + "…" : text;
 }
 
 /** @param {Element} heading */
-function levelOf(heading) {
+export function levelOf(heading) {
   return pixels(Number(attribute(heading, "aria-level") ?? NaN)) || Number(tagOf(heading).match(/^h(\d)$/)?.[1] ?? 2);
 }
 
 /** A relative address of these characters is resolved alike by every library. */
-const PLAIN_PATH = /^(?!\/\/)[\w\-./#?=&+~]{1,2000}$/;
+export const PLAIN_PATH = /^(?!\/\/)[\w\-./#?=&+~]{1,2000}$/;
 
 /** The address against which a reader can resolve plain paths by itself, which is far quicker. */
-function plainBase() {
+export function plainBase() {
   const [base] = document.baseURI.split("#");
   return /^https?:\/\/[\w\-./:?=&+~]+$/.test(base) ? base : "";
 }
@@ -30,7 +40,7 @@ function plainBase() {
  * @param {Element} link
  * @param {string} href
  */
-function targetOf(link, href) {
+export function targetOf(link, href) {
   const url = link instanceof HTMLAnchorElement ? link.href : href && (URL.parse(href, document.baseURI)?.href ?? "");
   return url.length > 32_000 ? "" : url;
 }
@@ -41,7 +51,7 @@ function targetOf(link, href) {
  * @param {string} role
  * @param {Details} details
  */
-function stateOf(element, role, details) {
+export function stateOf(element, role, details) {
   const tag = tagOf(element);
   const aria = attributeNamesOf(element).some((name) => name.startsWith("aria-")) || (tag !== "a" && internals.has(element));
   // Most of a long page's lines are plain links.
@@ -132,7 +142,7 @@ function optionsOf(select) {
  * @param {boolean} icon Whether it is a control without text.
  * @param {Details} details
  */
-function drawnStateOf(element, role, icon, details) {
+export function drawnStateOf(element, role, icon, details) {
   let state = 0;
   const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
   if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
@@ -164,12 +174,12 @@ function isClassedCurrent(control) {
 }
 
 /** @param {Element} icon */
-function isTick(icon) {
+export function isTick(icon) {
   return /(?:icons?|\bfa|\bbi|\bmdi|lucide)-check(?:mark|-lg|-circle)?(?: |$)/.test(attribute(icon, "class") ?? "");
 }
 
 /** @param {Element} control */
-function isIcon(control) {
+export function isIcon(control) {
   const first = firstChildOf(control);
   if ((first instanceof Text && /\S/.test(first.data)) || control instanceof HTMLInputElement || control instanceof HTMLFormElement) return false;
   return rectOf(control).width < 64 || !/\S/.test(control.textContent ?? "");

@@ -1,5 +1,7 @@
 // Tells the host of the document's next change, once. The host asks again each time that the page is read.
 
+import { shadowOf } from "./dom.js";
+
 /** What can change how a page reads without changing its DOM. */
 const CHANGE_EVENTS = [
   ...["input", "change", "reset", "focusin", "focusout", "selectionchange", "scroll", "toggle"],
@@ -12,7 +14,7 @@ const SILENT_CHANGE_MS = 200;
 /** @type {{stop: AbortController, mutations: MutationObserver} | undefined} */
 let observing;
 
-function stopObserving() {
+export function stopObserving() {
   observing?.stop.abort();
   observing?.mutations.disconnect();
   observing = undefined;
@@ -24,7 +26,7 @@ function announceChange() {
   Reflect.get(globalThis, "cicChanged")?.("");
 }
 
-function observeChanges() {
+export function observeChanges() {
   if (observing) return;
   observing = { stop: new AbortController(), mutations: new MutationObserver(announceChange) };
   const { signal } = observing.stop;
@@ -44,7 +46,7 @@ function silentState(element) {
  * Observes a tree and the shadow trees in it, which neither mutations nor most events leave.
  * @param {Document | ShadowRoot} root
  */
-function observeTree(root) {
+export function observeTree(root) {
   if (!observing) return;
   const { signal } = observing.stop;
   observing.mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });

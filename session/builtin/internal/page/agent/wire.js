@@ -1,9 +1,11 @@
 // Writes a tree in the form that package tree reads, which says what each code means.
 
-const OP = { open: 0, close: 1, paragraph: 2, text: 3, state: 4, role: 5, ref: 6, id: 7, box: 8, level: 9, details: 10, link: 11, style: 12 };
+/** @import { Look } from "./looks.js" */
+
+export const OP = { open: 0, close: 1, paragraph: 2, text: 3, state: 4, role: 5, ref: 6, id: 7, box: 8, level: 9, details: 10, link: 11, style: 12 };
 
 /** The bits of dom.State. */
-const STATE = {
+export const STATE = {
   focused: 1 << 0,
   checked: 1 << 1,
   mixed: 1 << 2,
@@ -55,7 +57,7 @@ const STATE = {
  * @property {Rect} [content]
  */
 
-class Wire {
+export class Wire {
   /** @type {number[]} */
   ops = [];
   /** @type {string[]} */

@@ -1,0 +1,49 @@
+// Keeps the numbers by which the host names elements.
+
+export class StaleRef extends Error {
+  /** @param {number} ref */
+  constructor(ref) {
+    super();
+    this.ref = ref;
+  }
+}
+
+export const refs = {
+  next: 0,
+  /** @type {Map<number, WeakRef<Element>>} */
+  elements: new Map(),
+  /** @type {WeakMap<Element, number>} */
+  numbers: new WeakMap(),
+};
+
+/** @param {Element} element */
+export function refOf(element) {
+  let ref = refs.numbers.get(element);
+  if (ref === undefined) {
+    ref = refs.next++;
+    refs.numbers.set(element, ref);
+    refs.elements.set(ref, new WeakRef(element));
+  }
+  return ref;
+}
+
+/** @param {number} ref */
+export function elementOf(ref) {
+  const element = refs.elements.get(ref)?.deref();
+  if (!element?.isConnected || element.ownerDocument !== document) throw new StaleRef(ref);
+  return element;
+}
+
+/**
+ * Takes back the refs of an answer that never reached the host, which may give those numbers to another frame.
+ * @param {number} known
+ * @param {number} next
+ */
+export function resumeRefs(known, next) {
+  for (let ref = known; ref < refs.next; ref++) {
+    const element = refs.elements.get(ref)?.deref();
+    if (element) refs.numbers.delete(element);
+    refs.elements.delete(ref);
+  }
+  refs.next = next;
+}
