@@ -58,6 +58,18 @@ onmousemove = e => { if (down != null && Math.abs(e.x - down) > 4) start ??= e.x
 	k.is("dropped", "true")
 }
 
+func TestAPictureOfAnElementSaysWhatABoxAroundItHides(t *testing.T) {
+	t.Parallel()
+	k := open(t, serve(t, map[string]string{"/": `<div id=list style="height: 100px; width: 300px; overflow: auto; scrollbar-width: none">
+<p id=tall style="height: 400px; margin: 0">Tall</p><p id=toast style="position: fixed; top: 200px; width: 50px; height: 150px">Toast</p></div>
+<div id=wide style="width: 100px; overflow: auto"><p style="width: 500px">Wide</div>
+<iframe id=frame style="height: 80px" srcdoc="<button style='height: 300px'>Framed</button>"></iframe>`}).url).cockpit()
+	k.do("screenshot", args{"ref": k.byID("tall")}, "300x100", "cut from 300x400: element "+k.byID("list"))
+	k.lacks(k.do("screenshot", args{"ref": k.byID("toast")}, "50x150"), "cut")
+	k.do("screenshot", args{"ref": k.byID("wide")}, "400 pixels of it are not shown")
+	k.do("screenshot", args{"ref": k.ref("Framed")}, "x300: element "+k.byID("frame"))
+}
+
 func TestScrollingThePageOrTheBoxThatScrollsInItsStead(t *testing.T) {
 	t.Parallel()
 	k := show(t, `<body style="margin: 0; height: 100vh; overflow: hidden"><main id=main style="height: 100%; overflow: auto">

@@ -47,6 +47,22 @@ function flood() { for (let i = 0; i < 20000; i++) console.log('line', i); fetch
 	k.do("read_console_messages", args{"pattern": "line 19999"}, "line 19999")
 }
 
+func TestErrorsAreStillReportedAfterAFlood(t *testing.T) {
+	t.Parallel()
+	s := serve(t, map[string]string{"/": `<button onclick="console.error('Save failed'); null.x">Save</button>
+<button onclick="console.error('buried'); noise(1100)">Bury</button><script>
+function noise(lines) { for (let i = 0; i < lines; i++) console.log('line', i) }
+function flood() { console.error('old'); noise(20000); fetch('/', {method: 'POST', body: 'flooded'}) }</script>`})
+	c := open(t, s.url)
+	save, bury := args{"action": "left_click", "ref": c.ref("Save")}, args{"action": "left_click", "ref": c.ref("Bury")}
+	c.try("wait_for", args{"expression": "setTimeout(flood, 100)"})
+	eventually(t, "the flood is over", func() bool { return s.posted() == "flooded" })
+	for range 2 {
+		c.lacks(c.do("computer", save, `Console error: "Save failed"`, "TypeError"), "old", "unheard")
+	}
+	c.match(c.do("computer", bury), `(buried|unheard)`)
+}
+
 func TestAScriptThatLogsInALoopKeepsItsValueAndItsLastLines(t *testing.T) {
 	t.Parallel()
 	c := show(t, `<button onclick="console.error('pressed')">Press</button><script>console.log('at the start')</script>`)

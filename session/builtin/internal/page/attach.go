@@ -6,15 +6,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"cic/session/builtin/internal/chrome"
 )
 
 func (t *Tab) detached(why error) {
 	t.update(func() {
-		if t.orphans == nil {
-			t.orphans = t.documents
+		if t.Frames.orphans == nil {
+			t.Frames.orphans = t.Frames.documents
 		}
 		t.forgetPage()
 		t.interrupt(why)
@@ -24,7 +23,7 @@ func (t *Tab) detached(why error) {
 
 // attach takes control of the tab. It does not wait for the page, which may be unable to answer.
 func (t *Tab) attach(ctx context.Context) error {
-	if peek(t, func() bool { return t.attached }) {
+	if peek(t.conn, func() bool { return t.attached }) {
 		return nil
 	}
 	if t.pool.find(t.id) != t {
@@ -95,24 +94,12 @@ func (t *Tab) prepare(session string) {
 }
 
 func (t *Tab) forgetPage() {
-	t.sessions, t.documents, t.worlds = map[string]string{}, map[string]*document{}, map[string]pageWorld{}
-	t.origins = map[world]string{}
-	for id := range t.webMCP.byFrame {
-		t.dropTools(id)
-	}
-	t.webMCP.byFrame = map[string][]DeclaredTool{}
-	t.attached, t.ready, t.crashed, t.dialog, t.main = false, false, false, nil, mainFrame{}
-	t.painting, t.chooser, t.catchUntil, t.frames = false, nil, time.Time{}, frames{}
-	t.stream.Store(nil)
-	t.printing = false
-	if len(t.console) > 0 {
-		t.heardUntil = time.Now()
-	}
-	t.network.abandon("")
-}
-
-func (t *Tab) addBinding(session string) {
-	t.send(session, "Runtime.addBinding", object{"name": changeBinding, "executionContextName": agentWorld})
+	t.sessions, t.Frames.documents = map[string]string{}, map[string]*document{}
+	t.attached, t.ready, t.crashed, t.printing, t.dialog, t.main = false, false, false, false, nil, mainFrame{}
+	t.Logs.forgetPage()
+	t.Input.forgetPage()
+	t.Pictures.forgetPage()
+	t.PageTools.forgetPage()
 }
 
 // noAttaching begins the browser's refusal on one of its warning pages.
@@ -154,19 +141,19 @@ func (t *Tab) BlankedAFrame() (blanked bool) {
 }
 
 // adoptOrphans puts an agent into each document of the last attachment, which takes over the refs given out there.
-func (t *Tab) adoptOrphans(ctx context.Context) {
-	orphans := peek(t, func() []*document { return slices.Collect(maps.Values(t.orphans)) })
+func (f *Frames) adoptOrphans(ctx context.Context) {
+	orphans := peek(f.conn, func() []*document { return slices.Collect(maps.Values(f.orphans)) })
 	if orphans == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
 	defer cancel()
 	for _, doc := range orphans {
-		_, _ = t.enter(ctx, doc.frameID, doc.owner) // a document that has gone has no refs to keep
+		_, _ = f.enter(ctx, doc.frameID, doc.owner) // a document that has gone has no refs to keep
 	}
-	t.update(func() {
-		if t.attached {
-			t.orphans = nil
+	f.update(func() {
+		if f.attached {
+			f.orphans = nil
 		}
 	})
 }
@@ -179,33 +166,11 @@ func (t *Tab) cutOff(reason string) {
 		return // a watcher's read would attach again, and so undo the Cancel that a person has pressed
 	case "console_flood":
 		t.detached(errFlooded)
-		t.update(func() {
-			t.muted = true
-			t.console = append(withRoom(t.console, MaxLogEntries), ConsoleMessage{Time: time.Now(), Level: "WARNING", Text: "cic: the page flooded its console, and lines are missing here"})
-		})
+		t.update(t.Logs.noteFlood)
 		// Mocks and emulation last only while the debugger is attached.
 		go func() { _ = t.hold(context.Background(), t.attach) }()
 	default:
 		t.detached(errCutOff)
 	}
 	t.update(func() { t.announce(ContentChanged) })
-}
-
-// listen turns the console on again after a flood. The page then repeats its last lines.
-func (t *Tab) listen(ctx context.Context) error {
-	var enabling burst
-	t.update(func() { enabling = t.unmute() })
-	return enabling.wait(ctx)
-}
-
-// unmute is called with the tab's state locked.
-func (t *Tab) unmute() (enabling burst) {
-	if t.muted {
-		t.heardUntil = t.lastHeard
-		for _, session := range t.allSessions() {
-			enabling = append(enabling, t.send(session, "Runtime.enable", nil))
-		}
-	}
-	t.muted, t.hushed = false, false
-	return enabling
 }

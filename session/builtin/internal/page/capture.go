@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"cic/session/internal/screen"
@@ -20,68 +20,90 @@ const (
 	MaxPictureSide = 16000
 )
 
-// Box is a rectangle in CSS pixels, from the corner of the viewport.
-type Box struct {
-	Point
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
+// Pictures takes screenshots of a tab, streams it, and keeps it painting.
+type Pictures struct {
+	*conn
+	frames *Frames
+	// stream is set while the tab draws frames for a reader.
+	stream atomic.Pointer[ImageOptions]
+
+	// changedSinceShot says that we may have changed the page since its last screenshot. The turn guards it.
+	changedSinceShot bool
+	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot. The turn guards it.
+	plainPixels bool
+
+	// mu guards the rest. painting says that a screencast keeps the tab painting, and used when the page last needed it.
+	painting bool
+	used     time.Time
+	streamed streamed
+	// cast is the frame that a screenshot has asked a screencast for.
+	cast []byte
+	film filming
+}
+
+func (p *Pictures) pageChanged() { p.changedSinceShot = true }
+
+// forgetPage is called with the tab's state locked.
+func (p *Pictures) forgetPage() {
+	p.painting, p.streamed = false, streamed{}
+	p.stream.Store(nil)
 }
 
 // Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
-func (t *Tab) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
+func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
 	// The usual picture needs the view only to be checked by, so both are asked for at once.
 	var early sync.WaitGroup
 	var earlyErr error
-	hopeful := scale == 1 && t.changedSinceShot && t.plainPixels && t.stream.Load() == nil && !screen.From(ctx).HasRules()
+	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !screen.From(ctx).HasRules()
 	if hopeful {
-		early.Go(func() { picture, earlyErr = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
+		early.Go(func() { picture, earlyErr = p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
 	}
-	view, err = t.View(ctx)
+	view, err = p.frames.View(ctx)
 	early.Wait()
-	t.plainPixels = view.PixelRatio == 1
+	p.plainPixels = view.PixelRatio == 1
 	if err != nil {
 		return nil, view, err
 	}
-	if hopeful && t.plainPixels && earlyErr == nil {
-		t.changedSinceShot = false
+	if hopeful && p.plainPixels && earlyErr == nil {
+		p.changedSinceShot = false
 		return picture, view, nil
 	}
-	picture, err = t.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return t.viewport(ctx, &view, scale) })
+	picture, err = p.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return p.viewport(ctx, &view, scale) })
 	return picture, view, err
 }
 
-func (t *Tab) viewport(ctx context.Context, view *View, scale float64) (picture []byte, err error) {
+func (p *Pictures) viewport(ctx context.Context, view *View, scale float64) (picture []byte, err error) {
 	// A screencast is the quickest, but may lag behind an action. A capture never does, but cannot scale without resizing the page.
 	switch {
-	case t.stream.Load() != nil: // its frames could be taken for ours
-		picture, err = t.captureScaled(ctx, *view, scale)
-	case !t.changedSinceShot:
-		picture, err = t.castFrame(ctx, *view, scale)
+	case p.stream.Load() != nil: // its frames could be taken for ours
+		picture, err = p.captureScaled(ctx, *view, scale)
+	case !p.changedSinceShot:
+		picture, err = p.castFrame(ctx, *view, scale)
 	case scale == 1 && view.PixelRatio == 1:
-		picture, err = t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
+		picture, err = p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
 	default:
-		err = t.askTop(ctx, view, "drawnView")
+		err = p.frames.askTop(ctx, view, "drawnView")
 		if err == nil {
-			picture, err = t.castFrame(ctx, *view, scale)
+			picture, err = p.castFrame(ctx, *view, scale)
 		}
 	}
-	t.changedSinceShot = t.changedSinceShot && err != nil
+	p.changedSinceShot = p.changedSinceShot && err != nil
 	return picture, err
 }
 
-func (t *Tab) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
-	t.update(func() { t.seen.picture = nil })
-	t.screencast(ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
-	defer t.resumeCast()
+func (p *Pictures) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
+	p.update(func() { p.cast = nil })
+	p.screencast(ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
+	defer p.resumeCast()
 	var picture []byte
-	if !t.await(ctx, pictureLimit, func() bool { picture = t.seen.picture; return picture != nil }) {
+	if !p.await(ctx, pictureLimit, func() bool { picture = p.cast; return picture != nil }) {
 		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
 	}
 	return picture, nil
 }
 
-func (t *Tab) captureScaled(ctx context.Context, view View, scale float64) ([]byte, error) {
-	picture, err := t.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
+func (p *Pictures) captureScaled(ctx context.Context, view View, scale float64) ([]byte, error) {
+	picture, err := p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality})
 	if err != nil || scale == 1 && view.PixelRatio == 1 {
 		return picture, err
 	}
@@ -89,14 +111,14 @@ func (t *Tab) captureScaled(ctx context.Context, view View, scale float64) ([]by
 }
 
 // Capture draws any part of the page, in sight or not, at scale times its size in CSS pixels.
-func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string) ([]byte, error) {
+func (p *Pictures) Capture(ctx context.Context, box Box, scale float64, format string) ([]byte, error) {
 	if box.Width < 1 || box.Height < 1 {
 		return nil, fmt.Errorf("an area of %.0fx%.0f has nothing to show", box.Width, box.Height)
 	}
 	var metrics struct{ CSSVisualViewport struct{ Zoom float64 } }
-	view, err := t.View(ctx)
+	view, err := p.frames.View(ctx)
 	if err == nil {
-		err = t.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics)
+		err = p.call(ctx, "", "Page.getLayoutMetrics", nil, &metrics)
 	}
 	if err != nil {
 		return nil, err
@@ -107,13 +129,13 @@ func (t *Tab) Capture(ctx context.Context, box Box, scale float64, format string
 		"x": (box.X + view.PageLeft) * zoom, "y": (box.Y + view.PageTop) * zoom,
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
 	}
-	t.changedSinceShot = true // the browser resizes the page for a clip
-	return t.screened(ctx, box, func() ([]byte, error) {
-		return t.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
+	p.changedSinceShot = true // the browser resizes the page for a clip
+	return p.screened(ctx, box, func() ([]byte, error) {
+		return p.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
 	})
 }
 
-func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
+func (p *Pictures) capture(ctx context.Context, params object) ([]byte, error) {
 	// A background tab is captured only when it is next drawn, and a page at rest has no reason to be.
 	captured := make(chan struct{})
 	var nudging sync.WaitGroup
@@ -121,64 +143,23 @@ func (t *Tab) capture(ctx context.Context, params object) ([]byte, error) {
 		for tick := time.Tick(nudgeInterval); ; {
 			select {
 			case <-tick:
-				t.resumeCast()
+				p.resumeCast()
 			case <-captured:
 				return
 			}
 		}
 	})
 	var reply struct{ Data []byte }
-	err := t.call(ctx, "", "Page.captureScreenshot", params, &reply)
+	err := p.call(ctx, "", "Page.captureScreenshot", params, &reply)
 	close(captured)
 	nudging.Wait()
 	return reply.Data, err
 }
 
-// Box measures an element, or without a ref the whole page.
-func (t *Tab) Box(ctx context.Context, ref string) (box Box, err error) {
-	err = t.read(ctx, ref, func(e element) error {
-		if err := t.askAbout(ctx, e, &box, "box"); err != nil {
-			return err
-		}
-		near, nearErr := t.lift(ctx, e.doc, box.Point, needs{})
-		far, farErr := t.lift(ctx, e.doc, Point{box.X + box.Width, box.Y + box.Height}, needs{})
-		box = Box{Point{min(near.X, far.X), min(near.Y, far.Y)}, math.Abs(far.X - near.X), math.Abs(far.Y - near.Y)}
-		return errors.Join(nearErr, farErr)
-	})
-	return box, err
-}
-
 // HiddenByScroller names the box that scrolls inside an element, or without a ref in the page, and says how many pixels
 // of its content a picture leaves out. The ref is empty if there is none.
-func (t *Tab) HiddenByScroller(ctx context.Context, ref string) (scroller string, pixels int, err error) {
+func (p *Pictures) HiddenByScroller(ctx context.Context, ref string) (scroller string, pixels int, err error) {
 	var hidden struct{ Ref, Pixels int }
-	err = t.read(ctx, ref, func(e element) error { return t.askAbout(ctx, e, &hidden, "hiddenByScroller") })
+	err = p.frames.read(ctx, ref, func(e element) error { return p.frames.askAbout(ctx, e, &hidden, "hiddenByScroller") })
 	return refName(hidden.Ref), hidden.Pixels, err
-}
-
-// Paper is a sheet, in inches.
-type Paper struct {
-	Width, Height float64
-	Landscape     bool
-}
-
-// PDF prints the page.
-func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
-	// On paper a frame lies somewhere else, and may be shown though the screen does not show it.
-	if s := screen.From(ctx); s.HasRules() {
-		frames, err := t.allFrames(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range frames {
-			if s.Hides(f.URL) {
-				return nil, ErrHiddenFrame
-			}
-		}
-	}
-	var reply struct{ Data []byte }
-	t.update(func() { t.savingPDF = true })
-	defer t.update(func() { t.savingPDF = false })
-	err := t.call(ctx, "", "Page.printToPDF", object{"paperWidth": paper.Width, "paperHeight": paper.Height, "landscape": paper.Landscape, "printBackground": true}, &reply)
-	return reply.Data, err
 }

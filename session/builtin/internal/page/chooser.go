@@ -27,126 +27,126 @@ type chooser struct {
 }
 
 // catchChoosers keeps file choosers from the desktop, and returns what to call at the end of the action.
-func (t *Tab) catchChoosers() (done func()) {
-	t.update(func() {
-		t.intercept(true)
-		t.catchUntil = time.Now().Add(time.Hour)
+func (in *Input) catchChoosers() (done func()) {
+	in.update(func() {
+		in.intercept(true)
+		in.catchUntil = time.Now().Add(time.Hour)
 	})
 	return func() {
-		t.update(func() {
-			t.catchUntil = time.Now().Add(catchLinger)
-			t.limitCatching()
+		in.update(func() {
+			in.catchUntil = time.Now().Add(catchLinger)
+			in.limitCatching()
 		})
 	}
 }
 
 // limitCatching plans the end of the catching. Like intercept, it is called with the tab's state locked.
-func (t *Tab) limitCatching() {
-	left := time.Until(t.catchUntil)
-	if t.catchUntil.IsZero() || left > catchLinger {
+func (in *Input) limitCatching() {
+	left := time.Until(in.catchUntil)
+	if in.catchUntil.IsZero() || left > catchLinger {
 		return
 	}
-	if t.inFront.Load() {
+	if in.inFront.Load() {
 		left = min(left, catchLingerInFront)
 	}
 	until := time.Now().Add(left)
-	t.catchUntil = until
+	in.catchUntil = until
 	time.AfterFunc(left, func() {
-		t.update(func() {
-			if t.catchUntil.Equal(until) {
-				t.intercept(false)
-				t.catchUntil = time.Time{}
+		in.update(func() {
+			if in.catchUntil.Equal(until) {
+				in.intercept(false)
+				in.catchUntil = time.Time{}
 			}
 		})
 	})
 }
 
-func (t *Tab) intercept(enabled bool) {
-	for _, session := range t.allSessions() {
+func (in *Input) intercept(enabled bool) {
+	for _, session := range in.allSessions() {
 		// The tab's own session remembers. A frame's may be new.
-		if session != "" || !enabled || t.catchUntil.IsZero() {
-			t.send(session, "Page.setInterceptFileChooserDialog", object{"enabled": enabled})
+		if session != "" || !enabled || in.catchUntil.IsZero() {
+			in.send(session, "Page.setInterceptFileChooserDialog", object{"enabled": enabled})
 		}
 	}
 }
 
-func (t *Tab) chooserOpened(session string, params json.RawMessage) {
+func (in *Input) chooserOpened(session string, params json.RawMessage) {
 	event := decode[struct {
 		Mode          string
 		BackendNodeID int
 	}](params)
-	resolving := t.send(session, "DOM.resolveNode", object{"backendNodeId": event.BackendNodeID})
-	t.closeChooser()
-	t.seen.chooser = true
-	t.chooser = &chooser{session, event.Mode == "selectMultiple", sync.OnceValue(func() string {
+	resolving := in.send(session, "DOM.resolveNode", object{"backendNodeId": event.BackendNodeID})
+	in.closeChooser()
+	in.action.seen.chooser = true
+	in.chooser = &chooser{session, event.Mode == "selectMultiple", sync.OnceValue(func() string {
 		ctx, cancel := context.WithTimeout(context.Background(), attachLimit)
 		defer cancel()
 		var resolved struct{ Object remote }
 		_ = resolving.Wait(ctx, &resolved)
 		return resolved.Object.ObjectID
 	})}
-	t.announce(DialogChanged)
+	in.announce(DialogChanged)
 }
 
 // closeChooser is called with the tab's state locked.
-func (t *Tab) closeChooser() {
-	if t.chooser != nil {
-		t.chooser = nil
-		t.announce(DialogChanged)
+func (in *Input) closeChooser() {
+	if in.chooser != nil {
+		in.chooser = nil
+		in.announce(DialogChanged)
 	}
 }
 
 // WantsFile reports whether a file chooser waits for an answer. It may be called at any time.
-func (t *Tab) WantsFile() bool { return peek(t, func() bool { return t.chooser != nil }) }
+func (in *Input) WantsFile() bool { return peek(in.conn, func() bool { return in.chooser != nil }) }
 
 // Upload gives files to a file input, or to the chooser that a click on the element opens. Without a ref, it answers
 // the chooser that is open.
-func (t *Tab) Upload(ctx context.Context, ref string, paths []string) error {
+func (in *Input) Upload(ctx context.Context, ref string, paths []string) error {
 	if ref == "" {
-		return t.answerChooser(ctx, paths)
+		return in.answerChooser(ctx, paths)
 	}
-	field, err := t.Field(ctx, ref)
+	field, err := in.Field(ctx, ref)
 	if err == nil && field.FileInput != 0 {
-		field, err = t.Field(ctx, refName(field.FileInput))
+		field, err = in.Field(ctx, refName(field.FileInput))
 	}
 	switch {
 	case err != nil:
 		return err
 	case field.Kind == "":
-		return t.uploadByClick(ctx, field.element, paths)
+		return in.uploadByClick(ctx, field.element, paths)
 	case field.Kind != "file":
 		return fmt.Errorf("element %s is no file input, and no button that could open a file chooser", ref)
 	case len(paths) > 1 && !field.Multiple:
 		return fmt.Errorf("element %s takes only one file", ref)
 	}
-	t.acted = true
-	t.update(t.closeChooser)
-	return t.withNode(ctx, field.element, "DOM.setFileInputFiles", object{"files": paths}, nil)
+	in.action.acted = true
+	in.update(in.closeChooser)
+	return in.frames.withNode(ctx, field.element, "DOM.setFileInputFiles", object{"files": paths}, nil)
 }
 
-func (t *Tab) uploadByClick(ctx context.Context, button element, paths []string) error {
-	if _, err := t.clickOn(ctx, button, leftClick()); err != nil {
+func (in *Input) uploadByClick(ctx context.Context, button element, paths []string) error {
+	if _, err := in.clickOn(ctx, button, leftClick()); err != nil {
 		return err
 	}
-	t.flushing, t.flushed = nil, false // the page has yet to see the files
-	if !t.await(ctx, catchLinger, func() bool { return t.seen.chooser || t.seen.replaced }) || !t.WantsFile() {
+	in.action.flushAgain() // the page has yet to see the files
+	if !in.await(ctx, catchLinger, func() bool { return in.action.seen.chooser || in.action.seen.replaced }) || !in.WantsFile() {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("element %s is no file input; it was clicked, and opened no file chooser", refName(button.ref)))
 	}
-	return t.answerChooser(ctx, paths)
+	return in.answerChooser(ctx, paths)
 }
 
 // CancelUpload closes the open file chooser, and tells the page so.
-func (t *Tab) CancelUpload(ctx context.Context) error { return t.answerChooser(ctx, nil) }
+func (in *Input) CancelUpload(ctx context.Context) error { return in.answerChooser(ctx, nil) }
 
-func (t *Tab) answerChooser(ctx context.Context, paths []string) error {
-	open := peek(t, func() *chooser { return t.chooser })
+func (in *Input) answerChooser(ctx context.Context, paths []string) error {
+	open := peek(in.conn, func() *chooser { return in.chooser })
 	switch {
 	case open == nil:
 		return errors.New("no file chooser is open in this tab")
 	case len(paths) > 1 && !open.multiple:
 		return errors.New("the file chooser takes only one file")
 	}
-	t.update(t.closeChooser)
+	in.update(in.closeChooser)
 	input := open.input()
 	if input == "" && paths != nil {
 		return errors.New("the page asks for a file handle, which only the desktop's own chooser can give")
@@ -154,10 +154,10 @@ func (t *Tab) answerChooser(ctx context.Context, paths []string) error {
 	if input == "" {
 		return nil
 	}
-	defer t.send(open.session, "Runtime.releaseObject", object{"objectId": input})
+	defer in.send(open.session, "Runtime.releaseObject", object{"objectId": input})
 	if paths == nil {
 		const cancel = "function() { this.dispatchEvent(new Event('cancel', {bubbles: true})) }"
-		return t.input(open.session, "Runtime.callFunctionOn", object{"objectId": input, "functionDeclaration": cancel}).Wait(ctx, nil)
+		return in.action.input(open.session, "Runtime.callFunctionOn", object{"objectId": input, "functionDeclaration": cancel}).Wait(ctx, nil)
 	}
-	return t.input(open.session, "DOM.setFileInputFiles", object{"objectId": input, "files": paths}).Wait(ctx, nil)
+	return in.action.input(open.session, "DOM.setFileInputFiles", object{"objectId": input, "files": paths}).Wait(ctx, nil)
 }

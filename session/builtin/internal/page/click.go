@@ -25,33 +25,33 @@ type Click struct {
 func leftClick() Click { return Click{Button: "left", Count: 1} }
 
 // ClickAt clicks whatever is at a point.
-func (t *Tab) ClickAt(ctx context.Context, at Point, click Click) error {
+func (in *Input) ClickAt(ctx context.Context, at Point, click Click) error {
 	// A move alone would be held back until the next paint. The press that follows flushes it.
-	events := burst{t.mouse("mouseMoved", at, object{"modifiers": click.Held})}
+	events := burst{in.mouse("mouseMoved", at, object{"modifiers": click.Held})}
 	for n := 1; n <= click.Count; n++ {
 		for _, kind := range []string{"mousePressed", "mouseReleased"} {
-			events = append(events, t.mouse(kind, at, object{"button": click.Button, "clickCount": n, "modifiers": click.Held}))
+			events = append(events, in.mouse(kind, at, object{"button": click.Button, "clickCount": n, "modifiers": click.Held}))
 		}
 	}
 	return events.wait(ctx)
 }
 
 // ClickOn clicks an element and no other, and returns where.
-func (t *Tab) ClickOn(ctx context.Context, ref string, click Click) (Point, error) {
-	e, err := t.resolve(ref)
+func (in *Input) ClickOn(ctx context.Context, ref string, click Click) (Point, error) {
+	e, err := in.frames.resolve(ref)
 	if err != nil {
 		return Point{}, err
 	}
-	return t.clickOn(ctx, e, click)
+	return in.clickOn(ctx, e, click)
 }
 
-func (t *Tab) clickOn(ctx context.Context, e element, click Click) (Point, error) {
+func (in *Input) clickOn(ctx context.Context, e element, click Click) (Point, error) {
 	for misses := 1; ; misses++ {
-		at, err := t.reach(ctx, e, needs{Enabled: true, Press: true})
+		at, err := in.reach(ctx, e, needs{Enabled: true, Press: true})
 		if err == nil {
-			err = t.ClickAt(ctx, at, click)
+			err = in.ClickAt(ctx, at, click)
 		}
-		verdict := t.pressVerdict(ctx, e.doc)
+		verdict := in.pressVerdict(ctx, e.doc)
 		switch {
 		case err != nil || verdict.Hit:
 			return at, err
@@ -61,8 +61,8 @@ func (t *Tab) clickOn(ctx context.Context, e element, click Click) (Point, error
 			return at, fmt.Errorf("element %s gives way to %s when the mouse arrives, so the click was stopped", refName(e.ref), verdict.Missed)
 		}
 		// The page never saw that press, so another repeats nothing.
-		t.flushing, t.flushed = nil, false
-		t.awaitPaint(ctx, e.doc)
+		in.action.flushAgain()
+		in.frames.awaitPaint(ctx, e.doc)
 	}
 }
 
@@ -72,20 +72,20 @@ type pressVerdict struct {
 }
 
 // pressVerdict asks the element's document and those around it where the press landed, which ends their check.
-func (t *Tab) pressVerdict(ctx context.Context, doc *document) pressVerdict {
+func (in *Input) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 	var answers []chrome.Pending
 	// Outside frames, one call also does the flush that follows a hit.
 	if doc.owner.doc == nil {
-		answers = append(answers, t.onAgent(doc, "function() { return this.settledVerdict() }", object{"returnByValue": true, "awaitPromise": true}))
+		answers = append(answers, in.frames.onAgent(doc, "function() { return this.settledVerdict() }", object{"returnByValue": true, "awaitPromise": true}))
 		doc = nil
 	}
 	for ; doc != nil; doc = doc.owner.doc {
-		answers = append(answers, t.onAgent(doc, "function() { return this.pressVerdict() }", object{"returnByValue": true}))
+		answers = append(answers, in.frames.onAgent(doc, "function() { return this.pressVerdict() }", object{"returnByValue": true}))
 		if doc.owner.doc == nil {
-			t.flushing = new(t.startFlush(doc)) // right behind, which saves a round trip
+			in.action.flushing = new(in.action.startFlush(doc)) // right behind, which saves a round trip
 		}
 	}
-	ctx, cancel := t.untilLeaving(ctx)
+	ctx, cancel := in.untilLeaving(ctx)
 	defer cancel()
 	stillThere := true
 	for _, pending := range answers {
@@ -95,7 +95,7 @@ func (t *Tab) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 			return pressVerdict{Hit: true}
 		}
 		verdict := decode[pressVerdict](answer.Value)
-		t.flushed = verdict.Flushed
+		in.action.flushed = verdict.Flushed
 		if verdict.Hit || verdict.Missed != "" {
 			return verdict
 		}

@@ -16,11 +16,56 @@ const MaxLogEntries = 1000
 
 const maxLogText = 8 << 10
 
+// Logs holds what a tab's pages have written to the console and asked of the network. mu guards all of it.
+type Logs struct {
+	*conn
+	console []ConsoleMessage
+	network networkLog
+	recent  recent
+	// hushed says that the console is muted only until a script has run.
+	hushed bool
+	// heardUntil is when the last attachment ended. The page repeats its messages to the next.
+	heardUntil time.Time
+	// lastHeard is the time of the last message, which is as far as a flood was listened to.
+	lastHeard time.Time
+	// worlds maps a frame to the context in which the page's own scripts run.
+	worlds  map[string]pageWorld
+	origins map[world]string
+}
+
+// recent is what has been logged since the current action began.
+type recent struct {
+	since time.Time
+	// lines counts those of the console, and errors holds the first few.
+	lines  int
+	errors []ConsoleMessage
+	// incomplete says that lines of the console are missing.
+	incomplete   bool
+	firstRequest int
+	// netError says why the top document failed to load.
+	netError string
+}
+
+// startAction, like forgetPage, is called with the tab's state locked.
+func (l *Logs) startAction() {
+	l.recent = recent{since: time.Now().Truncate(time.Millisecond), firstRequest: l.network.lastID + 1}
+}
+
+func (l *Logs) forgetPage() {
+	l.worlds, l.origins = map[string]pageWorld{}, map[world]string{}
+	if len(l.console) > 0 {
+		l.heardUntil = time.Now()
+	}
+	l.network.abandon("")
+}
+
 // ConsoleMessage is a call of the console, or an uncaught exception.
 type ConsoleMessage struct {
 	Time time.Time
 	// Level is LOG, WARNING, ERROR, EXCEPTION and so on.
 	Level, Place, Text string
+	// Gap marks our own word that lines are missing, among which may be any that a reader looks for.
+	Gap bool
 
 	// from holds the addresses of the page and of the frame or worker that wrote the message.
 	from []string
@@ -32,12 +77,12 @@ func (m ConsoleMessage) IsError() bool {
 }
 
 // Console returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at any time.
-func (t *Tab) Console(s *screen.Screen, empty bool) []ConsoleMessage {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	messages := screenedMessages(s, t.console)
+func (l *Logs) Console(s *screen.Screen, empty bool) []ConsoleMessage {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	messages := screenedMessages(s, l.console)
 	if empty {
-		t.console = nil
+		l.console = nil
 	}
 	return messages
 }
@@ -98,7 +143,7 @@ func Clip(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
+func (l *Logs) handleRuntime(session, name string, params json.RawMessage) {
 	event := decode[struct {
 		Type               string
 		Timestamp          float64
@@ -118,17 +163,17 @@ func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
 	message, at := ConsoleMessage{Time: time.UnixMilli(int64(event.Timestamp))}, event.ExceptionDetails
 	switch name {
 	case "executionContextDestroyed":
-		delete(t.origins, world{session, event.ExecutionContextID})
+		delete(l.origins, world{session, event.ExecutionContextID})
 		return
 	case "executionContextsCleared":
-		maps.DeleteFunc(t.origins, func(w world, _ string) bool { return w.session == session })
+		maps.DeleteFunc(l.origins, func(w world, _ string) bool { return w.session == session })
 		return
 	case "executionContextCreated":
 		if !strings.HasPrefix(event.Context.Origin, ":") { // as an opaque origin is written
-			t.origins[world{session, event.Context.ID}] = event.Context.Origin
+			l.origins[world{session, event.Context.ID}] = event.Context.Origin
 		}
 		if event.Context.AuxData.IsDefault {
-			t.worlds[event.Context.AuxData.FrameID] = pageWorld{event.Context.UniqueID, t.origins[world{session, event.Context.ID}]}
+			l.worlds[event.Context.AuxData.FrameID] = pageWorld{event.Context.UniqueID, l.origins[world{session, event.Context.ID}]}
 		}
 		return
 	case "exceptionThrown":
@@ -141,19 +186,23 @@ func (t *Tab) handleRuntime(session, name string, params json.RawMessage) {
 	default:
 		return
 	}
-	if message.Time.Before(t.heardUntil.Truncate(time.Millisecond)) {
+	if message.Time.Before(l.heardUntil.Truncate(time.Millisecond)) {
 		return
 	}
-	message.from = []string{t.main.url, cmp.Or(t.origins[world{session, cmp.Or(event.ExecutionContextID, at.ExecutionContextID)}], at.URL)}
+	message.from = []string{l.main.url, cmp.Or(l.origins[world{session, cmp.Or(event.ExecutionContextID, at.ExecutionContextID)}], at.URL)}
 	message.Text = Clip(message.Text, maxLogText)
 	if at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}
-	t.console = append(withRoom(t.console, MaxLogEntries), message)
-	t.lastHeard = message.Time
-	t.announce(LogsChanged)
-	if message.IsError() && len(t.seen.errors) < maxReported {
-		t.seen.errors = append(t.seen.errors, message)
+	l.console = append(withRoom(l.console, MaxLogEntries), message)
+	l.lastHeard = message.Time
+	l.announce(LogsChanged)
+	if message.Time.Before(l.recent.since) {
+		return // the page repeats an old one
+	}
+	l.recent.lines++
+	if message.IsError() && len(l.recent.errors) < maxReported {
+		l.recent.errors = append(l.recent.errors, message)
 	}
 }
 

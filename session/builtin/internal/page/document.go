@@ -18,12 +18,25 @@ import (
 
 const readyLimit = 200 * time.Millisecond
 
+// Frames keeps an agent in each of a tab's documents, and knows which document a ref belongs to.
+type Frames struct {
+	*conn
+	// secret lets an agent pass its refs on to the next.
+	secret string
+	// nextRef and spans are guarded by the turn, and the rest by mu.
+	nextRef   int
+	spans     []refSpan
+	documents map[string]*document
+	// orphans are the documents of the last attachment, until the next has taken over their refs.
+	orphans map[string]*document
+}
+
 // document is one frame's current document, with the agent in it.
 type document struct {
 	frameID, session string
 	world            int
 	agent            string
-	// address is empty until Tab.address has been asked.
+	// address is empty until Frames.address has been asked.
 	address string
 	// owner is the frame's element. The top document has none.
 	owner element
@@ -116,8 +129,8 @@ func documentError(err error) error {
 	return err
 }
 
-func (t *Tab) top(ctx context.Context) (*document, error) {
-	return t.enter(ctx, peek(t, func() string { return t.main.id }), element{})
+func (f *Frames) top(ctx context.Context) (*document, error) {
+	return f.enter(ctx, peek(f.conn, func() string { return f.main.id }), element{})
 }
 
 // GetReady puts the agent into a page that has just loaded, while the client is still taking in the reply. It is called
@@ -131,55 +144,57 @@ func (t *Tab) GetReady() {
 	default: // the next call has come, and does it itself
 		return
 	}
-	if peek(t, func() bool { return t.ready && t.dialog == nil && t.orphans == nil && !t.crashed && !t.main.leaving }) {
-		_, _ = t.top(ctx) // whoever needs the agent tries again
+	if peek(t.conn, func() bool {
+		return t.ready && t.dialog == nil && t.Frames.orphans == nil && !t.crashed && !t.main.leaving
+	}) {
+		_, _ = t.Frames.top(ctx) // whoever needs the agent tries again
 	}
 }
 
 // enter returns a frame's document, and puts the agent in it the first time.
-func (t *Tab) enter(ctx context.Context, frameID string, owner element) (*document, error) {
+func (f *Frames) enter(ctx context.Context, frameID string, owner element) (*document, error) {
 	doc := &document{frameID: frameID, owner: owner}
-	t.mu.Lock()
-	if known := t.documents[frameID]; known != nil && known.agent != "" && known.owner == owner {
-		t.mu.Unlock()
+	f.mu.Lock()
+	if known := f.documents[frameID]; known != nil && known.agent != "" && known.owner == owner {
+		f.mu.Unlock()
 		return known, nil
 	}
-	if orphan := t.orphans[frameID]; orphan != nil && orphan.owner == owner {
+	if orphan := f.orphans[frameID]; orphan != nil && orphan.owner == owner {
 		doc = orphan // so that its refs lead here again
 		doc.agent, doc.address = "", ""
 	}
 	if owner.doc != nil {
-		doc.session = cmp.Or(t.sessions[frameID], owner.doc.session)
+		doc.session = cmp.Or(f.sessions[frameID], owner.doc.session)
 	}
-	t.documents[frameID] = doc // from now on, a navigation removes it
-	t.mu.Unlock()
+	f.documents[frameID] = doc // from now on, a navigation removes it
+	f.mu.Unlock()
 
 	var world struct{ ExecutionContextID int }
-	if err := t.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
+	if err := f.call(ctx, doc.session, "Page.createIsolatedWorld", object{"frameId": frameID, "worldName": agentWorld}, &world); err != nil {
 		return nil, documentError(err)
 	}
-	making := t.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s.createAgent(%q)", agentScript(), t.secret), "contextId": world.ExecutionContextID})
+	making := f.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s.createAgent(%q)", agentScript(), f.secret), "contextId": world.ExecutionContextID})
 	if owner.doc == nil {
-		t.askForNode(doc)
+		f.askForNode(doc)
 	}
 	agent, err := evaluated(ctx, making)
 	if err == nil {
-		t.update(func() {
+		f.update(func() {
 			doc.world, doc.agent = world.ExecutionContextID, agent.ObjectID
-			if t.muted {
-				t.addBinding(doc.session) // only an enabled Runtime does so for each new world
+			if f.muted {
+				f.addBinding(doc.session) // only an enabled Runtime does so for each new world
 			}
-			t.observeChanges(doc)
+			f.observeChanges(doc)
 		})
 	}
 	return doc, err
 }
 
 // inside returns the document of a frame's element.
-func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
+func (f *Frames) inside(ctx context.Context, owner element) (*document, error) {
 	var described struct{ Node struct{ FrameID string } }
-	frameID := peek(t, func() string {
-		for id, doc := range t.documents {
+	frameID := peek(f.conn, func() string {
+		for id, doc := range f.documents {
 			if doc.owner == owner {
 				return id
 			}
@@ -187,7 +202,7 @@ func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
 		return ""
 	})
 	if frameID == "" {
-		if err := t.withNode(ctx, owner, "DOM.describeNode", object{}, &described); err != nil {
+		if err := f.withNode(ctx, owner, "DOM.describeNode", object{}, &described); err != nil {
 			return nil, err
 		}
 		frameID = described.Node.FrameID
@@ -195,44 +210,44 @@ func (t *Tab) inside(ctx context.Context, owner element) (*document, error) {
 			return nil, fmt.Errorf("ref_%d is no frame", owner.ref)
 		}
 	}
-	doc, err := t.enter(ctx, frameID, owner)
+	doc, err := f.enter(ctx, frameID, owner)
 	if err != nil {
 		return nil, err
 	}
-	return doc, t.admit(ctx, doc)
+	return doc, f.admit(ctx, doc)
 }
 
-func (t *Tab) onAgent(doc *document, function string, params object) chrome.Pending {
+func (f *Frames) onAgent(doc *document, function string, params object) chrome.Pending {
 	params["objectId"], params["functionDeclaration"] = doc.agent, function
-	return t.send(doc.session, "Runtime.callFunctionOn", params)
+	return f.send(doc.session, "Runtime.callFunctionOn", params)
 }
 
 // withNode calls a DOM command on an element.
-func (t *Tab) withNode(ctx context.Context, e element, method string, params object, result any) error {
-	node, err := evaluated(ctx, t.onAgent(e.doc, fmt.Sprintf("function() { return this.node(%d) }", e.ref), object{}))
+func (f *Frames) withNode(ctx context.Context, e element, method string, params object, result any) error {
+	node, err := evaluated(ctx, f.onAgent(e.doc, fmt.Sprintf("function() { return this.node(%d) }", e.ref), object{}))
 	if err != nil || node.ObjectID == "" {
 		return cmp.Or[error](err, staleRef(e.ref))
 	}
-	defer t.send(e.doc.session, "Runtime.releaseObject", object{"objectId": node.ObjectID})
+	defer f.send(e.doc.session, "Runtime.releaseObject", object{"objectId": node.ObjectID})
 	params["objectId"] = node.ObjectID
-	return t.call(ctx, e.doc.session, method, params, result)
+	return f.call(ctx, e.doc.session, method, params, result)
 }
 
 // ask calls one of the agent's commands, and keeps account of the refs that it gave out.
-func (t *Tab) ask(ctx context.Context, doc *document, result any, command string, args ...any) error {
+func (f *Frames) ask(ctx context.Context, doc *document, result any, command string, args ...any) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := t.admit(ctx, doc); err != nil {
+	if err := f.admit(ctx, doc); err != nil {
 		return err
 	}
-	request := object{"command": command, "args": append([]any{}, args...), "knownRef": doc.knownRef, "nextRef": t.nextRef}
-	answer, err := evaluated(ctx, t.onAgent(doc, "function(request) { return this.run(request) }",
+	request := object{"command": command, "args": append([]any{}, args...), "knownRef": doc.knownRef, "nextRef": f.nextRef}
+	answer, err := evaluated(ctx, f.onAgent(doc, "function(request) { return this.run(request) }",
 		object{"arguments": []object{{"value": request}}, "returnByValue": true, "awaitPromise": true}))
 	if errors.Is(err, errDocumentGone) {
-		t.update(func() {
-			if t.documents[doc.frameID] == doc {
-				delete(t.documents, doc.frameID)
+		f.update(func() {
+			if f.documents[doc.frameID] == doc {
+				delete(f.documents, doc.frameID)
 			}
 		})
 	}
@@ -245,10 +260,10 @@ func (t *Tab) ask(ctx context.Context, doc *document, result any, command string
 		Refusal           string
 	}](answer.Value)
 	doc.knownRef = reply.NextRef
-	if reply.NextRef > t.nextRef {
-		t.spans = append(slices.DeleteFunc(t.spans, func(s refSpan) bool { return !t.current(s.doc) }), refSpan{t.nextRef, reply.NextRef, doc})
-		t.nextRef = reply.NextRef
-		t.pool.reserveRefs(t.id, t.nextRef)
+	if reply.NextRef > f.nextRef {
+		f.spans = append(slices.DeleteFunc(f.spans, func(s refSpan) bool { return !f.current(s.doc) }), refSpan{f.nextRef, reply.NextRef, doc})
+		f.nextRef = reply.NextRef
+		f.pool.reserveRefs(f.id, f.nextRef)
 	}
 	switch {
 	case reply.StaleRef != 0:
@@ -262,26 +277,26 @@ func (t *Tab) ask(ctx context.Context, doc *document, result any, command string
 }
 
 // askAbout is ask for a command whose first argument is an element.
-func (t *Tab) askAbout(ctx context.Context, e element, result any, command string, args ...any) error {
-	err := t.ask(ctx, e.doc, result, command, append([]any{e.ref}, args...)...)
+func (f *Frames) askAbout(ctx context.Context, e element, result any, command string, args ...any) error {
+	err := f.ask(ctx, e.doc, result, command, append([]any{e.ref}, args...)...)
 	if errors.Is(err, errDocumentGone) && e.ref != 0 {
 		return staleRef(e.ref)
 	}
 	return err
 }
 
-func (t *Tab) current(doc *document) bool {
-	return peek(t, func() bool { return t.documents[doc.frameID] == doc })
+func (f *Frames) current(doc *document) bool {
+	return peek(f.conn, func() bool { return f.documents[doc.frameID] == doc })
 }
 
-func (t *Tab) resolve(ref string) (element, error) {
+func (f *Frames) resolve(ref string) (element, error) {
 	digits, prefixed := strings.CutPrefix(ref, "ref_")
 	n, err := strconv.Atoi(digits)
 	if !prefixed || err != nil {
 		return element{}, fmt.Errorf("%q is no ref: read_page and find give them, as in ref_12. A name or a selector goes in target", ref)
 	}
-	for _, span := range t.spans {
-		if span.first <= n && n < span.end && t.current(span.doc) {
+	for _, span := range f.spans {
+		if span.first <= n && n < span.end && f.current(span.doc) {
 			return element{span.doc, n}, nil
 		}
 	}
@@ -289,9 +304,9 @@ func (t *Tab) resolve(ref string) (element, error) {
 }
 
 // read runs a reader on the element, or without a ref on the whole top document, again if that is replaced meanwhile.
-func (t *Tab) read(ctx context.Context, ref string, reader func(element) error) error {
+func (f *Frames) read(ctx context.Context, ref string, reader func(element) error) error {
 	if ref != "" {
-		e, err := t.resolve(ref)
+		e, err := f.resolve(ref)
 		if err != nil {
 			return err
 		}
@@ -300,7 +315,7 @@ func (t *Tab) read(ctx context.Context, ref string, reader func(element) error) 
 	var err error
 	try := func() (bool, error) {
 		var top *document
-		top, err = t.top(ctx)
+		top, err = f.top(ctx)
 		if err == nil {
 			err = reader(element{doc: top})
 		}

@@ -24,24 +24,24 @@ type editor interface {
 }
 
 // editorOf picks the way that does the least harm to what the field holds.
-func (t *Tab) editorOf(ctx context.Context, field Field) (editor, error) {
+func (in *Input) editorOf(ctx context.Context, field Field) (editor, error) {
 	switch {
 	case field.Kind != "text":
 		return nil, fmt.Errorf("element %s holds no text to edit", refName(field.element.ref))
 	case field.Editor != "code":
-		return domEditor{t, field}, nil
+		return domEditor{in, field}, nil
 	}
-	model := modelEditor{t, field.element}
+	model := modelEditor{in, field.element}
 	held, err := model.use(ctx, nil)
 	if err == nil && held == nil {
-		return clipboardEditor{t, field.element}, nil
+		return clipboardEditor{in, field.element}, nil
 	}
 	return model, err
 }
 
 // EditorText returns all the text of a field or an editor, also where the page draws only a part.
-func (t *Tab) EditorText(ctx context.Context, field Field) (string, error) {
-	e, err := t.editorOf(ctx, field)
+func (in *Input) EditorText(ctx context.Context, field Field) (string, error) {
+	e, err := in.editorOf(ctx, field)
 	if err != nil {
 		return "", err
 	}
@@ -50,9 +50,9 @@ func (t *Tab) EditorText(ctx context.Context, field Field) (string, error) {
 
 // Edit makes a field's text the wanted one by changing only what differs, and returns what the page made of it.
 // If previous is given and the field now holds something else, nothing is changed.
-func (t *Tab) Edit(ctx context.Context, field Field, previous *string, wanted string) (string, error) {
+func (in *Input) Edit(ctx context.Context, field Field, previous *string, wanted string) (string, error) {
 	wanted = strings.ReplaceAll(wanted, "\r\n", "\n")
-	e, err := t.editorOf(ctx, field)
+	e, err := in.editorOf(ctx, field)
 	if err != nil {
 		return "", err
 	}
@@ -63,10 +63,10 @@ func (t *Tab) Edit(ctx context.Context, field Field, previous *string, wanted st
 	case previous != nil && *previous != now:
 		return now, errTextChanged
 	}
-	if err := t.approach(ctx, field); err != nil {
+	if err := in.approach(ctx, field); err != nil {
 		return now, err
 	}
-	t.acted = true
+	in.action.acted = true
 	if err := e.write(ctx, now, wanted); err != nil {
 		return now, err
 	}
@@ -84,19 +84,19 @@ func (t *Tab) Edit(ctx context.Context, field Field, previous *string, wanted st
 
 // domEditor is for text that the page keeps in its DOM or in an EditContext. Each change is selected and typed over.
 type domEditor struct {
-	tab   *Tab
+	in    *Input
 	field Field
 }
 
 func (d domEditor) read(ctx context.Context) (text string, err error) {
-	err = d.tab.askAbout(ctx, d.field.element, &text, "editorText")
+	err = d.in.frames.askAbout(ctx, d.field.element, &text, "editorText")
 	return text, err
 }
 
 func (d domEditor) write(ctx context.Context, now, wanted string) error {
-	t, e := d.tab, d.field.element
+	in, e := d.in, d.field.element
 	if d.field.Type == "email" || d.field.Type == "number" { // no script can select a part of these
-		_, err := t.Fill(ctx, d.field, wanted)
+		_, err := in.Fill(ctx, d.field, wanted)
 		return err
 	}
 	changes := []change{oneChange(now, wanted)}
@@ -105,19 +105,19 @@ func (d domEditor) write(ctx context.Context, now, wanted string) error {
 	}
 	// From the end, so that each change leaves the offsets of the rest as they are.
 	for _, c := range slices.Backward(changes) {
-		if err := t.askAbout(ctx, e, nil, "selectRange", c.Start, c.End); err != nil {
+		if err := in.frames.askAbout(ctx, e, nil, "selectRange", c.Start, c.End); err != nil {
 			return err
 		}
-		if err := t.typeOver(ctx, c.Text); err != nil {
+		if err := in.typeOver(ctx, c.Text); err != nil {
 			return err
 		}
 	}
-	return t.askAbout(ctx, e, nil, "commit")
+	return in.frames.askAbout(ctx, e, nil, "commit")
 }
 
 // modelEditor is for a code editor whose model can be reached from its element.
 type modelEditor struct {
-	tab   *Tab
+	in    *Input
 	input element
 }
 
@@ -128,9 +128,9 @@ type modelState struct {
 
 // use applies a change, if there is one. It returns nil if the model cannot be reached.
 func (m modelEditor) use(ctx context.Context, c *change) (*modelState, error) {
-	t, session := m.tab, m.input.doc.session
+	t, session := m.in, m.input.doc.session
 	var described struct{ Node struct{ BackendNodeID int } }
-	if err := t.withNode(ctx, m.input, "DOM.describeNode", object{}, &described); err != nil {
+	if err := m.in.frames.withNode(ctx, m.input, "DOM.describeNode", object{}, &described); err != nil {
 		return nil, err
 	}
 	var inPage struct{ Object remote }
@@ -164,24 +164,24 @@ func (m modelEditor) write(ctx context.Context, now, wanted string) error {
 // clipboardEditor is for a code editor that keeps its model to itself, as Monaco does. Its text is selected, and then
 // copied or pasted over by events that never reach the system's clipboard. The caret ends up at the end.
 type clipboardEditor struct {
-	tab   *Tab
+	in    *Input
 	input element
 }
 
 func (c clipboardEditor) selectAll(ctx context.Context) error {
-	if err := c.tab.askAbout(ctx, c.input, nil, "focusOn"); err != nil {
+	if err := c.in.frames.askAbout(ctx, c.input, nil, "focusOn"); err != nil {
 		return err
 	}
-	return c.tab.PressNamed(ctx, shortcutKey(runtime.GOOS)+"+a")
+	return c.in.PressNamed(ctx, shortcutKey(runtime.GOOS)+"+a")
 }
 
 func (c clipboardEditor) read(ctx context.Context) (text string, err error) {
 	if err := c.selectAll(ctx); err != nil {
 		return "", err
 	}
-	err = c.tab.askAbout(ctx, c.input, &text, "copyText")
+	err = c.in.frames.askAbout(ctx, c.input, &text, "copyText")
 	// With everything left selected, the next key would wipe it out, so this follows a failure too.
-	unselectErr := c.tab.PressNamed(ctx, "ArrowRight")
+	unselectErr := c.in.PressNamed(ctx, "ArrowRight")
 	return text, cmp.Or(err, unselectErr)
 }
 
@@ -190,11 +190,11 @@ func (c clipboardEditor) write(ctx context.Context, _, wanted string) error {
 		return err
 	}
 	if wanted == "" {
-		return c.tab.typeOver(ctx, "")
+		return c.in.typeOver(ctx, "")
 	}
-	if err := c.tab.askAbout(ctx, c.input, nil, "pasteText", wanted); err != nil {
+	if err := c.in.frames.askAbout(ctx, c.input, nil, "pasteText", wanted); err != nil {
 		return err
 	}
-	c.tab.awaitPaint(ctx, c.input.doc) // moving the selection would call off a paste that is still being prepared
+	c.in.frames.awaitPaint(ctx, c.input.doc) // moving the selection would call off a paste that is still being prepared
 	return nil
 }

@@ -86,7 +86,7 @@ func (t *Tab) Emulate(ctx context.Context, e Emulation) error {
 			return err
 		}
 	}
-	return t.askTop(ctx, nil, "afterPaint")
+	return t.Frames.askTop(ctx, nil, "afterPaint")
 }
 
 // Fit gives the tab the size of its window's front tab. The browser would wait until it is shown.
@@ -94,5 +94,5 @@ func (t *Tab) Fit(ctx context.Context, front chrome.Tab) error {
 	if front.ID != t.id && t.emulation.Width == 0 {
 		t.send("", "Emulation.setVisibleSize", object{"width": front.Width, "height": front.Height})
 	}
-	return t.askTop(ctx, nil, "afterPaint")
+	return t.Frames.askTop(ctx, nil, "afterPaint")
 }

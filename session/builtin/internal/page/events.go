@@ -38,26 +38,26 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 		t.handlePage(session, name, params)
 		t.announcePageEvent(name)
 	case "Network":
-		t.handleNetwork(session, name, params)
+		t.Logs.handleNetwork(session, name, params)
 	case "Runtime":
 		if name == "bindingCalled" {
 			t.heard(decode[struct{ Payload string }](params).Payload)
 		} else {
-			t.handleRuntime(session, name, params)
+			t.Logs.handleRuntime(session, name, params)
 		}
 	case "Target":
 		t.handleTarget(name, params)
 	case "WebMCP":
-		t.handleWebMCP(session, name, params)
+		t.PageTools.handleWebMCP(session, name, params)
 	case "Fetch":
 		t.answerPaused(session, params)
 	case "Input":
-		t.seen.drag = decode[struct{ Data json.RawMessage }](params).Data
+		t.action.seen.drag = decode[struct{ Data json.RawMessage }](params).Data
 	case "Inspector":
 		if session == "" && name != "detached" {
 			t.crashed = name == "targetCrashed"
 			if t.crashed {
-				clear(t.documents)
+				clear(t.Frames.documents)
 				t.interrupt(errCrashed)
 				t.announce(ContentChanged)
 			}
@@ -75,7 +75,7 @@ func (t *Tab) handleTarget(name string, params json.RawMessage) {
 		switch event.TargetInfo.Type {
 		case "iframe":
 			t.sessions[event.TargetInfo.TargetID] = event.SessionID
-			delete(t.documents, event.TargetInfo.TargetID)
+			delete(t.Frames.documents, event.TargetInfo.TargetID)
 			t.prepare(event.SessionID)
 		case "worker":
 			t.send(event.SessionID, "Runtime.enable", nil)
@@ -84,8 +84,8 @@ func (t *Tab) handleTarget(name string, params json.RawMessage) {
 		t.send(event.SessionID, "Runtime.runIfWaitingForDebugger", nil)
 	case "detachedFromTarget":
 		maps.DeleteFunc(t.sessions, func(_, session string) bool { return session == event.SessionID })
-		maps.DeleteFunc(t.origins, func(w world, _ string) bool { return w.session == event.SessionID })
-		maps.DeleteFunc(t.documents, func(_ string, d *document) bool { return d.session == event.SessionID })
+		maps.DeleteFunc(t.Logs.origins, func(w world, _ string) bool { return w.session == event.SessionID })
+		maps.DeleteFunc(t.Frames.documents, func(_ string, d *document) bool { return d.session == event.SessionID })
 	}
 }
 
@@ -106,23 +106,23 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	case "javascriptDialogClosed":
 		if t.dialog != nil && t.dialog.Type == "beforeunload" {
 			t.main.leaving = t.main.leaving && event.Result
-			t.seen.expect(t.main.id, event.Result)
+			t.action.seen.expect(t.main.id, event.Result)
 		}
 		t.dialog = nil
 	case "frameRequestedNavigation":
-		t.seen.expect(event.FrameID, event.Disposition == "currentTab" && loads(event.URL))
+		t.action.seen.expect(event.FrameID, event.Disposition == "currentTab" && loads(event.URL))
 		if strings.HasPrefix(event.Disposition, "new") {
-			t.seen.opening = max(1, t.seen.opening)
+			t.action.seen.opening = max(1, t.action.seen.opening)
 		}
 	case "frameStartedNavigating", "frameStartedLoading":
 		t.main.leaving = t.main.leaving || main && (name == "frameStartedNavigating" || !t.main.loading)
-		t.seen.started(event.FrameID, main)
+		t.action.seen.started(event.FrameID, main)
 	case "frameNavigated":
 		t.committed(event.Frame, event.Type == "BackForwardCacheRestore")
 	case "navigatedWithinDocument":
-		t.seen.finished(event.FrameID)
+		t.action.seen.finished(event.FrameID)
 		if main {
-			t.seen.navigated = t.seen.navigated || t.main.leaving || t.main.url != event.URL
+			t.action.seen.navigated = t.action.seen.navigated || t.main.leaving || t.main.url != event.URL
 			t.main.url, t.main.leaving = event.URL, false
 		}
 	case "domContentEventFired":
@@ -130,32 +130,32 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	case "loadEventFired":
 		t.main.loading = t.main.loading && session != ""
 	case "frameStoppedLoading":
-		t.seen.stopped(event.FrameID)
+		t.action.seen.stopped(event.FrameID)
 		if main {
-			t.seen.stayed = t.main.leaving
+			t.action.seen.stayed = t.main.leaving
 			t.main.leaving, t.main.parsing, t.main.loading = false, false, false
 		}
 	case "frameDetached":
 		if event.Reason != "swap" {
-			t.seen.finished(event.FrameID)
-			delete(t.documents, event.FrameID)
-			delete(t.worlds, event.FrameID)
-			t.dropTools(event.FrameID)
+			t.action.seen.finished(event.FrameID)
+			delete(t.Frames.documents, event.FrameID)
+			delete(t.Logs.worlds, event.FrameID)
+			t.PageTools.dropTools(event.FrameID)
 		}
 	case "downloadWillBegin":
-		t.seen.download, t.seen.downloadFrom = event.SuggestedFilename, event.URL
+		t.action.seen.download, t.action.seen.downloadFrom = event.SuggestedFilename, event.URL
 		t.expectDownload(event.URL, event.SuggestedFilename)
-		t.seen.finished(event.FrameID)
+		t.action.seen.finished(event.FrameID)
 		t.main.leaving = t.main.leaving && !main
 	case "windowOpen":
-		t.seen.opening++
+		t.action.seen.opening++
 		t.expectDownload(event.URL, "")
 	case "downloadProgress":
 		t.announce(DownloadsChanged)
 	case "screencastFrame":
-		t.takeFrame(event.Data, event.SessionID)
+		t.Pictures.takeFrame(event.Data, event.SessionID)
 	case "fileChooserOpened":
-		t.chooserOpened(session, params)
+		t.Input.chooserOpened(session, params)
 	}
 }
 
@@ -166,21 +166,21 @@ func loads(url string) bool {
 }
 
 func (t *Tab) committed(f frame, restored bool) {
-	delete(t.documents, f.ID)
-	t.restartTools(f, restored)
+	delete(t.Frames.documents, f.ID)
+	t.PageTools.restartTools(f, restored)
 	if f.ParentID != "" {
 		return
 	}
-	clear(t.documents)
+	clear(t.Frames.documents)
 	if t.main.url == "about:blank" {
 		t.announce(BlankLeft)
 	}
-	t.film.left, t.film.leftAt = t.main.url, time.Now()
+	t.Pictures.film.left, t.Pictures.film.leftAt = t.main.url, time.Now()
 	t.main = mainFrame{id: f.ID, url: f.address(), mimeType: f.MimeType, failed: f.UnreachableURL != "", parsing: !restored, loading: !restored}
 	t.crashed, t.printing, t.printStarted = false, false, time.Time{}
-	t.unmute()
-	t.closeChooser()
-	t.seen.navigated, t.seen.replaced, t.seen.unreachable = true, true, f.UnreachableURL != ""
-	t.seen.requested, t.seen.frames = nil, nil
-	t.network.abandon(f.LoaderID)
+	t.Logs.unmute()
+	t.Input.closeChooser()
+	t.action.seen.navigated, t.action.seen.replaced, t.action.seen.unreachable = true, true, f.UnreachableURL != ""
+	t.action.seen.requested, t.action.seen.frames = nil, nil
+	t.Logs.network.abandon(f.LoaderID)
 }

@@ -32,6 +32,10 @@ type filming struct {
 	leftAt time.Time
 }
 
+func (p *Pictures) noteClick(at Point) {
+	p.update(func() { p.film.click, p.film.clicks = at, p.film.clicks+1 })
+}
+
 // Still is one moment of a film.
 type Still struct {
 	Picture []byte
@@ -46,21 +50,21 @@ type Still struct {
 func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
 	rules, options := screen.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
 	hidden := func() bool {
-		return rules.Hides(url, t.main.url) || time.Since(t.film.leftAt) < paintHolding && rules.Hides(t.film.left)
+		return rules.Hides(url, t.main.url) || time.Since(t.Pictures.film.leftAt) < paintHolding && rules.Hides(t.Pictures.film.left)
 	}
-	if peek(t, hidden) {
+	if peek(t.conn, hidden) {
 		return still, ErrNotFilmed
 	}
 	t.mu.Lock()
-	if stream := t.stream.Load(); stream != nil && *stream == options && !rules.HasRules() && (time.Since(t.film.measured) < refilm || len(t.turn) > 0) {
-		still.Picture, t.frames.unreadSince = t.frames.latest, time.Time{}
+	if stream := t.Pictures.stream.Load(); stream != nil && *stream == options && !rules.HasRules() && (time.Since(t.Pictures.film.measured) < refilm || len(t.turn) > 0) {
+		still.Picture, t.Pictures.streamed.unreadSince = t.Pictures.streamed.latest, time.Time{}
 	}
 	t.mu.Unlock()
 	if still.Picture == nil {
 		err = t.Do(ctx, func(ctx context.Context) (err error) {
 			var view View
-			still.Picture, view, err = t.LiveFrame(ctx, options)
-			t.update(func() { t.film.view, t.film.measured = view, time.Now() })
+			still.Picture, view, err = t.Pictures.LiveFrame(ctx, options)
+			t.update(func() { t.Pictures.film.view, t.Pictures.film.measured = view, time.Now() })
 			return err
 		})
 	}
@@ -69,7 +73,7 @@ func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
 	if hidden() {
 		return Still{}, ErrNotFilmed
 	}
-	still.URL, still.Clicks = t.main.url, t.film.clicks
-	still.Click = [2]float64{t.film.click.X / max(1, t.film.view.Width), t.film.click.Y / max(1, t.film.view.Height)}
+	still.URL, still.Clicks = t.main.url, t.Pictures.film.clicks
+	still.Click = [2]float64{t.Pictures.film.click.X / max(1, t.Pictures.film.view.Width), t.Pictures.film.click.Y / max(1, t.Pictures.film.view.Height)}
 	return still, err
 }

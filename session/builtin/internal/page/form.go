@@ -26,29 +26,29 @@ type Field struct {
 }
 
 // Field describes an element, or its control if it is a label. Without a ref it follows the focus, through frames.
-func (t *Tab) Field(ctx context.Context, ref string) (field Field, err error) {
-	err = t.read(ctx, ref, func(e element) error {
+func (in *Input) Field(ctx context.Context, ref string) (field Field, err error) {
+	err = in.frames.read(ctx, ref, func(e element) error {
 		for {
 			var found struct {
 				Field
 				Ref                  int
 				IsFrame, Unexplained bool
 			}
-			if err := t.askAbout(ctx, e, &found, "field"); err != nil {
+			if err := in.frames.askAbout(ctx, e, &found, "field"); err != nil {
 				return err
 			}
-			if found.Unexplained && t.openClosedRoots(ctx, e.doc) {
+			if found.Unexplained && in.frames.openClosedRoots(ctx, e.doc) {
 				continue
 			}
 			field, field.element = found.Field, element{e.doc, found.Ref}
 			if !found.IsFrame || ref != "" {
 				var err error
 				if strings.HasPrefix(field.URL, "about:") {
-					field.URL, err = t.address(ctx, e.doc)
+					field.URL, err = in.frames.address(ctx, e.doc)
 				}
 				return err
 			}
-			inner, err := t.inside(ctx, field.element)
+			inner, err := in.frames.inside(ctx, field.element)
 			if err != nil {
 				return err
 			}
@@ -59,52 +59,52 @@ func (t *Tab) Field(ctx context.Context, ref string) (field Field, err error) {
 }
 
 // Fill replaces the text of a field, and returns what the page made of it.
-func (t *Tab) Fill(ctx context.Context, field Field, value string) (string, error) {
+func (in *Input) Fill(ctx context.Context, field Field, value string) (string, error) {
 	if field.Editor == "code" || field.Editor == "context" {
-		return t.Edit(ctx, field, nil, value)
+		return in.Edit(ctx, field, nil, value)
 	}
-	if err := t.approach(ctx, field); err != nil {
+	if err := in.approach(ctx, field); err != nil {
 		return value, err
 	}
 	if field.Kind == "picked" {
-		t.acted = true
-		return value, t.askAbout(ctx, field.element, nil, "pick", value)
+		in.action.acted = true
+		return value, in.frames.askAbout(ctx, field.element, nil, "pick", value)
 	}
-	err := t.askAbout(ctx, field.element, nil, "selectContents", value)
+	err := in.frames.askAbout(ctx, field.element, nil, "selectContents", value)
 	if err == nil {
-		err = t.typeOver(ctx, value)
+		err = in.typeOver(ctx, value)
 	}
 	if err == nil {
-		_ = t.askAbout(ctx, field.element, &value, "commit") // the page may have moved on by itself
+		_ = in.frames.askAbout(ctx, field.element, &value, "commit") // the page may have moved on by itself
 	}
 	return value, err
 }
 
 // approach waits until a person could use the field.
-func (t *Tab) approach(ctx context.Context, field Field) error {
+func (in *Input) approach(ctx context.Context, field Field) error {
 	if field.Tucked || field.Editor == "code" {
-		return t.askAbout(ctx, field.element, nil, "focusOn")
+		return in.frames.askAbout(ctx, field.element, nil, "focusOn")
 	}
-	_, err := t.reach(ctx, field.element, needs{Enabled: true})
+	_, err := in.reach(ctx, field.element, needs{Enabled: true})
 	return err
 }
 
 // typeOver replaces the selection, as an input method would: at once, and with no key for the page to act on.
-func (t *Tab) typeOver(ctx context.Context, text string) error {
+func (in *Input) typeOver(ctx context.Context, text string) error {
 	if text == "" {
-		return t.PressNamed(ctx, "Delete")
+		return in.PressNamed(ctx, "Delete")
 	}
-	return t.input("", "Input.insertText", object{"text": text}).Wait(ctx, nil)
+	return in.action.input("", "Input.insertText", object{"text": text}).Wait(ctx, nil)
 }
 
 // Toggle clicks a checkbox or a radio button, and fails if that did not change it.
-func (t *Tab) Toggle(ctx context.Context, field Field) error {
-	if _, err := t.clickOn(ctx, field.element, leftClick()); err != nil {
+func (in *Input) Toggle(ctx context.Context, field Field) error {
+	if _, err := in.clickOn(ctx, field.element, leftClick()); err != nil {
 		return err
 	}
 	changed, _ := poll(ctx, requestLimit, func() (bool, error) {
 		now := Field{Checked: !field.Checked}
-		_ = t.askAbout(ctx, field.element, &now, "field") // a box that has gone, as with its form, counts as changed
+		_ = in.frames.askAbout(ctx, field.element, &now, "field") // a box that has gone, as with its form, counts as changed
 		return now.Checked != field.Checked, nil
 	})
 	if !changed && ctx.Err() == nil {
@@ -114,38 +114,38 @@ func (t *Tab) Toggle(ctx context.Context, field Field) error {
 }
 
 // Choose selects the option with that value or label, and returns its label.
-func (t *Tab) Choose(ctx context.Context, field Field, wanted string) (string, error) {
+func (in *Input) Choose(ctx context.Context, field Field, wanted string) (string, error) {
 	var option struct {
 		Index      int
 		Label, Key string
 	}
-	_, err := t.reach(ctx, field.element, needs{Enabled: true})
+	_, err := in.reach(ctx, field.element, needs{Enabled: true})
 	if err == nil {
-		err = t.askAbout(ctx, field.element, &option, "approachOption", wanted)
+		err = in.frames.askAbout(ctx, field.element, &option, "approachOption", wanted)
 	}
 	if arrow, byKey := namedKey(option.Key); byKey {
-		err = t.Press(ctx, []Chord{{key: arrow}})
+		err = in.Press(ctx, []Chord{{key: arrow}})
 	}
 	if err == nil {
-		t.acted = true
-		_ = t.askAbout(ctx, field.element, nil, "chooseOption", option.Index) // the page may have moved on by itself
+		in.action.acted = true
+		_ = in.frames.askAbout(ctx, field.element, nil, "chooseOption", option.Index) // the page may have moved on by itself
 	}
 	return option.Label, err
 }
 
 // ChooseMany selects these options of a multiple select and no others, and returns the labels of those now selected.
-func (t *Tab) ChooseMany(ctx context.Context, field Field, wanted []string) (labels []string, err error) {
-	if _, err := t.reach(ctx, field.element, needs{Enabled: true}); err != nil {
+func (in *Input) ChooseMany(ctx context.Context, field Field, wanted []string) (labels []string, err error) {
+	if _, err := in.reach(ctx, field.element, needs{Enabled: true}); err != nil {
 		return nil, err
 	}
-	t.acted = true
-	err = t.askAbout(ctx, field.element, &labels, "chooseOptions", append([]string{}, wanted...))
+	in.action.acted = true
+	err = in.frames.askAbout(ctx, field.element, &labels, "chooseOptions", append([]string{}, wanted...))
 	return labels, err
 }
 
 // Focus gives an element the focus, with no click.
-func (t *Tab) Focus(ctx context.Context, ref string) error {
-	return t.read(ctx, ref, func(e element) error {
-		return t.askAbout(ctx, e, nil, "focusOn")
+func (in *Input) Focus(ctx context.Context, ref string) error {
+	return in.frames.read(ctx, ref, func(e element) error {
+		return in.frames.askAbout(ctx, e, nil, "focusOn")
 	})
 }

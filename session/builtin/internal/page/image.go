@@ -28,8 +28,8 @@ func (o ImageOptions) format() string {
 
 // ElementImage returns an element's pixels, and leaves the page where it is. An image, a canvas or a video is copied
 // wherever it lies. Anything else is cut out of a screenshot, and so must be in sight.
-func (t *Tab) ElementImage(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
-	e, err := t.resolve(ref)
+func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+	e, err := p.frames.resolve(ref)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (t *Tab) ElementImage(ctx context.Context, ref string, options ImageOptions
 		Data []byte
 		URL  string
 	}
-	err = t.askAbout(ctx, e, &drawn, "drawImage", options, "")
+	err = p.frames.askAbout(ctx, e, &drawn, "drawImage", options, "")
 	if screen.From(ctx).Hides(drawn.URL) {
 		return nil, errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
 	}
@@ -46,28 +46,28 @@ func (t *Tab) ElementImage(ctx context.Context, ref string, options ImageOptions
 		Content       string
 		Base64Encoded bool
 	}
-	if drawn.URL != "" && t.call(ctx, e.doc.session, "Page.getResourceContent", object{"frameId": e.doc.frameID, "url": drawn.URL}, &file) == nil && file.Base64Encoded {
-		err = t.askAbout(ctx, e, &drawn, "drawImage", options, file.Content)
+	if drawn.URL != "" && p.call(ctx, e.doc.session, "Page.getResourceContent", object{"frameId": e.doc.frameID, "url": drawn.URL}, &file) == nil && file.Base64Encoded {
+		err = p.frames.askAbout(ctx, e, &drawn, "drawImage", options, file.Content)
 	}
 	if err != nil || drawn.Data != nil {
 		return drawn.Data, err
 	}
-	return t.cutOut(ctx, ref, options)
+	return p.cutOut(ctx, ref, options)
 }
 
-func (t *Tab) cutOut(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
-	box, err := t.Box(ctx, ref)
+func (p *Pictures) cutOut(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+	box, err := p.frames.Box(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	view, err := t.View(ctx)
+	view, err := p.frames.View(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if min(box.Width, box.Height) < 1 || !view.Holds(box.Point) || !view.Holds(Point{box.X + box.Width - 1, box.Y + box.Height - 1}) {
 		return nil, fmt.Errorf("element %s has no pixels that can be copied, and is not in sight", ref)
 	}
-	screenshot, view, err := t.Screenshot(ctx, 1)
+	screenshot, view, err := p.Screenshot(ctx, 1)
 	if err != nil {
 		return nil, err
 	}

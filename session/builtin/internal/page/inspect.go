@@ -9,13 +9,13 @@ import (
 )
 
 // Match returns the ref of the first element that a CSS selector matches, in any frame or shadow root.
-func (t *Tab) Match(ctx context.Context, selector string) (string, error) {
+func (r *Reader) Match(ctx context.Context, selector string) (string, error) {
 	ref := 0
-	err := t.askAll(ctx, func(ctx context.Context, doc *document) error {
+	err := r.frames.askAll(ctx, func(ctx context.Context, doc *document) error {
 		if ref != 0 {
 			return nil
 		}
-		return t.ask(ctx, doc, &ref, "firstMatch", selector)
+		return r.frames.ask(ctx, doc, &ref, "firstMatch", selector)
 	})
 	if err == nil && ref == 0 {
 		err = fmt.Errorf("no element matches %q", selector)
@@ -24,20 +24,14 @@ func (t *Tab) Match(ctx context.Context, selector string) (string, error) {
 }
 
 // Shows reports whether any element that the selector matches is visible.
-func (t *Tab) Shows(ctx context.Context, selector string) (shown bool, err error) {
-	err = t.askAll(ctx, func(ctx context.Context, doc *document) error {
+func (r *Reader) Shows(ctx context.Context, selector string) (shown bool, err error) {
+	err = r.frames.askAll(ctx, func(ctx context.Context, doc *document) error {
 		if shown {
 			return nil
 		}
-		return t.ask(ctx, doc, &shown, "isShown", selector)
+		return r.frames.ask(ctx, doc, &shown, "isShown", selector)
 	})
 	return shown, err
-}
-
-func (t *Tab) askAll(ctx context.Context, visit func(context.Context, *document) error) error {
-	return t.read(ctx, "", func(top element) error {
-		return t.eachDocument(ctx, top.doc, 0, func(ctx context.Context, doc *document, _ Frame) error { return visit(ctx, doc) })
-	})
 }
 
 // Holds reports whether an expression is true among the page's own scripts. One that throws is not true yet.
@@ -45,7 +39,7 @@ func (t *Tab) Holds(ctx context.Context, expression string) (bool, error) {
 	script := fmt.Sprintf("(async () => { try { return !!await (%s\n) } catch { return false } })()", expression)
 	params := object{"expression": script, "awaitPromise": true}
 	var value remote
-	err := t.pinToTop(ctx, params)
+	err := t.Logs.pinToTop(ctx, params)
 	if err == nil {
 		value, err = evaluated(ctx, t.send("", "Runtime.evaluate", params))
 	}
@@ -53,14 +47,6 @@ func (t *Tab) Holds(ctx context.Context, expression string) (bool, error) {
 		return false, nil
 	}
 	return string(value.Value) == "true", err
-}
-
-// URL is the address of the top document.
-func (t *Tab) URL() string { return peek(t, func() string { return t.main.url }) }
-
-// ShowsPDF reports whether the top document is one. It may be called at any time.
-func (t *Tab) ShowsPDF() bool {
-	return peek(t, func() bool { return t.main.mimeType == "application/pdf" })
 }
 
 // Until reports whether the condition came true within the limit. Between tries, other calls may use the tab.
@@ -85,21 +71,17 @@ type Inspection struct {
 }
 
 // Inspect describes an element, with the computed values of the given CSS properties.
-func (t *Tab) Inspect(ctx context.Context, ref string, properties []string) (found Inspection, err error) {
-	found.Box, err = t.Box(ctx, ref)
+func (r *Reader) Inspect(ctx context.Context, ref string, properties []string) (found Inspection, err error) {
+	found.Box, err = r.frames.Box(ctx, ref)
 	if err == nil {
-		err = t.read(ctx, ref, func(e element) error { return t.askAbout(ctx, e, &found, "inspect", properties) })
+		err = r.frames.read(ctx, ref, func(e element) error { return r.frames.askAbout(ctx, e, &found, "inspect", properties) })
 	}
 	found.Ref = ref
 	return found, err
 }
 
-func (t *Tab) askTop(ctx context.Context, result any, command string, args ...any) error {
-	return t.read(ctx, "", func(top element) error { return t.ask(ctx, top.doc, result, command, args...) })
-}
-
 // Timings returns the top document's performance figures, as a JSON object.
-func (t *Tab) Timings(ctx context.Context) (figures json.RawMessage, err error) {
-	err = t.askTop(ctx, &figures, "timings")
+func (r *Reader) Timings(ctx context.Context) (figures json.RawMessage, err error) {
+	err = r.frames.askTop(ctx, &figures, "timings")
 	return figures, err
 }

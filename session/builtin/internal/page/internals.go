@@ -52,16 +52,16 @@ func (n axNode) attributes() map[string]string {
 
 // noteInternals tells the agent what custom elements state through ElementInternals, which no script but their own can
 // read, and reports whether that is news. If it fails, they are read as any other element is.
-func (t *Tab) noteInternals(ctx context.Context, doc *document, refs []int) (changed bool) {
+func (r *Reader) noteInternals(ctx context.Context, doc *document, refs []int) (changed bool) {
 	const group = "internals"
-	defer t.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
+	defer r.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	elements, trees := map[int]chrome.Pending{}, map[int]chrome.Pending{}
 	for _, ref := range refs {
-		elements[ref] = t.onAgent(doc, "function(ref) { return this.node(ref) }", object{"arguments": []object{{"value": ref}}, "objectGroup": group})
+		elements[ref] = r.frames.onAgent(doc, "function(ref) { return this.node(ref) }", object{"arguments": []object{{"value": ref}}, "objectGroup": group})
 	}
 	for ref, reply := range elements {
 		if node, err := evaluated(ctx, reply); err == nil {
-			trees[ref] = t.send(doc.session, "Accessibility.getPartialAXTree", object{"objectId": node.ObjectID, "fetchRelatives": false})
+			trees[ref] = r.send(doc.session, "Accessibility.getPartialAXTree", object{"objectId": node.ObjectID, "fetchRelatives": false})
 		}
 	}
 	stated := map[int]map[string]string{}
@@ -71,5 +71,5 @@ func (t *Tab) noteInternals(ctx context.Context, doc *document, refs []int) (cha
 			stated[ref] = found.Nodes[0].attributes()
 		}
 	}
-	return t.ask(ctx, doc, &changed, "noteInternals", stated) == nil && changed
+	return r.frames.ask(ctx, doc, &changed, "noteInternals", stated) == nil && changed
 }

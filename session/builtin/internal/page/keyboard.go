@@ -108,8 +108,8 @@ func (c Chord) enters() bool {
 }
 
 // admitKey looks where the focus is now, since a Tab or the page may have moved it after the guard looked.
-func (t *Tab) admitKey(ctx context.Context, chord Chord) error {
-	field, err := t.Field(ctx, "")
+func (in *Input) admitKey(ctx context.Context, chord Chord) error {
+	field, err := in.Field(ctx, "")
 	switch secret := chord.secret; {
 	case err != nil:
 		return err
@@ -180,7 +180,7 @@ func ParseModifiers(text string) (Modifiers, error) {
 	return modifiersOf(keys), err
 }
 
-func (t *Tab) sendChord(events burst, chord Chord) burst {
+func (in *Input) sendChord(events burst, chord Chord) burst {
 	event := func(kind string, k key, held Modifiers) {
 		params := object{"type": kind, "key": k.name, "code": k.code, "windowsVirtualKeyCode": k.keyCode}
 		params["modifiers"] = held
@@ -193,7 +193,7 @@ func (t *Tab) sendChord(events burst, chord Chord) burst {
 				params["text"] = k.text
 			}
 		}
-		events = append(events, t.input("", "Input.dispatchKeyEvent", params))
+		events = append(events, in.action.input("", "Input.dispatchKeyEvent", params))
 	}
 	keys := append(slices.Clone(chord.held), chord.key)
 	for i, k := range keys {
@@ -206,7 +206,7 @@ func (t *Tab) sendChord(events burst, chord Chord) burst {
 }
 
 // Press presses the chords in turn.
-func (t *Tab) Press(ctx context.Context, chords []Chord) error {
+func (in *Input) Press(ctx context.Context, chords []Chord) error {
 	const window = 32
 	var events burst
 	// While the screen watches, the focus is looked at before each burst. A page moves it on only from a short field, so
@@ -218,11 +218,11 @@ func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 				return err
 			}
 			events = nil
-			if err := t.admitKey(ctx, chord); err != nil {
+			if err := in.admitKey(ctx, chord); err != nil {
 				return err
 			}
 		}
-		events, inARow = t.sendChord(events, chord), inARow+1
+		events, inARow = in.sendChord(events, chord), inARow+1
 		if chord.key.text != chord.key.name || chord.held != nil || chord.secret != nil {
 			inARow = 0
 		}
@@ -238,20 +238,20 @@ func (t *Tab) Press(ctx context.Context, chords []Chord) error {
 }
 
 // PressNamed presses one chord that ParseChord knows.
-func (t *Tab) PressNamed(ctx context.Context, name string) error {
+func (in *Input) PressNamed(ctx context.Context, name string) error {
 	chord, err := ParseChord(name)
 	if err != nil {
 		return err
 	}
-	return t.Press(ctx, []Chord{chord})
+	return in.Press(ctx, []Chord{chord})
 }
 
 // Type enters text key by key, wherever the focus is, which to begin with is the given field.
-func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
+func (in *Input) Type(ctx context.Context, focused Field, text string) error {
 	// A page may move the focus after a key, so keys wait for it until this many in a row have gone to one field.
 	const steady = 12
 	if utf8.RuneCountInString(text) > maxTyped {
-		return t.typeOver(ctx, text)
+		return in.typeOver(ctx, text)
 	}
 	var chords []Chord
 	text = strings.ReplaceAll(text, "\r\n", "\n")
@@ -259,9 +259,9 @@ func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
 	for at, r := range text {
 		chords = append(chords, Chord{key: characterKey(r), secret: secrets[at]})
 	}
-	doc, ref, patient := focused.element.doc, focused.element.ref, !t.quick
+	doc, ref, patient := focused.element.doc, focused.element.ref, !in.action.quick
 	for unmoved := 0; len(chords) > 1 && unmoved < steady; unmoved++ {
-		if err := t.Press(ctx, chords[:1]); err != nil {
+		if err := in.Press(ctx, chords[:1]); err != nil {
 			return err
 		}
 		chords = chords[1:]
@@ -269,8 +269,8 @@ func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
 			Ref  int
 			Full bool
 		}
-		bounded, cancel := t.untilLeaving(ctx)
-		err := t.ask(bounded, doc, &now, "afterKey", ref, patient)
+		bounded, cancel := in.untilLeaving(ctx)
+		err := in.frames.ask(bounded, doc, &now, "afterKey", ref, patient)
 		cancel()
 		if err != nil || now.Full {
 			break // the page has gone, or keeps the focus where it is
@@ -283,5 +283,5 @@ func (t *Tab) Type(ctx context.Context, focused Field, text string) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return t.Press(ctx, chords)
+	return in.Press(ctx, chords)
 }

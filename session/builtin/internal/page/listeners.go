@@ -16,8 +16,8 @@ const (
 
 // askForNode asks for what noteListeners will need, right behind the agent, which saves a round trip. It has to be the
 // page's own object, and the search must not pierce: asked across worlds, Chromium 156 mixes up their objects and then crashes.
-func (t *Tab) askForNode(doc *document) {
-	pending := t.send(doc.session, "Runtime.evaluate", object{"expression": "document"})
+func (f *Frames) askForNode(doc *document) {
+	pending := f.send(doc.session, "Runtime.evaluate", object{"expression": "document"})
 	var node *remote
 	doc.listening, doc.node = map[int]bool{}, func(ctx context.Context) string {
 		if node == nil {
@@ -30,7 +30,7 @@ func (t *Tab) askForNode(doc *document) {
 
 // noteListeners tells the agent which elements of the top document listen for clicks, which only the debugger can see. If that fails, the
 // reading merely lacks those that show no other sign of it.
-func (t *Tab) noteListeners(ctx context.Context, doc *document) {
+func (r *Reader) noteListeners(ctx context.Context, doc *document) {
 	const group = "listeners"
 	started := time.Now()
 	if started.Before(doc.listenersFreshUntil) {
@@ -44,13 +44,13 @@ func (t *Tab) noteListeners(ctx context.Context, doc *document) {
 			BackendNodeID int
 		}
 	}
-	_ = t.call(ctx, doc.session, "DOMDebugger.getEventListeners", object{"objectId": doc.node(ctx), "depth": -1}, &found)
+	_ = r.call(ctx, doc.session, "DOMDebugger.getEventListeners", object{"objectId": doc.node(ctx), "depth": -1}, &found)
 	var pending []chrome.Pending
 	for _, listener := range found.Listeners {
 		takesClicks := listener.Type == "click" || listener.Type == "mousedown" || listener.Type == "pointerdown"
 		if id := listener.BackendNodeID; takesClicks && !doc.listening[id] && len(pending) < maxListeners {
 			doc.listening[id] = true
-			pending = append(pending, t.send(doc.session, "DOM.resolveNode", object{"backendNodeId": id, "executionContextId": doc.world, "objectGroup": group}))
+			pending = append(pending, r.send(doc.session, "DOM.resolveNode", object{"backendNodeId": id, "executionContextId": doc.world, "objectGroup": group}))
 		}
 	}
 	var nodes []object
@@ -61,7 +61,7 @@ func (t *Tab) noteListeners(ctx context.Context, doc *document) {
 		}
 	}
 	if len(nodes) > 0 {
-		t.onAgent(doc, "function(...nodes) { this.addListening(nodes) }", object{"arguments": nodes}) // it runs before the reading
-		t.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
+		r.frames.onAgent(doc, "function(...nodes) { this.addListening(nodes) }", object{"arguments": nodes}) // it runs before the reading
+		r.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
 }

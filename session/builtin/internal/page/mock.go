@@ -67,7 +67,7 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	if preflight {
 		method = sent["access-control-request-method"]
 	}
-	parties := []string{event.Request.URL, t.main.url, t.worlds[event.FrameID].origin, sent["referer"], strings.TrimPrefix(sent["origin"], "null")}
+	parties := []string{event.Request.URL, t.main.url, t.Logs.worlds[event.FrameID].origin, sent["referer"], strings.TrimPrefix(sent["origin"], "null")}
 	mock := &Mock{}
 	if i := slices.IndexFunc(t.mocks, func(m *Mock) bool {
 		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL) && !m.Screen.Hides(parties...)
@@ -87,7 +87,7 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	command, answer := "Fetch.continueRequest", object{"requestId": event.RequestID}
 	if mock.Abort {
 		command, answer["errorReason"] = "Fetch.failRequest", "Failed"
-		t.network.stopped = append(withRoom(t.network.stopped, MaxLogEntries), event.NetworkID)
+		t.Logs.network.stopped = append(withRoom(t.Logs.network.stopped, MaxLogEntries), event.NetworkID)
 	} else if mock.Status != 0 {
 		// These let a page of another origin read the answer.
 		open := map[string]string{"access-control-allow-origin": cmp.Or(sent["origin"], "*"), "access-control-allow-credentials": "true"}
@@ -110,7 +110,7 @@ type setting struct {
 // apply sends settings to the tab and its frames. Only the tab's verdict counts, as some mean nothing to a frame.
 func (t *Tab) apply(ctx context.Context, settings ...setting) error {
 	for _, s := range settings {
-		for _, session := range peek(t, t.allSessions) {
+		for _, session := range peek(t.conn, t.allSessions) {
 			if err := t.call(ctx, session, s.method, s.params, nil); err != nil && session == "" {
 				return err
 			}

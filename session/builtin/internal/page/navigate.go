@@ -61,11 +61,11 @@ func (t *Tab) Search(ctx context.Context, words string) (effects Effects, err er
 			return err
 		}
 		effects, err = t.observe(ctx, func(ctx context.Context) error {
-			t.acted = true
-			t.update(func() { t.seen.expect(t.main.id, true) })
+			t.action.acted = true
+			t.update(func() { t.action.seen.expect(t.main.id, true) })
 			err := t.pool.link.Call(ctx, nil, "search.query", object{"text": words, "tabId": t.id})
 			if err == nil {
-				t.awaitNavigation(ctx)
+				t.action.awaitNavigation(ctx)
 			}
 			return err
 		})
@@ -78,7 +78,7 @@ func (t *Tab) Search(ctx context.Context, words string) (effects Effects, err er
 // shows, then with stepOff set it goes to a blank one first.
 func (t *Tab) attachToLeave(ctx context.Context, stepOff bool) error {
 	// On one of its warning pages the browser refuses every command, though the tab still counts as attached.
-	if peek(t, func() bool { return t.main.failed }) && t.call(ctx, "", "Page.getNavigationHistory", nil, nil) != nil {
+	if peek(t.conn, func() bool { return t.main.failed }) && t.call(ctx, "", "Page.getNavigationHistory", nil, nil) != nil {
 		t.letGo()
 	}
 	err := t.attach(ctx)
@@ -136,7 +136,7 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 		ErrorText, LoaderID string
 		IsDownload          bool
 	}
-	err := t.input("", "Page.navigate", object{"url": url, "transitionType": "typed"}).Wait(limited, &reply)
+	err := t.action.input("", "Page.navigate", object{"url": url, "transitionType": "typed"}).Wait(limited, &reply)
 	if _, refused := errors.AsType[chrome.Refusal](err); refused {
 		return &NavigationError{url, err.Error()}
 	}
@@ -149,7 +149,7 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 	// The answer comes before the commit. An aborted navigation has none, and a jump within the document no loader.
 	if reply.ErrorText != "net::ERR_ABORTED" || reply.IsDownload {
 		t.await(ctx, attachLimit, func() bool {
-			return t.seen.navigated || t.seen.download != "" || reply.LoaderID == "" && t.main.url == url
+			return t.action.seen.navigated || t.action.seen.download != "" || reply.LoaderID == "" && t.main.url == url
 		})
 	}
 	if reply.ErrorText != "" && !reply.IsDownload {
@@ -175,10 +175,10 @@ func (t *Tab) traverse(ctx context.Context, direction string, steps int) error {
 
 // startNavigation sends a command that answers before the navigation it causes has begun.
 func (t *Tab) startNavigation(ctx context.Context, method string, params object) error {
-	t.update(func() { t.seen.expect(t.main.id, true) })
-	err := t.input("", method, params).Wait(ctx, nil)
+	t.update(func() { t.action.seen.expect(t.main.id, true) })
+	err := t.action.input("", method, params).Wait(ctx, nil)
 	if err == nil {
-		t.awaitNavigation(ctx)
+		t.action.awaitNavigation(ctx)
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -174,13 +173,13 @@ func (r *Request) end(clock float64) {
 	r.Done, r.Duration = true, time.Duration((clock-r.clock)*float64(time.Second))
 }
 
-func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
+func (l *Logs) handleNetwork(session, name string, params json.RawMessage) {
 	if name == "dataReceived" || name == "policyUpdated" {
 		return
 	}
-	n, event := &t.network, decode[networkEvent](params)
+	n, event := &l.network, decode[networkEvent](params)
 	r := n.find(event.RequestID)
-	t.announce(LogsChanged)
+	l.announce(LogsChanged)
 	switch {
 	case name == "requestWillBeSent":
 		if r != nil && event.RedirectResponse != nil {
@@ -192,8 +191,8 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 			}
 		}
 		from := []string{event.DocumentURL}
-		if event.Type != "Document" || event.FrameID != t.main.id {
-			from = append(from, t.main.url)
+		if event.Type != "Document" || event.FrameID != l.main.id {
+			from = append(from, l.main.url)
 		}
 		n.begin(session, event, from)
 	case name == "requestWillBeSentExtraInfo" || name == "responseReceivedExtraInfo":
@@ -206,8 +205,8 @@ func (t *Tab) handleNetwork(session, name string, params json.RawMessage) {
 		// A frame's document is asked for in its parent's session and arrives in its own.
 		r.session, r.Size, r.Failure, n.active = session, int(event.EncodedDataLength), event.ErrorText, time.Now()
 		r.end(event.Timestamp)
-		if r.Type == "Document" && r.frameID == t.main.id {
-			t.seen.netError = cmp.Or(event.ErrorText, t.seen.netError)
+		if r.Type == "Document" && r.frameID == l.main.id {
+			l.recent.netError = cmp.Or(event.ErrorText, l.recent.netError)
 		}
 	}
 }
@@ -229,15 +228,15 @@ func (n *networkLog) begin(session string, event networkEvent, from []string) {
 
 // Requests returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at
 // any time.
-func (t *Tab) Requests(s *screen.Screen, empty bool) (requests []Request) {
-	t.mu.Lock()
-	for _, r := range t.network.requests {
+func (l *Logs) Requests(s *screen.Screen, empty bool) (requests []Request) {
+	l.mu.Lock()
+	for _, r := range l.network.requests {
 		requests = append(requests, *r)
 	}
 	if empty {
-		t.network.requests = nil
+		l.network.requests = nil
 	}
-	t.mu.Unlock()
+	l.mu.Unlock()
 	if s == nil {
 		return requests
 	}
@@ -265,8 +264,8 @@ type Body struct {
 }
 
 // Body fetches what the browser still has of a response. It keeps none from earlier documents.
-func (t *Tab) Body(ctx context.Context, r Request) (body Body, available bool) {
-	available = !r.Redirected && t.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
+func (l *Logs) Body(ctx context.Context, r Request) (body Body, available bool) {
+	available = !r.Redirected && l.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
 	if s := screen.From(ctx); s != nil && body.Base64 {
 		data, _ := base64.StdEncoding.DecodeString(body.Text) // the browser encoded it
 		body.Text = base64.StdEncoding.EncodeToString([]byte(s.Scrub(string(data))))
@@ -277,17 +276,14 @@ func (t *Tab) Body(ctx context.Context, r Request) (body Body, available bool) {
 }
 
 // AwaitNetworkIdle reports whether, within the limit, no request was under way for a quiet spell. It is called outside Do.
-func (t *Tab) AwaitNetworkIdle(ctx context.Context, quiet, limit time.Duration) (bool, error) {
+func (l *Logs) AwaitNetworkIdle(ctx context.Context, quiet, limit time.Duration) (bool, error) {
 	return poll(ctx, limit, func() (bool, error) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.dialog != nil {
-			return false, t.dialog
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.dialog != nil {
+			return false, l.dialog
 		}
-		busy := slices.ContainsFunc(t.network.requests, func(r *Request) bool { return !r.Done && r.Type != "EventSource" })
-		return !busy && time.Since(t.network.active) >= quiet, nil
+		busy := slices.ContainsFunc(l.network.requests, func(r *Request) bool { return !r.Done && r.Type != "EventSource" })
+		return !busy && time.Since(l.network.active) >= quiet, nil
 	})
 }
-
-// allSessions names the session of the tab and those of its frames.
-func (t *Tab) allSessions() []string { return slices.AppendSeq([]string{""}, maps.Values(t.sessions)) }

@@ -15,47 +15,47 @@ const (
 )
 
 // keepPainting keeps the tab painting for a while.
-func (t *Tab) keepPainting() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.used = time.Now()
-	if !t.painting {
-		t.painting, t.changedSinceShot = true, true
-		t.resumeCast()
-		time.AfterFunc(paintLinger, t.stopPaintingIfIdle)
+func (p *Pictures) keepPainting() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used = time.Now()
+	if !p.painting {
+		p.painting, p.changedSinceShot = true, true
+		p.resumeCast()
+		time.AfterFunc(paintLinger, p.stopPaintingIfIdle)
 	}
 }
 
-func (t *Tab) stopPaintingIfIdle() {
-	t.turn <- struct{}{}
-	defer func() { <-t.turn }()
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.watched {
-		t.used = time.Now()
+func (p *Pictures) stopPaintingIfIdle() {
+	p.turn <- struct{}{}
+	defer func() { <-p.turn }()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.watched {
+		p.used = time.Now()
 	}
-	if left := paintLinger - time.Since(t.used); t.painting && left > 0 {
-		time.AfterFunc(left, t.stopPaintingIfIdle)
-	} else if t.painting {
-		t.painting = false
-		t.stream.Store(nil)
-		t.send("", "Page.stopScreencast", nil)
+	if left := paintLinger - time.Since(p.used); p.painting && left > 0 {
+		time.AfterFunc(left, p.stopPaintingIfIdle)
+	} else if p.painting {
+		p.painting = false
+		p.stream.Store(nil)
+		p.send("", "Page.stopScreencast", nil)
 	}
 }
 
 // screencast starts one afresh, which makes the browser draw at once.
-func (t *Tab) screencast(o ImageOptions) {
-	t.send("", "Page.stopScreencast", nil)
-	t.send("", "Page.startScreencast", object{"format": o.format(), "quality": jpegQuality, "maxWidth": o.MaxWidth, "maxHeight": o.MaxHeight})
+func (p *Pictures) screencast(o ImageOptions) {
+	p.send("", "Page.stopScreencast", nil)
+	p.send("", "Page.startScreencast", object{"format": o.format(), "quality": jpegQuality, "maxWidth": o.MaxWidth, "maxHeight": o.MaxHeight})
 }
 
 // resumeCast goes back to the screencast that runs between screenshots: the stream, or else the tiny one.
-func (t *Tab) resumeCast() {
-	t.screencast(*cmp.Or(t.stream.Load(), &ImageOptions{MaxWidth: tinyCastSide, MaxHeight: tinyCastSide}))
+func (p *Pictures) resumeCast() {
+	p.screencast(*cmp.Or(p.stream.Load(), &ImageOptions{MaxWidth: tinyCastSide, MaxHeight: tinyCastSide}))
 }
 
-func (t *Tab) awaitPaint(ctx context.Context, doc *document) {
+func (f *Frames) awaitPaint(ctx context.Context, doc *document) {
 	for ; doc != nil; doc = doc.owner.doc {
-		_ = t.ask(ctx, doc, nil, "afterPaint") // the next question to a document that has gone fails too
+		_ = f.ask(ctx, doc, nil, "afterPaint") // the next question to a document that has gone fails too
 	}
 }

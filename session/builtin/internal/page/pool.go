@@ -97,7 +97,7 @@ func (p *Pool) Handle(event chrome.Event) {
 	case "webNavigation.onCreatedNavigationTarget":
 		event.Decode(&source)
 		if t := p.find(source.SourceTabID); t != nil {
-			t.update(func() { t.seen.opened = append(t.seen.opened, source.TabID) })
+			t.update(func() { t.action.seen.opened = append(t.action.seen.opened, source.TabID) })
 		}
 	case "downloads.onChanged":
 		p.downloadChanged()
@@ -105,7 +105,7 @@ func (p *Pool) Handle(event chrome.Event) {
 		event.Decode(&source)
 		if t := p.find(source.TabID); t != nil {
 			t.inFront.Store(true)
-			t.update(t.limitCatching)
+			t.update(t.Input.limitCatching)
 		}
 	case "tabs.onUpdated":
 		var change struct{ GroupID *int }

@@ -1,6 +1,11 @@
 package page
 
-import "time"
+import (
+	"context"
+	"time"
+
+	"cic/session/internal/screen"
+)
 
 // printScript tells when a page begins and ends printing. The browser reports no such dialog, and the page answers
 // nothing while one is open.
@@ -28,4 +33,31 @@ func (t *Tab) noticePrintDialog() {
 		t.printing = true
 		t.interrupt(errPrinting)
 	}
+}
+
+// Paper is a sheet, in inches.
+type Paper struct {
+	Width, Height float64
+	Landscape     bool
+}
+
+// PDF prints the page.
+func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
+	// On paper a frame lies somewhere else, and may be shown though the screen does not show it.
+	if s := screen.From(ctx); s.HasRules() {
+		frames, err := t.Frames.allFrames(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range frames {
+			if s.Hides(f.URL) {
+				return nil, ErrHiddenFrame
+			}
+		}
+	}
+	var reply struct{ Data []byte }
+	t.update(func() { t.savingPDF = true })
+	defer t.update(func() { t.savingPDF = false })
+	err := t.call(ctx, "", "Page.printToPDF", object{"paperWidth": paper.Width, "paperHeight": paper.Height, "landscape": paper.Landscape, "printBackground": true}, &reply)
+	return reply.Data, err
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -25,6 +23,12 @@ const (
 
 // maxElements is the most that one reading with geometry holds.
 const maxElements = 200_000
+
+// Reader reads a tab's page as a tree, and looks for elements in it.
+type Reader struct {
+	*conn
+	frames *Frames
+}
 
 // TreeOptions choose what a tree holds. The agent's reading.js says what each means.
 type TreeOptions struct {
@@ -51,12 +55,12 @@ type Content struct {
 }
 
 // Tree reads the page, or the part from a ref down.
-func (t *Tab) Tree(ctx context.Context, ref string, options TreeOptions) (Content, error) {
-	r, err := t.readTree(ctx, ref, options)
+func (r *Reader) Tree(ctx context.Context, ref string, options TreeOptions) (Content, error) {
+	read, err := r.readTree(ctx, ref, options)
 	if err != nil {
 		return Content{}, err
 	}
-	raw := r.wire
+	raw := read.wire
 	wire := tree.Wire[tree.Frame]{Version: raw.Version, Owners: raw.Owners, Frames: make([]tree.Frame, len(raw.Frames))}
 	for i, frame := range raw.Frames {
 		if err := fastjson.Unmarshal(frame, &wire.Frames[i]); err != nil {
@@ -65,12 +69,12 @@ func (t *Tab) Tree(ctx context.Context, ref string, options TreeOptions) (Conten
 	}
 	root, err := tree.Decode(wire)
 	top := wire.Frames[0]
-	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H, top.Key, r.marks}, err
+	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H, top.Key, read.marks}, err
 }
 
 // Text returns the page's visible text.
-func (t *Tab) Text(ctx context.Context) (Content, error) {
-	content, err := t.Tree(ctx, "", TreeOptions{})
+func (r *Reader) Text(ctx context.Context) (Content, error) {
+	content, err := r.Tree(ctx, "", TreeOptions{})
 	if err == nil {
 		content.Text = tree.Text(content.Root)
 	}
@@ -78,14 +82,14 @@ func (t *Tab) Text(ctx context.Context) (Content, error) {
 }
 
 // Document reads all that it takes to lay the page out, up to so many elements, and leaves it to a client to decode.
-func (t *Tab) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
-	r, err := t.readTree(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
-	return r.wire, err
+func (r *Reader) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
+	read, err := r.readTree(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
+	return read.wire, err
 }
 
 // treeReader gathers the trees of a document and its frames.
 type treeReader struct {
-	*Tab
+	*Reader
 	options TreeOptions
 	// whole is false for a quick look at the start of a page.
 	whole bool
@@ -93,14 +97,14 @@ type treeReader struct {
 	marks []Mark
 }
 
-func (t *Tab) readTree(ctx context.Context, ref string, options TreeOptions) (treeReader, error) {
+func (r *Reader) readTree(ctx context.Context, ref string, options TreeOptions) (treeReader, error) {
 	options.MaxDepth, options.MaxElements = cmp.Or(options.MaxDepth, math.MaxInt32), cmp.Or(options.MaxElements, math.MaxInt32)
-	var r treeReader
-	err := t.read(ctx, ref, func(root element) error {
-		r = treeReader{t, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}, nil}
-		return r.add(ctx, root, 0, 0, 0)
+	var read treeReader
+	err := r.frames.read(ctx, ref, func(root element) error {
+		read = treeReader{r, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}, nil}
+		return read.add(ctx, root, 0, 0, 0)
 	})
-	return r, err
+	return read, err
 }
 
 // add reads one document, and then the frames in it. depth is in levels of the outline.
@@ -122,13 +126,13 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 		r.noteListeners(ctx, root.doc)
 	}
 	for probes := 0; ; probes++ {
-		if err := r.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
+		if err := r.frames.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
 			return err
 		}
 		if probes == maxProbes {
 			break
 		}
-		opened := reading.Suspects > 0 && r.openClosedRoots(ctx, root.doc)
+		opened := reading.Suspects > 0 && r.frames.openClosedRoots(ctx, root.doc)
 		stated := len(reading.Custom) > 0 && r.noteInternals(ctx, root.doc, reading.Custom)
 		if !opened && !stated {
 			break
@@ -145,7 +149,7 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	}
 	for _, frame := range reading.Frames {
 		r.options.Sight = frame.Sight
-		err := r.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
+		err := r.frames.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
 			return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)
 		})
 		if ctx.Err() != nil {
@@ -159,21 +163,10 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	return nil
 }
 
-// inFrame runs work in a frame's document. A frame that hangs must not hold up the page around it.
-func (t *Tab) inFrame(ctx context.Context, owner element, work func(context.Context, *document) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, frameLimit, errors.New("it does not answer"))
-	defer cancel()
-	doc, err := t.inside(ctx, owner)
-	if err != nil {
-		return err
-	}
-	return work(ctx, doc)
-}
-
 // openClosedRoots hands the agent the closed shadow roots of its suspects, which only the debugger can see.
-func (t *Tab) openClosedRoots(ctx context.Context, doc *document) (found bool) {
+func (f *Frames) openClosedRoots(ctx context.Context, doc *document) (found bool) {
 	const group = "closed-roots"
-	defer t.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
+	defer f.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	type node struct {
 		Value struct {
 			BackendNodeID int
@@ -185,67 +178,14 @@ func (t *Tab) openClosedRoots(ctx context.Context, doc *document) (found bool) {
 	}
 	deep := object{"serialization": "deep", "additionalParameters": object{"maxNodeDepth": 0, "includeShadowTree": "all"}}
 	// If this fails there is nothing to add to what has been read.
-	_ = t.onAgent(doc, "function() { return this.takeSuspects() }", object{"serializationOptions": deep, "objectGroup": group}).Wait(ctx, &suspects)
+	_ = f.onAgent(doc, "function() { return this.takeSuspects() }", object{"serializationOptions": deep, "objectGroup": group}).Wait(ctx, &suspects)
 	var roots []object
 	for _, suspect := range suspects.Result.DeepSerializedValue.Value {
 		var resolved struct{ Object remote }
-		if root := suspect.Value.ShadowRoot; root != nil && t.call(ctx, doc.session, "DOM.resolveNode",
+		if root := suspect.Value.ShadowRoot; root != nil && f.call(ctx, doc.session, "DOM.resolveNode",
 			object{"backendNodeId": root.Value.BackendNodeID, "executionContextId": doc.world, "objectGroup": group}, &resolved) == nil {
 			roots = append(roots, object{"objectId": resolved.Object.ObjectID})
 		}
 	}
-	return len(roots) > 0 && t.onAgent(doc, "function(...roots) { this.addRoots(roots) }", object{"arguments": roots}).Wait(ctx, nil) == nil
-}
-
-// Frame is one document of the page.
-type Frame struct {
-	// Ref names the frame's element. The top document has none.
-	Ref          string `json:"ref,omitempty"`
-	ParentRef    string `json:"parentRef,omitempty"`
-	URL          string `json:"url"`
-	Name         string `json:"name,omitempty"`
-	OutOfProcess bool   `json:"outOfProcess"`
-}
-
-// Frames lists the page's documents, each before those inside it.
-func (t *Tab) Frames(ctx context.Context) (frames []Frame, err error) {
-	err = t.read(ctx, "", func(top element) error {
-		frames = nil
-		return t.eachDocument(ctx, top.doc, 0, func(_ context.Context, doc *document, about Frame) error {
-			about.Ref, about.OutOfProcess = refName(doc.owner.ref), doc.session != ""
-			if doc.owner.doc != nil {
-				about.ParentRef = refName(doc.owner.doc.owner.ref)
-			}
-			frames = append(frames, about)
-			return nil
-		})
-	})
-	return frames, err
-}
-
-func refName(ref int) string {
-	if ref == 0 {
-		return ""
-	}
-	return fmt.Sprintf("ref_%d", ref)
-}
-
-// eachDocument visits a document and those inside it, apart from frames that cannot be read.
-func (t *Tab) eachDocument(ctx context.Context, doc *document, nesting int, visit func(context.Context, *document, Frame) error) error {
-	var about struct {
-		Frame
-		Frames []int
-	}
-	if err := t.ask(ctx, doc, &about, "frames"); err != nil {
-		return err
-	}
-	if err := visit(ctx, doc, about.Frame); err != nil || nesting == maxFrameDepth {
-		return err
-	}
-	for _, ref := range about.Frames {
-		_ = t.inFrame(ctx, element{doc, ref}, func(ctx context.Context, inner *document) error {
-			return t.eachDocument(ctx, inner, nesting+1, visit)
-		})
-	}
-	return context.Cause(ctx)
+	return len(roots) > 0 && f.onAgent(doc, "function(...roots) { this.addRoots(roots) }", object{"arguments": roots}).Wait(ctx, nil) == nil
 }

@@ -27,15 +27,13 @@ func (t *Tab) HushFor(ctx context.Context, script string) error {
 	}
 	return t.hold(ctx, func(context.Context) error {
 		// Detaching would leave a dialog with nobody to answer it.
-		if peek(t, func() bool { return t.muted || t.dialog != nil }) {
+		if peek(t.conn, func() bool { return t.muted || t.dialog != nil }) {
 			return nil
 		}
-		if peek(t, func() bool { return t.attached }) {
-			worlds := peek(t, func() map[string]pageWorld { return t.worlds }) // unheard, the page will not name them again
-			t.letGo()
-			t.update(func() { t.lastHeard, t.worlds = time.Now(), worlds })
+		if peek(t.conn, func() bool { return t.attached }) {
+			t.mute()
 		}
-		t.update(func() { t.muted, t.hushed = true, true })
+		t.update(func() { t.muted, t.Logs.hushed = true, true })
 		return nil
 	})
 }
@@ -59,21 +57,21 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	var top *document
 	looks := onlyLooks(script)
 	if !looks {
-		top, _ = t.top(ctx) // without an agent, there is no flush to send early
+		top, _ = t.Frames.top(ctx) // without an agent, there is no flush to send early
 	}
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	start, running := time.Now(), t.input(session, "Runtime.evaluate", params)
-	t.flushed = looks
+	start, running := time.Now(), t.action.input(session, "Runtime.evaluate", params)
+	t.action.flushed = looks
 	if top != nil && top.agent != "" && session == "" && !strings.Contains(script, "await") {
-		t.flushing = new(t.startFlush(top)) // right behind the script, which saves a round trip
+		t.action.flushing = new(t.action.startFlush(top)) // right behind the script, which saves a round trip
 	}
 	value, err := evaluated(ctx, running)
 	var listening burst
 	t.update(func() {
-		if t.hushed {
-			listening = t.unmute()
+		if t.Logs.hushed {
+			listening = t.Logs.unmute()
 		}
 	})
 	_ = listening.wait(ctx) // the script's own outcome matters more
@@ -81,7 +79,7 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		defer t.send(session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
 	}
 	if value.Subtype == "promise" {
-		t.flushing, t.flushed = nil, false // it has run before the script's end
+		t.action.flushAgain() // it has run before the script's end
 	}
 	if err == nil && value.Type == "object" && value.ObjectID != "" {
 		value, err = evaluated(ctx, t.send(session, "Runtime.callFunctionOn", object{
@@ -103,19 +101,19 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 // placeScript adds to a script's params where it is to run, and returns the session to send it to.
 func (t *Tab) placeScript(ctx context.Context, frameRef string, params object) (session string, err error) {
 	if frameRef == "" {
-		return "", t.pinToTop(ctx, params)
+		return "", t.Logs.pinToTop(ctx, params)
 	}
-	owner, err := t.resolve(frameRef)
+	owner, err := t.Frames.resolve(frameRef)
 	if err != nil {
 		return "", err
 	}
-	doc, err := t.inside(ctx, owner)
+	doc, err := t.Frames.inside(ctx, owner)
 	if err != nil {
 		return "", err
 	}
-	if err := t.listen(ctx); err != nil { // the frame may have had a new world since the console was muted
+	if err := t.Logs.listen(ctx); err != nil { // the frame may have had a new world since the console was muted
 		return "", err
 	}
-	params["uniqueContextId"], err = t.admitWorld(ctx, doc.frameID)
+	params["uniqueContextId"], err = t.Logs.admitWorld(ctx, doc.frameID)
 	return doc.session, err
 }

@@ -21,7 +21,7 @@ type Item struct {
 // Storage lists the area "cookies", "local" or "session". Only what belongs to the tab's own URL can be reached.
 func (t *Tab) Storage(ctx context.Context, area string) (items []Item, err error) {
 	if area != "cookies" {
-		err = t.askTop(ctx, &items, "readStorage", area)
+		err = t.Frames.askTop(ctx, &items, "readStorage", area)
 		return items, err
 	}
 	var reply struct{ Cookies []Item }
@@ -34,9 +34,9 @@ func (t *Tab) Storage(ctx context.Context, area string) (items []Item, err error
 
 // ChangeStorage does "set" or "delete" to an item, or "clear" to its area.
 func (t *Tab) ChangeStorage(ctx context.Context, area, action string, item Item) error {
-	t.acted = true
+	t.action.acted = true
 	if area != "cookies" {
-		return t.askTop(ctx, nil, "writeStorage", area, action, item.Name, item.Value)
+		return t.Frames.askTop(ctx, nil, "writeStorage", area, action, item.Name, item.Value)
 	}
 	if action == "set" {
 		cookie := object{"url": t.URL(), "name": item.Name, "value": item.Value, "path": item.Path, "httpOnly": item.HTTPOnly, "secure": item.Secure}

@@ -18,7 +18,7 @@ func (t *Tab) Find(ctx context.Context, text string, want target.Want, limit tim
 		return e, err
 	}
 	found, err := t.Until(ctx, limit, func(ctx context.Context) (found bool, err error) {
-		e, found, err = search.Look(ctx, searched{t})
+		e, found, err = search.Look(ctx, searched{t.Reader})
 		return found, err
 	})
 	if err == nil && !found {
@@ -28,17 +28,17 @@ func (t *Tab) Find(ctx context.Context, text string, want target.Want, limit tim
 }
 
 // Has reports whether anything matches a target now.
-func (t *Tab) Has(ctx context.Context, text string) (bool, error) {
+func (r *Reader) Has(ctx context.Context, text string) (bool, error) {
 	search, err := target.New(text, target.Sign, 0)
 	if err != nil {
 		return false, err
 	}
-	_, found, err := search.Look(ctx, searched{t})
+	_, found, err := search.Look(ctx, searched{r})
 	return found, err
 }
 
 // searched is a tab as a search sees it. Secrets leave the names first, or matching would tell what they are.
-type searched struct{ *Tab }
+type searched struct{ *Reader }
 
 func (t searched) Outline(ctx context.Context) (elements []target.Element, err error) {
 	content, err := t.Tree(ctx, "", TreeOptions{Roles: true, TextRefs: true})
@@ -69,7 +69,7 @@ func (t searched) Select(ctx context.Context, selector string) (shown []target.E
 				Role, Name string
 			}
 		}
-		if err := t.ask(ctx, doc, &found, "selectAll", selector); err != nil {
+		if err := t.frames.ask(ctx, doc, &found, "selectAll", selector); err != nil {
 			return err
 		}
 		if found.Invalid {
@@ -81,12 +81,12 @@ func (t searched) Select(ctx context.Context, selector string) (shown []target.E
 		}
 		for _, ref := range found.Frames {
 			if nesting < maxFrameDepth { // a frame that is denied, or hangs, has no matches
-				_ = t.inFrame(ctx, element{doc, ref}, func(ctx context.Context, inner *document) error { return search(ctx, inner, nesting+1) })
+				_ = t.frames.inFrame(ctx, element{doc, ref}, func(ctx context.Context, inner *document) error { return search(ctx, inner, nesting+1) })
 			}
 		}
 		return context.Cause(ctx)
 	}
-	err = t.read(ctx, "", func(top element) error {
+	err = t.frames.read(ctx, "", func(top element) error {
 		shown, hidden = nil, 0
 		return search(ctx, top.doc, 0)
 	})

@@ -23,9 +23,6 @@ const (
 	BlankLeft Change = "blankLeft"
 )
 
-// announce is called with the tab's state locked.
-func (t *Tab) announce(change Change) { t.pool.onChange(*t.groupTitle.Load(), t.id, change) }
-
 func (t *Tab) announcePageEvent(name string) {
 	switch name {
 	case "javascriptDialogOpening":
@@ -40,21 +37,21 @@ func (t *Tab) announcePageEvent(name string) {
 
 // Watch keeps the tab running in the background until Unwatch. With content set, each of its documents announces
 // its next change, once. It may be called at any time.
-func (t *Tab) Watch(content bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.watched = true
-	for _, doc := range t.documents {
+func (f *Frames) Watch(content bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.watched = true
+	for _, doc := range f.documents {
 		if content {
-			t.observeChanges(doc)
+			f.observeChanges(doc)
 		}
 	}
 }
 
 // observeChanges is called with the tab's state locked. It need not wait, because a document runs commands in order.
-func (t *Tab) observeChanges(doc *document) {
-	if t.watched && doc.agent != "" {
-		t.onAgent(doc, "function() { this.observeChanges() }", object{})
+func (f *Frames) observeChanges(doc *document) {
+	if f.watched && doc.agent != "" {
+		f.onAgent(doc, "function() { this.observeChanges() }", object{})
 	}
 }
 
@@ -67,10 +64,10 @@ func (p *Pool) Unwatch(id int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.watched = false
-	t.endStream()
-	for _, doc := range t.documents {
+	t.Pictures.endStream()
+	for _, doc := range t.Frames.documents {
 		if doc.agent != "" {
-			t.onAgent(doc, "function() { this.stopObserving() }", object{})
+			t.Frames.onAgent(doc, "function() { this.stopObserving() }", object{})
 		}
 	}
 }

@@ -50,8 +50,12 @@ type toolResponse struct {
 	Exception                       *remote
 }
 
-// webMCP is what the tab knows of its pages' tools.
-type webMCP struct {
+// PageTools knows the tools that a tab's pages declare through WebMCP, and calls them. mu guards its state.
+type PageTools struct {
+	*conn
+	frames *Frames
+	action *action
+
 	// byFrame has an entry, perhaps empty, for each frame of which all tools have been heard of.
 	byFrame map[string][]DeclaredTool
 	// responses is nil unless a call waits for one.
@@ -61,64 +65,71 @@ type webMCP struct {
 }
 
 // handleWebMCP is called with the tab's state locked, as are the other methods here that take no context.
-func (t *Tab) handleWebMCP(session, name string, params json.RawMessage) {
+func (w *PageTools) handleWebMCP(session, name string, params json.RawMessage) {
 	switch name {
 	case "toolsAdded", "toolsRemoved":
 		for _, tool := range decode[struct{ Tools []DeclaredTool }](params).Tools {
 			tool.session = session
-			kept := slices.DeleteFunc(t.webMCP.byFrame[tool.FrameID], func(other DeclaredTool) bool { return other.Name == tool.Name })
+			kept := slices.DeleteFunc(w.byFrame[tool.FrameID], func(other DeclaredTool) bool { return other.Name == tool.Name })
 			if name == "toolsAdded" && len(kept) < maxFrameTools {
 				kept = append(kept, tool)
 			}
-			t.webMCP.byFrame[tool.FrameID] = kept
+			w.byFrame[tool.FrameID] = kept
 		}
-		t.announce(ToolsChanged)
+		w.announce(ToolsChanged)
 	case "toolResponded":
-		if response := decode[toolResponse](params); t.webMCP.responses != nil {
-			t.webMCP.responses[response.InvocationID] = response
+		if response := decode[toolResponse](params); w.responses != nil {
+			w.responses[response.InvocationID] = response
 		}
 	}
 }
 
 // dropTools forgets the tools of a frame whose document has gone, of which the browser says nothing.
-func (t *Tab) dropTools(frameID string) {
-	if len(t.webMCP.byFrame[frameID]) > 0 {
-		t.announce(ToolsChanged)
+func (w *PageTools) forgetPage() {
+	for id := range w.byFrame {
+		w.dropTools(id)
 	}
-	delete(t.webMCP.byFrame, frameID)
-	if t.webMCP.calling == frameID {
-		t.webMCP.calling = ""
+	w.byFrame = map[string][]DeclaredTool{}
+}
+
+func (w *PageTools) dropTools(frameID string) {
+	if len(w.byFrame[frameID]) > 0 {
+		w.announce(ToolsChanged)
+	}
+	delete(w.byFrame, frameID)
+	if w.calling == frameID {
+		w.calling = ""
 	}
 }
 
 // restartTools begins a frame's list afresh for a new document. One that is restored from the back-forward cache has
 // told of its tools too early, and is asked again.
-func (t *Tab) restartTools(f frame, restored bool) {
-	t.dropTools(f.ID)
+func (w *PageTools) restartTools(f frame, restored bool) {
+	w.dropTools(f.ID)
 	if f.ParentID == "" {
-		for id := range t.webMCP.byFrame {
-			t.dropTools(id)
+		for id := range w.byFrame {
+			w.dropTools(id)
 		}
 	}
 	if !restored {
-		t.webMCP.byFrame[f.ID] = nil
+		w.byFrame[f.ID] = nil
 		return
 	}
-	for _, session := range t.allSessions() {
-		t.send(session, "WebMCP.enable", nil)
+	for _, session := range w.allSessions() {
+		w.send(session, "WebMCP.enable", nil)
 	}
-	t.announce(ToolsChanged)
+	w.announce(ToolsChanged)
 }
 
 // DeclaredTools lists the tools of the page and its frames, the page's own first. It counts those that the screen hides.
-func (t *Tab) DeclaredTools(ctx context.Context) (tools []DeclaredTool, hidden int, err error) {
-	frames, err := t.allFrames(ctx)
+func (w *PageTools) DeclaredTools(ctx context.Context) (tools []DeclaredTool, hidden int, err error) {
+	frames, err := w.frames.allFrames(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(frames)) {
 		f := frames[id]
-		declared := t.toolsOf(ctx, f, frames[f.ParentID].session == f.session && f.ParentID != "")
+		declared := w.toolsOf(ctx, f, frames[f.ParentID].session == f.session && f.ParentID != "")
 		addresses := addressesUpFrom(id, frames)
 		if screen.From(ctx).Hides(addresses...) {
 			hidden += len(declared)
@@ -147,16 +158,16 @@ func addressesUpFrom(id string, frames map[string]placedFrame) (addresses []stri
 }
 
 // toolsOf asks the frame itself if it has tools, or could have some unheard of. If it does not answer, the events serve.
-func (t *Tab) toolsOf(ctx context.Context, f placedFrame, sharesProcess bool) []DeclaredTool {
-	t.mu.Lock()
-	heard, complete := t.webMCP.byFrame[f.ID]
+func (w *PageTools) toolsOf(ctx context.Context, f placedFrame, sharesProcess bool) []DeclaredTool {
+	w.mu.Lock()
+	heard, complete := w.byFrame[f.ID]
 	heard = slices.DeleteFunc(slices.Clone(heard), func(tool DeclaredTool) bool { return tool.session != f.session })
-	t.mu.Unlock()
+	w.mu.Unlock()
 	if len(heard) == 0 && (complete || !sharesProcess) {
 		return nil
 	}
 	var asked []DeclaredTool
-	if json.Unmarshal([]byte(t.askFrame(ctx, f, declaredScript+"declaredTools()")), &asked) != nil {
+	if json.Unmarshal([]byte(w.askFrame(ctx, f, declaredScript+"declaredTools()")), &asked) != nil {
 		return heard
 	}
 	for i, tool := range asked {
@@ -168,14 +179,14 @@ func (t *Tab) toolsOf(ctx context.Context, f placedFrame, sharesProcess bool) []
 }
 
 // askFrame gives the string that a script comes to in an isolated world, or "" if it fails.
-func (t *Tab) askFrame(ctx context.Context, f placedFrame, script string) string {
+func (w *PageTools) askFrame(ctx context.Context, f placedFrame, script string) string {
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
 	defer cancel()
 	var world struct{ ExecutionContextID int }
-	if t.call(ctx, f.session, "Page.createIsolatedWorld", object{"frameId": f.ID, "worldName": agentWorld}, &world) != nil {
+	if w.call(ctx, f.session, "Page.createIsolatedWorld", object{"frameId": f.ID, "worldName": agentWorld}, &world) != nil {
 		return ""
 	}
-	answer, err := evaluated(ctx, t.send(f.session, "Runtime.evaluate", object{"expression": script, "contextId": world.ExecutionContextID, "awaitPromise": true}))
+	answer, err := evaluated(ctx, w.send(f.session, "Runtime.evaluate", object{"expression": script, "contextId": world.ExecutionContextID, "awaitPromise": true}))
 	if err != nil {
 		return ""
 	}
@@ -183,33 +194,33 @@ func (t *Tab) askFrame(ctx context.Context, f placedFrame, script string) string
 }
 
 // WebMCPIsOff reports whether the page could declare tools if only the browser had the feature on.
-func (t *Tab) WebMCPIsOff(ctx context.Context) bool {
-	top := placedFrame{frame: frame{ID: peek(t, func() string { return t.main.id })}}
-	return t.askFrame(ctx, top, `String(isSecureContext && !("modelContext" in document || "modelContext" in navigator))`) == "true"
+func (w *PageTools) WebMCPIsOff(ctx context.Context) bool {
+	top := placedFrame{frame: frame{ID: peek(w.conn, func() string { return w.main.id })}}
+	return w.askFrame(ctx, top, `String(isSecureContext && !("modelContext" in document || "modelContext" in navigator))`) == "true"
 }
 
 // CallTool runs a page's tool, and returns the JSON of what that returned. It is nil for one that AwaitsSubmit.
-func (t *Tab) CallTool(ctx context.Context, tool DeclaredTool, arguments json.RawMessage) (json.RawMessage, error) {
+func (w *PageTools) CallTool(ctx context.Context, tool DeclaredTool, arguments json.RawMessage) (json.RawMessage, error) {
 	if s := screen.From(ctx); s != nil {
 		if at := slices.IndexFunc(s.Typed, func(secret screen.Typed) bool { return !secret.MayGoTo(tool.Address) }); at >= 0 {
 			return nil, fmt.Errorf("BLOCKED_BY_POLICY: secret %s may go only to %s", s.Typed[at].Name, strings.Join(s.Typed[at].Sites, ", "))
 		}
 	}
-	t.update(func() { t.webMCP.responses, t.webMCP.calling = map[string]toolResponse{}, tool.FrameID })
-	defer t.update(func() { t.webMCP.responses, t.webMCP.calling = nil, "" })
+	w.update(func() { w.responses, w.calling = map[string]toolResponse{}, tool.FrameID })
+	defer w.update(func() { w.responses, w.calling = nil, "" })
 	var begun struct{ InvocationID string }
-	err := t.input(tool.session, "WebMCP.invokeTool", object{"frameId": tool.FrameID, "toolName": tool.Name, "input": arguments}).Wait(ctx, &begun)
+	err := w.action.input(tool.session, "WebMCP.invokeTool", object{"frameId": tool.FrameID, "toolName": tool.Name, "input": arguments}).Wait(ctx, &begun)
 	if refusal, _ := errors.AsType[chrome.Refusal](err); errors.Is(documentError(refusal), errDocumentGone) {
 		return nil, fmt.Errorf("the page was left, and the call %w", ErrUncertain)
 	}
 	if err != nil {
 		return nil, err
 	}
-	response, err := t.awaitResponse(ctx, tool, begun.InvocationID)
+	response, err := w.awaitResponse(ctx, tool, begun.InvocationID)
 	switch {
 	case err != nil || response == nil:
 		return nil, err
-	case t.frameIsHidden(ctx, tool.FrameID):
+	case w.frameIsHidden(ctx, tool.FrameID):
 		return nil, ErrHiddenFrame
 	case response.Status == "Completed":
 		return response.Output, nil
@@ -220,21 +231,21 @@ func (t *Tab) CallTool(ctx context.Context, tool DeclaredTool, arguments json.Ra
 }
 
 // awaitResponse returns nil for a form that has been filled in and now waits.
-func (t *Tab) awaitResponse(ctx context.Context, tool DeclaredTool, id string) (*toolResponse, error) {
+func (w *PageTools) awaitResponse(ctx context.Context, tool DeclaredTool, id string) (*toolResponse, error) {
 	var response toolResponse
 	responded := func() (found bool) {
-		response, found = t.webMCP.responses[id]
+		response, found = w.responses[id]
 		return found
 	}
 	if tool.AwaitsSubmit() {
-		t.flush(ctx) // arguments that the form cannot take are refused at once
-		if !peek(t, responded) {
+		w.action.flush(ctx) // arguments that the form cannot take are refused at once
+		if !peek(w.conn, responded) {
 			return nil, context.Cause(ctx)
 		}
 	}
-	t.await(ctx, toolLimit, func() bool { return responded() || t.webMCP.calling == "" })
+	w.await(ctx, toolLimit, func() bool { return responded() || w.calling == "" })
 	// The browser answers for a tool that has sent its page elsewhere, once the next has loaded.
-	if t.await(ctx, startLimit, func() bool { return responded() || t.main.parsing }) && t.await(ctx, navigationLimit, responded) {
+	if w.await(ctx, startLimit, func() bool { return responded() || w.main.parsing }) && w.await(ctx, navigationLimit, responded) {
 		return &response, nil
 	}
 	cause := context.Cause(ctx)
@@ -242,17 +253,17 @@ func (t *Tab) awaitResponse(ctx context.Context, tool DeclaredTool, id string) (
 		return nil, fmt.Errorf("the tool's frame was left before it had returned, and the call %w", ErrUncertain)
 	}
 	if _, waitsForUser := errors.AsType[*Dialog](cause); !waitsForUser {
-		t.send(tool.session, "WebMCP.cancelInvocation", object{"invocationId": id})
+		w.send(tool.session, "WebMCP.cancelInvocation", object{"invocationId": id})
 	}
 	return nil, cause
 }
 
 // frameIsHidden is for a frame that its tool may have sent to another site.
-func (t *Tab) frameIsHidden(ctx context.Context, frameID string) bool {
+func (w *PageTools) frameIsHidden(ctx context.Context, frameID string) bool {
 	s := screen.From(ctx)
 	if !s.HasRules() {
 		return false
 	}
-	frames, err := t.allFrames(ctx)
+	frames, err := w.frames.allFrames(ctx)
 	return err != nil || s.Hides(addressesUpFrom(frameID, frames)...)
 }

@@ -16,11 +16,11 @@ func (c *call) value(ctx context.Context, a fieldArgs) error {
 		Rich bool   `json:"rich"`
 	}
 	return answerJSON(ctx, c, func(ctx context.Context) (value, error) {
-		field, err := c.tab.Field(ctx, a.Ref)
+		field, err := c.tab.Input.Field(ctx, a.Ref)
 		if err != nil {
 			return value{}, err
 		}
-		text, err := c.tab.EditorText(ctx, field)
+		text, err := c.tab.Input.EditorText(ctx, field)
 		return value{text, field.Editor == "rich"}, err
 	})
 }
@@ -53,7 +53,7 @@ func (a imageArgs) mimeType() string {
 
 func (c *call) frame(ctx context.Context, a imageArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		picture, view, err := c.tab.LiveFrame(ctx, a.options())
+		picture, view, err := c.tab.Pictures.LiveFrame(ctx, a.options())
 		if err == nil {
 			c.show(a.mimeType(), picture)
 			c.result.Meta.Shown = &shownMeta{int(view.Width), int(view.Height)}
@@ -64,7 +64,7 @@ func (c *call) frame(ctx context.Context, a imageArgs) error {
 
 func (c *call) elementImage(ctx context.Context, a imageArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		picture, err := c.tab.ElementImage(ctx, a.Ref, a.options())
+		picture, err := c.tab.Pictures.ElementImage(ctx, a.Ref, a.options())
 		if err == nil {
 			c.show(a.mimeType(), picture)
 		}
@@ -79,7 +79,7 @@ type scrollOnArgs struct {
 
 func (c *call) scrollOn(ctx context.Context, a scrollOnArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		moved, err := c.tab.ScrollOn(ctx, a.Ref, a.To)
+		moved, err := c.tab.Input.ScrollOn(ctx, a.Ref, a.To)
 		if err == nil && moved {
 			c.say("Scrolled.")
 		} else if err == nil {
@@ -90,7 +90,9 @@ func (c *call) scrollOn(ctx context.Context, a scrollOnArgs) error {
 }
 
 func (c *call) cancelUpload(ctx context.Context, _ onTab) error {
-	return c.act(ctx, func(ctx context.Context) (string, error) { return "Closed the file chooser", c.tab.CancelUpload(ctx) })
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		return "Closed the file chooser", c.tab.Input.CancelUpload(ctx)
+	})
 }
 
 type searchArgs struct {

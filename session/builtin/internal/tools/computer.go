@@ -59,7 +59,7 @@ func (c *call) computer(ctx context.Context, a computerArgs) error {
 	}[a.Action]
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		if a.Quick {
-			c.tab.Hurry()
+			c.tab.Input.Hurry()
 		}
 		return action(ctx, a)
 	})
@@ -68,12 +68,12 @@ func (c *call) computer(ctx context.Context, a computerArgs) error {
 // point checks a coordinate, since the browser drops a click outside the viewport in silence.
 func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, error) {
 	at := page.Point{X: coordinate[0], Y: coordinate[1]}
-	view, err := c.tab.View(ctx)
+	view, err := c.tab.Frames.View(ctx)
 	if err == nil && !view.Holds(at) {
 		err = fmt.Errorf("%v is outside the viewport of %.0fx%.0f", at, view.Width, view.Height)
 	}
 	if err == nil {
-		err = c.tab.AdmitPoint(ctx, at)
+		err = c.tab.Frames.AdmitPoint(ctx, at)
 	}
 	return at, err
 }
@@ -82,7 +82,7 @@ func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, err
 func (c *call) destination(ctx context.Context, a computerArgs) (at page.Point, words string, err error) {
 	switch {
 	case a.Ref != "":
-		at, err = c.tab.Reach(ctx, a.Ref)
+		at, err = c.tab.Input.Reach(ctx, a.Ref)
 		words = "on " + c.element(a.Ref)
 	case a.Coordinate != nil:
 		at, err = c.point(ctx, a.Coordinate)
@@ -107,7 +107,7 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 	}[a.Action]
 	click := page.Click{Button: how.button, Count: how.count, Held: held}
 	if a.Ref != "" {
-		at, err := c.tab.ClickOn(ctx, a.Ref, click)
+		at, err := c.tab.Input.ClickOn(ctx, a.Ref, click)
 		c.path = []page.Point{at}
 		return how.verb + " on " + c.element(a.Ref), err
 	}
@@ -116,7 +116,7 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 		return "", err
 	}
 	c.path = []page.Point{at}
-	return how.verb + " " + where, c.tab.ClickAt(ctx, at, click)
+	return how.verb + " " + where, c.tab.Input.ClickAt(ctx, at, click)
 }
 
 func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
@@ -124,7 +124,7 @@ func (c *call) hover(ctx context.Context, a computerArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "Hovered " + where, c.tab.Hover(ctx, at)
+	return "Hovered " + where, c.tab.Input.Hover(ctx, at)
 }
 
 func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
@@ -136,14 +136,14 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 		return "", err
 	}
 	underWay := false // until then, scrolling to the end would move the start
-	to, err := c.tab.Drag(ctx, from, func() (page.Point, error) {
+	to, err := c.tab.Input.Drag(ctx, from, func() (page.Point, error) {
 		if a.Ref == "" {
 			return c.point(ctx, a.Coordinate)
 		}
 		defer func() { underWay = true }()
-		middle, err := c.tab.Middle(ctx, a.Ref, underWay)
+		middle, err := c.tab.Input.Middle(ctx, a.Ref, underWay)
 		if err == nil {
-			err = c.tab.AdmitPoint(ctx, middle)
+			err = c.tab.Frames.AdmitPoint(ctx, middle)
 		}
 		return middle, err
 	})
@@ -155,8 +155,8 @@ func (c *call) focus(ctx context.Context, a computerArgs) (string, error) {
 	if a.Ref == "" {
 		return "", errors.New("focus needs a ref")
 	}
-	c.tab.Hurry()
-	return "Focused " + c.element(a.Ref), c.tab.Focus(ctx, a.Ref)
+	c.tab.Input.Hurry()
+	return "Focused " + c.element(a.Ref), c.tab.Input.Focus(ctx, a.Ref)
 }
 
 // keyTarget checks the arguments of type and key, and describes what will get the keys.
@@ -167,7 +167,7 @@ func (c *call) keyTarget(ctx context.Context, a computerArgs) (page.Field, error
 	if a.Ref != "" {
 		return page.Field{}, fmt.Errorf("%s goes to the focused element and takes no ref; click or focus the element first", a.Action)
 	}
-	field, err := c.tab.Field(ctx, "")
+	field, err := c.tab.Input.Field(ctx, "")
 	c.password = field.Type == "password"
 	return field, err
 }
@@ -177,7 +177,7 @@ func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	err = c.tab.Type(ctx, field, a.Text)
+	err = c.tab.Input.Type(ctx, field, a.Text)
 	// A tab moves the focus, so what follows it may have gone into a password.
 	if shown, _, tabbed := strings.Cut(a.Text, "\t"); c.password {
 		a.Text = redacted
@@ -212,7 +212,7 @@ func (c *call) press(ctx context.Context, a computerArgs) (string, error) {
 	if a.Repeat > 1 {
 		text += fmt.Sprintf(" (repeated %d times)", a.Repeat)
 	}
-	return text, c.tab.Press(ctx, slices.Repeat(chords, max(1, a.Repeat)))
+	return text, c.tab.Input.Press(ctx, slices.Repeat(chords, max(1, a.Repeat)))
 }
 
 func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
@@ -221,7 +221,7 @@ func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 		return "", errors.New("scroll needs a scroll_direction")
 	}
 	if a.Ref == "" && a.Coordinate == nil {
-		view, err := c.tab.View(ctx)
+		view, err := c.tab.Frames.View(ctx)
 		if err != nil {
 			return "", err
 		}
@@ -238,10 +238,10 @@ func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 		by = page.Point{X: a.ScrollPixels[0], Y: a.ScrollPixels[1]}
 		text = fmt.Sprintf("Scrolled by %v pixels at %v", by, at)
 	}
-	if err := c.tab.Wheel(ctx, at, by); err != nil || a.Quick {
+	if err := c.tab.Input.Wheel(ctx, at, by); err != nil || a.Quick {
 		return text, err
 	}
-	c.afterwards, _, _ = c.tab.Screenshot(ctx, cmp.Or(a.Scale, 1)) // the scroll stands without its picture
+	c.afterwards, _, _ = c.tab.Pictures.Screenshot(ctx, cmp.Or(a.Scale, 1)) // the scroll stands without its picture
 	return text, nil
 }
 
@@ -249,5 +249,5 @@ func (c *call) scrollTo(ctx context.Context, a computerArgs) (string, error) {
 	if a.Ref == "" {
 		return "", errors.New("scroll_to needs a ref")
 	}
-	return "Scrolled to " + c.element(a.Ref), c.tab.Reveal(ctx, a.Ref)
+	return "Scrolled to " + c.element(a.Ref), c.tab.Input.Reveal(ctx, a.Ref)
 }

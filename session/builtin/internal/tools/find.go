@@ -117,7 +117,7 @@ type findArgs struct {
 
 func (c *call) find(ctx context.Context, a findArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		content, err := c.tab.Tree(ctx, "", page.TreeOptions{Roles: true, TextRefs: true})
+		content, err := c.tab.Reader.Tree(ctx, "", page.TreeOptions{Roles: true, TextRefs: true})
 		if err != nil {
 			return err
 		}

@@ -58,13 +58,13 @@ func (c *call) conditions(a waitArgs) []condition {
 			now := screen.From(ctx).Scrub(c.tab.URL())
 			return strings.Contains(now, url) || page.Glob(url).MatchString(now), nil
 		}},
-		{"selector", a.Selector, c.tab.Shows},
+		{"selector", a.Selector, c.tab.Reader.Shows},
 		{"text", a.Text, func(ctx context.Context, text string) (bool, error) {
-			content, err := c.tab.Text(ctx)
+			content, err := c.tab.Reader.Text(ctx)
 			return strings.Contains(squeeze(screen.From(ctx).Scrub(content.Text)), squeeze(text)), err
 		}},
 		{"expression", a.Expression, c.tab.Holds},
-		{"target", a.Target, c.tab.Has},
+		{"target", a.Target, c.tab.Reader.Has},
 	}, func(c condition) bool { return c.wanted == "" })
 }
 
@@ -89,7 +89,7 @@ func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 	})
 	if met && a.NetworkIdle {
 		awaited = "the network to be idle"
-		met, err = c.tab.AwaitNetworkIdle(ctx, quietSpell, limit-time.Since(start))
+		met, err = c.tab.Logs.AwaitNetworkIdle(ctx, quietSpell, limit-time.Since(start))
 	}
 	if !met && (err == nil || errors.Is(err, context.DeadlineExceeded)) {
 		return fmt.Errorf("%w after %v waiting for %s", errTimedOut, limit, awaited)

@@ -53,18 +53,18 @@ func (c *call) formInput(ctx context.Context, a formArgs) error {
 		return errors.New("form_input needs a ref or a target")
 	}
 	return c.act(ctx, func(ctx context.Context) (string, error) {
-		field, err := c.tab.Field(ctx, a.Ref)
+		field, err := c.tab.Input.Field(ctx, a.Ref)
 		if err != nil {
 			return "", err
 		}
 		text, err := c.setField(ctx, field, a)
 		if err == nil && a.Submit {
-			err = c.tab.Focus(ctx, a.Ref)
+			err = c.tab.Input.Focus(ctx, a.Ref)
 		}
 		if err != nil || !a.Submit {
 			return text, err
 		}
-		return text + ", and pressed Enter", c.tab.PressNamed(ctx, "Enter")
+		return text + ", and pressed Enter", c.tab.Input.PressNamed(ctx, "Enter")
 	})
 }
 
@@ -86,15 +86,15 @@ func (c *call) setField(ctx context.Context, field page.Field, a formArgs) (stri
 	case field.ReadOnly:
 		return "", fmt.Errorf("element %s is read-only", a.Ref)
 	case a.Previous != nil:
-		now, err := c.tab.Edit(ctx, field, a.Previous, value)
+		now, err := c.tab.Input.Edit(ctx, field, a.Previous, value)
 		if now != strings.ReplaceAll(value, "\r\n", "\n") {
 			return fmt.Sprintf("Edited the text, but the page made this of it: %q", echo(ctx, now)), err
 		}
 		return "Edited the text", err
 	case field.Editor == "code" || field.Editor == "context":
-		field.Value, _ = c.tab.EditorText(ctx, field) // the element itself shows only a part; if this fails, so does Fill
+		field.Value, _ = c.tab.Input.EditorText(ctx, field) // the element itself shows only a part; if this fails, so does Fill
 	}
-	now, err := c.tab.Fill(ctx, field, value)
+	now, err := c.tab.Input.Fill(ctx, field, value)
 	switch {
 	case field.Type == "password":
 		now, c.password = redacted, true
@@ -111,14 +111,14 @@ func (c *call) chooseOptions(ctx context.Context, field page.Field, value string
 	var list []string
 	switch isList := json.Unmarshal([]byte(value), &list) == nil && list != nil; {
 	case isList && field.Multiple:
-		labels, err := c.tab.ChooseMany(ctx, field, list)
+		labels, err := c.tab.Input.ChooseMany(ctx, field, list)
 		return fmt.Sprintf("Selected %s in dropdown: %q", count(len(labels), "option"), labels), err
 	case len(list) == 1 && isList:
 		value = list[0]
 	case isList && len(list) > 1:
 		return "", errors.New("this select takes only one option")
 	}
-	label, err := c.tab.Choose(ctx, field, value)
+	label, err := c.tab.Input.Choose(ctx, field, value)
 	return fmt.Sprintf("Selected option %q in dropdown (previous: %q)", label, field.Value), err
 }
 
@@ -134,7 +134,7 @@ func (c *call) tick(ctx context.Context, field page.Field, value string) (string
 		text = "Radio button selected"
 	}
 	if wanted != field.Checked {
-		err = c.tab.Toggle(ctx, field)
+		err = c.tab.Input.Toggle(ctx, field)
 	}
 	return fmt.Sprintf("%s (previous: %t)", text, field.Checked), err
 }
@@ -160,7 +160,7 @@ func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
 		names = append(names, strconv.Quote(filepath.Base(path)))
 	}
 	return c.act(ctx, func(ctx context.Context) (string, error) {
-		return fmt.Sprintf("Uploaded %s to %s: %s", count(len(names), "file"), cmp.Or(a.Ref, "the file chooser"), strings.Join(names, ", ")), c.tab.Upload(ctx, a.Ref, a.Paths)
+		return fmt.Sprintf("Uploaded %s to %s: %s", count(len(names), "file"), cmp.Or(a.Ref, "the file chooser"), strings.Join(names, ", ")), c.tab.Input.Upload(ctx, a.Ref, a.Paths)
 	})
 }
 
@@ -189,7 +189,7 @@ func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
 		if err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("Dropped %q at %v", filepath.Base(path), at), c.tab.DropFile(ctx, at, path)
+		return fmt.Sprintf("Dropped %q at %v", filepath.Base(path), at), c.tab.Input.DropFile(ctx, at, path)
 	})
 }
 
@@ -206,7 +206,7 @@ func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
 		switch {
 		case dialog != nil:
 			c.say("%v", dialog)
-		case c.tab.WantsFile():
+		case c.tab.Input.WantsFile():
 			c.result.Meta.Effects.FileChooser = true
 			c.say("No dialog is open. %s", chooserOpen)
 		default:

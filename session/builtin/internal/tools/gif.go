@@ -61,7 +61,7 @@ func (c *call) addShot(ctx context.Context, s shot) {
 	if !c.recordings.change(c.Group, nil).running {
 		return
 	}
-	addresses, err := c.tab.Pictured(ctx)
+	addresses, err := c.tab.Pictures.Pictured(ctx)
 	if err != nil {
 		return
 	}
@@ -86,7 +86,7 @@ func (c *call) record(ctx context.Context, text string) {
 	label := page.Clip(text[:strings.IndexAny(text+"\n", "\"?\n")], 80)
 	_ = c.tab.Do(ctx, func(ctx context.Context) error {
 		url := c.tab.URL()
-		picture, view, err := c.tab.Screenshot(ctx, 1)
+		picture, view, err := c.tab.Pictures.Screenshot(ctx, 1)
 		if err == nil {
 			c.addShot(ctx, shot{picture, view, label, url, c.path})
 		}

@@ -121,7 +121,7 @@ func (c *call) exportHAR(ctx context.Context, a harArgs) error {
 		for _, r := range requests {
 			var body page.Body
 			if a.Bodies {
-				body, _ = c.tab.Body(ctx, r)
+				body, _ = c.tab.Logs.Body(ctx, r)
 				if len(body.Text) > room {
 					body = page.Body{}
 				}

@@ -59,8 +59,9 @@ func (c *call) readConsole(ctx context.Context, a consoleArgs) error {
 	if err != nil {
 		return err
 	}
-	messages := slices.DeleteFunc(c.tab.Console(screen.From(ctx), a.Clear), func(m page.ConsoleMessage) bool {
-		return a.OnlyErrors && !m.IsError() || !pattern.MatchString(m.Text)
+	messages := slices.DeleteFunc(c.tab.Logs.Console(screen.From(ctx), a.Clear), func(m page.ConsoleMessage) bool {
+		unwanted := a.OnlyErrors && !m.IsError() || !pattern.MatchString(m.Text)
+		return unwanted && !m.Gap
 	})
 	if len(messages) == 0 {
 		c.say("No console messages found for this tab." + trackingNote)
@@ -85,7 +86,7 @@ type urlFilter struct {
 
 func (c *call) requests(ctx context.Context, filter urlFilter, empty bool) ([]page.Request, error) {
 	err := c.tab.StartLogs(ctx)
-	return slices.DeleteFunc(c.tab.Requests(screen.From(ctx), empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
+	return slices.DeleteFunc(c.tab.Logs.Requests(screen.From(ctx), empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
 }
 
 func statusOf(r page.Request) string {
@@ -133,7 +134,7 @@ type detailArgs struct {
 }
 
 func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
-	requests := c.tab.Requests(screen.From(ctx), false)
+	requests := c.tab.Logs.Requests(screen.From(ctx), false)
 	i := slices.IndexFunc(requests, func(r page.Request) bool { return strconv.Itoa(r.ID) == scalarText(a.RequestID) })
 	if i < 0 {
 		return fmt.Errorf("there is no request %q in this tab's log", scalarText(a.RequestID))
@@ -163,7 +164,7 @@ func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
 	section("Request body", m.Text(r.PostData))
 	section("Response headers", lines(headersOf(r.Response.Headers, m)))
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		switch body, available := c.tab.Body(ctx, r); {
+		switch body, available := c.tab.Logs.Body(ctx, r); {
 		case !available:
 			section("Response body", "(not available)")
 		case body.Base64:

@@ -126,7 +126,7 @@ func (c *call) field(ctx context.Context, a askedFieldArgs) error {
 		Labels       string `json:"labels"`
 	}
 	return answerJSON(ctx, c, func(ctx context.Context) (described, error) {
-		field, err := c.tab.Field(ctx, a.Ref)
+		field, err := c.tab.Input.Field(ctx, a.Ref)
 		return described{a.Ref, field.Autocomplete, field.Name, field.Type, field.URL, field.Labels}, err
 	})
 }

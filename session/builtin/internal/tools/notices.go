@@ -169,7 +169,7 @@ func (s *Subscriber) reading(kind string, tab *page.Tab) {
 	}
 	s.mu.Unlock()
 	if wanted && tab != nil {
-		tab.Watch(kind == noticePage)
+		tab.Frames.Watch(kind == noticePage)
 	}
 }
 

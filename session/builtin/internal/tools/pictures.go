@@ -38,14 +38,14 @@ func (c *call) present(what, format string, picture []byte, note string) {
 
 func (c *call) screenshot(ctx context.Context, a computerArgs) error {
 	scale, url := cmp.Or(a.Scale, 1), c.tab.URL()
-	picture, view, err := c.tab.Screenshot(ctx, scale)
+	picture, view, err := c.tab.Pictures.Screenshot(ctx, scale)
 	if err != nil {
 		return fmt.Errorf("error capturing screenshot: %w", err)
 	}
 	c.addShot(ctx, shot{picture: picture, view: view, url: url})
 	note, whole := "", page.Box{Width: view.Width, Height: view.Height}
 	if a.Format == "png" {
-		picture, err = c.tab.Capture(ctx, whole, scale, a.Format)
+		picture, err = c.tab.Pictures.Capture(ctx, whole, scale, a.Format)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (c *call) screenshot(ctx context.Context, a computerArgs) error {
 
 // withRefs draws the refs of the controls on a picture of an area, and lists them.
 func (c *call) withRefs(ctx context.Context, picture []byte, area page.Box) (marked []byte, legend string, err error) {
-	content, err := c.tab.Tree(ctx, "", page.TreeOptions{Roles: true, InteractiveOnly: true, Sight: &page.Sight{Area: &area, Marks: true}})
+	content, err := c.tab.Reader.Tree(ctx, "", page.TreeOptions{Roles: true, InteractiveOnly: true, Sight: &page.Sight{Area: &area, Marks: true}})
 	if err != nil {
 		return nil, "", err
 	}
@@ -102,7 +102,7 @@ func (c *call) zoom(ctx context.Context, a computerArgs) error {
 	if a.Region == nil {
 		return errors.New("zoom needs a region")
 	}
-	view, err := c.tab.View(ctx)
+	view, err := c.tab.Frames.View(ctx)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (c *call) zoom(ctx context.Context, a computerArgs) error {
 		return fmt.Errorf("the region %v is no rectangle within the viewport of %.0fx%.0f", a.Region, view.Width, view.Height)
 	}
 	const maxZoom = 4
-	picture, err := c.tab.Capture(ctx, box, min(maxZoom, view.Width/box.Width, view.Height/box.Height)*cmp.Or(a.Scale, 1), "jpeg")
+	picture, err := c.tab.Pictures.Capture(ctx, box, min(maxZoom, view.Width/box.Width, view.Height/box.Height)*cmp.Or(a.Scale, 1), "jpeg")
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (c *call) pick(ctx context.Context, p picked) (ref string, err error) {
 	if p.Ref != "" || p.Selector == "" {
 		return p.Ref, nil
 	}
-	return c.tab.Match(ctx, p.Selector)
+	return c.tab.Reader.Match(ctx, p.Selector)
 }
 
 type captureArgs struct {
@@ -145,27 +145,37 @@ func (c *call) capture(ctx context.Context, a captureArgs) error {
 		what, note := "the whole page", ""
 		ref, err := c.pick(ctx, a.picked)
 		if err == nil && ref != "" {
-			what, err = c.element(ref), c.tab.Reveal(ctx, ref)
+			what, err = c.element(ref), c.tab.Input.Reveal(ctx, ref)
 		}
 		if err != nil {
 			return err
 		}
-		box, err := c.tab.Box(ctx, ref)
+		box, err := c.tab.Frames.Box(ctx, ref)
 		if err != nil {
 			return err
+		}
+		if ref != "" {
+			part, by, err := c.tab.Frames.Unclipped(ctx, ref)
+			if err != nil {
+				return err
+			}
+			if by != "" {
+				note = fmt.Sprintf(" — cut from %.0fx%.0f: element %s, which it lies in, hides the rest. Scroll that to see more.", box.Width, box.Height, by)
+				box = part
+			}
 		}
 		if max(box.Width, box.Height) > page.MaxPictureSide {
-			note = fmt.Sprintf(" — cut from %.0fx%.0f.", box.Width, box.Height)
+			note += fmt.Sprintf(" — cut from %.0fx%.0f.", box.Width, box.Height)
 			box.Width, box.Height = min(box.Width, page.MaxPictureSide), min(box.Height, page.MaxPictureSide)
 		}
-		scroller, hidden, err := c.tab.HiddenByScroller(ctx, ref)
+		scroller, hidden, err := c.tab.Pictures.HiddenByScroller(ctx, ref)
 		if err != nil {
 			return err
 		}
 		if scroller != "" {
 			note += fmt.Sprintf(" — cut: element %s scrolls by itself, and %d pixels of it are not shown. Scroll it for the rest.", scroller, hidden)
 		}
-		picture, err := c.tab.Capture(ctx, box, 1, a.Format)
+		picture, err := c.tab.Pictures.Capture(ctx, box, 1, a.Format)
 		if err == nil && a.Refs {
 			var legend string
 			picture, legend, err = c.withRefs(ctx, picture, box)

@@ -68,7 +68,7 @@ func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 		options.Sight = &page.Sight{}
 	}
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		content, err := c.tab.Tree(ctx, a.RefID, options)
+		content, err := c.tab.Reader.Tree(ctx, a.RefID, options)
 		if err != nil {
 			return err
 		}
@@ -100,7 +100,7 @@ type documentArgs struct {
 // document answers with the page's tree as structured content, where the guard changes strings and never the form.
 func (c *call) document(ctx context.Context, a documentArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		wire, err := c.tab.Document(ctx, a.Limit)
+		wire, err := c.tab.Reader.Document(ctx, a.Limit)
 		if err == nil {
 			c.result.Content, c.result.Tree = []part{}, &wire
 		}
@@ -115,7 +115,7 @@ type pageTextArgs struct {
 
 func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		content, err := c.tab.Text(ctx)
+		content, err := c.tab.Reader.Text(ctx)
 		if err == nil {
 			c.say("Title: %s\nURL: %s\nSource element: <body>\n---\n%s", content.Title, content.URL, cut(ctx, content.Text, a.MaxChars))
 		}
@@ -157,7 +157,7 @@ func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
 }
 
 func (c *call) listFrames(ctx context.Context, _ onTab) error {
-	return answerJSON(ctx, c, c.tab.Frames)
+	return answerJSON(ctx, c, c.tab.Frames.List)
 }
 
 type inspectArgs struct {
@@ -179,14 +179,14 @@ func (c *call) inspect(ctx context.Context, a inspectArgs) error {
 		if err != nil {
 			return page.Inspection{}, err
 		}
-		found, err := c.tab.Inspect(ctx, ref, a.Styles)
+		found, err := c.tab.Reader.Inspect(ctx, ref, a.Styles)
 		found.HTML = cut(ctx, found.HTML, a.MaxChars)
 		return found, err
 	})
 }
 
 func (c *call) performance(ctx context.Context, _ onTab) error {
-	return answerJSON(ctx, c, c.tab.Timings)
+	return answerJSON(ctx, c, c.tab.Reader.Timings)
 }
 
 // answerJSON replies with what a reader of the page returns.

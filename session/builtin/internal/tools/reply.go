@@ -194,6 +194,7 @@ func (c *call) report(ctx context.Context, effects page.Effects) (lines []string
 	for _, text := range effects.ConsoleErrors {
 		add(true, "Console error: %q", text)
 	}
+	add(effects.ConsoleGap, "The page flooded its console, so errors may have gone unheard.")
 	for _, text := range effects.FailedRequests {
 		add(true, "Failed request: %s", text)
 	}

@@ -54,7 +54,7 @@ func originOf(address string) string {
 
 func (c *call) listPageTools(ctx context.Context, _ onTab) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
-		declared, hidden, err := c.tab.DeclaredTools(ctx)
+		declared, hidden, err := c.tab.PageTools.DeclaredTools(ctx)
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (c *call) listPageTools(ctx context.Context, _ onTab) error {
 		}
 		if hidden > 0 {
 			list.Note = count(hidden, "tool") + " withheld, because a rule covers the site of a frame."
-		} else if declared == nil && c.tab.WebMCPIsOff(ctx) {
+		} else if declared == nil && c.tab.PageTools.WebMCPIsOff(ctx) {
 			list.Note = sentence(errWebMCPIsOff)
 		}
 		return c.sayJSON(list)
@@ -92,7 +92,7 @@ type callPageToolArgs struct {
 }
 
 func (c *call) findPageTool(ctx context.Context, a callPageToolArgs) (page.DeclaredTool, error) {
-	declared, hidden, err := c.tab.DeclaredTools(ctx)
+	declared, hidden, err := c.tab.PageTools.DeclaredTools(ctx)
 	matches := slices.DeleteFunc(slices.Clone(declared), func(tool page.DeclaredTool) bool {
 		return tool.Name != a.Name || a.Frame != "" && tool.FrameID != a.Frame
 	})
@@ -104,7 +104,7 @@ func (c *call) findPageTool(ctx context.Context, a callPageToolArgs) (page.Decla
 		err = fmt.Errorf("%d frames declare a tool named %q; give the frame from list_page_tools", len(matches), a.Name)
 	case hidden > 0:
 		err = fmt.Errorf("%w, and no other declares a tool named %q", page.ErrHiddenFrame, a.Name)
-	case declared == nil && c.tab.WebMCPIsOff(ctx):
+	case declared == nil && c.tab.PageTools.WebMCPIsOff(ctx):
 		err = errWebMCPIsOff
 	default:
 		err = fmt.Errorf("the page declares no tool named %q; list_page_tools shows those that it has", a.Name)
@@ -118,7 +118,7 @@ func (c *call) callPageTool(ctx context.Context, a callPageToolArgs) error {
 	effects, err := c.tab.Act(ctx, func(ctx context.Context) (err error) {
 		tool, err = c.findPageTool(ctx, a)
 		if err == nil {
-			output, err = c.tab.CallTool(ctx, tool, a.Arguments)
+			output, err = c.tab.PageTools.CallTool(ctx, tool, a.Arguments)
 		}
 		return err
 	})

@@ -15,7 +15,7 @@ import { resetNames } from "./names.js";
 import { pressVerdict, settledVerdict } from "./press.js";
 import { listFrames, tree } from "./reading.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
-import { hiddenByScroller, scrollOn } from "./scroll.js";
+import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
 import { afterFramesPlaced, afterPaint, afterQueuedTasks, afterScroll, drawnView } from "./waiting.js";
 import { observeChanges, observeTree, stopObserving } from "./watch.js";
 
@@ -28,7 +28,7 @@ export function createAgent(secret) {
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
-    ...{ scrollOn, hiddenByScroller, drawImage },
+    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {

@@ -1,6 +1,8 @@
 // Scrolls the page, or the box in it that scrolls in its stead.
 
+import { clippersOf } from "./containing.js";
 import { queryDeep, renderedParent } from "./dom.js";
+import { rectOf } from "./geometry.js";
 import { elementOf, refOf } from "./refs.js";
 
 /** @param {Element} element */
@@ -47,13 +49,37 @@ export function scrollOn(ref, to) {
   return scroller.scrollTop === scrollTop ? "stayed" : "moved";
 }
 
+/** @param {Element} element */
+function scrollsAcross(element) {
+  return element.scrollWidth > element.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(element).overflowX);
+}
+
 /**
- * How much of its content a picture of an element, or without a ref of the page, leaves out because a box scrolls.
+ * How much of its content a picture of an element, or without a ref of the page, leaves out because a box in it scrolls.
  * @param {number} ref
  * @returns {{ref: number, pixels: number} | undefined}
  */
 export function hiddenByScroller(ref) {
   const within = ref ? elementOf(ref) : undefined;
-  const scroller = within ? [within, ...within.querySelectorAll("*")].find(scrollsDown) : largestScroller();
-  return scroller && { ref: refOf(scroller), pixels: scroller.scrollHeight - scroller.clientHeight };
+  const scroller = within ? [within, ...within.querySelectorAll("*")].find((box) => scrollsDown(box) || scrollsAcross(box)) : largestScroller();
+  return scroller && { ref: refOf(scroller), pixels: scroller.scrollHeight - scroller.clientHeight || scroller.scrollWidth - scroller.clientWidth };
+}
+
+/**
+ * The part of an element that the boxes around it let be seen, and the innermost of them that hides some.
+ * @param {number} ref
+ */
+export function unclippedPart(ref) {
+  const element = elementOf(ref);
+  let { left, top, right, bottom } = rectOf(element);
+  let by = 0;
+  for (const box of clippersOf(element)) {
+    const { x, y } = rectOf(box);
+    const { overflowX, overflowY } = getComputedStyle(box);
+    const before = right - left + bottom - top;
+    if (overflowX !== "visible") [left, right] = [Math.max(left, x + box.clientLeft), Math.min(right, x + box.clientLeft + box.clientWidth)];
+    if (overflowY !== "visible") [top, bottom] = [Math.max(top, y + box.clientTop), Math.min(bottom, y + box.clientTop + box.clientHeight)];
+    if (before - (right - left + bottom - top) > 1) by ||= refOf(box);
+  }
+  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top), by };
 }

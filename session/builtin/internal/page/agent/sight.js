@@ -1,6 +1,6 @@
 // Tells what lies in a part of the window, for a reading of the viewport and for refs drawn on a picture.
 
-import { isInline, renderedParent } from "./dom.js";
+import { clippersOf, clips } from "./containing.js";
 import { kindOf } from "./fields.js";
 import { viewport } from "./geometry.js";
 import { boxesOf, freePoint } from "./hits.js";
@@ -42,19 +42,13 @@ export class Sight {
   }
 
   /**
-   * The part of a box that lies in the area, and that nothing around it clips.
+   * The part of a box that lies in the area, and that none of the others cuts off.
    * @param {Area} box
-   * @param {Element | null} parent
-   * @param {string} position
+   * @param {() => Iterable<Element>} clippers
    */
-  partOf(box, parent, position) {
+  partOf(box, clippers) {
     let part = overlap(box, this.area);
-    for (; part && parent && parent !== document.body && position !== "fixed"; parent = renderedParent(parent)) {
-      const style = getComputedStyle(parent);
-      if (position === "absolute" && style.position === "static") continue;
-      if (style.overflow !== "visible" && !isInline(style)) part = overlap(part, parent.getBoundingClientRect());
-      position = style.position;
-    }
+    for (const clipper of part ? clippers() : []) part &&= overlap(part, clipper.getBoundingClientRect());
     return part;
   }
 
@@ -66,7 +60,7 @@ export class Sight {
     // An editor takes its keys through a field of no size.
     if (boxes.length === 0 && kindOf(element) === "text") boxes.push(new DOMRect(own.x, own.y, 1, 1));
     const box = boxes.find((candidate) => overlap(candidate, this.area));
-    return box && this.partOf(box, renderedParent(element), getComputedStyle(element).position);
+    return box && this.partOf(box, () => clippersOf(element));
   }
 
   /**
@@ -75,7 +69,7 @@ export class Sight {
    */
   showsText(node, parent) {
     this.range.selectNodeContents(node);
-    return !!this.partOf(this.range.getBoundingClientRect(), parent, "static");
+    return !!this.partOf(this.range.getBoundingClientRect(), () => (clips(parent) ? [parent, ...clippersOf(parent)] : clippersOf(parent)));
   }
 
   /**

@@ -1,0 +1,38 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"cic/session/builtin/internal/chrome"
+)
+
+// Input works a tab's page with the mouse and the keyboard, fills its fields and answers its file choosers.
+type Input struct {
+	*conn
+	frames   *Frames
+	action   *action
+	pictures *Pictures
+
+	// mu guards these.
+	chooser *chooser
+	// catchUntil is when file choosers go back to the desktop. It is zero while they do.
+	catchUntil time.Time
+}
+
+// forgetPage is called with the tab's state locked.
+func (in *Input) forgetPage() { in.chooser, in.catchUntil = nil, time.Time{} }
+
+// Hurry has the action under way return without waiting for the requests that it begins.
+func (in *Input) Hurry() { in.action.quick = true }
+
+// burst is input sent without waiting in between. The browser keeps its order.
+type burst []chrome.Pending
+
+func (b burst) wait(ctx context.Context) (first error) {
+	for _, pending := range b {
+		first = cmp.Or(first, pending.Wait(ctx, nil))
+	}
+	return documentError(first)
+}
