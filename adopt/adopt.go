@@ -19,7 +19,9 @@ import (
 // Grant and HowTo are what a user must be told before the wait begins.
 const (
 	Grant = "Moving a tab into the group lets cic read and act on that page, signed in as you."
-	HowTo = `In the browser, right-click the tab, choose "Add tab to group", and pick the bridge's group.`
+	// GrantInPlace is for a tab that the bridge takes where it stands.
+	GrantInPlace = "Adopting a tab lets cic read and act on that page, signed in as you. A pinned or grouped tab stays where it is."
+	HowTo        = `In the browser, right-click the tab, choose "Add tab to group", and pick the bridge's group.`
 )
 
 // Stage is where an adoption stands.
@@ -105,16 +107,16 @@ func (a *Adopter) Wait(ctx context.Context, report func(Event)) (browser.Tab, er
 		return browser.Tab{}, session.NotSent.Errorf("this bridge has no tab group, so there is nothing to adopt a tab into")
 	}
 	baseline, err := a.browser.Group(ctx)
-	if err == nil && len(baseline) == 0 {
+	if err == nil && len(baseline.Members()) == 0 {
 		baseline, err = a.openGroup(ctx)
 	}
 	if err != nil {
 		return browser.Tab{}, cmp.Or(ctx.Err(), err)
 	}
-	return a.confirm(ctx, newMachine(baseline), false, report)
+	return a.confirm(ctx, newMachine(baseline), report)
 }
 
-// Take moves the tab into the group itself, on a bridge that can, and confirms it as Wait does.
+// Take has a bridge that can do so take the tab itself, and confirms it as Wait does.
 // Since nobody else is about to act, it gives up where Wait would go on waiting.
 func (a *Adopter) Take(ctx context.Context, id int64, report func(Event)) (browser.Tab, error) {
 	baseline, err := a.browser.Group(ctx)
@@ -127,10 +129,12 @@ func (a *Adopter) Take(ctx context.Context, id int64, report func(Event)) (brows
 	}); err != nil {
 		return browser.Tab{}, err
 	}
-	return a.confirm(ctx, newMachine(baseline), true, report)
+	m := newMachine(baseline)
+	m.taken = true
+	return a.confirm(ctx, m, report)
 }
 
-func (a *Adopter) confirm(ctx context.Context, m *machine, taken bool, report func(Event)) (browser.Tab, error) {
+func (a *Adopter) confirm(ctx context.Context, m *machine, report func(Event)) (browser.Tab, error) {
 	var event Event
 	a.own.Clear() // earlier ones are in the baseline, or have left the group
 	report(event)
@@ -143,9 +147,9 @@ func (a *Adopter) confirm(ctx context.Context, m *machine, taken bool, report fu
 			return browser.Tab{}, cmp.Or(ctx.Err(), err)
 		case adopted:
 			return event.Tab, nil
-		case taken && event.Stage == Undrivable:
-			return event.Tab, session.ToolError.Errorf("the tab was moved, but cannot be driven: %w", event.Err)
-		case taken && event.Stage == Waiting && polls > sightingsNeeded:
+		case m.taken && event.Stage == Undrivable:
+			return event.Tab, session.ToolError.Errorf("the tab was handed over, but cannot be driven: %w", event.Err)
+		case m.taken && event.Stage == Waiting && polls > sightingsNeeded:
 			return browser.Tab{}, session.ToolError.Errorf("the tab did not arrive in the group as a page that can be driven")
 		}
 		event.Polls = polls

@@ -18,8 +18,8 @@ func (a *Adopter) openGroup(ctx context.Context) (browser.Group, error) {
 	if err := finish(ctx, func(ctx context.Context) (err error) {
 		group, err = a.browser.EnsureGroup(ctx)
 		// Anything but one blank tab was opened by someone else, and is not ours to close.
-		if len(group) == 1 && group[0].Blank() {
-			a.anchor.Store(group[0].ID)
+		if members := group.Members(); len(members) == 1 && members[0].Blank() {
+			a.anchor.Store(members[0].ID)
 		}
 		return err
 	}); err != nil {
@@ -43,7 +43,7 @@ func (a *Adopter) Leave(ctx context.Context) (note string) {
 		return left(fmt.Sprintf("the group could not be read (%v)", err))
 	case !present:
 		return ""
-	case len(group) > 1:
+	case len(group.Members()) > 1:
 		return left("the group holds other tabs, which closing it could lose")
 	case !anchor.Blank():
 		return left("it now shows a page")

@@ -5,6 +5,8 @@ import "cic/session/browser"
 // machine decides from snapshots of the group, and nothing else, which tab the user has moved in.
 type machine struct {
 	baseline map[int64]bool
+	// taken says that the bridge has taken the tab itself, so that nobody needs a tab group to move one into.
+	taken bool
 	// candidate is the one new tab of the last snapshot, and sightings how many snapshots in a row have said so.
 	candidate int64
 	sightings int
@@ -32,7 +34,7 @@ func newMachine(baseline browser.Group) *machine {
 }
 
 func (m *machine) observe(group browser.Group) verdict {
-	v := verdict{groupGone: len(group) == 0}
+	v := verdict{groupGone: len(group) == 0 || !m.taken && len(group.Members()) == 0}
 	for _, tab := range group {
 		if !m.baseline[tab.ID] && !tab.Blank() && !tab.Internal() {
 			v.newcomers = append(v.newcomers, tab)

@@ -46,6 +46,7 @@ type model struct {
 	guard       *guarding.Guard
 	recorder    *recording.Recorder
 	setup       *setup.Setup
+	tabs        *tabs.View
 	// dragged is the pane in which the mouse's button went down, until it comes up.
 	dragged view.PaneID
 	ticking bool
@@ -93,6 +94,7 @@ func newModel(options Options, world outside) (*model, error) {
 		}},
 		Watch: func(tab hosts.Watched) { pageView.Watch(tab) },
 	})
+	m.tabs = tabsView
 	pageView = page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress, OpenBehind: tabsView.OpenBehind})
 	toolsView := tools.New(env, tools.Options{Calls: made, Saved: saved, Secrets: options.Secrets})
 	env.Panes.Add(tabsView, view.OpenPane)
@@ -175,6 +177,6 @@ func (m *model) shutDown() (notes []string, crash error) {
 	m.Panes.Cancel()
 	m.Screen.HideGraphics()
 	recorded, _ := m.recorder.Stop()
-	notes = slices.DeleteFunc([]string{recorded, m.Link.Leave()}, func(note string) bool { return note == "" })
+	notes = slices.DeleteFunc([]string{recorded, m.tabs.StillAdopted(), m.Link.Leave()}, func(note string) bool { return note == "" })
 	return notes, m.Loop.Stop()
 }

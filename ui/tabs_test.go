@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"cic/session"
 	"cic/session/opentabs"
@@ -24,6 +25,8 @@ type cannedHost struct {
 	calls []string
 	// lose makes the next action end with an unknown outcome.
 	lose bool
+	// lastOfGroup makes every change one that would delete a group.
+	lastOfGroup bool
 }
 
 func (h *cannedHost) names() []string {
@@ -45,6 +48,10 @@ func (h *cannedHost) Call(_ context.Context, call session.Call) (*session.Result
 	switch {
 	case call.Method == "cic/listTabs":
 		answer, _ = json.Marshal(h.live)
+	case call.Method == "cic/closeTabs" && !h.lose:
+		h.live.Undo = opentabs.Undo{ID: 1, At: time.Now(), Action: "close", Count: 1, Title: "Inbox"}
+	case call.Method == "cic/changeTabs" && h.lastOfGroup && !strings.Contains(string(call.Args), "deleteGroups"):
+		answer = []byte(`{"Deletes":["Reading"]}`)
 	case call.Method == "cic/suggest":
 		answer = []byte(`[{"Title":"Tea diary","URL":"https://diary.example/tea?key=1","From":"history"}]`)
 	case call.Method == "cic/searchTabs":

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"cic/session"
@@ -12,6 +13,9 @@ type Tab struct {
 	ID    int64  `json:"tabId"`
 	Title string `json:"title"`
 	URL   string `json:"url"`
+	// Adopted marks a tab that the built-in bridge took at a person's word, and InPlace one that it left outside the tab group.
+	Adopted bool `json:"adopted,omitempty"`
+	InPlace bool `json:"inPlace,omitempty"`
 	// Current marks the tab that the bridge acts on when a call names none, if the bridge tells.
 	Current bool `json:"-"`
 
@@ -49,6 +53,11 @@ func (g Group) Find(id int64) (Tab, bool) {
 	return Tab{}, false
 }
 
+// Members leaves out the tabs that are adopted in place. Without any, the browser has no tab group to move a tab into.
+func (g Group) Members() Group {
+	return slices.DeleteFunc(slices.Clone(g), func(tab Tab) bool { return tab.InPlace })
+}
+
 // Group reads the group, as a poll. A reply that cannot be read is an error, never an empty group.
 func (b *Browser) Group(ctx context.Context) (Group, error) {
 	return b.readGroup(ctx, Action{Verb: listTabs, Poll: true})
@@ -57,6 +66,12 @@ func (b *Browser) Group(ctx context.Context) (Group, error) {
 // EnsureGroup opens a group with one blank tab if there is none, and returns the group.
 func (b *Browser) EnsureGroup(ctx context.Context) (Group, error) {
 	group, err := b.readGroup(ctx, Action{Verb: ensureGroup})
+	if err == nil && len(group) > 0 && len(group.Members()) == 0 {
+		if _, err := b.Do(ctx, Action{Verb: NewTab}); err != nil {
+			return nil, err
+		}
+		group, err = b.Group(ctx)
+	}
 	if err == nil && len(group) == 0 {
 		err = session.Unknown.Errorf("%w: the bridge was asked to open a group and named no tab", session.ErrUnusable)
 	}

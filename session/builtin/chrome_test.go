@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -40,8 +41,11 @@ func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...strin
 	if flags == nil {
 		flags = []string{"--headless", "--load-extension=" + ExtensionDir(cfg)}
 	}
+	if !slices.Contains(flags, "--restore-last-session") {
+		flags = append(flags, "about:blank")
+	}
 	cmd := exec.Command(shared.Browser, append(flags, "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData, "about:blank")...)
+		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData)...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirInput, theirOutput}, &syscall.SysProcAttr{Setpgid: true}
 	check(t, errors.Join(cmd.Start(), theirInput.Close(), theirOutput.Close()))
 	b := &usersBrowser{T: t, cfg: cfg, commands: commands, output: replies, replies: bufio.NewReader(replies), quit: func() {
@@ -167,7 +171,7 @@ func usersTabsStayTheirs(t *testing.T, user *usersBrowser, c *client, url string
 
 	const place = "{ const {windowId, index, pinned, groupId} = await chrome.tabs.get(%d); [windowId, index, pinned, groupId].join() }"
 	ours := c.tab
-	c.tab = c.number(user.run("(await chrome.tabs.create({url: %q, pinned: true, windowId: (await chrome.windows.create({url: 'about:blank'})).id})).id", url), `(\d+)`)
+	c.tab = c.number(user.run("(await chrome.tabs.create({url: %q, index: 0, windowId: (await chrome.windows.create({url: 'about:blank'})).id})).id", url), `(\d+)`)
 	c.fails("get_page_text", nil, "not in the same group")
 	before = user.run(place, c.tab)
 	c.holds(c.method("cic/adopt", args{"tabId": c.tab}).text(), "Moved")

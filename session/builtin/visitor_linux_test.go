@@ -123,7 +123,7 @@ await chrome.tabGroups.update(await chrome.tabs.group({tabIds: [%d, %[2]d], crea
 await chrome.tabGroups.update(await chrome.tabs.group({tabIds: [%[4]d, %d], createProperties: {windowId}}), {title: 'Half', color: 'green'}) }`, ids[1], ids[3], ids[2], ids[10], ids[11])
 	v.inPage(ids[5], "[1, 2].forEach(() => history.pushState(0, ''))")
 	const whole = "^pin stay a(Gone red) *b(Gone red) twin twin c d e f g(Half green) end(Half green)"
-	// A few tabs close one by one, and many as a window.
+	// A group that is half closed stays, and so does a window.
 	for _, places := range [][]int{{0, 2, 3, 4, 5, 10}, {0, 2, 3, 4, 5, 6, 7, 8, 9, 10}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}} {
 		var going []int
 		tabs := v.stripIs("end", whole)

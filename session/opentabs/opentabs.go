@@ -5,6 +5,7 @@ package opentabs
 import (
 	"context"
 	"fmt"
+	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
@@ -17,8 +18,9 @@ type Tab struct {
 	snss.Tab
 	// GroupID is 0 outside a group. Only in a live list is it the browser's own.
 	GroupID int64 `json:",omitempty"`
-	// Client names the cic client whose group holds the tab.
+	// Client names the cic client that has the tab. InPlace says that it does although the tab is not in its group.
 	Client                 string `json:",omitempty"`
+	InPlace                bool   `json:",omitempty"`
 	Playing, Muted, Asleep bool   `json:",omitempty"`
 }
 
@@ -39,6 +41,19 @@ type Live struct {
 	// Revision grows with every change. It lets the host refuse to close a tab that has moved on since.
 	Revision int
 	Windows  []Window
+	Undo     Undo `json:",omitzero"`
+}
+
+// Undo is the newest change in a profile that can be undone. Its ID is 0 if there is none.
+type Undo struct {
+	// ID is the same in every profile that one key changed.
+	ID int
+	At time.Time
+	// Action is close, adopt, "adopt in place", or one of cic/changeTabs. Title is that of one of the Count tabs.
+	Action, Title string
+	Count         int
+	// Problem says why the undo record cannot be read.
+	Problem string `json:",omitempty"`
 }
 
 // Profile is one browser profile and its tabs.

@@ -109,6 +109,7 @@ type tab struct {
 	Playing    bool    `json:"playing,omitempty"`
 	Muted      bool    `json:"muted,omitempty"`
 	Asleep     bool    `json:"asleep,omitempty"`
+	Client     string  `json:"client,omitempty"`
 }
 
 // NewReport builds the JSON form.
@@ -121,7 +122,7 @@ func NewReport(profiles []opentabs.Profile, fullURLs bool) Report {
 		}
 		for _, window := range p.Windows {
 			for _, t := range window.Tabs {
-				entry := tab{t.ID, t.WindowID, address(t.URL, fullURLs), title(t, fullURLs), t.Index, t.Active, t.Pinned, nil, t.Playing, t.Muted, t.Asleep}
+				entry := tab{t.ID, t.WindowID, address(t.URL, fullURLs), title(t, fullURLs), t.Index, t.Active, t.Pinned, nil, t.Playing, t.Muted, t.Asleep, t.Client}
 				if t.Group != nil {
 					entry.GroupTitle = &t.Group.Title
 				}

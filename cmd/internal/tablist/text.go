@@ -120,6 +120,9 @@ func tabLine(t opentabs.Tab, fullURLs bool) string {
 	if t.Group != nil {
 		line += "  [group: " + cmp.Or(t.Group.Title, t.Group.Color) + "]"
 	}
+	if t.InPlace {
+		line += "  [adopted by " + t.Client + "]"
+	}
 	return strings.TrimRight(line, " ")
 }
 

@@ -167,6 +167,11 @@ func (s *Set) Live() (all []opentabs.Live) {
 	return all
 }
 
+// All lists the hosts whose tabs are known.
+func (s *Set) All() []*Host {
+	return slices.DeleteFunc(slices.Clone(s.hosts), func(host *Host) bool { return host.live == nil })
+}
+
 // Of returns the host of a device. The methods of a nil one fail.
 func (s *Set) Of(device string) *Host {
 	for _, host := range s.hosts {

@@ -1,8 +1,10 @@
 package hosts
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"cic/session"
@@ -55,10 +57,25 @@ type Change struct {
 	// To is the id of a window or a group, or 0 for a new one. A new group gets Title.
 	To    int64  `json:"to,omitempty"`
 	Title string `json:"title,omitempty"`
+	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
+	DeleteGroups bool `json:"deleteGroups,omitempty"`
+	// Joins is the ID of an earlier answer, with which this is to be undone.
+	Joins int `json:"joins,omitempty"`
 }
 
-// Changed says how many tabs were changed, and how many were kept awake because they are in use or hold unsaved work.
-type Changed struct{ Count, InUse, Unsaved int }
+// Changed says what became of the tabs.
+type Changed struct {
+	// InUse, Unsaved and Playing count the tabs that were kept awake.
+	Count, InUse, Unsaved, Playing int
+	ID                             int
+	// Deletes names the saved groups that the change would delete. If there are any, nothing has been done.
+	Deletes []string
+}
+
+// Plus adds up the answers of two hosts.
+func (c Changed) Plus(other Changed) Changed {
+	return Changed{c.Count + other.Count, c.InUse + other.InUse, c.Unsaved + other.Unsaved, c.Playing + other.Playing, cmp.Or(c.ID, other.ID), slices.Concat(c.Deletes, other.Deletes)}
+}
 
 // Change does it.
 func (h *Host) Change(ctx context.Context, change Change) (Changed, error) {
@@ -72,13 +89,16 @@ type Closing struct {
 	Revision int `json:"revision"`
 	// Force closes tabs with unsaved work too.
 	Force bool `json:"force,omitempty"`
+	// Joins is the ID of an earlier answer, with which this is to be undone.
+	Joins int `json:"joins,omitempty"`
 }
 
 // Closed says what became of the tabs.
 type Closed struct {
 	// ID is what Undo takes.
 	ID, Count int
-	Unsaved   []int64
+	// Waiting are the tabs that stay because their group was to close as one, and has a tab among Unsaved.
+	Unsaved, Waiting []int64
 	// Moved counts those that stay because they show another page now, and Asking those for which the browser asks.
 	Moved, Asking int
 }
@@ -88,17 +108,30 @@ func (h *Host) Close(ctx context.Context, closing Closing) (Closed, error) {
 	return ask[Closed](ctx, h, session.Call{Method: "cic/closeTabs"}, closing)
 }
 
-// Reopened counts the tabs that are back, those of them that came with only their URL, and those that could not come.
-type Reopened struct{ Count, Afresh, Refused int }
+// Reopened says what became of the tabs.
+type Reopened struct {
+	// Count is the tabs that are back, and Afresh those of them that came with only their URL. The browser would not open
+	// the Refused ones, and the Gone ones have been closed since they were moved.
+	Count, Afresh, Refused, Gone int
+	// Deletes names the saved groups that undoing would delete. If there are any, it has not been done.
+	Deletes []string
+}
 
 // Plus adds up the answers of two hosts.
 func (r Reopened) Plus(other Reopened) Reopened {
-	return Reopened{r.Count + other.Count, r.Afresh + other.Afresh, r.Refused + other.Refused}
+	return Reopened{r.Count + other.Count, r.Afresh + other.Afresh, r.Refused + other.Refused, r.Gone + other.Gone, slices.Concat(r.Deletes, other.Deletes)}
 }
 
-// Undo reopens the tabs of a closing. The host does that once at most.
-func (h *Host) Undo(ctx context.Context, id int) (Reopened, error) {
-	return ask[Reopened](ctx, h, session.Call{Method: "cic/undoClosing"}, map[string]int{"id": id})
+// Undoing names what to undo.
+type Undoing struct {
+	ID int `json:"id"`
+	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
+	DeleteGroups bool `json:"deleteGroups,omitempty"`
+}
+
+// Undo puts tabs back as they stood before a change. The host does that once at most.
+func (h *Host) Undo(ctx context.Context, undoing Undoing) (Reopened, error) {
+	return ask[Reopened](ctx, h, session.Call{Method: "cic/undoClosing"}, undoing)
 }
 
 // Window is tabs to restore together.

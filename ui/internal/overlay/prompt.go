@@ -202,21 +202,7 @@ func (p *Prompt) View(f draw.Frame) View {
 		line := draw.Spread(label+" "+f.Paint(theme.Muted, inner.Safe(s.Note)), f.Paint(theme.Accent, s.Kind), inner.W-2)
 		rows = append(rows, inner.Row(line, i == p.chosen-1))
 	}
-	field := inner
-	field.W, field.H = inner.W-2, max(1, min(8, inner.H-len(rows)-1))
-	for i, row := range p.Editor.View(field) {
-		if p.Editor.Text() == "" {
-			row += f.Paint(theme.Muted, inner.Safe(p.Placeholder))
-		}
-		lead := "  "
-		if i == 0 {
-			lead = f.Paint(theme.Key, "› ")
-		}
-		rows = append(rows, lead+row)
-	}
-	if p.problem != "" {
-		rows = append(rows, inner.Paragraph(theme.Bad, "✗ "+inner.Safe(p.problem))...)
-	}
+	rows = append(rows, p.field(inner, max(1, min(8, inner.H-len(rows)-1)))...)
 	hints := []draw.Hint{{Key: "Enter", Does: p.Verb}, {Key: "Esc", Does: "cancel"}}
 	if len(p.suggestions) > 0 {
 		hints = append(hints, draw.Hint{Key: "Tab", Does: "complete"})
@@ -225,4 +211,24 @@ func (p *Prompt) View(f draw.Frame) View {
 		hints = append(hints, draw.Hint{Key: "↑", Does: "history"})
 	}
 	return View{Box: box(inner, p.Title, "", rows), AtBottom: true, Hints: hints}
+}
+
+// field draws the text in at most that many rows, and the problem with it.
+func (p *Prompt) field(inner draw.Frame, height int) (rows []string) {
+	field := inner
+	field.W, field.H = inner.W-2, height
+	for i, row := range p.Editor.View(field) {
+		if p.Editor.Text() == "" {
+			row += inner.Paint(theme.Muted, inner.Safe(p.Placeholder))
+		}
+		lead := "  "
+		if i == 0 {
+			lead = inner.Paint(theme.Key, "› ")
+		}
+		rows = append(rows, lead+row)
+	}
+	if p.problem != "" {
+		rows = append(rows, inner.Paragraph(theme.Bad, "✗ "+inner.Safe(p.problem))...)
+	}
+	return rows
 }

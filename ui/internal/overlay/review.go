@@ -20,6 +20,8 @@ type Review struct {
 	// Yes is what y does, and No what any refusal does.
 	Yes, No string
 	Run     func()
+	// Refused, if set, is called on any other answer.
+	Refused func()
 
 	top int
 }
@@ -27,11 +29,14 @@ type Review struct {
 // Key implements Overlay.
 func (r *Review) Key(key tea.KeyMsg) bool {
 	name := key.String()
+	refuses := name == "n" || name == "esc" || name == "enter"
 	if name == "y" {
 		r.Run()
+	} else if refuses && r.Refused != nil {
+		r.Refused()
 	}
 	r.top += motion(key) + map[string]int{"j": 1, "k": -1, "g": -r.Count, "G": r.Count}[name]
-	return name == "y" || name == "n" || name == "esc" || name == "enter"
+	return name == "y" || refuses
 }
 
 // parts gives the rows above the list, and how many are left for it.

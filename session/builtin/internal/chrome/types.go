@@ -16,6 +16,30 @@ type Hello struct {
 		// Refs holds, by tab, a number above every ref given out there.
 		Refs map[int]int
 	}
+	// Session is storage that outlives hosts too, and ends with the browser.
+	Session struct {
+		// Run is made up anew at each start of the browser.
+		Run     string
+		Clients Clients
+	}
+}
+
+// Clients is what a host knows of its clients' tabs, and the browser does not.
+type Clients struct {
+	// Titles holds those of their groups.
+	Titles map[string]bool
+	// Adopted is by tab.
+	Adopted map[int]Adoption
+}
+
+// Adoption is a tab that a person has handed to a client.
+type Adoption struct {
+	// Client is the title of the client's group.
+	Client string
+	// InPlace says that the tab is the client's without being in that group.
+	InPlace bool
+	// AutoDiscardable is as it was before.
+	AutoDiscardable bool
 }
 
 // Product names the browser, as in "Chromium 156".
@@ -58,15 +82,21 @@ func (t Tab) Address() string { return cmp.Or(t.URL, t.PendingURL) }
 
 // Window is a chrome.windows.Window.
 type Window struct {
-	ID int
+	ID int `json:"id"`
 	// Type is "normal" for a window with a tab strip, the only kind that can hold a group.
-	Type          string
-	State         string
-	Width, Height int
+	Type   string `json:"type"`
+	State  string `json:"state"`
+	Left   int    `json:"left"`
+	Top    int    `json:"top"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
 }
 
 // Group is a chrome.tabGroups.TabGroup.
 type Group struct {
-	ID, WindowID int
-	Title, Color string
+	ID        int    `json:"id"`
+	WindowID  int    `json:"windowId"`
+	Title     string `json:"title"`
+	Color     string `json:"color"`
+	Collapsed bool   `json:"collapsed"`
 }

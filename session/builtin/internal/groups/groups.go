@@ -1,4 +1,4 @@
-// Package groups keeps each client's tabs in a real Chrome tab group.
+// Package groups knows each client's tabs: those in a real Chrome tab group of its own, and those adopted where they stand.
 package groups
 
 import (
@@ -18,8 +18,9 @@ const color = "cyan"
 // Shared is the title of the group that the cockpit and the commands use.
 const Shared = "cic"
 
-// Group is a tab group and its tabs, in the order of the tab strip. Without tabs it does not exist.
+// Group is a client's tabs: those of its tab group in the order of the strip, and then those adopted in place.
 type Group struct {
+	// ID is the tab group's, and 0 while that has no tabs.
 	ID   int
 	Tabs []chrome.Tab
 }
@@ -41,26 +42,35 @@ type snapshot struct {
 type Groups struct {
 	link     *chrome.Link
 	arranged func()
+	released func(tabID int)
 	// arranging is held while tabs are moved, so that two clients never make the same group twice.
 	arranging sync.Mutex
 
 	mu      sync.Mutex
 	changes int // counts tab events; a snapshot is current while this stands still
 	known   map[string]snapshot
-	origins map[int]origin
+	// clients is copied to the extension, for the next host.
+	clients chrome.Clients
 	// successors holds the present id of each tab that the browser has given a new one.
 	successors map[int]int
 	// active is each window's front tab, and displaced the one that was in front before it.
 	active, displaced map[int]int
 }
 
-// New starts with no knowledge: groups are found again by their titles. arranged is called after each change
-// that cic itself makes to a group.
-func New(link *chrome.Link, arranged func()) *Groups {
-	g := &Groups{link: link, arranged: arranged, known: map[string]snapshot{}, origins: map[int]origin{}, successors: map[int]int{},
-		active: map[int]int{}, displaced: map[int]int{}}
+// New starts with what the last host left, and finds groups again by their titles. arranged is called after each change
+// that cic itself makes to a group, and released when an adoption ends.
+func New(link *chrome.Link, left chrome.Clients, arranged func(), released func(tabID int)) *Groups {
+	g := &Groups{link: link, arranged: arranged, released: released, known: map[string]snapshot{}, successors: map[int]int{},
+		clients: chrome.Clients{Titles: map[string]bool{}, Adopted: map[int]chrome.Adoption{}}, active: map[int]int{}, displaced: map[int]int{}}
+	maps.Copy(g.clients.Titles, left.Titles)
+	maps.Copy(g.clients.Adopted, left.Adopted)
 	go g.learnFrontTabs()
 	return g
+}
+
+// store is called with the lock held.
+func (g *Groups) store() chrome.Pending {
+	return g.link.Send("storage.setSession", chrome.Object{"clients": g.clients})
 }
 
 func (g *Groups) learnFrontTabs() {
@@ -84,11 +94,12 @@ func (g *Groups) Handle(event chrome.Event) {
 	case "tabs.onUpdated":
 		var tab chrome.Tab
 		event.Decode(new(int), &struct{}{}, &tab)
+		g.followInPlace(tab)
 		g.keepCurrent(tab)
 	case "tabs.onRemoved":
 		var id int
 		event.Decode(&id)
-		delete(g.origins, id)
+		g.forget(id)
 		maps.DeleteFunc(g.successors, func(_, successor int) bool { return successor == id })
 	case "tabs.onReplaced":
 		var now, before int
@@ -106,7 +117,8 @@ func (g *Groups) Handle(event chrome.Event) {
 func (g *Groups) keepCurrent(tab chrome.Tab) {
 	for title, known := range g.known {
 		at := slices.IndexFunc(known.Tabs, func(t chrome.Tab) bool { return t.ID == tab.ID })
-		if known.changes != g.changes-1 || (at >= 0) != (tab.GroupID == known.ID) {
+		belongs := tab.GroupID == known.ID || g.inPlaceFor(title, tab.ID)
+		if known.changes != g.changes-1 || (at >= 0) != belongs {
 			continue
 		}
 		if at >= 0 {
@@ -119,10 +131,9 @@ func (g *Groups) keepCurrent(tab chrome.Tab) {
 
 // replace follows a tab to its new id. It is called with the lock held.
 func (g *Groups) replace(before, now int) {
-	if from, adopted := g.origins[before]; adopted {
-		from.tab.ID = now
-		g.origins[now] = from
-		delete(g.origins, before)
+	if adoption, adopted := g.clients.Adopted[before]; adopted {
+		g.clients.Adopted[now] = adoption
+		g.forget(before)
 	}
 	for _, known := range g.known {
 		if _, ours := known.Find(before); ours {
@@ -142,8 +153,7 @@ func (g *Groups) Successor(tabID int) int {
 func (g *Groups) IsClients(group chrome.Group) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	_, known := g.known[group.Title]
-	return group.Color == color && (known || group.Title == Shared)
+	return group.Color == color && (g.clients.Titles[group.Title] || group.Title == Shared)
 }
 
 // Recent is Read without the round trip, if no tab has changed since the last one.
@@ -157,10 +167,11 @@ func (g *Groups) Recent(ctx context.Context, title string) (Group, error) {
 	return g.Read(ctx, title)
 }
 
-// Read asks the browser for the group with that title.
+// Read asks the browser for the tabs of the client with that title.
 func (g *Groups) Read(ctx context.Context, title string) (Group, error) {
 	g.mu.Lock()
 	now := snapshot{Group{ID: g.known[title].ID}, g.changes}
+	inPlace := g.askInPlace(title)
 	g.mu.Unlock()
 	var err error
 	if now.ID != 0 {
@@ -168,6 +179,9 @@ func (g *Groups) Read(ctx context.Context, title string) (Group, error) {
 	}
 	if err == nil && len(now.Tabs) == 0 {
 		now.Group, err = g.search(ctx, title)
+	}
+	if err == nil {
+		err = now.addInPlace(ctx, inPlace)
 	}
 	if err != nil {
 		return Group{}, err
@@ -179,7 +193,20 @@ func (g *Groups) Read(ctx context.Context, title string) (Group, error) {
 	} else {
 		delete(g.known, title)
 	}
+	g.noteTitle(title, now.ID != 0)
 	return now.Group, nil
+}
+
+// noteTitle is called with the lock held.
+func (g *Groups) noteTitle(title string, used bool) {
+	if g.clients.Titles[title] == used {
+		return
+	}
+	g.clients.Titles[title] = true
+	if !used {
+		delete(g.clients.Titles, title)
+	}
+	g.store()
 }
 
 func (g *Groups) search(ctx context.Context, title string) (Group, error) {
@@ -202,7 +229,9 @@ func (g *Groups) Dissolve(ctx context.Context) {
 	for _, title := range titles {
 		group, _ := g.Read(ctx, title)
 		for _, tab := range group.Tabs {
-			_ = g.link.Call(ctx, nil, "tabs.ungroup", tab.ID)
+			if tab.GroupID == group.ID {
+				_ = g.link.Call(ctx, nil, "tabs.ungroup", tab.ID)
+			}
 		}
 	}
 }
@@ -217,14 +246,17 @@ func (g *Groups) arrange(ctx context.Context, title string, change func(context.
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), arrangeLimit)
 	defer cancel()
-	err = change(ctx, group)
+	defer g.changed()
+	return change(ctx, group)
+}
+
+func (g *Groups) changed() {
 	g.Handle(chrome.Event{}) // the browser's own events may come after its reply
 	g.arranged()
-	return err
 }
 
 // Open adds a blank background tab to the group, and makes the group if need be.
-// With onlyIfEmpty it leaves a group that exists as it is, and returns 0.
+// With onlyIfEmpty it leaves a client that has tabs as it is, and returns 0.
 func (g *Groups) Open(ctx context.Context, title string, onlyIfEmpty bool) (tabID int, err error) {
 	err = g.arrange(ctx, title, func(ctx context.Context, group Group) error {
 		if onlyIfEmpty && len(group.Tabs) > 0 {
@@ -248,7 +280,7 @@ func (g *Groups) Open(ctx context.Context, title string, onlyIfEmpty bool) (tabI
 func (g *Groups) blankTab(ctx context.Context, group Group) (chrome.Tab, error) {
 	var tab chrome.Tab
 	properties := chrome.Object{"url": "about:blank", "active": false}
-	if len(group.Tabs) > 0 {
+	if group.ID != 0 {
 		properties["windowId"] = group.Tabs[0].WindowID
 	}
 	err := g.link.Call(ctx, &tab, "tabs.create", properties)
@@ -265,20 +297,15 @@ func (g *Groups) blankTab(ctx context.Context, group Group) (chrome.Tab, error) 
 func (g *Groups) join(ctx context.Context, title string, group Group, tab chrome.Tab) error {
 	// Unloading the tab to save memory would lose its page, and change its id.
 	g.link.Send("tabs.update", tab.ID, chrome.Object{"autoDiscardable": false})
-	if len(group.Tabs) > 0 {
+	if group.ID != 0 {
 		return g.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": tab.ID, "groupId": group.ID})
 	}
-	return g.create(ctx, chrome.Group{Title: title, Color: color, WindowID: tab.WindowID}, tab.ID)
-}
-
-// create makes a group around one tab.
-func (g *Groups) create(ctx context.Context, group chrome.Group, tabID int) error {
-	err := g.link.Call(ctx, &group.ID, "tabs.group", chrome.Object{"tabIds": tabID, "createProperties": chrome.Object{"windowId": group.WindowID}})
+	g.mu.Lock()
+	g.noteTitle(title, true)
+	g.mu.Unlock()
+	err := g.link.Call(ctx, nil, "tabGroups.create", []int{tab.ID}, tab.WindowID, chrome.Object{"title": title, "color": color})
 	if _, refused := errors.AsType[chrome.Refusal](err); refused {
 		return fmt.Errorf("the browser would not make a tab group, which cic needs and Arc and Vivaldi may lack: %w", err)
 	}
-	if err != nil {
-		return err
-	}
-	return g.link.Call(ctx, nil, "tabGroups.update", group.ID, chrome.Object{"title": group.Title, "color": group.Color})
+	return err
 }

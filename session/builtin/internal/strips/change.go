@@ -2,11 +2,11 @@ package strips
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/undo"
 )
 
 // usersColor is not that of a client's group, which one of the same title would otherwise become.
@@ -14,13 +14,13 @@ const usersColor = "blue"
 
 // Focus brings a tab and its window to the front.
 func (s *Strips) Focus(ctx context.Context, id int) error {
-	return s.arrange(ctx, func(ctx context.Context, now *state) error {
+	return s.arrange(ctx, func(ctx context.Context, now *edit) error {
 		tabs := now.among([]int{id})
 		if len(tabs) == 0 {
 			return errGone
 		}
 		window := chrome.Object{"focused": true}
-		if now.windows[tabs[0].WindowID].State == "minimized" {
+		if now.Windows[tabs[0].WindowID].State == "minimized" {
 			window["state"] = "normal"
 		}
 		return burst{s.link.Send("tabs.update", id, chrome.Object{"active": true}), s.link.Send("windows.update", tabs[0].WindowID, window)}.wait(ctx)
@@ -34,37 +34,97 @@ type Change struct {
 	// To is the id of a window or a group, or 0 for a new one. A new group gets Title.
 	To    int    `json:"to"`
 	Title string `json:"title"`
+	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
+	DeleteGroups bool `json:"deleteGroups"`
+	// Joins is the ID of an earlier answer, from any host, with which this is to be undone.
+	Joins int `json:"joins"`
 }
 
-// Changed says how many tabs were changed, and how many were kept awake because they are in use or hold unsaved work.
-type Changed struct{ Count, InUse, Unsaved int }
+// Changed says what became of the tabs.
+type Changed struct {
+	// InUse, Unsaved and Playing count the tabs that were kept awake.
+	Count, InUse, Unsaved, Playing int
+	// ID is what Undo takes. It is 0 for a change that is not recorded.
+	ID int
+	// Deletes names the saved groups that the change would delete. If there are any, nothing has been done.
+	Deletes []string `json:",omitempty"`
+}
 
 // Change does it.
 func (s *Strips) Change(ctx context.Context, change Change) (changed Changed, err error) {
-	err = s.arrange(ctx, func(ctx context.Context, now *state) error {
-		tabs := now.among(change.TabIDs)
-		changed.Count = len(tabs)
-		switch action := change.Action; {
+	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
+		tabs := e.among(change.TabIDs)
+		switch {
 		case len(tabs) == 0:
 			return errGone
-		case action == "pin" || action == "unpin":
-			if action == "unpin" {
-				slices.Reverse(tabs) // each goes to the start of the others
-			}
-			return s.update(tabs, chrome.Object{"pinned": action == "pin"}).wait(ctx)
-		case action == "mute" || action == "unmute":
-			return s.update(tabs, chrome.Object{"muted": action == "mute"}).wait(ctx)
-		case action == "sleep":
-			return s.sleep(ctx, now, tabs, &changed)
-		case action == "window":
-			return s.moveToWindow(ctx, tabs, change.To)
-		case action == "group":
-			return s.moveToGroup(ctx, now, tabs, change)
-		default:
-			return s.link.Call(ctx, nil, "tabs.ungroup", idsOf(tabs))
+		case change.Action == "sleep":
+			return e.sleep(ctx, tabs, &changed)
+		case change.Action == "mute" || change.Action == "unmute":
+			changed.Count = len(tabs)
+			return s.update(tabs, chrome.Object{"muted": change.Action == "mute"}).wait(ctx)
 		}
+		if err := e.checkDestination(change); err != nil {
+			return err
+		}
+		if !change.DeleteGroups {
+			changed.Deletes = e.deletedWithout(leaving(tabs, change))
+		}
+		if changed.Deletes != nil {
+			return nil
+		}
+		step := e.before(change.Action, change.Joins, tabs)
+		if change.Action == "group" && change.To == 0 {
+			step.NewGroup = &change.Title
+		}
+		if err := e.note(step); err != nil {
+			return err
+		}
+		changed.Count, changed.ID = len(tabs), step.ID
+		return e.rearrange(ctx, step, tabs, change)
 	})
 	return changed, err
+}
+
+func (now *state) checkDestination(change Change) error {
+	_, isWindow := now.Windows[change.To]
+	group, isGroup := now.Groups[change.To]
+	switch {
+	case change.To == 0:
+	case change.Action == "window" && !isWindow, change.Action == "group" && !isGroup:
+		return fmt.Errorf("that %s has been closed", change.Action)
+	case change.Action == "group" && now.Clients[group.ID]:
+		return fmt.Errorf("the group %q belongs to a cic client, and tabs join it only by adoption", group.Title)
+	}
+	return nil
+}
+
+// leaving lists the tabs that a change takes out of their groups one by one.
+func leaving(tabs []chrome.Tab, change Change) []chrome.Tab {
+	switch change.Action {
+	case "pin", "ungroup":
+		return tabs
+	case "group":
+		return slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.GroupID == change.To })
+	}
+	return nil
+}
+
+func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab, change Change) error {
+	switch action := change.Action; {
+	case action == "pin" || action == "unpin":
+		if action == "unpin" {
+			slices.Reverse(tabs) // each goes to the start of the others
+		}
+		return e.update(tabs, chrome.Object{"pinned": action == "pin"}).wait(ctx)
+	case action == "window":
+		return e.moveToWindow(ctx, step, tabs, change.To)
+	case action == "ungroup":
+		return e.link.Call(ctx, nil, "tabs.ungroup", idsOf(tabs))
+	case change.To == 0:
+		return e.newGroup(chrome.Group{Title: change.Title, Color: usersColor, WindowID: tabs[0].WindowID}, idsOf(tabs)).Wait(ctx, nil)
+	default:
+		return e.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": idsOf(tabs), "groupId": change.To})
+	}
 }
 
 func (s *Strips) update(tabs []chrome.Tab, properties chrome.Object) (calls burst) {
@@ -74,58 +134,47 @@ func (s *Strips) update(tabs []chrome.Tab, properties chrome.Object) (calls burs
 	return calls
 }
 
-func (s *Strips) sleep(ctx context.Context, now *state, tabs []chrome.Tab, changed *Changed) error {
-	idle := slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.Active || s.isClients(now.groups[tab.GroupID]) })
-	saved, unsaved := s.partUnsaved(ctx, idle)
-	*changed = Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved)}
+func (e *edit) sleep(ctx context.Context, tabs []chrome.Tab, changed *Changed) error {
+	idle := slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool {
+		return tab.Active || e.Clients[tab.GroupID] || e.clients.AdoptionOf(tab.ID).InPlace
+	})
+	quiet := e.withoutMedia(ctx, idle)
+	saved, unsaved := e.partUnsaved(ctx, quiet)
+	*changed = Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved), Playing: len(idle) - len(quiet)}
 	var calls burst
 	for _, tab := range saved {
 		if !unloaded(tab) {
-			calls = append(calls, s.link.Send("tabs.discard", tab.ID))
+			calls = append(calls, e.link.Send("tabs.discard", tab.ID))
 		}
 	}
 	return calls.wait(ctx)
 }
 
-func (s *Strips) moveToWindow(ctx context.Context, tabs []chrome.Tab, id int) error {
-	window := chrome.Window{ID: id}
-	if id == 0 {
-		if err := s.link.Call(ctx, &window, "windows.create", chrome.Object{"tabId": tabs[0].ID, "focused": false}); err != nil {
-			return err
-		}
+func (e *edit) moveToWindow(ctx context.Context, step *undo.Step, tabs []chrome.Tab, id int) (err error) {
+	// In a list, the tabs after a pinned one would follow it to the start of the strip.
+	all := convoys(tabs, e.whole(tabs), func(tab chrome.Tab) bool { return tab.Pinned })
+	window, filled := madeWindow{ID: id}, id == 0 && all[0].group != 0
+	if filled {
+		window, err = e.newWindow(ctx, step, chrome.Object{})
+	} else if id == 0 {
+		err = e.link.Call(ctx, &window, "windows.create", chrome.Object{"tabId": tabs[0].ID, "focused": false})
 	}
-	return s.moveToEnd(tabs, window.ID).wait(ctx)
-}
-
-// moveToEnd moves one tab at a time: in a list, those after a pinned tab would follow it to the start of the strip.
-func (s *Strips) moveToEnd(tabs []chrome.Tab, window int) (calls burst) {
-	for _, tab := range tabs {
-		calls = append(calls, s.link.Send("tabs.move", tab.ID, chrome.Object{"windowId": window, "index": -1}))
-		if tab.Pinned { // the pin is lost on the way to another window
-			calls = append(calls, s.link.Send("tabs.update", tab.ID, chrome.Object{"pinned": true}))
-		}
-	}
-	return calls
-}
-
-func (s *Strips) moveToGroup(ctx context.Context, now *state, tabs []chrome.Tab, change Change) error {
-	if change.To == 0 {
-		return s.newGroup(ctx, chrome.Group{Title: change.Title, Color: usersColor, WindowID: tabs[0].WindowID}, idsOf(tabs))
-	}
-	group, exists := now.groups[change.To]
-	if !exists {
-		return errors.New("that group has been closed")
-	}
-	if s.isClients(group) {
-		return fmt.Errorf("the group %q belongs to a cic client, and tabs join it only by adoption", group.Title)
-	}
-	return s.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": idsOf(tabs), "groupId": group.ID})
-}
-
-func (s *Strips) newGroup(ctx context.Context, like chrome.Group, tabs []int) error {
-	var id int
-	if err := s.link.Call(ctx, &id, "tabs.group", chrome.Object{"tabIds": tabs, "createProperties": chrome.Object{"windowId": like.WindowID}}); err != nil {
+	if err != nil {
 		return err
 	}
-	return s.link.Call(ctx, nil, "tabGroups.update", id, chrome.Object{"title": like.Title, "color": like.Color})
+	var calls burst
+	for _, c := range all {
+		calls = append(calls, e.move(c, window.ID, -1))
+		if c.tabs[0].Pinned { // the pin is lost on the way to another window
+			calls = append(calls, e.update(c.tabs, chrome.Object{"pinned": true})...)
+		}
+	}
+	if err := calls.wait(ctx); err != nil || !filled {
+		return err
+	}
+	return e.removeFiller(ctx, window.Tabs[0].ID)
+}
+
+func (s *Strips) newGroup(like chrome.Group, tabs []int) chrome.Pending {
+	return s.link.Send("tabGroups.create", tabs, like.WindowID, chrome.Object{"title": like.Title, "color": like.Color})
 }

@@ -1,23 +1,16 @@
 package strips
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/undo"
 )
 
-const (
-	// The browser remembers only its last 25 closings. More tabs than this go as one window, which counts as one.
-	mostClosedSingly = 8
-	// A tab that has not closed by then is asking the person at the browser.
-	closeLimit   = 5 * time.Second
-	keptClosings = 25
-)
+// A window that has not closed by then is asking the person at the browser.
+const closeLimit = 5 * time.Second
 
 // Closing names the tabs to close.
 type Closing struct {
@@ -26,65 +19,43 @@ type Closing struct {
 	Revision int `json:"revision" required:"true"`
 	// Force closes tabs with unsaved work too.
 	Force bool `json:"force"`
+	// Joins is the ID of an earlier answer, from any host, with which this is to be undone.
+	Joins int `json:"joins"`
 }
 
 // Closed says what became of the tabs.
 type Closed struct {
-	// ID is what Undo takes. It is 0 if nothing was closed.
+	// ID is what Undo takes. It is 0 if nothing was changed.
 	ID    int
 	Count int
 	// Unsaved are the tabs that stay because work might be lost.
 	Unsaved []int
 	// Moved counts those that stay because they show another page now, and Asking those for which the browser asks.
 	Moved, Asking int
-}
-
-// closing is what it takes to undo one.
-type closing struct {
-	id     int
-	before *state
-	// entries are the browser's own records, which hold the tabs' histories.
-	entries []entry
-}
-
-// entry is one of the browser's recently closed things, and the tabs in it. Without an id, the browser kept none.
-type entry struct {
-	sessionID string
-	tabs      []chrome.Tab
+	// Waiting are the tabs that stay because their group was to close as one, and has a tab among Unsaved.
+	Waiting []int `json:",omitempty"`
 }
 
 // Close closes the tabs that can go without loss.
 func (s *Strips) Close(ctx context.Context, wanted Closing) (closed Closed, err error) {
-	err = s.arrange(ctx, func(ctx context.Context, now *state) error {
-		asked := now.among(wanted.TabIDs)
-		unmoved := s.unmovedSince(wanted.Revision, asked)
-		tabs, unsaved := unmoved, []chrome.Tab(nil)
+	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
+		asked := e.among(wanted.TabIDs)
+		tabs := s.unmovedSince(wanted.Revision, asked)
+		closed = Closed{Unsaved: []int{}, Moved: len(asked) - len(tabs)}
 		if !wanted.Force {
-			tabs, unsaved = s.partUnsaved(ctx, unmoved)
+			tabs = e.withoutUnsaved(ctx, tabs, &closed)
 		}
-		closed = Closed{Unsaved: idsOf(unsaved), Moved: len(asked) - len(unmoved)}
 		if len(tabs) == 0 {
 			return nil
 		}
-		if len(tabs) == len(now.tabs) { // the browser would quit, and nothing could be undone
-			if err := s.link.Call(ctx, nil, "tabs.create", chrome.Object{}); err != nil {
-				return err
-			}
+		step := e.before(undo.Close, wanted.Joins, tabs)
+		step.ClosesAll = len(tabs) == len(e.Tabs)
+		if err := e.note(step); err != nil {
+			return err
 		}
-		if wanted.Force {
-			for i := range tabs { // or else the browser would ask again what the person has just answered
-				s.discard(ctx, &tabs[i])
-			}
-		}
-		entries, err := s.remove(ctx, now, tabs)
-		for _, e := range entries {
-			closed.Count += len(e.tabs)
-		}
-		if closed.Count > 0 {
-			closed.ID = 1 + rand.IntN(1<<30) // no later host takes it for one of its own
-			s.closings = append(s.closings[max(0, len(s.closings)-keptClosings):], closing{closed.ID, now, entries})
-		}
-		closed.Asking = len(tabs) - closed.Count
+		closed.ID = step.ID
+		left, err := e.remove(ctx, step, tabs, wanted.Force)
+		closed.Count, closed.Asking = len(tabs)-left, left
 		return err
 	})
 	return closed, err
@@ -96,35 +67,121 @@ func (s *Strips) unmovedSince(revision int, tabs []chrome.Tab) []chrome.Tab {
 	return slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return s.navigated[tab.ID] > revision })
 }
 
-// answersDue is when a page that has not answered a script is taken to be busy, or to show a dialog.
-func answersDue(pages int) time.Time {
-	return time.Now().Add(2*time.Second + time.Duration(pages)*50*time.Millisecond)
+// withoutUnsaved holds back a group with its unsaved tab, since tabs that closed ahead of it would leave the saved group.
+func (e *edit) withoutUnsaved(ctx context.Context, tabs []chrome.Tab, closed *Closed) []chrome.Tab {
+	whole, waits := e.saved(tabs), map[int]bool{}
+	clean, unsaved := e.partUnsaved(ctx, tabs)
+	closed.Unsaved = idsOf(unsaved)
+	for _, tab := range unsaved {
+		waits[tab.GroupID] = whole[tab.GroupID]
+	}
+	return slices.DeleteFunc(clean, func(tab chrome.Tab) bool {
+		if waits[tab.GroupID] {
+			closed.Waiting = append(closed.Waiting, tab.ID)
+		}
+		return waits[tab.GroupID]
+	})
 }
 
-// partUnsaved asks each page whether leaving it would lose work. One that cannot answer now counts as if it would. One
-// that lets no extension in is left to the browser's own question.
-func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, unsaved []chrome.Tab) {
-	asked := map[int]chrome.Pending{}
-	for _, tab := range tabs {
-		if !asleep(tab) {
-			asked[tab.ID] = s.link.Send("frames.holdWork", tab.ID)
+// remove gathers the tabs in a minimised window and closes that. So their groups stay saved, the browser counts them as
+// one of the 25 closings that it remembers, and it brings them back without taking the keyboard. It counts those left open.
+func (e *edit) remove(ctx context.Context, step *undo.Step, tabs []chrome.Tab, force bool) (left int, err error) {
+	if step.ClosesAll {
+		if err := e.keepRunning(ctx); err != nil {
+			return len(tabs), err
 		}
 	}
-	deadline := answersDue(len(asked))
+	whole := e.saved(tabs)
+	var gathered []chrome.Tab
 	for _, tab := range tabs {
-		holdsWork := tab.Frozen && !unloaded(tab)
-		if question, found := asked[tab.ID]; found {
-			var frames []struct{ Result bool }
-			err := question.WaitUntil(ctx, deadline, &frames)
-			holdsWork = errors.Is(err, context.DeadlineExceeded) || slices.ContainsFunc(frames, func(f struct{ Result bool }) bool { return f.Result })
+		if force { // or else the browser would ask again what the person has just answered
+			e.discard(ctx, &tab)
 		}
-		if holdsWork {
-			unsaved = append(unsaved, tab)
-		} else {
-			saved = append(saved, tab)
+		if fitsAStrip(e.Windows[tab.WindowID]) {
+			gathered = append(gathered, tab)
+		} else if e.link.Send("tabs.remove", tab.ID).WaitUntil(ctx, time.Now().Add(closeLimit), nil) != nil {
+			left++
 		}
 	}
-	return saved, unsaved
+	if len(gathered) == 0 {
+		return left, nil
+	}
+	window, err := e.gather(ctx, step, gathered, whole)
+	if err != nil { // Recover finds the window, and puts the tabs back
+		return left + len(gathered), err
+	}
+	if e.closeWindow(ctx, window) {
+		return left, nil
+	}
+	e.link.Send("windows.update", window.ID, chrome.Object{"state": "normal"}) // no tab may be left out of sight
+	step.Asking = true
+	return left + len(gathered), e.log.Save()
+}
+
+// fitsAStrip is false for an app's window, whose tab could never go back into one.
+func fitsAStrip(window chrome.Window) bool { return window.Type == "normal" || window.Type == "popup" }
+
+// keepRunning opens a tab, since the browser quits with its last one.
+func (e *edit) keepRunning(ctx context.Context) error {
+	if window := e.someWindow(); window != 0 {
+		return e.link.Call(ctx, nil, "tabs.create", chrome.Object{"windowId": window})
+	}
+	return e.link.Call(ctx, nil, "windows.create", chrome.Object{"focused": false})
+}
+
+// gather keeps the tabs' order, by which they are told apart when the window comes back.
+func (e *edit) gather(ctx context.Context, step *undo.Step, tabs []chrome.Tab, whole map[int]bool) (madeWindow, error) {
+	window, err := e.newWindow(ctx, step, chrome.Object{"state": "minimized"})
+	if err != nil {
+		return window, err
+	}
+	for _, tab := range tabs {
+		if e.Windows[tab.WindowID].Type == "popup" { // older browsers move its tab only into a new window
+			if err := e.link.Call(ctx, nil, "windows.create", chrome.Object{"tabId": tab.ID, "focused": false, "state": "minimized"}); err != nil {
+				return window, err
+			}
+		}
+	}
+	// A front tab goes last, since the browser then shows, and so wakes, its neighbour.
+	inFront := func(tab chrome.Tab) bool { return tab.Active }
+	all, calls := convoys(tabs, whole, inFront), burst{}
+	for _, c := range all {
+		if !slices.ContainsFunc(c.tabs, inFront) {
+			calls = append(calls, e.move(c, window.ID, -1))
+		}
+	}
+	index := len(window.Tabs)
+	for _, c := range all {
+		if slices.ContainsFunc(c.tabs, inFront) {
+			calls = append(calls, e.move(c, window.ID, index))
+		}
+		index += len(c.tabs)
+	}
+	return window, calls.wait(ctx)
+}
+
+// closeWindow reports whether the window has gone. The browser's answer does not tell.
+func (s *Strips) closeWindow(ctx context.Context, window madeWindow) bool {
+	filler := window.Tabs[0]
+	// A tab that has not reached its URL is left out of the browser's memory.
+	await(closeLimit, func() bool { return s.link.Call(ctx, &filler, "tabs.get", filler.ID) != nil || filler.URL != "" })
+	if s.link.Call(ctx, nil, "windows.remove", window.ID) != nil {
+		return false
+	}
+	return await(closeLimit, func() bool {
+		var open []chrome.Tab
+		return s.link.Call(ctx, &open, "tabs.query", chrome.Object{"windowId": window.ID}) == nil && len(open) == 0
+	})
+}
+
+// await reports whether the condition came true within the limit.
+func await(limit time.Duration, condition func() bool) bool {
+	for due, tick := time.Now().Add(limit), time.Tick(10*time.Millisecond); !condition(); <-tick {
+		if time.Now().After(due) {
+			return false
+		}
+	}
+	return true
 }
 
 // discard unloads a tab's page, and follows the tab to its new id if the browser gives it one.
@@ -133,103 +190,4 @@ func (s *Strips) discard(ctx context.Context, tab *chrome.Tab) {
 	if s.link.Call(ctx, &now, "tabs.discard", tab.ID) == nil && now.ID != 0 {
 		tab.ID = now.ID
 	}
-}
-
-func (s *Strips) remove(ctx context.Context, now *state, tabs []chrome.Tab) ([]entry, error) {
-	var singly, together, front []chrome.Tab
-	for _, tab := range tabs {
-		switch {
-		case len(tabs) <= mostClosedSingly || now.windows[tab.WindowID].Type != "normal":
-			singly = append(singly, tab)
-		case tab.Active: // these go last, since the browser shows, and so wakes, the neighbour of each
-			front = append(front, tab)
-		default:
-			together = append(together, tab)
-		}
-	}
-	entries := s.removeSingly(ctx, singly)
-	if len(singly) == len(tabs) {
-		return entries, nil
-	}
-	window, err := s.removeAsWindow(ctx, append(together, front...))
-	return append(entries, window...), err
-}
-
-// removeSingly closes the tabs at once, but copies of one URL in turn, since the browser's records tell only the URL.
-func (s *Strips) removeSingly(ctx context.Context, tabs []chrome.Tab) (entries []entry) {
-	for len(tabs) > 0 {
-		before, removing := s.recentlyClosed(ctx), map[string]chrome.Pending{}
-		var round, later []chrome.Tab
-		for _, tab := range tabs {
-			if _, taken := removing[tab.Address()]; taken {
-				later = append(later, tab)
-			} else {
-				round, removing[tab.Address()] = append(round, tab), s.link.Send("tabs.remove", tab.ID)
-			}
-		}
-		deadline := time.Now().Add(closeLimit)
-		round = slices.DeleteFunc(round, func(tab chrome.Tab) bool { return removing[tab.Address()].WaitUntil(ctx, deadline, nil) != nil })
-		records := s.closedSince(ctx, before)
-		for _, tab := range round {
-			entries = append(entries, entry{recordOf(tab, records), []chrome.Tab{tab}})
-		}
-		tabs = later
-	}
-	return entries
-}
-
-func (s *Strips) removeAsWindow(ctx context.Context, tabs []chrome.Tab) ([]entry, error) {
-	var window chrome.Window
-	if err := s.link.Call(ctx, &window, "windows.create", chrome.Object{"url": "about:blank", "focused": false, "state": "minimized"}); err != nil {
-		return nil, err
-	}
-	err := s.link.Call(ctx, nil, "tabs.move", idsOf(tabs), chrome.Object{"windowId": window.ID, "index": -1})
-	before := s.recentlyClosed(ctx)
-	if err != nil || s.link.Send("windows.remove", window.ID).WaitUntil(ctx, time.Now().Add(closeLimit), nil) != nil {
-		s.link.Send("windows.update", window.ID, chrome.Object{"state": "normal"}) // no tab may be left out of sight
-		return nil, err
-	}
-	closed := entry{tabs: tabs}
-	for _, record := range s.closedSince(ctx, before) {
-		closed.sessionID = cmp.Or(closed.sessionID, record.Window.SessionID)
-	}
-	return []entry{closed}, nil
-}
-
-// record is the browser's memory of a closed tab or window: a chrome.sessions.Session.
-type record struct {
-	Tab    chrome.Tab
-	Window struct {
-		SessionID string
-		Tabs      []chrome.Tab
-	}
-}
-
-func (r record) id() string { return r.Tab.SessionID + r.Window.SessionID }
-
-func (r record) tabs() []chrome.Tab {
-	if r.Window.Tabs != nil {
-		return r.Window.Tabs
-	}
-	return []chrome.Tab{r.Tab}
-}
-
-func (s *Strips) recentlyClosed(ctx context.Context) (records []record) {
-	_ = s.link.Call(ctx, &records, "sessions.getRecentlyClosed") // without a record, a tab comes back by its URL
-	return records
-}
-
-func (s *Strips) closedSince(ctx context.Context, before []record) []record {
-	return slices.DeleteFunc(s.recentlyClosed(ctx), func(r record) bool {
-		return slices.ContainsFunc(before, func(old record) bool { return old.id() == r.id() })
-	})
-}
-
-func recordOf(tab chrome.Tab, records []record) (sessionID string) {
-	for _, r := range records {
-		if tabs := r.tabs(); len(tabs) == 1 && tabs[0].Address() == tab.Address() {
-			return r.id()
-		}
-	}
-	return ""
 }

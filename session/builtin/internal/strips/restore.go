@@ -3,6 +3,8 @@ package strips
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"cic/session/builtin/internal/chrome"
@@ -39,13 +41,16 @@ func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, 
 		count += len(saved.Tabs)
 	}
 	r.many = count > mostAwake
-	err := s.arrange(ctx, func(ctx context.Context, now *state) error {
+	err := s.arrange(ctx, func(ctx context.Context, now *edit) error {
+		if id := now.closingOf(ctx, windows); id != 0 {
+			return now.undoAll(ctx, Undoing{ID: id}, &r.Reopened)
+		}
 		for _, saved := range windows {
 			var made struct {
 				ID   int
 				Tabs []chrome.Tab
 			}
-			if len(windows) > 1 || len(now.tabs) == 0 {
+			if len(windows) > 1 || len(now.Tabs) == 0 {
 				if err := s.link.Call(ctx, &made, "windows.create", chrome.Object{"url": "about:blank", "focused": false}); err != nil {
 					return err
 				}
@@ -62,6 +67,48 @@ func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, 
 		return nil
 	})
 	return r.Reopened, err
+}
+
+// closingOf finds the closing that put these very tabs away with a whole group, if the browser still remembers it. Only
+// undoing that opens the saved group itself; anything else makes a second one.
+func (e *edit) closingOf(ctx context.Context, windows []SavedWindow) (id int) {
+	var wanted []string
+	for _, window := range windows {
+		for _, tab := range window.Tabs {
+			wanted = append(wanted, tab.URL)
+		}
+	}
+	slices.Sort(wanted)
+	for _, step := range slices.Backward(e.log.Steps) {
+		var closed []string
+		for _, part := range e.steps(step.ID) {
+			for _, tab := range part.Changed() {
+				closed = append(closed, tab.URL)
+			}
+		}
+		slices.Sort(closed)
+		if slices.Equal(closed, wanted) && len(step.WholeGroups()) > 0 && e.entryWith(ctx, step.Filler) != "" {
+			return step.ID
+		}
+	}
+	return 0
+}
+
+// create opens a background tab, in the last used window if window is 0. It returns 0 if the browser refuses the URL.
+func (s *Strips) create(ctx context.Context, url string, window int) (id int, err error) {
+	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") { // it would give an empty tab
+		return 0, nil
+	}
+	var tab chrome.Tab
+	properties := chrome.Object{"url": url, "active": false}
+	if window != 0 {
+		properties["windowId"] = window
+	}
+	err = s.link.Call(ctx, &tab, "tabs.create", properties)
+	if _, refused := errors.AsType[chrome.Refusal](err); refused {
+		return 0, nil
+	}
+	return tab.ID, err
 }
 
 // restoring is one run of Restore.
@@ -96,15 +143,15 @@ func (r *restoring) window(ctx context.Context, saved SavedWindow, window int) e
 }
 
 // unload puts a new tab to sleep once it has its title. One that has not reached its page by then would lose its URL.
-func (r *restoring) unload(ctx context.Context, tab *chrome.Tab) {
+func (s *Strips) unload(ctx context.Context, tab *chrome.Tab) {
 	var now chrome.Tab
 	for due, tick := time.Now().Add(titleLimit), time.Tick(20*time.Millisecond); now.Status != "complete" && time.Now().Before(due); <-tick {
-		if r.link.Call(ctx, &now, "tabs.get", tab.ID) != nil {
+		if s.link.Call(ctx, &now, "tabs.get", tab.ID) != nil {
 			return
 		}
 	}
 	if now.URL != "" && !now.Active {
-		r.discard(ctx, tab)
+		s.discard(ctx, tab)
 	}
 }
 
@@ -119,10 +166,10 @@ func (r *restoring) regroup(ctx context.Context, saved SavedWindow, opened []chr
 			continue
 		}
 		group := chrome.Group{Title: like.Title, Color: like.Color, WindowID: first.WindowID}
-		if r.isClients(group) { // that would hand the tabs over
+		if r.clients.IsClients(group) { // that would hand the tabs over
 			group.Color = usersColor
 		}
-		err = errors.Join(err, r.newGroup(ctx, group, members[i+1]))
+		err = errors.Join(err, r.newGroup(group, members[i+1]).Wait(ctx, nil))
 	}
 	return err
 }

@@ -47,7 +47,7 @@ func (s *Strips) Search(ctx context.Context, text string) (found Found, err erro
 		return found, errors.New("there is no text to search for")
 	}
 	rules, asked := screen.From(ctx), map[int]chrome.Pending{}
-	for _, tab := range now.tabs {
+	for _, tab := range now.Tabs {
 		switch {
 		case (browser.Tab{URL: tab.Address()}).Blank():
 		case asleep(tab):
@@ -59,7 +59,7 @@ func (s *Strips) Search(ctx context.Context, text string) (found Found, err erro
 		}
 	}
 	deadline := answersDue(len(asked))
-	for _, tab := range now.tabs {
+	for _, tab := range now.Tabs {
 		question, wasAsked := asked[tab.ID]
 		if !wasAsked {
 			continue

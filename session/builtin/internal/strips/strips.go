@@ -1,5 +1,5 @@
 // Package strips is a profile's tab strips, whole: it lists every tab, and does to any of them what a person asks at the
-// cockpit. It attaches no debugger, and no tool reaches it.
+// cockpit. Each change is first written to the undo record.
 package strips
 
 import (
@@ -12,20 +12,24 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/extension"
+	"cic/session/builtin/internal/groups"
+	"cic/session/builtin/internal/undo"
 	"cic/session/opentabs"
 	"cic/snss"
 )
 
 // Strips is safe for several clients at once.
 type Strips struct {
-	link  *chrome.Link
-	hello chrome.Hello
-	// isClients tells the groups of cic's clients from the user's own.
-	isClients func(chrome.Group) bool
+	link    *chrome.Link
+	hello   chrome.Hello
+	clients *groups.Groups
+	undoDir string
+	changed func()
 
-	// arranging is held while tabs are moved or closed. It guards closings.
+	// arranging is held while tabs are moved or closed, and while the undo record is written.
 	arranging sync.Mutex
-	closings  []closing
+	// tried holds the fillers of the steps that Recover has had its one go at. arranging guards it.
+	tried map[string]bool
 
 	visits visits
 
@@ -35,23 +39,30 @@ type Strips struct {
 	navigated map[int]int
 	// last is current while its revision is.
 	last *state
+	// record is the undo record as the last change left it. It is only read.
+	record *undo.Record
 }
 
 // state is what is open at one revision.
 type state struct {
+	undo.Open
 	revision int
-	tabs     []chrome.Tab
-	windows  map[int]chrome.Window
-	groups   map[int]chrome.Group
 }
 
-// New asks the browser nothing.
-func New(link *chrome.Link, hello chrome.Hello, isClients func(chrome.Group) bool) *Strips {
-	return &Strips{link: link, hello: hello, isClients: isClients, navigated: map[int]int{}}
+// New asks the browser nothing. changed is called when List would give something new.
+func New(link *chrome.Link, hello chrome.Hello, clients *groups.Groups, undoDir string, changed func()) *Strips {
+	return &Strips{link: link, hello: hello, clients: clients, undoDir: undoDir, changed: changed, tried: map[string]bool{}, navigated: map[int]int{}}
 }
 
-// Handle takes in an event of chrome.tabs or chrome.tabGroups, and reports whether the list may have changed.
-func (s *Strips) Handle(event chrome.Event) bool {
+// Handle takes in an event of chrome.tabs or chrome.tabGroups.
+func (s *Strips) Handle(event chrome.Event) {
+	if event.Name == "tabs.onCreated" {
+		var tab chrome.Tab
+		event.Decode(&tab)
+		if undo.IsFiller(tab.Address()) {
+			go s.Recover(context.Background())
+		}
+	}
 	var id int
 	var change struct {
 		URL, Title, Status                 *string
@@ -62,8 +73,9 @@ func (s *Strips) Handle(event chrome.Event) bool {
 	unchanged := change
 	event.Decode(&id, &change)
 	if event.Name == "tabs.onUpdated" && change == unchanged {
-		return false
+		return
 	}
+	defer s.changed()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.revision++
@@ -73,35 +85,34 @@ func (s *Strips) Handle(event chrome.Event) bool {
 	if event.Name == "tabs.onRemoved" {
 		delete(s.navigated, id)
 	}
-	return true
 }
 
 // awaits reports whether a new tab was already listed under the URL that it has now reached.
 func (now *state) awaits(id int, url string) bool {
-	return now != nil && slices.ContainsFunc(now.tabs, func(tab chrome.Tab) bool { return tab.ID == id && tab.URL == "" && tab.PendingURL == url })
+	return now != nil && slices.ContainsFunc(now.Tabs, func(tab chrome.Tab) bool { return tab.ID == id && tab.URL == "" && tab.PendingURL == url })
 }
 
 // read asks the browser what is open. Incognito windows are left out, as they are from session files.
 func (s *Strips) read(ctx context.Context) (*state, error) {
 	s.mu.Lock()
-	now := &state{revision: s.revision, windows: map[int]chrome.Window{}, groups: map[int]chrome.Group{}}
+	now := &state{undo.Open{Run: s.hello.Session.Run, Windows: map[int]chrome.Window{}, Groups: map[int]chrome.Group{}, Clients: map[int]bool{}}, s.revision}
 	s.mu.Unlock()
 	var windows []chrome.Window
-	var groups []chrome.Group
+	var tabGroups []chrome.Group
 	askedTabs, askedWindows, askedGroups := s.link.Send("tabs.query", chrome.Object{}), s.link.Send("windows.getAll"), s.link.Send("tabGroups.query", chrome.Object{})
-	tabsErr, windowsErr := askedTabs.Wait(ctx, &now.tabs), askedWindows.Wait(ctx, &windows)
+	tabsErr, windowsErr := askedTabs.Wait(ctx, &now.Tabs), askedWindows.Wait(ctx, &windows)
 	if err := cmp.Or(tabsErr, windowsErr); err != nil {
 		return nil, err
 	}
-	_ = askedGroups.Wait(ctx, &groups) // a browser without tab groups still has tabs
+	_ = askedGroups.Wait(ctx, &tabGroups) // a browser without tab groups still has tabs
 	for _, window := range windows {
-		now.windows[window.ID] = window
+		now.Windows[window.ID] = window
 	}
-	for _, group := range groups {
-		now.groups[group.ID] = group
+	for _, group := range tabGroups {
+		now.Groups[group.ID], now.Clients[group.ID] = group, s.clients.IsClients(group)
 	}
-	now.tabs = slices.DeleteFunc(now.tabs, func(tab chrome.Tab) bool { return tab.Incognito })
-	slices.SortFunc(now.tabs, byPlace)
+	now.Tabs = slices.DeleteFunc(now.Tabs, func(tab chrome.Tab) bool { return tab.Incognito })
+	slices.SortFunc(now.Tabs, byPlace)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.last = now
@@ -128,9 +139,10 @@ func (s *Strips) List(ctx context.Context) (opentabs.Live, error) {
 		return opentabs.Live{}, err
 	}
 	live := opentabs.Live{Device: s.hello.Stored.DeviceID, Browser: s.hello.Browser(), Revision: now.revision, Storage: "Local Extension Settings/" + extension.ID}
-	for i, tab := range now.tabs {
-		if i == 0 || tab.WindowID != now.tabs[i-1].WindowID {
-			live.Windows = append(live.Windows, opentabs.Window{ID: int64(tab.WindowID), App: now.windows[tab.WindowID].Type == "app"})
+	live.Undo = s.nextUndo(now)
+	for i, tab := range now.Tabs {
+		if i == 0 || tab.WindowID != now.Tabs[i-1].WindowID {
+			live.Windows = append(live.Windows, opentabs.Window{ID: int64(tab.WindowID), App: now.Windows[tab.WindowID].Type == "app"})
 		}
 		window := &live.Windows[len(live.Windows)-1]
 		window.Tabs = append(window.Tabs, s.listed(tab, now))
@@ -146,11 +158,14 @@ func (s *Strips) listed(tab chrome.Tab, now *state) opentabs.Tab {
 	if tab.LastAccessed > 0 {
 		listed.LastActive = time.UnixMicro(int64(tab.LastAccessed * 1000))
 	}
-	if group, grouped := now.groups[tab.GroupID]; grouped {
+	if group, grouped := now.Groups[tab.GroupID]; grouped {
 		listed.GroupID, listed.Group = int64(group.ID), &snss.Group{Title: group.Title, Color: group.Color}
-		if s.isClients(group) {
+		if now.Clients[group.ID] {
 			listed.Client = group.Title
 		}
+	}
+	if adoption := s.clients.AdoptionOf(tab.ID); adoption.InPlace {
+		listed.Client, listed.InPlace = adoption.Client, true
 	}
 	return listed
 }
@@ -163,7 +178,14 @@ func unloaded(tab chrome.Tab) bool { return tab.Discarded || tab.Status == "unlo
 // arrangeLimit bounds a change, which runs to its end even if its caller goes: half of one would strand tabs.
 const arrangeLimit = 10 * time.Minute
 
-func (s *Strips) arrange(ctx context.Context, change func(context.Context, *state) error) error {
+// edit is one change to the strips: what was open when it began, and the undo record.
+type edit struct {
+	*Strips
+	*state
+	log *undo.Record
+}
+
+func (s *Strips) arrange(ctx context.Context, change func(context.Context, *edit) error) error {
 	s.arranging.Lock()
 	defer s.arranging.Unlock()
 	now, err := s.read(ctx)
@@ -172,13 +194,31 @@ func (s *Strips) arrange(ctx context.Context, change func(context.Context, *stat
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), arrangeLimit)
 	defer cancel()
-	defer s.Handle(chrome.Event{}) // the browser's own events may come after its reply
-	return change(ctx, now)
+	e := &edit{s, now, s.loadRecord()}
+	err = change(ctx, e)
+	s.mu.Lock()
+	s.record = e.log
+	s.mu.Unlock()
+	s.Handle(chrome.Event{}) // the browser's own events may come after its reply
+	return err
+}
+
+// refresh asks again what is open.
+func (e *edit) refresh(ctx context.Context) error {
+	now, err := e.read(ctx)
+	if err == nil {
+		e.state = now
+	}
+	return err
 }
 
 // among returns the tabs with those ids that are still open, in the order of their strips.
 func (now *state) among(ids []int) []chrome.Tab {
-	return slices.DeleteFunc(slices.Clone(now.tabs), func(tab chrome.Tab) bool { return !slices.Contains(ids, tab.ID) })
+	wanted := map[int]bool{}
+	for _, id := range ids {
+		wanted[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(now.Tabs), func(tab chrome.Tab) bool { return !wanted[tab.ID] })
 }
 
 func idsOf(tabs []chrome.Tab) []int {

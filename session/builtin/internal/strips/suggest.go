@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/undo"
 )
 
 const (
@@ -52,7 +53,9 @@ func (s *Strips) Suggest(ctx context.Context, text string, older bool) (places [
 	var closed, bookmarks, earlier []Place
 	for _, r := range s.recentlyClosed(ctx) {
 		for _, tab := range r.tabs() {
-			closed = append(closed, Place{Title: tab.Title, URL: tab.URL})
+			if !undo.IsFiller(tab.URL) {
+				closed = append(closed, Place{Title: tab.Title, URL: tab.URL})
+			}
 		}
 	}
 	if err := askedBookmarks.Wait(ctx, &bookmarks); err != nil {

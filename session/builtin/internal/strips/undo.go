@@ -1,136 +1,209 @@
 package strips
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"slices"
-	"strings"
+	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
-// Reopened counts the tabs that are back, those of them that came with only their URL, and those that could not come.
-type Reopened struct{ Count, Afresh, Refused int }
-
-// Undo reopens the tabs of a closing, each with its history and in its place.
-func (s *Strips) Undo(ctx context.Context, id int) (reopened Reopened, err error) {
-	err = s.arrange(ctx, func(ctx context.Context, now *state) error {
-		i := slices.IndexFunc(s.closings, func(c closing) bool { return c.id == id })
-		if i < 0 {
-			return errors.New("that closing is too long ago, or has been undone")
-		}
-		undone := s.closings[i]
-		s.closings = slices.Delete(s.closings, i, i+1)
-		var back []chrome.Tab
-		for _, e := range slices.Backward(undone.entries) {
-			tabs, fillers, err := s.reopen(ctx, e, &reopened)
-			if err != nil {
-				return err
-			}
-			back = append(back, tabs...)
-			// Until the others have left it, the window may need its blank tab.
-			defer s.link.Send("tabs.remove", fillers)
-		}
-		reopened.Count = len(back)
-		return s.putBack(ctx, back, undone.before, now)
-	})
-	return reopened, err
+func (s *Strips) loadRecord() *undo.Record {
+	record := undo.Load(s.undoDir, s.hello.Stored.DeviceID, s.hello.Session.Run)
+	_ = record.Trim() // the next change meets the same error, and tells it
+	return record
 }
 
-// reopen returns the entry's tabs as they stood, with their new ids, and the blank tab of the window that they left in.
-func (s *Strips) reopen(ctx context.Context, e entry, counts *Reopened) (back []chrome.Tab, fillers []int, err error) {
-	restored := s.restoreEntry(ctx, e.sessionID)
-	for _, tab := range e.tabs {
-		if at := slices.IndexFunc(restored, func(t chrome.Tab) bool { return t.Address() == tab.Address() }); at >= 0 {
-			tab.ID = restored[at].ID
-			restored, back = slices.Delete(restored, at, at+1), append(back, tab)
-			continue
-		}
-		tab.ID, err = s.create(ctx, tab.Address(), 0)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case tab.ID == 0:
-			counts.Refused++
-		default:
-			counts.Afresh++
-			back = append(back, tab)
-		}
-	}
-	return back, idsOf(slices.DeleteFunc(restored, func(tab chrome.Tab) bool { return tab.Address() != "about:blank" })), nil
+func (e *edit) before(action string, joins int, tabs []chrome.Tab) *undo.Step {
+	return undo.Before(action, cmp.Or(joins, 1+rand.IntN(1<<30)), tabs, e.Open)
 }
 
-func (s *Strips) restoreEntry(ctx context.Context, sessionID string) []chrome.Tab {
-	var restored record
-	// The browser has forgotten the entry if much has been closed since.
-	if sessionID == "" || s.link.Call(ctx, &restored, "sessions.restore", sessionID) != nil {
-		return nil
+// note must succeed before anything is changed.
+func (e *edit) note(step *undo.Step) error {
+	if err := e.log.Add(step); err != nil {
+		return fmt.Errorf("nothing was changed, because it could not be undone: %w", err)
 	}
-	return restored.tabs()
+	return nil
 }
 
-// create opens a background tab, in the last used window if window is 0. It returns 0 if the browser refuses the URL.
-func (s *Strips) create(ctx context.Context, url string, window int) (id int, err error) {
-	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") { // it would give an empty tab
-		return 0, nil
-	}
-	var tab chrome.Tab
-	properties := chrome.Object{"url": url, "active": false}
-	if window != 0 {
-		properties["windowId"] = window
-	}
-	err = s.link.Call(ctx, &tab, "tabs.create", properties)
-	if _, refused := errors.AsType[chrome.Refusal](err); refused {
-		return 0, nil
-	}
-	return tab.ID, err
+// steps lists those with that id, the newest first.
+func (e *edit) steps(id int) []*undo.Step {
+	steps := slices.DeleteFunc(slices.Clone(e.log.Steps), func(step *undo.Step) bool { return step.ID != id })
+	slices.Reverse(steps)
+	return steps
 }
 
-// putBack moves reopened tabs to the places that they had before. now is from before they were reopened.
-func (s *Strips) putBack(ctx context.Context, tabs []chrome.Tab, before, now *state) (err error) {
-	slices.SortFunc(tabs, byPlace)
-	var front []chrome.Tab
-	for _, tab := range slices.Concat(now.tabs, tabs) {
-		if tab.Active {
-			front = append(front, tab)
+// nextUndo describes the newest step for which there is something to do.
+func (s *Strips) nextUndo(now *state) (next opentabs.Undo) {
+	s.mu.Lock()
+	record := s.record
+	s.mu.Unlock()
+	if record == nil || record.Err != nil { // the file may have been mended
+		record = undo.Load(s.undoDir, s.hello.Stored.DeviceID, s.hello.Session.Run)
+	}
+	if record.Err != nil {
+		return opentabs.Undo{Problem: record.Err.Error()}
+	}
+	for _, step := range slices.Backward(record.Steps) {
+		if next.ID == 0 && !s.moot(step, now) {
+			next = opentabs.Undo{ID: step.ID, At: step.At, Action: step.Action, Title: step.Title}
+		}
+		if step.ID == next.ID {
+			next.Count += len(step.Changed())
 		}
 	}
-	for len(tabs) > 0 {
-		window := tabs[0].WindowID
-		count := len(slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.WindowID != window }))
-		if before.windows[window].Type == "normal" {
-			err = errors.Join(err, s.fillWindow(ctx, tabs[:count], before, now))
-		}
-		tabs = tabs[count:]
-	}
-	return errors.Join(err, s.update(front, chrome.Object{"active": true}).wait(ctx))
+	return next
 }
 
-// fillWindow puts back the tabs of one window, and makes that again if it closed with them.
-func (s *Strips) fillWindow(ctx context.Context, tabs []chrome.Tab, before, now *state) error {
-	window, open := now.windows[tabs[0].WindowID]
-	if !open {
-		if err := s.link.Call(ctx, &window, "windows.create", chrome.Object{"tabId": tabs[0].ID, "focused": false}); err != nil {
+// moot reports whether a step has been overtaken: its tabs have been closed in the browser, or its adoption has ended.
+func (s *Strips) moot(step *undo.Step, now *state) bool {
+	switch {
+	case step.Released || step.Expired():
+		return true
+	case step.Action == undo.Close:
+		return false
+	case step.Action == undo.AdoptInPlace:
+		return !s.clients.AdoptionOf(step.Changed()[0].ID).InPlace
+	}
+	return len(step.Missing(step.Match(now.Open))) == len(step.Changed())
+}
+
+// Undoing names what to undo.
+type Undoing struct {
+	ID int `json:"id" required:"true"`
+	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
+	DeleteGroups bool `json:"deleteGroups"`
+}
+
+// Reopened says what became of the tabs.
+type Reopened struct {
+	// Count is the tabs that are back, and Afresh those of them that came with only their URL. The browser would not open
+	// the Refused ones, and the Gone ones have been closed since they were moved.
+	Count, Afresh, Refused, Gone int
+	// Deletes names the saved groups that undoing would delete. If there are any, it has not been done.
+	Deletes []string `json:",omitempty"`
+}
+
+// Undo puts tabs back as they stood before a change, and reopens closed ones with their histories.
+func (s *Strips) Undo(ctx context.Context, wanted Undoing) (counts Reopened, err error) {
+	err = s.arrange(ctx, func(ctx context.Context, e *edit) error { return e.undoAll(ctx, wanted, &counts) })
+	return counts, err
+}
+
+func (e *edit) undoAll(ctx context.Context, wanted Undoing, counts *Reopened) error {
+	steps := e.steps(wanted.ID)
+	if len(steps) == 0 {
+		return cmp.Or(e.log.Err, errors.New("that is too long ago, or has been undone"))
+	}
+	for _, step := range steps {
+		if !wanted.DeleteGroups {
+			counts.Deletes = e.deletedByUndoing(step)
+		}
+		if counts.Deletes != nil {
+			return nil
+		}
+		if err := e.undo(ctx, step, counts); err != nil {
 			return err
 		}
 	}
-	calls := append(burst{s.link.Send("tabs.ungroup", idsOf(tabs))}, s.moveToEnd(tabs, window.ID)...)
-	members := map[int][]int{}
-	for _, tab := range tabs {
-		members[tab.GroupID] = append(members[tab.GroupID], tab.ID)
-		calls = append(calls, s.link.Send("tabs.move", tab.ID, chrome.Object{"index": tab.Index}))
+	return e.settleReleased(ctx)
+}
+
+func (e *edit) deletedByUndoing(step *undo.Step) []string {
+	if step.Action == undo.AdoptInPlace {
+		return nil
 	}
-	err := calls.wait(ctx)
-	for id, ids := range members {
-		group, grouped := before.groups[id]
-		group.WindowID = window.ID
-		if _, open := now.groups[id]; open {
-			err = errors.Join(err, s.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": ids, "groupId": id}))
-		} else if grouped {
-			err = errors.Join(err, s.newGroup(ctx, group, ids))
-		} else { // a tab that lands between two of a group has joined it
-			err = errors.Join(err, s.link.Call(ctx, nil, "tabs.ungroup", ids))
+	return e.deletedWithout(step.Leaving(step.Match(e.Open), e.Open))
+}
+
+// undo can be cut off anywhere and begun again, so the step leaves the record only at the end.
+func (e *edit) undo(ctx context.Context, step *undo.Step, counts *Reopened) (err error) {
+	match, retry := step.Match(e.Open), step.Begun
+	step.Begun, step.Asking = true, false
+	if err := e.log.Save(); err != nil {
+		return err
+	}
+	adopted := match.Tabs[step.Changed()[0].ID]
+	switch {
+	case step.Action == undo.Close:
+		match, err = e.reopen(ctx, step, match, counts)
+	case adopted.ID != 0 && !step.Released && (step.Action == undo.Adopt || step.Action == undo.AdoptInPlace):
+		err = e.clients.Release(ctx, adopted.ID)
+	}
+	if err != nil {
+		return err
+	}
+	missing := len(step.Missing(match))
+	if step.Action != undo.AdoptInPlace {
+		err = e.putBack(ctx, step, match)
+	}
+	// The browser refuses while a tab is being dragged. What it refuses twice must not bar the way to older steps.
+	if _, refused := errors.AsType[chrome.Refusal](err); err != nil && (!refused || !retry) {
+		return fmt.Errorf("not every tab is back in its place, so try again: %w", err)
+	}
+	counts.Count += len(step.Changed()) - missing
+	if step.Action != undo.Close {
+		counts.Gone += missing
+	}
+	return errors.Join(err, e.forget(step, match))
+}
+
+func (e *edit) forget(step *undo.Step, match undo.Match) error {
+	time.AfterFunc(undo.SavingLag+time.Second, e.trimRecord)
+	return e.log.Remove(step, match)
+}
+
+func (s *Strips) trimRecord() {
+	s.arranging.Lock()
+	defer s.arranging.Unlock()
+	s.loadRecord()
+}
+
+// Recover puts back the tabs in any window that was made for a step and is still there: because the host or the browser
+// was killed, or because the user has reopened it with the browser's own key.
+func (s *Strips) Recover(ctx context.Context) {
+	_ = s.arrange(ctx, func(ctx context.Context, e *edit) error { // what fails here is left to Undo
+		for _, step := range slices.Backward(slices.Clone(e.log.Steps)) {
+			if len(e.fillers(step)) > 0 && !step.Asking && !e.tried[step.Filler] && e.deletedByUndoing(step) == nil {
+				e.tried[step.Filler] = true
+				_ = e.undo(ctx, step, new(Reopened))
+			}
+		}
+		return e.showStrays(ctx)
+	})
+}
+
+func (now *state) fillers(step *undo.Step) []chrome.Tab {
+	return slices.DeleteFunc(slices.Clone(now.Tabs), func(tab chrome.Tab) bool { return tab.Address() != step.Filler })
+}
+
+// showStrays is for a window whose step has left the record. Its tabs have no place to go, but must not be out of sight.
+func (e *edit) showStrays(ctx context.Context) (err error) {
+	for _, tab := range e.Tabs {
+		recorded := slices.ContainsFunc(e.log.Steps, func(step *undo.Step) bool { return step.Filler == tab.Address() })
+		if undo.IsFiller(tab.Address()) && !recorded {
+			err = errors.Join(err, e.dissolveWindow(ctx, tab))
 		}
 	}
 	return err
+}
+
+// Start tidies up after the last host, and from then on keeps the record within its age.
+func (s *Strips) Start(ctx context.Context) {
+	undo.Tidy(s.undoDir)
+	time.AfterFunc(undo.SavingLag, s.trimRecord)
+	for tick := time.Tick(time.Hour); ; {
+		s.Recover(ctx)
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/screen"
@@ -70,16 +71,17 @@ type adoptArgs struct {
 }
 
 func (c *call) adopt(ctx context.Context, a adoptArgs) error {
-	err := c.groups.Adopt(ctx, c.Group, a.TabID)
-	if err == nil {
+	inPlace, err := c.strips.Adopt(ctx, c.Group, a.TabID)
+	if err == nil && inPlace {
+		c.say("Adopted tab %d where it stands.", a.TabID)
+	} else if err == nil {
 		c.say("Moved tab %d into the group.", a.TabID)
 	}
 	return err
 }
 
 func (c *call) release(ctx context.Context, a onTab) error {
-	c.pages.Release(a.TabID)
-	restored, err := c.groups.Release(ctx, c.Group, a.TabID)
+	restored, err := c.strips.Release(ctx, a.TabID)
 	if err == nil && restored {
 		c.say("Put tab %d back where it was.", a.TabID)
 	} else if err == nil {
@@ -93,6 +95,7 @@ func (c *call) openTabs(ctx context.Context, _ struct{}) error {
 	if err := c.link.Call(ctx, &tabs, "tabs.query", chrome.Object{}); err != nil {
 		return err
 	}
+	tabs = slices.DeleteFunc(tabs, func(tab chrome.Tab) bool { return tab.Incognito })
 	type open struct {
 		ID       int    `json:"tabId"`
 		WindowID int    `json:"windowId"`

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -37,8 +38,8 @@ type Runner struct {
 // NewRunner is called before the link runs.
 func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
 	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]lastAction{}}}
-	r.groups = groups.New(link, r.groupsArranged)
-	r.strips = strips.New(link, hello, r.groups.IsClients)
+	r.groups = groups.New(link, hello.Session.Clients, r.groupsArranged, func(tab int) { r.pages.Release(tab) })
+	r.strips = strips.New(link, hello, r.groups, filepath.Join(stateDir, "undo"), r.stripsChanged)
 	r.pages = page.NewPool(link, hello, r.pageChanged)
 	return r
 }
@@ -49,11 +50,34 @@ func (r *Runner) Handle(event chrome.Event) {
 		r.groups.Handle(event)
 		r.tabChanged(event)
 	}
-	if strings.HasPrefix(event.Name, "tab") && r.strips.Handle(event) {
-		r.stripsChanged()
+	if strings.HasPrefix(event.Name, "tab") {
+		r.strips.Handle(event)
 	}
-	r.pages.Handle(event)
+	if event.Name == "action.onClicked" {
+		var tab chrome.Tab
+		event.Decode(&tab)
+		if r.groups.AdoptionOf(tab.ID).InPlace {
+			go r.strips.Release(context.Background(), tab.ID) //nolint:errcheck // the icon shows the outcome
+		}
+	}
+	if !r.regroupsInPlace(event) {
+		r.pages.Handle(event)
+	}
 }
+
+// regroupsInPlace reports whether a tab that is adopted in place has changed its group, which does not end control.
+func (r *Runner) regroupsInPlace(event chrome.Event) bool {
+	if event.Name != "tabs.onUpdated" {
+		return false
+	}
+	var id int
+	var change struct{ GroupID *int }
+	event.Decode(&id, &change)
+	return change.GroupID != nil && r.groups.AdoptionOf(id).InPlace
+}
+
+// Start does the runner's own work until ctx ends. It is for the one host that has the profile's socket.
+func (r *Runner) Start(ctx context.Context) { r.strips.Start(ctx) }
 
 // Ungroup undoes the groups of all clients, and leaves their tabs open.
 func (r *Runner) Ungroup(ctx context.Context) { r.groups.Dissolve(ctx) }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,16 +44,19 @@ func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
 		return nil
 	}
 	type listed struct {
-		ID    int    `json:"tabId"`
-		Title string `json:"title"`
-		URL   string `json:"url"`
+		ID      int    `json:"tabId"`
+		Title   string `json:"title"`
+		URL     string `json:"url"`
+		Adopted bool   `json:"adopted,omitempty"`
+		InPlace bool   `json:"inPlace,omitempty"`
 	}
 	reply := struct {
 		Tabs    []listed `json:"availableTabs"`
 		GroupID int      `json:"tabGroupId"`
-	}{GroupID: group.ID}
+	}{GroupID: cmp.Or(group.ID, chrome.NoGroup)}
 	for _, tab := range group.Tabs {
-		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address()})
+		adoption := c.groups.AdoptionOf(tab.ID)
+		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address(), adoption.Client == c.Group, adoption.InPlace})
 	}
 	return c.sayJSON(reply)
 }
@@ -68,7 +72,7 @@ func (c *call) createTab(ctx context.Context, _ struct{}) error {
 }
 
 func (c *call) closeTab(ctx context.Context, a onTab) error {
-	if err := c.tab.Close(ctx); err != nil {
+	if err := c.close(ctx); err != nil {
 		return err
 	}
 	c.tab, c.moved = nil, true
@@ -79,6 +83,16 @@ func (c *call) closeTab(ctx context.Context, a onTab) error {
 		c.say("Closed tab %d. %d tab(s) remain.", a.TabID, len(group.Tabs))
 	}
 	return nil
+}
+
+// close takes more care of a tab that was the user's.
+func (c *call) close(ctx context.Context) error {
+	if c.groups.AdoptionOf(c.info.ID).Client != "" {
+		if closed, err := c.strips.CloseAdopted(ctx, c.info.ID); closed || err != nil {
+			return err
+		}
+	}
+	return c.tab.Close(ctx)
 }
 
 type navigateArgs struct {

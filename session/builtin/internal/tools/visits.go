@@ -21,7 +21,7 @@ func visitorMethods() []*tool {
 		}, ""),
 		define("cic/changeTabs", adjusts, func(c *call, ctx context.Context, a strips.Change) error { return c.answer(c.strips.Change(ctx, a)) }, ""),
 		define("cic/closeTabs", acts, func(c *call, ctx context.Context, a strips.Closing) error { return c.answer(c.strips.Close(ctx, a)) }, ""),
-		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a undoArgs) error { return c.answer(c.strips.Undo(ctx, a.ID)) }, ""),
+		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a strips.Undoing) error { return c.answer(c.strips.Undo(ctx, a)) }, ""),
 		define("cic/restoreTabs", adjusts, func(c *call, ctx context.Context, a restoreArgs) error {
 			return c.answer(c.strips.Restore(ctx, a.Windows))
 		}, ""),
@@ -36,10 +36,6 @@ func visitorMethods() []*tool {
 		method.unlimited = method.impact != reads // hundreds of tabs can take minutes
 	}
 	return methods
-}
-
-type undoArgs struct {
-	ID int `json:"id" required:"true"`
 }
 
 type restoreArgs struct {

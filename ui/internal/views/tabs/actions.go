@@ -66,7 +66,7 @@ func (v *View) groupActions() []action.Action {
 // listActions work on the marked or the selected open tabs, which stay outside the group.
 func (v *View) listActions() []action.Action {
 	keys, arrange, shelf := action.Keys, arranger{v}, shelf{v}
-	undoHint := func() (string, action.Place) { return "undo", action.First }
+	closer, undoer := closer{v}, undoer{v}
 	// The first release gave f to the labels of the current tab, so it is theirs until a live row has been chosen here.
 	takesF := func() bool {
 		entry := v.selected()
@@ -78,24 +78,27 @@ func (v *View) listActions() []action.Action {
 			Disabled: func() string { return v.needsLive(v.selected()) }, Run: arrange.toFront},
 		{ID: "mark-tab", Keys: keys("space"), Short: "mark", Label: "Mark the tab; actions then take all that are marked", Disabled: v.needsEntry, Run: v.open.Mark},
 		{ID: "mark-tabs", Keys: keys("*"), Label: "Mark all that match the filter, or unmark them", Disabled: v.needsEntry, Run: v.open.markShown},
-		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: v.closer.askToClose},
-		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: v.closer.cannotCloseDuplicates, Run: v.closer.askToCloseDuplicates},
-		{ID: "undo-close", Keys: keys("U"), Hint: undoHint, Label: "Undo the last closing", Disabled: v.closer.cannotUndo, Run: v.closer.undo},
+		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: closer.askToClose},
+		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: closer.cannotCloseDuplicates, Run: closer.askToCloseDuplicates},
+		{ID: "undo-close", Keys: keys("U"), Hint: undoer.hint, Label: "Undo the last closing, move, grouping, pin or adoption", Disabled: undoer.cannotUndo, Run: undoer.undo},
 		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: finder{v}.cannotSearch, Run: finder{v}.ask},
 		{ID: "put-away", Keys: keys("A"), Label: "Put away: save under a name, and close", Disabled: v.cannotChange, Run: shelf.askForName},
 		{ID: "restore", Keys: keys("O"), Label: "Restore tabs that were put away, or a last session", Run: shelf.askWhich},
 		{ID: "tabs-menu", Keys: keys("m"), Label: "Menu for the selected or the marked tabs", Disabled: v.needsEntry, Run: v.showMenu},
 		{ID: "pin", Label: "Pin or unpin", Disabled: v.cannotChange, Run: arrange.pin},
 		{ID: "mute", Label: "Mute or unmute", Disabled: v.cannotChange, Run: arrange.mute},
-		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: arrange.sleep},
-		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: arrange.askForWindow},
-		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: arrange.askForGroup},
-		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v}.cannotCopy, Run: copier{v}.links},
+		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: v.onChosen("Put %s to sleep", arrange.sleep)},
+		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: v.onChosen("Move %s", arrange.askForWindow)},
+		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: v.onChosen("Move %s", arrange.askForGroup)},
+		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v}.cannotCopy, Run: v.onChosen("Copy %s as links", copier{v}.links)},
 		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.toggleOrder},
 		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.toggleSites},
 	}
 	for i := range actions {
 		actions[i].Scope = view.OpenPane
+		if actions[i].ID == "undo-close" { // a tab is adopted and closed from the group's pane too
+			actions[i].Scope = view.TabPanes
+		}
 	}
 	return actions
 }

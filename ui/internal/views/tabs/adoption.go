@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"cic/adopt"
 	"cic/session/browser"
@@ -11,6 +13,12 @@ import (
 	"cic/ui/internal/draw"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
+)
+
+// The notes beside an adopted tab in the group's pane.
+const (
+	adoptedNote    = "adopted"
+	adoptedInPlace = "adopted in place"
 )
 
 // adoption is a wait for a tab, and the pane that tells of it. It is no job, so that everything else stays usable.
@@ -23,7 +31,9 @@ type adoption struct {
 	// describe names that tab and its window, as far as the frame allows.
 	describe func(draw.Frame) string
 	// taking is set when the bridge moves the tab itself.
-	taking    bool
+	taking bool
+	// stays is set when it will take the tab where it stands.
+	stays     bool
 	event     adopt.Event
 	cancelKey string
 }
@@ -43,7 +53,9 @@ func (a *adoption) View(f draw.Frame) (title, note string, lines []string) {
 	}
 	lines = f.Paragraph(role, f.Safe(a.progress()))
 	verb, advice := "Move ", adopt.HowTo+" "+adopt.Grant
-	if a.taking {
+	if a.taking && a.stays {
+		verb, advice = "Taking ", adopt.GrantInPlace
+	} else if a.taking {
 		verb, advice = "Moving ", adopt.Grant
 	}
 	if a.wanted != 0 {
@@ -98,18 +110,26 @@ func (v *View) adoptChosen() {
 	switch entries := v.open.Chosen(); {
 	case len(entries) == 0 || v.env.Panes.Focused() != view.OpenPane:
 		v.adopt(&adoption{})
-	case len(entries) == 1:
+	case len(entries) == 1 && len(v.open.unseen(entries)) == 0:
 		v.adoptInTurn(entries)
 	default:
-		v.env.Overlays.Push(v.review("Adopt "+draw.Count(len(entries), "tab")+"?", adopt.Grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
+		grant := adopt.Grant
+		if slices.ContainsFunc(entries, staysInPlace) && v.env.Link.Browser().Lacks(browser.Take) == "" {
+			grant = adopt.GrantInPlace
+		}
+		v.env.Overlays.Push(v.review("Adopt "+draw.Count(len(entries), "tab")+"?", grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
 	}
+}
+
+func staysInPlace(entry *tabEntry) bool {
+	return entry.Pinned || entry.Group != nil && !entry.inClientsGroup()
 }
 
 // adoptInTurn stops at the first tab that does not come.
 func (v *View) adoptInTurn(entries []*tabEntry) {
 	entry := entries[0]
 	delete(v.open.marked, entry.Key)
-	v.adopt(&adoption{wanted: entry.ID, rest: entries[1:], taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
+	v.adopt(&adoption{wanted: entry.ID, rest: entries[1:], stays: staysInPlace(entry), taking: v.env.Link.Browser().Lacks(browser.Take) == "", describe: func(f draw.Frame) string {
 		name, _ := v.open.Describe(f, entry)
 		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, entry.Window.Place(f))
 	}})
@@ -155,10 +175,13 @@ func (v *View) adopted(a *adoption, tab browser.Tab, err error) {
 		v.env.Link.Fail(err)
 		return
 	}
-	v.group.Notes[tab.ID] = "adopted"
+	v.group.Notes[tab.ID] = cmp.Or(v.group.Notes[tab.ID], adoptedNote)
 	v.env.Link.MakeCurrent(tab.ID)
 	v.open.SetFilter("")
 	text := fmt.Sprintf("Adopted “%s” · %s", tabName(tab), draw.Frame{}.Address(tab.URL))
+	if tab.InPlace {
+		text += ", where it stands"
+	}
 	if a.wanted != 0 && a.wanted != tab.ID {
 		v.env.Status.Warn(text + ", which is not the tab that you selected")
 	} else {
@@ -184,6 +207,20 @@ func (v *View) cancelAdoption() bool {
 	}
 	v.adoption = nil
 	return true
+}
+
+// StillAdopted is what to tell the user on quitting, and is empty if no tab is.
+func (v *View) StillAdopted() string {
+	var names []string
+	for _, tab := range v.env.Link.Group() {
+		if note := v.group.Notes[tab.ID]; note == adoptedNote || note == adoptedInPlace {
+			names = append(names, "“"+tabName(tab)+"”")
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return fmt.Sprintf("Still adopted: %s. ", strings.Join(names, ", ")) + v.env.Say("To end that, start cic and press {release}.")
 }
 
 func (v *View) release() {

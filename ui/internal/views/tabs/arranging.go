@@ -32,49 +32,65 @@ func (a arranger) toFront() {
 // change does one thing to the tabs. done has a %s for them.
 func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) {
 	v := a.v
-	clear(v.open.marked)
 	v.tasks.add("Changing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
 		return func(ctx context.Context) func() {
 			var all hosts.Changed
+			var undecided []*tabEntry
 			var failure error
 			for _, s := range shares {
 				change.Tabs = s.ids()
 				changed, err := s.host.Change(ctx, change)
-				all = hosts.Changed{Count: all.Count + changed.Count, InUse: all.InUse + changed.InUse, Unsaved: all.Unsaved + changed.Unsaved}
-				failure = cmp.Or(failure, err)
+				all, failure, change.Joins = all.Plus(changed), cmp.Or(failure, err), cmp.Or(change.Joins, changed.ID)
+				if changed.Deletes != nil {
+					undecided = append(undecided, s.entries...)
+				}
 			}
 			return func() {
-				name := draw.Count(all.Count, "tab")
-				if all.Count == len(entries) {
-					name = v.nameOf(entries)
+				if all.Count > 0 || undecided == nil || failure != nil {
+					a.report(failure, done, entries, all)
 				}
-				v.report(failure, fmt.Sprintf(done, name), remark{all.InUse, "stayed awake, in front or in a client's group"}, remark{all.Unsaved, "stayed awake for unsaved work"})
+				if undecided != nil {
+					change.DeleteGroups = true
+					v.askToDelete(all.Deletes, "This", func() { a.change(undecided, change, done) })
+				}
 			}
 		}
 	})
+	clear(v.open.marked)
 }
 
-// toggle turns a state on, unless all the chosen tabs have it.
-func (a arranger) toggle(has func(*tabEntry) bool, on, didOn, off, didOff string) {
-	entries := a.v.open.Chosen()
-	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !has(entry) }) {
-		a.change(entries, hosts.Change{Action: on}, didOn+" %s")
-	} else {
-		a.change(entries, hosts.Change{Action: off}, didOff+" %s")
+func (a arranger) report(err error, done string, entries []*tabEntry, all hosts.Changed) {
+	name := draw.Count(all.Count, "tab")
+	if all.Count == len(entries) {
+		name = a.v.nameOf(entries)
 	}
+	a.v.report(err, fmt.Sprintf(done, name), remark{all.InUse, "stayed awake, in front or in a client's group"},
+		remark{all.Playing, "stayed awake for playing or capturing"}, remark{all.Unsaved, "stayed awake for unsaved work"})
+}
+
+// switching is the words for turning a state on, or off.
+type switching struct{ action, verb, did string }
+
+// toggle turns a state on, unless all the chosen tabs have it.
+func (a arranger) toggle(has func(*tabEntry) bool, on, off switching) {
+	entries, chosen := a.v.open.Chosen(), off
+	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !has(entry) }) {
+		chosen = on
+	}
+	a.v.onceSeen(chosen.verb+" %s", entries, func() { a.change(entries, hosts.Change{Action: chosen.action}, chosen.did+" %s") })
 }
 
 func (a arranger) pin() {
-	a.toggle(func(entry *tabEntry) bool { return entry.Pinned }, "pin", "Pinned", "unpin", "Unpinned")
+	a.toggle(func(entry *tabEntry) bool { return entry.Pinned }, switching{"pin", "Pin", "Pinned"}, switching{"unpin", "Unpin", "Unpinned"})
 }
 
 func (a arranger) mute() {
-	a.toggle(func(entry *tabEntry) bool { return entry.Muted }, "mute", "Muted", "unmute", "Unmuted")
+	a.toggle(func(entry *tabEntry) bool { return entry.Muted }, switching{"mute", "Mute", "Muted"}, switching{"unmute", "Unmute", "Unmuted"})
 }
 
-func (a arranger) sleep() {
-	a.change(a.v.open.Chosen(), hosts.Change{Action: "sleep"}, "Put %s to sleep")
+func (a arranger) sleep(entries []*tabEntry) {
+	a.change(entries, hosts.Change{Action: "sleep"}, "Put %s to sleep")
 }
 
 func (a arranger) cannotMove() string {
@@ -84,14 +100,14 @@ func (a arranger) cannotMove() string {
 	return action.Unless(len(a.v.shares(a.v.open.Chosen())) == 1, "the marked tabs are in several profiles, and no tab can move to another")
 }
 
-func (a arranger) askForWindow() {
-	entries, f := a.v.open.Chosen(), a.v.frame()
+func (a arranger) askForWindow(entries []*tabEntry) {
+	f := a.v.frame()
 	to := func(id int64, name string) func() {
 		return func() { a.change(entries, hosts.Change{Action: "window", To: id}, "Moved %s to "+name) }
 	}
 	items := []overlay.Item{{Label: "A new window", Run: to(0, "a new window")}}
 	for _, entry := range a.v.open.index.open {
-		if window := entry.Window; entry.Active && !window.App && window.Profile == entries[0].Window.Profile {
+		if window := entry.Window; entry.Active && !window.App && sameProfile(entry, entries[0]) {
 			name, _ := a.v.open.Describe(f, entry)
 			items = append(items, overlay.Item{Label: window.Place(f), Note: draw.Count(len(window.Tabs), "tab") + " · " + name, Run: to(window.ID, fmt.Sprint("window ", window.Number))})
 		}
@@ -99,12 +115,12 @@ func (a arranger) askForWindow() {
 	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))
 }
 
-func (a arranger) askForGroup() {
-	entries, f := a.v.open.Chosen(), a.v.frame()
+func (a arranger) askForGroup(entries []*tabEntry) {
+	f := a.v.frame()
 	items := []overlay.Item{{Label: "A new group", Run: func() { a.askForTitle(entries) }}}
 	listed := map[int64]bool{0: true}
 	for _, entry := range a.v.open.index.open {
-		if listed[entry.GroupID] || entry.Client != "" || entry.Window.Profile != entries[0].Window.Profile {
+		if listed[entry.GroupID] || entry.inClientsGroup() || !sameProfile(entry, entries[0]) {
 			continue
 		}
 		listed[entry.GroupID] = true
@@ -127,4 +143,9 @@ func (a arranger) askForTitle(entries []*tabEntry) {
 		a.change(entries, hosts.Change{Action: "group", Title: strings.TrimSpace(title)}, "Moved %s to a new group")
 		return nil
 	}}).Ready(""))
+}
+
+// sameProfile also holds for a tab from an earlier reading of the list.
+func sameProfile(a, b *tabEntry) bool {
+	return a.Live() != nil && b.Live() != nil && a.Live().Device == b.Live().Device
 }

@@ -33,14 +33,16 @@ func (c copier) cannotCopy() string {
 
 func (c copier) urls() {
 	if urls := c.markedURLs(); urls != nil {
-		clip.Copy(c.v.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
+		c.v.onceSeen("Copy the URLs of %s", c.v.open.Chosen(), func() {
+			clip.Copy(c.v.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
+		})
 	} else {
 		clip.Copy(c.v.env, c.v.selectedURL(), "the full URL")
 	}
 }
 
-func (c copier) links() {
-	tabs := putaway.Set{Windows: windowsOf(withURLs(c.v.open.Chosen()))}.Tabs()
+func (c copier) links(entries []*tabEntry) {
+	tabs := putaway.Set{Windows: windowsOf(withURLs(entries))}.Tabs()
 	clip.Copy(c.v.env, markdownLinks(tabs), draw.Count(len(tabs), "Markdown link"))
 }
 

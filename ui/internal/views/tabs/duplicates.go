@@ -7,14 +7,14 @@ import (
 	"cic/ui/internal/draw"
 )
 
-// extraCopies lists the duplicates that can go. Of each URL in a profile, the pinned and adopted copies stay, and if
-// there is none, the one used last.
+// extraCopies lists the duplicates that can go. Of each URL in a profile, the copies stay that are pinned, adopted or
+// in front in their windows, and if there is none, the one used last.
 func (o *openPane) extraCopies() (extraCopies []*tabEntry) {
 	type page struct {
 		profile *opentabs.Profile
 		url     string
 	}
-	held := func(e *tabEntry) bool { return e.Pinned || e.Client != "" || o.inGroup(e) }
+	held := func(e *tabEntry) bool { return e.Pinned || e.Active || e.Client != "" || o.inGroup(e) }
 	kept := map[page]*tabEntry{}
 	for _, entry := range o.index.open {
 		at := page{entry.Window.Profile, entry.URL}
@@ -30,12 +30,12 @@ func (o *openPane) extraCopies() (extraCopies []*tabEntry) {
 	return extraCopies
 }
 
-// liveExtraCopies leaves out those known only from disk and, if any tab is marked, those that are not.
+// liveExtraCopies leaves out those known only from disk, those that the filter hides and, if any tab is marked, those that are not.
 func (o *openPane) liveExtraCopies() []*tabEntry {
-	return slices.DeleteFunc(o.extraCopies(), func(e *tabEntry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
+	return slices.DeleteFunc(o.seen(o.extraCopies()), func(e *tabEntry) bool { return e.Live() == nil || len(o.marked) > 0 && !o.marked[e.Key] })
 }
 
-func (c *closer) cannotCloseDuplicates() string {
+func (c closer) cannotCloseDuplicates() string {
 	open := &c.v.open
 	switch extraCopies := open.extraCopies(); {
 	case extraCopies == nil:
@@ -44,14 +44,16 @@ func (c *closer) cannotCloseDuplicates() string {
 		return ""
 	case len(open.marked) > 0:
 		return "no marked tab is a duplicate that could go"
+	case len(open.seen(extraCopies)) == 0:
+		return "no tab that matches the filter is a duplicate that could go"
 	default:
 		return c.v.needsLive(extraCopies...)
 	}
 }
 
-func (c *closer) askToCloseDuplicates() {
+func (c closer) askToCloseDuplicates() {
 	shown := c.v.open.liveExtraCopies()
-	message := "The pinned, adopted or last used copy of each stays. " + c.v.env.Say("{undo-close} undoes it.")
+	message := "A copy that is pinned, adopted or in front stays, or else the last used. " + c.v.env.Say("{undo-close} undoes it.")
 	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
 		// While the question was open, the copy that was to stay may have gone.
 		still := map[string]bool{}

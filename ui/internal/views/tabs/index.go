@@ -49,6 +49,8 @@ func (e *tabEntry) Running() bool { return e.Window.Profile.Running }
 // Live is nil for a tab that is known only from disk.
 func (e *tabEntry) Live() *opentabs.Live { return e.Window.Profile.Live }
 
+func (e *tabEntry) inClientsGroup() bool { return e.Client != "" && !e.InPlace }
+
 func profileName(profile *opentabs.Profile) string {
 	if profile.Browser == privateBrowser {
 		return "Private browser"
@@ -126,6 +128,9 @@ func (x *tabIndex) addTab(entry *tabEntry) {
 	words := []string{entry.Title[:min(len(entry.Title), 300)], address[:min(len(address), 300)]}
 	if entry.Group != nil {
 		words = append(words, entry.Group.Title)
+	}
+	if entry.InPlace {
+		words = append(words, "adopted", entry.Client)
 	}
 	for _, badge := range entry.badges() {
 		words = append(words, badge.word)

@@ -160,6 +160,26 @@ func (o *openPane) Chosen() (chosen []*tabEntry) {
 	return chosen
 }
 
+func (o *openPane) shownKeys() map[string]bool {
+	shown := map[string]bool{}
+	for _, entry := range o.Shown() {
+		shown[entry.Key] = true
+	}
+	return shown
+}
+
+// seen keeps the tabs that pass the filter and the search.
+func (o *openPane) seen(entries []*tabEntry) []*tabEntry {
+	shown := o.shownKeys()
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *tabEntry) bool { return !shown[entry.Key] })
+}
+
+// unseen keeps the others.
+func (o *openPane) unseen(entries []*tabEntry) []*tabEntry {
+	shown := o.shownKeys()
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *tabEntry) bool { return shown[entry.Key] })
+}
+
 // like returns up to limit open tabs that match a text, best first, and no two with the same URL.
 func (o *openPane) like(text string, limit int) []*tabEntry {
 	if strings.TrimSpace(text) == "" {

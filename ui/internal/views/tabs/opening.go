@@ -156,7 +156,7 @@ func (v *View) reopen() {
 		}
 	}
 	if len(entries) == 1 {
-		reopen()
+		v.onceSeen("Reopen %s in the group", entries, reopen)
 		return
 	}
 	v.env.Overlays.Push(v.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))

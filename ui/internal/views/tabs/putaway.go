@@ -31,7 +31,7 @@ func windowsOf(entries []*tabEntry) (windows []putaway.Window) {
 			windows, groups = append(windows, window), map[int64]int{}
 		}
 		window := &windows[len(windows)-1]
-		if entry.Group != nil && entry.Client == "" && groups[entry.GroupID] == 0 {
+		if entry.Group != nil && !entry.inClientsGroup() && groups[entry.GroupID] == 0 {
 			window.Groups = append(window.Groups, hosts.Group{Title: entry.Group.Title, Color: entry.Group.Color})
 			groups[entry.GroupID] = len(window.Groups)
 		}
@@ -51,9 +51,9 @@ func (s shelf) askForName() {
 		v.env.Status.Warn("that tab has no URL yet")
 		return
 	}
-	v.env.Overlays.Push((&overlay.Prompt{
+	prompt := &overlay.Prompt{
 		Title: "Put " + draw.Count(len(entries), "tab") + " away", Verb: "save and close", Placeholder: "a name",
-		Message: v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
+		Message: v.hiddenNote(entries) + v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
 		Submit: func(typed string) error {
 			name := strings.TrimSpace(typed)
 			if name == "" {
@@ -62,10 +62,11 @@ func (s shelf) askForName() {
 			if err := v.options.PutAway.Save(name, windowsOf(entries)); err != nil {
 				return fmt.Errorf("nothing was closed: %w", err)
 			}
-			v.closer.close(entries, "Put away")
+			closer{v}.close(entries, "Put away")
 			return nil
 		},
-	}).Ready(""))
+	}
+	v.env.Overlays.Push(&overlay.ListPrompt{Prompt: prompt.Ready(""), Count: len(entries), Row: v.rowsOf(entries)})
 }
 
 // lastSessions gives each closed profile's tabs the form of a set that was put away.
@@ -173,7 +174,7 @@ func (s shelf) restore(set putaway.Set, elsewhere string) {
 				reopened, err := host.Restore(ctx, windows[host])
 				all, failure = all.Plus(reopened), cmp.Or(failure, err)
 			}
-			return func() { v.reportReopened(failure, "Restored", all) }
+			return func() { v.reportReopened(failure, "Restored "+draw.Count(all.Count, "tab"), all) }
 		}
 	})
 }

@@ -140,12 +140,15 @@ func (o *openPane) tags(f draw.Frame, entry *tabEntry) string {
 		}
 	}
 	switch {
+	case o.inGroup(entry) && o.group[entry.ID].InPlace:
+		tag(true, theme.Good, "adopted")
 	case o.inGroup(entry):
 		tag(true, theme.Good, "in group")
-	case f.Masked:
-	case entry.Client != "":
+	case entry.Client != "" && !f.Masked:
 		tag(true, theme.Link, "client "+draw.Cut(f.Safe(entry.Client), max(10, f.W/6)))
-	case entry.Group != nil:
+	}
+	inOwnGroup := entry.InPlace || o.group[entry.ID].InPlace || entry.Client == "" && !o.inGroup(entry)
+	if entry.Group != nil && inOwnGroup && !f.Masked {
 		tag(true, theme.GroupRole(entry.Group.Color), "■ "+draw.Cut(f.Safe(entry.Group.Title), max(10, f.W/6)))
 	}
 	for _, badge := range entry.badges() {

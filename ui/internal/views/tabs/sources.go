@@ -30,12 +30,20 @@ func (s *sources) start() {
 	})
 }
 
+// live is what the hosts last said.
+func (s *sources) live() []opentabs.Live {
+	if s.hosts == nil {
+		return nil
+	}
+	return s.hosts.Live()
+}
+
 func (s *sources) update() {
 	if paused := s.v.options.Paused(); paused != s.paused {
 		s.paused = paused
 		s.hosts.Doubt()
 	}
-	if s.v.env.Panes.OnScreen(view.OpenPane) || s.v.address.prompt != nil {
+	if s.v.env.Panes.Active() == view.Tabs || s.v.address.prompt != nil {
 		s.hosts.Refresh()
 	}
 }

@@ -42,7 +42,6 @@ type View struct {
 	sources  sources
 	adoption *adoption
 	tasks    tasks
-	closer   closer
 	address  addressBox
 	private  overlay.Overlay
 	// These are as they were at the last Update.
@@ -54,7 +53,7 @@ type View struct {
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
 	v.open.Strict, v.open.marked = true, map[string]bool{}
-	v.sources.v, v.tasks.v, v.closer.v, v.address.v = v, v, v, v
+	v.sources.v, v.tasks.v, v.address.v = v, v, v
 	return v
 }
 
@@ -149,6 +148,13 @@ func (v *View) showGroup() {
 		delete(v.group.Notes, adopter.Anchor())
 		if anchor, found := group.Find(adopter.Anchor()); found && anchor.Blank() {
 			v.group.Notes[anchor.ID] = "anchor"
+		}
+	}
+	for _, tab := range group {
+		if tab.InPlace {
+			v.group.Notes[tab.ID] = adoptedInPlace
+		} else if tab.Adopted {
+			v.group.Notes[tab.ID] = adoptedNote
 		}
 	}
 	v.group.Set(group)

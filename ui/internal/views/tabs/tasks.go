@@ -8,7 +8,6 @@ import (
 
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
-	"cic/ui/internal/overlay"
 )
 
 // task is something that the user asked of the hosts, such as closing tabs.
@@ -90,6 +89,10 @@ func (s share) ids() (ids []int64) {
 	return ids
 }
 
+func (s share) among(ids []int64) []*tabEntry {
+	return slices.DeleteFunc(slices.Clone(s.entries), func(entry *tabEntry) bool { return !slices.Contains(ids, entry.ID) })
+}
+
 // shares groups live tabs by their profiles.
 func (v *View) shares(entries []*tabEntry) (shares []share) {
 	for _, entry := range entries {
@@ -132,14 +135,6 @@ func (v *View) nameOf(entries []*tabEntry) string {
 	}
 	name, _ := v.open.Describe(v.frame(), entries[0])
 	return "“" + draw.Cut(name, 50) + "”"
-}
-
-// review asks before something is done to the tabs.
-func (v *View) review(title, message string, entries []*tabEntry, yes string, run func()) *overlay.Review {
-	return &overlay.Review{Title: title, Message: message, Count: len(entries), Yes: yes, No: "No", Run: run, Row: func(f draw.Frame, i int) string {
-		name, address := v.open.Describe(f, entries[i])
-		return columns(f, f.W, name, address, v.open.tags(f, entries[i]))
-	}}
 }
 
 // remark is something to add to a report, if its count is above 0.

@@ -58,8 +58,33 @@ function findText(wanted) {
   };
 }
 
+/** Tells whether the frame plays or shows a live stream, and whether it could have begun a capture that it does not show. */
+async function captureSigns() {
+  /**
+   * @param {Document | ShadowRoot} root
+   * @returns {boolean}
+   */
+  function plays(root) {
+    return [...root.querySelectorAll("*")].some((element) => {
+      if (!(element instanceof HTMLMediaElement)) return !!element.shadowRoot && plays(element.shadowRoot);
+      // A silent clip in a loop is a page's decoration.
+      const decorates = element.loop && element.muted;
+      return element.srcObject instanceof MediaStream ? element.srcObject.active : !element.paused && !element.ended && !decorates;
+    });
+  }
+  // Devices have names only for a page that may use them. Sharing the screen takes a click, and no lasting permission.
+  const devices = (await navigator.mediaDevices?.enumerateDevices().catch(() => [])) ?? [];
+  return {
+    plays: plays(document),
+    allowed: devices.some((device) => device.kind !== "audiooutput" && device.label !== ""),
+    touched: isSecureContext && navigator.userActivation.hasBeenActive,
+  };
+}
+
 /** Reports whether a field has been changed, or the page itself objects to being left. */
 function holdsWork() {
+  // The browser's viewer keeps a PDF's fields and notes where no extension can look.
+  if (document.contentType === "application/pdf" || document.querySelector(":is(embed, object)[type='application/pdf']")) return true;
   const touched = navigator.userActivation.hasBeenActive;
   /** @param {Element} element */
   function changed(element) {

@@ -19,6 +19,7 @@ const CALLS = {
   "debugger.sendCommand": sendCommand,
   "downloads.search": chrome.downloads.search,
   "frames.blankExtensions": (/** @type {number} */ tabId) => inFrames(tabId, blankExtensionFrames),
+  "frames.captureSigns": (/** @type {number} */ tabId) => inFrames(tabId, captureSigns),
   "frames.find": (/** @type {number} */ tabId, /** @type {string} */ text) => inFrames(tabId, findText, text),
   "frames.holdWork": (/** @type {number} */ tabId) => inFrames(tabId, holdsWork),
   "history.search": chrome.history?.search,
@@ -27,7 +28,10 @@ const CALLS = {
   "sessions.getRecentlyClosed": chrome.sessions?.getRecentlyClosed,
   "sessions.restore": chrome.sessions?.restore,
   "storage.set": (/** @type {Record<string, unknown>} */ items) => chrome.storage.local.set(items),
+  "storage.setSession": (/** @type {Record<string, unknown>} */ items) => chrome.storage.session.set(items),
+  "tabGroups.create": chrome.tabGroups && createGroup,
   "tabGroups.get": chrome.tabGroups?.get,
+  "tabGroups.move": chrome.tabGroups?.move,
   "tabGroups.query": chrome.tabGroups && queryGroups,
   "tabGroups.update": chrome.tabGroups?.update,
   "tabs.create": chrome.tabs.create,
@@ -50,6 +54,7 @@ const CALLS = {
 
 /** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void} | undefined>} */
 const EVENTS = {
+  "action.onClicked": chrome.action.onClicked,
   "debugger.onDetach": chrome.debugger.onDetach,
   "downloads.onChanged": chrome.downloads.onChanged,
   "tabGroups.onUpdated": chrome.tabGroups?.onUpdated,
@@ -107,6 +112,16 @@ async function answer(port, { id, call, args }) {
   } catch (error) {
     send(port, { id, error: error instanceof Error ? error.message : String(error) });
   }
+}
+
+/**
+ * One call, so that a host that is killed leaves no group without its title.
+ * @param {[number, ...number[]]} tabIds
+ * @param {number} windowId
+ * @param {chrome.tabGroups.UpdateProperties} looks
+ */
+async function createGroup(tabIds, windowId, looks) {
+  return chrome.tabGroups.update(await chrome.tabs.group({ tabIds, createProperties: { windowId } }), looks);
 }
 
 const GROUPS_PATIENCE_MS = 5000;
@@ -213,8 +228,13 @@ async function describe() {
     stored.deviceId = crypto.randomUUID().slice(0, 8);
     await chrome.storage.local.set({ deviceId: stored.deviceId });
   }
+  const session = await chrome.storage.session.get(null);
+  if (!session.run) {
+    session.run = crypto.randomUUID();
+    await chrome.storage.session.set({ run: session.run });
+  }
   const { userAgent, userAgentData } = /** @type {{userAgent: string, userAgentData?: {brands: object[]}}} */ (navigator);
-  return { build: BUILD, stored, userAgent, brands: userAgentData?.brands };
+  return { build: BUILD, stored, session, userAgent, brands: userAgentData?.brands };
 }
 
 async function connect() {

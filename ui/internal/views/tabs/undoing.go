@@ -1,0 +1,149 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"cic/session/opentabs"
+	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/hosts"
+	"cic/ui/internal/overlay"
+)
+
+// undoer takes back the last change. The hosts keep the record, so it is the same in every cockpit.
+type undoer struct{ v *View }
+
+// latest adds up the profiles' shares of the newest change. Without one, it has the first problem with a record.
+func latest(lives []opentabs.Live) (last opentabs.Undo) {
+	count, problem := map[int]int{}, ""
+	for _, live := range lives {
+		count[live.Undo.ID] += live.Undo.Count
+		problem = cmp.Or(problem, live.Undo.Problem)
+		if live.Undo.At.After(last.At) {
+			last = live.Undo
+		}
+	}
+	last.Count, last.Problem = count[last.ID], problem
+	return last
+}
+
+// describe words a change, as in "closing 3 tabs".
+func (u undoer) describe(change opentabs.Undo, longestName int) string {
+	doing := map[string]string{
+		"close": "closing", "pin": "pinning", "unpin": "unpinning", "window": "moving", "group": "grouping", "ungroup": "ungrouping",
+		"adopt": "adopting", "adopt in place": "adopting",
+	}[change.Action]
+	f, name := u.v.frame(), draw.Count(change.Count, "tab")
+	// A tab that has no title goes by its URL, query and all.
+	if change.Count == 1 && change.Title != "" && !f.Masked && !isAddress(change.Title) {
+		name = "“" + draw.Cut(f.Safe(change.Title), longestName) + "”"
+	}
+	return cmp.Or(doing, "changing") + " " + name
+}
+
+func isAddress(title string) bool {
+	return !strings.Contains(title, " ") && strings.ContainsAny(title, "/?#@")
+}
+
+func (u undoer) hint() (string, action.Place) {
+	last := latest(u.v.sources.live())
+	if last.ID == 0 {
+		return "", action.Hidden
+	}
+	return "undo " + u.describe(last, max(12, u.v.env.Panes.Width/6)), action.First
+}
+
+func (u undoer) cannotUndo() string {
+	v := u.v
+	switch lives := v.sources.live(); {
+	case v.options.Paused():
+		return v.env.Say("cic is paused; {pause} resumes")
+	case len(lives) == 0:
+		return "undoing needs a running browser with cic's extension"
+	}
+	return ""
+}
+
+// undo asks the hosts afresh, since the list lags behind keys that are typed ahead.
+func (u undoer) undo() {
+	v := u.v
+	v.tasks.add("Undoing", func() func(context.Context) func() {
+		all := v.sources.hosts.All()
+		return func(ctx context.Context) func() {
+			lives := make([]opentabs.Live, len(all))
+			for i, host := range all {
+				var err error
+				if lives[i], err = opentabs.Read(ctx, host); err != nil {
+					return func() { v.env.Status.Fail(err) }
+				}
+			}
+			last := latest(lives)
+			if last.ID == 0 {
+				return func() { v.env.Status.Warn(cmp.Or(last.Problem, "there is nothing to undo")) }
+			}
+			var holders []*hosts.Host
+			for i, live := range lives {
+				if live.Undo.ID == last.ID {
+					holders = append(holders, all[i])
+				}
+			}
+			return u.send(ctx, holders, last, false)
+		}
+	})
+}
+
+// send is for background work.
+func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs.Undo, deleteGroups bool) (apply func()) {
+	v := u.v
+	var all hosts.Reopened
+	var asking []*hosts.Host
+	var failure error
+	for _, host := range holders {
+		reopened, err := host.Undo(ctx, hosts.Undoing{ID: change.ID, DeleteGroups: deleteGroups})
+		all, failure = all.Plus(reopened), cmp.Or(failure, err)
+		if reopened.Deletes != nil {
+			asking = append(asking, host)
+		}
+	}
+	return func() {
+		switch {
+		case asking != nil && failure == nil:
+			v.askToDelete(all.Deletes, "Undoing this", func() {
+				v.tasks.add("Undoing", func() func(context.Context) func() {
+					return func(ctx context.Context) func() { return u.send(ctx, asking, change, true) }
+				})
+			})
+		case change.Action == "close":
+			v.reportReopened(failure, "Reopened "+draw.Count(all.Count, "tab"), all)
+		default:
+			v.reportReopened(failure, "Undid "+u.describe(change, 50), all)
+		}
+	}
+}
+
+func (v *View) reportReopened(err error, done string, all hosts.Reopened) {
+	v.report(err, done, remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"},
+		remark{all.Gone, "had been closed since"})
+}
+
+// askToDelete is for a change that leaves groups without a tab, which no extension can do and keep them saved.
+func (v *View) askToDelete(groups []string, doing string, run func()) {
+	f, names := v.frame(), make([]string, len(groups))
+	for i, title := range groups {
+		names[i] = "“" + draw.Cut(f.Safe(title), 40) + "”"
+		if f.Masked {
+			names[i] = hidden
+		}
+	}
+	title, them := "Delete the group "+names[0]+"?", "it"
+	if len(groups) > 1 {
+		title, them = fmt.Sprintf("Delete %d groups?", len(groups)), "them"
+	}
+	v.private = overlay.Confirm(title,
+		fmt.Sprintf("%s takes the last tab out of %s. The browser then deletes %s from your saved groups, on every device that it syncs with. The tabs stay open.",
+			doing, strings.Join(names, ", "), them), "Yes, delete "+them, run)
+	v.env.Overlays.PushWhenIdle(v.private, false)
+}
