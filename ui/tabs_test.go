@@ -166,3 +166,75 @@ func TestARecordingHidesWhatWasFound(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFooterNamesWhatWouldBeUndone(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.press("U")
+	c.see("there is nothing to undo")
+	for undo, want := range map[opentabs.Undo]string{
+		{ID: 1, Action: "close", Count: 3}:                                "U undo closing 3 tabs",
+		{ID: 1, Action: "pin", Count: 1, Title: "Tea\x1b[2J time"}:        "U undo pinning “Tea",
+		{ID: 1, Action: "window", Count: 1, Title: "a.example/?key=hush"}: "U undo moving 1 tab",
+	} {
+		undo.At = time.Now()
+		c.host.mu.Lock()
+		c.host.live.Undo = undo
+		c.host.mu.Unlock()
+		c.press("PP") // has the list read again
+		c.see(want)
+	}
+}
+
+func TestAGroupIsNamedBeforeItIsDeleted(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.host.lastOfGroup = true
+	c.press("jjmp")
+	c.see("Delete the group “Reading”?")
+	c.press("nmp")
+	c.see("Delete the group “Reading”?")
+	c.press("y")
+	c.see("Pinned")
+	const asked = `cic/changeTabs {"tabIds":[3],"action":"pin"`
+	if got := c.host.received(); !slices.Equal(got, []string{asked + "}", asked + "}", asked + `,"deleteGroups":true}`}) {
+		t.Error(got)
+	}
+}
+
+func TestAMarkedTabThatTheFilterHidesIsShownFirst(t *testing.T) {
+	for _, keys := range []string{"a", "r", "y", "Y", "x", "A", "mp", "mm", "mz", "mn", "mg"} {
+		c := newCockpit(t, 120, 30, nil)
+		c.startHost(4)
+		c.press(" /news\t" + keys)
+		c.see("1 marked tab that the filter hides")
+		c.see("Inbox")
+		if got := c.host.received(); got != nil {
+			t.Errorf("%s: %v", keys, got)
+		}
+	}
+}
+
+func TestClosingDuplicatesKeepsToTheFilter(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(4)
+	c.press("/inbox\tX")
+	c.see("no tab that matches the filter is a duplicate")
+	c.press("\x1b/news\tXy")
+	c.see("Closed")
+	if got := c.host.received(); !slices.Equal(got, []string{`cic/closeTabs {"tabIds":[4],"revision":7}`}) {
+		t.Error(got)
+	}
+}
+
+func TestPuttingAwayListsWhatWillClose(t *testing.T) {
+	c := newCockpit(t, 120, 30, nil)
+	c.startHost(60)
+	c.press("*A")
+	c.see("1 to ")
+	for range 6 {
+		c.Update(tea.KeyMsg{Type: tea.KeyPgDown})
+	}
+	c.see("to 60 of 60")
+	c.see("Quarterly report 60")
+}

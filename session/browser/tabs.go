@@ -27,7 +27,7 @@ type Tab struct {
 func (t Tab) Blank() bool {
 	scheme, rest, _ := strings.Cut(strings.TrimSuffix(t.URL, "/"), ":")
 	return t.URL == "" || scheme == "about" && (rest == "blank" || rest == "newtab") ||
-		t.Internal() && (rest == "//newtab" || rest == "//new-tab-page")
+		t.Internal() && (rest == "//newtab" || strings.HasPrefix(rest, "//new-tab-page"))
 }
 
 // Internal reports whether the tab shows one of the browser's own pages, which no bridge can drive.

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,33 +25,38 @@ import (
 // tabs. Its tabs go by the queries of their URLs.
 type desktop struct {
 	*testing.T
-	visitor  visitor
-	client   *client
-	user     *usersBrowser
-	site     *site
-	cfg      Config
-	userData string
-	flags    []string
+	visitor           visitor
+	client            *client
+	user              *usersBrowser
+	site              *site
+	cfg               Config
+	userData, display string
+	flags             []string
 }
 
 func newDesktop(t *testing.T, flags ...string) *desktop {
 	d := &desktop{T: t, cfg: ownBrowser(t), userData: t.TempDir(), site: serve(t, map[string]string{"/": "<title>Page</title><input id=field><video id=film></video>"})}
-	files, display := d.cfg.site("chrome"), startDisplay(t)
+	files := d.cfg.site("chrome")
+	d.display = startDisplay(t)
 	check(t, errors.Join(d.cfg.dir().Prepare(), files.Write(), files.Register(install.Browser{Name: "Chromium", UserData: d.userData})))
 	// Without a window manager no window is minimised, and none keeps the keyboard.
 	ready := filepath.Join(t.TempDir(), "ready")
-	manager := exec.Command("openbox", "--startup", "touch "+ready)
-	manager.Env = append(os.Environ(), "DISPLAY="+display)
-	check(t, manager.Start())
-	t.Cleanup(func() {
-		_ = manager.Process.Kill()
-		_ = manager.Wait()
-	})
+	d.launch("openbox", "--startup", "touch "+ready)
 	eventually(t, "the window manager runs", func() bool { return os.Remove(ready) == nil })
-	d.flags = append(flags, "--ozone-platform=x11", "--display="+display, "--password-store=basic", "--load-extension="+ExtensionDir(d.cfg),
+	d.flags = append(flags, "--ozone-platform=x11", "--display="+d.display, "--password-store=basic", "--load-extension="+ExtensionDir(d.cfg),
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
 	d.start()
 	return d
+}
+
+func (d *desktop) launch(program string, arguments ...string) {
+	cmd := exec.Command(program, arguments...)
+	cmd.Env = append(os.Environ(), "DISPLAY="+d.display)
+	check(d, cmd.Start())
+	d.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
 }
 
 func (d *desktop) start(flags ...string) {
@@ -76,10 +80,7 @@ func (d *desktop) killHost() {
 func (d *desktop) killBrowser() {
 	d.user.quit()
 	_, _ = io.Copy(io.Discard, d.client.conn)
-	path := filepath.Join(d.userData, "Default", "Preferences")
-	if preferences, err := os.ReadFile(path); err == nil {
-		check(d, os.WriteFile(path, bytes.ReplaceAll(preferences, []byte(`"Crashed"`), []byte(`"Normal"`)), 0o600))
-	}
+	check(d, os.WriteFile(filepath.Join(d.userData, "Default", "Preferences"), []byte(`{"profile":{"exit_type":"Normal"}}`), 0o600))
 	d.start("--restore-last-session", "--hide-crash-restore-bubble")
 }
 
@@ -201,7 +202,9 @@ func (d *desktop) saved() map[string]string {
 	ids, page, tabs := regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), regexp.MustCompile(`/\?(\w+)`), map[string][]string{}
 	entries := store.NewIterator(util.BytesPrefix([]byte("saved_tab_group-dt-")), nil)
 	defer entries.Release()
+	kept := map[string]bool{}
 	for entries.Next() {
+		kept[string(ids.Find(entries.Key()))] = true
 		// A tab's entry has its own id, its group's id and its URL.
 		if name := page.FindSubmatch(entries.Value()); name != nil {
 			group := string(ids.FindAll(entries.Value(), 2)[1])
@@ -210,7 +213,9 @@ func (d *desktop) saved() map[string]string {
 	}
 	groups := map[string]string{}
 	for id, names := range tabs {
-		groups[id] = strings.Join(slices.Sorted(slices.Values(names)), " ")
+		if kept[id] { // the tabs of a deleted group can stay behind
+			groups[id] = strings.Join(slices.Sorted(slices.Values(names)), " ")
+		}
 	}
 	return groups
 }

@@ -180,36 +180,29 @@ func TestClosingAndSleepingTakeCare(t *testing.T) {
 
 func TestUndoing(t *testing.T) {
 	t.Parallel()
-	const first = "^p a b(Work) c(Work) twin twin | popup pop | popup terminal"
+	const first = "^p a b(Work) c(Work) twin twin | popup pop"
 	d := newDesktop(t)
 	d.arrange("^p a b(Work) c(Work) twin twin")
 	holds := d.client.holds
-	for _, name := range []string{"pop", "terminal"} {
-		d.user.run("await chrome.windows.create({url: %q, type: 'popup'})", d.site.url+"/?"+name)
-	}
+	d.user.run("await chrome.windows.create({url: %q, type: 'popup'})", d.site.url+"/?pop")
 	d.visitor.awaitLoading()
 
-	// A window of the browser stands in for the terminal.
-	focused := func() string {
-		return d.user.run("(await chrome.windows.getAll()).filter(window => window.focused).map(window => window.id).join()")
-	}
-	terminal := fmt.Sprint(d.tab("terminal").WindowID)
-	d.becomes("the window with the keyboard", terminal, focused)
-	d.user.run("globalThis.thefts = 0; chrome.windows.onFocusChanged.addListener(id => thefts += id > 0 && id !== %s)", terminal)
+	d.launch("xmessage", "This stands in for the terminal.")
+	hasKeyboard := func() string { return d.user.run("(await chrome.windows.getAll()).some(window => window.focused)") }
+	d.becomes("whether the browser has the keyboard", "false", hasKeyboard)
 	for _, names := range []string{"a", "pop", "p a b c twin"} {
 		d.close(names)
 		holds(d.undo(), `"Afresh":0`)
 		d.layoutIs(first)
-	}
-	if thefts := d.user.run("thefts"); thefts != "0" || focused() != terminal {
-		t.Errorf("the keyboard was taken %s times", thefts)
+		d.becomes("whether the browser has the keyboard", "false", hasKeyboard)
 	}
 
 	// Two closings by one key are undone together, and a copy that stayed does not pass for one that the browser forgot.
 	id := d.client.number(d.close("twin"), `"ID":(\d+)`)
 	d.visitor.ask("cic/closeTabs", args{"tabIds": d.ids("c"), "revision": d.visitor.list().Revision, "joins": id})
-	d.user.run("for (let i = 0; i < 25; i++) { const tab = await chrome.tabs.create({url: 'about:blank#' + i, active: false, windowId: %d}); "+
-		"while (!(await chrome.tabs.get(tab.id)).url); await chrome.tabs.remove(tab.id) }", d.tab("a").WindowID)
+	d.user.run("globalThis.others = await chrome.windows.create({url: Array.from({length: 26}, (_, i) => 'about:blank#' + i)})")
+	d.visitor.awaitLoading()
+	d.user.run("await chrome.tabs.remove(others.tabs.map(tab => tab.id))")
 	if next := d.visitor.list().Undo; next.Action != "close" || next.Count != 2 {
 		t.Errorf("next is %+v", next)
 	}

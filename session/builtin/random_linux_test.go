@@ -1,10 +1,13 @@
 package builtin
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +18,7 @@ import (
 	"cic/snss"
 )
 
-// awaitSessionFile waits until the browser would start again with what it has open.
+// awaitSessionFile waits until the browser would start again with what it has open, and remember what cic has closed.
 func (d *desktop) awaitSessionFile() {
 	d.Helper()
 	d.becomes("the saved session", sortedWindows(strings.ReplaceAll(d.layout(), "-)", ")")), func() string {
@@ -34,6 +37,16 @@ func (d *desktop) awaitSessionFile() {
 			}
 		}
 		return sortedWindows(strings.Join(windows, " | "))
+	})
+	fillers := regexp.MustCompile(`#cic-\w+`).FindAllString(d.user.run("JSON.stringify(await chrome.sessions.getRecentlyClosed())"), -1)
+	eventually(d, "the closed windows are saved", func() bool {
+		paths, _ := filepath.Glob(filepath.Join(d.userData, "Default", "Sessions", "Tabs_*"))
+		var saved []byte
+		for _, path := range paths {
+			data, _ := os.ReadFile(path)
+			saved = append(saved, data...)
+		}
+		return !slices.ContainsFunc(fillers, func(filler string) bool { return !bytes.Contains(saved, []byte(filler)) })
 	})
 }
 

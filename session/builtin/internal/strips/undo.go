@@ -26,6 +26,7 @@ func (e *edit) before(action string, joins int, tabs []chrome.Tab) *undo.Step {
 
 // note must succeed before anything is changed.
 func (e *edit) note(step *undo.Step) error {
+	e.log.Steps = slices.DeleteFunc(e.log.Steps, func(old *undo.Step) bool { return old.Doubtful && old.Stands(old.Match(e.Open)) })
 	if err := e.log.Add(step); err != nil {
 		return fmt.Errorf("nothing was changed, because it could not be undone: %w", err)
 	}
@@ -61,10 +62,13 @@ func (s *Strips) nextUndo(now *state) (next opentabs.Undo) {
 	return next
 }
 
-// moot reports whether a step has been overtaken: its tabs have been closed in the browser, or its adoption has ended.
+// moot reports whether a step has been overtaken: its tabs have been closed in the browser, its adoption has ended, or
+// it has been undone after all.
 func (s *Strips) moot(step *undo.Step, now *state) bool {
 	switch {
 	case step.Released || step.Expired():
+		return true
+	case step.Doubtful && step.Stands(step.Match(now.Open)):
 		return true
 	case step.Action == undo.Close:
 		return false

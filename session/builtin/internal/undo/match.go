@@ -222,6 +222,20 @@ func (s *Step) Missing(m Match) []Tab {
 	return slices.DeleteFunc(s.Changed(), func(tab Tab) bool { return m.Tabs[tab.ID].ID != 0 })
 }
 
+// Stands reports whether every tab has the window, pin and group that it had.
+func (s *Step) Stands(m Match) bool {
+	for _, window := range s.Windows {
+		for _, tab := range window.Changed() {
+			now := m.Tabs[tab.ID]
+			sameGroup := now.GroupID == m.Groups[tab.Group] || now.GroupID == chrome.NoGroup && tab.Group == 0
+			if now.ID == 0 || now.WindowID != m.Windows[window.ID] || now.Pinned != tab.Pinned || !sameGroup {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Leaving lists the open tabs that undoing would take out of a group which the step did not make.
 func (s *Step) Leaving(m Match, open Open) (tabs []chrome.Tab) {
 	for _, tab := range s.Changed() {

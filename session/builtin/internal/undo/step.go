@@ -64,6 +64,8 @@ type Step struct {
 	Begun bool `json:"begun,omitempty"`
 	// Undone is when it succeeded, in this run.
 	Undone time.Time `json:"undone,omitzero"`
+	// Doubtful says that the browser ended just after that, perhaps before it had saved its tabs.
+	Doubtful bool `json:"doubtful,omitempty"`
 	// Released is set for an adoption that has ended. Its step stays until the later ones are undone, since only then is
 	// the tab's exact place there again.
 	Released bool `json:"released,omitempty"`
@@ -193,6 +195,7 @@ func (s *Step) enter(run string) {
 	if s.Run != run {
 		void := func(id int) int { return min(id, -id) }
 		s.renumber(void, void, void)
+		s.Doubtful = s.Doubtful || !s.Undone.IsZero()
 		s.Run, s.Newest, s.Undone, s.Begun = run, 0, time.Time{}, false
 	}
 }

@@ -117,7 +117,7 @@ func (v *View) adoptChosen() {
 		if slices.ContainsFunc(entries, staysInPlace) && v.env.Link.Browser().Lacks(browser.Take) == "" {
 			grant = adopt.GrantInPlace
 		}
-		v.env.Overlays.Push(v.review("Adopt "+draw.Count(len(entries), "tab")+"?", grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
+		v.env.Overlays.Push(v.reviewer.review("Adopt "+draw.Count(len(entries), "tab")+"?", grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
 	}
 }
 

@@ -52,7 +52,7 @@ func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) 
 				}
 				if undecided != nil {
 					change.DeleteGroups = true
-					v.askToDelete(all.Deletes, "This", func() { a.change(undecided, change, done) })
+					v.reviewer.askToDelete(all.Deletes, "This", func() { a.change(undecided, change, done) })
 				}
 			}
 		}
@@ -78,7 +78,7 @@ func (a arranger) toggle(has func(*tabEntry) bool, on, off switching) {
 	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !has(entry) }) {
 		chosen = on
 	}
-	a.v.onceSeen(chosen.verb+" %s", entries, func() { a.change(entries, hosts.Change{Action: chosen.action}, chosen.did+" %s") })
+	a.v.reviewer.onceSeen(chosen.verb+" %s", entries, func() { a.change(entries, hosts.Change{Action: chosen.action}, chosen.did+" %s") })
 }
 
 func (a arranger) pin() {

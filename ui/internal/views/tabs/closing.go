@@ -27,7 +27,7 @@ func (c closer) askToClose() {
 	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *tabEntry) bool { return e.Client == "" || c.v.open.inGroup(e) })); inUse > 0 {
 		message = fmt.Sprintf("Another cic client is using %s. %s", draw.Count(inUse, "tab"), message)
 	}
-	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
+	c.v.env.Overlays.Push(c.v.reviewer.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
 }
 
 // close says verb of the tabs that it has closed.
@@ -72,7 +72,7 @@ func (c closer) askAboutUnsaved(unsaved, waiting []*tabEntry, whole *closing) {
 	if unsaved == nil {
 		return
 	}
-	question := c.v.review("Close "+draw.Count(len(unsaved), "tab")+" with unsaved work?",
+	question := c.v.reviewer.review("Close "+draw.Count(len(unsaved), "tab")+" with unsaved work?",
 		"A field was changed, or the page objects to being left, or it cannot be asked, as a PDF or a file cannot. Closing may lose what was typed.",
 		unsaved, "Yes, close anyway", func() { c.send(slices.Concat(unsaved, waiting), true, whole) })
 	question.No = "No, keep"

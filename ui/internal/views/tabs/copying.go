@@ -33,7 +33,7 @@ func (c copier) cannotCopy() string {
 
 func (c copier) urls() {
 	if urls := c.markedURLs(); urls != nil {
-		c.v.onceSeen("Copy the URLs of %s", c.v.open.Chosen(), func() {
+		c.v.reviewer.onceSeen("Copy the URLs of %s", c.v.open.Chosen(), func() {
 			clip.Copy(c.v.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
 		})
 	} else {

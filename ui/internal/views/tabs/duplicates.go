@@ -54,7 +54,7 @@ func (c closer) cannotCloseDuplicates() string {
 func (c closer) askToCloseDuplicates() {
 	shown := c.v.open.liveExtraCopies()
 	message := "A copy that is pinned, adopted or in front stays, or else the last used. " + c.v.env.Say("{undo-close} undoes it.")
-	c.v.env.Overlays.Push(c.v.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
+	c.v.env.Overlays.Push(c.v.reviewer.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
 		// While the question was open, the copy that was to stay may have gone.
 		still := map[string]bool{}
 		for _, entry := range c.v.open.extraCopies() {

@@ -156,8 +156,8 @@ func (v *View) reopen() {
 		}
 	}
 	if len(entries) == 1 {
-		v.onceSeen("Reopen %s in the group", entries, reopen)
+		v.reviewer.onceSeen("Reopen %s in the group", entries, reopen)
 		return
 	}
-	v.env.Overlays.Push(v.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
+	v.env.Overlays.Push(v.reviewer.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
 }

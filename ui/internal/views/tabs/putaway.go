@@ -53,7 +53,7 @@ func (s shelf) askForName() {
 	}
 	prompt := &overlay.Prompt{
 		Title: "Put " + draw.Count(len(entries), "tab") + " away", Verb: "save and close", Placeholder: "a name",
-		Message: v.hiddenNote(entries) + v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
+		Message: v.reviewer.hiddenNote(entries) + v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
 		Submit: func(typed string) error {
 			name := strings.TrimSpace(typed)
 			if name == "" {
@@ -66,7 +66,7 @@ func (s shelf) askForName() {
 			return nil
 		},
 	}
-	v.env.Overlays.Push(&overlay.ListPrompt{Prompt: prompt.Ready(""), Count: len(entries), Row: v.rowsOf(entries)})
+	v.env.Overlays.Push(&overlay.ListPrompt{Prompt: prompt.Ready(""), Count: len(entries), Row: v.reviewer.rowsOf(entries)})
 }
 
 // lastSessions gives each closed profile's tabs the form of a set that was put away.

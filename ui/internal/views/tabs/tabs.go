@@ -42,6 +42,7 @@ type View struct {
 	sources  sources
 	adoption *adoption
 	tasks    tasks
+	reviewer reviewer
 	address  addressBox
 	private  overlay.Overlay
 	// These are as they were at the last Update.
@@ -53,7 +54,7 @@ type View struct {
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
 	v.open.Strict, v.open.marked = true, map[string]bool{}
-	v.sources.v, v.tasks.v, v.address.v = v, v, v
+	v.sources.v, v.tasks.v, v.reviewer.v, v.address.v = v, v, v, v
 	return v
 }
 

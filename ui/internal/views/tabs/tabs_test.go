@@ -24,17 +24,19 @@ func idsOf(entries []*tabEntry) []int64 { return share{entries: entries}.ids() }
 func TestWhichDuplicatesGo(t *testing.T) {
 	pinned, alsoPinned, agents := tab(4, "https://b.example/", 9), tab(6, "https://b.example/", 9), tab(8, "https://c.example/", 9)
 	pinned.Pinned, alsoPinned.Pinned, agents.Client = true, true, "agent"
+	inFront := tab(17, "https://f.example/", 9)
+	inFront.Active = true
 	var open openPane
 	open.Set(newIndex([]opentabs.Profile{
 		running("one", tab(1, "https://a.example/", 3), tab(2, "https://a.example/", 1), tab(3, "https://a.example/", 2),
 			pinned, tab(5, "https://b.example/", 0), alsoPinned, tab(7, "https://c.example/", 0), agents,
 			tab(9, "https://d.example/", 9), tab(10, "https://d.example/", 0),
 			tab(11, "https://e.example/?a", 0), tab(12, "https://e.example/?b", 0), tab(13, "https://e.example/?a#x", 0),
-			tab(14, "about:blank", 0), tab(15, "about:blank", 0)),
+			tab(14, "about:blank", 0), tab(15, "about:blank", 0), inFront, tab(18, "https://f.example/", 0)),
 		running("another", tab(16, "https://a.example/", 0)),
 	}))
 	open.Join(browser.Group{{ID: 9}})
-	if got := idsOf(open.extraCopies()); !slices.Equal(got, []int64{1, 3, 5, 7, 10}) {
+	if got := idsOf(open.extraCopies()); !slices.Equal(got, []int64{1, 3, 5, 7, 10, 18}) {
 		t.Error(got)
 	}
 }

@@ -3,14 +3,12 @@ package tabs
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"cic/session/opentabs"
 	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
-	"cic/ui/internal/overlay"
 )
 
 // undoer takes back the last change. The hosts keep the record, so it is the same in every cockpit.
@@ -111,7 +109,7 @@ func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs
 	return func() {
 		switch {
 		case asking != nil && failure == nil:
-			v.askToDelete(all.Deletes, "Undoing this", func() {
+			v.reviewer.askToDelete(all.Deletes, "Undoing this", func() {
 				v.tasks.add("Undoing", func() func(context.Context) func() {
 					return func(ctx context.Context) func() { return u.send(ctx, asking, change, true) }
 				})
@@ -127,23 +125,4 @@ func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs
 func (v *View) reportReopened(err error, done string, all hosts.Reopened) {
 	v.report(err, done, remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"},
 		remark{all.Gone, "had been closed since"})
-}
-
-// askToDelete is for a change that leaves groups without a tab, which no extension can do and keep them saved.
-func (v *View) askToDelete(groups []string, doing string, run func()) {
-	f, names := v.frame(), make([]string, len(groups))
-	for i, title := range groups {
-		names[i] = "“" + draw.Cut(f.Safe(title), 40) + "”"
-		if f.Masked {
-			names[i] = hidden
-		}
-	}
-	title, them := "Delete the group "+names[0]+"?", "it"
-	if len(groups) > 1 {
-		title, them = fmt.Sprintf("Delete %d groups?", len(groups)), "them"
-	}
-	v.private = overlay.Confirm(title,
-		fmt.Sprintf("%s takes the last tab out of %s. The browser then deletes %s from your saved groups, on every device that it syncs with. The tabs stay open.",
-			doing, strings.Join(names, ", "), them), "Yes, delete "+them, run)
-	v.env.Overlays.PushWhenIdle(v.private, false)
 }
