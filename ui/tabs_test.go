@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"cic/session"
 	"cic/session/opentabs"
 	"cic/session/schema"

@@ -72,13 +72,17 @@ type Tab struct {
 	// LastAccessed is when the tab last came to the front, in milliseconds since 1970.
 	LastAccessed float64
 	// SessionID is set for a tab that has been closed.
-	SessionID string
+	SessionID   string
+	OpenerTabID int
 	// SplitViewID is above 0 for one half of a split view.
 	SplitViewID int
 }
 
 // Address is the tab's URL, or where it is going if it has none yet.
 func (t Tab) Address() string { return cmp.Or(t.URL, t.PendingURL) }
+
+// Unloaded reports whether the tab has no page in memory.
+func (t Tab) Unloaded() bool { return t.Discarded || t.Status == "unloaded" }
 
 // Window is a chrome.windows.Window.
 type Window struct {

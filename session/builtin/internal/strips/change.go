@@ -143,7 +143,7 @@ func (e *edit) sleep(ctx context.Context, tabs []chrome.Tab, changed *Changed) e
 	*changed = Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved), Playing: len(idle) - len(quiet)}
 	var calls burst
 	for _, tab := range saved {
-		if !unloaded(tab) {
+		if !tab.Unloaded() {
 			calls = append(calls, e.link.Send("tabs.discard", tab.ID))
 		}
 	}

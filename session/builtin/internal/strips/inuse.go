@@ -25,7 +25,7 @@ func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, uns
 	}
 	deadline := answersDue(len(asked))
 	for _, tab := range tabs {
-		holdsWork := tab.Frozen && !unloaded(tab) && !empty(tab)
+		holdsWork := tab.Frozen && !tab.Unloaded() && !empty(tab)
 		if question, found := asked[tab.ID]; found {
 			var frames []struct{ Result bool }
 			err := question.WaitUntil(ctx, deadline, &frames)
@@ -40,9 +40,9 @@ func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, uns
 	return saved, unsaved
 }
 
-// empty reports whether a tab shows no page yet. A blank one with a title has been written to by the page that opened it.
+// empty reports whether a tab shows no page yet. A blank one that a page has opened may have been written to.
 func empty(tab chrome.Tab) bool {
-	written := tab.URL == "about:blank" && tab.Title != "" && tab.Title != tab.URL
+	written := tab.URL == "about:blank" && tab.OpenerTabID != 0
 	return browser.Tab{URL: tab.URL}.Blank() && !written
 }
 

@@ -11,15 +11,7 @@ import (
 
 // putBack gives the step's open tabs their windows, pins, groups and places. It adds what it makes to the match.
 func (e *edit) putBack(ctx context.Context, step *undo.Step, match undo.Match) error {
-	var front []chrome.Tab
-	for _, window := range step.Windows {
-		for _, tab := range window.Changed() {
-			if now := match.Tabs[tab.ID]; tab.Active && now.ID != 0 && (now.ID != tab.ID || now.WindowID != window.ID) {
-				front = append(front, now)
-			}
-		}
-	}
-	undisturbed := e.frontBystanders(step, match)
+	front := slices.Concat(toWake(step, match), e.frontBystanders(step, match), frontAgain(step, match))
 	for _, window := range step.Windows {
 		if err := e.refill(ctx, step, window, match); err != nil {
 			return err
@@ -38,11 +30,38 @@ func (e *edit) putBack(ctx context.Context, step *undo.Step, match undo.Match) e
 			}
 		}
 	}
-	calls = append(calls, e.update(append(undisturbed, front...), chrome.Object{"active": true})...)
+	calls = append(calls, e.update(front, chrome.Object{"active": true})...)
 	if err := errors.Join(calls.wait(ctx), e.removeExtras(ctx, step, match)); err != nil {
 		return err
 	}
 	return errors.Join(e.restoreLooks(step, match).wait(ctx), e.refresh(ctx))
+}
+
+// toWake lists the reopened tabs that were awake, if they are few. Coming to the front loads them, and unlike a reload
+// sends no form again. The browser loads the rest at its leisure.
+func toWake(step *undo.Step, match undo.Match) (tabs []chrome.Tab) {
+	const few = 8
+	for _, tab := range step.Changed() {
+		if now := match.Tabs[tab.ID]; step.Action == undo.Close && !tab.Asleep && now.Unloaded() {
+			tabs = append(tabs, now)
+		}
+	}
+	if len(tabs) > few {
+		return nil
+	}
+	return tabs
+}
+
+// frontAgain lists the tabs that were in front in the windows to which they return.
+func frontAgain(step *undo.Step, match undo.Match) (tabs []chrome.Tab) {
+	for _, window := range step.Windows {
+		for _, tab := range window.Changed() {
+			if now := match.Tabs[tab.ID]; tab.Active && now.ID != 0 && now.WindowID != match.Windows[window.ID] {
+				tabs = append(tabs, now)
+			}
+		}
+	}
+	return tabs
 }
 
 // frontBystanders lists the front tabs that are to stay so, since a group that arrives can take the front.

@@ -171,9 +171,7 @@ func (s *Strips) listed(tab chrome.Tab, now *state) opentabs.Tab {
 }
 
 // asleep reports whether a script would have to wake the tab, or wait until something does.
-func asleep(tab chrome.Tab) bool { return unloaded(tab) || tab.Frozen }
-
-func unloaded(tab chrome.Tab) bool { return tab.Discarded || tab.Status == "unloaded" }
+func asleep(tab chrome.Tab) bool { return tab.Unloaded() || tab.Frozen }
 
 // arrangeLimit bounds a change, which runs to its end even if its caller goes: half of one would strand tabs.
 const arrangeLimit = 10 * time.Minute

@@ -71,7 +71,7 @@ type Step struct {
 	Released bool `json:"released,omitempty"`
 }
 
-// Window is a window, and those of its tabs that matter to a step.
+// Window is a window that holds a changed tab, or a copy of one.
 type Window struct {
 	chrome.Window
 	Tabs []Tab `json:"tabs"`
@@ -95,6 +95,7 @@ type Tab struct {
 	Pinned bool `json:"pinned,omitempty"`
 	Active bool `json:"active,omitempty"`
 	Muted  bool `json:"muted,omitempty"`
+	Asleep bool `json:"asleep,omitempty"`
 }
 
 func pageOf(tab chrome.Tab) string {
@@ -115,11 +116,14 @@ func Before(action string, id int, tabs []chrome.Tab, open Open) *Step {
 	}
 	changed, windows, urls := map[int]bool{}, map[int]bool{}, map[string]bool{}
 	for _, tab := range tabs {
-		changed[tab.ID], windows[tab.WindowID], urls[tab.Address()] = true, true, true
+		changed[tab.ID], urls[tab.Address()] = true, true
 	}
 	for _, tab := range open.Tabs {
 		s.Newest = max(s.Newest, tab.ID)
-		if windows[tab.WindowID] || urls[tab.Address()] {
+		windows[tab.WindowID] = windows[tab.WindowID] || urls[tab.Address()]
+	}
+	for _, tab := range open.Tabs {
+		if windows[tab.WindowID] {
 			s.add(tab, changed[tab.ID], open)
 		}
 	}
@@ -127,7 +131,7 @@ func Before(action string, id int, tabs []chrome.Tab, open Open) *Step {
 }
 
 func (s *Step) add(tab chrome.Tab, changed bool, open Open) {
-	noted := Tab{ID: tab.ID, Changed: changed, Page: pageOf(tab), Pinned: tab.Pinned, Active: tab.Active, Muted: tab.MutedInfo.Muted}
+	noted := Tab{ID: tab.ID, Changed: changed, Page: pageOf(tab), Pinned: tab.Pinned, Active: tab.Active, Muted: tab.MutedInfo.Muted, Asleep: tab.Unloaded()}
 	if changed && s.Action == Close {
 		noted.URL = tab.Address()
 	}
