@@ -29,6 +29,8 @@ type cannedHost struct {
 	lose bool
 	// lastOfGroup makes every change one that would delete a group.
 	lastOfGroup bool
+	// undo is what its record holds at the start.
+	undo opentabs.Undo
 }
 
 func (h *cannedHost) names() []string {
@@ -75,7 +77,7 @@ func (c cockpit) startHost(tabs int) {
 	c.t.Helper()
 	c.host.mu.Lock()
 	c.host.cannedBridge = c.bridge
-	c.host.live = &opentabs.Live{Device: "canned", Revision: 7, Windows: opentabs.Merge(profiles(tabs), nil)[1].Windows}
+	c.host.live = &opentabs.Live{Device: "canned", Revision: 7, Undo: c.host.undo, Windows: opentabs.Merge(profiles(tabs), nil)[1].Windows}
 	c.host.mu.Unlock()
 	c.Link.Tell(link.Event{Kind: link.ToolsChanged})
 	c.see(" · live")
@@ -180,10 +182,9 @@ func TestTheFooterNamesWhatWouldBeUndone(t *testing.T) {
 		{ID: 1, Action: "window", Count: 1, Title: "a.example/?key=hush"}: "U undo moving 1 tab",
 	} {
 		undo.At = time.Now()
-		c.host.mu.Lock()
-		c.host.live.Undo = undo
-		c.host.mu.Unlock()
-		c.press("PP") // has the list read again
+		c := newCockpit(t, 120, 30, nil)
+		c.host.undo = undo
+		c.startHost(4)
 		c.see(want)
 	}
 }

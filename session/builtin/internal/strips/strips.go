@@ -232,7 +232,8 @@ type burst []chrome.Pending
 
 func (b burst) wait(ctx context.Context) (first error) {
 	for _, call := range b {
-		first = cmp.Or(first, call.Wait(ctx, nil))
+		err := call.Wait(ctx, nil)
+		first = cmp.Or(first, err)
 	}
 	return first
 }
