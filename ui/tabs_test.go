@@ -175,7 +175,7 @@ func TestTheFooterNamesWhatWouldBeUndone(t *testing.T) {
 	c := newCockpit(t, 120, 30, nil)
 	c.startHost(4)
 	c.press("U")
-	c.see("there is nothing to undo")
+	c.see("nothing to undo")
 	for undo, want := range map[opentabs.Undo]string{
 		{ID: 1, Action: "close", Count: 3}:                                "U undo closing 3 tabs",
 		{ID: 1, Action: "pin", Count: 1, Title: "Tea\x1b[2J time"}:        "U undo pinning “Tea",

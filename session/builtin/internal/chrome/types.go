@@ -72,8 +72,7 @@ type Tab struct {
 	// LastAccessed is when the tab last came to the front, in milliseconds since 1970.
 	LastAccessed float64
 	// SessionID is set for a tab that has been closed.
-	SessionID   string
-	OpenerTabID int
+	SessionID string
 	// SplitViewID is above 0 for one half of a split view.
 	SplitViewID int
 }

@@ -19,7 +19,7 @@ func answersDue(pages int) time.Time {
 func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, unsaved []chrome.Tab) {
 	asked := map[int]chrome.Pending{}
 	for _, tab := range tabs {
-		if !asleep(tab) && !empty(tab) {
+		if !asleep(tab) {
 			asked[tab.ID] = s.link.Send("frames.holdWork", tab.ID)
 		}
 	}
@@ -29,7 +29,7 @@ func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, uns
 		if question, found := asked[tab.ID]; found {
 			var frames []struct{ Result bool }
 			err := question.WaitUntil(ctx, deadline, &frames)
-			holdsWork = err != nil && !failedToLoad(err) || slices.ContainsFunc(frames, func(f struct{ Result bool }) bool { return f.Result })
+			holdsWork = err != nil && !holdsNothing(tab, err) || slices.ContainsFunc(frames, func(f struct{ Result bool }) bool { return f.Result })
 		}
 		if holdsWork {
 			unsaved = append(unsaved, tab)
@@ -40,14 +40,13 @@ func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, uns
 	return saved, unsaved
 }
 
-// empty reports whether a tab shows no page yet. A blank one that a page has opened may have been written to.
-func empty(tab chrome.Tab) bool {
-	written := tab.URL == "about:blank" && tab.OpenerTabID != 0
-	return browser.Tab{URL: tab.URL}.Blank() && !written
-}
+func empty(tab chrome.Tab) bool { return browser.Tab{URL: tab.URL}.Blank() }
 
-// failedToLoad tells the refusal for the browser's error page, which holds nothing.
-func failedToLoad(err error) bool { return strings.Contains(err.Error(), "showing error page") }
+// holdsNothing tells the pages that refuse to be asked and have nothing to lose: a blank one, and the browser's error
+// page. A blank one that its opener could write to does answer.
+func holdsNothing(tab chrome.Tab, refusal error) bool {
+	return empty(tab) || strings.Contains(refusal.Error(), "showing error page")
+}
 
 // captureSigns is what the extension finds in one frame.
 type captureSigns struct {
