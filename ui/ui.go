@@ -11,6 +11,7 @@ import (
 
 	"cic/demo"
 	"cic/session"
+	"cic/session/browser"
 	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/snss"
@@ -45,6 +46,8 @@ type Options struct {
 	Bridge string
 	// Connect opens a bridge by name.
 	Connect func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
+	// TabUsed is told of the tab that the person has chosen or acted in, and on a bridge without a group of all its tabs.
+	TabUsed func(bridge string, tab browser.Tab, among browser.Group)
 	// Bridges lists those that the user can switch to.
 	Bridges func(context.Context) []Bridge
 	// Approve remembers that the user has agreed to a bridge's Disclosure.

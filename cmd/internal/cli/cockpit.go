@@ -15,9 +15,11 @@ import (
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
+	"cic/cmd/internal/currenttab"
 	"cic/cmd/internal/doctor"
 	"cic/demo"
 	"cic/session"
+	"cic/session/browser"
 	"cic/snss"
 	"cic/ui"
 )
@@ -77,7 +79,7 @@ type cockpit struct {
 func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
 	options.Secrets, options.SecretVariables = slices.Sorted(maps.Keys(c.cfg.Secrets)), secretVariables(c.cfg)
-	options.SearchURL = c.cfg.Search
+	options.SearchURL, options.TabUsed = c.cfg.Search, c.tabUsed
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	options.Approve, options.Film, options.RecordBrowser = c.approve, c.film, c.cfg.RecordBrowser
@@ -109,6 +111,17 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 		return nil, err
 	}
 	return conn, nil
+}
+
+// tabUsed leaves the tab to the commands whose caller has opened none. among is nil on a bridge with a group.
+func (c cockpit) tabUsed(name string, tab browser.Tab, among browser.Group) {
+	used := currenttab.Tab{ID: tab.ID}
+	if among != nil {
+		used = currenttab.Describe(tab, among)
+	}
+	if choice, err := c.choice(name); err == nil {
+		_ = currentTabs(c.cfg, choice).Shown(used) // a command that gets an earlier tab names its site
+	}
 }
 
 func (c cockpit) film(ctx context.Context, show func(demo.Page)) {

@@ -1,69 +1,33 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
+	"cic/cmd/internal/bridge"
+	"cic/cmd/internal/config"
+	"cic/cmd/internal/currenttab"
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard"
 )
 
-const currentTabVersion = 1
-
-// currentTab is what `cic open` leaves for later commands, in a file for each bridge.
-type currentTab struct {
-	Version int   `json:"version"`
-	ID      int64 `json:"tabId"`
-	// A bridge without a group numbers its tabs afresh at each start. There the tab is also known by its host, a hash of
-	// its address, how many tabs were open, and whether it alone had that address.
-	Host    string `json:"host,omitempty"`
-	Address string `json:"address,omitempty"`
-	Tabs    int    `json:"tabs,omitempty"`
-	Unique  bool   `json:"unique,omitempty"`
-}
-
-func describeTab(tab browser.Tab, among browser.Group) currentTab {
-	address, _ := url.Parse(tab.URL)
-	return currentTab{
-		Version: currentTabVersion, ID: tab.ID, Host: cmp.Or(address, &url.URL{}).Host,
-		Address: fmt.Sprintf("%.8x", sha256.Sum256([]byte(tab.URL))), Tabs: len(among),
-		Unique: !slices.ContainsFunc(among, func(other browser.Tab) bool { return other.ID != tab.ID && other.URL == tab.URL }),
-	}
-}
-
-// idAmong returns the tab's id in a fresh list, which may be in another order, or 0 if it cannot be told from the rest.
-func (saved currentTab) idAmong(group browser.Group) (id int64) {
-	for _, tab := range group {
-		now := describeTab(tab, group)
-		sameID, sameAddress, sameCount := now.ID == saved.ID, now.Address == saved.Address, now.Tabs == saved.Tabs
-		if sameAddress && (sameID || sameCount && saved.Unique && now.Unique) {
-			return tab.ID
-		}
-		if sameID && sameCount && now.Host == saved.Host {
-			id = tab.ID
-		}
-	}
-	return id
-}
-
 // tabShot is a oneShot on the current tab, or on the one that --tab names.
 type tabShot struct {
 	oneShot
 	tab string
+	// acts is set for a command that changes the page, and closes for one that ends its tab.
+	acts, closes bool
+	// borrowed is the site on which it acted, if the caller had neither opened nor named the tab.
+	borrowed string
 }
 
 func (t *tabShot) register(cmd *cobra.Command) {
@@ -71,41 +35,38 @@ func (t *tabShot) register(cmd *cobra.Command) {
 	cmd.Flags().Var(word{&t.tab}, "tab", "use the `TAB` with this id, or with this in its title or URL (default: $CIC_TAB, or the current tab)")
 }
 
-func (t *tabShot) currentFile() string {
-	return filepath.Join(t.cfg.StateDir, "current-tab", fmt.Sprintf("%.8x.json", sha256.Sum256(fmt.Append(nil, t.choice.Name, t.choice.Argv, t.choice.Summary))))
+func currentTabs(cfg config.Config, choice bridge.Choice) currenttab.Store {
+	return currenttab.Open(cfg.StateDir, string(fmt.Append(nil, choice.Name, choice.Argv, choice.Summary)))
 }
 
-func (t *tabShot) current() (saved currentTab, found bool) {
-	data, err := os.ReadFile(t.currentFile())
-	return saved, err == nil && json.Unmarshal(data, &saved) == nil && saved.Version == currentTabVersion
-}
-
-// makeCurrent replaces the file in one step, since other commands may be reading it.
-func (t *tabShot) makeCurrent(ctx context.Context, b *browser.Browser, id int64) error {
-	saved := currentTab{Version: currentTabVersion, ID: id}
+// toRemember is the tab as a later command can find it.
+func toRemember(ctx context.Context, b *browser.Browser, id int64) currenttab.Tab {
 	if !b.Grouped() {
 		group, _ := b.Group(ctx) // without it, no later command takes the tab for this one
 		if tab, found := group.Find(id); found {
-			saved = describeTab(tab, group)
+			return currenttab.Describe(tab, group)
 		}
 	}
-	data, _ := json.Marshal(saved) // strings and numbers always encode
-	if err := os.MkdirAll(filepath.Dir(t.currentFile()), 0o700); err != nil {
-		return err
-	}
-	return atomic.WriteFile(t.currentFile(), bytes.NewReader(data))
+	return currenttab.Tab{ID: id}
 }
 
-// onTab runs work on the command's tab. With an id in hand it asks the bridge nothing first, unless ids cannot be trusted.
+// onTab runs work on the command's tab. With an id in hand it asks the bridge nothing first, unless ids cannot be trusted
+// or the site must be named.
 func (t *tabShot) onTab(ctx context.Context, b *browser.Browser, work func(id int64) (browser.Report, error)) (browser.Report, error) {
-	named := cmp.Or(t.tab, os.Getenv("CIC_TAB"))
-	saved, hasCurrent := t.current()
+	named, store := cmp.Or(t.tab, os.Getenv("CIC_TAB")), currentTabs(t.cfg, t.choice)
+	current := store.Current()
 	id, err := strconv.ParseInt(named, 10, 32)
 	if named == "" {
-		id, err = saved.ID, nil
+		id, err = current.ID, nil
 	}
-	if err != nil || id <= 0 || !b.Grouped() {
-		id, err = findTab(ctx, b, named, saved)
+	namesSite := t.acts && named == "" && !current.Own
+	if err != nil || id <= 0 || !b.Grouped() || namesSite {
+		var tab browser.Tab
+		tab, err = findTab(ctx, b, named, current.Tab)
+		id = tab.ID
+		if namesSite && err == nil {
+			t.borrowed = siteOf(tab)
+		}
 	}
 	if err != nil {
 		return browser.Report{}, err
@@ -116,23 +77,36 @@ func (t *tabShot) onTab(ctx context.Context, b *browser.Browser, work func(id in
 			err = noTab(named, id, group)
 		}
 	}
-	if hasCurrent && (named == "" || id == saved.ID) && !b.Grouped() && session.OutcomeOf(err) != session.Unknown {
-		_ = t.makeCurrent(ctx, b, id) // if its new address cannot be noted, the next command may refuse the tab
+	if (named == "" || id == current.ID) && session.OutcomeOf(err) != session.Unknown {
+		var now currenttab.Tab
+		if !t.closes || err != nil {
+			now = toRemember(ctx, b, id)
+		}
+		_ = store.Used(current, now) // if its new address cannot be noted, the next command may refuse the tab
 	}
 	return report, err
 }
 
-func findTab(ctx context.Context, b *browser.Browser, named string, saved currentTab) (int64, error) {
+func siteOf(tab browser.Tab) string {
+	if address, err := url.Parse(guard.ShortURL(tab.URL)); err == nil && address.Host != "" {
+		return guard.Line(address.Host)
+	}
+	return guard.Line(guard.ShortURL(tab.URL))
+}
+
+func findTab(ctx context.Context, b *browser.Browser, named string, saved currenttab.Tab) (browser.Tab, error) {
 	group, err := b.Group(ctx)
 	if session.OutcomeOf(err) == session.Unknown {
 		err = session.NotSent.Errorf("cannot list the tabs: %w", err)
 	}
 	if err != nil {
-		return 0, err
+		return browser.Tab{}, err
 	}
 	id, notID := strconv.ParseInt(named, 10, 32)
-	if named == "" {
-		id, notID = saved.idAmong(group), nil
+	if named == "" && b.Grouped() {
+		id, notID = saved.ID, nil
+	} else if named == "" {
+		id, notID = saved.IDAmong(group), nil
 	}
 	matches := slices.DeleteFunc(slices.Clone(group), func(tab browser.Tab) bool {
 		if notID == nil {
@@ -145,11 +119,11 @@ func findTab(ctx context.Context, b *browser.Browser, named string, saved curren
 	}
 	switch len(matches) {
 	case 0:
-		return 0, noTab(named, saved.ID, group)
+		return browser.Tab{}, noTab(named, saved.ID, group)
 	case 1:
-		return matches[0].ID, nil
+		return matches[0], nil
 	}
-	return 0, session.ToolError.Errorf("%d tabs match %q, so nothing was done. Name one by its id:%s", len(matches), named, listTabs(matches))
+	return browser.Tab{}, session.ToolError.Errorf("%d tabs match %q, so nothing was done. Name one by its id:%s", len(matches), named, listTabs(matches))
 }
 
 func noTab(named string, current int64, group browser.Group) error {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 
+	"cic/cmd/internal/currenttab"
 	"cic/session"
 	"cic/session/browser"
 )
@@ -29,7 +29,7 @@ func (r *shortRun) open(ctx context.Context, b *browser.Browser) error {
 	if err != nil {
 		return r.print(report, err)
 	}
-	if err := r.makeCurrent(ctx, b, r.Tab); err != nil {
+	if err := currentTabs(r.cfg, r.choice).Opened(toRemember(ctx, b, r.Tab)); err != nil {
 		return fmt.Errorf("tab %d is open, but cannot be noted as the current one: %w", r.Tab, err)
 	}
 	if !b.Grouped() { // such bridges answer with all their tabs
@@ -42,8 +42,9 @@ func (r *shortRun) open(ctx context.Context, b *browser.Browser) error {
 	return r.print(report, nil)
 }
 
-func (r *shortRun) openIn(ctx context.Context, b *browser.Browser) (_ browser.Report, err error) {
-	r.Tab, err = findTab(ctx, b, r.tab, currentTab{})
+func (r *shortRun) openIn(ctx context.Context, b *browser.Browser) (browser.Report, error) {
+	tab, err := findTab(ctx, b, r.tab, currenttab.Tab{})
+	r.Tab = tab.ID
 	if err != nil || r.Text == "" {
 		return browser.Report{}, err
 	}
@@ -56,7 +57,7 @@ func (r *shortRun) openNew(ctx context.Context, b *browser.Browser) (report brow
 	if err == nil {
 		return report, nil
 	}
-	_ = os.Remove(r.currentFile()) // there may be none
+	_ = currentTabs(r.cfg, r.choice).Opened(currenttab.Tab{}) // the failure to open is the one to report
 	if r.Tab == 0 {
 		return report, err
 	}
@@ -86,9 +87,6 @@ func (r *shortRun) close(ctx context.Context, b *browser.Browser) error {
 		}
 		return b.Run(ctx, r.Command)
 	})
-	if saved, _ := r.current(); err == nil && saved.ID == r.Tab {
-		_ = os.Remove(r.currentFile()) // a tab that has gone is refused anyway
-	}
 	report.Text = fmt.Sprintf("Closed tab %d.", r.Tab)
 	return r.print(report, err)
 }

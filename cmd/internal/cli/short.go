@@ -56,6 +56,8 @@ type short struct {
 func (s short) command() *cobra.Command {
 	r := &shortRun{cmd: &cobra.Command{Use: s.use, Short: s.does, Long: s.long, Example: s.example, GroupID: pageGroup}}
 	r.Verb, r.cmd.Annotations = s.verb, map[string]string{isShort: "yes"}
+	r.acts = !slices.Contains([]browser.Verb{browser.ReadOutline, browser.Screenshot, browser.Await}, s.verb)
+	r.closes = s.verb == browser.CloseTab
 	r.register(r.cmd)
 	if strings.Contains(s.use, "TARGET") {
 		r.cmd.Flags().Lookup("timeout").Usage = "wait at most `SECONDS` for each reply; if given, also for the target, which otherwise has 5"
@@ -139,7 +141,7 @@ func (r *shortRun) print(report browser.Report, err error) error {
 	if err != nil {
 		exit := exitWith(err)
 		exit.err = errors.New(r.hidden.Scrub(textResult(inCommands(exit.err.Error()))).Text())
-		return exit
+		return withAside(exit, r.where())
 	}
 	if r.output != "" {
 		saved, err := imagefile.Save(report.Result, r.output)
@@ -167,13 +169,30 @@ func (r *shortRun) print(report browser.Report, err error) error {
 			result = textResult(report.Text)
 		}
 		members, _ := schema.Members(r.hidden.Scrub(result).Raw)
-		console.JSON(out, schema.Object(append(members, schema.Member{Key: "tabId", Value: strconv.AppendInt(nil, r.Tab, 10)})))
+		members = append(members, schema.Member{Key: "tabId", Value: strconv.AppendInt(nil, r.Tab, 10)})
+		if r.borrowed != "" {
+			members = append(members, schema.Member{Key: "site", Value: schema.String(r.borrowed)})
+		}
+		console.JSON(out, schema.Object(members))
 		return out.Err()
 	}
 	if text := r.answer(report); text != "" || r.Verb == browser.Evaluate {
 		out.Line(text)
 	}
+	if r.borrowed != "" && r.Verb == browser.Evaluate { // its output is the value alone
+		console.Note("%s", r.where())
+	} else if r.borrowed != "" {
+		out.Line("(" + r.where() + ")")
+	}
 	return out.Err()
+}
+
+// where tells a caller that has opened no tab which site its action went to.
+func (r *shortRun) where() string {
+	if r.borrowed == "" {
+		return ""
+	}
+	return "on " + r.borrowed + ", in the tab last used"
 }
 
 func (r *shortRun) answer(report browser.Report) string {

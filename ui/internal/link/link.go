@@ -57,6 +57,8 @@ type Options struct {
 	// Trace takes the raw messages, in the background.
 	Trace         func(sent bool, message []byte)
 	AdoptInterval time.Duration
+	// TabUsed is called in the background. It may be nil.
+	TabUsed func(bridge string, tab browser.Tab, among browser.Group)
 }
 
 // Link lasts as long as the cockpit. Reconnecting replaces the connection inside it.
@@ -73,6 +75,8 @@ type Link struct {
 	// opened is a tab that the current one has just opened, or 0.
 	opened      int64
 	subscribers []func(Event)
+	// useTold is closed once TabUsed has been told of the latest use.
+	useTold chan struct{}
 }
 
 // connection is one attempt to use a bridge, from dialling to its end.

@@ -1,4 +1,4 @@
-package cli
+package currenttab
 
 import (
 	"testing"
@@ -29,7 +29,7 @@ func TestTheCurrentTabIsKnownAgainAmongRenumberedTabs(t *testing.T) {
 		"closed, leaving its copy":         {[]string{cart, cart}, []string{cart}, 0},
 	} {
 		before := numbered(c.before)
-		if got := describeTab(before[1], before).idAmong(numbered(c.after)); got != c.want {
+		if got := Describe(before[1], before).IDAmong(numbered(c.after)); got != c.want {
 			t.Errorf("%s: got tab %d, want %d", name, got, c.want)
 		}
 	}
