@@ -23,6 +23,7 @@ func (autopilot) traits() traits { return traits{tabKey: "tabId", grouped: true}
 
 func (autopilot) vocabulary() vocabulary {
 	return vocabulary{
+		tools:   strings.Fields(`page_state wait_for_page quick declare_plan shortcuts_list shortcuts_execute`),
 		offPage: []string{"tabs_context", "tabs_create"}, opaque: []string{"quick"},
 	}
 }

@@ -41,12 +41,14 @@ type method struct {
 	onPage  bool
 	// local methods are not passed on by `cic serve`. They reach outside the group, or would flood the audit log.
 	local bool
+	// forPerson methods are refused to an agent in a shell too.
+	forPerson bool
 }
 
 // methods is the one list of them. A method that is not here cannot be spelled, and the guard refuses it.
 func methods() []method {
 	return []method{
-		{name: "cic/adopt", verb: Take, standsFor: "tabs_create_mcp", local: true},
+		{name: "cic/adopt", verb: Take, standsFor: "tabs_create_mcp", local: true, forPerson: true},
 		{name: "cic/release", verb: Release, standsFor: "tabs_create_mcp", local: true},
 		{name: "cic/openTabs", verb: listOpenTabs, standsFor: "list_open_tabs", local: true},
 		{name: "cic/subscribe", verb: subscribe, standsFor: "tabs_context_mcp"},
@@ -62,15 +64,15 @@ func methods() []method {
 		{name: "cic/cancelUpload", verb: CancelUpload, standsFor: "file_upload", onPage: true},
 		{name: "cic/search", verb: Search, standsFor: "navigate", onPage: true},
 		{name: "cic/listTabs", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true},
+		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
+		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true, forPerson: true},
 		{name: "cic/lastAction", verb: readAsVisitor, standsFor: "read_page", onPage: true, local: true},
 		{name: "cic/film", verb: readAsVisitor, standsFor: "computer", alsoFor: "read_page", local: true},
 		{name: "cic/focusTab", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/changeTabs", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/closeTabs", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true},
-		{name: "cic/undoClosing", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true},
-		{name: "cic/restoreTabs", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true},
+		{name: "cic/changeTabs", verb: actAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
+		{name: "cic/closeTabs", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true, forPerson: true},
+		{name: "cic/undoClosing", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
+		{name: "cic/restoreTabs", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
 	}
 }
 
@@ -93,6 +95,7 @@ func (s *Subject) standIn(name string) error {
 		return fmt.Errorf("cic does not know what the method %s does", name)
 	}
 	s.Tools[0], s.OnPage, s.reads = m.standsFor, m.onPage, m.verb.onlyReads()
+	s.ForPerson, s.Pictures = m.forPerson, m.verb == ReadFrame || m.verb == ReadImage || m.name == "cic/film"
 	if m.alsoFor != "" {
 		s.Tools = append(s.Tools, m.alsoFor)
 	}

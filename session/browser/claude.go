@@ -42,6 +42,10 @@ func (claude) vocabulary() vocabulary {
 	const adoptFirst = "The bridge drives only the tabs in its group. Adopt the tab first."
 	const ownPages = "No extension may drive the browser's own pages. Go to a web page first."
 	return vocabulary{
+		tools: strings.Fields(`computer form_input file_upload upload_image handle_dialog screenshot save_pdf gif_creator tabs_context_mcp tabs_create_mcp
+			tabs_close_mcp navigate resize_window list_connected_browsers select_browser switch_browser read_page find get_page_text
+			javascript_tool inspect_element read_performance list_frames read_console_messages read_network_requests network_request
+			export_har mock_requests read_storage write_storage emulate wait_for browser_batch list_page_tools call_page_tool`),
 		offPage: strings.Fields("tabs_context_mcp tabs_create_mcp list_connected_browsers select_browser switch_browser browser_batch list_open_tabs"),
 		reading: strings.Fields("read_page find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage list_page_tools"),
 		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
@@ -53,6 +57,9 @@ func (claude) vocabulary() vocabulary {
 				s.Targets, s.reads = nil, len(s.Tools) == 1 // only an expression, which counts as a script, can do more than read
 			case "computer":
 				s.reads = action == "screenshot" || action == "zoom" || action == "wait"
+				s.Pictures = action == "screenshot" || action == "zoom"
+			case "gif_creator":
+				s.Pictures = action == "export"
 			}
 		},
 		hints: [][2]string{

@@ -34,6 +34,10 @@ func (devTools) typing() []typing {
 
 func (devTools) vocabulary() vocabulary {
 	return vocabulary{
+		tools: strings.Fields(`click close_page drag emulate evaluate_script fill fill_form get_console_message get_css_styles get_network_request
+			handle_dialog hover lighthouse_audit list_console_messages list_network_requests list_pages navigate_page new_page
+			performance_analyze_insight performance_start_trace performance_stop_trace press_key resize_page screencast_start
+			screencast_stop select_page set_logpoints take_heapsnapshot take_screenshot take_snapshot type_text upload_file wait_for`),
 		offPage: []string{"list_pages", "new_page"}, refKeys: []string{"uid"}, pathKeys: []string{"filePath", "filePaths"},
 		reading: []string{"list_pages", "take_snapshot"},
 	}

@@ -63,6 +63,8 @@ type typing struct {
 
 // vocabulary describes a family's tools and arguments.
 type vocabulary struct {
+	// tools are those that a rule may name without a word about their bridge.
+	tools []string
 	// offPage tools touch no existing page, reading tools change nothing, and opaque tools run steps that cic cannot read.
 	offPage, reading, opaque []string
 	// refKeys are the arguments that name an element, and pathKeys those that name a local file.
@@ -84,6 +86,7 @@ var allFamilies = sync.OnceValues(func() (all vocabulary, ways []typing) {
 		v := family.vocabulary()
 		all.offPage, all.reading, all.opaque = append(all.offPage, v.offPage...), append(all.reading, v.reading...), append(all.opaque, v.opaque...)
 		all.refKeys, all.pathKeys, all.hints = append(all.refKeys, v.refKeys...), append(all.pathKeys, v.pathKeys...), append(all.hints, v.hints...)
+		all.tools = append(all.tools, v.tools...)
 		ways = append(ways, family.typing()...)
 	}
 	return all, ways

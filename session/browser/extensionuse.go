@@ -62,6 +62,8 @@ func (extensionUse) typing() []typing {
 
 func (extensionUse) vocabulary() vocabulary {
 	return vocabulary{
+		tools: strings.Fields(`browser_status tabs_list tabs_open tabs_close tabs_navigate tabs_goBack tabs_goForward tabs_reload dom_snapshot dom_text
+			dom_click dom_hover dom_fill dom_select dom_wheel dom_type dom_press capture_screenshot run_sequence`),
 		offPage: []string{"tabs_list", "tabs_open", "browser_status"}, opaque: []string{"run_sequence"},
 		reading: []string{"tabs_list", "browser_status", "dom_snapshot", "dom_text"},
 	}

@@ -30,6 +30,10 @@ type Subject struct {
 	Tools []string
 	// Reveals is set when the call asks for credentials unmasked.
 	Reveals bool
+	// Pictures is set when the call asks for a picture of the page, or for a PDF or a GIF.
+	Pictures bool
+	// ForPerson is set when the call reaches beyond the group in a way that only a person may.
+	ForPerson bool
 
 	// tabKey is the argument from which Tab was read.
 	tabKey string
@@ -54,6 +58,8 @@ func SubjectOf(call session.Call) (Subject, error) {
 			s.Types, s.Keys = !way.keys, way.keys
 		}
 	}
+	s.Pictures = s.Pictures || slices.Contains(ToolsOfCommand("screenshot"), call.Tool) ||
+		slices.Contains([]string{"save_pdf", "browser_pdf_save", "screencast_start"}, call.Tool)
 	if call.Tool == CallPageTool {
 		_, unclear := unambiguous(call.Args, "name", "frame", "arguments")
 		err = cmp.Or(err, unclear)

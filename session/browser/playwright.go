@@ -33,6 +33,10 @@ func (playwright) typing() []typing {
 
 func (playwright) vocabulary() vocabulary {
 	return vocabulary{
+		tools: strings.Fields(`browser_close browser_resize browser_console_messages browser_handle_dialog browser_emulate_media browser_evaluate
+			browser_file_upload browser_drop browser_find browser_fill_form browser_press_key browser_type browser_navigate
+			browser_navigate_back browser_network_requests browser_network_request browser_run_code_unsafe browser_take_screenshot
+			browser_snapshot browser_click browser_drag browser_hover browser_select_option browser_tabs browser_wait_for`),
 		offPage: []string{"browser_tabs"}, refKeys: []string{"ref", "target"}, pathKeys: []string{"paths"},
 		reading: []string{"browser_snapshot"},
 		refine: func(call session.Call, action string, s *Subject) {

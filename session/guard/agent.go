@@ -18,10 +18,15 @@ import (
 	"cic/session/schema"
 )
 
-// limitAgent applies the defaults of `cic serve`.
+const errForPerson refusal = "only a person may adopt, close, move or search other tabs, or see history and bookmarks"
+
+// limitAgent applies the limits that [serve] can lift.
 func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 	if !g.Agent {
 		return nil
+	}
+	if r.ForPerson {
+		return errForPerson
 	}
 	if slices.ContainsFunc(r.addresses(), g.offLimits) {
 		return refuse("agents may not use browser-internal pages, extension stores or file: URLs (serve.allow_internal_pages)")
@@ -44,8 +49,8 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 		}
 		switch meaning {
 		case browser.FilePath:
-			if !g.Policy.Serve.AllowAnyPath && !inWorkingDirectory(value) {
-				err = refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", value)
+			if refused := g.Policy.Serve.AdmitPath(value); refused != nil {
+				err = refused
 			}
 		case browser.TypedText:
 			literal = literal || r.Keys && spellsText(value) || !r.Keys && strings.Trim(placeholder().ReplaceAllString(value, ""), "\t\r\n") != ""
@@ -66,6 +71,14 @@ func (g *Guard) offLimits(address string) bool {
 	}
 	parsed, err := site.Parse(address)
 	return err == nil && parsed.OffLimits()
+}
+
+// AdmitPath returns the refusal of a file that an agent may not read or write.
+func (l ServeLimits) AdmitPath(path string) error {
+	if l.AllowAnyPath || inWorkingDirectory(path) {
+		return nil
+	}
+	return refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", path)
 }
 
 // inWorkingDirectory follows symbolic links, so that one cannot lead out. A file that is yet to be written is judged by

@@ -31,9 +31,11 @@ type Entry struct {
 	Time    time.Time `json:"time"`
 	PID     int       `json:"pid"`
 	Client  string    `json:"client"`
-	Bridge  string    `json:"bridge"`
-	Tool    string    `json:"tool"`
-	Tab     int64     `json:"tab,omitempty"`
+	// Agent names the agent, if the call had an agent's limits.
+	Agent  string `json:"agent,omitempty"`
+	Bridge string `json:"bridge"`
+	Tool   string `json:"tool"`
+	Tab    int64  `json:"tab,omitempty"`
 	// Site is empty if it was not known without a further call.
 	Site      string          `json:"site,omitempty"`
 	Arguments json.RawMessage `json:"arguments"`

@@ -28,11 +28,15 @@ type Options struct {
 	Client string
 	// Agent turns on the limits of Policy.Serve.
 	Agent bool
+	// InShell is the agent whose command this is, if any.
+	InShell ShellAgent
 	// SideBySide lets other calls pass while one waits for its reply. The caller keeps those to one tab in order.
 	SideBySide bool
 	Bridge     string
 	// Tools lists the bridge's tools. It is called only when a call cannot be judged without knowing the bridge.
 	Tools func(context.Context) ([]session.Tool, error)
+	// ChecksRules has every call refused while a rule denies a tool that neither this bridge nor a known one has.
+	ChecksRules bool
 }
 
 // Guard is a session.Caller that judges, records and cleans the calls that it passes on.
@@ -48,6 +52,8 @@ type Guard struct {
 
 	// Guarded by turn, as Policy is.
 	inForce *loaded
+	// checked is the last policy whose rules have been found to name only tools that exist.
+	checked *Policy
 	browser *browser.Browser
 	granted map[string]Answer
 	fields  fieldMemory
@@ -62,6 +68,7 @@ func New(next session.Caller, options Options) *Guard {
 		audit: auditLog{dir: options.Home.auditDir(), settings: options.Policy.Audit},
 	}
 	g.inForce = g.load(&options.Policy)
+	g.Policy = g.inForce.Policy
 	return g
 }
 
@@ -100,6 +107,8 @@ func (g *Guard) listTabs(ctx context.Context, r *request) (*session.Result, erro
 	now, err := g.reload()
 	if g.Home.Paused() {
 		err = ErrPaused
+	} else if g.Agent && r.ForPerson {
+		err = errForPerson
 	} else if r.call.Method != "" {
 		if verdicts := now.judge(g.use(r), nil); len(verdicts) > 0 && verdicts[0].effect == deny {
 			err = refuse("%s denies %s to %s", verdicts[0].rule, r.name(), g.Client)
@@ -108,10 +117,20 @@ func (g *Guard) listTabs(ctx context.Context, r *request) (*session.Result, erro
 	if err != nil {
 		return textResult(true, err.Error()), session.ToolError.Errorf("%w", err)
 	}
-	return g.send(ctx, r.call)
+	result, err := g.send(ctx, r.call)
+	return g.withoutDeniedTabs(r, result, err)
 }
 
-func (g *Guard) use(r *request) use { return use{g.Client, r.call.Method, r.Tools} }
+func (g *Guard) use(r *request) use {
+	u := use{clients: g.clientNames(), tools: r.Tools}
+	if r.call.Method != "" {
+		u.also = append(u.also, r.call.Method)
+	}
+	if r.Pictures && r.Tools[0] == "computer" {
+		u.also = append(u.also, "screenshot")
+	}
+	return u
+}
 
 // request is one call on its way through.
 type request struct {
@@ -194,6 +213,9 @@ func (g *Guard) admit(ctx context.Context, r *request) (session.Call, error) {
 	}
 	if len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(r.call.Args) {
 		return r.call, nil
+	}
+	if err := g.checkRuleTools(ctx); err != nil {
+		return r.call, err
 	}
 	if r.unclear != nil {
 		return r.call, refuse("the call cannot be judged: %v", r.unclear)
@@ -293,13 +315,16 @@ func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, e
 	if !g.Agent && secrets.Empty() {
 		return result, err
 	}
-	return cleaned(result, err, func(text string) string {
-		text = secrets.Replace(text)
-		if g.Agent {
-			text = g.latest.Load().masker().mask(text)
-		}
-		return text
-	})
+	return cleaned(result, err, g.Clean)
+}
+
+// Clean treats a text that has not come through Call as a reply is treated.
+func (g *Guard) Clean(text string) string {
+	text = g.secrets.scrub(text)
+	if g.Agent {
+		text = g.latest.Load().masker().mask(text)
+	}
+	return text
 }
 
 // tabOnly is a fresh look at the call's tab, without the addresses that the call names.
@@ -311,7 +336,7 @@ func (r *request) tabOnly() *request {
 
 func (g *Guard) entry(r *request) Entry {
 	entry := Entry{
-		Client: g.Client, Bridge: g.Bridge, Tool: r.name(), Tab: max(0, r.Tab),
+		Client: g.Client, Agent: g.agentName(), Bridge: g.Bridge, Tool: r.name(), Tab: max(0, r.Tab),
 		Site: strings.Join(r.hosts, " "), Decision: cmp.Or(r.decision, allow),
 	}
 	if entry.Site == "" && r.Targets != nil {

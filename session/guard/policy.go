@@ -1,13 +1,8 @@
 package guard
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"cic/session/internal/site"
 )
@@ -18,6 +13,11 @@ type Policy struct {
 	Secrets map[string]Secret `toml:"secrets"`
 	Serve   ServeLimits       `toml:"serve"`
 	Audit   AuditSettings     `toml:"audit"`
+
+	// Lines gives the line in the file of each place, such as "rules.0.sites.1".
+	Lines map[string]int `toml:"-"`
+	// HasOtherServers says that a rule's tools may be those of a server that is not the bridge in use.
+	HasOtherServers bool `toml:"-"`
 }
 
 // Rule allows, asks about or denies the calls that match all of its lists. An absent list matches everything.
@@ -36,7 +36,7 @@ type Secret struct {
 	Sites   []string `toml:"sites"`
 }
 
-// ServeLimits lifts or adds to the limits on agents behind `cic serve`.
+// ServeLimits lifts or adds to the limits on agents, behind `cic serve` or in a shell.
 type ServeLimits struct {
 	AllowInternalPages   bool `toml:"allow_internal_pages"`
 	AllowSensitiveFields bool `toml:"allow_sensitive_fields"`
@@ -59,83 +59,21 @@ const (
 	deny  = "deny"
 )
 
-// Check reports the first mistake in the policy.
-func (p Policy) Check() error {
-	for i, rule := range p.Rules {
-		if err := rule.check(); err != nil {
-			return fmt.Errorf("rule %d: %w", i+1, err)
-		}
-	}
-	for name, secret := range p.Secrets {
-		if err := secret.check(); err != nil {
-			return fmt.Errorf("secrets.%s: %w", name, err)
-		}
-	}
-	for _, pattern := range p.Serve.Mask {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("serve.mask: %w", err)
-		}
-	}
-	return nil
-}
-
-func (r Rule) check() error {
-	if !slices.Contains([]string{allow, ask, deny}, r.Effect) {
-		return fmt.Errorf("effect is %q, and must be allow, ask or deny", r.Effect)
-	}
-	for _, list := range [][]string{r.Sites, r.Tools, r.Clients} {
-		if list != nil && len(list) == 0 {
-			return errors.New("an empty list could mean everything or nothing; leave it out to mean everything")
-		}
-	}
-	for _, glob := range slices.Concat(r.Tools, r.Clients) {
-		if _, err := path.Match(glob, ""); err != nil {
-			return fmt.Errorf("%q: %w", glob, err)
-		}
-	}
-	return checkSites(r.Sites)
-}
-
-func (s Secret) check() error {
-	if (s.Env == "") == (len(s.Command) == 0) {
-		return errors.New("it needs either env or command")
-	}
-	if len(s.Sites) == 0 {
-		return errors.New("it needs sites: the only ones that it may be typed into")
-	}
-	return checkSites(s.Sites)
-}
-
-func checkSites(patterns []string) error {
-	for _, pattern := range patterns {
-		if _, err := site.Pattern(pattern); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // verdict is a rule's effect, and words that name the rule.
 type verdict struct{ effect, rule string }
 
-func matchesAny(globs []string, name string) bool {
-	return globs == nil || slices.ContainsFunc(globs, func(glob string) bool {
-		matched, _ := path.Match(glob, name)
-		return matched
-	})
-}
-
 // use is a client's use of some tools, or of a method that stands for them.
 type use struct {
-	client, method string
-	tools          []string
+	// clients are the names that the client answers to.
+	clients []string
+	// also are other names of the call: its method, and "screenshot" for any picture.
+	also  []string
+	tools []string
 }
 
-// applies matches tools by either of their names, since some bridges answer to both. A rule may also name a method.
+// applies matches tools by either of their names, since some bridges answer to both.
 func (r Rule) applies(u use, tool string) bool {
-	short := strings.TrimSuffix(strings.TrimSuffix(tool, "_mcp"), "_tool")
-	names := []string{tool, short, short + "_mcp", short + "_tool", cmp.Or(u.method, tool)}
-	return matchesAny(r.Clients, u.client) && slices.ContainsFunc(names, func(name string) bool { return matchesAny(r.Tools, name) })
+	return matchesAny(r.Clients, u.clients) && matchesAny(r.Tools, append(namesOfTool(tool), u.also...))
 }
 
 // siteMatters reports whether a site rule comes before any rule that decides the call wherever it is.
@@ -168,14 +106,18 @@ func (p Policy) firstMatch(u use, tool, host string) verdict {
 		if !rule.applies(u, tool) || rule.Sites != nil && !site.Matches(rule.Sites, host) {
 			continue
 		}
-		v := verdict{rule.Effect, fmt.Sprintf("rule %d", i+1)}
-		if rule.Name != "" {
-			v.rule += fmt.Sprintf(" (%s)", rule.Name)
-		}
+		v := verdict{rule.Effect, p.ruleName(i)}
 		if rule.Sites != nil {
 			v.rule += " on " + host
 		}
 		return v
 	}
 	return verdict{effect: allow}
+}
+
+func (p Policy) ruleName(i int) string {
+	if name := p.Rules[i].Name; name != "" {
+		return fmt.Sprintf("rule %d (%s)", i+1, name)
+	}
+	return fmt.Sprintf("rule %d", i+1)
 }

@@ -4,13 +4,15 @@ import "sync"
 
 // loaded is one reading of the config.
 type loaded struct {
-	*Policy
-	masker func() *masker
+	// Policy is the plain form of written.
+	Policy
+	written *Policy
+	masker  func() *masker
 }
 
 func (g *Guard) load(policy *Policy) *loaded {
 	g.secrets.learnFromEnvironment(policy.Secrets)
-	now := &loaded{policy, sync.OnceValue(func() *masker { return newMasker(policy.Serve) })}
+	now := &loaded{policy.plain(), policy, sync.OnceValue(func() *masker { return newMasker(policy.Serve) })}
 	g.latest.Store(now)
 	return now
 }
@@ -25,7 +27,7 @@ func (g *Guard) reload() (*loaded, error) {
 	if err != nil {
 		return last, refuse("the config cannot be read: %v", err)
 	}
-	if policy == last.Policy {
+	if policy == last.written {
 		return last, nil
 	}
 	return g.load(policy), nil
@@ -35,8 +37,8 @@ func (g *Guard) reload() (*loaded, error) {
 // no longer holds.
 func (g *Guard) followConfig() error {
 	now, err := g.reload()
-	if now.Policy != g.inForce.Policy {
-		g.inForce, g.Policy, g.audit.settings = now, *now.Policy, now.Audit
+	if now != g.inForce {
+		g.inForce, g.Policy, g.audit.settings = now, now.Policy, now.Audit
 		clear(g.granted)
 	}
 	return err

@@ -51,11 +51,11 @@ func (g *Guard) Listed(title, url string) (shownTitle, shownURL string) {
 	if g.listScreen().Hides(url) {
 		return withheldTitle, withheldURL
 	}
-	return title, url
+	return g.Clean(title), g.Clean(url)
 }
 
 func (g *Guard) listScreen() *screen.Screen {
-	policy, u := g.latest.Load(), use{client: g.Client, tools: []string{"read_page"}}
+	policy, u := g.latest.Load(), use{clients: g.clientNames(), tools: []string{"read_page"}}
 	if !g.Agent || !policy.siteMatters(u) {
 		return nil
 	}
@@ -110,10 +110,10 @@ func withoutDenied(value json.RawMessage, s *screen.Screen) json.RawMessage {
 	if members == nil {
 		return value
 	}
-	hidden := slices.ContainsFunc(members, func(m schema.Member) bool { return m.Key == "url" && s.Hides(schema.Plain(m.Value)) })
+	hidden := slices.ContainsFunc(members, func(m schema.Member) bool { return strings.EqualFold(m.Key, "url") && s.Hides(schema.Plain(m.Value)) })
 	for i, member := range members {
 		members[i].Value = withoutDenied(member.Value, s)
-		if standIn := map[string]string{"title": withheldTitle, "url": withheldURL}[member.Key]; hidden && standIn != "" {
+		if standIn := map[string]string{"title": withheldTitle, "url": withheldURL}[strings.ToLower(member.Key)]; hidden && standIn != "" {
 			members[i].Value = schema.String(standIn)
 		}
 	}

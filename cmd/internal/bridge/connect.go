@@ -82,7 +82,7 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 		next = &sideBySide{settler: settler{s, reopen}}
 	}
 	g := Guard(cfg, options.Client, choice.Name, browser.Judged(next), s.Tools)
-	g.SideBySide = options.SideBySide
+	g.SideBySide, g.ChecksRules = options.SideBySide, true
 	guarded.Store(g)
 	conn := &Conn{Session: s, guard: g}
 	if choice.Custom || choice.Name != Chrome && choice.Name != Private {
@@ -118,12 +118,14 @@ func withoutSecrets(person session.Person, guarded *atomic.Pointer[guard.Guard])
 	return safe
 }
 
-// Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent.
+// Guard puts the user's policy in front of a caller. Any client but the user's own two is an agent, and so are those
+// two when an agent's shell has started them.
 func Guard(cfg config.Config, client, bridge string, next session.Caller, tools func(context.Context) ([]session.Tool, error)) *guard.Guard {
-	return guard.New(next, guard.Options{
-		Policy: cfg.Policy, Reload: cfg.FollowPolicy(), Home: cfg.GuardHome(),
-		Client: client, Agent: client != "cockpit" && client != "cli", Bridge: bridge, Tools: tools,
-	})
+	options := guard.Options{Policy: cfg.Policy, Reload: cfg.FollowPolicy(), Home: cfg.GuardHome(), Client: client, Agent: true, Bridge: bridge, Tools: tools}
+	if client == "cockpit" || client == "cli" {
+		options.InShell, options.Agent = guard.FindShellAgent(os.Getenv)
+	}
+	return guard.New(next, options)
 }
 
 func dial(ctx context.Context, cfg config.Config, choice Choice, options Options) (session.Transport, error) {

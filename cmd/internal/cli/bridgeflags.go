@@ -39,6 +39,13 @@ func (f *bridgeFlags) choose() (config.Config, bridge.Choice, error) {
 
 func (f *bridgeFlags) chooseFrom(cfg config.Config) (bridge.Choice, error) {
 	choice, err := bridge.Choose(cfg, f.Wish)
+	if unknown := cfg.CheckTools(nil); err == nil && unknown != nil && !choice.Custom {
+		unknown = fmt.Errorf("%s: %w", cfg.ConfigFile, unknown)
+		if !cfg.HasOtherServers {
+			return choice, unknown
+		}
+		console.Note("%v", unknown)
+	}
 	if err != nil || !choice.NeedsApproval(cfg) {
 		return choice, err
 	}

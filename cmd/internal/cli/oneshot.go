@@ -12,6 +12,7 @@ import (
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/imagefile"
 	"cic/session"
+	"cic/session/guard"
 )
 
 // oneShot is what list, call and with-tab share: connect, do one thing, leave.
@@ -41,6 +42,11 @@ func (o *oneShot) run(ctx context.Context, attempt func(*bridge.Conn) error) err
 	}
 	if err := o.choose(); err != nil {
 		return err
+	}
+	if _, isAgent := guard.FindShellAgent(os.Getenv); isAgent && o.output != "" {
+		if err := o.cfg.Serve.AdmitPath(o.output); err != nil {
+			return exitWith(session.ToolError.Errorf("%w", err))
+		}
 	}
 	wait := 250 * time.Millisecond
 	for left := o.retries; ; left-- {

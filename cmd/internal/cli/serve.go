@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -90,7 +91,7 @@ func (f *serveFlags) serverOptions() (options serve.Options, err error) {
 		return options, err
 	}
 	switch {
-	case f.name == "cli" || f.name == "cockpit":
+	case strings.EqualFold(f.name, "cli") || strings.EqualFold(f.name, "cockpit"):
 		return options, fmt.Errorf("--name cannot be %q, which rules and logs use for your own calls", f.name)
 	case f.tabsOnly && f.flags != bridgeFlags{}:
 		return options, errors.New("--tabs-only uses no bridge, so it cannot be given one")

@@ -86,6 +86,7 @@ func (c *Config) read(file io.Reader) error {
 	if c.Search != "" && (!isWeb || !strings.Contains(c.Search, "%s")) {
 		return fmt.Errorf("search: %q must be an http or https address with %%s in place of the words", c.Search)
 	}
+	c.Lines, c.HasOtherServers = linesOf(text), len(c.Bridges) > 0
 	return c.Check()
 }
 

@@ -36,7 +36,9 @@ func TestFileReadsAlikeHoweverItWasSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for _, text := range []string{windows, "\ufeff" + windows, wide, "\n\n" + strings.TrimSpace(sample)} {
 		var got Config
-		if err := got.read(strings.NewReader(text)); err != nil || !reflect.DeepEqual(got, want) {
+		err := got.read(strings.NewReader(text))
+		got.Lines = want.Lines
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%.20q gave %+v, %v", text, got, err)
 		}
 	}
@@ -49,8 +51,12 @@ func TestMistakesAreNamed(t *testing.T) {
 		"\n\nbridge = ":                              "line 3",
 		"[[rules]]\nsites = 'a'":                     "line 2",
 		"[bridges.x]":                                "bridges.x has no command",
-		"[[rules]]\neffect = 'no'":                   "rule 1: effect",
-		strings.Repeat("\n", maxSize+1):              "over the limit",
+		"[[rules]]\neffect = 'no'":                   "line 2: rule 1: effect",
+		"[[rules]]\neffect = 'ask'\n[[rules]]\neffect = 'deny'\nSites = [\n'a.example',\n'b..example']": "line 7: rule 2",
+		"rules = [\n{effect = 'ask'},\n{effect = 'deny', tools = ['javascrpt_tool']}]":                  `line 3: rule 2: "javascrpt_tool" matches no tool; write "javascript_tool"`,
+		"[[rules]]\neffect = 'allow'\n\n[[rules]]\neffect = 'deny'":                                     "line 4: rule 2: it can never apply",
+		"[secrets.A]\nenv = 'A'\nsites = ['a.example/x']":                                               "line 3: secrets.A",
+		strings.Repeat("\n", maxSize+1):                                                                 "over the limit",
 	} {
 		if err := new(Config).read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %v, want %q", text, err, want)

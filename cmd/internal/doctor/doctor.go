@@ -3,6 +3,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -84,13 +85,25 @@ func checkConfig(cfg config.Config, configErr, choiceErr error) []Check {
 	if err := ui.CheckKeys(cfg.Keys); err != nil {
 		checks = append(checks, Check{"Config", "keys", doubt, err.Error(), "Correct [keys]. Until then the cockpit does not start."})
 	}
-	if choiceErr != nil {
+	if errors.Is(choiceErr, guard.ErrUnknownTool) {
+		checks = append(checks, Check{"Config", "rules", bad, choiceErr.Error(), "Correct the file. Until then cic makes no call at all."})
+	} else if choiceErr != nil {
 		checks = append(checks, Check{"Config", "bridge", bad, choiceErr.Error(), "Correct --bridge, CIC_BRIDGE or the config's `bridge`."})
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Secrets)) {
 		if variable := cfg.Secrets[name].Env; variable != "" && os.Getenv(variable) == "" {
 			checks = append(checks, Check{"Config", "secret " + name, doubt, "$" + variable + " is not set", "Export it before you start cic."})
 		}
+	}
+	for _, rule := range cfg.Explain() {
+		check := Check{"Config", rule.Name, good, rule.Matches, ""}
+		if rule.Doubt != "" {
+			check.Status, check.Fix = doubt, rule.Doubt
+		}
+		checks = append(checks, check)
+	}
+	if agent, isAgent := guard.FindShellAgent(os.Getenv); isAgent {
+		checks = append(checks, Check{"Config", "agent", good, agent.Variable + " is set, so commands have an agent's limits; [serve] lifts them", ""})
 	}
 	if cfg.GuardHome().Paused() {
 		checks = append(checks, Check{"Config", "pause", bad, "cic is paused, so every call is refused", "Run `cic resume`."})

@@ -26,7 +26,7 @@ func (s *sandbox) script(shell, text string, ownSession bool) (wait func() strin
 	s.check(cmd.Start())
 	return func() string {
 		_ = cmd.Wait() // its output tells
-		return out.String()
+		return strings.ReplaceAll(out.String(), "relay started\n", "")
 	}
 }
 

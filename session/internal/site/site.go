@@ -68,17 +68,38 @@ func canonical(written string) (string, error) {
 	return host, nil
 }
 
-// Pattern puts a pattern into canonical form.
+// Pattern puts a pattern into canonical form. It refuses one that no host could match.
 func Pattern(written string) (string, error) {
-	// The pattern's last label may be a star, and must not pass for a number.
-	pattern, err := canonical(strings.TrimRight(written, ".") + ".x")
 	if ip, notIP := netip.ParseAddr(strings.Trim(written, "[]")); notIP == nil {
 		return ip.Unmap().String(), nil
 	}
-	if err != nil || written == "" {
+	host := strings.TrimRight(written, ".")
+	// As in a cookie, a dot in front means the host and all under it. Before a star it is a regular expression's.
+	if strings.HasPrefix(host, ".") && !strings.HasPrefix(host, ".*") {
+		host = "*" + host
+	}
+	// The pattern's last label may be a star, and must not pass for a number.
+	pattern, err := canonical(host + ".x")
+	pattern = strings.TrimSuffix(pattern, ".x")
+	for strings.Contains(pattern, "**") {
+		pattern = strings.ReplaceAll(pattern, "**", "*")
+	}
+	if err != nil || !couldMatch(pattern) {
 		return "", fmt.Errorf("%q is not a site; write a host such as shop.example or *.shop.example, with no scheme, port or path", written)
 	}
-	return strings.TrimSuffix(pattern, ".x"), nil
+	return pattern, nil
+}
+
+func couldMatch(pattern string) bool {
+	for label := range strings.SplitSeq(pattern, ".") {
+		// Punycode moves a label's letters about, so a star within one means nothing.
+		starInPunycode := strings.HasPrefix(label, "xn--") && strings.Contains(label, "*")
+		if label == "" || starInPunycode || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz0123456789-_*") != "" {
+			return false
+		}
+	}
+	_, err := canonical(pattern)
+	return err == nil || strings.Contains(pattern, "*")
 }
 
 // Matches reports whether a host matches one of the patterns. A star stands for anything, and *.a.example also
@@ -87,7 +108,8 @@ func Matches(patterns []string, host string) bool {
 	return host != "" && slices.ContainsFunc(patterns, func(written string) bool {
 		pattern, _ := Pattern(written) // checked when the config was read
 		matched, _ := path.Match(pattern, host)
-		return matched || pattern == "*."+host
+		isParent, _ := path.Match(pattern, "."+host)
+		return matched || isParent && strings.HasPrefix(pattern, "*.")
 	})
 }
 
