@@ -30,7 +30,9 @@ type castFile struct {
 
 	header cast.Header
 	// browser is the side on which the browser was filmed, if it was.
-	browser  string
+	browser string
+	// covered says that secrets were covered in its pictures.
+	covered  bool
 	window   picture.Window
 	events   int
 	cutShort bool
@@ -136,6 +138,11 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 		tell(o.Warn, "the browser is left out, since "+extras.Beside(path)+" holds no film of it")
 		f.window.Browser = ""
 	}
+	// A picture can be covered only as it is taken, while its page can be asked where the text lies.
+	if isUncovered := len(o.Redact) > 0 || f.redactor.Active() && !f.covered; f.pictures != nil && isUncovered {
+		f.redactor.NoPictures = "left out: it was taken without what is to be hidden"
+		tell(o.Warn, "the pictures of pages are left out, since they were taken without the patterns or secrets that are to be hidden; record again with those")
+	}
 	if err == nil && f.redactor.Active() {
 		err = f.findMatches(ctx)
 	}
@@ -235,6 +242,7 @@ func (f *castFile) readPictures() (next func() (extras.Event, error), err error)
 	if reader.Header.Timestamp != f.header.Timestamp {
 		return nil, errors.New("it belongs to another recording")
 	}
+	f.covered = reader.Header.Covered
 	f.browser, err = look.Side(cmp.Or(reader.Header.Browser, "none"))
 	return reader.Next, err
 }

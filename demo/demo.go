@@ -33,6 +33,8 @@ type Options struct {
 	// Redact holds the patterns to hide, and SecretVariables names the environment variables whose values to hide.
 	Redact          []*regexp.Regexp
 	SecretVariables []string
+	// AsksHosts has Run and Record also hide what has been typed through the built-in bridge. This program must be cic.
+	AsksHosts bool
 
 	// Speed divides every time, after IdleLimit has shortened the pauses.
 	Speed     float64

@@ -66,6 +66,5 @@ func (r *Recorder) saveExtras() {
 		shown := *r.extras
 		shown.Page.Address = r.redactor.Text(shown.Page.Address)
 		r.err = r.pictures.Add(r.elapsed(), shown)
-		r.pictured = r.pictured || shown.Page.Picture != nil || len(shown.Inlays) > 0
 	}
 }

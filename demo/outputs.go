@@ -149,7 +149,7 @@ func (f *castFile) newCastSink(to io.Writer, o *output) (s *castSink, err error)
 	s.extras = extras.NewWriter(func() (_ io.Writer, err error) {
 		s.file, err = outfile.Create(s.beside)
 		return s.file, err
-	}, extras.Header{Timestamp: f.header.Timestamp, Browser: f.window.Browser})
+	}, extras.Header{Timestamp: f.header.Timestamp, Browser: f.window.Browser, Covered: f.covered})
 	s.Writer, err = cast.NewWriter(to, cast.Header{
 		Columns: f.header.Columns, Rows: f.header.Rows, Timestamp: f.header.Timestamp, Title: f.window.Title, Theme: f.window.Theme.Cast(),
 	})

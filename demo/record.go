@@ -55,6 +55,9 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if err := checkOutputs(o.Outputs, ".tape"); err != nil {
 		return 0, err
 	}
+	if err := s.mailbox.setPatterns(o.Redact); err != nil {
+		return 0, err
+	}
 	outputs := o.Outputs
 	o.Outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return formatOf(path) == ".tape" })
 
@@ -82,6 +85,7 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	exit = live.run(ctx, keyboard, closed)
 	signal.Ignore(syscall.SIGHUP) // ffmpeg inherits this, and so outlives the terminal too
 	stopFilming()
+	s.learnTyped(live.recording)
 	if live.paused.Load() {
 		_, _ = display.WriteString(popTitle)
 	}

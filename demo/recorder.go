@@ -33,8 +33,8 @@ type Recorder struct {
 	pictures *extras.Writer
 	beside   *os.File
 	extras   *screen.Extras
-	// pictured is set once a picture has been written.
-	pictured bool
+	// learnedLate is set once the redactor knows a secret that earlier frames may show whole.
+	learnedLate bool
 	// back is how many lines the screen is scrolled back.
 	back   int
 	err    error
@@ -78,7 +78,7 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 		_ = file.Close()
 		return nil, err
 	}
-	r.pictures = extras.NewWriter(r.createBeside, extras.Header{Timestamp: header.Timestamp, Browser: l.Browser})
+	r.pictures = extras.NewWriter(r.createBeside, extras.Header{Timestamp: header.Timestamp, Browser: l.Browser, Covered: true})
 	r.terminal = screen.NewTerminal(columns, rows, replies)
 	r.timer = time.AfterFunc(time.Hour, func() { _ = r.locked(r.save) }) // the error is kept for Close
 	return r, nil

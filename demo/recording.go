@@ -45,7 +45,7 @@ func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.
 
 // redactEarlierFrames writes a finished cast again if it shows the start of something that was hidden later.
 func (r *Recorder) redactEarlierFrames() error {
-	if !r.redactor.NeedsSecondPass() {
+	if !r.redactor.NeedsSecondPass() && !r.learnedLate {
 		return nil
 	}
 	f, err := openCastFile(r.file.Name(), r.redactor, Options{})
@@ -53,6 +53,11 @@ func (r *Recorder) redactEarlierFrames() error {
 		return err
 	}
 	defer f.close()
+	if r.learnedLate {
+		if err := f.findMatches(context.Background()); err != nil {
+			return err
+		}
+	}
 	f.window.Look = look.Standard()
 	f.window.Title, f.window.Browser = f.header.Title, f.browser
 	f.window.Theme, err = look.FromCast(*f.header.Theme)
@@ -66,9 +71,6 @@ func (r *Recorder) redactEarlierFrames() error {
 func (r *recording) finish(ctx context.Context, failure error) error {
 	if err := r.Close(); err != nil && !errors.Is(failure, err) {
 		failure = errors.Join(failure, err)
-	}
-	if r.pictured {
-		warnOfPictures(r.redactor, r.options)
 	}
 	path := r.file.Name()
 	if failure == nil && r.castOutput != "" {

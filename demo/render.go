@@ -9,7 +9,6 @@ import (
 
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/picture"
-	"cic/demo/internal/redact"
 	"cic/demo/internal/screen"
 )
 
@@ -26,16 +25,7 @@ func Render(ctx context.Context, path string, o Options) error {
 	if err := checkOutputs(o.Outputs); err != nil {
 		return err
 	}
-	if f.pictures != nil {
-		warnOfPictures(f.redactor, o)
-	}
 	return f.render(ctx, o)
-}
-
-func warnOfPictures(redactor *redact.Redactor, o Options) {
-	if redactor.Active() {
-		tell(o.Warn, "secrets and matches are hidden in text only, and not in the pictures of pages")
-	}
 }
 
 func (f *castFile) render(ctx context.Context, o Options) error {

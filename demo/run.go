@@ -54,6 +54,10 @@ func Run(ctx context.Context, path string, o Options) error {
 	}
 	o.Redact, o.Speed = slices.Concat(o.Redact, script.Redact), cmp.Or(o.Speed, script.Speed)
 
+	if err := s.mailbox.setPatterns(o.Redact); err != nil {
+		return err
+	}
+
 	r := &runner{ctx: ctx}
 	r.child, err = startChild(shell, script.Columns, script.Rows)
 	if err != nil {
@@ -77,6 +81,7 @@ func Run(ctx context.Context, path string, o Options) error {
 		err = r.play(script.Steps)
 	}
 	stopFilming()
+	s.learnTyped(r.recording)
 	if o.ShowKeys || script.ShowKeys {
 		r.keys.show()
 	}

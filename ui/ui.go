@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"cic/demo"
@@ -63,6 +64,8 @@ type Options struct {
 
 	// Tabs says where to look for open tabs.
 	Tabs snss.Options
+	// Listed, if set, gives the title and URL to show for a tab that was read from disk.
+	Listed func(title, url string) (shownTitle, shownURL string)
 	// Hosts names the hosts of cic's extension that may be running, and Visit connects to one as builtin.Visit does.
 	// Without them, open tabs come from disk alone.
 	Hosts func() []string
@@ -89,7 +92,13 @@ type Options struct {
 
 // Run shows the cockpit on the process's terminal until the user quits. It leaves no goroutine or child behind.
 func Run(options Options) error {
-	m, err := newModel(options, realWorld())
+	world := realWorld()
+	if options.Listed != nil {
+		world.watchDisk = func(ctx context.Context, where snss.Options, changed func([]snss.Profile)) {
+			snss.Watch(ctx, where, func(profiles []snss.Profile) { changed(listed(profiles, options.Listed)) })
+		}
+	}
+	m, err := newModel(options, world)
 	if err != nil {
 		return err
 	}
@@ -99,6 +108,23 @@ func Run(options Options) error {
 		fmt.Fprintln(os.Stderr, "cic:", guard.Line(note))
 	}
 	return errors.Join(crash, err)
+}
+
+// listed changes copies, since the watcher keeps the profiles that it has read.
+func listed(profiles []snss.Profile, change func(title, url string) (string, string)) []snss.Profile {
+	profiles = slices.Clone(profiles)
+	for i := range profiles {
+		windows := slices.Clone(profiles[i].Windows)
+		for j := range windows {
+			tabs := slices.Clone(windows[j].Tabs)
+			for k, tab := range tabs {
+				tabs[k].Title, tabs[k].URL = change(tab.Title, tab.URL)
+			}
+			windows[j].Tabs = tabs
+		}
+		profiles[i].Windows = windows
+	}
+	return profiles
 }
 
 func realWorld() outside { return outside{terminal.NewScreen(os.Stdout), os.Getenv, snss.Watch} }

@@ -142,7 +142,7 @@ func linesOf(text string) []string {
 
 // actOn does on another bridge what the built-in one does by itself once it has found the element.
 func (b *Browser) actOn(ctx context.Context, e Element, a Action) (Report, error) {
-	a.Ref = e.Ref
+	a.Ref, a.Private = e.Ref, a.Private || a.Verb == Fill && e.IsPassword()
 	name := describe(e).String()
 	_, likeClaude := b.dialect.(claude)
 	switch {

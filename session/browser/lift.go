@@ -71,7 +71,7 @@ func (l *lifter) node(e Element) *dom.Node {
 		n.Options = append(n.Options, dom.Option{Label: option.Label, Value: option.Value, Selected: option.Selected})
 	}
 	// Some bridges give a password's value, and not its field's type.
-	if e.Type == "password" || e.Type == "" && e.Role == "textbox" && strings.Contains(strings.ToLower(e.Name), "passw") {
+	if e.IsPassword() {
 		n.Type = "password"
 		if n.Value != "" {
 			n.Value = "[redacted]"

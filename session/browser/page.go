@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"cic/session"
+	"cic/session/internal/password"
 )
 
 // Page is the outline of a tab's document.
@@ -40,6 +41,15 @@ type Element struct {
 	States  []string
 	Options []Option
 }
+
+// IsPassword reports whether the element is a field whose value must not be seen.
+func (e Element) IsPassword() bool {
+	isRedacted := e.Value == "[redacted]" || e.Name == "[value redacted]"
+	return isRedacted || (e.Type == "password" || e.Role == "textbox") && password.Field(e.Type, "", e.Name, e.Placeholder)
+}
+
+// NamesPassword reports whether words are what a password field is called.
+func NamesPassword(words string) bool { return password.Name(words) }
 
 // Option is one choice of a drop-down list.
 type Option struct {

@@ -20,6 +20,9 @@ import (
 	"cic/session/builtin/internal/tools"
 )
 
+// SharedGroup is the title of the tab group of the cockpit and the commands.
+const SharedGroup = groups.Shared
+
 // Config says where the bridge keeps its files, and who connects.
 type Config struct {
 	// StateDir holds the extension and the private profile, and RuntimeDir the sockets. Both are absolute.

@@ -170,7 +170,10 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	note, inner := a.ref("Note"), a.ref("Inner")
 	a.on("form_input", args{"ref": note, "value": "{{secret:PW}}"}, "Set text value")
 	a.js("spread()")
-	a.holds(a.do("read_console_messages", nil)+a.do("get_page_text", nil), marker, secret)
+	// The person is under no rule, and has never been told the secret.
+	persons := a.do("read_console_messages", nil) + a.do("get_page_text", nil)
+	a.holds(persons, marker, "{{secret:PW}}")
+	a.lacks(persons, search.needles[1:]...)
 
 	worked := map[string]bool{}
 	drive := func(name string, arguments args) string {

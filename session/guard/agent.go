@@ -12,7 +12,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/jsontext"
 	"cic/session/internal/screen"
 	"cic/session/internal/site"
 	"cic/session/schema"

@@ -96,6 +96,9 @@ func exchange(ctx context.Context, conn net.Conn, question Question) (answer Ans
 // AnswerQuestions takes the questions of every client until ctx ends. The context given to decide ends when the client
 // stops waiting.
 func (h Home) AnswerQuestions(ctx context.Context, decide func(context.Context, Question) Answer) error {
+	if h.ForAgent {
+		return nil
+	}
 	dir := sockets.Dir(h.RuntimeDir)
 	if err := dir.Prepare(); err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/jsontext"
 	"cic/session/schema"
 )
 

@@ -30,6 +30,8 @@ type Options struct {
 	Agent bool
 	// InShell is the agent whose command this is, if any.
 	InShell ShellAgent
+	// Redact holds the patterns of the recording that the client runs in, which are covered in its pictures.
+	Redact []string
 	// SideBySide lets other calls pass while one waits for its reply. The caller keeps those to one tab in order.
 	SideBySide bool
 	Bridge     string
@@ -48,6 +50,7 @@ type Guard struct {
 	turn    chan struct{}
 	audit   auditLog
 	secrets secrets
+	typings typings
 	latest  atomic.Pointer[loaded]
 
 	// Guarded by turn, as Policy is.
@@ -88,6 +91,9 @@ func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(forma
 // Call implements session.Caller. A refusal is a tool error, with a result that says the same.
 func (g *Guard) Call(ctx context.Context, call session.Call) (*session.Result, error) {
 	r := newRequest(call)
+	if err := g.recallTyped(ctx); err != nil {
+		return textResult(true, err.Error()), session.ToolError.Errorf("%w", err)
+	}
 	// A poll that borrows the power of a second tool is no mere list.
 	if call.Poll && !r.OnPage && len(r.Tools) == 1 {
 		return g.listTabs(ctx, r)
@@ -170,6 +176,9 @@ func (r *request) addresses() []string {
 
 func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, err error) {
 	call, err := g.admit(ctx, r)
+	if err == nil && r.steps == nil {
+		err = g.admitUncovered(ctx, r)
+	}
 	entry := g.entry(r)
 	if err == nil && !call.Poll {
 		err = g.audit.write(entry)
@@ -186,11 +195,12 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	case r.steps != nil:
 		result, err = g.runSteps(ctx, r.steps)
 	default:
-		result, err = g.sendInTurn(g.screenFor(r).In(ctx), call)
+		result, err = g.sendInTurn(g.screenFor(ctx, r).In(ctx), call)
 		if withheld := g.review(ctx, r, result); withheld != nil {
 			result, err, entry.Decision = nil, withheld, "withheld"
 		}
 		result, err = g.withoutDeniedTabs(r, result, err)
+		result = g.withoutUnsurePictures(ctx, r, result)
 	}
 	if blocked, ok := errors.AsType[refusal](err); ok && result == nil {
 		result, err, entry.Reason = textResult(true, blocked.Error()), session.ToolError.Errorf("%w", blocked), string(blocked)
@@ -312,17 +322,20 @@ func (g *Guard) sendInTurn(ctx context.Context, call session.Call) (*session.Res
 func (g *Guard) send(ctx context.Context, call session.Call) (*session.Result, error) {
 	result, err := g.next.Call(ctx, call)
 	_, secrets := g.secrets.all()
-	if !g.Agent && secrets.Empty() {
-		return result, err
+	switch {
+	case g.Agent:
+		return cleaned(result, err, secrets, g.latest.Load().shapes().Mask)
+	case !secrets.Empty():
+		return cleaned(result, err, secrets, nil)
 	}
-	return cleaned(result, err, g.Clean)
+	return result, err
 }
 
 // Clean treats a text that has not come through Call as a reply is treated.
 func (g *Guard) Clean(text string) string {
 	text = g.secrets.scrub(text)
 	if g.Agent {
-		text = g.latest.Load().masker().mask(text)
+		text = g.latest.Load().shapes().Mask(text)
 	}
 	return text
 }

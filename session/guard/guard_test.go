@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"cic/session"
+	"cic/session/internal/mask"
 )
 
 // echoing is a bridge in Claude's dialect with one tab. It answers every other call with its arguments.
@@ -46,7 +47,7 @@ func guarded(t testing.TB, bridge session.Caller, policy Policy, client string) 
 	if err := policy.Check(); err != nil {
 		t.Fatal(err)
 	}
-	g := New(bridge, Options{Policy: policy, Home: Home{t.TempDir(), t.TempDir()}, Client: client, Agent: client == "agent", Bridge: "claude",
+	g := New(bridge, Options{Policy: policy, Home: Home{StateDir: t.TempDir(), RuntimeDir: t.TempDir()}, Client: client, Agent: client == "agent", Bridge: "claude",
 		Tools: func(context.Context) ([]session.Tool, error) {
 			return []session.Tool{{Name: "tabs_context_mcp"}, {Name: "read_page"}}, nil
 		}})
@@ -201,7 +202,7 @@ func TestAgentLimits(t *testing.T) {
 }
 
 func TestMasking(t *testing.T) {
-	m := newMasker(ServeLimits{})
+	m := mask.NewShapes(true, nil)
 	for text, want := range map[string]string{
 		"Authorization: Bearer abcdefghijklmnop.1234":                               "Authorization: Bearer [masked]",
 		`{"api_key":"a1b2c3d4e5f6g7","tabId":2111487376}`:                           `{"api_key":"[masked]","tabId":2111487376}`,
@@ -209,7 +210,7 @@ func TestMasking(t *testing.T) {
 		"-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\nafter": "[masked]\nafter",
 		"3782-822463-10005 at 1798199105807, the key to the task-list":              "[masked] at 1798199105807, the key to the task-list",
 	} {
-		if got := m.mask(text); got != want {
+		if got := m.Mask(text); got != want {
 			t.Errorf("%q became %q", text, got)
 		}
 	}

@@ -2,126 +2,46 @@ package guard
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"cic/session"
-	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/jsontext"
+	"cic/session/internal/mask"
 	"cic/session/internal/spelling"
 	"cic/session/schema"
 )
 
-const masked = "[masked]"
+const masked = mask.Masked
 
-// masker hides tokens, keys and card numbers.
-type masker struct {
-	// whole holds the user's own patterns, which may span lines.
-	whole             []*regexp.Regexp
-	tokens            []tokenShape
-	privateKey, cards func() *regexp.Regexp
-}
-
-// tokenShape is a pattern, and words of which every match holds one.
-type tokenShape struct {
-	clues   []string
-	pattern func() *regexp.Regexp
-	// ordinary tells a match that is only a word or code, given what stands on each side of it.
-	ordinary func(before, value, after string) bool
-}
-
-// lazily compiles a pattern only once a text has its clue, which most commands never meet.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-func newMasker(limits ServeLimits) *masker {
-	m := &masker{}
-	add := func(clues, pattern string, ordinary func(before, value, after string) bool) {
-		m.tokens = append(m.tokens, tokenShape{strings.Fields(clues), lazily(pattern), ordinary})
-	}
-	for _, pattern := range limits.Mask {
-		m.whole = append(m.whole, regexp.MustCompile("(?P<hide>"+pattern+")"))
-	}
-	if limits.AllowTokensInResults {
-		return m
-	}
-	add("eyj", `\b(?P<hide>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil)
-	add("sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ glpat- xox aiza akia asia npm_ github_pat_",
-		`\b(?P<hide>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|npm_)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})`, isWords)
-	add("bearer", `(?i)\bbearer +(?P<hide>[\w.~+/=-]{16,})`, isWords)
-	add("token key secret passw", `(?i)(?:token|api[_-]?key|secret|password)\\?"? ?[=:] ?\\?"?(?P<hide>[\w.~+/%-]{12,}=*)`, isCode)
-	m.privateKey = lazily(`(?s)(?P<hide>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----)`)
-	m.cards = lazily(`\b(?P<hide>[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}))\b`)
-	return m
-}
-
-func (m *masker) mask(text string) string { return spelling.KeepJSON(text, m.maskText(text)) }
-
-func (m *masker) maskText(text string) string {
-	for _, pattern := range m.whole {
-		text = hide(pattern, text, nil)
-	}
-	if m.cards == nil {
-		return text
-	}
-	if strings.Contains(text, "PRIVATE KEY") {
-		text = hide(m.privateKey(), text, nil)
-	}
-	// Go's regular expressions are slow on a whole page, and few of its lines hold a clue.
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(m.maskLine(line))
-	}
-	return out.String()
-}
-
-func (m *masker) maskLine(line string) string {
-	lower := strings.ToLower(line)
-	for _, shape := range m.tokens {
-		if slices.ContainsFunc(shape.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			line = hide(shape.pattern(), line, shape.ordinary)
+// cleaned takes the values out of every text of a reply and of its error, and then applies clean, which may be nil.
+func cleaned(result *session.Result, err error, values spelling.Set, clean func(string) string) (*session.Result, error) {
+	cleanAll := func(texts []string) []string {
+		changed := values.ReplaceAll(texts)
+		if clean == nil {
+			return changed
 		}
-	}
-	if !hasLongNumber(line) {
-		return line
-	}
-	return hide(m.cards(), line, isPlainNumber)
-}
-
-// hide masks the group named hide in each match that is not ordinary.
-func hide(pattern *regexp.Regexp, text string, ordinary func(before, value, after string) bool) string {
-	group, copied := 2*pattern.SubexpIndex("hide"), 0
-	var out strings.Builder
-	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		start, end := match[group], match[group+1]
-		if start < end && (ordinary == nil || !ordinary(text[:start], text[start:end], text[end:])) {
-			out.WriteString(text[copied:start] + masked)
-			copied = end
+		if changed == nil {
+			changed = slices.Clone(texts)
 		}
+		for i, text := range changed {
+			changed[i] = clean(text)
+		}
+		if slices.Equal(changed, texts) {
+			return nil
+		}
+		return changed
 	}
-	return out.String() + text[copied:]
-}
-
-// cleaned applies clean to every text of a reply and of its error. Image data is left alone.
-func cleaned(result *session.Result, err error, clean func(string) string) (*session.Result, error) {
 	if result != nil {
-		raw := jsontext.Rewrite(result.Raw, func(key, value string) string {
-			if key == "type" || key == "mimeType" || slices.ContainsFunc(result.Content, func(p session.Part) bool { return p.Data == value }) {
-				return value
-			}
-			return clean(value)
-		})
-		if string(raw) != string(result.Raw) {
+		if raw := jsontext.RewriteReply(result.Raw, cleanAll); string(raw) != string(result.Raw) {
 			isError := result.IsError
 			result, _ = session.ParseResult(raw) // only strings have changed
 			result.IsError = isError
 		}
 	}
 	if err != nil {
-		if text := clean(err.Error()); text != err.Error() {
-			err = session.OutcomeOf(err).Errorf("%s", text)
+		if texts := cleanAll([]string{strings.ToValidUTF8(err.Error(), "\ufffd")}); texts != nil {
+			err = session.OutcomeOf(err).Errorf("%s", texts[0])
 		}
 	}
 	return result, err
@@ -152,7 +72,7 @@ func (g *Guard) redacted(call session.Call) json.RawMessage {
 		case key == "url":
 			value = ShortURL(g.secrets.scrub(value))
 		case len(value) > 24:
-			value = g.inForce.masker().mask(ShortURLs(g.secrets.scrub(value[:min(len(value), 4*longestLoggedString)])))
+			value = g.inForce.shapes().Mask(ShortURLs(g.secrets.scrub(value[:min(len(value), 4*longestLoggedString)])))
 		default:
 			value = g.secrets.scrub(value)
 		}

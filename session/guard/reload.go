@@ -1,18 +1,22 @@
 package guard
 
-import "sync"
+import (
+	"sync"
+
+	"cic/session/internal/mask"
+)
 
 // loaded is one reading of the config.
 type loaded struct {
 	// Policy is the plain form of written.
 	Policy
 	written *Policy
-	masker  func() *masker
+	shapes  func() *mask.Shapes
 }
 
 func (g *Guard) load(policy *Policy) *loaded {
 	g.secrets.learnFromEnvironment(policy.Secrets)
-	now := &loaded{policy.plain(), policy, sync.OnceValue(func() *masker { return newMasker(policy.Serve) })}
+	now := &loaded{policy.plain(), policy, sync.OnceValue(func() *mask.Shapes { return mask.NewShapes(!policy.Serve.AllowTokensInResults, policy.Serve.Mask) })}
 	g.latest.Store(now)
 	return now
 }

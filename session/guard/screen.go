@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"context"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -8,14 +9,17 @@ import (
 	"sync"
 
 	"cic/session"
+	"cic/session/internal/jsontext"
 	"cic/session/internal/screen"
+	"cic/session/internal/spelling"
 	"cic/session/schema"
 )
 
 // screenFor tells the built-in bridge what a call that has been admitted must still be kept from.
-func (g *Guard) screenFor(r *request) *screen.Screen {
+func (g *Guard) screenFor(ctx context.Context, r *request) *screen.Screen {
 	s := &screen.Screen{Typed: r.typed, NoSensitiveFields: g.watchesField(r)}
 	s.Secrets, _ = g.secrets.all()
+	s.Masks, s.Redact, s.Live = g.masks(), g.Redact, g.isLive(ctx)
 	if u := g.use(r); g.Policy.siteMatters(u) {
 		s.Rules, s.Approved = g.Policy.rulesFor(u), slices.Clone(r.hosts)
 		for rule, answer := range g.granted {
@@ -24,7 +28,7 @@ func (g *Guard) screenFor(r *request) *screen.Screen {
 			}
 		}
 	}
-	if s.Secrets == nil && !s.WatchesKeys() {
+	if !s.Live && !s.Covers() && !s.WatchesKeys() {
 		return nil
 	}
 	return s
@@ -54,6 +58,17 @@ func (g *Guard) Listed(title, url string) (shownTitle, shownURL string) {
 	return g.Clean(title), g.Clean(url)
 }
 
+// Shown returns an entry of the audit log as this client may see it.
+func (g *Guard) Shown(entry Entry) Entry {
+	for host := range strings.FieldsSeq(entry.Site) {
+		if g.listScreen().Hides(host) {
+			entry.Site, entry.Arguments = withheldTitle, json.RawMessage("{}")
+		}
+	}
+	entry.Arguments = jsontext.Rewrite(entry.Arguments, func(_, text string) string { return g.Clean(text) })
+	return entry
+}
+
 func (g *Guard) listScreen() *screen.Screen {
 	policy, u := g.latest.Load(), use{clients: g.clientNames(), tools: []string{"read_page"}}
 	if !g.Agent || !policy.siteMatters(u) {
@@ -79,7 +94,7 @@ func (g *Guard) withoutDeniedTabs(r *request, result *session.Result, err error)
 	if s == nil {
 		return result, err
 	}
-	return cleaned(result, err, func(text string) string {
+	return cleaned(result, err, spelling.Set{}, func(text string) string {
 		var list json.RawMessage
 		if !r.OnPage && json.NewDecoder(strings.NewReader(text)).Decode(&list) == nil {
 			text = strings.Replace(text, string(list), string(withoutDenied(list, s)), 1)

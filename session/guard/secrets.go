@@ -17,7 +17,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/guard/internal/jsontext"
+	"cic/session/internal/jsontext"
 	"cic/session/internal/screen"
 	"cic/session/internal/site"
 	"cic/session/internal/spelling"
@@ -44,12 +44,12 @@ func mentionsSecret(arguments json.RawMessage) bool {
 type Hidden struct{ set spelling.Set }
 
 // With returns the values and one more.
-func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, "[hidden]")} }
+func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, screen.Hidden)} }
 
 // Scrub returns the result with "[hidden]" for each value, or the very same result if it holds none.
 func (h Hidden) Scrub(result *session.Result) *session.Result {
 	if !h.set.Empty() && result != nil {
-		result, _ = cleaned(result, nil, h.set.Replace)
+		result, _ = cleaned(result, nil, h.set, nil)
 	}
 	return result
 }
@@ -86,6 +86,11 @@ func (s *secrets) all() ([]screen.Secret, spelling.Set) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.known, s.set
+}
+
+func (s *secrets) knows(name string) bool {
+	known, _ := s.all()
+	return slices.ContainsFunc(known, func(secret screen.Secret) bool { return secret.Name == name })
 }
 
 func (s *secrets) scrub(text string) string {

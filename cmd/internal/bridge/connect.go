@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"cic/cmd/internal/config"
+	"cic/demo"
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/builtin"
@@ -122,6 +123,8 @@ func withoutSecrets(person session.Person, guarded *atomic.Pointer[guard.Guard])
 // two when an agent's shell has started them.
 func Guard(cfg config.Config, client, bridge string, next session.Caller, tools func(context.Context) ([]session.Tool, error)) *guard.Guard {
 	options := guard.Options{Policy: cfg.Policy, Reload: cfg.FollowPolicy(), Home: cfg.GuardHome(), Client: client, Agent: true, Bridge: bridge, Tools: tools}
+	mailbox, _ := demo.FindMailbox(os.Getenv)
+	options.Redact = mailbox.Patterns()
 	if client == "cockpit" || client == "cli" {
 		options.InShell, options.Agent = guard.FindShellAgent(os.Getenv)
 	}

@@ -200,7 +200,10 @@ func snapshot(ctx context.Context, b *browser.Browser, id int64) demo.Page {
 		}
 	}
 	frame, err := b.Frame(ctx, tab.ID, browser.ImageOptions{})
-	if err != nil {
+	if _, reason, isLeftOut := strings.Cut(fmt.Sprint(err), "the picture is "); isLeftOut {
+		reason, _, _ = strings.Cut(reason, ",")
+		return demo.Page{Missing: reason, Address: addressBar(tab.URL)}
+	} else if err != nil {
 		return demo.Page{Missing: "no picture of this page"}
 	}
 	return demo.Page{Picture: frame.Data, Address: addressBar(tab.URL)}

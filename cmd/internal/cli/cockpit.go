@@ -86,6 +86,9 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	if _, redefined := c.cfg.Bridges[bridge.Chrome]; !redefined {
 		options.OwnBrowser, options.FellThrough = bridge.Builtin(c.cfg.Paths), c.first.FellThrough
 	}
+	if options.Guard.ForAgent {
+		options.Listed = bridge.Guard(c.cfg, "cockpit", onDisk, permit{}, noTools).Listed
+	}
 	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ func demoCommand() *cobra.Command {
 		Short: "Record the terminal, and turn recordings into pictures",
 		Long: `An output's extension gives its format: .cast (asciicast v2), .gif, .svg (animated), .mp4 and .webm (through
 ffmpeg), .png and .txt (the last screen), or .ascii (every screen). A name that ends in / is a folder of frames.
-The values of the config's secrets that come from the environment are hidden in every output.`,
+Secrets, passwords that were typed through cic, and matches of --redact are hidden in every output, pictures included.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("demo has no command %q, only run, record, render and play", args[0])
@@ -33,7 +34,7 @@ The values of the config's secrets that come from the environment are hidden in 
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(demoRunCommand(), demoRecordCommand(), demoRenderCommand(), demoPlayCommand(), demoFilmCommand())
+	cmd.AddCommand(demoRunCommand(), demoRecordCommand(), demoRenderCommand(), demoPlayCommand(), demoFilmCommand(), demoTypedCommand())
 	return cmd
 }
 
@@ -55,6 +56,21 @@ func demoFilmCommand() *cobra.Command {
 			_, _ = io.Copy(io.Discard, os.Stdin)
 		}()
 		bridge.Film(ctx, cfg, "cli", mailbox.ShowPage)
+		return nil
+	}}
+}
+
+// demoTypedCommand tells a recording which parts of its input are secrets or passwords.
+func demoTypedCommand() *cobra.Command {
+	return &cobra.Command{Use: "typed", Hidden: true, Args: noWords, RunE: func(*cobra.Command, []string) error {
+		paths, err := config.Locate()
+		if err != nil {
+			return err
+		}
+		console.JSON(console.Stdout(), bridge.FindTyped(context.Background(), paths, sync.OnceValue(func() string {
+			shown, _ := io.ReadAll(os.Stdin) // what has come is searched
+			return string(shown)
+		})))
 		return nil
 	}}
 }
@@ -180,7 +196,7 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 		if err != nil {
 			return err
 		}
-		options.SecretVariables = secretVariables(cfg)
+		options.SecretVariables, options.AsksHosts = secretVariables(cfg), true
 		report := &demoReport{terminal: console.IsTerminal(os.Stderr)}
 		options.Progress, options.Wrote = report.progress, func(path string) { report.note("wrote " + path) }
 		options.Warn = func(message string) { report.note("warning: " + message) }

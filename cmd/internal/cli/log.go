@@ -24,6 +24,8 @@ type logFlags struct {
 	last               wholeNumber
 	failed, follow     bool
 	json               bool
+	// agent is the guard of an agent that reads the log.
+	agent *guard.Guard
 }
 
 func logCommand() *cobra.Command {
@@ -45,6 +47,9 @@ A call with the outcome "unfinished" is still running, or its process died befor
 				}
 			}
 			paths, err := config.Locate()
+			if err == nil && paths.GuardHome().ForAgent {
+				flags.agent, err = listingGuard("cli")
+			}
 			if err == nil {
 				err = flags.print(paths.GuardHome().ReadAudit(false))
 			}
@@ -87,6 +92,9 @@ func (f logFlags) print(reader *guard.AuditReader) error {
 		}
 	}
 	take := func(entry guard.Entry) {
+		if f.agent != nil {
+			entry = f.agent.Shown(entry)
+		}
 		switch {
 		case !f.wants(entry):
 		case f.last > 0:
@@ -128,6 +136,9 @@ func (f logFlags) printEntry(out *console.Output, entry guard.Entry) {
 	outcome := cmp.Or(entry.Outcome, "unfinished")
 	if entry.Reason != "" {
 		outcome = "blocked"
+	}
+	if entry.Agent != "" && entry.Agent != entry.Client {
+		entry.Client += " (agent: " + entry.Agent + ")"
 	}
 	out.Line(guard.Line(strings.TrimSpace(fmt.Sprintf("%s  %-8s %-10s %6.0f ms  %s  %s  %s  %s",
 		entry.Time.Local().Format(time.DateTime), entry.Client, outcome, entry.DurationMS, entry.Tool, cmp.Or(entry.Site, "-"), entry.Arguments, entry.Reason))))

@@ -12,7 +12,6 @@ import (
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/imagefile"
 	"cic/session"
-	"cic/session/guard"
 )
 
 // oneShot is what list, call and with-tab share: connect, do one thing, leave.
@@ -43,7 +42,7 @@ func (o *oneShot) run(ctx context.Context, attempt func(*bridge.Conn) error) err
 	if err := o.choose(); err != nil {
 		return err
 	}
-	if _, isAgent := guard.FindShellAgent(os.Getenv); isAgent && o.output != "" {
+	if o.output != "" && o.cfg.GuardHome().ForAgent {
 		if err := o.cfg.Serve.AdmitPath(o.output); err != nil {
 			return exitWith(session.ToolError.Errorf("%w", err))
 		}

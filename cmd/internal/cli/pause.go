@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
-	"cic/session/guard"
 )
 
 func pauseCommand() *cobra.Command {
@@ -27,9 +23,6 @@ func pauseSwitch(name, short string, paused bool, done string) *cobra.Command {
 		Args:              noWords,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			if agent, isAgent := guard.FindShellAgent(os.Getenv); isAgent && !paused {
-				return exitError{1, fmt.Errorf("BLOCKED_BY_POLICY: only a person may end a pause, and %s says that this is an agent's shell", agent.Variable)}
-			}
 			// The config is not read, so that a mistake in it cannot stand in the way of an emergency stop.
 			paths, err := config.Locate()
 			if err == nil {

@@ -14,14 +14,10 @@ import (
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/serve"
-	"cic/session"
 	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/session/opentabs"
 )
-
-// onDisk takes the place of a bridge's name for list_open_tabs.
-const onDisk = "disk"
 
 type serveFlags struct {
 	link
@@ -51,9 +47,12 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 				return err
 			}
 			var guarded *guard.Guard
-			read := func() []opentabs.Profile { return listedBy(guarded, flags.places.read()) }
-			guarded = bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(read),
-				func(context.Context) ([]session.Tool, error) { return nil, nil })
+			read := func() []opentabs.Profile {
+				profiles := flags.places.read()
+				screenTabs(guarded, profiles, true)
+				return profiles
+			}
+			guarded = bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(read), noTools)
 			defer guarded.Close()
 			options.OpenTabs = guarded
 			return serve.Run(untilSignal(os.Interrupt), os.Stdin, console.Stdout(), options)
@@ -67,18 +66,6 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 	cmd.Flags().BoolVar(&flags.brief, "brief", false, "leave the list of the group's tabs out of replies to calls that name their tab")
 	cmd.Flags().BoolVar(&flags.tabsOnly, "tabs-only", false, "offer only list_open_tabs, and use no bridge")
 	return cmd
-}
-
-// listedBy takes the titles and URLs that the guard withholds out of the profiles.
-func listedBy(g *guard.Guard, profiles []opentabs.Profile) []opentabs.Profile {
-	for _, profile := range profiles {
-		for _, window := range profile.Windows {
-			for i, tab := range window.Tabs {
-				window.Tabs[i].Title, window.Tabs[i].URL = g.Listed(tab.Title, tab.URL)
-			}
-		}
-	}
-	return profiles
 }
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {

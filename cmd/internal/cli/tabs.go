@@ -24,7 +24,7 @@ import (
 func tabsCommand() *cobra.Command {
 	var places profilePlaces
 	var profile, focus string
-	var asJSON, fullURLs bool
+	var asJSON, fullURLs, unmasked bool
 	cmd := &cobra.Command{
 		Use:   "tabs",
 		Short: "List every open tab, or bring one to the front",
@@ -43,6 +43,14 @@ URLs are cut to scheme, host and path, since the rest often holds credentials.`,
 			if err := places.check(); err != nil {
 				return err
 			}
+			listing, err := listingGuard("cli")
+			if err != nil {
+				return err
+			}
+			defer listing.Close()
+			if err := admitListing(listing); err != nil {
+				return err
+			}
 			debug.SetGCPercent(400) // nearly all that is read stays in use until the exit
 			all, hosts := places.readWithHosts()
 			profiles, err := tablist.Select(all, profile)
@@ -52,6 +60,7 @@ URLs are cut to scheme, host and path, since the rest often holds credentials.`,
 			if focus != "" {
 				return focusTab(focus, profiles, hosts, asJSON)
 			}
+			screenTabs(listing, profiles, !unmasked)
 			surviveClosedPipe()
 			out := console.Stdout()
 			switch {
@@ -68,6 +77,7 @@ URLs are cut to scheme, host and path, since the rest often holds credentials.`,
 	places.register(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON")
 	cmd.Flags().BoolVar(&fullURLs, "full-urls", false, "show whole URLs, with their queries and passwords")
+	cmd.Flags().BoolVar(&unmasked, "no-mask", false, "show the tabs outside the group even in a recording")
 	cmd.Flags().BoolVar(&places.diskOnly, "disk", false, "read only the session files, and ask no browser")
 	cmd.Flags().Var(word{&focus}, "focus", "bring the tab with this `ID`, and its window, to the front")
 	cmd.Flags().Var(word{&profile}, "profile", "show only the profile with this directory or display `NAME`")
@@ -154,6 +164,9 @@ func (p *profilePlaces) readWithHosts() (profiles []opentabs.Profile, hosts map[
 		live, hosts[answers[host].Device] = append(live, answers[host]), host
 	}
 	profiles = opentabs.Merge(disk, live)
+	if err == nil && (p.diskOnly || paths.GuardHome().Paused()) {
+		hideTyped(paths, profiles)
+	}
 	if len(p.dirs) > 0 {
 		profiles = profiles[:len(disk)]
 	}

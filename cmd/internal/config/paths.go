@@ -19,7 +19,8 @@ type Paths struct {
 
 // GuardHome is where cic's processes share the pause, the audit log and questions.
 func (p Paths) GuardHome() guard.Home {
-	return guard.Home{StateDir: p.StateDir, RuntimeDir: p.RuntimeDir}
+	_, isAgent := guard.FindShellAgent(os.Getenv)
+	return guard.Home{StateDir: p.StateDir, RuntimeDir: p.RuntimeDir, ForAgent: isAgent}
 }
 
 // Locate puts everything under CIC_HOME if that is set, and otherwise where the platform expects it.

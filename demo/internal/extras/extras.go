@@ -41,6 +41,8 @@ type Header struct {
 	Timestamp int64 `json:"timestamp"`
 	// Browser is "right" or "below" if the browser was filmed.
 	Browser string `json:"browser,omitempty"`
+	// Covered says that secrets were covered in the pictures, which the first release did not do.
+	Covered bool `json:"covered,omitempty"`
 }
 
 type line struct {

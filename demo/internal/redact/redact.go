@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"image"
 	"net/url"
 	"regexp"
 	"slices"
@@ -22,6 +23,9 @@ const convincing = 4
 // notices that beside a match, and hides the part from then on. To hide it on earlier frames too, pass the series
 // through the same redactor again.
 type Redactor struct {
+	// NoPictures, if set, says why the pictures of pages are left out.
+	NoPictures string
+
 	patterns []*regexp.Regexp
 	traces   []trace
 	// last is the previous frame, as it was returned, and lastMatches what was found on it.
@@ -41,15 +45,20 @@ type trace struct {
 func New(patterns []*regexp.Regexp, secrets []string) *Redactor {
 	r := &Redactor{patterns: slices.Clone(patterns)}
 	for _, secret := range secrets {
-		spellings := append(strings.Split(secret, "\n"), url.QueryEscape(secret), url.PathEscape(secret))
-		slices.Sort(spellings)
-		for _, spelling := range slices.Compact(spellings) {
-			if words := strings.Fields(regexp.QuoteMeta(strings.ToValidUTF8(spelling, "\ufffd"))); len(words) > 0 {
-				r.patterns = append(r.patterns, regexp.MustCompile(strings.Join(words, `\s+`)))
-			}
-		}
+		r.AddSecret(secret)
 	}
 	return r
+}
+
+// AddSecret hides one more value from now on.
+func (r *Redactor) AddSecret(secret string) {
+	spellings := append(strings.Split(secret, "\n"), url.QueryEscape(secret), url.PathEscape(secret))
+	slices.Sort(spellings)
+	for _, spelling := range slices.Compact(spellings) {
+		if words := strings.Fields(regexp.QuoteMeta(strings.ToValidUTF8(spelling, "\ufffd"))); len(words) > 0 {
+			r.patterns = append(r.patterns, regexp.MustCompile(strings.Join(words, `\s+`)))
+		}
+	}
 }
 
 // Active reports whether there is anything to look for.
@@ -93,6 +102,9 @@ func (r *Redactor) Frame(frame *screen.Frame) *screen.Frame {
 	out := frame.Clone()
 	out.Caption, out.Page.Address = r.Text(frame.Caption), r.Text(frame.Page.Address)
 	out.Above, out.Below = "", ""
+	if r.NoPictures != "" {
+		leaveOutPictures(out, r.NoPictures)
+	}
 	matches := hideRuns(frame, out, r.search(frame))
 	for _, t := range r.traces {
 		t.hide(out)
@@ -109,6 +121,22 @@ func (r *Redactor) Frame(frame *screen.Frame) *screen.Frame {
 	}
 	r.last, r.lastMatches = out.Clone(), matches
 	return out
+}
+
+// leaveOutPictures also covers the half-blocks that stand for a picture in the text.
+func leaveOutPictures(frame *screen.Frame, reason string) {
+	if frame.Page.Picture != nil {
+		frame.Page.Picture, frame.Page.Missing = nil, reason
+	}
+	for _, inlay := range frame.Inlays {
+		cells := inlay.Cells.Intersect(image.Rect(0, 0, frame.Columns, frame.Rows))
+		for y := cells.Min.Y; y < cells.Max.Y; y++ {
+			for x := cells.Min.X; x < cells.Max.X; x++ {
+				frame.Row(y)[x] = screen.Cell{Text: Mark, Width: 1}
+			}
+		}
+	}
+	frame.Inlays = nil
 }
 
 // search reports for each cell whether it is in a match. It tries each row alone, and rows that run on as one line.

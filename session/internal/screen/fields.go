@@ -5,26 +5,27 @@ import (
 	"strings"
 	"sync"
 
+	"cic/session/internal/password"
 	"cic/session/internal/site"
 )
 
 // SensitiveField is the refusal of an agent's typing.
 const SensitiveField = "agents may type into a password or payment field only through {{secret:NAME}} (serve.allow_sensitive_fields)"
 
-var sensitiveWords = sync.OnceValue(func() *regexp.Regexp {
+var cardWords = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:card|\bcc)[\W_]*(?:num|no\b|nr\b|#|verification)|(?:credit|debit)[\W_]*card\W*$|cv[vc]|\b(?:csc|cvn)\b|` +
-		`(?:security|card)[\W_]*code|karten(?:prüf)?nummer|num[eé]ro de (?:la )?(?:carte|tarjeta)|^\W*(?:(?:your|new|current|confirm) )?pass(?:word|code|phrase)\W*$`)
+		`(?:security|card)[\W_]*code|karten(?:prüf)?nummer|num[eé]ro de (?:la )?(?:carte|tarjeta)`)
 })
 
 // Sensitive reports whether a field takes a password or a payment card. names are what the page calls it: its name, id,
 // label and placeholder.
 func Sensitive(fieldType, autocomplete string, names ...string) bool {
 	for _, name := range names {
-		if sensitiveWords().MatchString(name) {
+		if cardWords().MatchString(name) {
 			return true
 		}
 	}
-	return fieldType == "password" || strings.Contains(autocomplete, "password") || strings.Contains(autocomplete, "cc-")
+	return password.Field(fieldType, autocomplete, names...) || strings.Contains(autocomplete, "cc-")
 }
 
 // WatchesKeys reports whether it matters which field each character goes to.

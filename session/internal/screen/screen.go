@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"cic/session/internal/mask"
 	"cic/session/internal/site"
 	"cic/session/internal/spelling"
 )
@@ -26,15 +27,30 @@ type Screen struct {
 	Typed []Typed `json:"typed,omitempty"`
 	// NoSensitiveFields keeps all other characters out of password and payment fields.
 	NoSensitiveFields bool `json:"noSensitiveFields,omitempty"`
+	// Masks is what an agent is not shown, and Redact what a recording is not. The guard masks a reply's text itself, and
+	// the host its pictures and files.
+	Masks  Masks    `json:"masks,omitzero"`
+	Redact []string `json:"redact,omitempty"`
+	// Live says that a picture is for a person's own eyes, and so is not covered.
+	Live bool `json:"live,omitempty"`
 
+	// memory is the host's.
+	memory    *Memory
 	once      sync.Once
 	spellings spelling.Set
+	shapes    *mask.Shapes
 }
 
 // Rule is one of the user's. Without sites it matches every site.
 type Rule struct {
 	Sites  []string `json:"sites,omitempty"`
 	Effect string   `json:"effect"`
+}
+
+// Masks says whether tokens, keys and card numbers are hidden, and which regular expressions.
+type Masks struct {
+	Tokens   bool     `json:"tokens,omitempty"`
+	Patterns []string `json:"patterns,omitempty"`
 }
 
 // Secret is a value that must not come back.
@@ -82,17 +98,4 @@ func (s *Screen) hidesHost(host string) bool {
 		i := slices.IndexFunc(rules, func(r Rule) bool { return r.Sites == nil || site.Matches(r.Sites, host) })
 		return i >= 0 && (rules[i].Effect == "deny" || rules[i].Effect == "ask" && !slices.Contains(s.Approved, host))
 	})
-}
-
-// Scrub puts each secret's placeholder in its place.
-func (s *Screen) Scrub(text string) string {
-	if s == nil {
-		return text
-	}
-	s.once.Do(func() {
-		for _, secret := range s.Secrets {
-			s.spellings = s.spellings.With(secret.Value, secret.Placeholder())
-		}
-	})
-	return s.spellings.Replace(text)
 }

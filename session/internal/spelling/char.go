@@ -6,20 +6,40 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // char is one character of a value, and the escapes that stand for it.
 type char struct {
-	plain   string
-	escapes []string
+	// otherCase is the plain form again where case counts.
+	plain, otherCase string
+	escapes          []string
 }
 
-func charsOf(text string) (chars []char) {
+// knownEscapes spares each key of a password the making of all its characters' escapes again.
+var knownEscapes sync.Map
+
+func charsOf(text string, anyCase bool) (chars []char) {
+	escapes := func(r rune) []string {
+		all, known := knownEscapes.Load(r)
+		if !known {
+			all, _ = knownEscapes.LoadOrStore(r, escapesOf(r))
+		}
+		return all.([]string)
+	}
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		chars, text = append(chars, char{text[:size], escapesOf(r)}), text[size:]
+		c, other := char{text[:size], text[:size], escapes(r)}, unicode.ToUpper(r)
+		if other == r {
+			other = unicode.ToLower(r)
+		}
+		if anyCase && other != r {
+			c.otherCase, c.escapes = string(other), slices.Concat(c.escapes, escapes(other))
+		}
+		chars, text = append(chars, c), text[size:]
 	}
 	return chars
 }
@@ -31,15 +51,15 @@ func escapesOf(r rune) []string {
 	for _, b := range []byte(string(r)) {
 		fmt.Fprintf(&percent, "%%%02x", b)
 	}
-	if r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
-		return []string{percent.String()}
-	}
 	for _, unit := range utf16.AppendRune(nil, r) {
 		fmt.Fprintf(&script, `\u%04x`, unit)
 	}
 	all := []string{percent.String(), script.String(), fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#%03d;", r), fmt.Sprintf("&#x%x;", r)}
 	if r <= 0xff {
 		all = append(all, fmt.Sprintf(`\x%02x`, r), fmt.Sprintf("%%%02x", r))
+	}
+	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		return all
 	}
 	all = append(all, strings.Fields(map[rune]string{
 		' ': "+", '"': `\" &quot;`, '\'': `\' &apos;`, '\\': `\\`, '/': `\/`, '&': "&amp;", '<': "&lt;", '>': "&gt;",
@@ -62,8 +82,10 @@ func escapesOf(r rune) []string {
 // percent sign, or that and two digits.
 func (c char) appendEnds(ends []int, text string, at int) []int {
 	rest := text[at:]
-	if strings.HasPrefix(rest, c.plain) && !slices.Contains(ends, at+len(c.plain)) {
-		ends = append(ends, at+len(c.plain))
+	for _, form := range [...]string{c.plain, c.otherCase} {
+		if strings.HasPrefix(rest, form) && !slices.Contains(ends, at+len(form)) {
+			ends = append(ends, at+len(form))
+		}
 	}
 	if rest == "" || strings.IndexByte(escapeStarts, rest[0]) < 0 {
 		return ends

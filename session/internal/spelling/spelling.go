@@ -4,13 +4,17 @@ package spelling
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -44,12 +48,19 @@ func (p *pairs) add(text string) {
 
 func (p *pairs) addStartsOf(v value) {
 	p.add(v.standIn)
-	p.add(v.text)
 	for _, escape := range v.chars[0].escapes {
 		p.add(escape)
 	}
-	for _, start := range escapeStarts {
-		p.add(v.chars[0].plain + string(start))
+	for _, first := range []string{v.chars[0].plain, v.chars[0].otherCase} {
+		if len(v.chars) == 1 {
+			p.add(first)
+			continue
+		}
+		p.add(first + v.chars[1].plain)
+		p.add(first + v.chars[1].otherCase)
+		for _, next := range []byte(escapeStarts + gapStarts) {
+			p.add(first + string([]byte{next}))
+		}
 	}
 }
 
@@ -60,18 +71,18 @@ type value struct {
 
 // With returns a set that also holds the value.
 func (s Set) With(text, standIn string) Set {
-	values := slices.Clone(s.values)
+	with := Set{slices.Clone(s.values), new(pairs)}
+	if s.starts != nil {
+		*with.starts = *s.starts
+	}
 	for _, variant := range variants(text) {
-		if variant != "" && !slices.ContainsFunc(values, func(v value) bool { return v.text == variant }) {
-			values = append(values, value{variant, standIn, charsOf(variant)})
+		if variant != "" && !slices.ContainsFunc(with.values, func(v value) bool { return v.text == variant }) {
+			added := value{variant, standIn, charsOf(variant, utf8.RuneCountInString(text) >= long)}
+			with.values = append(with.values, added)
+			with.starts.addStartsOf(added)
 		}
 	}
-	slices.SortStableFunc(values, func(a, b value) int { return len(b.text) - len(a.text) })
-	starts := new(pairs)
-	for _, v := range values {
-		starts.addStartsOf(v)
-	}
-	return Set{values, starts}
+	return with
 }
 
 // Empty reports whether there is nothing to look for.
@@ -83,10 +94,10 @@ func variants(text string) []string {
 	if len(text) < long {
 		return all
 	}
-	all = append(all, strings.Join(strings.Fields(text), " "))
-	if len(text) == 16 && strings.Trim(text, "0123456789") == "" {
-		groups := []string{text[:4], text[4:8], text[8:12], text[12:]}
-		all = append(all, strings.Join(groups, " "), strings.Join(groups, "-"))
+	all = append(all, norm.NFC.String(text), norm.NFD.String(text), hex.EncodeToString([]byte(text)), strings.Join(strings.Fields(text), " "))
+	// Space between pieces is passed over, so this also finds the value with any other space.
+	if packed := strings.Join(strings.Fields(text), ""); len(packed) >= long {
+		all = append(all, packed)
 	}
 	// In base64 a value can start at three places, and shares its first and last letters with its neighbours.
 	for offset := range 3 {
@@ -98,64 +109,125 @@ func variants(text string) []string {
 	return all
 }
 
-// Replace puts each value's stand-in in its place. A short value counts only as a word of its own, and a long one also
-// where a cut has left just its start. JSON stays JSON.
-func (s Set) Replace(text string) string {
+// Replace puts each value's stand-in in its place. A short value counts only as a word of its own, and a long one also in
+// another case, and where a cut has left just its start. JSON stays JSON.
+func (s Set) Replace(text string) string { return KeepJSON(text, s.replace(text)) }
+
+func (s Set) replace(text string) string {
 	var out strings.Builder
-	if s.Empty() {
-		return text
-	}
 	copied := 0
-	for at := 0; at < len(text); at++ {
-		if at+1 < len(text) && !s.starts.has(text[at], text[at+1]) {
-			continue
-		}
-		if end, standIn := s.find(text, at); end > at {
-			out.WriteString(text[copied:at] + standIn)
-			copied, at = end, end-1
+	for pieces, standIn := range s.matches(text) {
+		for i, piece := range pieces {
+			// Markup between the pieces stays, and space within a line goes.
+			if gap := text[copied:piece.Start]; i == 0 || strings.ContainsAny(gap, "\n\t|\"<\\") || strings.Contains(gap, between) {
+				out.WriteString(gap)
+			}
+			out.WriteString(standIn)
+			copied, standIn = piece.End, ""
 		}
 	}
 	if copied == 0 {
 		return text
 	}
-	return KeepJSON(text, out.String()+text[copied:])
+	return out.String() + text[copied:]
 }
 
-// find returns where the longest value that starts here ends. A stand-in is left whole, so that replacing twice is safe.
-func (s Set) find(text string, at int) (end int, standIn string) {
-	for _, v := range s.values {
-		if strings.HasPrefix(text[at:], v.standIn) && len(v.standIn) > end-at {
-			end, standIn = at+len(v.standIn), v.standIn
-		}
-		if found := v.end(text, at); found > end {
-			end, standIn = found, v.standIn
+// Find returns the places of all that Replace would hide.
+func (s Set) Find(text string) (found []Span) {
+	for pieces, standIn := range s.matches(text) {
+		if text[pieces[0].Start:pieces[0].End] != standIn {
+			found = append(found, pieces...)
 		}
 	}
-	return end, standIn
+	return found
 }
 
-// end is where the value ends if it starts here, and otherwise 0.
-func (v value) end(text string, start int) int {
-	var buffers [2][4]int
-	ends := append(buffers[0][:0], start)
-	for i, c := range v.chars {
-		next := buffers[(i+1)%2][:0]
-		for _, at := range ends {
-			next = c.appendEnds(next, text, at)
+// matches yields the pieces of each value in the text, and its stand-in.
+func (s Set) matches(text string) iter.Seq2[[]Span, string] {
+	return func(yield func([]Span, string) bool) {
+		for at := 0; at < len(text) && !s.Empty(); at++ {
+			if at+1 < len(text) && !s.starts.has(text[at], text[at+1]) {
+				continue
+			}
+			if pieces, standIn := s.longestAt(text, at); pieces != nil {
+				if !yield(pieces, standIn) {
+					return
+				}
+				at = endOf(pieces) - 1
+			}
 		}
-		if len(next) == 0 && i >= shortestStart && len(v.chars) >= long && !joinedBefore(text[:start]) {
-			return cutAt(text, slices.Max(ends))
+	}
+}
+
+func endOf(pieces []Span) int {
+	if pieces == nil {
+		return 0
+	}
+	return pieces[len(pieces)-1].End
+}
+
+// longestAt leaves a stand-in whole, so that replacing twice is safe.
+func (s Set) longestAt(text string, at int) (pieces []Span, standIn string) {
+	for _, v := range s.values {
+		if strings.HasPrefix(text[at:], v.standIn) && at+len(v.standIn) > endOf(pieces) {
+			pieces, standIn = []Span{{at, at + len(v.standIn)}}, v.standIn
+		}
+		if found := v.at(text, at); endOf(found) > endOf(pieces) {
+			pieces, standIn = found, v.standIn
+		}
+	}
+	return pieces, standIn
+}
+
+// at returns the value's pieces if it starts here.
+func (v value) at(text string, start int) []Span {
+	end, matched := v.match(text, start, 0)
+	var pieces []Span
+	switch {
+	case matched == 0:
+		return nil
+	case matched == len(v.chars):
+		pieces = []Span{{start, end}}
+	case len(v.chars) >= shortestSplit && end < len(text) && strings.IndexByte(gapStarts, text[end]) >= 0:
+		pieces = (&splitSearch{v, text, 2 * mostPlaces * len(v.chars)}).from(start, 0)
+	}
+	if pieces == nil {
+		if cut := cutAt(text, end); cut > 0 && matched >= shortestStart && len(v.chars) >= long && !joinedBefore(text[:start]) {
+			return []Span{{start, cut}}
+		}
+		return nil
+	}
+	before, after := text[:start], text[endOf(pieces):]
+	if len(v.chars) < long && (joinedBefore(before) || joinedAfter(after)) || v.namesSite(before, after) {
+		return nil
+	}
+	return pieces
+}
+
+// match follows the characters from the given one for as long as the text has them.
+func (v value) match(text string, start, first int) (end, matched int) {
+	var buffers [2][4]int
+	ends := append(buffers[first%2][:0], start)
+	for matched = first; matched < len(v.chars); matched++ {
+		next := buffers[(matched+1)%2][:0]
+		for _, at := range ends {
+			next = v.chars[matched].appendEnds(next, text, at)
 		}
 		if len(next) == 0 {
-			return 0
+			break
 		}
 		ends = next
 	}
-	end := slices.Max(ends)
-	if len(v.chars) < long && (joinedBefore(text[:start]) || joinedAfter(text[end:])) {
-		return 0
-	}
-	return end
+	return slices.Max(ends), matched
+}
+
+// namesSite is true of a plain word in an address's scheme or host, as "gitea" is in https://gitea.example. Rules judge a
+// tab by those, and the site had its name before it had the password.
+func (v value) namesSite(before, after string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	inHost := strings.HasSuffix(strings.TrimRight(before[max(0, len(before)-widestGap):], letters+"0123456789.-"), "://")
+	isUser := strings.HasPrefix(after, "@") || strings.HasPrefix(after, ":") && strings.Contains(strings.SplitN(after[:min(len(after), widestGap)], "/", 2)[0], "@")
+	return strings.Trim(v.text, letters) == "" && (inHost && !isUser || strings.HasPrefix(after, "://"))
 }
 
 // cutAt finds the mark of a cut here, or just after half an escape. It returns 0 if there is none.

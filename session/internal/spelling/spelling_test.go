@@ -64,6 +64,30 @@ func TestShortValuesCutsAndJSON(t *testing.T) {
 	}
 }
 
+func TestAValueIsFoundInPiecesAndInOtherForms(t *testing.T) {
+	set := Set{}.With("Tr0ub4dor&3", "[hidden]").With("481592", "[hidden]").With("gitea", "[hidden]").With("caffè latte", "[hidden]")
+	for text, want := range map[string]string{
+		"TR0UB4DOR&3 tr0ub4dor%263":                        "[hidden] [hidden]",
+		"547230756234646F722633":                           "[hidden]",
+		`\u0054r0ub&#52;dor&amp;3`:                         "[hidden]",
+		"T r 0 u b 4 d o r & 3, Tr0u\u200bb4do-r&3":        "[hidden], [hidden]",
+		"is Tr0ub\n4dor&3.":                                "is [hidden]\n.",
+		"<td>Tr0ub</td><td class=\"a\">4dor&amp;3</td>":    "<td>[hidden]</td><td class=\"a\"></td>",
+		"cell \"Tr0ub\" [ref_1]\n cell \"4dor&3\" [ref_2]": "cell \"[hidden]\" [ref_1]\n cell \"\" [ref_2]",
+		`["4","8","1","5","9","2"] 481 592 1481 592`:       `["[hidden]","","","","",""] [hidden] 1481 592`,
+		"Tr0ub and 4dor&3":                                 "Tr0ub and 4dor&3",
+		"caffe\u0300  latte":                               "[hidden]",
+		"https://gitea.example/?p=gitea http://gitea@a/":   "https://gitea.example/?p=[hidden] http://[hidden]@a/",
+	} {
+		if got := set.Replace(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if got := set.ReplaceAll([]string{"div", "Key: Tr0", "td", "cell", "ub4dor&3 here", "p"}); strings.Join(got, "|") != "div|Key: [hidden]|td|cell| here|p" {
+		t.Errorf("over several strings: %q", got)
+	}
+}
+
 // BenchmarkReplace scrubs 50 kB of outline. "learn" makes the set, as the host does for each call that needs one.
 func BenchmarkReplace(b *testing.B) {
 	const secret = `c0rrect "h@rse"!`

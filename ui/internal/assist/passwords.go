@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"cic/session/browser"
-	"cic/ui/internal/element"
 	"cic/ui/internal/form"
 )
 
@@ -28,7 +27,7 @@ type PasswordFields []browser.Element
 // With adds those among the elements.
 func (p PasswordFields) With(elements []browser.Element) PasswordFields {
 	for _, e := range elements {
-		if e.Ref != "" && element.Secret(e) && !p.hasRef(e.Ref) {
+		if e.Ref != "" && e.IsPassword() && !p.hasRef(e.Ref) {
 			p = append(p, e)
 		}
 	}
@@ -46,8 +45,11 @@ func (p PasswordFields) namedIn(call string) bool {
 
 // mayMatch errs on the side of hiding, since only the page can tell what a selector or a pattern stands for.
 func (p PasswordFields) mayMatch(target string) bool {
+	if browser.NamesPassword(target) {
+		return true
+	}
 	target = strings.ToLower(target)
-	return strings.Contains(target, "passw") || slices.ContainsFunc(p, func(e browser.Element) bool {
+	return slices.ContainsFunc(p, func(e browser.Element) bool {
 		return strings.ContainsAny(target, "#.[*=>") || strings.HasSuffix(target, "input") ||
 			slices.ContainsFunc(strings.Fields(strings.ToLower(e.Name+" "+e.Placeholder)), func(word string) bool {
 				return strings.Contains(target, strings.TrimRight(word, ":"))

@@ -4,7 +4,6 @@ package element
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"cic/session/browser"
 )
@@ -46,13 +45,6 @@ func UseOf(e browser.Element) Use {
 		return Click
 	}
 	return Read
-}
-
-// Secret reports whether a field's value must not be seen.
-func Secret(e browser.Element) bool {
-	return e.Type == "password" || e.Value == "[redacted]" || e.Name == "[value redacted]" ||
-		// Some bridges do not show a field's type.
-		e.Type == "" && UseOf(e) == Edit && strings.Contains(strings.ToLower(e.Name), "passw")
 }
 
 // Title names an element for a person.

@@ -77,7 +77,7 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 		return func(context.Context) (json.RawMessage, error) { return tools.List(), nil }
 	case call.Method == "cic/outcome":
 		return func(ctx context.Context) (json.RawMessage, error) {
-			return encode(c.host.replies.outcome(ctx, c.group, call.Args))
+			return c.encode(c.host.replies.outcome(ctx, c.group, call.Args))
 		}
 	case tools.IsMethod(call.Method, c.visitor):
 		run = c.host.runner.Method
@@ -89,16 +89,17 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 	c.mu.Unlock()
 	kept := c.host.replies.expect(c.group, call.ID)
 	return func(ctx context.Context) (json.RawMessage, error) {
-		return encode(kept.run(ctx, func(ctx context.Context) tools.Result {
+		return c.encode(kept.run(ctx, func(ctx context.Context) tools.Result {
 			return run(ctx, caller, cmp.Or(call.Method, call.Tool), call.Args)
 		}))
 	}
 }
 
-func encode(result tools.Result) (json.RawMessage, error) {
+// encode is the one way out for a result, whichever client asked and whatever it knows.
+func (c *client) encode(result tools.Result) (json.RawMessage, error) {
 	var encoded bytes.Buffer
 	encoder := fastjson.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(result)
-	return bytes.TrimSpace(encoded.Bytes()), err
+	return c.host.runner.Scrub(bytes.TrimSpace(encoded.Bytes())), err
 }

@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math"
+	"slices"
 
 	"cic/session/internal/screen"
 )
@@ -38,16 +39,23 @@ func (p *Pictures) screened(ctx context.Context, area Box, take func() ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	if boxes := append(before, after...); boxes != nil {
-		return blackOut(picture, area, boxes)
-	}
-	return picture, nil
+	return blackOut(picture, area, append(before, after...))
 }
 
 func blackOut(picture []byte, area Box, boxes []Box) ([]byte, error) {
+	boxes = slices.DeleteFunc(slices.Clone(boxes), func(b Box) bool { return b.intersect(area).Width == 0 || b.intersect(area).Height == 0 })
+	if len(boxes) == 0 {
+		return picture, nil
+	}
 	whole, format, err := image.Decode(bytes.NewReader(picture))
 	if err != nil {
 		return nil, err
+	}
+	if planes, isJPEG := whole.(*image.YCbCr); isJPEG { // a film cannot afford to turn every pixel into RGB and back
+		for _, b := range boxes {
+			blacken(planes, b.within(area, planes.Rect).Inset(-1).Intersect(planes.Rect))
+		}
+		return encodeImage(planes, false)
 	}
 	canvas := image.NewRGBA(whole.Bounds())
 	draw.Draw(canvas, canvas.Bounds(), whole, image.Point{}, draw.Src)
@@ -55,6 +63,16 @@ func blackOut(picture []byte, area Box, boxes []Box) ([]byte, error) {
 		draw.Draw(canvas, b.within(area, canvas.Bounds()).Inset(-1), image.Black, image.Point{}, draw.Src)
 	}
 	return encodeImage(canvas, format == "png")
+}
+
+func blacken(picture *image.YCbCr, r image.Rectangle) {
+	const noColour = 128
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			colour := picture.COffset(x, y)
+			picture.Y[picture.YOffset(x, y)], picture.Cb[colour], picture.Cr[colour] = 0, noColour, noColour
+		}
+	}
 }
 
 // within finds the box in a picture of an area.

@@ -32,6 +32,9 @@ type Pictures struct {
 	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot. The turn guards it.
 	plainPixels bool
 
+	// covers holds one for each set of things to hide. The turn guards it.
+	covers map[string]*cover
+
 	// mu guards the rest. painting says that a screencast keeps the tab painting, and used when the page last needed it.
 	painting bool
 	used     time.Time
@@ -54,7 +57,7 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 	// The usual picture needs the view only to be checked by, so both are asked for at once.
 	var early sync.WaitGroup
 	var earlyErr error
-	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !screen.From(ctx).HasRules()
+	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !screen.From(ctx).Covers()
 	if hopeful {
 		early.Go(func() { picture, earlyErr = p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
 	}
@@ -68,7 +71,10 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 		p.changedSinceShot = false
 		return picture, view, nil
 	}
-	picture, err = p.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return p.viewport(ctx, &view, scale) })
+	picture, err = p.covered(ctx, view.area(), func(drawn bool) ([]byte, error) {
+		p.changedSinceShot = p.changedSinceShot || !drawn
+		return p.viewport(ctx, &view, scale)
+	})
 	return picture, view, err
 }
 
@@ -130,7 +136,7 @@ func (p *Pictures) Capture(ctx context.Context, box Box, scale float64, format s
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,
 	}
 	p.changedSinceShot = true // the browser resizes the page for a clip
-	return p.screened(ctx, box, func() ([]byte, error) {
+	return p.covered(ctx, box, func(bool) ([]byte, error) {
 		return p.capture(ctx, object{"format": format, "quality": jpegQuality, "clip": clip, "captureBeyondViewport": !inSight})
 	})
 }

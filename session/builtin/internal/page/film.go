@@ -45,7 +45,7 @@ type Still struct {
 	Click  [2]float64
 }
 
-// Film returns what the tab shows now. It is called outside Do, and unless frames must be hidden, it seldom waits for
+// Film returns what the tab shows now. It is called outside Do, and unless something must be covered, it seldom waits for
 // the tab's turn: the film goes on during an action, and does not hold the next one up.
 func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
 	rules, options := screen.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
@@ -56,17 +56,15 @@ func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
 		return still, ErrNotFilmed
 	}
 	t.mu.Lock()
-	if stream := t.Pictures.stream.Load(); stream != nil && *stream == options && !rules.HasRules() && (time.Since(t.Pictures.film.measured) < refilm || len(t.turn) > 0) {
+	if stream := t.Pictures.stream.Load(); stream != nil && *stream == options && !rules.Covers() && (time.Since(t.Pictures.film.measured) < refilm || len(t.turn) > 0) {
 		still.Picture, t.Pictures.streamed.unreadSince = t.Pictures.streamed.latest, time.Time{}
 	}
 	t.mu.Unlock()
 	if still.Picture == nil {
-		err = t.Do(ctx, func(ctx context.Context) (err error) {
-			var view View
-			still.Picture, view, err = t.Pictures.LiveFrame(ctx, options)
+		var view View
+		if still.Picture, view, err = t.Frame(ctx, options); err == nil {
 			t.update(func() { t.Pictures.film.view, t.Pictures.film.measured = view, time.Now() })
-			return err
-		})
+		}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

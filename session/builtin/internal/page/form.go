@@ -71,6 +71,9 @@ func (in *Input) Fill(ctx context.Context, field Field, value string) (string, e
 		return value, in.frames.askAbout(ctx, field.element, nil, "pick", value)
 	}
 	err := in.frames.askAbout(ctx, field.element, nil, "selectContents", value)
+	if err == nil && field.Type == "password" {
+		in.pool.Typed.AddPassword(value) // the page may keep it out of the field, whose value the agent reports
+	}
 	if err == nil {
 		err = in.typeOver(ctx, value)
 	}

@@ -26,6 +26,8 @@ type View struct {
 // Holds reports whether the point is in sight.
 func (v View) Holds(p Point) bool { return p.X >= 0 && p.Y >= 0 && p.X < v.Width && p.Y < v.Height }
 
+func (v View) area() Box { return Box{Width: v.Width, Height: v.Height} }
+
 func (p Point) towards(goal Point, share float64) Point {
 	return Point{p.X + (goal.X-p.X)*share, p.Y + (goal.Y-p.Y)*share}
 }

@@ -34,10 +34,16 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 		return nil, err
 	}
 	var drawn struct {
-		Data []byte
-		URL  string
+		Data     []byte
+		URL      string
+		IsCanvas bool
 	}
 	err = p.frames.askAbout(ctx, e, &drawn, "drawImage", options, "")
+	if drawn.IsCanvas && screen.From(ctx).Seeks() {
+		if _, now, err := p.lookOver(ctx, Box{}); err != nil || now.holdsSecret {
+			return nil, leftOut("the page holds a secret, and a canvas has no text to search")
+		}
+	}
 	if screen.From(ctx).Hides(drawn.URL) {
 		return nil, errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
 	}

@@ -266,7 +266,7 @@ type Body struct {
 // Body fetches what the browser still has of a response. It keeps none from earlier documents.
 func (l *Logs) Body(ctx context.Context, r Request) (body Body, available bool) {
 	available = !r.Redirected && l.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
-	if s := screen.From(ctx); s != nil && body.Base64 {
+	if s := screen.From(ctx); body.Base64 {
 		data, _ := base64.StdEncoding.DecodeString(body.Text) // the browser encoded it
 		body.Text = base64.StdEncoding.EncodeToString([]byte(s.Scrub(string(data))))
 	} else {

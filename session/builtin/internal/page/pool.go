@@ -9,12 +9,16 @@ import (
 	"sync"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
 )
 
 type object = chrome.Object
 
 // Pool holds the tabs that tools have touched.
 type Pool struct {
+	// Typed holds the secrets and passwords that have gone into any of them.
+	Typed screen.Memory
+
 	link      *chrome.Link
 	userAgent string
 	onChange  func(group string, tab int, change Change)

@@ -23,8 +23,14 @@ func (t *Tab) heard(payload string) {
 	case "afterprint":
 		t.printStarted, t.printing = time.Time{}, false
 		t.announce(ContentChanged)
-	default:
+	case "":
 		t.announce(ContentChanged)
+	default:
+		typed := decode[struct {
+			Field, Value string
+			Done         bool
+		}]([]byte(payload))
+		t.pool.Typed.Typing(typed.Field, typed.Value, typed.Done)
 	}
 }
 
@@ -54,6 +60,9 @@ func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
 				return nil, ErrHiddenFrame
 			}
 		}
+	}
+	if err := t.Pictures.admitPDF(ctx); err != nil {
+		return nil, err
 	}
 	var reply struct{ Data []byte }
 	t.update(func() { t.savingPDF = true })

@@ -14,13 +14,14 @@ const unreadLimit = 2 * time.Second
 
 // streamed is the state of a tab's stream of pictures.
 type streamed struct {
-	latest []byte
+	latest  []byte
+	arrived time.Time
 	// unreadSince is when the first frame after the last fetch came. It is zero until one has.
 	unreadSince time.Time
 }
 
-// LiveFrame returns the newest frame of the tab's stream, which it starts if need be. Each later frame is announced.
-func (p *Pictures) LiveFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
+// liveFrame returns the newest frame of the tab's stream, which it starts if need be. Each later frame is announced.
+func (p *Pictures) liveFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
 	view, err = p.frames.View(ctx)
 	if err != nil {
 		return nil, view, err
@@ -40,7 +41,7 @@ func (p *Pictures) LiveFrame(ctx context.Context, options ImageOptions) (picture
 	if !drawn {
 		return nil, view, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
 	}
-	picture, err = p.screened(ctx, Box{Width: view.Width, Height: view.Height}, func() ([]byte, error) { return picture, nil })
+	picture, err = p.screened(ctx, view.area(), func() ([]byte, error) { return picture, nil })
 	return picture, view, err
 }
 
@@ -59,7 +60,7 @@ func (p *Pictures) takeFrame(picture []byte, castID int) {
 	default:
 		p.send("", "Page.screencastFrameAck", object{"sessionId": castID}) // the browser sends only a few ahead
 		if !tiny && format == stream.format() && size.Width <= stream.MaxWidth+1 && size.Height <= stream.MaxHeight+1 {
-			p.streamed = streamed{picture, cmp.Or(p.streamed.unreadSince, time.Now())}
+			p.streamed = streamed{picture, time.Now(), cmp.Or(p.streamed.unreadSince, time.Now())}
 			p.announce(FrameDrawn)
 		}
 	}

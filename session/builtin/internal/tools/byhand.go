@@ -52,14 +52,12 @@ func (a imageArgs) mimeType() string {
 }
 
 func (c *call) frame(ctx context.Context, a imageArgs) error {
-	return c.tab.Do(ctx, func(ctx context.Context) error {
-		picture, view, err := c.tab.Pictures.LiveFrame(ctx, a.options())
-		if err == nil {
-			c.show(a.mimeType(), picture)
-			c.result.Meta.Shown = &shownMeta{int(view.Width), int(view.Height)}
-		}
-		return err
-	})
+	picture, view, err := c.tab.Frame(ctx, a.options())
+	if err == nil {
+		c.show(a.mimeType(), picture)
+		c.result.Meta.Shown = &shownMeta{int(view.Width), int(view.Height)}
+	}
+	return err
 }
 
 func (c *call) elementImage(ctx context.Context, a imageArgs) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"cic/session/builtin/internal/page"
 )
@@ -177,6 +178,10 @@ func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// The agent reports what a password field comes to hold, but a page may put dots there in its place.
+	if typed := strings.FieldsFunc(a.Text, unicode.IsControl); c.password && !a.Quick && len(typed) > 0 {
+		c.pages.Typed.AddPassword(typed[0])
+	}
 	err = c.tab.Input.Type(ctx, field, a.Text)
 	// A tab moves the focus, so what follows it may have gone into a password.
 	if shown, _, tabbed := strings.Cut(a.Text, "\t"); c.password {
@@ -241,7 +246,10 @@ func (c *call) scroll(ctx context.Context, a computerArgs) (string, error) {
 	if err := c.tab.Input.Wheel(ctx, at, by); err != nil || a.Quick {
 		return text, err
 	}
-	c.afterwards, _, _ = c.tab.Pictures.Screenshot(ctx, cmp.Or(a.Scale, 1)) // the scroll stands without its picture
+	var unpictured error // the scroll stands without its picture
+	if c.afterwards, _, unpictured = c.tab.Pictures.Screenshot(ctx, cmp.Or(a.Scale, 1)); errors.Is(unpictured, page.ErrLeftOut) {
+		text += "\n" + sentence(unpictured)
+	}
 	return text, nil
 }
 

@@ -64,6 +64,8 @@ func (c *call) film(ctx context.Context, a filmArgs) error {
 	still, err := c.tab.Film(ctx, c.info.Address())
 	if errors.Is(err, page.ErrNotFilmed) {
 		answer.Missing = err.Error()
+	} else if errors.Is(err, page.ErrLeftOut) {
+		answer.Missing = page.Reason(err)
 	} else if err != nil {
 		return err
 	}

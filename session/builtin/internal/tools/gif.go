@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,12 +28,15 @@ type shot struct {
 type recording struct {
 	running bool
 	frames  []recorded
+	// leftOut counts the frames in which something could not be covered.
+	leftOut int
 }
 
-// recorded is a frame, and the addresses of what it shows. Whoever exports it may be under other rules.
+// recorded is a frame, the addresses of what it shows, and what was covered in it. Whoever exports it may be under other
+// rules.
 type recorded struct {
 	animation.Frame
-	addresses []string
+	addresses, covered []string
 }
 
 // recordings holds each group's GIF in the making.
@@ -65,7 +69,7 @@ func (c *call) addShot(ctx context.Context, s shot) {
 	if err != nil {
 		return
 	}
-	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url)}
+	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url), screen.From(ctx).Sought()}
 	for _, p := range s.path {
 		frame.Path = append(frame.Path, [2]float64{p.X / s.view.Width, p.Y / s.view.Height})
 	}
@@ -82,13 +86,15 @@ func (c *call) record(ctx context.Context, text string) {
 		return
 	}
 	// A label stops short of typed text and of a URL's query.
-	text = screen.From(ctx).Scrub(text)
+	text = screen.From(ctx).Mask(text)
 	label := page.Clip(text[:strings.IndexAny(text+"\n", "\"?\n")], 80)
 	_ = c.tab.Do(ctx, func(ctx context.Context) error {
 		url := c.tab.URL()
 		picture, view, err := c.tab.Pictures.Screenshot(ctx, 1)
 		if err == nil {
 			c.addShot(ctx, shot{picture, view, label, url, c.path})
+		} else if errors.Is(err, page.ErrLeftOut) {
+			c.recordings.change(c.Group, func(r *recording) { r.leftOut++ })
 		}
 		return err
 	})
@@ -129,13 +135,22 @@ func (c *call) gif(ctx context.Context, a gifArgs) error {
 
 func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
 	var frames []animation.Frame
-	for _, frame := range c.recordings.change(c.Group, nil).frames {
-		if !screen.From(ctx).Hides(frame.addresses...) {
+	s, taken := screen.From(ctx), c.recordings.change(c.Group, nil)
+	for _, frame := range taken.frames {
+		if slices.ContainsFunc(s.Sought(), func(name string) bool { return !slices.Contains(frame.covered, name) }) {
+			taken.leftOut++
+		} else if !s.Hides(frame.addresses...) {
+			frame.Label = s.Mask(frame.Label)
 			frames = append(frames, frame.Frame)
 		}
 	}
+	if taken.leftOut > 0 {
+		defer c.say("Left out: %s, in which something that must be hidden was moving, or had not been covered.", count(taken.leftOut, "frame"))
+	}
 	o := a.Options
-	if len(frames) == 0 {
+	if len(frames) == 0 && taken.leftOut > 0 {
+		return errors.New("no frame is left to export")
+	} else if len(frames) == 0 {
 		return errors.New("nothing has been recorded; use start_recording first")
 	}
 	gif, err := animation.Encode(ctx, frames, animation.Options{

@@ -10,8 +10,10 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/extension"
-	"cic/session/builtin/internal/mask"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/jsontext"
+	"cic/session/internal/mask"
+	"cic/session/internal/screen"
 )
 
 // maxHARBodies keeps an export within what a client will read.
@@ -134,6 +136,7 @@ func (c *call) exportHAR(ctx context.Context, a harArgs) error {
 		if err != nil {
 			return err
 		}
+		har = jsontext.Rewrite(har, func(_, text string) string { return screen.From(ctx).Mask(text) })
 		return c.deliver(a.saved, "a HAR of "+count(len(entries), "request"), "network.har", "application/json", har)
 	})
 }

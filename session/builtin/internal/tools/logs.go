@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"cic/session/builtin/internal/mask"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/mask"
 	"cic/session/internal/screen"
 )
 

@@ -50,6 +50,7 @@ func IsMethod(name string, visitor bool) bool {
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
 func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
 	c, method := &call{Runner: r, Caller: caller}, cmp.Or(named(&catalog.methods, name), named(&catalog.visitors, name))
+	ctx = r.pages.Typed.In(ctx)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request

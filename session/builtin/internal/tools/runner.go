@@ -14,6 +14,7 @@ import (
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
 	"cic/session/builtin/internal/strips"
+	"cic/session/internal/jsontext"
 	"cic/session/internal/target"
 )
 
@@ -79,6 +80,14 @@ func (r *Runner) regroupsInPlace(event chrome.Event) bool {
 // Start does the runner's own work until ctx ends. It is for the one host that has the profile's socket.
 func (r *Runner) Start(ctx context.Context) { r.strips.Start(ctx) }
 
+// Scrub takes every secret and password that has been typed through the host out of an encoded result.
+func (r *Runner) Scrub(reply json.RawMessage) json.RawMessage {
+	if typed := r.pages.Typed.Values(); !typed.Empty() {
+		return jsontext.RewriteReply(reply, typed.ReplaceAll)
+	}
+	return reply
+}
+
 // Ungroup undoes the groups of all clients, and leaves their tabs open.
 func (r *Runner) Ungroup(ctx context.Context) { r.groups.Dissolve(ctx) }
 
@@ -116,7 +125,7 @@ type call struct {
 
 // Call runs a tool.
 func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) Result {
-	c := &call{Runner: r, Caller: caller}
+	ctx, c := r.pages.Typed.In(ctx), &call{Runner: r, Caller: caller}
 	t, work, err := prepare(name, arguments)
 	if err == nil {
 		err = c.run(ctx, t, work)

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"cic/session/builtin/internal/mask"
 	"cic/session/builtin/internal/page"
+	"cic/session/internal/mask"
 	"cic/session/internal/screen"
 )
 

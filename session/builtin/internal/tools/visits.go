@@ -29,6 +29,7 @@ func visitorMethods() []*tool {
 			return c.answer(c.strips.Suggest(ctx, a.Text, a.Older))
 		}, ""),
 		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Search(ctx, a.Text)) }, ""),
+		define("cic/findTyped", reads, (*call).findTyped, ""),
 		define("cic/film", reads, (*call).film, ""),
 		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
 	}

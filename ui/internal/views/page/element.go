@@ -31,7 +31,7 @@ func render(f draw.Frame, e browser.Element) string {
 		if name == hint && value == "" {
 			name = ""
 		}
-		if element.Secret(e) && value != "" {
+		if e.IsPassword() && value != "" {
 			value = "••••••"
 		}
 		text = field(f, name, draw.Fit(cmp.Or(f.Paint(theme.Good, value), f.Paint(theme.Muted, hint)),

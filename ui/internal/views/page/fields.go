@@ -82,7 +82,7 @@ func (f *fields) edit(t target) {
 		v.hands.click(t) // a page often opens a picker of its own from such a field
 		return
 	}
-	aimed, secret, start := v.hands.on(t, browser.Fill), element.Secret(t.Element), t.Value
+	aimed, secret, start := v.hands.on(t, browser.Fill), t.IsPassword(), t.Value
 	set := func(verb browser.Verb, done string) func(string) error {
 		return func(text string) error {
 			if element.HoldsTime(t.Type) {
@@ -241,7 +241,7 @@ func (f *fields) cannotEditOutside() string {
 	switch t, _ := v.hands.selected(); {
 	case t.use() != element.Edit:
 		return "that holds no text"
-	case element.Secret(t.Element):
+	case t.IsPassword():
 		return "a password is never written to a file"
 	}
 	return ""

@@ -57,7 +57,7 @@ func (k *keyboard) start() {
 func (k *keyboard) focus(d deed, t target) {
 	v, l, mode := k.v, k.v.env.Link, k.mode
 	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.acting(d)
-	k.mode.Private = element.Secret(t.Element)
+	k.mode.Private = t.IsPassword()
 	dropped := func() {
 		if k.mode == mode && k.blocked == "" {
 			k.block("Keys go nowhere, since an earlier action kept " + t.name() + " from being focused.")
@@ -101,7 +101,7 @@ func (k *keyboard) update() {
 		k.block("The tab or the bridge has gone, so keys go nowhere.")
 	}
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
-	k.mode.Private = k.mode.Private || slices.ContainsFunc(v.outline.Page.Elements, element.Secret)
+	k.mode.Private = k.mode.Private || slices.ContainsFunc(v.outline.Page.Elements, browser.Element.IsPassword)
 	v.reader.Typing = k.blocked == "" && (v.reader.Typing || l.Running() == nil)
 	k.mode.Message = "What you type goes to the page."
 	if content := v.reader.Content(); content != nil && v.reader.Typing {
@@ -203,7 +203,7 @@ func (k *keyboard) send(action *browser.Action) {
 func goesToPassword(ctx context.Context, b *browser.Browser, typing browser.Action) (password, unsure bool) {
 	if b.Lacks(browser.ReadField) != "" {
 		page, _, err := b.Outline(ctx, browser.Action{Tab: typing.Tab, Poll: true})
-		return slices.ContainsFunc(page.Elements, element.Secret), err != nil
+		return slices.ContainsFunc(page.Elements, browser.Element.IsPassword), err != nil
 	}
 	field, err := b.Field(ctx, typing.Tab, "")
 	// A pasted Tab or Enter takes the rest to a field that cannot be asked about yet.

@@ -58,7 +58,7 @@ func (o *outlinePane) layOut() {
 			if use != element.Read {
 				row.Search, row.Boost = row.Search+" "+piece.Role, 500
 			}
-			if row.Search == " "+piece.Role && !element.Secret(piece) { // an editor often has no name, and is known by its text
+			if row.Search == " "+piece.Role && !piece.IsPassword() { // an editor often has no name, and is known by its text
 				row.Search += " " + strings.ToLower(piece.Value[:min(len(piece.Value), 200)])
 			}
 			rows = append(rows, row)

@@ -45,6 +45,25 @@ type shot struct {
 	pictured int
 	// pressed is where the mouse's button went down, while it is.
 	pressed *image.Point
+	// recorded says that the pictures were asked for with what must be hidden covered.
+	recorded bool
+}
+
+// uncovered marks a call for a picture as one for the person's own eyes, unless the screen is being recorded.
+func uncovered(ctx context.Context, recorded bool) context.Context {
+	if recorded {
+		return ctx
+	}
+	return guard.LiveView(ctx)
+}
+
+// followRecording drops the pictures at hand when a recording starts or stops.
+func (s *shot) followRecording() {
+	if now := s.v.env.Display.Recording; now != s.recorded {
+		s.recorded = now
+		s.clear()
+		clear(s.v.reader.Images)
+	}
 }
 
 func (s *shot) restart() { s.reading, s.failed, s.asked = false, false, browser.ImageOptions{} }
@@ -79,6 +98,7 @@ func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
 
 func (s *shot) update() {
 	env, l := s.v.env, s.v.env.Link
+	s.followRecording()
 	if s.reading || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
 		return
 	}
@@ -104,17 +124,18 @@ func (s *shot) update() {
 func (s *shot) fetchFrame(options browser.ImageOptions) {
 	l := s.v.env.Link
 	b, notices, tab, started := l.Browser(), l.Notices(), l.Current(), time.Now()
+	recorded := s.recorded
 	s.reading, s.asked = true, options
 	l.Spawn(func(ctx context.Context) func() {
 		notices.Clear(browser.FrameChanged)
-		frame, err := b.Frame(ctx, tab.ID, options)
+		frame, err := b.Frame(uncovered(ctx, recorded), tab.ID, options)
 		return func() {
 			s.reading = false
 			// Only a terminal that takes the browser's own encoding can keep up with a stream.
 			if protocol := s.v.env.Display.Terminal.Protocol; protocol != picture.Kitty && protocol != picture.ITerm2 {
 				s.pace.spend(time.Since(started))
 			}
-			if tab.ID == l.Current().ID {
+			if tab.ID == l.Current().ID && recorded == s.v.env.Display.Recording {
 				s.show(frame, err)
 			}
 		}
@@ -150,12 +171,13 @@ func (s *shot) fetchImage() {
 		return
 	}
 	b, tab, options, images := l.Browser(), v.tab().ID, s.optionsFor(cells), v.reader.Images
+	recorded := s.recorded
 	s.reading, images[n.ID] = true, nil
 	l.Spawn(func(ctx context.Context) func() {
-		pixels, err := b.ElementImage(ctx, tab, n.Ref, options)
+		pixels, err := b.ElementImage(uncovered(ctx, recorded), tab, n.Ref, options)
 		return func() {
 			s.reading = false
-			if err == nil { // or else its text will do
+			if err == nil && recorded == v.env.Display.Recording { // or else its text will do
 				images[n.ID] = picture.New(picture.Source{Data: pixels.Data, Pixels: image.Pt(pixels.Width, pixels.Height)})
 			}
 		}

@@ -2,6 +2,7 @@
 
 import { aim, lift, reveal } from "./aim.js";
 import { listening } from "./clickable.js";
+import { lookOver, markPlaces } from "./cover.js";
 import { closedShadows, Refusal } from "./dom.js";
 import { copyText, editorText, pasteText, selectRange } from "./editors.js";
 import { approachOption, chooseOption, chooseOptions, commit, field, pick, selectContents } from "./fields.js";
@@ -12,6 +13,7 @@ import { drawImage } from "./images.js";
 import { box, firstMatch, inspect, isShown, readStorage, selectAll, timings, writeStorage } from "./inspect.js";
 import { noteInternals } from "./internals.js";
 import { resetNames } from "./names.js";
+import { reportPasswords } from "./passwords.js";
 import { pressVerdict, settledVerdict } from "./press.js";
 import { listFrames, tree } from "./reading.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
@@ -22,13 +24,14 @@ import { observeChanges, observeTree, stopObserving } from "./watch.js";
 /** @param {string} secret Known to every agent of this tab, and to no page. */
 export function createAgent(secret) {
   takeOver(secret);
+  reportPasswords();
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ tree, noteInternals, frames: listFrames },
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
-    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage },
+    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, lookOver, markPlaces },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {

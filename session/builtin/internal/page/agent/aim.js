@@ -52,7 +52,7 @@ export function aim(ref, { enabled, scroll, press }) {
  * How an element and those around it turn, mirror and stretch what it holds.
  * @param {Element} element
  */
-function turnOf(element) {
+export function turnOf(element) {
   let turn = new DOMMatrix();
   for (let node = /** @type {Element | null} */ (element); node; node = renderedParent(node)) {
     const { rotate, scale, transform } = getComputedStyle(node);

@@ -2,7 +2,7 @@
 
 import { Refusal, takeFocus } from "./dom.js";
 import { elementOf } from "./refs.js";
-import { isSecret } from "./values.js";
+import { isSecret } from "./passwords.js";
 import { afterFrames, afterQueuedTasks } from "./waiting.js";
 
 const CODE_EDITORS = ".cm-editor, .CodeMirror, .monaco-editor, .ace_editor";

@@ -6,7 +6,8 @@ import { codeInputOf, editorKind } from "./editors.js";
 import { nameOf } from "./names.js";
 import { elementOf, refOf, refs } from "./refs.js";
 import { roleOf } from "./roles.js";
-import { isChecked, isDisabled, isSecret, shownValue } from "./values.js";
+import { isSecret } from "./passwords.js";
+import { isChecked, isDisabled, shownValue } from "./values.js";
 
 const PICKED = words("date datetime-local month week time color range");
 

@@ -13,7 +13,7 @@ function naturalSize(element) {
  * @param {number} ref
  * @param {{png: boolean, maxWidth: number, maxHeight: number}} options
  * @param {string} file The image's own file in base64, for one from another origin. It may be empty.
- * @returns {Promise<{data?: string, url?: string}>} The picture in base64, or else the URL of a file that would help.
+ * @returns {Promise<{data?: string, url?: string, isCanvas?: boolean}>} The picture in base64, or else the URL of a file that would help.
  */
 export async function drawImage(ref, { png, maxWidth, maxHeight }, file) {
   const element = elementOf(ref);
@@ -31,7 +31,8 @@ export async function drawImage(ref, { png, maxWidth, maxHeight }, file) {
     context.imageSmoothingQuality = "high";
     context.drawImage(file ? await createImageBitmap(new Blob([bytes])) : natural.source, 0, 0, canvas.width, canvas.height);
     const blob = await canvas.convertToBlob({ type: png ? "image/png" : "image/jpeg", quality: 0.85 });
-    return { data: btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("")) };
+    const data = btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+    return { data, isCanvas: element instanceof HTMLCanvasElement };
   } catch {
     return element instanceof HTMLImageElement ? { url: element.currentSrc } : {};
   }

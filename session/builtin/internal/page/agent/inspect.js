@@ -8,7 +8,7 @@ import { nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { clipped, MAX_NAME } from "./states.js";
-import { isSecret } from "./values.js";
+import { isSecret } from "./passwords.js";
 
 /**
  * @param {string} selector

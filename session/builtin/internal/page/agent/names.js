@@ -4,7 +4,7 @@ import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria
 import { Counters } from "./counters.js";
 import { attribute, attributeNamesOf, hasSideGap, parentElementOf, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
 import { ENOUGH_ALIKE } from "./kinds.js";
-import { isSecret } from "./values.js";
+import { isSecret } from "./passwords.js";
 
 /**
  * The work on one name.

@@ -7,7 +7,8 @@ import { pixels, rectOf } from "./geometry.js";
 import { ENOUGH_ALIKE } from "./kinds.js";
 import { Looks, rgba } from "./looks.js";
 import { isTick, MAX_VALUE } from "./states.js";
-import { isEditor, isSecret } from "./values.js";
+import { isSecret } from "./passwords.js";
+import { isEditor } from "./values.js";
 import { OP, STATE } from "./wire.js";
 
 /** @import { Kind } from "./kinds.js" */

@@ -5,7 +5,8 @@ import { attribute, attributeNamesOf, firstChildOf, parentNodeOf, squeeze, tagOf
 import { kindOf } from "./fields.js";
 import { pixels, rectOf } from "./geometry.js";
 import { nameOf } from "./names.js";
-import { isChecked, isDisabled, isEditor, isSecret, shownValue } from "./values.js";
+import { isSecret } from "./passwords.js";
+import { isChecked, isDisabled, isEditor, shownValue } from "./values.js";
 import { STATE } from "./wire.js";
 
 /** @import { Details } from "./wire.js" */

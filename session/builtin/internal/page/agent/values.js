@@ -1,23 +1,14 @@
-// What a field holds, and whether that is a password.
+// What a field holds.
 
 import { ariaOf, internals } from "./aria.js";
 import { attribute, tagOf } from "./dom.js";
+import { isSecret } from "./passwords.js";
 
 /** @param {Element} element */
 export function isEditor(element) {
   const editable = attribute(element, "contenteditable");
   if (editable !== null && editable !== "false") return true;
   return tagOf(element) === "body" ? document.designMode === "on" : /** @type {{editContext?: object}} */ (element).editContext?.constructor.name === "EditContext";
-}
-
-/** @type {WeakSet<Element>} A "show password" button changes the type, and not what the field holds. */
-const passwords = new WeakSet();
-
-/** @param {Element} element */
-export function isSecret(element) {
-  if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === "password" || /password/.test(attribute(element, "autocomplete") ?? "")) passwords.add(element);
-  return passwords.has(element);
 }
 
 /** @param {Element} element */

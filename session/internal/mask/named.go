@@ -1,4 +1,3 @@
-// Package mask hides what looks like a credential in headers, cookies, storage, URLs and bodies.
 package mask
 
 import (
@@ -6,14 +5,13 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"cic/session/internal/password"
 )
 
-// Masked stands for a hidden value.
-const Masked = "[masked]"
-
-var patterns = sync.OnceValue(func() (p struct{ password, name, token, member, pair, part *regexp.Regexp }) {
-	p.password = regexp.MustCompile(`(?i)pass(?:w|phrase|code|$|[^a-z])|pwd|(?:^|[^a-z])(?:pw|pin)(?:$|[^a-z])`)
-	p.name = regexp.MustCompile(`(?i)auth(?:$|[^o]|ori[sz])|token|secret|sess|cookie|credential|[cx]srf|jwt|bearer|signature|(?:api|access|private).?key|(?:^|[^a-z])(?:sid|key|sig|otp|code|cv[vc])(?:$|[^a-z])`)
+var patterns = sync.OnceValue(func() (p struct{ name, ordinary, token, member, pair, part *regexp.Regexp }) {
+	p.name = regexp.MustCompile(`(?i)auth(?:$|[^o]|ori[sz])|token|secret|sess|cookie|credential|[cx]srf|jwt|bearer|signature|hmac|saml|assertion|(?:api|access|private).?key|(?:^|[^a-z])(?:sid|key|sig|otp|code|cv[vc])(?:$|[^a-z])|^ticket$|oobcode`)
+	p.ordinary = regexp.MustCompile(`(?i)^(?:country|zip|post|postal|area|lang|language|locale|currency|product|status|error|sort|order|project|issue).?(?:code|key)$`)
 	p.token = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|[\w+-]{24,}={0,2}`)
 	// Each of these has three groups: what leads up to the name, the name, and after that the value.
 	p.member = regexp.MustCompile(`(")([^"\\]{1,100})"\s*:\s*(?:"((?:[^"\\]|\\.)*)|(-?\d+))`)
@@ -22,13 +20,13 @@ var patterns = sync.OnceValue(func() (p struct{ password, name, token, member, p
 	return p
 })
 
-// Masker hides credentials, or with Reveal only passwords, which are never shown.
+// Masker hides credentials by their names, or with Reveal only passwords, which are never shown.
 type Masker struct {
 	Reveal bool
 }
 
 func (m Masker) hides(name string) bool {
-	return patterns().password.MatchString(name) || !m.Reveal && patterns().name.MatchString(name)
+	return password.Name(name) || !m.Reveal && patterns().name.MatchString(name) && !patterns().ordinary.MatchString(name)
 }
 
 // Value masks a cookie or a storage entry, by its name or else by what it holds.
@@ -76,5 +74,5 @@ func (m Masker) Text(text string) string {
 		}
 		text = out.String() + text[copied:]
 	}
-	return text
+	return hide(text, m.inURLs(text))
 }

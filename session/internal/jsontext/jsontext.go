@@ -4,6 +4,7 @@ package jsontext
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"cic/session/schema"
@@ -77,4 +78,41 @@ func skip(text []byte, at int, set string) int {
 		}
 	}
 	return at
+}
+
+// RewriteReply passes all the texts of a tool's result to change at once, which returns them changed, or nil. Pictures and
+// files are left alone, and so is the type of each part.
+func RewriteReply(reply []byte, change func(texts []string) []string) []byte {
+	isText := func(key string, value json.RawMessage) bool {
+		return value[0] == '"' && key != "mimeType" && !(key == "type" && isName(value)) && !((key == "data" || key == "blob") && isFile(value))
+	}
+	var texts []string
+	RewriteScalars(reply, func(key string, value json.RawMessage) json.RawMessage {
+		if isText(key, value) {
+			texts = append(texts, strings.ToValidUTF8(schema.Plain(value), "\ufffd"))
+		}
+		return nil
+	})
+	changed, i := change(texts), -1
+	if changed == nil {
+		return reply
+	}
+	return RewriteScalars(reply, func(key string, value json.RawMessage) json.RawMessage {
+		if !isText(key, value) {
+			return nil
+		}
+		if i++; changed[i] != texts[i] {
+			return schema.String(changed[i])
+		}
+		return nil
+	})
+}
+
+func isName(quoted []byte) bool { return len(bytes.Trim(quoted, `"abcdefghijklmnopqrstuvwxyz_-`)) == 0 }
+
+// isFile knows a picture or a PDF in base64 by its first bytes.
+func isFile(quoted []byte) bool {
+	return slices.ContainsFunc([]string{"/9j/", `\/9j`, "iVBORw0K", "R0lGOD", "UklGR", "JVBERi"}, func(start string) bool {
+		return bytes.HasPrefix(quoted[1:], []byte(start))
+	})
 }

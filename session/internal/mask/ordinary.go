@@ -1,4 +1,4 @@
-package guard
+package mask
 
 import (
 	"regexp"

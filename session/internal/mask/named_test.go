@@ -1,6 +1,9 @@
 package mask
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestText(t *testing.T) {
 	for text, want := range map[string]string{
@@ -34,4 +37,34 @@ func TestHeadersAndValues(t *testing.T) {
 			t.Errorf("got %q, want %q", pair[0], pair[1])
 		}
 	}
+}
+
+func TestCredentialsInURLsAreMaskedAndTheRestStays(t *testing.T) {
+	for _, want := range []string{
+		"https://a.example/cb?code=§&state=xyz", "see (https://a.example/#access_token=§&expires_in=60).", `href="/f?X-Amz-Signature=§&amp;page=2"`,
+		"https://§@a.example/x", "a.example/cb?sig=§", `{"url":"/x?a=1\u0026token=§"}`, "/cart;jsessionid=§?n=1", "?pwd=§",
+		"/login?next=https%3A%2F%2Fa.example%2Fcb%3Fcode%3D§%26tab%3D2&lang=de", "postgres://§@db/x", "[Tea](https://a.example/?api_key=§)",
+		"https://a.example/?country_code=DE&q=token&sort_key=name&response_type=code", "ssh://git@a.example/x", "ann@a.example", "i=0;key=next", "?token={{secret:A}}",
+	} {
+		credential := "4/0Ab-c"
+		if strings.Contains(want, "§@") {
+			credential = "ann:p%40ss"
+		}
+		text, want := strings.ReplaceAll(want, "§", credential), strings.ReplaceAll(want, "§", Masked)
+		shapes := NewShapes(true, nil)
+		if got := shapes.Mask(shapes.Mask(text)); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("https://u:p@a.example/?next=%2F%3Fcode%3D1%2&amp;key=")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, span := range NewShapes(true, nil).Find(text) {
+			if span.Start < 0 || span.Start >= span.End || span.End > len(text) {
+				t.Errorf("%v is no part of %q", span, text)
+			}
+		}
+	})
 }

@@ -1,0 +1,58 @@
+// Tells a password field, by the rule that session/internal/password has in Go, and tells the host what is typed into one.
+
+import { words } from "./aria.js";
+import { attribute, focusedElement, rootOf } from "./dom.js";
+
+const STEMS = /passw|passphrase|passcode|kennwort|contraseña|wachtwoord|lösenord|hasło|пароль|密码|密碼|パスワード|비밀번호/;
+const WORDS = words("pass passe pwd pw pin senha");
+const OTHERS = words("hint length search find filter forgot forgotten email username policy strength question manager passwords boarding season guest ticket map location postal");
+const TAKES_TEXT = words("text tel number");
+
+/** @param {string | null | undefined} name */
+function namesPassword(name) {
+  if (!name) return false;
+  const all = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().split(/\P{L}+/u);
+  const isPostcode = (/** @type {number} */ i) => all[i] === "pin" && all[i + 1] === "code";
+  return all.some((word, i) => STEMS.test(word) || (WORDS.has(word) && !isPostcode(i))) && !all.some((word) => OTHERS.has(word));
+}
+
+/** @param {HTMLInputElement} input */
+function namesOf(input) {
+  const labelledBy = (attribute(input, "aria-labelledby") ?? "").split(/\s+/).map((id) => (id && input.isConnected ? rootOf(input).getElementById(id) : null));
+  const labels = [...(input.labels ?? []), ...labelledBy].map((label) => label?.textContent);
+  return [...["name", "id", "placeholder", "aria-label"].map((name) => attribute(input, name)), ...labels];
+}
+
+/** @type {WeakSet<Element>} A "show password" button changes the type, and not what the field holds. */
+const passwords = new WeakSet();
+
+/** @param {HTMLInputElement} input */
+export function showsDots(input) {
+  return input.type === "password" || !["", "none"].includes(getComputedStyle(input).getPropertyValue("-webkit-text-security"));
+}
+
+/** @param {Element} element */
+export function isSecret(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (passwords.has(element)) return true;
+  const declared = element.type === "password" || /password/i.test(attribute(element, "autocomplete") ?? "");
+  if (declared || (TAKES_TEXT.has(element.type) && (showsDots(element) || namesOf(element).some(namesPassword)))) passwords.add(element);
+  return passwords.has(element);
+}
+
+/** @type {WeakMap<Element, string>} */
+const fieldKeys = new WeakMap();
+
+/** @param {Event} event */
+function reportPassword(event) {
+  // A closed shadow root keeps its field out of the event's path.
+  const field = [event.composedPath()[0], focusedElement()].find((node) => node instanceof HTMLInputElement);
+  if (!event.isTrusted || !field || !isSecret(field)) return;
+  if (!fieldKeys.has(field)) fieldKeys.set(field, String(Math.random()));
+  const typed = { field: fieldKeys.get(field), value: field.value, done: event.type !== "input" };
+  if (!(event instanceof KeyboardEvent) || event.key === "Enter") Reflect.get(globalThis, "cicChanged")?.(JSON.stringify(typed));
+}
+
+export function reportPasswords() {
+  for (const type of ["input", "keydown", "focusout"]) addEventListener(type, reportPassword, { capture: true, passive: true });
+}

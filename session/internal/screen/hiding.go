@@ -1,0 +1,83 @@
+package screen
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"cic/session/internal/mask"
+	"cic/session/internal/spelling"
+)
+
+// In returns a context whose screen also hides all that the memory holds. The memory takes in what the call types.
+func (m *Memory) In(ctx context.Context) context.Context {
+	s := cmp.Or(From(ctx), &Screen{})
+	s.memory = m
+	for _, typed := range s.Typed {
+		m.AddSecret(typed.Secret)
+	}
+	return s.In(ctx)
+}
+
+func (s *Screen) prepare() {
+	s.once.Do(func() {
+		for _, secret := range s.Secrets {
+			s.spellings = s.spellings.With(secret.Value, secret.Placeholder())
+		}
+		s.shapes = mask.NewShapes(s.Masks.Tokens, s.patterns())
+	})
+}
+
+func (s *Screen) patterns() []string { return slices.Concat(s.Masks.Patterns, s.Redact) }
+
+// Scrub puts each secret's placeholder in its place, and hides each password that has been typed.
+func (s *Screen) Scrub(text string) string {
+	if s == nil {
+		return text
+	}
+	s.prepare()
+	return s.memory.Values().Replace(s.spellings.Replace(text))
+}
+
+// Mask is Scrub for a text that goes into a file or a picture, where the guard cannot mask it.
+func (s *Screen) Mask(text string) string {
+	if s == nil {
+		return text
+	}
+	s.prepare()
+	return s.shapes.Mask(s.Scrub(text))
+}
+
+// Find returns the places in a page's text that hold a secret or a password, and those that are masked or redacted.
+func (s *Screen) Find(text string) (secrets, masked []spelling.Span) {
+	s.prepare()
+	return append(s.spellings.Find(text), s.memory.Values().Find(text)...), s.shapes.Find(text)
+}
+
+// Seeks reports whether there is some value or pattern to keep out of a picture, beyond the shapes of tokens.
+func (s *Screen) Seeks() bool {
+	return s != nil && !s.Live && (len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty())
+}
+
+// Covers reports whether a picture must be looked over before it is given out.
+func (s *Screen) Covers() bool {
+	return s.Seeks() || s != nil && !s.Live && (s.Masks.Tokens || s.HasRules())
+}
+
+// Sought names all that the call keeps out of a picture, apart from what the host's memory holds for every call.
+func (s *Screen) Sought() (names []string) {
+	if s == nil || s.Live {
+		return nil
+	}
+	if s.Masks.Tokens {
+		names = append(names, "tokens")
+	}
+	for _, pattern := range s.patterns() {
+		names = append(names, "/"+pattern+"/")
+	}
+	for _, secret := range s.Secrets {
+		names = append(names, secret.Placeholder()+secret.Value)
+	}
+	slices.Sort(names)
+	return names
+}
