@@ -28,12 +28,6 @@ const (
 // readPicture needs Tesseract, which `make test` installs.
 func readPicture(t testing.TB, picture []byte) string {
 	t.Helper()
-	if keep := os.Getenv("KEEP_PICTURES"); keep != "" {
-		file, err := os.CreateTemp(keep, t.Name())
-		check(t, err)
-		_, _ = file.Write(picture)
-		check(t, file.Close())
-	}
 	reader := exec.Command("tesseract", "stdin", "stdout", "--psm", "6")
 	reader.Stdin, reader.Env = bytes.NewReader(picture), append(os.Environ(), "OMP_THREAD_LIMIT=1")
 	text, err := reader.Output()
@@ -89,7 +83,7 @@ func TestASecretIsCoveredWhereverAPageShowsIt(t *testing.T) {
 			<p id=made></p><div id=opened></div><section id=sealed></section><textarea id=area rows=1></textarea><select id=list></select>
 			<iframe src=/inner></iframe><iframe src=OTHER/inner style="transform:scale(1.2);margin-left:90px"></iframe>
 			<svg height=34 width=400><text y=26 id=drawn></text></svg><canvas id=canvas width=400 height=34></canvas>
-			<p id=loud style="text-transform:uppercase"></p><div style="height:100vh"></div><p>Lantern <span id=below></span></p><script>
+			<p id=loud style="text-transform:uppercase"></p><div style="height:100vh"></div><p>Lantern <span id=below></span></p><p>&nbsp;</p><script>
 			async function spread() {
 				const v = licence.value
 				password.value = plain.textContent = made.dataset.v = area.value = drawn.textContent = loud.textContent = below.textContent = v

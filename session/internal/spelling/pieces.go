@@ -56,33 +56,38 @@ func (s *splitSearch) from(start, first int) []Span {
 }
 
 // placesAfter lists where a piece could start, if one ends here.
-func placesAfter(text string, end int) (places []int) {
-	at, limit := skipSpace(text, end), min(len(text), end+widestGap)
-	if at > end {
-		places = append(places, at)
-	}
+func placesAfter(text string, end int) []int {
+	places := appendPastSpace(nil, text, end)
+	at, limit := places[len(places)-1], min(len(text), end+widestGap)
+	places = slices.DeleteFunc(places, func(place int) bool { return place == end })
 	if at == len(text) || strings.IndexByte(closers, text[at]) < 0 {
 		return places
 	}
 	for ; at < limit && len(places) < mostPlaces; at++ {
 		if strings.IndexByte(openers, text[at]) >= 0 {
-			places = append(places, skipSpace(text, at+1))
+			places = appendPastSpace(places, text, at+1)
 		}
 	}
 	return places
 }
 
-func skipSpace(text string, at int) int {
+// appendPastSpace adds the end of the space that starts here, and before that each spacer in it, which may be the value's own.
+func appendPastSpace(places []int, text string, at int) []int {
 	for limit := min(len(text), at+widestGap); at < limit; {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if r == '\\' && at+1 < len(text) && strings.IndexByte("nrt", text[at+1]) >= 0 {
+		switch {
+		case r == '\\' && at+1 < len(text) && strings.IndexByte("nrt", text[at+1]) >= 0:
 			size = 2
-		} else if r == utf8.RuneError || !unicode.IsSpace(r) && !strings.ContainsRune(spacers, r) {
-			break
+		case strings.ContainsRune(spacers, r) && r != utf8.RuneError:
+			if len(places) < mostPlaces {
+				places = append(places, at)
+			}
+		case !unicode.IsSpace(r):
+			return append(places, at)
 		}
 		at += size
 	}
-	return at
+	return append(places, at)
 }
 
 // gapStarts holds the first byte of all that may follow a piece.

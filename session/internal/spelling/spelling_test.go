@@ -83,6 +83,9 @@ func TestAValueIsFoundInPiecesAndInOtherForms(t *testing.T) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
+	if got := set.With("a-b*c|d-e", "[hidden]").Replace("a\n-\nb\n*\nc\n|\nd\n-\ne"); strings.TrimSpace(got) != "[hidden]" {
+		t.Errorf("a letter a line: %q", got)
+	}
 	if got := set.ReplaceAll([]string{"div", "Key: Tr0", "td", "cell", "ub4dor&3 here", "p"}); strings.Join(got, "|") != "div|Key: [hidden]|td|cell| here|p" {
 		t.Errorf("over several strings: %q", got)
 	}

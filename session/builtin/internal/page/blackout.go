@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"image/png"
@@ -39,10 +40,25 @@ func (p *Pictures) screened(ctx context.Context, area Box, take func() ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	return blackOut(picture, area, append(before, after...))
+	return paintOver(picture, area, append(before, after...), black)
 }
 
-func blackOut(picture []byte, area Box, boxes []Box) ([]byte, error) {
+// A shade chooses the grey for a box, given how light the picture is there.
+type shade func(lightness uint8) uint8
+
+func black(uint8) uint8 { return 0 }
+
+// muted stands out from a light page or a dark one, and no more, so that the words around it stay easy to read.
+func muted(lightness uint8) uint8 {
+	const onLight, onDark = 0xdc, 0x40
+	if lightness >= 0x80 {
+		return onLight
+	}
+	return onDark
+}
+
+// paintOver fills the boxes in a picture of an area.
+func paintOver(picture []byte, area Box, boxes []Box, grey shade) ([]byte, error) {
 	boxes = slices.DeleteFunc(slices.Clone(boxes), func(b Box) bool { return b.intersect(area).Width == 0 || b.intersect(area).Height == 0 })
 	if len(boxes) == 0 {
 		return picture, nil
@@ -51,26 +67,32 @@ func blackOut(picture []byte, area Box, boxes []Box) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if planes, isJPEG := whole.(*image.YCbCr); isJPEG { // a film cannot afford to turn every pixel into RGB and back
-		for _, b := range boxes {
-			blacken(planes, b.within(area, planes.Rect).Inset(-1).Intersect(planes.Rect))
-		}
-		return encodeImage(planes, false)
+	// A film cannot afford to turn every pixel of a JPEG into RGB and back.
+	planes, isJPEG := whole.(*image.YCbCr)
+	var canvas *image.RGBA
+	if !isJPEG {
+		canvas = image.NewRGBA(whole.Bounds())
+		draw.Draw(canvas, canvas.Bounds(), whole, image.Point{}, draw.Src)
+		whole = canvas
 	}
-	canvas := image.NewRGBA(whole.Bounds())
-	draw.Draw(canvas, canvas.Bounds(), whole, image.Point{}, draw.Src)
 	for _, b := range boxes {
-		draw.Draw(canvas, b.within(area, canvas.Bounds()).Inset(-1), image.Black, image.Point{}, draw.Src)
+		r := b.within(area, whole.Bounds()).Inset(-1).Intersect(whole.Bounds())
+		y := grey(color.GrayModel.Convert(whole.At(r.Min.X, r.Min.Y)).(color.Gray).Y)
+		if isJPEG {
+			fillPlanes(planes, r, y)
+		} else {
+			draw.Draw(canvas, r, image.NewUniform(color.Gray{Y: y}), image.Point{}, draw.Src)
+		}
 	}
-	return encodeImage(canvas, format == "png")
+	return encodeImage(whole, format == "png")
 }
 
-func blacken(picture *image.YCbCr, r image.Rectangle) {
+func fillPlanes(picture *image.YCbCr, r image.Rectangle, grey uint8) {
 	const noColour = 128
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			colour := picture.COffset(x, y)
-			picture.Y[picture.YOffset(x, y)], picture.Cb[colour], picture.Cr[colour] = 0, noColour, noColour
+			picture.Y[picture.YOffset(x, y)], picture.Cb[colour], picture.Cr[colour] = grey, noColour, noColour
 		}
 	}
 }

@@ -76,16 +76,22 @@ func (p *Pictures) lookOver(ctx context.Context, area Box) (*cover, survey, erro
 	return c, now, err
 }
 
-// covered takes a picture of an area with all that the screen hides black. take is told whether the browser is known to have
+// covered takes a picture of an area with all that the screen hides painted over. take is told whether the browser is known to have
 // drawn the page as it is, so that a frame which may lag will do.
 func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
-	if !screen.From(ctx).Covers() {
-		return p.screened(ctx, area, func() ([]byte, error) { return take(true) })
-	}
+	return p.screened(ctx, area, func() ([]byte, error) {
+		if !screen.From(ctx).Covers() {
+			return take(true)
+		}
+		return p.takeSteadily(ctx, area, take)
+	})
+}
+
+func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
 	c, before, err := p.lookOver(ctx, area)
 	for try := 0; err == nil && try < coverTries; try++ {
 		var picture []byte
-		picture, err = p.screened(ctx, area, func() ([]byte, error) { return take(!c.drawnAt.IsZero()) })
+		picture, err = take(!c.drawnAt.IsZero())
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +99,7 @@ func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) 
 		_, after, err = p.lookOver(ctx, area)
 		if err == nil && after.changes == before.changes {
 			c.drawnAt = time.Now()
-			return blackOut(picture, area, slices.Concat(after.boxes, after.trail))
+			return paintOver(picture, area, slices.Concat(after.boxes, after.trail), muted)
 		}
 		before = after
 	}

@@ -17,7 +17,9 @@ func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, 
 		return t.coveredFrame(ctx, options)
 	}
 	err = t.Do(ctx, func(ctx context.Context) (err error) {
-		picture, view, err = t.Pictures.liveFrame(ctx, options)
+		if picture, view, err = t.Pictures.liveFrame(ctx, options); err == nil {
+			picture, err = t.Pictures.screened(ctx, view.area(), func() ([]byte, error) { return picture, nil })
+		}
 		return err
 	})
 	return picture, view, err
@@ -51,13 +53,14 @@ func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture [
 	if last := c.lastFrame.Load(); last != nil && last.changes == now.changes && bytes.Equal(last.streamed, streamed) {
 		return last.picture, view, nil
 	}
-	picture = streamed
-	if !steady {
-		picture, now, err = t.captureSteadily(ctx, view, options, now)
-	}
-	if err == nil {
-		picture, err = blackOut(picture, view.area(), now.boxes)
-	}
+	picture, err = p.screened(ctx, view.area(), func() (taken []byte, err error) {
+		if taken = streamed; !steady {
+			if taken, now, err = t.captureSteadily(ctx, view, options, now); err != nil {
+				return nil, err
+			}
+		}
+		return paintOver(taken, view.area(), now.boxes, muted)
+	})
 	if err != nil {
 		return nil, view, err
 	}
@@ -77,9 +80,7 @@ func (t *Tab) captureSteadily(ctx context.Context, view View, options ImageOptio
 	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
 	defer cancel()
 	for range coverTries {
-		picture, err = p.screened(ctx, view.area(), func() ([]byte, error) {
-			return p.capture(ctx, object{"format": options.format(), "quality": jpegQuality})
-		})
+		picture, err = p.capture(ctx, object{"format": options.format(), "quality": jpegQuality})
 		if err != nil {
 			return nil, after, err
 		}

@@ -41,8 +41,7 @@ func (p *Pictures) liveFrame(ctx context.Context, options ImageOptions) (picture
 	if !drawn {
 		return nil, view, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
 	}
-	picture, err = p.screened(ctx, view.area(), func() ([]byte, error) { return picture, nil })
-	return picture, view, err
+	return picture, view, nil
 }
 
 // takeFrame takes in a frame of any screencast, with the tab's state locked. One of the last may still be on its way.
