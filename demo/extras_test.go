@@ -8,7 +8,6 @@ import (
 	"image/color"
 	"image/gif"
 	"image/png"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,8 +17,6 @@ import (
 	"testing"
 
 	"golang.org/x/image/font/gofont/gomono"
-
-	"cic/demo/internal/look"
 )
 
 func TestCastsAsOtherRecordersWriteThem(t *testing.T) {
@@ -118,7 +115,7 @@ func withBlue(blue uint8) func(color.NRGBA) bool {
 const tall = `{"version":2,"width":24,"height":14}` + "\n"
 
 func TestTheBrowserIsDrawnBesideTheTerminalWithoutBands(t *testing.T) {
-	filmed := fmt.Sprintf(`{"version":1,"browser":"right"}
+	filmed := fmt.Sprintf(`{"version":1,"browser":"right","covered":true}
 {"t":0,"page":{"address":"first.example","picture":%s}}
 {"t":2,"click":[0.5,0.5]}
 {"t":2,"page":{"address":"shop.example/<b>tok3n\u001b[2J","picture":%s}}
@@ -126,9 +123,10 @@ func TestTheBrowserIsDrawnBesideTheTerminalWithoutBands(t *testing.T) {
 {"t":0.6,"key":"ok3n"}
 `, quoted(gradient(t, 1)), quoted(gradient(t, 201)))
 	cast := tall + event(0, "o", "text") + event(4, "o", "")
-	warnings := renderFilmed(t, cast, filmed, Options{Redact: []*regexp.Regexp{regexp.MustCompile("tok3n")}}, "png", "gif", "svg", "cast")
+	t.Setenv("TEST_SECRET", "tok3n")
+	warnings := renderFilmed(t, cast, filmed, Options{SecretVariables: []string{"TEST_SECRET"}}, "png", "gif", "svg", "cast")
 	still, last, delays := pictures(t)
-	if count(still, withBlue(201)) < 50_000 || count(still, withBlue(1)) > 100 || len(delays) < 10 || !strings.Contains(warnings, "not in the pictures") {
+	if count(still, withBlue(201)) < 50_000 || count(still, withBlue(1)) > 100 || len(delays) < 10 || warnings != "" {
 		t.Errorf("the last page is missing, or the pointer does not move: %d frames, %q", len(delays), warnings)
 	}
 	// The eye takes in the mean of a few pixels. Where one colour of the palette stands for a band, that is far off.
@@ -199,20 +197,14 @@ func TestACutDoesNotUncoverTheStartOfAMatch(t *testing.T) {
 	}
 }
 
-func TestARecordingWarnsOfPicturesEvenWithoutTheBrowser(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for _, pictured := range []bool{false, true} {
-		var warnings string
-		o := Options{Outputs: []string{"out.cast"}, Redact: []*regexp.Regexp{regexp.MustCompile("tok3n")}, Warn: func(warning string) { warnings += warning }}
-		r, err := startRecording(24, 14, look.Standard(), o, o.redactor(), io.Discard)
-		check(t, err)
-		if pictured {
-			r.ShowPictures([]Picture{{Data: gradient(t, 1), Cells: image.Rect(0, 0, 20, 9)}})
-			r.ShowPictures(nil)
-		}
-		check(t, r.finish(t.Context(), nil))
-		if strings.Contains(warnings, "not in the pictures") != pictured {
-			t.Errorf("with a picture: %v, the warnings are %q", pictured, warnings)
+func TestPicturesAreLeftOutIfTheyWereTakenWithoutWhatIsToBeHidden(t *testing.T) {
+	t.Setenv("TEST_SECRET", "tok3n")
+	for covered, o := range map[bool]Options{true: {Redact: []*regexp.Regexp{regexp.MustCompile("tok3n")}}, false: {SecretVariables: []string{"TEST_SECRET"}}} {
+		filmed := fmt.Sprintf(`{"version":1,"browser":"right","covered":%t}`+"\n"+`{"t":0,"page":{"address":"a.example","picture":%s}}`+"\n", covered, quoted(gradient(t, 201)))
+		warnings := renderFilmed(t, tall+event(0, "o", "text"), filmed, o, "svg", "cast")
+		if kept := read(t, "out.svg") + read(t, "out.pictures.jsonl"); strings.Contains(kept, "<image") || strings.Contains(kept, `"picture"`) ||
+			!strings.Contains(kept, "left out") || !strings.Contains(warnings, "left out") {
+			t.Errorf("with %+v the warnings are %q, and the outputs %.500s", o, warnings, kept)
 		}
 	}
 }

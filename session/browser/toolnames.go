@@ -15,6 +15,9 @@ func KnownTools() []string {
 	return names
 }
 
+// BuiltinTools lists those of them that the built-in bridge has.
+func BuiltinTools() []string { return claude{}.vocabulary().tools }
+
 // ToolsOfCommand lists the tools that a command for a page stands for on the known bridges, the built-in one's first. It
 // returns nil for any other word.
 func ToolsOfCommand(name string) []string {

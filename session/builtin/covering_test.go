@@ -28,7 +28,7 @@ const (
 // readPicture needs Tesseract, which `make test` installs.
 func readPicture(t testing.TB, picture []byte) string {
 	t.Helper()
-	reader := exec.Command("tesseract", "stdin", "stdout", "--psm", "6")
+	reader := exec.Command("tesseract", "stdin", "stdout", "--psm", "11")
 	reader.Stdin, reader.Env = bytes.NewReader(picture), append(os.Environ(), "OMP_THREAD_LIMIT=1")
 	text, err := reader.Output()
 	check(t, err)

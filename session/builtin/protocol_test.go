@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"cic/session"
+	"cic/session/browser"
 )
 
 func TestAnIndependentMCPClient(t *testing.T) {
@@ -112,4 +115,17 @@ func TestAdoptAndRelease(t *testing.T) {
 	}
 	person.tab = tab
 	person.is("a.value", "half")
+}
+
+// A rule that names a tool which package browser does not know is a config error.
+func TestRulesMayNameEveryTool(t *testing.T) {
+	tools, _, err := session.ParseTools(ToolList())
+	check(t, err)
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	if known := browser.BuiltinTools(); !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(known))) {
+		t.Errorf("the host has %q, and rules know %q", names, known)
+	}
 }

@@ -17,7 +17,7 @@ func (p Policy) Explain() (all []Explanation) {
 	for i, written := range p.Rules {
 		rule := written.plain()
 		verb := map[string]string{allow: "allows", ask: "asks about", deny: "denies"}[rule.Effect]
-		matches := fmt.Sprintf("%s %s, on %s, for %s", verb, explainTools(rule.Tools), explainSites(rule.Sites), explainClients(rule.Clients))
+		matches := fmt.Sprintf("%s %s; on %s; for %s", verb, explainTools(rule.Tools), explainSites(rule.Sites), explainClients(rule.Clients))
 		all = append(all, Explanation{p.ruleName(i), matches, strings.Join(written.doubts(), " ")})
 	}
 	return all
@@ -30,6 +30,10 @@ func explainTools(globs []string) string {
 	tools := toolsMatched(globs, browser.KnownTools())
 	if len(tools) == 0 {
 		return "any other server's " + strings.Join(globs, ", ")
+	}
+	own := toolsMatched(globs, browser.BuiltinTools())
+	if others := slices.DeleteFunc(slices.Clone(tools), func(tool string) bool { return slices.Contains(own, tool) }); own != nil && len(others) > 0 {
+		return fmt.Sprintf("%s (and %s)", strings.Join(own, ", "), strings.Join(others, ", "))
 	}
 	return strings.Join(tools, ", ")
 }

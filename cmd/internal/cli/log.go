@@ -138,7 +138,7 @@ func (f logFlags) printEntry(out *console.Output, entry guard.Entry) {
 		outcome = "blocked"
 	}
 	if entry.Agent != "" && entry.Agent != entry.Client {
-		entry.Client += " (agent: " + entry.Agent + ")"
+		entry.Client += " (agent)"
 	}
 	out.Line(guard.Line(strings.TrimSpace(fmt.Sprintf("%s  %-8s %-10s %6.0f ms  %s  %s  %s  %s",
 		entry.Time.Local().Format(time.DateTime), entry.Client, outcome, entry.DurationMS, entry.Tool, cmp.Or(entry.Site, "-"), entry.Arguments, entry.Reason))))

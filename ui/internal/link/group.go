@@ -27,27 +27,7 @@ func (l *Link) MakeCurrent(id int64) {
 	if id != l.current {
 		l.previous, l.current, l.opened = l.current, id, 0
 	}
-	l.tellUse()
-}
-
-// tellUse passes the current tab on as the one last used, in the order of the uses.
-func (l *Link) tellUse() {
-	name, tab, among := l.now.name, l.Current(), l.group
-	if l.options.TabUsed == nil || tab.ID == 0 {
-		return
-	}
-	if l.now.browser.Grouped() {
-		among = nil
-	}
-	earlier, told := l.useTold, make(chan struct{})
-	l.useTold = told
-	l.options.Loop.Go(func() {
-		defer close(told)
-		if earlier != nil {
-			<-earlier
-		}
-		l.options.TabUsed(name, tab, among)
-	})
+	l.uses.tell(l)
 }
 
 // Previous is the tab that was current before this one. Its id is 0 if that has gone.

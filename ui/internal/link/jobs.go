@@ -83,7 +83,7 @@ func (l *Link) Enqueue(job *Job) {
 		return
 	}
 	l.now.jobs.waiting = append(l.now.jobs.waiting, job)
-	l.tellUse()
+	l.uses.tell(l)
 	l.startNext()
 }
 

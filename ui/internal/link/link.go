@@ -75,8 +75,7 @@ type Link struct {
 	// opened is a tab that the current one has just opened, or 0.
 	opened      int64
 	subscribers []func(Event)
-	// useTold is closed once TabUsed has been told of the latest use.
-	useTold chan struct{}
+	uses        uses
 }
 
 // connection is one attempt to use a bridge, from dialling to its end.

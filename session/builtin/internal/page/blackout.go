@@ -50,7 +50,7 @@ func black(uint8) uint8 { return 0 }
 
 // muted stands out from a light page or a dark one, and no more, so that the words around it stay easy to read.
 func muted(lightness uint8) uint8 {
-	const onLight, onDark = 0xdc, 0x40
+	const onLight, onDark = 0xe4, 0x3c
 	if lightness >= 0x80 {
 		return onLight
 	}
