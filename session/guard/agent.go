@@ -117,13 +117,16 @@ func (g *Guard) watchesField(r *request) bool {
 }
 
 func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) error {
-	field := g.fields.recall(r)
+	var field browser.Field
+	var err error
 	if b.Lacks(browser.ReadField) == "" {
-		var err error
 		field, err = b.Field(ctx, r.Tab, r.fieldRef())
-		if err != nil {
-			return refuse("the field's type cannot be learned: %v", err)
-		}
+	} else {
+		err = g.fields.catchUp(ctx, b, r)
+		field = g.fields.recall(r)
+	}
+	if err != nil {
+		return refuse("the field's type cannot be learned: %v", err)
 	}
 	if sensitive(field) {
 		return refusal(screen.SensitiveField)
@@ -169,12 +172,25 @@ func (m *fieldMemory) learn(b *browser.Browser, r *request, result *session.Resu
 	}
 }
 
+// catchUp reads the page unless the last reading has the call's field, since each command of a shell starts with none.
+func (m *fieldMemory) catchUp(ctx context.Context, b *browser.Browser, r *request) error {
+	ref := cmp.Or(r.fieldRef(), m.clicked)
+	isKnown := m.tab == r.Tab && slices.ContainsFunc(m.elements, func(e browser.Element) bool { return ref == "" || e.Ref == ref })
+	if isKnown || b.Lacks(browser.ReadOutline) != "" {
+		return nil
+	}
+	page, _, err := b.Outline(ctx, browser.Action{Tab: r.Tab, Poll: true})
+	m.tab, m.elements = r.Tab, page.Elements
+	return err
+}
+
 // recall returns a sensitive field that the call may type into, if there is one.
 func (m *fieldMemory) recall(r *request) browser.Field {
 	ref := cmp.Or(r.fieldRef(), m.clicked)
 	for _, element := range m.elements {
 		field := browser.Field{Type: element.Type, Name: element.Name, Labels: element.Placeholder}
-		meant := ref != "" && element.Ref == ref || m.tabbed && r.fieldRef() == "" && (element.Type != "" || element.Role == "textbox")
+		anyMayHaveFocus := r.fieldRef() == "" && (m.tabbed || m.clicked == "")
+		meant := ref != "" && element.Ref == ref || anyMayHaveFocus && (element.Type != "" || element.Role == "textbox")
 		if m.tab == r.Tab && meant && sensitive(field) {
 			return field
 		}

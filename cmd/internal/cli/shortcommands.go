@@ -45,7 +45,7 @@ func (r *shortRun) verbFlag(name string, verb browser.Verb, usage string) {
 func tabCommands() []short {
 	return []short{{
 		use: "open [URL]", does: "Load a page in a new tab, and make that the current tab", read: readOpen, attempt: (*shortRun).open,
-		long: `Load URL in a new tab, which the other commands of this group then use.
+		long: `Load URL in a new tab, which the other commands of this group then use in this script or shell.
 
 With --tab, that tab becomes the current one, and loads URL if there is one.`,
 		example: "  cic open https://example.com\n  cic open --tab inbox\n  CIC_TAB=$(cic open --id https://example.com)",

@@ -28,6 +28,9 @@ type Redactor struct {
 
 	patterns []*regexp.Regexp
 	traces   []trace
+	// remembered holds secrets and matches, and sawCut says that some text was cut short.
+	remembered []string
+	sawCut     bool
 	// last is the previous frame, as it was returned, and lastMatches what was found on it.
 	last        *screen.Frame
 	lastMatches []trace
@@ -52,6 +55,7 @@ func New(patterns []*regexp.Regexp, secrets []string) *Redactor {
 
 // AddSecret hides one more value from now on.
 func (r *Redactor) AddSecret(secret string) {
+	r.remember(secret)
 	spellings := append(strings.Split(secret, "\n"), url.QueryEscape(secret), url.PathEscape(secret))
 	slices.Sort(spellings)
 	for _, spelling := range slices.Compact(spellings) {
@@ -65,7 +69,9 @@ func (r *Redactor) AddSecret(secret string) {
 func (r *Redactor) Active() bool { return len(r.patterns) > 0 }
 
 // NeedsSecondPass reports whether frames that were returned earlier show part of a match.
-func (r *Redactor) NeedsSecondPass() bool { return len(r.traces) > 0 }
+func (r *Redactor) NeedsSecondPass() bool {
+	return len(r.traces) > 0 || r.sawCut && len(r.remembered) > 0
+}
 
 // Find reports for each byte of text whether it is in a match.
 func (r *Redactor) Find(text string) []bool {
@@ -75,8 +81,10 @@ func (r *Redactor) Find(text string) []bool {
 			for i := match[0]; i < match[1]; i++ {
 				hidden[i] = true
 			}
+			r.remember(text[match[0]:match[1]])
 		}
 	}
+	r.findCut(text, hidden)
 	return hidden
 }
 
@@ -139,7 +147,8 @@ func leaveOutPictures(frame *screen.Frame, reason string) {
 	frame.Inlays = nil
 }
 
-// search reports for each cell whether it is in a match. It tries each row alone, and rows that run on as one line.
+// search reports for each cell whether it is in a match. It tries each row alone, rows that run on as one line, and
+// those of a pane.
 func (r *Redactor) search(frame *screen.Frame) []bool {
 	hidden := make([]bool, len(frame.Cells))
 	try := func(above string, from, to int, below string) {
@@ -169,6 +178,7 @@ func (r *Redactor) search(frame *screen.Frame) []bool {
 		}
 		above, start = "", y+1
 	}
+	r.searchPanes(frame, hidden)
 	return hidden
 }
 

@@ -36,6 +36,8 @@ func TestRedaction(t *testing.T) {
 		"start out of sight": {[]string{"12345678 key-1234\r\n\nend"}, []string{"#####\n\nend"}},
 		"wide":               {[]string{"<秘密 (1)>"}, []string{"<########>"}},
 		"in a URL":           {[]string{"?p=a%26b"}, []string{"?p=#####"}},
+		"wrapped in a pane":  {[]string{"│a key-1│x\r\n│234 b  │y"}, []string{"│a #####│x\n│### b  │y"}},
+		"cut short":          {[]string{"key-12…", "\r\nkey-1234"}, []string{"######…", "######…\n########"}},
 		"a near miss":        {[]string{"key-12", "3 keys"}, []string{"key-12", "key-123 keys"}},
 	} {
 		r := New([]*regexp.Regexp{regexp.MustCompile(`key-\d{4}`)}, []string{"秘密 (1)", "a&b", ""})
