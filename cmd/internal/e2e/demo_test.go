@@ -133,7 +133,7 @@ func TestDemoRunFailsClearlyAndKeepsWhatWasGood(t *testing.T) {
 			t.Errorf("%q: got %+v", c.tape, out)
 		}
 	}
-	if _, err := os.Stat(s.path("ran")); err == nil || s.read("good.gif") != "the old picture" || !strings.Contains(s.everyScreen("so-far.cast"), "at42") {
+	if _, err := os.Stat(s.path("ran")); err == nil || s.read("good.gif") != "the old picture" || !strings.Contains(s.everyScreen("so-far.partial.cast"), "at42") {
 		t.Error("a bad tape ran, or a picture was replaced, or the cast was lost")
 	}
 }

@@ -35,7 +35,7 @@ function spread() {
 	const both = key.value + " " + word.value
 	document.title = both
 	echo.innerHTML = "<b>" + key.value.slice(0, 4) + "</b>" + key.value.slice(4).replace("&", "&amp;") + "<div>" + word.value.toUpperCase() + "</div>"
-	history.replaceState(null, "", "/?" + new URLSearchParams({k: key.value, p: word.value, code: "lantern", tab: 2}))
+	history.replaceState(null, "", "/?" + new URLSearchParams({k: key.value, p: word.value, code: "lan" + "tern", tab: 2}))
 	console.error(both, btoa(both))
 	fetch("/" + encodeURIComponent(both), {method: "POST", body: JSON.stringify({both})})
 }</script>`
@@ -224,13 +224,15 @@ func TestALiveViewIsUncoveredUntilItIsRecorded(t *testing.T) {
 	s, _ := leakySandbox(t)
 	s.setenv("CIC_IMAGES=iterm2")
 	term := s.terminal(120, 36)
-	term.see("{{secret:KEY}}")
-	term.press("2p")
+	term.see("▸ {{secret:KEY}}")
+	term.press("2")
+	term.see("Harbour")
+	term.press("p")
 	var live []byte
 	if !eventually(func() bool {
 		return json.Unmarshal([]byte(`"`+firstGroup(`1337;File=[^:]*:([\w+/=]+)\a`, term.written())+`"`), &live) == nil && len(live) > 0
 	}) {
-		t.Fatal("the terminal was sent no picture")
+		t.Fatalf("the terminal was sent no picture:\n%s", term.screen())
 	}
 	if read := s.readPicture(live); !strings.Contains(read, "quartz") || !strings.Contains(read, "timber") {
 		t.Errorf("the live view is covered:\n%s", read)
