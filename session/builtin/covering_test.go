@@ -22,7 +22,7 @@ import (
 // The secret is made of words that Tesseract reads without fail, and that are nowhere else.
 const (
 	pictured     = "walrus-quartz-meadow"
-	largeLetters = `<style>body{margin:4px}*{font:24px sans-serif}p{margin:2px}iframe{border:0;height:44px;width:400px;display:block}input,textarea{width:400px}</style>`
+	largeLetters = `<style>body{margin:4px}*{font:24px sans-serif}h1{font:bold 44px sans-serif;margin:24px 0}p{margin:2px}iframe{border:0;height:44px;width:400px;display:block}input,textarea{width:400px}</style>`
 )
 
 // readPicture needs Tesseract, which `make test` installs.
@@ -79,11 +79,11 @@ func TestASecretIsCoveredWhereverAPageShowsIt(t *testing.T) {
 	a := showGuarded(t, map[string]string{
 		"/inner": largeLetters + `<p id=p></p><script>onmessage = (event) => p.textContent = event.data</script>`,
 		"/": largeLetters + `<style>#made::after{content:attr(data-v)}</style><body style="width:1000px;margin:auto">
-			<p>Harbour <input aria-label=Licence id=licence> <input type=password id=password></p><p id=plain></p><p id=split></p><p id=boxes style="display:flex"></p>
+			<h1>Harbour</h1><p><input aria-label=Licence id=licence> <input type=password id=password></p><p id=plain></p><p id=split></p><p id=boxes style="display:flex"></p>
 			<p id=made></p><div id=opened></div><section id=sealed></section><textarea id=area rows=1></textarea><select id=list></select>
 			<iframe src=/inner></iframe><iframe src=OTHER/inner style="transform:scale(1.2);margin-left:90px"></iframe>
 			<svg height=34 width=400><text y=26 id=drawn></text></svg><canvas id=canvas width=400 height=34></canvas>
-			<p id=loud style="text-transform:uppercase"></p><div style="height:100vh"></div><p>Lantern <span id=below></span></p><p>&nbsp;</p><script>
+			<p id=loud style="text-transform:uppercase"></p><div style="height:100vh"></div><p id=below></p><h1>Lantern</h1><script>
 			async function spread() {
 				const v = licence.value
 				password.value = plain.textContent = made.dataset.v = area.value = drawn.textContent = loud.textContent = below.textContent = v
@@ -135,7 +135,7 @@ func TestAnAgentsPictureCoversWhatItsTextMasks(t *testing.T) {
 
 func TestAPictureOfASecretInMotionIsLeftOut(t *testing.T) {
 	t.Parallel()
-	a := showGuarded(t, map[string]string{"/": largeLetters + `<p>Harbour <input aria-label=Licence id=licence> <span id=clock></span></p>
+	a := showGuarded(t, map[string]string{"/": largeLetters + `<h1>Harbour</h1><p><input aria-label=Licence id=licence> <span id=clock></span></p>
 		<p id=shown style="position:relative"></p><script>let step = () => {}, n = 0
 		function tick() { clock.textContent = n++; step(); requestAnimationFrame(tick) } tick()</script>`}, nil, "KEY="+pictured)
 	a.on("form_input", args{"target": "Licence", "value": "{{secret:KEY}}"}, "Set text")

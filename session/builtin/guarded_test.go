@@ -95,7 +95,7 @@ func TestAnAgentTypesNoPasswordOrCardByAnyRoute(t *testing.T) {
 	a.on("form_input", args{"ref": a.ref("Search passwords"), "value": "mail"}, "Set text value")
 	a.js("user.select()")
 	a.on("computer", args{"action": "type", "text": "bob\t{{secret:PW}}\n"}, "Typed")
-	a.is("user.value + ' ' + pw.value", "bob c0rrect h@rse")
+	a.is("user.value + ' ' + (pw.value === 'c0rrect h@rse')", "bob true")
 }
 
 func TestASecretGoesOnlyToFramesOfItsSites(t *testing.T) {
@@ -210,7 +210,7 @@ func TestWaitForDoesNotMatchByASecretInTheAddress(t *testing.T) {
 	t.Parallel()
 	a := showGuarded(t, map[string]string{"/": `<input aria-label=Note oninput="location.hash = this.value">`}, nil, "PW=quartz7vex")
 	a.on("form_input", args{"ref": a.ref("Note"), "value": "{{secret:PW}}"}, "Set text value")
-	a.do("wait_for", args{"url": "#quar"})
+	a.is("location.hash.startsWith('#quar')", "true")
 	a.on("wait_for", args{"url": "#quar", "timeout": 0}, "Timed out")
 }
 

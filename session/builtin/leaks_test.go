@@ -266,8 +266,8 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	drive("cic/release", args{"tabId": spare})
 	drive("tabs_close_mcp", tab)
 
-	// These need a search engine, an open file chooser or a second browser.
-	cannotWork := []string{"cic/search", "cic/cancelUpload", "select_browser", "switch_browser"}
+	// These need a search engine, an open file chooser or a second browser, or a person.
+	cannotWork := []string{"cic/adopt", "cic/search", "cic/cancelUpload", "select_browser", "switch_browser"}
 	for _, name := range names {
 		if !worked[name] && !slices.Contains(cannotWork, name) {
 			t.Errorf("no call of %s succeeded", name)

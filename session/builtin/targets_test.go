@@ -113,7 +113,7 @@ func TestATargetIsGuardedAsARefIs(t *testing.T) {
 	a.lacks(a.on("form_input", args{"target": "Amo*", "value": "{{secret:PW}}", "timeout": 0}, "No element matches"), "Amount")
 	a.on("computer", args{"action": "left_click", "target": "Send", "timeout": 0}, "No element matches")
 	a.on("form_input", args{"target": "Word", "value": "{{secret:PW}}"}, "Set text value")
-	a.is("pw.value", "c0rrect-h0rse")
+	a.is("pw.value === 'c0rrect-h0rse'", "true")
 
 	a.js("echo.textContent = pw.value")
 	a.on("computer", args{"action": "hover", "target": "c0r*", "timeout": 0}, "No element matches")

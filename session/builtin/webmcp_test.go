@@ -70,7 +70,7 @@ func TestAPagesToolIsJudgedByItsOwnFrame(t *testing.T) {
 	a := showGuarded(t, pages, nil, "PW=correct-horse")
 	secret := args{"zip": "{{secret:PW}}"}
 	a.on("call_page_tool", args{"name": "pay", "arguments": secret}, "{{secret:PW}}")
-	a.is("paid", "correct-horse")
+	a.is("paid === 'correct-horse'", "true")
 	a.on("call_page_tool", args{"name": "cross", "arguments": secret}, "BLOCKED_BY_POLICY: secret PW")
 	a.on("call_page_tool", args{"name": "pay", "arguments": args{"card": args{"cvc": 123}}}, "only through {{secret:NAME}}")
 	a.on("call_page_tool", args{"name": "cross", "arguments": args{"zip": "private-words", "path": "/not/a/file"}}, "ran with private-words")

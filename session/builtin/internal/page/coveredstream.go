@@ -91,7 +91,13 @@ func (t *Tab) captureSteadily(ctx context.Context, view View, options ImageOptio
 			}
 			return err
 		})
-		if err != nil || after.changes == before.changes {
+		if err != nil {
+			return nil, after, err
+		}
+		if after.changes == before.changes {
+			if view.Width*view.PixelRatio > float64(options.MaxWidth) || view.Height*view.PixelRatio > float64(options.MaxHeight) {
+				picture, err = cropped(picture, view, view.area(), options)
+			}
 			return picture, after, err
 		}
 		before = after

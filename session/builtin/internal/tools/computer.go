@@ -179,7 +179,8 @@ func (c *call) typeText(ctx context.Context, a computerArgs) (string, error) {
 		return "", err
 	}
 	// The agent reports what a password field comes to hold, but a page may put dots there in its place.
-	if typed := strings.FieldsFunc(a.Text, unicode.IsControl); c.password && !a.Quick && len(typed) > 0 {
+	isWhole := field.Value == "" && !a.Quick
+	if typed := strings.FieldsFunc(a.Text, unicode.IsControl); c.password && isWhole && len(typed) > 0 {
 		c.pages.Typed.AddPassword(typed[0])
 	}
 	err = c.tab.Input.Type(ctx, field, a.Text)
