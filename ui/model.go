@@ -71,7 +71,7 @@ func newModel(options Options, world outside) (*model, error) {
 	made := calls.New(env.Loop, env.Display)
 	env.Link = link.New(link.Options{
 		Loop: env.Loop, Status: env.Status, Actions: env.Actions, Record: made.Record, Stderr: made.StderrWriter, Trace: made.Trace,
-		AdoptInterval: options.AdoptInterval, TabUsed: options.TabUsed,
+		AdoptInterval: options.AdoptInterval, TabUsed: options.TabUsed, Returning: options.Returning,
 		Dial: func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (link.Conn, error) {
 			return options.Connect(ctx, bridge, stderr, toolsChanged)
 		},

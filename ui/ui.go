@@ -49,6 +49,8 @@ type Options struct {
 	Connect func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
 	// TabUsed is told of the tab that the person has chosen or acted in, and on a bridge without a group of all its tabs.
 	TabUsed func(bridge string, tab browser.Tab, among browser.Group)
+	// Returning is called once a bridge is open. Its function, which may be nil, tells later whether the same browser is back.
+	Returning func(bridge string) func(context.Context) bool
 	// Bridges lists those that the user can switch to.
 	Bridges func(context.Context) []Bridge
 	// Approve remembers that the user has agreed to a bridge's Disclosure.

@@ -65,6 +65,20 @@ func dialChosen(ctx context.Context, cfg Config, replacing bool) (net.Conn, erro
 	}
 }
 
+// SameChrome notes which browser DialChrome reaches now. Its function tells later whether that one is connected, since
+// any other may be signed in as someone else.
+func SameChrome(cfg Config) func(context.Context) bool {
+	dir := cfg.dir()
+	before := slices.DeleteFunc(dir.Chromes(), func(name string) bool { return !dir.Answers(name) })
+	return func(context.Context) bool {
+		if choice := dir.Choice(cfg.group()); choice != "" {
+			return dir.Answers(endpoint.Chrome(choice))
+		}
+		// Of several, none had been chosen. All must be back, or the first would pass for the only one.
+		return len(before) > 0 && !slices.ContainsFunc(before, func(name string) bool { return !dir.Answers(name) })
+	}
+}
+
 // Connected names the user's browsers that are connected, one entry for each profile, like "Chromium 156".
 func Connected(ctx context.Context, cfg Config) []string {
 	var products []string

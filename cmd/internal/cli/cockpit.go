@@ -89,6 +89,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	if options.Guard.ForAgent {
 		options.Listed = bridge.Guard(c.cfg, "cockpit", onDisk, permit{}, noTools).Listed
 	}
+	options.Returning = c.returning
 	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }
@@ -125,6 +126,14 @@ func (c cockpit) tabUsed(name string, tab browser.Tab, among browser.Group) {
 	if choice, err := c.choice(name); err == nil {
 		_ = currentTabs(c.cfg, choice).Shown(used) // a command that gets an earlier tab names its site
 	}
+}
+
+func (c cockpit) returning(name string) func(context.Context) bool {
+	choice, err := c.choice(name)
+	if err != nil {
+		return nil
+	}
+	return bridge.Returning(c.cfg, choice)
 }
 
 func (c cockpit) film(ctx context.Context, show func(demo.Page)) {

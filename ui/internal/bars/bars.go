@@ -118,7 +118,11 @@ func Status(env view.Env, f draw.Frame, offer string) []string {
 	case offer != "" && progress == "" && (state != link.Down || env.Panes.OnScreen(view.GroupPane)):
 		line = status.Line{Role: theme.Key, Text: offer}
 	case state == link.Down && (len(l.Group()) > 0 || !env.Panes.OnScreen(view.GroupPane)):
-		line = status.Line{Role: theme.Bad, Text: "✗ " + status.Sentence(err.Error()) + env.Say(" {reconnect} reconnects; {bridge} switches bridge; {doctor} diagnoses.")}
+		line = status.Line{Role: theme.Bad, Text: "✗ " + status.Sentence(err.Error())}
+		if l.Awaiting() {
+			line.Text += " Waiting for the browser."
+		}
+		line.Text += env.Say(" {reconnect} reconnects; {bridge} switches bridge; {doctor} diagnoses.")
 	default:
 		line = status.Line{Role: theme.Accent, Text: progress}
 	}

@@ -50,6 +50,9 @@ type Options struct {
 	Actions *action.Table
 	// Dial opens a bridge by name, in the background.
 	Dial func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
+	// Returning is called in the background once a bridge is open. Its function, which may be nil, tells later whether the
+	// same browser is back.
+	Returning func(bridge string) func(context.Context) bool
 	// Record is the layer that logs calls.
 	Record func(session.Caller) session.Caller
 	// Stderr gives the writer for a new child's stderr.
@@ -99,6 +102,10 @@ type connection struct {
 	// reads numbers the readings of the group, and shownRead is the latest applied.
 	reads     atomic.Int64
 	shownRead int64
+	// calling counts the calls under way that are no polls.
+	calling  atomic.Int32
+	comeback comeback
+	looking  bool
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -165,7 +172,7 @@ func (l *Link) Connect(name string) {
 			return func() { l.options.Status.Warn(note) }
 		})
 	default:
-		c.adopter = old.adopter
+		c.adopter, c.comeback = old.adopter, old.comeback
 		if old.browser.Grouped() {
 			c.opened = old.opened
 		}
@@ -174,7 +181,7 @@ func (l *Link) Connect(name string) {
 	l.Tell(Event{Kind: Restarted})
 	l.options.Status.Clear()
 	l.Spawn(func(context.Context) func() {
-		err := l.serve(c)
+		err := c.serve(l)
 		return func() { l.setState(Down, err) }
 	})
 }
@@ -207,7 +214,7 @@ func (l *Link) post(c *connection, apply func()) {
 }
 
 // serve owns the connection from its start to its end, and returns why it ended.
-func (l *Link) serve(c *connection) error {
+func (c *connection) serve(l *Link) error {
 	changed := make(chan struct{}, 1)
 	conn, err := l.options.Dial(c.person(l).In(c.ctx), c.name, l.options.Stderr(), func() { loop.Wake(changed) })
 	if err != nil {
@@ -218,9 +225,14 @@ func (l *Link) serve(c *connection) error {
 	if err != nil {
 		return err
 	}
+	var back comeback
+	if l.options.Returning != nil {
+		back.returned = l.options.Returning(c.name)
+	}
 	l.post(c, func() {
+		c.comeback = back
 		c.conn, c.caller, c.server = conn, outcomeWatcher{l, c, l.options.Record(conn)}, conn.Server()
-		l.setTools(tools)
+		c.setTools(l, tools)
 		l.setState(Ready, nil)
 	})
 	for {
@@ -243,12 +255,11 @@ func (l *Link) ListTools() {
 		if err != nil {
 			return func() { l.Fail(err) }
 		}
-		return func() { l.setTools(tools) }
+		return func() { l.now.setTools(l, tools) }
 	})
 }
 
-func (l *Link) setTools(tools []session.Tool) {
-	c := l.now
+func (c *connection) setTools(l *Link, tools []session.Tool) {
 	sameNames := slices.EqualFunc(tools, l.tools, func(a, b session.Tool) bool { return a.Name == b.Name })
 	l.tools = tools
 	if !sameNames || !c.browser.Recognised() {
@@ -258,7 +269,7 @@ func (l *Link) setTools(tools []session.Tool) {
 		if earlier != nil {
 			c.adopter.Inherit(earlier.Anchor())
 		}
-		l.startWatching()
+		c.startWatching(l)
 	}
 	l.Tell(Event{Kind: ToolsChanged})
 	c.offers.listCatalog()

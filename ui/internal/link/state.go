@@ -38,6 +38,10 @@ type outcomeWatcher struct {
 }
 
 func (w outcomeWatcher) Call(ctx context.Context, call session.Call) (*session.Result, error) {
+	if !call.Poll {
+		w.connection.calling.Add(1)
+		defer w.connection.calling.Add(-1)
+	}
 	result, err := w.next.Call(ctx, call)
 	switch {
 	case call.Poll:
@@ -114,6 +118,8 @@ func (l *Link) Advice() string {
 		advice = fmt.Sprintf("Connecting to %s…", c.name)
 	case c.state == NoBrowser:
 		advice = say("Claude's extension is not connected." + recovery)
+	case c.state == Down && l.Awaiting():
+		advice = status.Sentence(c.err.Error()) + " cic connects again when the browser is back." + say(recovery)
 	case c.state == Down:
 		advice = status.Sentence(c.err.Error()) + say(recovery)
 	case !c.browser.Recognised():

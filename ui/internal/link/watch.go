@@ -60,8 +60,7 @@ type watch struct {
 func (l *Link) Notices() *Notices { return l.now.notices }
 
 // startWatching follows the connection's Browser, in place of any earlier one.
-func (l *Link) startWatching() {
-	c := l.now
+func (c *connection) startWatching(l *Link) {
 	c.stopWatching()
 	ctx, stop := context.WithCancel(c.ctx)
 	notices := c.notices
@@ -101,6 +100,7 @@ func (l *Link) CanRead() bool { return l.now.watcher != nil && l.now.browser.Rec
 // Update answers the notices that are the link's own.
 func (l *Link) Update() {
 	c := l.now
+	c.awaitReturn(l)
 	if c.watcher != nil && c.notices.Pending(browser.ToolsChanged) {
 		c.notices.Clear(browser.ToolsChanged)
 		l.ListTools()

@@ -73,8 +73,8 @@ type Setup struct {
 	seen machine
 	// looked is set once seen has been filled, and looking while a look is due or under way.
 	looked, looking bool
-	// served is set once the chrome bridge has worked. From then on only the user reconnects, because the next browser
-	// may be signed in as someone else.
+	// served is set once the chrome bridge has worked. From then on the link waits for that same browser, because
+	// the next may be signed in as someone else.
 	served bool
 	// progress is the last set-up or start that the user asked for.
 	progress *progress

@@ -23,52 +23,12 @@ import (
 )
 
 // fields gives each kind of field the input that fits it.
-type fields struct {
-	v *View
-	// unsent is the last text written for a field, until the page has taken it.
-	unsent *unsent
-}
-
-type unsent struct {
-	field fieldIdentity
-	text  string
-}
-
-// fieldIdentity holds the page's address, since other pages have fields of the same name.
-type fieldIdentity struct {
-	url string
-	browser.Locator
-}
+type fields struct{ v *View }
 
 // isEditor reports whether a field is rich text or a code editor. Setting its value whole would destroy what a plain
 // text cannot hold, so it takes keys.
 func (f *fields) isEditor(t target) bool {
 	return t.node != nil && f.v.reader.Content().IsEditor(t.node)
-}
-
-func identity(t target, d deed) fieldIdentity {
-	if d.locator != nil {
-		return fieldIdentity{t.tab.URL, *d.locator}
-	}
-	return fieldIdentity{t.tab.URL, browser.Locator{Role: t.Role, Name: t.Name}}
-}
-
-// keep remembers the text of a deed until that has worked.
-func (f *fields) keep(t target, d *deed) {
-	kept := &unsent{identity(t, *d), d.Text}
-	f.unsent = kept
-	d.then = func() {
-		if f.unsent == kept {
-			f.unsent = nil
-		}
-	}
-}
-
-func (f *fields) kept(t target, d deed) (text string, found bool) {
-	if f.unsent == nil || f.unsent.field != identity(t, d) {
-		return "", false
-	}
-	return f.unsent.text, true
 }
 
 // edit opens a field where it stands.
@@ -93,7 +53,7 @@ func (f *fields) edit(t target) {
 			d := aimed
 			d.Verb, d.Text, d.Private, d.done = verb, text, secret && !assist.NamesSecret(text), done
 			if !secret {
-				f.keep(t, &d)
+				v.unsent.keep(t, &d)
 			}
 			v.hands.do(d)
 			return nil
@@ -114,7 +74,7 @@ func (f *fields) edit(t target) {
 	if start != "" && (secret || slices.Contains(t.States, "truncated")) {
 		start, field.Message = "", "What you type replaces all that the field holds."
 	}
-	if text, found := f.kept(t, aimed); found {
+	if text, found := v.unsent.kept(t, aimed); found {
 		start, field.Message = text, "This is what you typed last time, which did not reach the page."
 	}
 	fit(field, t)
@@ -272,7 +232,7 @@ func (f *fields) editOutside() {
 
 func (f *fields) openEditor(t target, d deed) {
 	v := f.v
-	start, found := f.kept(t, d)
+	start, found := v.unsent.kept(t, d)
 	if !found {
 		start = d.Previous
 	}
@@ -281,11 +241,11 @@ func (f *fields) openEditor(t target, d deed) {
 		case err != nil:
 			v.env.Status.Warn(err.Error())
 		case edited == d.Previous:
-			f.unsent = nil
+			v.unsent.forget(t, d)
 			v.env.Status.Inform("The text is as it was.")
 		default:
 			d.Text, d.done = edited, "Changed "+t.name()
-			f.keep(t, &d)
+			v.unsent.keep(t, &d)
 			v.hands.do(d)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"cic/session"
 	"cic/session/browser"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/element"
@@ -26,6 +27,8 @@ type keyboard struct {
 	literal bool
 	// blocked says why keys go nowhere. Leaving the mode by itself would turn the rest of the typing into commands.
 	blocked string
+	// away is set if the cause is the connection. What is typed is then kept, to be offered again.
+	away bool
 	// pending is typed text whose job has not begun, so that more can join it.
 	pending *browser.Action
 }
@@ -52,6 +55,11 @@ func (k *keyboard) start() {
 	default:
 		k.blocked = "This bridge cannot focus " + t.name() + ", so keys go nowhere. From plain text, they go to the page's own focus."
 	}
+}
+
+// resume types a text into whatever has the page's focus, outside the mode.
+func (k *keyboard) resume(tab int64, text string) {
+	k.send(&browser.Action{Verb: browser.Type, Tab: tab, Text: text}, new(overlay.Mode))
 }
 
 func (k *keyboard) focus(d deed, t target) {
@@ -97,8 +105,15 @@ func (k *keyboard) update() {
 		v.reader.Typing = false
 		return
 	}
-	if k.blocked == "" && (l.Current().ID != k.tab || l.NeedsBridge() != "") {
-		k.block("The tab or the bridge has gone, so keys go nowhere.")
+	if !k.away && l.NeedsBridge() != "" {
+		k.away = true
+		k.block("The bridge has gone, so keys go nowhere.")
+		if !k.mode.Private {
+			k.blocked += " Once it is back, Esc offers what you have typed since."
+		}
+	}
+	if k.blocked == "" && l.Current().ID != k.tab {
+		k.block("The tab has gone, so keys go nowhere.")
 	}
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
 	k.mode.Private = k.mode.Private || slices.ContainsFunc(v.outline.Page.Elements, browser.Element.IsPassword)
@@ -121,7 +136,7 @@ func (k *keyboard) key(key tea.KeyMsg) (done bool) {
 	case key.String() == "esc" && !literal:
 		k.mode, k.pending = nil, nil
 		return true
-	case k.literal || k.blocked != "":
+	case k.literal || k.blocked != "" && !k.away:
 	case key.Paste:
 		k.typeText(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
 	case key.Type == tea.KeySpace && !key.Alt:
@@ -130,7 +145,7 @@ func (k *keyboard) key(key tea.KeyMsg) (done bool) {
 		k.typeText(string(key.Runes))
 	default:
 		k.pending = nil
-		k.send(&browser.Action{Verb: browser.Press, Tab: k.tab, Text: pageKey(key)})
+		k.send(&browser.Action{Verb: browser.Press, Tab: k.tab, Text: pageKey(key)}, k.mode)
 	}
 	return false
 }
@@ -143,11 +158,15 @@ func (k *keyboard) typeText(text string) {
 		return
 	}
 	k.pending = &browser.Action{Verb: browser.Type, Tab: k.tab, Text: text, Private: k.mode.Private}
-	k.send(k.pending)
+	k.send(k.pending, k.mode)
 }
 
-func (k *keyboard) send(action *browser.Action) {
-	v, l, mode := k.v, k.v.env.Link, k.mode
+func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
+	v, l := k.v, k.v.env.Link
+	v.unsent.keys = append(v.unsent.keys, action)
+	if k.mode == mode && k.away {
+		return
+	}
 	b, purpose := l.Browser(), v.hands.step(nil)
 	var records []*history.Record
 	purpose.Records = &records
@@ -158,12 +177,19 @@ func (k *keyboard) send(action *browser.Action) {
 			k.pending = nil
 		}
 	}
+	dropped := func() {
+		seal()
+		if l.NeedsBridge() == "" {
+			v.unsent.forgetKey(action)
+		}
+	}
 	begin := func() error {
 		seal()
+		v.unsent.forgetKey(action)
 		action.Private = action.Private || action.Verb == browser.Type && mode.Private
 		return nil
 	}
-	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Dropped: seal, Run: func(ctx context.Context) func() {
+	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Dropped: dropped, Run: func(ctx context.Context) func() {
 		sent, password := *action, false
 		if !sent.Private && sent.Verb == browser.Type {
 			var unsure bool
@@ -173,6 +199,10 @@ func (k *keyboard) send(action *browser.Action) {
 		purpose.Step = script.NewStep(sent, nil, purpose.Replay.Page)
 		report, err := b.Do(purpose.In(ctx), sent)
 		return func() {
+			if session.OutcomeOf(err) == session.NotSent && l.Ended() && !password {
+				v.unsent.keys = slices.Insert(v.unsent.keys, 0, action)
+				return
+			}
 			mode.Private = mode.Private || password
 			if report.Password && !sent.Private { // the field appeared even after it was asked for
 				mode.Private = true

@@ -40,6 +40,7 @@ type View struct {
 	feed      feed
 	hands     hands
 	fields    fields
+	unsent    unsent
 	keyboard  keyboard
 	labels    labelling
 	dialogs   dialogs
@@ -59,6 +60,7 @@ type View struct {
 func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options}
 	v.feed.v, v.hands.v, v.fields.v, v.keyboard.v, v.labels.v, v.dialogs.v, v.downloads.v, v.shot.v, v.drawer.v = v, v, v, v, v, v, v, v, v
+	v.unsent.v = v
 	v.reader.Title = func(f draw.Frame) string {
 		mark := v.toolsMark(f)
 		return draw.Cut(heading(f, v.tab()), f.W-draw.Width(mark)) + mark
@@ -76,9 +78,10 @@ func (v *View) Start() {
 		switch event.Kind {
 		case link.Switching:
 			v.feed.showTab(browser.Tab{})
+			v.unsent = unsent{v: v}
 		case link.Restarted:
 			v.labels.stop()
-			v.showResult, v.fields.unsent = false, nil
+			v.showResult, v.unsent.due = false, true
 			v.feed.restart()
 			v.shot.restart()
 			v.drawer.reading, v.downloads = false, downloads{v: v}
@@ -182,6 +185,7 @@ func (v *View) Update() {
 		return
 	}
 	v.keyboard.update()
+	v.unsent.update()
 	v.feed.update()
 	if v.tab().URL == v.env.Link.Current().URL && v.reader.Content() != nil { // the page itself comes first
 		v.env.Link.Offers().FollowPageTools()

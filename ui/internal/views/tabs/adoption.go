@@ -11,6 +11,7 @@ import (
 	"cic/session/browser"
 	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/link"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
 )
@@ -217,7 +218,7 @@ func (v *View) StillAdopted() string {
 			names = append(names, "“"+tabName(tab)+"”")
 		}
 	}
-	if names == nil {
+	if state, _ := v.env.Link.State(); names == nil || state != link.Ready && state != link.Held {
 		return ""
 	}
 	return fmt.Sprintf("Still adopted: %s. ", strings.Join(names, ", ")) + v.env.Say("To end that, start cic and press {release}.")
