@@ -185,8 +185,8 @@ func (v *View) Update() {
 		return
 	}
 	v.keyboard.update()
-	v.unsent.update()
 	v.feed.update()
+	v.unsent.update()
 	if v.tab().URL == v.env.Link.Current().URL && v.reader.Content() != nil { // the page itself comes first
 		v.env.Link.Offers().FollowPageTools()
 	}

@@ -67,10 +67,11 @@ func (u *unsent) forgetKey(action *browser.Action) {
 	u.keys = slices.DeleteFunc(u.keys, func(other *browser.Action) bool { return other == action })
 }
 
-// update offers the texts once the page can take them again.
+// update offers the texts once the page has been read again, since a new host has new refs.
 func (u *unsent) update() {
 	env := u.v.env
-	if !u.due || env.Link.NeedsBridge() != "" || env.Link.Current().ID == 0 || env.Overlays.Top() != nil {
+	readAgain := env.Link.NeedsBridge() == "" && u.v.feed.logged && env.Link.Running() == nil
+	if !u.due || !readAgain || env.Overlays.Top() != nil {
 		return
 	}
 	u.due = false
