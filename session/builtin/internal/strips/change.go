@@ -172,7 +172,7 @@ func (e *edit) moveToWindow(ctx context.Context, step *undo.Step, tabs []chrome.
 	if err := calls.wait(ctx); err != nil || !filled {
 		return err
 	}
-	return e.removeFiller(ctx, window.Tabs[0].ID)
+	return e.removeFiller(ctx, window.Tabs[0].ID, false)
 }
 
 func (s *Strips) newGroup(like chrome.Group, tabs []int) chrome.Pending {

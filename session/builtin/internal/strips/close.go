@@ -111,7 +111,8 @@ func (e *edit) remove(ctx context.Context, step *undo.Step, tabs []chrome.Tab, f
 		return left + len(gathered), err
 	}
 	if e.closeWindow(ctx, window) {
-		return left, nil
+		step.Closed = left == 0
+		return left, e.log.Save()
 	}
 	e.link.Send("windows.update", window.ID, chrome.Object{"state": "normal"}) // no tab may be left out of sight
 	step.Asking = true

@@ -182,7 +182,7 @@ func (e *edit) dissolveWindow(ctx context.Context, filler chrome.Tab) error {
 	if len(e.Tabs) == 1 { // the browser would quit
 		return nil
 	}
-	return e.removeFiller(ctx, filler.ID)
+	return e.removeFiller(ctx, filler.ID, !company)
 }
 
 // restoreLooks comes last, since a group opens when one of its tabs comes to the front, however briefly.

@@ -91,9 +91,17 @@ func (s *Strips) newWindow(ctx context.Context, step *undo.Step, properties chro
 	return made, err
 }
 
-// removeFiller closes the tab in a popup, which the browser does not list among what the user has closed.
-func (s *Strips) removeFiller(ctx context.Context, tabID int) error {
-	_ = s.link.Call(ctx, nil, "windows.create", chrome.Object{"tabId": tabID, "type": "popup", "state": "minimized", "focused": false}) // it can close where it is
+// removeFiller closes the tab in a popup, which the browser does not list among what the user has closed. The saved
+// session does not follow a tab there either, and forgets it only with its last ordinary window. So one that is not
+// alone gets such a window first.
+func (s *Strips) removeFiller(ctx context.Context, tabID int, alone bool) error {
+	moveInto := func(kind string) { // failing that, it can close where it is
+		_ = s.link.Call(ctx, nil, "windows.create", chrome.Object{"tabId": tabID, "type": kind, "state": "minimized", "focused": false})
+	}
+	if !alone {
+		moveInto("normal")
+	}
+	moveInto("popup")
 	return s.link.Call(ctx, nil, "tabs.remove", tabID)
 }
 

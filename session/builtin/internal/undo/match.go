@@ -156,7 +156,7 @@ func (m *matcher) missing() (missing []sought) {
 
 // mayBe keeps a tab that the user has opened since from being taken for one that cic is known to have closed.
 func (m *matcher) mayBe(tab Tab, open chrome.Tab) bool {
-	knownClosed := tab.Changed && m.step.Action == Close && tab.ID > 0 && !m.step.Begun
+	knownClosed := tab.Changed && m.step.Closed && tab.ID > 0 && !m.step.Begun
 	return !m.takenTabs[open.ID] && (!knownClosed || m.cameWithGroup(tab, open))
 }
 

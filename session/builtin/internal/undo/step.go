@@ -58,6 +58,8 @@ type Step struct {
 
 	// ClosesAll says that a new tab was opened to keep the browser running.
 	ClosesAll bool `json:"closesAll,omitempty"`
+	// Closed says that the tabs were seen to go. Until then they may be open still, and under new ids if they were unloaded.
+	Closed bool `json:"closed,omitempty"`
 	// Asking says that the browser has put a question of its own, and the tabs wait in sight for the answer.
 	Asking bool `json:"asking,omitempty"`
 	// Begun says that undoing has been tried.

@@ -53,6 +53,10 @@ func TestANewTabDoesNotPassForAClosedOne(t *testing.T) {
 	before := opened(100, "a b")
 	step, after := Before(Close, 1, before.Tabs[:1], before), before
 	after.Tabs = []chrome.Tab{before.Tabs[1], {ID: 200, URL: "a", GroupID: chrome.NoGroup}}
+	if len(step.Missing(step.Match(after))) != 0 {
+		t.Error("a tab that was only unloaded is taken to be closed")
+	}
+	step.Closed = true
 	if len(step.Missing(step.Match(after))) != 1 {
 		t.Error("the closed tab is taken to be open")
 	}
