@@ -126,6 +126,8 @@ func withoutDenied(value json.RawMessage, s *screen.Screen) json.RawMessage {
 		return value
 	}
 	hidden := slices.ContainsFunc(members, func(m schema.Member) bool { return strings.EqualFold(m.Key, "url") && s.Hides(schema.Plain(m.Value)) })
+	// The last change that can be undone names a tab by its title alone.
+	hidden = hidden || slices.ContainsFunc(members, func(m schema.Member) bool { return m.Key == "Action" })
 	for i, member := range members {
 		members[i].Value = withoutDenied(member.Value, s)
 		if standIn := map[string]string{"title": withheldTitle, "url": withheldURL}[strings.ToLower(member.Key)]; hidden && standIn != "" {

@@ -157,10 +157,18 @@ func TestALiveRecordingPauses(t *testing.T) {
 
 // BenchmarkFilming toggles a box from the cockpit, by turns while `Ctrl-R` films the browser and while nothing records.
 func BenchmarkFilming(b *testing.B) {
+	b.Run("uncovered", func(b *testing.B) { benchmarkFilming(b, false) })
+	b.Run("covered", func(b *testing.B) { benchmarkFilming(b, true) })
+}
+
+func benchmarkFilming(b *testing.B, showsSecret bool) {
 	s := newSandbox(b).withChromium()
-	s.write("cic/config.toml", "record_browser = 'right'\n")
+	s.write("cic/config.toml", "record_browser = 'right'\n[secrets.KEY]\ncommand = ['sh', '-c', 'echo c0rrect-h0rse']\nsites = ['shop.localhost']\n")
 	term := s.cockpit(120, 36)
 	term.openPage(s.shop().url("/order"), "Order form")
+	if showsSecret {
+		s.does("Set text", "fill", "Label", "--secret", "KEY", "--tab", "Order")
+	}
 	term.press("2")
 	term.see("Gift wrap")
 	term.press("/gift" + tab)

@@ -84,7 +84,9 @@ func skip(text []byte, at int, set string) int {
 // files are left alone, and so is the type of each part.
 func RewriteReply(reply []byte, change func(texts []string) []string) []byte {
 	isText := func(key string, value json.RawMessage) bool {
-		return value[0] == '"' && key != "mimeType" && !(key == "type" && isName(value)) && !((key == "data" || key == "blob") && isFile(value))
+		isType := key == "mimeType" || key == "type" && isName(value)
+		isEncoded := (key == "data" || key == "blob") && isFile(value)
+		return value[0] == '"' && !isType && !isEncoded
 	}
 	var texts []string
 	RewriteScalars(reply, func(key string, value json.RawMessage) json.RawMessage {
