@@ -71,6 +71,10 @@ func BenchmarkAgainstBaseline(b *testing.B) {
 			{"screenshot", func(c *build) { c.must("screenshot", "shot.jpg") }},
 			{"agent-read", func(c *build) { c.asks("read_page", `"max_chars":1000000`) }},
 			{"agent-screenshot", func(c *build) { c.asks("computer", `"action":"screenshot"`) }},
+			{"agent-goto-screenshot", func(c *build) {
+				c.asks("navigate", fmt.Sprintf(`"url":%q`, server.URL))
+				c.asks("computer", `"action":"screenshot"`)
+			}},
 			{"agent-click-screenshot", func(c *build) {
 				c.asks("computer", `"action":"left_click","coordinate":[600,20]`)
 				c.asks("computer", `"action":"screenshot"`)

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,8 +15,19 @@ const urlEnds = " \t\r\n\"<>`"
 // inURLs finds the credentials of each address in a text, with a scheme or without: its user and password, and the values of
 // its parameters that are named like one. It jumps from sign to sign, which keeps it fast on megabytes.
 func (m Masker) inURLs(text string) (found []spelling.Span) {
+	// A page's links repeat the same few names.
+	known := map[string]bool{}
+	hides := func(name string) bool {
+		hidden, isKnown := known[name]
+		if !isKnown {
+			decoded, _ := url.QueryUnescape(name)
+			hidden = m.hides(cmp.Or(decoded, name))
+			known[name] = hidden
+		}
+		return hidden
+	}
 	for at := 0; ; {
-		sign := strings.IndexAny(text[at:], "=@")
+		sign := strings.IndexAny(text[at:], "?#;@")
 		if sign < 0 {
 			return found
 		}
@@ -24,7 +36,7 @@ func (m Masker) inURLs(text string) (found []spelling.Span) {
 		if length := strings.IndexAny(text[sign:], urlEnds); length >= 0 {
 			end = sign + length
 		}
-		for _, span := range m.inURL(strings.TrimRight(text[start:end], `\).,;'`), nestings) {
+		for _, span := range inURL(strings.TrimRight(text[start:end], `\).,;'`), nestings, hides) {
 			found = append(found, spelling.Span{Start: start + span.Start, End: start + span.End})
 		}
 		at = end
@@ -34,7 +46,7 @@ func (m Masker) inURLs(text string) (found []spelling.Span) {
 // nestings is how deep an address is followed in the parameters of others, as on the way back from a sign-in.
 const nestings = 3
 
-func (m Masker) inURL(address string, depth int) []spelling.Span {
+func inURL(address string, depth int, hides func(name string) bool) []spelling.Span {
 	found := userInfo(address)
 	at := strings.IndexAny(address, "?#;")
 	// Code has those signs too, but no path before them.
@@ -49,14 +61,11 @@ func (m Masker) inURL(address string, depth int) []spelling.Span {
 		}
 		name, value, _ := strings.Cut(address[at:end], "=")
 		start := end - len(value)
-		if decoded, err := url.QueryUnescape(name); err == nil {
-			name = decoded
-		}
-		if value != "" && !isStandIn(value) && m.hides(name) {
+		if value != "" && hides(name) && !isStandIn(value) {
 			found = append(found, spelling.Span{Start: start, End: end})
 		} else if depth > 0 && strings.Contains(value, "%") {
 			inner, offsets := unescaped(value)
-			for _, span := range m.inURL(inner, depth-1) {
+			for _, span := range inURL(inner, depth-1, hides) {
 				found = append(found, spelling.Span{Start: start + offsets[span.Start], End: start + offsets[span.End]})
 			}
 		}

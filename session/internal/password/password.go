@@ -5,6 +5,7 @@ package password
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -15,6 +16,8 @@ const (
 	// others make a name one of something about a password, or of another pass or pin.
 	others = "hint length search find filter forgot forgotten email username policy strength question manager passwords " +
 		"boarding season guest ticket map location postal"
+	// A longer label is a sentence, which may speak of a password in passing.
+	mostWords = 8
 )
 
 // Field reports whether a field holds a password. Its type is empty where a bridge does not tell. names are what the page
@@ -27,18 +30,23 @@ func Field(fieldType, autocomplete string, names ...string) bool {
 // Name reports whether a label, or the name of a field or a parameter, is that of a password.
 func Name(name string) bool {
 	found := false
-	all := wordsOf(name)
+	all, lists := wordsOf(name), vocabulary()
 	for i, word := range all {
-		if slices.Contains(strings.Fields(others), word) {
+		if slices.Contains(lists.others, word) {
 			return false
 		}
 		// A PIN code is also India's postcode.
 		isPostcode := word == "pin" && i+1 < len(all) && all[i+1] == "code"
-		hasStem := slices.ContainsFunc(strings.Fields(stems), func(stem string) bool { return strings.Contains(word, stem) })
-		found = found || hasStem || slices.Contains(strings.Fields(words), word) && !isPostcode
+		hasStem := slices.ContainsFunc(lists.stems, func(stem string) bool { return strings.Contains(word, stem) })
+		found = found || hasStem || slices.Contains(lists.words, word) && !isPostcode
 	}
-	return found
+	return found && len(all) <= mostWords
 }
+
+var vocabulary = sync.OnceValue(func() (lists struct{ stems, words, others []string }) {
+	lists.stems, lists.words, lists.others = strings.Fields(stems), strings.Fields(words), strings.Fields(others)
+	return lists
+})
 
 // wordsOf parts a name at all that is no letter, and between a small letter and a capital.
 func wordsOf(name string) []string {

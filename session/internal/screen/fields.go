@@ -25,6 +25,9 @@ func Sensitive(fieldType, autocomplete string, names ...string) bool {
 			return true
 		}
 	}
+	if fieldType == "textarea" { // it never hides its text, and may yet ask for a passphrase
+		fieldType = "text"
+	}
 	return password.Field(fieldType, autocomplete, names...) || strings.Contains(autocomplete, "cc-")
 }
 

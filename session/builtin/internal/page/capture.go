@@ -24,6 +24,8 @@ const (
 type Pictures struct {
 	*conn
 	frames *Frames
+	// lastCovered is the covered picture that was last given for a frame of the stream.
+	lastCovered atomic.Pointer[coveredFrame]
 	// stream is set while the tab draws frames for a reader.
 	stream atomic.Pointer[ImageOptions]
 
@@ -32,6 +34,8 @@ type Pictures struct {
 	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot. The turn guards it.
 	plainPixels bool
 
+	// casting says that a screencast runs for a screenshot. The turn guards it.
+	casting bool
 	// covers holds one for each set of things to hide. The turn guards it.
 	covers map[string]*cover
 
@@ -75,6 +79,10 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 		p.changedSinceShot = p.changedSinceShot || !drawn
 		return p.viewport(ctx, &view, scale)
 	})
+	if p.casting { // only now, since the page would answer a survey after drawing for the next screencast
+		p.casting = false
+		p.resumeCast()
+	}
 	return picture, view, err
 }
 
@@ -97,10 +105,11 @@ func (p *Pictures) viewport(ctx context.Context, view *View, scale float64) (pic
 	return picture, err
 }
 
+// castFrame leaves its screencast running, for Screenshot to end.
 func (p *Pictures) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
+	p.casting = true
 	p.update(func() { p.cast = nil })
 	p.screencast(ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
-	defer p.resumeCast()
 	var picture []byte
 	if !p.await(ctx, pictureLimit, func() bool { picture = p.cast; return picture != nil }) {
 		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))

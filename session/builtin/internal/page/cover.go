@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"cic/session/internal/screen"
@@ -32,16 +31,18 @@ type cover struct {
 	id   string
 	docs map[*document]*matches
 	last survey
+	// area is that of the last survey.
+	area Box
 	// drawnAt is when a picture showed that the browser has drawn the page as it was last surveyed. It is zero until one has.
 	drawnAt time.Time
-	// lastFrame needs no turn.
-	lastFrame atomic.Pointer[coveredFrame]
 }
+
+func coverKey(s *screen.Screen) string { return fmt.Sprint(s.Sought(), s.Seeks(), s.Rules, s.Approved) }
 
 // coverFor is called with the turn.
 func (p *Pictures) coverFor(s *screen.Screen) *cover {
 	const most = 8
-	key := fmt.Sprint(s.Sought(), s.Seeks(), s.Rules, s.Approved)
+	key := coverKey(s)
 	if p.covers[key] == nil {
 		if len(p.covers) >= most || p.covers == nil {
 			p.covers = map[string]*cover{}
@@ -69,7 +70,7 @@ func (p *Pictures) lookOver(ctx context.Context, area Box) (*cover, survey, erro
 	if err != nil || now.unsteady || !slices.Equal(now.boxes, c.last.boxes) {
 		now.changes, c.drawnAt = now.changes+1, time.Time{}
 	}
-	c.last = now
+	c.last, c.area = now, area
 	if err == nil && now.unplaced {
 		err = leftOut("a style sheet shows something that must be hidden, and the browser does not tell where")
 	}
@@ -88,7 +89,12 @@ func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) 
 }
 
 func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
-	c, before, err := p.lookOver(ctx, area)
+	var err error
+	c := p.coverFor(screen.From(ctx))
+	before := c.last
+	if !p.stillWatches(c, area) {
+		c, before, err = p.lookOver(ctx, area)
+	}
 	for try := 0; err == nil && try < coverTries; try++ {
 		var picture []byte
 		picture, err = take(!c.drawnAt.IsZero())
@@ -107,6 +113,18 @@ func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn b
 		return nil, err
 	}
 	return nil, errInMotion
+}
+
+// stillWatches reports whether the last survey, which found nothing, can stand for one before the next picture. If the page
+// has changed since, the survey after it tells.
+func (p *Pictures) stillWatches(c *cover, area Box) bool {
+	const withinWatch = 2 * time.Second
+	for doc := range c.docs {
+		if !p.frames.current(doc) {
+			return false
+		}
+	}
+	return time.Since(c.drawnAt) < withinWatch && c.area == area && !c.last.marked
 }
 
 // admitPDF refuses a page that holds anything to be hidden, since on paper that lies somewhere else.

@@ -3,13 +3,20 @@ package page
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"time"
 
 	"cic/session/internal/screen"
 )
 
-// streamLag is longer than a stream's frame is on its way, once a picture has shown that the browser keeps up.
-const streamLag = 300 * time.Millisecond
+const (
+	// streamLag is longer than a stream's frame is on its way, once a picture has shown that the browser keeps up.
+	streamLag = 300 * time.Millisecond
+	// resurvey is how often a page that draws nothing new is surveyed, which keeps its watch going.
+	resurvey = time.Second
+	// An action is often two calls, so a covered frame waits until the tab has been free for lull, but not beyond longestYield.
+	lull, longestYield = 30 * time.Millisecond, 300 * time.Millisecond
+)
 
 // Frame returns what the tab shows now, from its stream. It is called outside Do.
 func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
@@ -28,7 +35,22 @@ func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, 
 // coveredFrame takes the stream's frame if all that must be covered has stood still since well before it, and otherwise a
 // picture of its own. It has the tab's turn only to survey, so that it holds up no action.
 func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
-	p := t.Pictures
+	p, key := t.Pictures, fmt.Sprint(coverKey(screen.From(ctx)), options, t.pool.Typed.Revision())
+	last := p.lastCovered.Load()
+	isLast := func(streamed []byte) bool {
+		return last != nil && last.key == key && bytes.Equal(last.streamed, streamed)
+	}
+	t.mu.Lock()
+	unchanged := isLast(p.streamed.latest) && time.Since(last.surveyed) < resurvey
+	if unchanged {
+		p.streamed.unreadSince = time.Time{}
+	}
+	t.mu.Unlock()
+	if unchanged {
+		return last.picture, last.view, t.admitTab(ctx)
+	}
+	t.awaitLull(ctx)
+
 	var c *cover
 	var now survey
 	var streamed []byte
@@ -50,10 +72,10 @@ func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture [
 	if err != nil {
 		return nil, view, err
 	}
-	if last := c.lastFrame.Load(); last != nil && last.changes == now.changes && bytes.Equal(last.streamed, streamed) {
-		return last.picture, view, nil
-	}
 	picture, err = p.screened(ctx, view.area(), func() (taken []byte, err error) {
+		if isLast(streamed) && last.changes == now.changes {
+			return last.picture, nil
+		}
 		if taken = streamed; !steady {
 			if taken, now, err = t.captureSteadily(ctx, view, options, now); err != nil {
 				return nil, err
@@ -64,14 +86,28 @@ func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture [
 	if err != nil {
 		return nil, view, err
 	}
-	c.lastFrame.Store(&coveredFrame{now.changes, streamed, picture})
+	p.lastCovered.Store(&coveredFrame{key, now.changes, time.Now(), view, streamed, picture})
 	return picture, view, nil
 }
 
 // coveredFrame is the picture that was given for a frame of the stream.
 type coveredFrame struct {
+	// key stands for what was sought and asked for.
+	key               string
 	changes           int
+	surveyed          time.Time
+	view              View
 	streamed, picture []byte
+}
+
+func (t *Tab) awaitLull(ctx context.Context) {
+	const step = 5 * time.Millisecond
+	began := time.Now()
+	for free, tick := began, time.Tick(step); time.Since(free) < lull && time.Since(began) < longestYield && ctx.Err() == nil; <-tick {
+		if len(t.turn) > 0 {
+			free = time.Now()
+		}
+	}
 }
 
 // captureSteadily takes pictures until the survey after one is the same as that before it.

@@ -5,6 +5,7 @@ package strips
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -20,6 +21,9 @@ import (
 
 // Strips is safe for several clients at once.
 type Strips struct {
+	// Scrub takes the passwords that were typed out of the undo record before it is written.
+	Scrub func(json.RawMessage) json.RawMessage
+
 	link    *chrome.Link
 	hello   chrome.Hello
 	clients *groups.Groups

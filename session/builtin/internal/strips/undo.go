@@ -16,6 +16,7 @@ import (
 
 func (s *Strips) loadRecord() *undo.Record {
 	record := undo.Load(s.undoDir, s.hello.Stored.DeviceID, s.hello.Session.Run)
+	record.Scrub = s.Scrub
 	_ = record.Trim() // the next change meets the same error, and tells it
 	return record
 }

@@ -41,7 +41,7 @@ func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
 	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]lastAction{}}}
 	r.groups = groups.New(link, hello.Session.Clients, r.groupsArranged, func(tab int) { r.pages.Release(tab) })
 	r.strips = strips.New(link, hello, r.groups, filepath.Join(stateDir, "undo"), r.stripsChanged)
-	r.pages = page.NewPool(link, hello, r.pageChanged)
+	r.pages, r.strips.Scrub = page.NewPool(link, hello, r.pageChanged), r.Scrub
 	return r
 }
 

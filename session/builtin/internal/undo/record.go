@@ -33,6 +33,8 @@ type Record struct {
 	Steps []*Step
 	// Err says why the file could not be read. The record is then empty.
 	Err error
+	// Scrub, if set, takes what must not be on disk out of the encoded record.
+	Scrub func(json.RawMessage) json.RawMessage
 
 	// undone holds the steps that the browser may not have saved the undoing of.
 	undone  []*Step
@@ -166,6 +168,9 @@ func (r *Record) Save() error {
 	data, err := json.Marshal(f)
 	if err != nil {
 		return err
+	}
+	if r.Scrub != nil {
+		data = r.Scrub(data)
 	}
 	if err := os.MkdirAll(filepath.Dir(r.path), 0o700); err != nil {
 		return err

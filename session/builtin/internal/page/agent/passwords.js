@@ -6,20 +6,35 @@ import { attribute, focusedElement, rootOf } from "./dom.js";
 const STEMS = /passw|passphrase|passcode|kennwort|contraseña|wachtwoord|lösenord|hasło|пароль|密码|密碼|パスワード|비밀번호/;
 const WORDS = words("pass passe pwd pw pin senha");
 const OTHERS = words("hint length search find filter forgot forgotten email username policy strength question manager passwords boarding season guest ticket map location postal");
+const MOST_WORDS = 8;
 const TAKES_TEXT = words("text tel number");
 
 /** @param {string | null | undefined} name */
 function namesPassword(name) {
   if (!name) return false;
   const all = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().split(/\P{L}+/u);
+  if (all.filter(Boolean).length > MOST_WORDS) return false;
   const isPostcode = (/** @type {number} */ i) => all[i] === "pin" && all[i + 1] === "code";
   return all.some((word, i) => STEMS.test(word) || (WORDS.has(word) && !isPostcode(i))) && !all.some((word) => OTHERS.has(word));
+}
+
+/** @type {Map<Node, Map<Element | null, Element[]>>} By root, for one task. An input's own list costs a search of the page. */
+const labelIndex = new Map();
+
+/** @param {HTMLInputElement} input */
+function labelsOf(input) {
+  const root = rootOf(input);
+  if (!labelIndex.has(root)) {
+    labelIndex.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+    queueMicrotask(() => labelIndex.clear());
+  }
+  return labelIndex.get(root)?.get(input) ?? [];
 }
 
 /** @param {HTMLInputElement} input */
 function namesOf(input) {
   const labelledBy = (attribute(input, "aria-labelledby") ?? "").split(/\s+/).map((id) => (id && input.isConnected ? rootOf(input).getElementById(id) : null));
-  const labels = [...(input.labels ?? []), ...labelledBy].map((label) => label?.textContent);
+  const labels = [...labelsOf(input), ...labelledBy].map((label) => label?.textContent);
   return [...["name", "id", "placeholder", "aria-label"].map((name) => attribute(input, name)), ...labels];
 }
 
