@@ -75,7 +75,7 @@ func (a agent) covers(name string, arguments args, control string) {
 
 func TestASecretIsCoveredWhereverAPageShowsIt(t *testing.T) {
 	t.Parallel()
-	const places = 14
+	const places = 16
 	a := showGuarded(t, map[string]string{
 		"/inner": largeLetters + `<p id=p></p><script>onmessage = (event) => p.textContent = event.data</script>`,
 		"/": largeLetters + `<style>#made::after{content:attr(data-v)}</style><body style="width:1000px;margin:auto">
@@ -83,15 +83,17 @@ func TestASecretIsCoveredWhereverAPageShowsIt(t *testing.T) {
 			<p id=made></p><div id=opened></div><section id=sealed></section><textarea id=area rows=1></textarea><select id=list></select>
 			<iframe src=/inner></iframe><iframe src=OTHER/inner style="transform:scale(1.2);margin-left:90px"></iframe>
 			<svg height=34 width=400><text y=26 id=drawn></text></svg><canvas id=canvas width=400 height=34></canvas>
-			<p id=loud style="text-transform:uppercase"></p><div style="height:100vh"></div><p id=below></p><h1>Lantern</h1><script>
+			<img id=inked><p id=loud style="text-transform:uppercase"></p>
+			<div style="overflow-x:clip;height:1px"><p id=spilt style="padding-top:8px"></p></div><div style="height:100vh"></div><p id=below></p><h1>Lantern</h1><script>
 			async function spread() {
 				const v = licence.value
-				password.value = plain.textContent = made.dataset.v = area.value = drawn.textContent = loud.textContent = below.textContent = v
+				password.value = plain.textContent = made.dataset.v = area.value = drawn.textContent = loud.textContent = below.textContent = spilt.textContent = v
 				password.type = "text"
 				split.innerHTML = "<b>" + v.slice(0, 3) + "</b>" + v.slice(3, 9) + "<i>" + v.slice(9) + "</i>"
 				boxes.innerHTML = [...v].map((letter) => "<div>" + letter + "</div>").join("")
 				opened.attachShadow({mode: "open"}).append(v)
 				sealed.attachShadow({mode: "closed"}).append(v)
+				inked.src = "data:image/svg+xml," + encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="300" height="34"><text y="26" font-size="24">' + v + "</text></svg>")
 				list.append(new Option(v))
 				Object.assign(canvas.getContext("2d"), {font: "24px sans-serif"}).fillText(v, 0, 26)
 				for (let i = 0; i < 2; i++) frames[i].postMessage(v, "*")
@@ -100,7 +102,7 @@ func TestASecretIsCoveredWhereverAPageShowsIt(t *testing.T) {
 	}, nil, "KEY="+pictured)
 	a.on("form_input", args{"target": "Licence", "value": "{{secret:KEY}}"}, "Set text")
 	a.js("spread()")
-	a.lacks(a.do("read_page", nil)+a.do("get_page_text", nil), "wal", "quartz", "meadow")
+	a.lacks(a.do("read_page", nil)+a.do("get_page_text", nil)+string(a.call("cic/document", args{"tabId": a.tab}).Raw), "wal", "quartz", "meadow", `"q"`, "\nq\n")
 
 	// A person's live view is the same picture with the covering turned off, and shows that Tesseract would tell.
 	a.guard.Agent = false

@@ -69,7 +69,15 @@ func (r Rule) check() (key string, err error) {
 	if key, err := checkList("tools", r.Tools, checkTool); err != nil {
 		return key, err
 	}
+	if effect != allow && r.Sites != nil && r.touchesNoSite() {
+		return "sites", errors.New("its tools touch no site, so it can never apply; to keep a site out of an agent's lists, deny read_page on it")
+	}
 	return checkList("clients", r.Clients, checkClient)
+}
+
+func (r Rule) touchesNoSite() bool {
+	siteless := []string{"list_open_tabs", "browser_batch", "list_connected_browsers", "select_browser", "switch_browser"}
+	return r.Tools != nil && !slices.ContainsFunc(r.plain().Tools, func(tool string) bool { return !slices.Contains(siteless, fold(tool)) })
 }
 
 func checkList(list string, entries []string, check func(word string) error) (key string, err error) {

@@ -64,22 +64,37 @@ func toolsMeant(word string) []string {
 	return append(browser.ToolsOfCommand(fold(word)), word)
 }
 
-// clientsMeant gives the globs that an entry stands for. The name of a `cic serve` may hold spaces, or be any of the words
-// for the other clients.
-func clientsMeant(entry string) (globs []string) {
-	for _, name := range append(words(entry), strings.FieldsFunc(entry, func(r rune) bool { return r == ',' })...) {
-		name = strings.TrimSpace(name)
-		globs = append(globs, name)
-		switch fold(name) {
-		case "shell", "script", "scripts", "command", "commands", "command line", "command-line":
-			globs = append(globs, "cli")
-		case "tui", "ui":
-			globs = append(globs, "cockpit")
-		case "serve", "cic serve", "mcp":
-			globs = append(globs, everyAgent)
+// clientsNamed keeps a part with spaces too, since the name of a `cic serve` may hold some.
+func clientsNamed(entry string) []string {
+	names := words(entry)
+	for name := range strings.SplitSeq(entry, ",") {
+		if strings.TrimSpace(name) != "" {
+			names = append(names, strings.TrimSpace(name))
 		}
 	}
-	return globs
+	return names
+}
+
+// clientsMeant adds the clients for which a name is another word. It is not for a rule that allows, since a `cic serve` may
+// have just that name.
+func clientsMeant(name string) []string {
+	switch strings.NewReplacer(" ", "", "-", "", "_", "").Replace(fold(name)) {
+	case "shell", "script", "scripts", "command", "commands", "commandline", "terminal":
+		return []string{name, "cli"}
+	case "tui", "ui":
+		return []string{name, "cockpit"}
+	case "me", "user", "person", "human":
+		return []string{name, "cli", "cockpit"}
+	case "serve", "mcp", "ai":
+		return []string{name, everyAgent}
+	case "claude", "claudecode":
+		return []string{name, "claude-code"}
+	case "gemini":
+		return []string{name, "gemini-cli"}
+	case "all", "any", "everyone":
+		return []string{"*"}
+	}
+	return []string{name}
 }
 
 // expand keeps an absent list absent.
@@ -109,7 +124,10 @@ func (p Policy) plain() Policy {
 
 func (r Rule) plain() Rule {
 	r.Effect = strings.ToLower(strings.TrimSpace(r.Effect))
-	r.Sites, r.Tools, r.Clients = expand(r.Sites, words), expand(expand(r.Tools, words), toolsMeant), expand(r.Clients, clientsMeant)
+	r.Sites, r.Tools, r.Clients = expand(r.Sites, words), expand(expand(r.Tools, words), toolsMeant), expand(r.Clients, clientsNamed)
+	if r.Effect != allow {
+		r.Clients = expand(r.Clients, clientsMeant)
+	}
 	return r
 }
 

@@ -20,7 +20,7 @@ func TestARuleBindsWhereItsMeaningIsPlain(t *testing.T) {
 	for _, entry := range []string{"eval", "EVAL", "JavaScript_Tool", "javascript-tool", "click, eval", "mcp__cic__javascript_tool", "server:javascript_tool"} {
 		rules = append(rules, Rule{Effect: deny, Tools: list(entry)})
 	}
-	for _, entry := range []string{"CLI", " cli", "cockpit, cli", "cockpit cli", "shell", "C*"} {
+	for _, entry := range []string{"CLI", " cli", "cockpit, cli", "cockpit cli", "shell", "C*", "everyone", "Command line"} {
 		rules = append(rules, Rule{Effect: deny, Clients: list(entry)})
 	}
 	for _, rule := range append(rules, Rule{Effect: "Deny "}) {
@@ -52,7 +52,7 @@ func TestARuleThatCouldBindNothingIsAMistake(t *testing.T) {
 	for _, entry := range []string{"", "cokpit", "!cli", "(cli)"} {
 		rules = append(rules, Rule{Effect: ask, Clients: []string{entry}})
 	}
-	for _, rule := range rules {
+	for _, rule := range append(rules, Rule{Effect: deny, Sites: []string{"bank.example"}, Tools: []string{"list_open_tabs"}}) {
 		if policy := (Policy{Rules: []Rule{rule}}); errors.Join(policy.Check(), policy.CheckTools(nil)) == nil {
 			t.Errorf("%+v was accepted", rule)
 		}
@@ -86,7 +86,7 @@ func TestAnUnknownToolMustBeTheBridgesOwn(t *testing.T) {
 }
 
 func TestAnAgentInAShellAnswersToItsNames(t *testing.T) {
-	for client, binds := range map[string]bool{"cli": true, "agent": true, "agents": true, "claude*": true, "cockpit": false, "codex": false} {
+	for client, binds := range map[string]bool{"cli": true, "agent": true, "agents": true, "claude*": true, "Claude Code": true, "cockpit": false, "codex": false} {
 		g := guarded(t, &echoing{}, Policy{Rules: []Rule{{Effect: deny, Clients: []string{client}}}}, "cli")
 		g.InShell, g.Agent = FindShellAgent(func(name string) string { return map[string]string{"CLAUDECODE": "1"}[name] })
 		if _, err := g.Call(t.Context(), session.Call{Tool: "find", Args: []byte(`{}`)}); (err != nil) != binds {

@@ -38,12 +38,14 @@ func listingGuard(client string) (*guard.Guard, error) {
 	return g, err
 }
 
-// admitListing treats an agent's `cic tabs` as its list_open_tabs.
+// admitListing treats `cic tabs` as list_open_tabs: an agent's always, and a person's if a rule names that.
 func admitListing(g *guard.Guard) error {
-	if !g.Agent {
+	const tool = "list_open_tabs"
+	isNamed := slices.ContainsFunc(g.Policy.Rules, func(r guard.Rule) bool { return r.Effect != "allow" && slices.Contains(r.Tools, tool) })
+	if !g.Agent && !isNamed {
 		return nil
 	}
-	if _, err := g.Call(context.Background(), session.Call{Tool: "list_open_tabs", Args: []byte("{}")}); err != nil {
+	if _, err := g.Call(context.Background(), session.Call{Tool: tool, Args: []byte("{}")}); err != nil {
 		return exitWith(err)
 	}
 	return nil

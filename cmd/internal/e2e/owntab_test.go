@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -33,6 +34,10 @@ func (s *sandbox) script(shell, text string, ownSession bool) (wait func() strin
 // siteSandbox has a bridge on which a script's value is the address of its tab, and these functions for scripts.
 func siteSandbox(t *testing.T) (s *sandbox, prelude string) {
 	s, bridge := scriptedSandbox(t)
+	// Where the tests run deaf to Ctrl-C, every script would inherit that, and look like a job in the background.
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	bridge.setTabs(usersTab)
 	bridge.on("javascript_tool", func(r *request) { r.text(bridge.addressOf(r)) })
 	bridge.on("computer", func(r *request) { r.text("Pressed at " + bridge.addressOf(r)) })

@@ -12,8 +12,8 @@ import (
 // Hidden stands for a password, which has no name.
 const Hidden = "[hidden]"
 
-// shortestPassword keeps a few keys from matching in every page.
-const shortestPassword = 4
+// A few keys would match in every page, and a whole document is no password.
+const shortestPassword, longestPassword = 4, 16 << 10
 
 // commonWords are the passwords of test accounts. Pages are full of them, and the gaps would tell the word anyway.
 const commonWords = "password pass admin administrator test root user guest demo login default example email name"
@@ -79,7 +79,8 @@ func (m *Memory) Revision() int {
 
 func worthHiding(password string) bool {
 	isDots := strings.Trim(password, "•●*") == ""
-	return utf8.RuneCountInString(password) >= shortestPassword && !isDots && !slices.Contains(strings.Fields(commonWords), strings.ToLower(password))
+	fits := utf8.RuneCountInString(password) >= shortestPassword && len(password) <= longestPassword
+	return fits && !isDots && !slices.Contains(strings.Fields(commonWords), strings.ToLower(password))
 }
 
 func (m *Memory) keepPassword(value string) {

@@ -29,6 +29,9 @@ func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, 
 		}
 		return err
 	})
+	if screen.From(ctx).Covers() { // the first password was typed while this waited for its turn
+		return t.coveredFrame(ctx, options)
+	}
 	return picture, view, err
 }
 

@@ -31,6 +31,15 @@ function overlap(a, b) {
 }
 
 /**
+ * A box may clip along one axis only, or with a margin, and most parts of a table do not at all.
+ * @param {Element} element
+ */
+function surelyClips(element) {
+  const { overflow, display } = getComputedStyle(element);
+  return !/visible|clip/.test(overflow) && !display.startsWith("table");
+}
+
+/**
  * The boxes in which a mark can be seen.
  * @param {Range | Element} mark
  * @returns {Box[]}
@@ -41,7 +50,7 @@ function boxesOf(mark) {
   let element = start instanceof Element ? start : renderedParent(/** @type {Element} */ (start));
   while (element && getComputedStyle(element).display === "contents") element = renderedParent(element);
   if (!element?.checkVisibility({ visibilityProperty: true })) return [];
-  const clippers = [...(isText && clips(element) ? [element] : []), ...clippersOf(element)].map(rectOf);
+  const clippers = [...(isText && clips(element) ? [element] : []), ...clippersOf(element)].filter(surelyClips).map(rectOf);
   // A shadow or a slant takes a letter a little beyond its box.
   const margin = isText ? 2 : 0;
   return Array.from(isText ? mark.getClientRects() : Element.prototype.getClientRects.call(mark))

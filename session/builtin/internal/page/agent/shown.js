@@ -91,6 +91,7 @@ export class Shown {
     else if (tag === "canvas" || tag === "embed" || tag === "object") this.drawings.push(element);
     else if (element instanceof HTMLImageElement) {
       if (!element.naturalWidth && element.alt) this.addWhole(element, element.alt);
+      else if (this.thorough && element.currentSrc.startsWith("data:image/svg")) this.addWhole(element, element.currentSrc);
     } else if (tag === "input" || tag === "textarea" || tag === "select") {
       if (NO_TEXT.has(/** @type {HTMLInputElement} */ (element).type)) return true;
       this.fields.set(element, fieldText(element));
