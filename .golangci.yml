@@ -1,7 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
-  build-tags: [peers, soak, apps, wpt]
+  build-tags: [peers, soak, apps, wpt, web]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, unconvert, unparam, usestdlibvars, wastedassign]

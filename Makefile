@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt bench soak fuzz dist asciinema xvfb ffmpeg tesseract demos
+.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -24,11 +24,11 @@ lint: lint-go lint-js lint-release
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet -tags peers,soak,apps,wpt $(PKG)
+	go vet -tags peers,soak,apps,wpt,web $(PKG)
 	GOOS=windows go vet -tags scratch $(PKG)
 	GOOS=darwin go vet $(PKG)
 	go build -modfile=.ci/lint.mod -o bin/firsterror ./.ci/firsterror
-	go vet -vettool=bin/firsterror -tags peers,soak,apps,wpt $(PKG)
+	go vet -vettool=bin/firsterror -tags peers,soak,apps,wpt,web $(PKG)
 	$(LINT) run $(PKG)
 
 lint-js:
@@ -51,6 +51,12 @@ apps: browser
 # Checks accessible names against a copy of web-platform-tests, whose folder CIC_WPT names.
 wpt: browser
 	CIC_WPT=$(abspath $(CIC_WPT)) go test -count=1 -tags wpt -run WebPlatform -v ./session/builtin
+
+# Counts the words that are lost or wrongly shown on saved sites. WEB is an archive of a folder "web", with one folder for each.
+WEB ?= ../shared/data/web.tar.xz
+web: browser
+	mkdir -p bin && tar -xf '$(WEB)' -C bin
+	CIC_WEB=$(abspath bin/web) go test -count=1 -tags web -run '^TestWeb' -v ./ui/internal/layout
 
 # Counts the characters that an agent needs for a journey through Gitea, with cic and with its peers.
 characters: browser

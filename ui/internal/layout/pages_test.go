@@ -30,6 +30,9 @@ func TestPagesLookAsRecorded(t *testing.T) {
 				page := Lay(doc, Options{Width: width, Bare: true})
 				checkCells(t, page, width)
 				got += "\n" + textOf(&page.Block) + "\n"
+				for _, layer := range page.Layers {
+					got += fmt.Sprintf("over it, modal %v:\n%s\n", layer.Modal, textOf(&layer.Block))
+				}
 			}
 		}
 		fmt.Fprintf(&all, "=== %s\n---%s\n", source, got)
