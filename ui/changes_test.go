@@ -247,7 +247,7 @@ func TestAPasswordInACallIsNeverShown(t *testing.T) {
 			if !strings.Contains(c.plain(), "•••••••") || !flagged {
 				t.Errorf("a tape would keep the keys: %v\n%s", !flagged, c.plain())
 			}
-			c.Link.Elements = nil // as when the page has moved on
+			c.Link.Elements = func() []browser.Element { return nil } // as when the page has moved on
 			neverShown("\x13")
 			c.idle()
 			neverShown("\x1b\x1b4")

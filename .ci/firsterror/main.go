@@ -41,6 +41,9 @@ func choosesError(info *types.Info, call *ast.CallExpr) bool {
 
 // onlyGivesError tells the calls that make or look up an error, and do nothing else.
 func onlyGivesError(info *types.Info, call *ast.CallExpr) bool {
+	if info.Types[call.Fun].IsType() {
+		return true
+	}
 	callee, isFunc := typeutil.Callee(info, call).(*types.Func)
 	return isFunc && (slices.Contains([]string{"errors.New", "context.Cause"}, callee.FullName()) ||
 		slices.Contains([]string{"Err", "Errorf"}, callee.Name()))

@@ -71,6 +71,7 @@ const (
 	AwaitGone   // until nothing does
 
 	readDocument
+	readPatch
 	subscribe
 	watchPage
 	unwatchPage
@@ -84,7 +85,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 
@@ -106,8 +107,9 @@ type Action struct {
 	// Poll and Private are as in session.Call.
 	Poll, Private bool
 
-	image   ImageOptions
-	watcher int32
+	image     ImageOptions
+	watcher   int32
+	following following
 }
 
 // Report is what came of an action.

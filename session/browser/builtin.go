@@ -56,6 +56,7 @@ func methods() []method {
 		{name: "cic/downloads", verb: ReadDownloads, standsFor: "tabs_context_mcp"},
 		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
 		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
+		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
 		{name: "cic/field", verb: ReadField, standsFor: "read_page", onPage: true},
 		{name: "cic/value", verb: ReadValue, standsFor: "read_page", onPage: true},
 		{name: "cic/frame", verb: ReadFrame, standsFor: "computer", onPage: true, local: true},
@@ -153,6 +154,9 @@ func methodArguments(a Action) args {
 		return args{"tabId": a.Tab, "ref": a.Ref}
 	case readDocument:
 		return args{"tabId": a.Tab, "limit": a.Limit}
+	case readPatch:
+		f := a.following
+		return args{"tabId": a.Tab, "known": f.known, "reader": f.reader, "since": f.since, "version": f.version, "shown": append([]int64{}, f.Shown...), "thorough": f.Thorough}
 	case ReadFrame:
 		return args{"tabId": a.Tab, "png": a.image.PNG, "maxWidth": a.image.MaxWidth, "maxHeight": a.image.MaxHeight}
 	case ReadImage:

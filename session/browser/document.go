@@ -1,9 +1,8 @@
 package browser
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -13,7 +12,7 @@ import (
 	"cic/session/internal/tree"
 )
 
-// Document is a tab's page as a tree. Nothing changes it once it is read.
+// Document is a tab's page as a tree. Nothing changes it once it is read, but for a Follower's next patch.
 type Document struct {
 	Tab Tab
 	// Key changes when the tab loads another document, and Entry when it moves in its history. Where the bridge tells
@@ -45,32 +44,34 @@ func (b *Browser) Document(ctx context.Context, action Action) (*Document, Repor
 	if err != nil {
 		return nil, report, err
 	}
-	doc, err := decodeDocument(report.Result.Structured)
+	wire, err := wireOf(report)
 	if err != nil {
-		return nil, report, session.ToolError.Errorf("%w", err)
-	}
-	doc.Tab.ID = action.Tab
-	return doc, report, nil
-}
-
-func decodeDocument(raw json.RawMessage) (*Document, error) {
-	var wire tree.Wire[tree.Frame]
-	if err := fastjson.Unmarshal(raw, &wire); err != nil {
-		return nil, fmt.Errorf("the bridge sent no tree of the page: %w", err)
+		return nil, report, err
 	}
 	root, err := tree.Decode(wire)
 	if err != nil {
-		return nil, err
+		return nil, report, session.ToolError.Errorf("%w", err)
 	}
+	return newDocument(action.Tab, wire, root), report, nil
+}
+
+func wireOf(report Report) (wire tree.Wire[tree.Frame], err error) {
+	if err := fastjson.Unmarshal(report.Result.Structured, &wire); err != nil {
+		return wire, session.ToolError.Errorf("the bridge sent no tree of the page: %w", err)
+	}
+	return wire, nil
+}
+
+func newDocument(tab int64, wire tree.Wire[tree.Frame], root *dom.Node) *Document {
 	top := wire.Frames[0]
-	doc := &Document{Tab: Tab{Title: top.Title, URL: top.URL}, Key: top.Key, Entry: top.Entry, Loading: top.Loading, Viewport: top.Viewport, Size: top.Size, Root: root}
-	if doc.Entry == "" {
-		doc.Entry = top.URL
+	doc := &Document{
+		Tab: Tab{ID: tab, Title: top.Title, URL: top.URL}, Key: top.Key, Entry: cmp.Or(top.Entry, top.URL),
+		Loading: top.Loading, Viewport: top.Viewport, Size: top.Size, Root: root,
 	}
 	for _, frame := range wire.Frames {
 		doc.Cut = doc.Cut || frame.Cut
 	}
-	return doc, nil
+	return doc
 }
 
 // Page is the document's outline.

@@ -284,7 +284,7 @@ func kindReadBy(verb Verb) NoticeKind {
 		return TabsChanged
 	case listOpenTabs:
 		return OpenTabsChanged
-	case readDocument, ReadOutline, ReadText, Screenshot:
+	case readDocument, readPatch, ReadOutline, ReadText, Screenshot:
 		return PageChanged
 	case ReadConsole, ReadNetwork:
 		return LogsChanged

@@ -54,7 +54,8 @@ Viewport: `
 	c.click("More")
 	c.do("read_page", args{"ref_id": "ref_13"}, "group [ref_13]\n button \"More\" [ref_14] expanded focused\n text \"folded\"\n\n")
 	c.lacks(c.do("read_page", args{"filter": "interactive"}, "link \"ask\" [ref_3] href=\"/help\"\ntextbox"), "heading", "Fill in")
-	c.do("read_page", args{"depth": 1}, "main [ref_1]\n\nViewport")
+	c.do("read_page", args{"depth": 1}, "main [ref_1]\n\n[Cut at depth 1: ")
+	c.lacks(c.do("read_page", args{"depth": 5}), "Cut at")
 	c.do("read_page", args{"max_chars": 20}, "main [ref_1]\n[output truncated at 12 of ")
 	c.do("get_page_text", args{"max_chars": 20}, "---\nYour order\n\nFill in \n[output truncated at 20 of ")
 

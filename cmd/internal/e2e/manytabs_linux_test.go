@@ -106,7 +106,7 @@ func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 	s.run("tabs", "--focus", fmt.Sprint(bank)).expect(t, 1, "", "paused")
 
 	log := s.run("log").stdout
-	for _, method := range []string{"cic/focusTab", "cic/closeTabs", "cic/undoClosing", "cic/searchTabs", "cic/changeTabs", "cic/restoreTabs", "cic/document"} {
+	for _, method := range []string{"cic/focusTab", "cic/closeTabs", "cic/undoClosing", "cic/searchTabs", "cic/changeTabs", "cic/restoreTabs", "cic/patch"} {
 		if !strings.Contains(log, method) {
 			t.Errorf("%s was not audited", method)
 		}

@@ -4,20 +4,11 @@ package e2e
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 )
-
-func residentMegabytes(pid int) (megabytes float64) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, resident, _ := strings.Cut(string(status), "RssAnon:")
-	_, _ = fmt.Sscan(resident, &megabytes)
-	return megabytes / 1024
-}
 
 // fillLogs brings the tab's logs to their limit of 1,000 entries, up to which the host is meant to grow.
 func (d *driver) fillLogs() {

@@ -25,6 +25,8 @@ type Node struct {
 	Level int
 	// Box is empty where the bridge tells no geometry.
 	Box Rect
+	// Fine is what a patch needs to move the Box.
+	Fine Fine
 	// Style is never nil. Nodes that look alike share one.
 	Style *Style
 	// Details is never nil. Nodes without any share one.
@@ -55,6 +57,19 @@ type Details struct {
 	For int64
 	// Content is set for a box that scrolls. X and Y say how far it is scrolled, and W and H are its content's size.
 	Content Rect
+	// Stack holds the stacking contexts that a positioned element is in or is, the outermost first.
+	Stack []Stacked
+}
+
+// Stacked is a stacking context: its element's ID, and its z-index in the context around it.
+type Stacked struct{ ID, Z int64 }
+
+// Fine tells where exactly a box lies, so that after a move it is rounded as a new reading would round it.
+type Fine struct {
+	// X and Y are what rounding took off the corner, in 64ths of a pixel.
+	X, Y int8
+	// Measured is false for a node whose box is only that of its content.
+	Measured bool
 }
 
 // Option is one choice of a drop-down list.

@@ -77,6 +77,13 @@ func (m *Memory) Revision() int {
 	return m.revision
 }
 
+// Kept counts the values that are known for good, and so grows with each new one.
+func (m *Memory) Kept() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.known)
+}
+
 func worthHiding(password string) bool {
 	isDots := strings.Trim(password, "•●*") == ""
 	fits := utf8.RuneCountInString(password) >= shortestPassword && len(password) <= longestPassword

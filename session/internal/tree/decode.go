@@ -19,14 +19,16 @@ const maxDepth = 20_000
 var errDamaged = errors.New("the page's tree is damaged")
 
 // Decode builds the tree, with each frame's content under its element.
-func Decode(wire Wire[Frame]) (*dom.Node, error) {
+func Decode(wire Wire[Frame]) (*dom.Node, error) { return new(decoder).decode(wire) }
+
+func (d *decoder) decode(wire Wire[Frame]) (*dom.Node, error) {
 	if wire.Version != Version {
 		return nil, fmt.Errorf("the bridge sent version %d of the page's tree, and this cic reads version %d", wire.Version, Version)
 	}
 	if len(wire.Frames) == 0 || len(wire.Owners) != len(wire.Frames) {
 		return nil, errDamaged
 	}
-	d := decoder{none: new(dom.Details), frames: map[string]*dom.Node{}}
+	d.none, d.frames = new(dom.Details), map[string]*dom.Node{}
 	root, err := d.frame(&wire.Frames[0], nil, 0)
 	for i := 1; i < len(wire.Frames) && err == nil; i++ {
 		ref := refName(int32(wire.Owners[i]))
@@ -48,6 +50,8 @@ type decoder struct {
 	frames map[string]*dom.Node
 	// spare is a block of nodes, which spares the allocator a call for each.
 	spare []dom.Node
+	// patch is nil unless the tree is a Mirror's.
+	patch *Patch
 
 	// These belong to the frame that is being read.
 	*Frame
@@ -76,6 +80,7 @@ func (d *decoder) frame(frame *Frame, owner *dom.Node, firstID int64) (*dom.Node
 	if owner != nil {
 		d.origin = dom.Rect{X: owner.Box.X - frame.Viewport.X, Y: owner.Box.Y - frame.Viewport.Y}
 	}
+	d.patch.enter(firstID, d.origin)
 	for above := owner; above != nil; above = above.Parent {
 		d.depth++
 	}
@@ -130,14 +135,25 @@ func (d *decoder) apply(code int32, a []int32) {
 		}
 	case opID:
 		n.ID = d.firstID + int64(a[0])
+		d.patch.add(n)
 	case opBox:
 		n.Box = dom.Rect{X: d.origin.X + int(a[0]), Y: d.origin.Y + int(a[1]), W: max(0, int(a[2])), H: max(0, int(a[3]))}
+		n.Fine.Measured = true
+	case opFine:
+		n.Fine.X, n.Fine.Y = int8(a[0]), int8(a[1])
+	case opKeep:
+		d.endParagraph()
+		kept := d.patch != nil && d.open.Parent != nil && d.patch.keep(d.open, d.firstID+int64(a[0]), int(a[1]), point{int(a[2]), int(a[3])})
+		d.damaged = d.damaged || !kept
 	case opLevel:
 		n.Level = int(a[0])
 	case opDetails:
 		n.Details = lookUp(d, d.Details, a[0])
 		if n.For != 0 {
 			n.For += d.firstID
+		}
+		for i := range n.Stack {
+			n.Stack[i].ID += d.firstID
 		}
 	case opLink:
 		n.Href, n.URL = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
@@ -171,7 +187,10 @@ func lookUp[T any](d *decoder, table []T, index int32) *T {
 }
 
 func (d *decoder) add(tag string, style *dom.Style) *dom.Node {
-	if len(d.spare) == 0 {
+	switch {
+	case d.patch != nil: // a node that is kept would keep its whole block, and all that those nodes once held
+		d.spare = make([]dom.Node, 1)
+	case len(d.spare) == 0:
 		d.spare = make([]dom.Node, 128)
 	}
 	d.last, d.spare = &d.spare[0], d.spare[1:]
@@ -180,20 +199,28 @@ func (d *decoder) add(tag string, style *dom.Style) *dom.Node {
 	return d.last
 }
 
-// close ends the open element. The agent does not measure an inline one that has text: its box is that of its content.
 func (d *decoder) close() {
 	n := d.open
 	if n.Parent == nil {
 		d.damaged = true
 		return
 	}
-	if n.Box == (dom.Rect{}) {
-		for _, child := range n.Children {
-			n.Box = union(n.Box, child.Box)
-		}
+	if d.patch == nil { // in a patch, the content has yet to move
+		wrapContent(n)
 	}
 	d.open = n.Parent
 	d.depth--
+}
+
+// wrapContent gives an element that the agent has not measured, such as an inline one with text, the box of its content.
+func wrapContent(n *dom.Node) {
+	if n.Fine.Measured {
+		return
+	}
+	n.Box = dom.Rect{}
+	for _, child := range n.Children {
+		n.Box = union(n.Box, child.Box)
+	}
 }
 
 func union(a, b dom.Rect) dom.Rect {

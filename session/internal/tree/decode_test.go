@@ -86,7 +86,7 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 		Text(root)
-		Outline(root, 50, false)
+		_, _ = Outline(root, 50, false)
 		var unquoted string
 		if quoted := appendQuoted(nil, text); json.Unmarshal(quoted, &unquoted) != nil || strings.Contains(string(quoted), "[ref_") {
 			t.Fatalf("badly quoted: %s", quoted)

@@ -183,12 +183,14 @@ func (l Line) goesWithoutSaying(key, value string) bool {
 	return false
 }
 
-// Outline writes the text of read_page, down to a depth. A brief one has no address for a link that has a name.
-func Outline(root *dom.Node, maxDepth int, brief bool) string {
+// Outline writes the text of read_page, down to a depth, and reports whether the tree has lines below that. A brief one
+// has no address for a link that has a name.
+func Outline(root *dom.Node, maxDepth int, brief bool) (outline string, deeper bool) {
 	var out []byte
 	start := func(depth int, role string) { out = append(append(out, strings.Repeat(" ", depth)...), role...) }
 	for line := range Lines(root) {
 		if line.Depth >= maxDepth {
+			deeper = true
 			continue
 		}
 		start(line.Depth, "")
@@ -203,7 +205,11 @@ func Outline(root *dom.Node, maxDepth int, brief bool) string {
 			}
 		}
 		out = append(out, '\n')
-		if line.Node == nil || line.Depth+1 >= maxDepth {
+		if line.Node == nil {
+			continue
+		}
+		if line.Depth+1 >= maxDepth {
+			deeper = deeper || len(line.Node.Options) > 0
 			continue
 		}
 		for _, option := range line.Node.Options {
@@ -211,7 +217,7 @@ func Outline(root *dom.Node, maxDepth int, brief bool) string {
 			out = append(appendOption(out, option), '\n')
 		}
 	}
-	return string(out)
+	return string(out), deeper
 }
 
 func appendOption(out []byte, option dom.Option) []byte {

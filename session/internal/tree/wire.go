@@ -13,7 +13,7 @@ import (
 // Version is that of the wire form.
 const Version = 1
 
-// Wire is the result of cic/document. F is Frame, or raw JSON for a host that only passes frames on.
+// Wire is the result of cic/document and cic/patch. F is Frame, or raw JSON for a host that only passes frames on.
 type Wire[F any] struct {
 	Version int `json:"version"`
 	// Frames holds the top document, and then each frame after the one that it is in.
@@ -30,6 +30,8 @@ type Frame struct {
 	// Key tells this document from every other, and Entry names the entry of the tab's history.
 	Key, Entry   string
 	Loading, Cut bool
+	// Partial says that the next patch will bring more of what is cut.
+	Partial bool
 	// Viewport is the part of the page that the window shows, and Size is the whole.
 	Viewport, Size dom.Rect
 	// Failure says why a frame could not be read.
@@ -50,7 +52,7 @@ func (o *ops) UnmarshalJSON(data []byte) error {
 	value, sign, inNumber := 0, 1, false
 	for i, c := range data {
 		switch {
-		case c >= '0' && c <= '9' && value < math.MaxInt32/10:
+		case c >= '0' && c <= '9' && value <= math.MaxInt32/10:
 			value, inNumber = value*10+int(c-'0'), true
 		case c == '-':
 			sign = -1
@@ -64,7 +66,7 @@ func (o *ops) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// The codes, as in the agent's wire.js. All but the first four describe the node that was made last.
+// The codes, as in the agent's wire.js. All but the first four and the last describe the node that was made last.
 const (
 	opOpen      = iota // tag, style: an element, inside the one that is open
 	opClose            //
@@ -79,9 +81,11 @@ const (
 	opDetails          // details
 	opLink             // href, URL
 	opStyle            // style, for generated text
+	opFine             // x, y: what rounding took off the box's corner, in 64ths of a pixel
+	opKeep             // id, count, x, y: in a patch, so many siblings from that element on stay as they were, moved by 64ths of a pixel
 )
 
 var operands = [...]int{
 	opOpen: 2, opClose: 0, opParagraph: 1, opText: 1, opState: 1, opRole: 2, opRef: 1, opID: 1, opBox: 4, opLevel: 1,
-	opDetails: 1, opLink: 2, opStyle: 1,
+	opDetails: 1, opLink: 2, opStyle: 1, opFine: 2, opKeep: 4,
 }

@@ -21,6 +21,14 @@ func (r rect) width() int  { return r.right - r.left }
 func (r rect) height() int { return r.bottom - r.top }
 func (r rect) empty() bool { return r.right <= r.left || r.bottom <= r.top }
 
+// moved leaves a rectangle that is nowhere as it is.
+func (r rect) moved(dx, dy int) rect {
+	if r == (rect{}) {
+		return r
+	}
+	return rect{r.left + dx, r.top + dy, r.right + dx, r.bottom + dy}
+}
+
 func (r rect) union(o rect) rect {
 	switch {
 	case o.empty():
@@ -85,7 +93,12 @@ type box struct {
 	// cornered marks a row of a block and a button that lies on its corner.
 	cornered bool
 	// springy says that it has a wide gap inside, which can take up spare room.
-	springy bool
+	springy  bool
+	measured bool
+
+	// from is set on a copy of a box in the cache, and moved numbers the cache's last move of it.
+	from  *built
+	moved int
 }
 
 // reach is the stretch of pixels that the box's cells stand for: its ink, and the room to the right that it could use.

@@ -13,26 +13,44 @@ import (
 // builder turns nodes into boxes.
 type builder struct {
 	Options
-	root     *dom.Node
-	viewport rect
+	// main is the root, or in the article mode the part of it that is shown.
+	root, main *dom.Node
+	viewport   rect
 	survey
 	// base is the context of the page's ordinary text, and baseContrast how well that stands out.
 	base         context
 	baseContrast float64
-	// omitted holds what the article mode leaves out.
-	omitted map[*dom.Node]bool
 	// geometry is false for a document that was made from an outline.
 	geometry bool
 	// order counts boxes.
 	order int
 	// reached holds the controls that something drawn belongs to.
 	reached map[*dom.Node]bool
+
+	// cache is nil for a document that is laid out only once.
+	cache *Cache
+	// inner gathers the cached elements inside the one that is being built, and dependent those that cannot be cached.
+	inner     []*built
+	dependent map[*dom.Node]bool
 }
 
-func newBuilder(doc *browser.Document, options Options) *builder {
-	b := &builder{Options: options, root: doc.Root, viewport: rect{0, 0, doc.Viewport.W, doc.Viewport.H}, reached: map[*dom.Node]bool{}}
-	b.geometry = !b.viewport.empty()
-	b.survey = surveyOf(doc.Root, b.viewport)
+func newBuilder(doc *browser.Document, options Options, cache *Cache) *builder {
+	b := &builder{Options: options, root: doc.Root, viewport: rect{0, 0, doc.Viewport.W, doc.Viewport.H}, cache: cache}
+	b.geometry, b.reached, b.dependent = !b.viewport.empty(), map[*dom.Node]bool{}, map[*dom.Node]bool{}
+	known := map[*dom.Node]facts{}
+	if cache != nil {
+		cache.use(setting{options, b.viewport, *doc.Root.Style})
+		known = cache.facts
+	}
+	b.survey = surveyOf(doc.Root, b.viewport, known)
+	b.main = doc.Root
+	if options.Article {
+		b.main = articleOf(doc.Root)
+		b.omitted = asides(b.main)
+	}
+	if cache != nil {
+		cache.adopt(b.survey)
+	}
 	const white, black = 0xffffffff, 0x121212ff
 	paper := dom.Color(white)
 	if text := doc.Root.Style.Color; contrast(text, black) > contrast(text, white) {
@@ -45,12 +63,7 @@ func newBuilder(doc *browser.Document, options Options) *builder {
 
 // page builds the page's own flow.
 func (b *builder) page() *box {
-	root := b.root
-	if b.Article {
-		root = articleOf(b.root)
-		b.omitted = asides(root)
-	}
-	flow := b.content(root, b.base)
+	flow := b.content(b.main, b.base)
 	for _, n := range b.footers {
 		footer := b.block(n, b.base)
 		switch {
@@ -273,8 +286,8 @@ func (b *builder) addInline(c *container, n *dom.Node, outer context) {
 
 func isFrame(n *dom.Node) bool { return n.Tag == "iframe" || n.Tag == "frame" }
 
-// block builds an element that has a box of its own. It returns nil if there is nothing to show.
-func (b *builder) block(n *dom.Node, outer context) *box {
+// build is block without the cache.
+func (b *builder) build(n *dom.Node, outer context) *box {
 	ctx := b.enter(n, outer)
 	var made *box
 	switch {

@@ -45,17 +45,18 @@ func (c *canvas) finish() Block {
 		return s.Col
 	}
 	order := func(a, b Span) int { return cmp.Or(start(a)-start(b), a.Col-b.Col) }
-	for _, line := range c.Lines {
+	for y, line := range c.Lines {
 		if !slices.IsSortedFunc(line, order) {
-			slices.SortStableFunc(line, order)
+			c.Lines[y] = slices.Clone(line) // an earlier page may share it
+			slices.SortStableFunc(c.Lines[y], order)
 		}
 	}
 	return c.Block
 }
 
 func (c *canvas) grow(lines int) {
-	for len(c.Lines) < lines {
-		c.Lines = append(c.Lines, nil)
+	if more := lines - len(c.Lines); more > 0 {
+		c.Lines = append(c.Lines, make([]Line, more)...)
 	}
 }
 
@@ -72,8 +73,8 @@ func (c *canvas) decorate(x, y int, text string, like run) {
 	}
 }
 
-// draw puts a box at a column and a line, and returns its height.
-func (c *canvas) draw(b *box, x, y, width int) int {
+// drawAfresh is draw without the cache.
+func (c *canvas) drawAfresh(b *box, x, y, width int) int {
 	switch b.kind {
 	case textBox:
 		return c.drawText(b.text, x, y, width)

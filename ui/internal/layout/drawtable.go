@@ -16,6 +16,20 @@ func (t *table) gap() int {
 }
 
 func (t *table) measure(b *box) {
+	if !t.measured {
+		t.measured = true
+		t.measureColumns()
+	}
+	b.least, b.want, b.natural = 0, -t.gap(), -t.gap()
+	for _, c := range t.columns {
+		if c.natural > 0 {
+			b.least, b.want, b.natural = max(b.least, c.least), b.want+t.gap()+c.want, b.natural+t.gap()+c.natural
+		}
+	}
+	b.want, b.natural = max(b.least, min(b.want, readable)), max(b.natural, 1)
+}
+
+func (t *table) measureColumns() {
 	for _, band := range t.bands {
 		band.measure()
 	}
@@ -46,15 +60,9 @@ func (t *table) measure(b *box) {
 	for _, cell := range spanning {
 		t.widen(cell)
 	}
-	b.least, b.want, b.natural = 0, -t.gap(), -t.gap()
 	for i := range t.columns {
-		c := &t.columns[i]
-		c.right = c.right && !left[i]
-		if c.natural > 0 {
-			b.least, b.want, b.natural = max(b.least, c.least), b.want+t.gap()+c.want, b.natural+t.gap()+c.natural
-		}
+		t.columns[i].right = t.columns[i].right && !left[i]
 	}
-	b.want, b.natural = max(b.least, min(b.want, readable)), max(b.natural, 1)
 }
 
 // widen makes room for a cell that spans columns, in the widest of them.
@@ -210,7 +218,11 @@ func (c *canvas) drawCells(t *table, widths []int, x, top int) int {
 		case t.bands != nil && (!t.bands[i-1].single || !t.bands[i].single):
 			y += c.drawGap(t.bands[i-1], t.bands[i], linePixels, d.edges[0], y, x-t.gap()-d.edges[0])
 		}
-		y = d.drawRow(i, row, y)
+		if t.bands != nil && t.bands[i].from != nil {
+			y += d.drawCachedRow(i, y)
+		} else {
+			y = d.drawRow(i, row, y)
+		}
 	}
 	return y - top
 }

@@ -227,6 +227,9 @@ func writeInto(field, over *box) bool {
 	if at < 0 || slices.ContainsFunc(over.text.runs, func(r run) bool { return r.decoration }) {
 		return false
 	}
+	// The cache may hold the field as it was.
+	field.text, field.from = new(*field.text), nil
+	field.text.runs, field.text.pieces = slices.Clone(field.text.runs), nil
 	fill := &field.text.runs[at]
 	fill.text = fill.text[:max(1, len(fill.text)-cells(wordsOf(over)))]
 	field.text.runs = slices.Insert(field.text.runs, at, over.text.runs...)

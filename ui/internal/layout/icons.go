@@ -21,6 +21,7 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 	if b.geometry && isBlank(n) {
 		return nil
 	}
+	b.dependOn(n, neighbourhood(n, anywhere))
 	opening, closing := marks(control)
 	text := run{text: iconLabel(control), node: n, control: control, style: Style{Colour: ctx.tint, Attrs: ctx.attrs &^ Underline}, kind: unbroken}
 	if control.Role == "link" && closing == "" {
@@ -114,13 +115,23 @@ func signFor(hint string) string {
 	return ""
 }
 
-// nearby returns the first nodes of the few levels around one.
-func nearby(n *dom.Node, within func(*dom.Node) bool) (nodes []*dom.Node) {
-	for i := 0; i < 3 && n.Parent != nil && within(n.Parent); i++ {
+// mostNearby is how many nodes around an icon are looked at.
+const mostNearby = 100
+
+func anywhere(*dom.Node) bool { return true }
+
+// neighbourhood climbs the few levels around a node, but not into a list that is too long to be looked through.
+func neighbourhood(n *dom.Node, within func(*dom.Node) bool) *dom.Node {
+	for i := 0; i < 3 && n.Parent != nil && len(n.Parent.Children) < mostNearby && within(n.Parent); i++ {
 		n = n.Parent
 	}
-	for other := range n.All() {
-		if len(nodes) == 100 {
+	return n
+}
+
+// nearby returns the first nodes of a node's neighbourhood.
+func nearby(n *dom.Node, within func(*dom.Node) bool) (nodes []*dom.Node) {
+	for other := range neighbourhood(n, within).All() {
+		if len(nodes) == mostNearby {
 			break
 		}
 		nodes = append(nodes, other)
@@ -145,7 +156,7 @@ func isCrowded(n *dom.Node) bool {
 
 // saidNearby reports whether text close to a node already says its name, as it does beside most avatars.
 func saidNearby(n *dom.Node, name string) bool {
-	return name != "" && slices.ContainsFunc(nearby(n, func(*dom.Node) bool { return true }), func(other *dom.Node) bool {
+	return name != "" && slices.ContainsFunc(nearby(n, anywhere), func(other *dom.Node) bool {
 		return other.Tag == "" && !other.Has(dom.Unseen) && strings.EqualFold(strings.TrimSpace(other.Text), name)
 	})
 }
@@ -176,6 +187,9 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	own, name := rectOf(n), oneLine(n.Name)
 	large := own.width() >= largeImage && own.height() >= largeImage
 	icon := own.width() < largeImage && b.geometry
+	if icon && name != "" {
+		b.dependOn(n, neighbourhood(n, anywhere))
+	}
 	p, style := new(paragraph), b.textStyle(&dom.Style{}, ctx)
 	if style.Colour == NoColour {
 		style = faint

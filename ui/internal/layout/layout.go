@@ -3,7 +3,7 @@
 // The browser has already laid the page out, so the structure is read from its boxes, whatever CSS placed them, and
 // only the text is flowed again. Lay works in three steps: it builds boxes from the nodes (build.go) and sorts them
 // into stacks, rows and tables by their geometry (arrange.go); it measures what each needs (measure.go); and it draws
-// them (draw.go).
+// them (draw.go). A Cache spares all three for the nodes that a patch has kept (cache.go, drawing.go).
 package layout
 
 import (
@@ -115,9 +115,13 @@ const (
 )
 
 // Lay lays a document out.
-func Lay(doc *browser.Document, options Options) *Page {
+func Lay(doc *browser.Document, options Options) *Page { return (*Cache)(nil).Lay(doc, options) }
+
+// Lay lays out the next version of a document. The pages that it has returned before stay as they are. A nil cache
+// keeps nothing.
+func (c *Cache) Lay(doc *browser.Document, options Options) *Page {
 	options.Width = max(options.Width, minWidth)
-	b := newBuilder(doc, options)
+	b := newBuilder(doc, options, c)
 	page := &Page{root: doc.Root}
 	page.index = sync.OnceValue(page.buildIndex)
 	width := options.Width

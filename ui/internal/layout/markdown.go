@@ -12,7 +12,7 @@ import (
 
 // Markdown writes a document in GitHub's dialect. Nothing that the page says becomes markup.
 func Markdown(doc *browser.Document, article bool) string {
-	b := newBuilder(doc, Options{Article: article})
+	b := newBuilder(doc, Options{Article: article}, nil)
 	blocks := markdownOf(b.page())
 	for _, layer := range b.layers {
 		if content := markdownOf(b.layerContent(layer.node)); content != nil {

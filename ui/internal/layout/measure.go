@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 const (
 	// wideGap, in pixels, parts things that belong to different sides of a row.
 	wideGap = 48
@@ -15,15 +17,22 @@ const (
 
 // measure works out the widths that a box and all in it need.
 func (b *box) measure() {
+	if b.measured {
+		return
+	}
+	b.measured = true
 	if b.kind == stackBox {
-		unframeLines(b.kids)
+		b.kids = unframeLines(b.kids)
 	}
 	for _, kid := range b.kids {
 		kid.measure()
 	}
+	b.least, b.want, b.natural, b.springy = 0, 0, 0, false
 	switch b.kind {
 	case textBox:
-		b.text.split()
+		if b.text.pieces == nil {
+			b.text.split()
+		}
 		b.least, b.natural = b.text.widths()
 		b.least = min(b.least, longWord)
 		// Text may become somewhat narrower than the browser had it.
@@ -47,24 +56,28 @@ func (b *box) measure() {
 
 // unframeLines takes the border from each single line that stands alone, as it would triple its height. A border whose
 // colour means something leaves a bar.
-func unframeLines(kids []*box) {
-	var alone []int
-	for i, kid := range kids {
-		attached := i > 0 && areAttached(kids[i-1], kid) || i+1 < len(kids) && areAttached(kid, kids[i+1])
-		if kid.kind == frameBox && kid.rows == 0 && kid.kids[0].single && !attached && !isFrame(kid.node) {
-			alone = append(alone, i)
+func unframeLines(kids []*box) []*box {
+	unframed, shared := kids, true
+	for i, frame := range kids {
+		if frame.kind != frameBox || frame.rows > 0 || !frame.kids[0].single || isFrame(frame.node) {
+			continue
 		}
-	}
-	for _, i := range alone {
-		frame := kids[i]
-		kids[i] = frame.kids[0]
+		if i > 0 && areAttached(kids[i-1], frame) || i+1 < len(kids) && areAttached(frame, kids[i+1]) {
+			continue
+		}
+		if shared { // with the cache
+			unframed, shared = slices.Clone(kids), false
+		}
+		line := new(*frame.kids[0])
 		if frame.mark.style.Colour != NoColour {
-			kids[i] = around(markedBox, frame.node, kids[i])
-			kids[i].mark, kids[i].single = frame.mark, true
-			kids[i].mark.text = "┃"
+			line = around(markedBox, frame.node, line)
+			line.mark, line.single = frame.mark, true
+			line.mark.text = "┃"
 		}
-		kids[i].ink = frame.ink
+		line.ink, line.measured = frame.ink, false
+		unframed[i] = line
 	}
+	return unframed
 }
 
 func (b *box) measureRow() {

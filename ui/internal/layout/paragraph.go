@@ -42,6 +42,8 @@ type paragraph struct {
 	space, apart bool
 
 	pieces []piece
+	// moved is as in a box.
+	moved int
 }
 
 func (p *paragraph) single() bool { return !p.broken && p.ink.height() <= p.lineHeight*3/2 }

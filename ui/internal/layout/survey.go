@@ -21,6 +21,8 @@ type survey struct {
 	// editors gives the hidden field of each editor that draws its own text.
 	editors       map[*dom.Node]*dom.Node
 	isEditorInput map[*dom.Node]bool
+	// omitted holds what the article mode leaves out.
+	omitted map[*dom.Node]bool
 }
 
 type foundLayer struct {
@@ -30,28 +32,58 @@ type foundLayer struct {
 
 type surveyor struct {
 	survey
+	root     *dom.Node
 	viewport rect
-	// shown holds the text and the controls that can be seen, with the part of each that can.
-	shown     []shown
+	// known holds the facts of large elements, which may be from an earlier version of the document.
+	known map[*dom.Node]facts
+	// reaches holds those of the children of long lists, in the page.
+	reaches map[*dom.Node][]rect
+	// positions is in the order in which the browser paints them.
 	positions []*dom.Node
 	labels    []*dom.Node
 	fields    map[int64]*dom.Node
 }
 
-type shown struct {
-	node *dom.Node
-	rect rect
+// facts let a survey pass an element by.
+type facts struct {
+	// reach bounds the boxes in it, from its own corner.
+	reach rect
+	// plain says that it has no field, no label and nothing positioned in it.
+	plain bool
+	size  int
 }
 
-func surveyOf(root *dom.Node, viewport rect) survey {
-	type set = map[*dom.Node]bool
-	s := surveyor{viewport: viewport, fields: map[int64]*dom.Node{}}
-	s.survey = survey{isLayer: set{}, hasLabel: set{}, isHidden: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
-	s.visit(root, false)
-	if len(s.positions) > 0 {
-		const far = 1 << 30
-		s.noteShown(root, rect{-far, -far, far, far})
+func (s *surveyor) factsOf(n *dom.Node) facts {
+	if len(n.Children) > 0 {
+		if f, known := s.known[n]; known {
+			return f
+		}
 	}
+	f := facts{reach: rectOf(n), size: 1}
+	f.plain = n.Tag == "" || !isOutOfFlow(n) && n.For == 0 && !isDialog(n) && !(isControl(n) && (isField(n) || n.Has(dom.Multiline)))
+	for _, child := range n.Children {
+		inner := s.factsOf(child)
+		f.reach, f.plain, f.size = f.reach.union(inner.reach.moved(child.Box.X, child.Box.Y)), f.plain && inner.plain, f.size+inner.size
+	}
+	f.reach = f.reach.moved(-n.Box.X, -n.Box.Y)
+	if f.size >= manyBoxes || f.size > 1 && n.Parent != nil && len(n.Parent.Children) >= manyChildren {
+		s.known[n] = f
+	}
+	return f
+}
+
+func isOutOfFlow(n *dom.Node) bool {
+	return n.Style.Position == "absolute" || n.Style.Position == "fixed"
+}
+
+func surveyOf(root *dom.Node, viewport rect, known map[*dom.Node]facts) survey {
+	type set = map[*dom.Node]bool
+	s := surveyor{viewport: viewport, known: known, reaches: map[*dom.Node][]rect{}, fields: map[int64]*dom.Node{}}
+	s.survey = survey{isLayer: set{}, hasLabel: set{}, isHidden: set{}, isEditorInput: set{}, labelled: map[*dom.Node]*dom.Node{}, editors: map[*dom.Node]*dom.Node{}}
+	s.factsOf(root)
+	s.visit(root, false)
+	sortByPaintOrder(s.positions)
+	s.root = root
 	for _, label := range s.labels {
 		field := s.fields[label.For]
 		if field == nil {
@@ -67,6 +99,9 @@ func surveyOf(root *dom.Node, viewport rect) survey {
 }
 
 func (s *surveyor) visit(n *dom.Node, positioned bool) {
+	if len(n.Children) > 0 && s.known[n].plain {
+		return
+	}
 	if isControl(n) && isField(n) {
 		s.fields[n.ID] = n
 	}
@@ -84,27 +119,12 @@ func (s *surveyor) visit(n *dom.Node, positioned bool) {
 		s.editors[editor], s.isEditorInput[n] = n, true
 		return
 	}
-	own := n.Style.Position == "absolute" || n.Style.Position == "fixed"
+	own := isOutOfFlow(n)
 	if own || positioned && isDialog(n) {
 		s.positions = append(s.positions, n)
 	}
 	for _, child := range n.Children {
 		s.visit(child, positioned || own)
-	}
-}
-
-func (s *surveyor) noteShown(n *dom.Node, clip rect) {
-	if n.Has(dom.Unseen) {
-		return
-	}
-	if r := rectOf(n).intersect(clip); (n.Tag == "" || isField(n)) && !r.empty() {
-		s.shown = append(s.shown, shown{n, r})
-	}
-	if n.Content != (dom.Rect{}) || isFrame(n) {
-		clip = clip.intersect(rectOf(n))
-	}
-	for _, child := range n.Children {
-		s.noteShown(child, clip)
 	}
 }
 
@@ -249,18 +269,47 @@ func sticksOut(n, parent *dom.Node) bool {
 
 // covers reports whether a positioned element hides a good part of some text or field that is not its own.
 func (s *surveyor) covers(n, face *dom.Node) bool {
+	const far = 1 << 30
 	own := rectOf(face)
-	return slices.ContainsFunc(s.shown, func(other shown) bool {
-		both := own.intersect(other.rect)
-		if both.width() < min(other.rect.width(), 3*cellPixels) || both.height() < min(other.rect.height(), linePixels)*2/3 {
+	var search func(other *dom.Node, clip rect) bool
+	search = func(other *dom.Node, clip rect) bool {
+		if other == n || other.Has(dom.Unseen) || s.isLayer[other] && !contains(other, n) {
 			return false
 		}
-		// What is positioned later in the document lies on top.
-		for above := other.node; above != nil; above = above.Parent {
-			if above == n || above.Tag != "" && above.Style.Position != "" && above.ID > n.ID && above.Style.Position != "relative" || s.isLayer[above] && !contains(above, n) {
-				return false
+		if other.Tag == "" || isField(other) {
+			if seen := rectOf(other).intersect(clip); hidesMuch(own, seen) && paintedOver(n, other) {
+				return true
 			}
 		}
-		return face.Box.H >= 2*linePixels+4
-	})
+		if other.Content != (dom.Rect{}) || isFrame(other) {
+			clip = clip.intersect(rectOf(other))
+		}
+		return slices.ContainsFunc(s.childrenNear(other, own), func(child *dom.Node) bool { return search(child, clip) })
+	}
+	return face.Box.H >= 2*linePixels+4 && search(s.root, rect{-far, -far, far, far})
+}
+
+func hidesMuch(cover, seen rect) bool {
+	both := cover.intersect(seen)
+	return !seen.empty() && both.width() >= min(seen.width(), 3*cellPixels) && both.height() >= min(seen.height(), linePixels)*2/3
+}
+
+// childrenNear leaves out those of a long list that have nothing in an area.
+func (s *surveyor) childrenNear(n *dom.Node, area rect) (near []*dom.Node) {
+	if len(n.Children) < manyChildren {
+		return n.Children
+	}
+	reaches := s.reaches[n]
+	if reaches == nil {
+		for _, child := range n.Children {
+			reaches = append(reaches, s.factsOf(child).reach.moved(child.Box.X, child.Box.Y))
+		}
+		s.reaches[n] = reaches
+	}
+	for i, reach := range reaches {
+		if !reach.intersect(area).empty() {
+			near = append(near, n.Children[i])
+		}
+	}
+	return near
 }

@@ -17,7 +17,8 @@ type table struct {
 	// ruled says that the page draws lines between its cells.
 	ruled bool
 	// bands are the rows that a table was found in, if its markup is not a table's.
-	bands []*box
+	bands    []*box
+	measured bool
 }
 
 type cell struct {
@@ -192,7 +193,7 @@ func cellsUnder(model, row *box) (cells []cell) {
 	near := func(a, b int) bool { return abs(a-b) <= 2 }
 	// Any two rows that fill the page end at the same place, so an edge on the right counts only between like cells.
 	linesUp := func(a, b *box) bool {
-		alike := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag && a.node.Style == b.node.Style && len(model.kids) > 2
+		alike := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag && *a.node.Style == *b.node.Style && len(model.kids) > 2
 		return near(a.outer.left, b.outer.left) || alike && near(a.outer.right, b.outer.right)
 	}
 	col := 0

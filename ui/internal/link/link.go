@@ -66,8 +66,8 @@ type Options struct {
 
 // Link lasts as long as the cockpit. Reconnecting replaces the connection inside it.
 type Link struct {
-	// Elements is those of the last page read, by any route.
-	Elements []browser.Element
+	// Elements returns those of the last page read, by any route. It is never nil.
+	Elements func() []browser.Element
 
 	options Options
 	now     *connection
@@ -113,7 +113,7 @@ type connection struct {
 
 // New returns a link that is not yet connected.
 func New(options Options) *Link {
-	l := &Link{options: options}
+	l := &Link{Elements: noElements, options: options}
 	l.now = newConnection(l, "")
 	return l
 }
@@ -163,7 +163,7 @@ func (l *Link) Connect(name string) {
 	switch {
 	case old.cancel == nil:
 	case switching:
-		l.Elements, l.tools = nil, nil
+		l.Elements, l.tools = noElements, nil
 		l.Tell(Event{Kind: ToolsChanged})
 		l.setGroup(nil)
 		l.options.Loop.Spawn(func() func() {
@@ -274,3 +274,5 @@ func (c *connection) setTools(l *Link, tools []session.Tool) {
 	l.Tell(Event{Kind: ToolsChanged})
 	c.offers.listCatalog()
 }
+
+func noElements() []browser.Element { return nil }

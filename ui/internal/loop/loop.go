@@ -39,6 +39,21 @@ func (l *Loop) Context() context.Context { return l.ctx }
 // Post hands a function to Update. It blocks until Update takes it, so Update itself must never call it.
 func (l *Loop) Post(apply func()) { l.Send(Posted(apply)) }
 
+// Do is Post that waits until the function has run. It fails if the cockpit ends first.
+func (l *Loop) Do(apply func()) error {
+	done := make(chan struct{})
+	l.Post(func() {
+		defer close(done)
+		apply()
+	})
+	select {
+	case <-done:
+		return nil
+	case <-l.ctx.Done():
+		return l.ctx.Err()
+	}
+}
+
 // Go runs work in a goroutine that Stop waits for. A panic in it ends the cockpit.
 func (l *Loop) Go(work func()) {
 	l.workers.Go(func() {

@@ -11,7 +11,8 @@ import (
 	"cic/ui/internal/layout"
 )
 
-// Content is a document, laid out and indexed. Nothing changes it once it is made.
+// Content is a document, laid out and indexed. Nothing changes it once it is made, though a later patch may move
+// its nodes.
 type Content struct {
 	Doc     *browser.Document
 	Options layout.Options
@@ -25,7 +26,8 @@ type Content struct {
 	// drawn holds the text areas that only take the keys for an editor which draws its text itself.
 	drawn map[int64]bool
 	// texts holds each line of each block in lower case, for searching.
-	texts [][]string
+	texts      [][]string
+	textFields []*dom.Node
 	// firstOpen is the topmost modal layer's block, or 0. The blocks before it take no input.
 	firstOpen int
 }
@@ -51,10 +53,18 @@ type control struct {
 	title, name string
 }
 
+// longPage is the number of lines from which a page is not indexed again after every change.
+const longPage = 1000
+
 // Lay lays a document out. It is slow on a long page, so call it outside Update.
 func Lay(doc *browser.Document, options layout.Options) *Content {
-	page := layout.Lay(doc, options)
-	c := &Content{Doc: doc, Options: options, page: page, blocks: []*layout.Block{&page.Block}, byID: map[int64]int{}, drawn: map[int64]bool{}}
+	return index(doc, options, layout.Lay(doc, options), &Content{})
+}
+
+// index finds a page's controls and words. It takes what it can from the content before.
+func index(doc *browser.Document, options layout.Options, page *layout.Page, before *Content) *Content {
+	c := &Content{Doc: doc, Options: options, page: page, blocks: []*layout.Block{&page.Block}, drawn: map[int64]bool{}}
+	c.controls, c.byID = make([]control, 0, len(before.controls)+1), make(map[int64]int, len(before.controls))
 	for i := range page.Layers {
 		c.blocks = append(c.blocks, &page.Layers[i].Block)
 		if page.Layers[i].Modal {
@@ -62,31 +72,52 @@ func Lay(doc *browser.Document, options layout.Options) *Content {
 		}
 	}
 	for b, block := range c.blocks {
-		texts := make([]string, len(block.Lines))
+		texts, known := make([]string, len(block.Lines)), before.knownTexts(b)
 		for y, line := range block.Lines {
-			texts[y] = searchText(line)
-			for _, s := range line {
-				c.note(line, s, spot{b, y, s.Col})
-				if n := s.Control; n != nil && n.Tag == "textarea" && s.Node != n && !s.Decoration {
-					c.drawn[n.ID] = true
+			texts[y] = known.of(line)
+			for i := range line {
+				if s := &line[i]; s.Control != nil {
+					c.note(line, s, spot{b, y, s.Col}, before)
 				}
 			}
 		}
 		c.texts = append(c.texts, texts)
 	}
-	page.Main() // builds the page's index here, and not in Update
+	if arriving := before.Doc == nil || before.Doc.Key != doc.Key || !before.settled(); arriving {
+		page.Main() // builds the page's index here, and not in Update
+	}
 	return c
 }
 
+// settled reports whether so much of a page has come that the place to start at will not change.
+func (c *Content) settled() bool {
+	return len(c.page.Lines) >= longPage && !c.Doc.Loading && !c.Doc.Cut
+}
+
 // note lists a span's control, the first time that it is seen.
-func (c *Content) note(line layout.Line, s layout.Span, at spot) {
+func (c *Content) note(line layout.Line, s *layout.Span, at spot, before *Content) {
 	n := s.Control
-	if n == nil {
+	if n.Tag == "textarea" && s.Node != n && !s.Decoration {
+		c.drawn[n.ID] = true
+	}
+	if last := len(c.controls) - 1; last >= 0 && c.controls[last].node == n {
 		return
 	}
 	if _, known := c.byID[n.ID]; known {
 		return
 	}
+	found, _ := before.control(n.ID)
+	if found.node != n || n.Name == "" {
+		found = describe(line, n)
+	}
+	if TakesText(n) {
+		c.textFields = append(c.textFields, n)
+	}
+	found.spot, c.byID[n.ID] = at, len(c.controls)
+	c.controls = append(c.controls, found)
+}
+
+func describe(line layout.Line, n *dom.Node) control {
 	title := cmp.Or(n.Name, n.Placeholder)
 	if title == "" && !TakesText(n) {
 		title = wordsOf(line, n)
@@ -98,8 +129,7 @@ func (c *Content) note(line layout.Line, s layout.Span, at spot) {
 	if name == "" && n.Type != "password" { // an editor often has no name, and is known by its text
 		name = n.Value
 	}
-	c.byID[n.ID] = len(c.controls)
-	c.controls = append(c.controls, control{at, n, cmp.Or(title, n.Hint, n.Role), lower(name[:min(len(name), 300)])})
+	return control{node: n, title: cmp.Or(title, n.Hint, n.Role), name: lower(name[:min(len(name), 300)])}
 }
 
 // wordsOf is the text that a control has on a line.
@@ -192,6 +222,9 @@ func (c *Content) Focused() *dom.Node {
 	return nil
 }
 
+// TextFields returns the controls that are typed into.
+func (c *Content) TextFields() []*dom.Node { return c.textFields }
+
 // Control finds a control by its ref, or returns nil.
 func (c *Content) Control(ref string) *dom.Node {
 	for _, control := range c.controls {
@@ -239,5 +272,6 @@ func ancestor(n *dom.Node, test func(*dom.Node) bool) *dom.Node {
 }
 
 func inside(n, outer *dom.Node) bool {
-	return ancestor(n, func(a *dom.Node) bool { return a == outer }) != nil
+	// While the screen is held, a patch may have given the element around n a new node.
+	return ancestor(n, func(a *dom.Node) bool { return a == outer || outer != nil && a.ID != 0 && a.ID == outer.ID }) != nil
 }

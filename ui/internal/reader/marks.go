@@ -11,6 +11,8 @@ type place struct {
 	// sights holds some of the text in sight, in case what the cursor is on goes.
 	sights []mark
 	top    int
+	// atEnd says that the reader has come to the end of the page, and onLastLine that the cursor has too.
+	atEnd, onLastLine bool
 }
 
 // mark describes a span.
@@ -30,6 +32,10 @@ type controlMark struct {
 
 func (w *window) place() place {
 	here := place{url: w.content.Doc.Tab.URL, cursor: w.mark(w.cursor), row: w.row(w.cursor.spot) - w.top, top: w.top}
+	if w.top+w.height >= w.length() {
+		_, more := w.nextStop(w.row(w.cursor.spot)+1, 1)
+		here.atEnd, here.onLastLine = w.top > 0 || !more, !more
+	}
 	for line := w.top; line < w.top+w.height && len(here.sights) < 4; line += max(1, w.height/6) {
 		for _, s := range w.content.line(0, line) {
 			if !s.Decoration && s.Node != nil {

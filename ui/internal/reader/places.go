@@ -26,6 +26,9 @@ type places struct {
 	// acted is the ID of the control that was last acted on, or 0 if an action had none.
 	acted   int64
 	actedAt time.Time
+	// pulledAt is when the reader last had the real page scroll, to bring more of it.
+	pulledAt    time.Time
+	pulledToEnd bool
 	// openedBy gives the control whose action made a control or a layer appear.
 	openedBy map[int64]int64
 	// form is the ID of the form that was last filled in.
@@ -108,6 +111,9 @@ func (p *Pane) Show(c *Content) {
 	if sameDocument {
 		p.places.keep(&p.window, was, old)
 	}
+	if sameEntry && was.atEnd && !p.Typing && !old.Doc.Loading && !old.Doc.Cut {
+		p.places.followEnd(&p.window, was)
+	}
 	if p.Typing && sameEntry {
 		p.places.settle()
 	}
@@ -116,6 +122,9 @@ func (p *Pane) Show(c *Content) {
 		p.places.arrive()
 		clear(p.floats) // they go where the reader now is
 		p.arrange()
+	}
+	if c.settled() {
+		p.places.settle()
 	}
 	p.places.greet(&p.window, old, p.Typing)
 	p.search.refresh(c)
@@ -201,6 +210,26 @@ func (s *places) keep(w *window, was place, old *Content) {
 	w.cursor = to
 	if !found {
 		w.restOnText(w.top + was.row)
+	}
+}
+
+// followEnd keeps the end of a growing page in sight, as a chat does.
+func (s *places) followEnd(w *window, was place) {
+	end := w.length() - w.height
+	// What the reader has asked for, such as the next part of an endless list, is read from its start.
+	asked := min(time.Since(s.actedAt), time.Since(s.pulledAt)) < reactionTime && end-w.top > w.height/2
+	midway := time.Since(s.pulledAt) < reactionTime && !s.pulledToEnd // in a virtual list
+	losesCursor := w.row(w.cursor.spot) < end
+	holdsCursor := w.cursor.block > 0 || w.cursor.control != nil && !was.onLastLine
+	if end <= w.top || asked || midway || losesCursor && holdsCursor {
+		return
+	}
+	w.scrollTo(end)
+	switch {
+	case was.onLastLine && (w.cursor.control == nil || losesCursor || !IsField(w.cursor.control)):
+		w.restOnText(w.length() - 1)
+	case losesCursor:
+		w.restOnText(w.top)
 	}
 }
 

@@ -1,6 +1,10 @@
 package reader
 
-import "cic/session/browser/dom"
+import (
+	"time"
+
+	"cic/session/browser/dom"
+)
 
 // scroller is the real page, or a box in it that scrolls. Its numbers are heights in the page, in pixels.
 type scroller struct {
@@ -43,9 +47,9 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 		switch {
 		case s.top <= s.start || gap <= window || !near:
 		case toEnd:
-			p.Scroll(ref, "start")
+			p.scrollPage(ref, "start")
 		default:
-			p.Scroll(ref, "up")
+			p.scrollPage(ref, "up")
 			return top < s.bottom
 		}
 		return false
@@ -58,10 +62,15 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 	switch {
 	case s.bottom >= s.end-1:
 	case gap > window && near && !toEnd:
-		p.Scroll(ref, "down")
+		p.scrollPage(ref, "down")
 		return bottom > s.top
 	case last && (gap <= window || toEnd), endInSight && !near:
-		p.Scroll(ref, "end")
+		p.scrollPage(ref, "end")
 	}
 	return false
+}
+
+func (p *Pane) scrollPage(ref, to string) {
+	p.places.pulledAt, p.places.pulledToEnd = time.Now(), to == "end"
+	p.Scroll(ref, to)
 }

@@ -94,6 +94,30 @@ func TestTheLineBeingReadStaysWhileThePageChangesAroundIt(t *testing.T) {
 	}
 }
 
+func TestAViewAtTheEndOfAChatFollowsIt(t *testing.T) {
+	p := newPane(60, 10)
+	p.Show(numbered(1, 50))
+	p.Move(far)
+	shows := func(text string) bool { return strings.Contains(ansi.Strip(strings.Join(p.lines(), "\n")), text) }
+	for last := int64(50); last < 70; last++ {
+		p.Show(numbered(last-40, last+1))
+		if !shows(fmt.Sprintf("Line %d ", last)) || p.Selected() != nil {
+			t.Fatalf("line %d is not in sight, or the cursor is on a link:\n%s", last, strings.Join(p.lines(), "\n"))
+		}
+	}
+	p.Move(-4)
+	p.Show(numbered(30, 75))
+	if shows("Line 74 ") {
+		t.Error("a view that has left the end follows it")
+	}
+	p.Move(far)
+	p.Acted("")
+	p.Show(numbered(30, 100))
+	if !shows("Line 74 ") {
+		t.Error("the view skips what an action has loaded")
+	}
+}
+
 func TestAMatchIsFoundAndMarkedAmongWideCharacters(t *testing.T) {
 	p := newPane(60, 4)
 	p.Show(numbered(1, 3))

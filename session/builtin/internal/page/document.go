@@ -42,10 +42,8 @@ type document struct {
 	owner element
 	// knownRef is the first ref that the agent had not given out when it last answered.
 	knownRef int
-	// node waits for the top document's own, and listening holds the nodes that the agent knows to listen for clicks.
-	node                func(context.Context) string
-	listening           map[int]bool
-	listenersFreshUntil time.Time
+	// listening holds the browser's ids of the nodes that the agent knows to listen for clicks.
+	listening map[int]bool
 }
 
 // element is what a ref names.
@@ -174,9 +172,7 @@ func (f *Frames) enter(ctx context.Context, frameID string, owner element) (*doc
 		return nil, documentError(err)
 	}
 	making := f.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s.createAgent(%q)", agentScript(), f.secret), "contextId": world.ExecutionContextID})
-	if owner.doc == nil {
-		f.askForNode(doc)
-	}
+	doc.listening = map[int]bool{}
 	agent, err := evaluated(ctx, making)
 	if err == nil {
 		f.update(func() {

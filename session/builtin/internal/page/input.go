@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -32,7 +31,9 @@ type burst []chrome.Pending
 
 func (b burst) wait(ctx context.Context) (first error) {
 	for _, pending := range b {
-		first = cmp.Or(first, pending.Wait(ctx, nil))
+		if err := pending.Wait(ctx, nil); first == nil {
+			first = err
+		}
 	}
 	return documentError(first)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ const (
 	// Closed shadow roots are found one level of nesting at a time.
 	maxProbes = 5
 )
+
+var errTooDeep = errors.New("it lies in too many other frames")
 
 // maxElements is the most that one reading with geometry holds.
 const maxElements = 200_000
@@ -56,7 +59,7 @@ type Content struct {
 
 // Tree reads the page, or the part from a ref down.
 func (r *Reader) Tree(ctx context.Context, ref string, options TreeOptions) (Content, error) {
-	read, err := r.readTree(ctx, ref, options)
+	read, err := r.readTree(ctx, ref, options, nil)
 	if err != nil {
 		return Content{}, err
 	}
@@ -83,7 +86,42 @@ func (r *Reader) Text(ctx context.Context) (Content, error) {
 
 // Document reads all that it takes to lay the page out, up to so many elements, and leaves it to a client to decode.
 func (r *Reader) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
-	read, err := r.readTree(ctx, "", TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)})
+	read, err := r.readTree(ctx, "", documentOptions(limit), nil)
+	return read.wire, err
+}
+
+func documentOptions(limit int) TreeOptions {
+	return TreeOptions{Roles: true, Geometry: true, MaxElements: min(cmp.Or(limit, maxElements), maxElements)}
+}
+
+// Following is what a reader of patches asks for. The agent's mirror.js says what each member means.
+type Following struct {
+	Reader  int    `json:"reader"`
+	Since   int    `json:"since"`
+	Version int    `json:"version"`
+	Known   string `json:"known"`
+	// Secrets is set by Patch.
+	Secrets  int     `json:"secrets"`
+	Shown    []int64 `json:"shown"`
+	Thorough bool    `json:"thorough"`
+}
+
+// in returns what concerns the document in one frame, whose ids a client counts on from its ref's.
+func (f Following) in(owner int) Following {
+	shown := []int64{}
+	for _, id := range f.Shown {
+		if id>>32 == int64(owner) {
+			shown = append(shown, id&math.MaxUint32)
+		}
+	}
+	f.Shown = shown
+	return f
+}
+
+// Patch is Document without what the reader has already. A document that does not know its version is given whole.
+func (r *Reader) Patch(ctx context.Context, following Following) (tree.Wire[json.RawMessage], error) {
+	following.Secrets = r.pool.Typed.Kept()
+	read, err := r.readTree(ctx, "", documentOptions(0), &following)
 	return read.wire, err
 }
 
@@ -91,71 +129,84 @@ func (r *Reader) Document(ctx context.Context, limit int) (tree.Wire[json.RawMes
 type treeReader struct {
 	*Reader
 	options TreeOptions
-	// whole is false for a quick look at the start of a page.
-	whole bool
-	wire  tree.Wire[json.RawMessage]
-	marks []Mark
+	// following is nil unless the trees are patches.
+	following *Following
+	wire      tree.Wire[json.RawMessage]
+	marks     []Mark
 }
 
-func (r *Reader) readTree(ctx context.Context, ref string, options TreeOptions) (treeReader, error) {
+func (r *Reader) readTree(ctx context.Context, ref string, options TreeOptions, following *Following) (treeReader, error) {
 	options.MaxDepth, options.MaxElements = cmp.Or(options.MaxDepth, math.MaxInt32), cmp.Or(options.MaxElements, math.MaxInt32)
 	var read treeReader
 	err := r.frames.read(ctx, ref, func(root element) error {
-		read = treeReader{r, options, options.MaxElements >= maxElements, tree.Wire[json.RawMessage]{Version: tree.Version}, nil}
+		read = treeReader{Reader: r, options: options, following: following, wire: tree.Wire[json.RawMessage]{Version: tree.Version}}
 		return read.add(ctx, root, 0, 0, 0)
 	})
 	return read, err
 }
 
+// reading is the agent's answer.
+type reading struct {
+	// Search comes alone, and asks for a search for listeners before the next try.
+	Search bool
+	Frame  string
+	Frames []struct {
+		Ref, Depth int
+		Sight      *Sight
+	}
+	Marks []Mark
+	// Custom holds the refs of custom elements that may state a role of their own.
+	Custom []int
+	// Suspects counts elements that may hide a closed shadow root.
+	Elements, Suspects int
+}
+
+// ask has the agent read a document, after a search for listeners where one is due.
+func (r *treeReader) ask(ctx context.Context, root element, owner, depth int) (read reading, err error) {
+	if r.following == nil {
+		if r.options.Roles {
+			r.searchListeners(ctx, root.doc, maxListeners)
+		}
+		err = r.frames.askAbout(ctx, root, &read, "tree", r.options, depth)
+		return read, err
+	}
+	err = r.frames.ask(ctx, root.doc, &read, "patch", r.following.in(owner), r.options, false)
+	if err == nil && read.Search {
+		r.searchListeners(ctx, root.doc, maxListenersInPatch)
+		err = r.frames.ask(ctx, root.doc, &read, "patch", r.following.in(owner), r.options, true)
+	}
+	return read, err
+}
+
 // add reads one document, and then the frames in it. depth is in levels of the outline.
 func (r *treeReader) add(ctx context.Context, root element, owner, depth, nesting int) error {
-	var reading struct {
-		Frame  string
-		Frames []struct {
-			Ref, Depth int
-			Sight      *Sight
-		}
-		Marks []Mark
-		// Custom holds the refs of custom elements that may state a role of their own.
-		Custom []int
-		// Suspects counts elements that may hide a closed shadow root.
-		Elements, Suspects int
-		Loading            bool
-	}
-	if r.options.Roles && r.whole && root.doc.owner.doc == nil {
-		r.noteListeners(ctx, root.doc)
-	}
-	for probes := 0; ; probes++ {
-		if err := r.frames.askAbout(ctx, root, &reading, "tree", r.options, depth); err != nil {
-			return err
-		}
-		if probes == maxProbes {
-			break
-		}
-		opened := reading.Suspects > 0 && r.frames.openClosedRoots(ctx, root.doc)
-		stated := len(reading.Custom) > 0 && r.noteInternals(ctx, root.doc, reading.Custom)
+	read, err := r.ask(ctx, root, owner, depth)
+	for probes := 0; err == nil && probes < maxProbes; probes++ {
+		opened := read.Suspects > 0 && r.frames.openClosedRoots(ctx, root.doc)
+		stated := len(read.Custom) > 0 && r.noteInternals(ctx, root.doc, read.Custom)
 		if !opened && !stated {
 			break
 		}
+		read, err = r.ask(ctx, root, owner, depth)
 	}
-	r.wire.Frames, r.wire.Owners = append(r.wire.Frames, json.RawMessage(reading.Frame)), append(r.wire.Owners, owner)
-	r.options.MaxElements -= reading.Elements
-	r.marks = append(r.marks, reading.Marks...)
-	if reading.Loading {
-		root.doc.listenersFreshUntil = time.Time{} // its scripts have yet to add theirs
+	if err != nil {
+		return err
 	}
-	if nesting == maxFrameDepth {
-		return nil
-	}
-	for _, frame := range reading.Frames {
-		r.options.Sight = frame.Sight
-		err := r.frames.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
-			return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)
-		})
+	r.wire.Frames, r.wire.Owners = append(r.wire.Frames, json.RawMessage(read.Frame)), append(r.wire.Owners, owner)
+	r.options.MaxElements -= read.Elements
+	r.marks = append(r.marks, read.Marks...)
+	for _, frame := range read.Frames {
+		r.options.Sight, err = frame.Sight, errTooDeep
+		if nesting < maxFrameDepth {
+			err = r.frames.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
+				return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)
+			})
+		}
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err != nil && r.options.Roles && !slices.Contains(r.wire.Owners, frame.Ref) {
+		told := r.options.Roles || errors.Is(err, errTooDeep)
+		if err != nil && told && !slices.Contains(r.wire.Owners, frame.Ref) {
 			failure, _ := json.Marshal(map[string]string{"failure": err.Error()})
 			r.wire.Frames, r.wire.Owners = append(r.wire.Frames, failure), append(r.wire.Owners, frame.Ref)
 		}
@@ -167,20 +218,8 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 func (f *Frames) openClosedRoots(ctx context.Context, doc *document) (found bool) {
 	const group = "closed-roots"
 	defer f.send(doc.session, "Runtime.releaseObjectGroup", object{"objectGroup": group})
-	type node struct {
-		Value struct {
-			BackendNodeID int
-			ShadowRoot    *node
-		}
-	}
-	var suspects struct {
-		Result struct{ DeepSerializedValue struct{ Value []node } }
-	}
-	deep := object{"serialization": "deep", "additionalParameters": object{"maxNodeDepth": 0, "includeShadowTree": "all"}}
-	// If this fails there is nothing to add to what has been read.
-	_ = f.onAgent(doc, "function() { return this.takeSuspects() }", object{"serializationOptions": deep, "objectGroup": group}).Wait(ctx, &suspects)
 	var roots []object
-	for _, suspect := range suspects.Result.DeepSerializedValue.Value {
+	for _, suspect := range f.nodesFrom(ctx, doc, "takeSuspects", group) {
 		var resolved struct{ Object remote }
 		if root := suspect.Value.ShadowRoot; root != nil && f.call(ctx, doc.session, "DOM.resolveNode",
 			object{"backendNodeId": root.Value.BackendNodeID, "executionContextId": doc.world, "objectGroup": group}, &resolved) == nil {
@@ -188,4 +227,24 @@ func (f *Frames) openClosedRoots(ctx context.Context, doc *document) (found bool
 		}
 	}
 	return len(roots) > 0 && f.onAgent(doc, "function(...roots) { this.addRoots(roots) }", object{"arguments": roots}).Wait(ctx, nil) == nil
+}
+
+// serializedNode is a node as the debugger describes it.
+type serializedNode struct {
+	Value struct {
+		BackendNodeID, NodeType int
+		ShadowRoot              *serializedNode
+	}
+}
+
+// nodesFrom describes the nodes that a method of the agent returns. If that fails, there is merely nothing to add to a reading.
+func (f *Frames) nodesFrom(ctx context.Context, doc *document, method, group string) []serializedNode {
+	var reply struct {
+		Result struct {
+			DeepSerializedValue struct{ Value []serializedNode }
+		}
+	}
+	deep := object{"serialization": "deep", "additionalParameters": object{"maxNodeDepth": 0, "includeShadowTree": "all"}}
+	_ = f.onAgent(doc, "function() { return this."+method+"() }", object{"serializationOptions": deep, "objectGroup": group}).Wait(ctx, &reply)
+	return reply.Result.DeepSerializedValue.Value
 }

@@ -32,7 +32,7 @@ func noticeAnswered(tool string) string {
 	switch tool {
 	case "cic/openTabs", "cic/listTabs":
 		return noticeOpenTabs
-	case "cic/document", "read_page", "get_page_text":
+	case "cic/document", "cic/patch", "read_page", "get_page_text":
 		return noticePage
 	case "read_console_messages", "read_network_requests":
 		return noticeLogs

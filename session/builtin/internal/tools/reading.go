@@ -63,7 +63,7 @@ type readPageArgs struct {
 }
 
 func (c *call) readPage(ctx context.Context, a readPageArgs) error {
-	options := page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth}
+	options := page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth + 1} // one more, to know of a cut
 	if a.Viewport {
 		options.Sight = &page.Sight{}
 	}
@@ -72,7 +72,8 @@ func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 		if err != nil {
 			return err
 		}
-		outline := screen.From(ctx).Scrub(strings.TrimSuffix(tree.Outline(content.Root, a.Depth, a.Brief), "\n"))
+		outline, deeper := tree.Outline(content.Root, a.Depth, a.Brief)
+		outline = screen.From(ctx).Scrub(strings.TrimSuffix(outline, "\n"))
 		now := reading{readingKey{c.Client, c.Group, a.Filter, a.RefID, a.TabID, a.Depth, a.Viewport, a.Brief}, content.Key, outline}
 		last, found := c.readings.recall(now)
 		compared := found && a.Changed
@@ -86,6 +87,9 @@ func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 		}
 		if answer == outline || !compared {
 			c.readings.remember(now)
+		}
+		if deeper {
+			answer += fmt.Sprintf("\n\n[Cut at depth %d: the page has more below that. Give a greater depth, or the ref_id of a part.]", a.Depth)
 		}
 		c.say("%s\n\nViewport: %dx%d", answer, content.Width, content.Height)
 		return nil
@@ -101,6 +105,28 @@ type documentArgs struct {
 func (c *call) document(ctx context.Context, a documentArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		wire, err := c.tab.Reader.Document(ctx, a.Limit)
+		if err == nil {
+			c.result.Content, c.result.Tree = []part{}, &wire
+		}
+		return err
+	})
+}
+
+type patchArgs struct {
+	onTab
+	Reader   int     `json:"reader" required:"true"`
+	Since    int     `json:"since"`
+	Version  int     `json:"version" required:"true"`
+	Known    string  `json:"known"`
+	Shown    []int64 `json:"shown"`
+	Thorough bool    `json:"thorough"`
+}
+
+// patch is document for a reader who has an earlier version.
+func (c *call) patch(ctx context.Context, a patchArgs) error {
+	following := page.Following{Reader: a.Reader, Since: a.Since, Version: a.Version, Known: a.Known, Shown: a.Shown, Thorough: a.Thorough}
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		wire, err := c.tab.Reader.Patch(ctx, following)
 		if err == nil {
 			c.result.Content, c.result.Tree = []part{}, &wire
 		}

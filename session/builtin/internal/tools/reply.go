@@ -25,7 +25,7 @@ type Result struct {
 	Meta    meta   `json:"_meta,omitzero"`
 	// NotBegun says that the call was given up before it had done anything.
 	NotBegun bool `json:"-"`
-	// Tree is the answer to cic/document.
+	// Tree is the answer to cic/document and cic/patch.
 	Tree *tree.Wire[json.RawMessage] `json:"structuredContent,omitempty"`
 }
 

@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/layout"
 	"cic/ui/internal/link"
-	"cic/ui/internal/reader"
 	"cic/ui/internal/status"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
@@ -20,8 +18,6 @@ import (
 )
 
 const (
-	// firstLook is how many elements of a new page are read before anything is shown.
-	firstLook = 2000
 	// givesWay is how long a background reading may keep a job waiting.
 	givesWay = 150 * time.Millisecond
 
@@ -32,18 +28,17 @@ const (
 type feed struct {
 	v *View
 	// running is the background reading, or nil.
-	running *backgroundRead
-	// numbers counts readings as they begin, and shown is the latest that has been shown.
-	numbers atomic.Int64
-	shown   int64
+	running  *backgroundRead
+	follower follower
+	// shown is the number of the latest reading that has been shown.
+	shown int64
 	// held is a reading that waits while the user chooses among what is on screen.
 	held *reading
 	pace pace
 	// logged is set once the page has been read by a call in the log. Later readings, which nobody asked for, are polls.
 	logged bool
-	// long is set while the document is known to go on past a first look, and partial while only that has been shown.
-	long, partial bool
-	laying        bool
+	// partial is set while more of the page is on its way.
+	partial, laying bool
 	// stale says why the last reading failed, while an earlier one is still shown.
 	stale    string
 	fullURLs bool
@@ -57,23 +52,14 @@ type backgroundRead struct {
 // request is what one reading is to bring back.
 type request struct {
 	tab            int64
-	layout         layout.Options
 	text, fullURLs bool
-	limit          int
-	// known is the key of the document that is shown whole, which a first look must not replace.
-	known string
-	poll  bool
 }
 
 // reading is all that one look at a page brings back.
 type reading struct {
 	request
-	number  int64
-	content *reader.Content
-	page    browser.Page
-	lines   []viewer.Line
-	dialog  *browser.Dialog
-	err     error
+	version
+	lines []viewer.Line
 }
 
 func (f *feed) restart() {
@@ -86,41 +72,24 @@ func (f *feed) readSoon() {
 	f.v.env.Link.Notices().Add(browser.PageChanged)
 }
 
-// reader returns the function that background work calls to read the page. moved says that it may be a new document.
-func (f *feed) reader(poll bool) func(ctx context.Context, moved bool) reading {
+// reader returns the function that background work calls to read the page. thorough is for after an action.
+func (f *feed) reader(poll, thorough bool) func(context.Context) reading {
 	v, l := f.v, f.v.env.Link
-	b, notices, long := l.Browser(), l.Notices(), f.long
-	want := request{tab: l.Current().ID, layout: v.layoutOptions(), text: v.covering == view.TextPane, fullURLs: v.env.Display.FullURLs, poll: poll}
-	if content := v.reader.Content(); content != nil && !f.partial {
-		want.known = content.Doc.Key
-	}
+	b, notices, work, options := l.Browser(), l.Notices(), v.env.Loop, v.layoutOptions()
+	want := request{tab: l.Current().ID, text: v.covering == view.TextPane, fullURLs: v.env.Display.FullURLs}
+	look := browser.Look{Shown: v.reader.Shown(), Thorough: thorough}
 	purpose := v.hands.step(nil)
 	purpose.Incidental = true
-	return func(ctx context.Context, moved bool) reading {
-		r := reading{request: want, number: f.numbers.Add(1)}
-		if moved || !long {
-			r.limit = firstLook
-		}
+	return func(ctx context.Context) reading {
+		ctx = purpose.In(ctx)
 		notices.Clear(browser.PageChanged)
-		r.read(purpose.In(ctx), b)
+		r := reading{request: want, version: f.follower.read(ctx, work, b, browser.Action{Tab: want.tab, Poll: poll}, look, options)}
+		if r.text && r.err == nil && !r.content.Doc.Tab.Blank() {
+			var report browser.Report
+			report, r.err = b.Do(ctx, browser.Action{Verb: browser.ReadText, Tab: r.tab, Poll: poll})
+			r.lines = viewer.Lines(theme.Plain, report.Text, r.fullURLs)
+		}
 		return r
-	}
-}
-
-func (r *reading) read(ctx context.Context, b *browser.Browser) {
-	doc, report, err := b.Document(ctx, browser.Action{Tab: r.tab, Poll: r.poll, Limit: r.limit})
-	if err == nil && r.limit > 0 && doc.Cut && doc.Key == r.known && doc.Viewport.W > 0 { // the page has grown long
-		r.limit = 0
-		doc, report, err = b.Document(ctx, browser.Action{Tab: r.tab, Poll: true})
-	}
-	r.dialog, r.err = report.Dialog, err
-	if err != nil {
-		return
-	}
-	r.content, r.page = reader.Lay(doc, r.layout), doc.Page()
-	if r.text && !doc.Tab.Blank() {
-		report, r.err = b.Do(ctx, browser.Action{Verb: browser.ReadText, Tab: r.tab, Poll: r.poll})
-		r.lines = viewer.Lines(theme.Plain, report.Text, r.fullURLs)
 	}
 }
 
@@ -164,9 +133,9 @@ func (f *feed) frozen() bool { return f.v.labels.pane().Labelled() || f.v.reader
 
 func (f *feed) readAsJob() {
 	f.logged = true
-	read, tab := f.reader(false), f.v.env.Link.Current().ID
+	read, tab := f.reader(false, true), f.v.env.Link.Current().ID
 	f.v.env.Link.Do("Reading the page", func(ctx context.Context) func() {
-		r := read(ctx, false)
+		r := read(ctx)
 		return func() {
 			f.show(r)
 			f.v.dialogs.answer(tab, r.dialog)
@@ -177,15 +146,15 @@ func (f *feed) readAsJob() {
 func (f *feed) readInBackground() {
 	l := f.v.env.Link
 	ctx, cancel := context.WithCancel(l.Context())
-	run, read, acts := &backgroundRead{time.Now(), cancel}, f.reader(true), f.v.hands.count
+	run, read, acts := &backgroundRead{time.Now(), cancel}, f.reader(true, false), f.v.hands.count
 	f.running = run
 	l.Spawn(func(context.Context) func() {
 		defer cancel()
-		r := read(ctx, false)
+		r := read(ctx)
 		cancelled := ctx.Err() != nil
 		return func() {
 			f.running = nil
-			if cancelled {
+			if cancelled && r.content == nil {
 				l.Notices().Add(browser.PageChanged)
 				return
 			}
@@ -211,10 +180,10 @@ func (f *feed) showTab(tab browser.Tab) {
 func (f *feed) empty(tab browser.Tab, advice string) {
 	v := f.v
 	v.reader.Clear()
-	v.outline.Set(browser.Page{Tab: tab})
+	v.outline.Set(tab, func() browser.Page { return browser.Page{Tab: tab} })
 	v.text.Tab = tab
 	v.text.Show(nil)
-	f.long, f.partial, f.stale = false, false, ""
+	f.partial, f.stale = false, ""
 	f.advise(advice)
 }
 
@@ -241,8 +210,7 @@ func (f *feed) show(r reading) {
 		v.env.Link.Fail(r.err)
 	}
 	doc := r.content.Doc
-	f.stale, f.partial = "", doc.Cut && r.limit > 0 && doc.Viewport.W > 0
-	f.long = f.partial || r.limit == 0
+	f.stale, f.partial = "", r.partial
 	if f.partial {
 		f.readSoon()
 	}
@@ -253,8 +221,10 @@ func (f *feed) show(r reading) {
 	}
 	v.dialogs.closed(r.tab)
 	v.reader.Show(r.content)
-	v.outline.Set(r.page)
-	v.env.Link.Elements = r.page.Elements
+	// Few readings are ever wanted as an outline, which takes a walk of the whole page.
+	page := sync.OnceValue(doc.Page)
+	v.outline.Set(doc.Tab, page)
+	v.env.Link.Elements = func() []browser.Element { return page().Elements }
 	if v.text.Tab.URL != doc.Tab.URL {
 		v.text.Show(nil)
 	}
@@ -316,15 +286,15 @@ func (f *feed) remark() {
 func (f *feed) layOutAgain() {
 	v := f.v
 	content, options := v.reader.Content(), v.layoutOptions()
-	if f.laying || content == nil || content.Options == options || f.frozen() {
+	if f.laying || f.running != nil || f.held != nil || content == nil || content.Options == options || f.frozen() {
 		return
 	}
 	f.laying = true
 	v.env.Loop.Spawn(func() func() {
-		laid := reader.Lay(content.Doc, options)
+		laid := f.follower.layAgain(options)
 		return func() {
 			f.laying = false
-			if v.reader.Content() == content && !f.frozen() {
+			if v.reader.Content() == content && laid.Doc == content.Doc && !f.frozen() {
 				v.reader.Show(laid)
 			}
 		}

@@ -87,7 +87,7 @@ type deed struct {
 
 // on aims an action at a target.
 func (h *hands) on(t target, verb browser.Verb) deed {
-	page := h.v.outline.Page
+	page := h.v.outline.Page()
 	return deed{
 		Action:  browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL},
 		locator: page.Locate(t.Ref), element: script.Describe(page, t.Element, cmp.Or(t.node, &dom.Node{}).Tag),
@@ -137,13 +137,13 @@ func (h *hands) do(d deed) {
 	}
 	h.count++
 	v.feed.logged = true
-	b, read, readGroup, purpose := l.Browser(), v.feed.reader(false), l.GroupReader(), h.acting(d)
+	b, read, readGroup, purpose := l.Browser(), v.feed.reader(false, true), l.GroupReader(), h.acting(d)
 	before, tabsBefore := h.url(), len(l.Group())
 	l.Enqueue(&link.Job{Label: "Working", Check: func() error { return h.stillThere(d) }, Run: func(ctx context.Context) func() {
 		report, err := b.Do(purpose.In(ctx), d.Action)
-		r, showGroup := reading{dialog: report.Dialog}, func() {}
+		r, showGroup := reading{version: version{dialog: report.Dialog}}, func() {}
 		if report.Dialog == nil && !report.WantsFile && session.OutcomeOf(err) != session.Unknown {
-			r = read(ctx, report.URL != "")
+			r = read(ctx)
 		}
 		// The built-in bridge says when the group has changed, and what an action opened. Others have to be asked.
 		if report.NewTab != 0 || b.Lacks(browser.Focus) != "" {
@@ -174,7 +174,7 @@ func (h *hands) stillThere(d deed) error {
 	if d.locator == nil || content != nil && !content.Lifted() {
 		return nil
 	}
-	if now := h.v.outline.Page.Locate(d.Ref); now == nil || *now != *d.locator {
+	if now := h.v.outline.Page().Locate(d.Ref); now == nil || *now != *d.locator {
 		return session.NotSent.Errorf("%w", browser.ErrPageChanged)
 	}
 	return nil

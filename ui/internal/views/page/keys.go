@@ -9,6 +9,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/browser/dom"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/element"
 	"cic/ui/internal/history"
@@ -64,7 +65,7 @@ func (k *keyboard) resume(tab int64, text string) {
 
 func (k *keyboard) focus(d deed, t target) {
 	v, l, mode := k.v, k.v.env.Link, k.mode
-	b, read, purpose := l.Browser(), v.feed.reader(true), v.hands.acting(d)
+	b, read, purpose := l.Browser(), v.feed.reader(true, false), v.hands.acting(d)
 	k.mode.Private = t.IsPassword()
 	dropped := func() {
 		if k.mode == mode && k.blocked == "" {
@@ -73,7 +74,7 @@ func (k *keyboard) focus(d deed, t target) {
 	}
 	l.Enqueue(&link.Job{Label: "Focusing", Dropped: dropped, Run: func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), d.Action)
-		r := read(ctx, false)
+		r := read(ctx)
 		return func() {
 			if err != nil {
 				k.fail(mode, t.name()+" did not take the focus", err)
@@ -116,7 +117,7 @@ func (k *keyboard) update() {
 		k.block("The tab has gone, so keys go nowhere.")
 	}
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
-	k.mode.Private = k.mode.Private || slices.ContainsFunc(v.outline.Page.Elements, browser.Element.IsPassword)
+	k.mode.Private = k.mode.Private || v.hasPassword()
 	v.reader.Typing = k.blocked == "" && (v.reader.Typing || l.Running() == nil)
 	k.mode.Message = "What you type goes to the page."
 	if content := v.reader.Content(); content != nil && v.reader.Typing {
@@ -127,6 +128,13 @@ func (k *keyboard) update() {
 	if k.blocked != "" {
 		k.mode.Message = k.blocked
 	}
+}
+
+func (v *View) hasPassword() bool {
+	if content := v.reader.Content(); content != nil && !content.Lifted() {
+		return slices.ContainsFunc(content.TextFields(), func(n *dom.Node) bool { return content.Doc.Element(n).IsPassword() })
+	}
+	return slices.ContainsFunc(v.outline.Page().Elements, browser.Element.IsPassword)
 }
 
 func (k *keyboard) key(key tea.KeyMsg) (done bool) {

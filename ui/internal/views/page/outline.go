@@ -24,8 +24,9 @@ type outlineItem struct {
 // outlinePane shows a page's elements.
 type outlinePane struct {
 	list.List[*outlineItem]
-	// Page is what is shown. Its Tab is set even when the page could not be read.
-	Page browser.Page
+	// Tab is set even when the page could not be read.
+	Tab  browser.Tab
+	page func() browser.Page
 	// Advice stands in for the elements when there are none.
 	Advice string
 	// Remark says what is true of the page as a whole.
@@ -38,15 +39,23 @@ type outlinePane struct {
 }
 
 // Set shows a page. Its rows are made only once the pane is on screen.
-func (o *outlinePane) Set(page browser.Page) {
-	o.moved = o.moved || page.Tab.ID != o.Page.Tab.ID || page.Tab.URL != o.Page.Tab.URL
-	o.Page, o.outdated = page, true
+func (o *outlinePane) Set(tab browser.Tab, page func() browser.Page) {
+	o.moved = o.moved || tab.ID != o.Tab.ID || tab.URL != o.Tab.URL
+	o.Tab, o.page, o.outdated = tab, page, true
 	o.labels.Clear()
+}
+
+// Page is what is shown.
+func (o *outlinePane) Page() browser.Page {
+	if o.page == nil {
+		return browser.Page{}
+	}
+	return o.page()
 }
 
 func (o *outlinePane) layOut() {
 	var rows []list.Row[*outlineItem]
-	for _, e := range tidy(o.Page.Elements) {
+	for _, e := range tidy(o.Page().Elements) {
 		use, indent := element.UseOf(e), min(2*e.Depth, o.width/3)
 		for part, piece := range o.pieces(e, indent) {
 			key := piece.Ref
@@ -125,7 +134,7 @@ func (o *outlinePane) Fit(width, height int) {
 
 // View draws the pane.
 func (o *outlinePane) View(f draw.Frame) (title, note string, lines []string) {
-	title = heading(f, o.Page.Tab)
+	title = heading(f, o.Tab)
 	if o.Len() == 0 && o.Filter() == "" {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(o.Advice)))
 	}

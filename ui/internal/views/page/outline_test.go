@@ -21,7 +21,7 @@ func (o *outlinePane) screen() string {
 
 func TestOutlineReadsLikeThePage(t *testing.T) {
 	var o outlinePane
-	o.Set(browser.Page{Elements: []browser.Element{
+	o.show([]browser.Element{
 		{Role: "table"},
 		{Depth: 1, Role: "row"}, {Depth: 2, Role: "columnheader", Name: "Tea"}, {Depth: 2, Role: "columnheader", Name: "Tins"},
 		{Depth: 1, Role: "row"}, {Depth: 2, Role: "cell", Name: "Sencha"}, {Depth: 2, Role: "cell", Name: "2"},
@@ -30,7 +30,7 @@ func TestOutlineReadsLikeThePage(t *testing.T) {
 		{Role: "group", Name: "Size"}, {Depth: 1, Role: "text", Name: "Size"},
 		{Depth: 1, Role: "radio", Name: "Small", Ref: "b", States: []string{"checked"}},
 		{Role: "textbox", Name: "When", Type: "date", Ref: "c"},
-	}})
+	})
 	want := `▸ · table
     Tea    │ Tins
     Sencha │ 2
@@ -47,13 +47,13 @@ func TestOutlineReadsLikeThePage(t *testing.T) {
 func TestWidgetsThatAPageDrawsItself(t *testing.T) {
 	clickable := []string{"clickable"}
 	var o outlinePane
-	o.Set(browser.Page{Elements: []browser.Element{
+	o.show([]browser.Element{
 		{Role: "generic", Name: "Save", Ref: "a", States: clickable}, {Depth: 1, Role: "button", Name: "Save", Ref: "b"},
 		{Role: "text", Name: "Pick one"},
 		{Role: "generic", Ref: "c", States: clickable}, {Depth: 1, Role: "combobox", Name: "Tea", Value: "Assam", Ref: "d", States: []string{"readonly"}},
 		{Role: "generic", Name: "Sencha Add", Ref: "e", States: clickable}, {Depth: 1, Role: "button", Name: "Add", Ref: "f"},
 		{Role: "textbox", Value: "Dear all", Ref: "g"},
-	}})
+	})
 	want := `▸ ‹ Save ›
   Pick one
   Tea [ Assam ▾ ]
@@ -76,7 +76,7 @@ func TestManyLabelsTakeTwoLettersAndInteractiveMatchesComeFirst(t *testing.T) {
 		elements = append(elements, browser.Element{Role: "link", Name: fmt.Sprint("Item ", i), Ref: fmt.Sprint(i)})
 	}
 	var o outlinePane
-	o.Set(browser.Page{Elements: elements})
+	o.show(elements)
 	o.screen()
 	o.Label(false)
 	if o.TypeLabel("m") || !o.Labelled() {
@@ -89,4 +89,8 @@ func TestManyLabelsTakeTwoLettersAndInteractiveMatchesComeFirst(t *testing.T) {
 	if o.SelectedKey() != "29" {
 		t.Errorf("the best match is %q", o.SelectedKey())
 	}
+}
+
+func (o *outlinePane) show(elements []browser.Element) {
+	o.Set(browser.Tab{}, func() browser.Page { return browser.Page{Elements: elements} })
 }

@@ -100,7 +100,7 @@ func (*View) Name() string { return "Page" }
 func (v *View) showing() bool { return v.env.Panes.Active() == view.Page }
 
 // tab is the current tab, as it was when the page on screen was read.
-func (v *View) tab() browser.Tab { return v.outline.Page.Tab }
+func (v *View) tab() browser.Tab { return v.outline.Tab }
 
 // heading is the title of a pane that shows a tab.
 func heading(f draw.Frame, tab browser.Tab) string {

@@ -25,8 +25,9 @@ import (
 // which no action on a page has a key.
 type watch struct {
 	hosts.Watched
-	pane   reader.Pane
-	cancel context.CancelFunc
+	pane     reader.Pane
+	follower follower
+	cancel   context.CancelFunc
 	// again asks the background for a reading, which it lays out as options say.
 	again   chan struct{}
 	options atomic.Pointer[layout.Options]
@@ -106,21 +107,24 @@ func (w *watch) follow(ctx context.Context, work *loop.Loop) error {
 		case <-w.again:
 		}
 		started := time.Now()
-		show, err := w.read(ctx, conn, b, audited)
+		show, err := w.read(ctx, work, conn, b, audited)
 		audited = audited || err == nil
 		work.Post(show)
 		loop.Sleep(ctx, max(leastRest/2, time.Since(started)))
 	}
 }
 
-func (w *watch) read(ctx context.Context, conn link.Conn, b *browser.Browser, poll bool) (show func(), err error) {
-	doc, _, err := b.Document(ctx, browser.Action{Tab: w.Tab, Poll: poll})
-	if err != nil {
-		return func() { w.fail(err) }, err
+func (w *watch) read(ctx context.Context, work *loop.Loop, conn link.Conn, b *browser.Browser, poll bool) (show func(), err error) {
+	// Any change may be the other client's action.
+	read := w.follower.read(ctx, work, b, browser.Action{Tab: w.Tab, Poll: poll}, browser.Look{Thorough: true}, *w.options.Load())
+	if read.err != nil {
+		return func() { w.fail(read.err) }, read.err
+	}
+	if read.partial {
+		loop.Wake(w.again)
 	}
 	last, _ := w.LastAction(ctx, conn) // the page is worth showing without
-	content := reader.Lay(doc, *w.options.Load())
-	return func() { w.show(content, last) }, nil
+	return func() { w.show(read.content, last) }, nil
 }
 
 func (w *watch) fail(err error) {

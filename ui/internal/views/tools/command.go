@@ -13,7 +13,7 @@ import (
 )
 
 func (v *View) commandLine() {
-	tab, fields := v.env.Link.Current().ID, assist.PasswordFields{}.With(v.env.Link.Elements)
+	tab, fields := v.env.Link.Current().ID, assist.PasswordFields{}.With(v.env.Link.Elements())
 	typesPassword := func(line string) bool { return fields.Typed(line) != nil }
 	prompt := &overlay.Prompt{
 		Title: "Command", Verb: "send", Placeholder: "tool key=value · tool {json} · .adopt · .exit",

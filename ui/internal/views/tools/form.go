@@ -86,7 +86,7 @@ func (v *View) open(e entry, arguments json.RawMessage) {
 	name := map[kind]string{bridgeTool: e.Name, pageTool: browser.CallPageTool}[e.kind]
 	assistant := assist.New(name, func() assist.Surroundings {
 		return assist.Surroundings{
-			Browser: l.Browser(), Tools: l.Tools(), Group: l.Group(), Current: l.Current().ID, Elements: l.Elements, Secrets: v.options.Secrets,
+			Browser: l.Browser(), Tools: l.Tools(), Group: l.Group(), Current: l.Current().ID, Elements: l.Elements(), Secrets: v.options.Secrets,
 		}
 	})
 	if e.kind == bridgeTool {

@@ -195,7 +195,7 @@ func (v *View) call(e entry, arguments json.RawMessage, private bool) {
 		return func() {
 			l.Notices().Add(browser.TabsChanged, browser.PageChanged)
 			if elements != nil && err == nil {
-				l.Elements = elements
+				l.Elements = func() []browser.Element { return elements }
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 // What the host can ask of a document. The agent runs in an isolated world of each one.
 
 import { aim, lift, reveal } from "./aim.js";
-import { listening } from "./clickable.js";
 import { lookOver, markPlaces } from "./cover.js";
 import { closedShadows, Refusal } from "./dom.js";
 import { copyText, editorText, pasteText, selectRange } from "./editors.js";
@@ -12,14 +11,15 @@ import { takeOver } from "./handover.js";
 import { drawImage } from "./images.js";
 import { box, firstMatch, inspect, isShown, readStorage, selectAll, timings, writeStorage } from "./inspect.js";
 import { noteInternals } from "./internals.js";
+import { nativeControls, noteListeners, takeScopes } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
 import { pressVerdict, settledVerdict } from "./press.js";
-import { listFrames, tree } from "./reading.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
+import { listFrames, patch, tree } from "./tree.js";
 import { afterFramesPlaced, afterPaint, afterQueuedTasks, afterScroll, drawnView } from "./waiting.js";
-import { observeChanges, observeTree, stopObserving } from "./watch.js";
+import { observeChanges, observeRoot, stopObserving } from "./watch.js";
 
 /** @param {string} secret Known to every agent of this tab, and to no page. */
 export function createAgent(secret) {
@@ -27,7 +27,7 @@ export function createAgent(secret) {
   reportPasswords();
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
-    ...{ tree, noteInternals, frames: listFrames },
+    ...{ tree, patch, noteInternals, frames: listFrames },
     ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
@@ -50,13 +50,13 @@ export function createAgent(secret) {
     },
     ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict, settledVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
-    addListening: (/** @type {Node[]} */ nodes) => nodes.forEach((node) => listening.add(node)),
+    ...{ takeScopes, nativeControls, noteListeners },
     takeSuspects: () => closedShadows.suspects.splice(0),
     /** @param {ShadowRoot[]} roots */
     addRoots(roots) {
       for (const root of roots) {
         closedShadows.roots.set(root.host, root);
-        observeTree(root);
+        observeRoot(root);
       }
     },
   };

@@ -2,10 +2,8 @@
 
 import { attribute, firstChildOf, renderedParent, rootOf, tagOf } from "./dom.js";
 import { rectOf } from "./geometry.js";
+import { listening } from "./listeners.js";
 import { labelsOf, nameOf } from "./names.js";
-
-/** @type {WeakSet<Node>} Those that the debugger has seen to have a listener for clicks. */
-export const listening = new WeakSet();
 
 const CONTROLS = "a[href], button, input, select, textarea, [role], [contenteditable]";
 

@@ -15,8 +15,19 @@ function holdsFixed(style) {
 }
 
 /** @param {Element} element */
-function isInTopLayer(element) {
+export function isInTopLayer(element) {
   return Element.prototype.matches.call(element, ":modal, :popover-open");
+}
+
+/**
+ * Which positions a box holds.
+ * @param {Element} element
+ * @returns {"both" | "absolute" | ""}
+ */
+export function holdingOf(element) {
+  const style = getComputedStyle(element);
+  if (holdsFixed(style)) return "both";
+  return style.position !== "static" && style.display !== "contents" ? "absolute" : "";
 }
 
 /**
@@ -24,13 +35,12 @@ function isInTopLayer(element) {
  * @param {Element} element
  * @param {string} position
  */
-function holderOf(element, position) {
+export function holderOf(element, position, holding = holdingOf) {
   let parent = renderedParent(element);
   if (position !== "absolute" && position !== "fixed") return parent;
   for (let inner = element; parent && !isInTopLayer(inner); [inner, parent] = [parent, renderedParent(parent)]) {
-    const style = getComputedStyle(parent);
-    const positioned = style.position !== "static" && style.display !== "contents";
-    if ((position === "absolute" && positioned) || holdsFixed(style)) return parent;
+    const holds = holding(parent);
+    if (holds === "both" || holds === position) return parent;
   }
   return null;
 }

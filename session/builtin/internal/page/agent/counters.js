@@ -6,7 +6,7 @@ import { parentNodeOf } from "./dom.js";
  * @param {number} n
  * @param {string} type A list-style-type.
  */
-function numeral(n, type) {
+export function numeral(n, type) {
   let text = "";
   if (n > 0 && /-(alpha|latin)$/.test(type)) {
     for (; n > 0; n = Math.floor((n - 1) / 26)) text = String.fromCharCode(97 + ((n - 1) % 26)) + text;
@@ -28,30 +28,68 @@ function cssString(literal) {
   return literal.slice(1, -1).replace(/\\(?:([\da-f]{1,6}) ?|(.))/gi, character);
 }
 
+/** @typedef {{scope: Node | null, value: number}} Count */
+
+/**
+ * The named counters at one point of a page. Nothing changes it once it is made.
+ * @typedef {Map<string, Count[]>} Counts
+ */
+
+/**
+ * @param {Counts} a
+ * @param {Counts} b
+ */
+export function sameCounts(a, b) {
+  const sameStack = (/** @type {Count[]} */ one, /** @type {Count[]} */ other = []) =>
+    one.length === other.length && one.every(({ scope, value }, i) => scope === other[i].scope && value === other[i].value);
+  return a === b || (a.size === b.size && [...a].every(([name, stack]) => sameStack(stack, b.get(name))));
+}
+
 /** Counts as CSS does, since no script can ask what a list's marker or a counter() came to. */
 export class Counters {
   /** @type {Map<Node | null, number>} The next number of each list. */
   lists = new Map();
-  /** @type {Map<string, {scope: Node | null, value: number}[]>} */
+  /** The number of the last item of any list. */
+  item = 0;
+  /** @type {Counts} */
   named = new Map();
-  /** Set once generated text has shown a counter. */
+  /** Set once generated text has shown a named counter. */
   used = false;
+  /** How often a named counter has been changed or shown, and how often an item's number has been shown. */
+  namedUses = 0;
+  numberUses = 0;
+
+  /**
+   * Passes an item of a list, and returns its number.
+   * @param {Element} item
+   */
+  pass(item) {
+    const list = parentNodeOf(item);
+    this.item = this.numberOf(item);
+    this.lists.set(list, this.item + (list instanceof HTMLOListElement && list.reversed ? -1 : 1));
+    return this.item;
+  }
+
+  /** @param {Element} item The next to be passed. */
+  numberOf(item) {
+    if (item instanceof HTMLLIElement && item.hasAttribute("value")) return item.value;
+    const list = parentNodeOf(item);
+    const next = this.lists.get(list);
+    if (next !== undefined || !(list instanceof HTMLOListElement)) return next ?? 1;
+    return list.reversed && !list.hasAttribute("start") ? list.childElementCount : list.start;
+  }
 
   /**
    * @param {Element} item
    * @param {string} type
    */
   marker(item, type) {
-    const list = parentNodeOf(item);
-    const ordered = list instanceof HTMLOListElement;
-    const step = ordered && list.reversed ? -1 : 1;
-    let n = this.lists.get(list) ?? (!ordered ? 1 : step < 0 && !list.hasAttribute("start") ? list.childElementCount : list.start);
-    if (item instanceof HTMLLIElement && item.hasAttribute("value")) n = item.value;
-    this.lists.set(list, n + step);
-    this.named.set("list-item", [{ scope: list, value: n }]);
+    const n = this.pass(item);
     if (type === "none" || type.startsWith("disclosure")) return "";
     if (type.startsWith('"')) return cssString(type).trim();
-    return { disc: "•", circle: "◦", square: "▪" }[type] ?? numeral(n, type) + ".";
+    const bullet = { disc: "•", circle: "◦", square: "▪" }[type];
+    if (!bullet) this.numberUses++;
+    return bullet ?? numeral(n, type) + ".";
   }
 
   /**
@@ -59,9 +97,8 @@ export class Counters {
    * @param {Element} element
    */
   inScope(name, element) {
-    const stack = (this.named.get(name) ?? []).filter(({ scope }) => !scope || Node.prototype.contains.call(scope, element));
-    this.named.set(name, stack);
-    return stack;
+    this.namedUses++;
+    return (this.named.get(name) ?? []).filter(({ scope }) => !scope || Node.prototype.contains.call(scope, element));
   }
 
   /**
@@ -70,19 +107,29 @@ export class Counters {
    */
   count(element, style) {
     const scope = parentNodeOf(element);
-    const pairs = (/** @type {string} */ list) => [...list.matchAll(/(\S+) (-?\d+)/g)].map(([, name, n]) => ({ stack: this.inScope(name, element), n: Number(n) }));
-    for (const { stack, n } of pairs(style.counterReset)) {
-      if (stack.at(-1)?.scope === scope) stack.pop();
-      stack.push({ scope, value: n });
+    for (const property of /** @type {const} */ (["counterReset", "counterIncrement", "counterSet"])) {
+      const list = style[property];
+      for (const [, name, n] of list === "none" ? [] : list.matchAll(/(\S+) (-?\d+)/g)) {
+        const stack = this.inScope(name, element);
+        const starts = property === "counterReset" && stack.at(-1)?.scope !== scope;
+        const last = (starts ? undefined : stack.pop()) ?? { scope, value: 0 };
+        stack.push({ scope: last.scope, value: Number(n) + (property === "counterIncrement" ? last.value : 0) });
+        this.named = new Map(this.named).set(name, stack);
+      }
     }
-    for (const { stack, n } of pairs(style.counterIncrement)) {
-      if (stack.length === 0) stack.push({ scope, value: 0 });
-      stack[stack.length - 1].value += n;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Element} element
+   */
+  valuesOf(name, element) {
+    if (name === "list-item") {
+      this.numberUses++;
+      return [this.item];
     }
-    for (const { stack, n } of pairs(style.counterSet)) {
-      if (stack.length === 0) stack.push({ scope, value: 0 });
-      stack[stack.length - 1].value = n;
-    }
+    this.used = true;
+    return this.inScope(name, element).map(({ value }) => value);
   }
 
   /**
@@ -96,8 +143,7 @@ export class Counters {
     for (const [token, name, separator, type] of content.matchAll(tokens)) {
       if (token === "/") break; // what follows is for screen readers
       if (name) {
-        this.used = true;
-        const values = this.inScope(name, element).map(({ value }) => numeral(value, type ?? "decimal"));
+        const values = this.valuesOf(name, element).map((value) => numeral(value, type ?? "decimal"));
         text += separator ? values.join(cssString(separator)) : (values.at(-1) ?? "0");
       } else if (token.startsWith('"')) {
         text += cssString(token);

@@ -112,17 +112,26 @@ export function isFrame(element) {
 }
 
 /**
- * A root, and all the shadow roots in it.
- * @param {Document | ShadowRoot} root
- * @returns {(Document | ShadowRoot)[]}
+ * The shadow roots of an element and of those in it, but not those inside these.
+ * @param {Element | Document | ShadowRoot} top
+ */
+export function shadowsIn(top) {
+  const shadows = [];
+  const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT);
+  for (let node = top instanceof Element ? top : walker.nextNode(); node; node = walker.nextNode()) {
+    const shadow = shadowOf(/** @type {Element} */ (node));
+    if (shadow) shadows.push(shadow);
+  }
+  return shadows;
+}
+
+/**
+ * A node, and all the shadow roots in it.
+ * @param {Element | Document | ShadowRoot} root
+ * @returns {(Element | Document | ShadowRoot)[]}
  */
 export function allRoots(root) {
-  const roots = [root];
-  for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT); walker.nextNode(); ) {
-    const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
-    if (shadow) roots.push(...allRoots(shadow));
-  }
-  return roots;
+  return [root, ...shadowsIn(root).flatMap(allRoots)];
 }
 
 /**

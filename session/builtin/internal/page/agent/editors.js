@@ -1,8 +1,8 @@
 // Reads the text of editors, and selects a part of it for the host to type over.
 
 import { Refusal, takeFocus } from "./dom.js";
-import { elementOf } from "./refs.js";
 import { isSecret } from "./passwords.js";
+import { elementOf } from "./refs.js";
 import { afterFrames, afterQueuedTasks } from "./waiting.js";
 
 const CODE_EDITORS = ".cm-editor, .CodeMirror, .monaco-editor, .ace_editor";

@@ -4,9 +4,9 @@ import { words } from "./aria.js";
 import { attribute, closedShadows, focusedElement, isFrame, quote, Refusal, shadowOf, squeeze } from "./dom.js";
 import { codeInputOf, editorKind } from "./editors.js";
 import { nameOf } from "./names.js";
+import { isSecret } from "./passwords.js";
 import { elementOf, refOf, refs } from "./refs.js";
 import { roleOf } from "./roles.js";
-import { isSecret } from "./passwords.js";
 import { isChecked, isDisabled, shownValue } from "./values.js";
 
 const PICKED = words("date datetime-local month week time color range");

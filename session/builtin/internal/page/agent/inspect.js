@@ -5,10 +5,10 @@ import { allRoots, attribute, queryDeep, Refusal } from "./dom.js";
 import { kindOf } from "./fields.js";
 import { boxesOf } from "./hits.js";
 import { nameOf } from "./names.js";
+import { isSecret } from "./passwords.js";
 import { elementOf, refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { clipped, MAX_NAME } from "./states.js";
-import { isSecret } from "./passwords.js";
 
 /**
  * @param {string} selector

@@ -2,6 +2,7 @@
 
 import { INTERACTIVE, internals, STRUCTURAL } from "./aria.js";
 import { refs } from "./refs.js";
+import { noteLearned } from "./watch.js";
 
 export const MAX_CUSTOM = 100;
 
@@ -25,7 +26,9 @@ export function noteInternals(byRef) {
     const element = refs.elements.get(Number(ref))?.deref();
     if (!element) continue;
     const known = INTERACTIVE.has(stated.role) || STRUCTURAL.has(stated.role) ? stated : {};
-    changed ||= JSON.stringify(known) !== JSON.stringify(internals.get(element) ?? {});
+    const news = JSON.stringify(known) !== JSON.stringify(internals.get(element) ?? {});
+    if (news) noteLearned(element);
+    changed ||= news;
     internals.set(element, known);
   }
   return changed;

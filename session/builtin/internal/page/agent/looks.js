@@ -2,15 +2,16 @@
 
 import { hasSideGap } from "./dom.js";
 import { pixels } from "./geometry.js";
+import { mixText } from "./wire.js";
 
 /**
  * The fields of dom.Style, and the place of this one in the table that is being written.
  * @typedef {object} Look
  * @property {number} index
+ * @property {number} hash The same for the same look in any reading.
  * @property {string} display
  * @property {string} whiteSpace
  * @property {boolean} padded
- * @property {string} [paper] The background as CSS writes it.
  * @property {string} [position]
  * @property {string} [float]
  * @property {number} [color]
@@ -39,7 +40,7 @@ const plainLooks = new Map();
 export function plainLook(display, verbatim, padded) {
   let looks = plainLooks.get(display);
   if (!looks) {
-    looks = [0, 1, 2, 3].map((n) => ({ index: 0, display, whiteSpace: n & 1 ? "pre" : "normal", padded: n > 1 }));
+    looks = [0, 1, 2, 3].map((n) => ({ index: 0, hash: mixText(n, display), display, whiteSpace: n & 1 ? "pre" : "normal", padded: n > 1 }));
     plainLooks.set(display, looks);
   }
   return looks[Number(verbatim) + 2 * Number(padded)];
@@ -90,7 +91,7 @@ export class Looks {
     const colors = sides.map((side) => (borderColor ? rgba(style.getPropertyValue(`border-${side}-color`)) : 0));
     const borders = sides.map((side, i) => (colors[i] % 256 ? Math.ceil(parseFloat(style.getPropertyValue(`border-${side}-width`))) : 0));
     look = {
-      ...{ index: 0, display, whiteSpace, padded, shadow, borders, paper: backgroundColor },
+      ...{ index: 0, hash: mixText(0, key), display, whiteSpace, padded, shadow, borders },
       position: position === "static" ? "" : position,
       float: float === "none" ? "" : float,
       color: rgba(color),
@@ -107,4 +108,13 @@ export class Looks {
     this.known.set(key, look);
     return look;
   }
+}
+
+/**
+ * @param {Look} look
+ * @param {Partial<Look>} changes
+ * @returns {Look}
+ */
+export function changedLook(look, changes) {
+  return { ...look, ...changes, hash: mixText(look.hash, JSON.stringify(changes)) };
 }

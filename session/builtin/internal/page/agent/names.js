@@ -2,8 +2,7 @@
 
 import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria.js";
 import { Counters } from "./counters.js";
-import { attribute, attributeNamesOf, hasSideGap, parentElementOf, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
-import { ENOUGH_ALIKE } from "./kinds.js";
+import { attribute, attributeNamesOf, hasSideGap, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
 import { isSecret } from "./passwords.js";
 
 /**
@@ -12,19 +11,14 @@ import { isSecret } from "./passwords.js";
  * @property {Element[]} used The element itself, and those that have been referred to. None speaks twice.
  * @property {boolean} referred Inside the target of aria-labelledby, from where no further one is followed.
  * @property {boolean} hidden Inside a hidden label, all of which counts.
- * @property {boolean} thorough Every element is asked for generated text.
  */
 
 /** @type {Map<Node, Map<Element, Element[]>>} By root. An element's own list of labels costs a search of the page. */
 const labelIndex = new Map();
 
-/** @type {Map<string, number>} How many elements of each look have had no generated text. */
-const withoutGenerated = new Map();
-
 /** Forgets what holds only until the page changes. */
 export function resetNames() {
   labelIndex.clear();
-  withoutGenerated.clear();
 }
 
 /** @param {Element} control */
@@ -43,8 +37,8 @@ export function labelsOf(control) {
  * @param {Element} element
  * @returns {Naming}
  */
-function namingOf(element, thorough = false) {
-  return { used: [element], referred: false, hidden: false, thorough };
+function namingOf(element) {
+  return { used: [element], referred: false, hidden: false };
 }
 
 /**
@@ -64,7 +58,7 @@ export function givenName(element, naming = namingOf(element)) {
  */
 export function ownName(element, role, style = getComputedStyle(element)) {
   const byContent = NAMED_BY_CONTENT.has(role) || role === "generic";
-  const content = byContent ? squeeze(contentOf(element, namingOf(element), style)) || squeeze(contentOf(element, namingOf(element, true), style)) : "";
+  const content = byContent ? squeeze(contentOf(element, namingOf(element), style)) : "";
   return content || squeeze(attribute(element, "title") || attribute(element, "placeholder") || attribute(element, "aria-placeholder") || "");
 }
 
@@ -84,7 +78,7 @@ export function nameOf(element, role) {
 function referredName(element, naming) {
   if (naming.referred || attribute(element, "aria-labelledby") === null) return "";
   const targets = element.ariaLabelledByElements ?? [];
-  const parts = targets.map((target) => partOf(target, { used: [], referred: true, hidden: isHidden(target), thorough: true }));
+  const parts = targets.map((target) => partOf(target, { used: [], referred: true, hidden: isHidden(target) }));
   naming.used.push(...targets);
   return squeeze(parts.join(" "));
 }
@@ -185,7 +179,8 @@ export function contentOf(element, naming = namingOf(element), style = getComput
     if (node instanceof Text) text += visible ? transformed(node, style) : "";
     else if (node instanceof Element) text += childText(node, naming);
   }
-  return visible && !naming.hidden ? withGenerated(element, text, naming.thorough) : text;
+  const generates = visible && !naming.hidden && element instanceof HTMLElement;
+  return generates ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
 }
 
 /**
@@ -226,24 +221,6 @@ function transformed(node, style) {
   const before = node.previousSibling ?? node.parentElement?.previousSibling;
   const midWord = before instanceof Text && /\p{L}$/u.test(before.data);
   return data.replace(/(?<!\S)\p{L}/gu, (letter, at) => (at === 0 && midWord ? letter : letter.toUpperCase()));
-}
-
-/**
- * Puts the text of ::before and ::after around an element's own. Asking is slow, so it stops for elements that look
- * like several that had none.
- * @param {Element} element
- * @param {string} text
- * @param {boolean} thorough
- */
-function withGenerated(element, text, thorough) {
-  if (!(element instanceof HTMLElement)) return text;
-  const parent = parentElementOf(element);
-  const look = tagOf(element) + (attribute(element, "class") ?? "") + (attribute(element, "id") ?? "") + ((parent && attribute(parent, "class")) ?? "");
-  const plain = withoutGenerated.get(look) ?? 0;
-  if (plain >= ENOUGH_ALIKE && !thorough) return text;
-  const [before, after] = [generatedText(element, "::before"), generatedText(element, "::after")];
-  withoutGenerated.set(look, before || after ? -Infinity : plain + 1);
-  return before + text + after;
 }
 
 /**

@@ -2,20 +2,20 @@
 
 import { INTERACTIVE, NAMED_BY_CONTENT } from "./aria.js";
 import { hasHandler, hasListedField, hasStandIn, isRowIcon, isWordedControl, listens, pictureOf, takesInput } from "./clickable.js";
-import { attribute, closedShadows, firstChildOf, focusedElement, hasSideGap, isFrame, isInline, nextSiblingOf, queryDeep, renderedChildren, shadowOf, squeeze, standsApart, suspect, tagOf, UNRENDERED } from "./dom.js";
-import { pixels, viewport } from "./geometry.js";
+import { attribute, firstChildOf, focusedElement, hasSideGap, isFrame, isInline, nextSiblingOf, renderedChildren, shadowOf, squeeze, standsApart, suspect, tagOf, UNRENDERED } from "./dom.js";
 import { MAX_CUSTOM, mayHaveInternals } from "./internals.js";
-import { ENOUGH_ALIKE, Kind } from "./kinds.js";
 import { plainLook } from "./looks.js";
 import { givenName, hidesWords, isBranch, ownName } from "./names.js";
-import { elementOf, refOf } from "./refs.js";
+import { refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { Scene } from "./scene.js";
 import { Sight } from "./sight.js";
 import { clipped, drawnStateOf, isIcon, levelOf, MAX_NAME, PLAIN_PATH, plainBase, stateOf, targetOf } from "./states.js";
 import { isEditor } from "./values.js";
+import { observeRoot } from "./watch.js";
 import { OP, STATE, Wire } from "./wire.js";
 
+/** @import { Keeper } from "./keeper.js" */
 /** @import { Place } from "./scene.js" */
 /** @import { SightOptions } from "./sight.js" */
 /** @import { Details } from "./wire.js" */
@@ -44,7 +44,10 @@ import { OP, STATE, Wire } from "./wire.js";
  * @property {boolean} inControl
  * @property {boolean} inLabel
  * @property {boolean} inRow Inside something that takes clicks, though its role does not say so.
- * @property {Kind} kind
+ * @property {Element} element
+ * @property {Surroundings | undefined} outer What the element was handed itself.
+ * @property {number} level How many elements lie around it.
+ * @property {boolean} suspect All that is in it may have changed.
  * @property {Place | undefined} place Set for as long as geometry is wanted and there is something to see.
  */
 
@@ -58,11 +61,11 @@ import { OP, STATE, Wire } from "./wire.js";
  * @property {boolean} written Whether it has a node in the tree.
  * @property {boolean} inline
  * @property {boolean} listed
- * @property {boolean} asks Whether it is asked for generated text.
- * @property {boolean} generated
+ * @property {boolean} descends
+ * @property {boolean} recorded Whether the keeper makes a record of it.
  */
 
-class TreeReader {
+export class TreeReader {
   wire = new Wire();
   focused = focusedElement();
   /** @type {{ref: number, depth: number, sight?: SightOptions}[]} */
@@ -73,6 +76,9 @@ class TreeReader {
   cut = false;
   /** Whether the outline's current run of text has a ref yet. */
   runHasRef = false;
+
+  /** @type {Keeper | undefined} Set for a patch. */
+  keeper;
 
   /** @param {TreeOptions} options */
   constructor(options) {
@@ -88,12 +94,18 @@ class TreeReader {
    * @param {number} depth
    */
   read(root, whole, depth) {
+    this.keeper?.openRoot(root);
     const place = this.scene?.openRoot(root);
     if (!place) this.wire.open("body", plainLook("block", false, false));
-    const around = { depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false, kind: new Kind(), place };
+    /** @type {Surroundings} */
+    const around = {
+      ...{ depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false },
+      ...{ element: root, outer: undefined, level: 0, suspect: !!this.keeper?.suspects(root), place },
+    };
     const first = whole ? this.enter(root, around) : this.begin(root, around, true);
     if (first) this.walk(first);
-    this.wire.ops.push(OP.close);
+    this.wire.close();
+    this.keeper?.close(this.elements, this.cut);
   }
 
   /**
@@ -116,7 +128,9 @@ class TreeReader {
       if (shown) scene?.markCaret(node);
       if (node instanceof Element) {
         this.cut = this.elements >= options.maxElements;
-        const child = this.cut ? undefined : this.enter(node, inner);
+        const kept = this.cut ? 0 : (this.keeper?.keepFrom(visit) ?? 0);
+        this.elements += kept;
+        const child = this.cut || kept ? undefined : this.enter(node, inner);
         if (child) open.push(child);
       } else if (node instanceof Text && (listed || shown)) {
         this.addText(node, element, inner, listed);
@@ -131,7 +145,7 @@ class TreeReader {
    * @returns {Visit | undefined}
    */
   enter(element, around) {
-    const { wire, options, scene } = this;
+    const { wire, options, scene, keeper } = this;
     const tag = tagOf(element);
     const type = tag === "input" && options.roles && element instanceof HTMLInputElement ? element.type : "";
     // Pages hide these inputs behind a button or a label of their own, and actions need the input.
@@ -150,27 +164,31 @@ class TreeReader {
     if (muted && !scene) return;
     this.elements++;
     suspect(element);
+    const shadow = keeper && shadowOf(element);
+    if (shadow) observeRoot(shadow);
     if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const visible = upload || style.visibility === "visible";
-    const kind = around.place ? around.kind.of(element, tag) : around.kind;
-    const look = scene && around.place ? scene.lookOf(element, tag, style, display, kind) : this.plainLookOf(style, display);
+    const look = scene && around.place ? scene.lookOf(element, tag, style) : this.plainLookOf(style, display);
     const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
     const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
-    const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim: look.whiteSpace.startsWith("pre"), inControl, inLabel, inRow, kind, place };
+    const verbatim = look.whiteSpace.startsWith("pre");
+    /** @type {Surroundings} */
+    const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim, inControl, inLabel, inRow, element, outer: around, level: around.level + 1, suspect: around.suspect, place };
     const frame = tag.endsWith("frame") && isFrame(element);
     const inline = tag !== "br" && isInline(look);
     if (!inline) this.endLine();
     else if (!options.roles && standsApart(element, tag, style)) wire.moreText(" ");
     const start = wire.ops.length;
+    const recorded = keeper?.open(element, tag, inline, inner, this.elements - 1);
     wire.open(tag, look);
 
     /** @type {Details} */
     const details = {};
     let state = (visible ? 0 : STATE.invisible) | (inner.unlisted ? STATE.unlisted : 0);
-    if (scene) state = scene.locate(element, tag, style, look, state, inner, details);
+    if (scene) state = scene.locate(element, tag, style, look, state, inner, details, recorded?.box);
     if (options.roles) state |= this.describe(element, tag, style, state, around, inner, details);
-    if (state) wire.ops.push(OP.state, state);
+    if (state) wire.add(OP.state, state);
     if (scene || state) wire.describe(details);
     // Most inline elements leave no trace in an outline or in plain text.
     const traceless = !scene && inline && !look.padded && !state && inner.verbatim === around.verbatim && !frame;
@@ -181,6 +199,7 @@ class TreeReader {
     const visit = this.begin(element, inner, descends && !frame && tag !== "textarea" && !(tag === "select" && options.roles));
     visit.written = !traceless;
     visit.inline = inline;
+    visit.recorded = !!recorded;
     visit.listed = !!(state & STATE.listed);
     return visit;
   }
@@ -192,17 +211,17 @@ class TreeReader {
    * @returns {Visit}
    */
   begin(element, inner, descends) {
-    const asks = descends && inner.visible && !!inner.place && inner.kind.plain < ENOUGH_ALIKE;
-    const generated = asks && !!this.scene?.generate(element, "::before");
-    return { element, inner, children: descends ? renderedChildren(element) : [], next: 0, written: false, inline: true, listed: false, asks, generated };
+    if (descends && inner.visible && inner.place) this.scene?.generate(element, "::before", inner.place);
+    return { element, inner, children: descends ? renderedChildren(element) : [], next: 0, written: false, inline: true, listed: false, descends, recorded: false };
   }
 
   /** @param {Visit} visit */
-  leave({ element, inner, written, inline, listed, asks, generated }) {
+  leave({ element, inner, written, inline, listed, descends, recorded }) {
     if (inner.visible && inner.place) this.scene?.markCaretAtEnd(element);
-    if (asks) inner.kind.plain += this.scene?.generate(element, "::after") || generated ? -Infinity : 1;
-    if (written) this.wire.ops.push(OP.close);
+    if (descends && inner.visible && inner.place) this.scene?.generate(element, "::after", inner.place);
+    if (written) this.wire.close();
     if (!inline) this.endLine();
+    if (recorded) this.keeper?.close(this.elements, this.cut);
     if (listed) this.runHasRef = false;
   }
 
@@ -228,7 +247,8 @@ class TreeReader {
     const sight = this.sight?.through(frame);
     if (this.sight && !sight) return;
     this.frames.push({ ref: refOf(frame), depth, sight });
-    this.wire.ops.push(OP.ref, refOf(frame));
+    this.keeper?.noteFrame();
+    this.wire.add(OP.ref, refOf(frame));
   }
 
   /**
@@ -246,7 +266,7 @@ class TreeReader {
     if (this.scene && inner.place) this.scene.addText(node, data, blank, inner.place, listed ? 0 : STATE.unlisted);
     else wire.moreText(data);
     if (this.options.textRefs && !blank && !this.runHasRef) {
-      wire.ops.push(OP.ref, refOf(parent));
+      wire.add(OP.ref, refOf(parent));
       this.runHasRef = true;
     }
   }
@@ -284,7 +304,7 @@ class TreeReader {
     const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.sight || !!this.sight.partShown(element));
     if (listed && (interactive || clickable)) this.sight?.mark(element);
     const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
-    if (needsRef) wire.ops.push(OP.ref, refOf(element));
+    if (needsRef) wire.add(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;
 
     const given = givenName(element);
@@ -297,7 +317,7 @@ class TreeReader {
       whole = true;
     }
     wire.ops.push(OP.role, wire.string(role), wire.string(clipped(name, MAX_NAME)));
-    if (role === "heading") wire.ops.push(OP.level, levelOf(element));
+    if (role === "heading") wire.add(OP.level, levelOf(element));
     if (role === "link") this.addLink(element);
     if (listed) {
       this.runHasRef = false;
@@ -326,37 +346,17 @@ function isLargePicture(element) {
   return picture && element.offsetWidth >= 48 && element.offsetHeight >= 48;
 }
 
-const documentKey = Math.random().toString(36).slice(2);
-
 /**
- * @param {number} ref Where to start, or 0 for the whole document.
+ * @param {Element | undefined} part What to read, if not the whole document.
  * @param {TreeOptions} options
  * @param {number} depth
+ * @param {(reader: TreeReader) => Keeper} [keep]
+ * @returns {TreeReader}
  */
-export function tree(ref, options, depth) {
+export function readTree(part, options, depth, keep) {
   const reader = new TreeReader(options);
-  const top = (options.roles && document.body) || document.documentElement;
-  const root = ref ? elementOf(ref) : top;
-  if (root) reader.read(root, !!ref || !options.roles || isEditor(root), depth);
-  if (reader.scene?.mustCount()) return tree(ref, options, depth);
-  const { width, height } = viewport();
-  const scroller = options.geometry ? (document.scrollingElement ?? document.documentElement) : null;
-  const { navigation } = /** @type {{navigation?: {currentEntry: {key: string} | null}}} */ (/** @type {unknown} */ (window));
-  const loading = document.readyState !== "complete";
-  const frame = reader.wire.encode({
-    title: document.title,
-    url: location.href,
-    base: reader.base,
-    key: documentKey,
-    entry: navigation?.currentEntry?.key ?? "",
-    loading,
-    cut: reader.cut,
-    viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
-    size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
-  });
-  return { frame, loading, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
-}
-
-export function listFrames() {
-  return { url: location.href, name: window.name, frames: queryDeep("iframe, frame").map(refOf) };
+  if (reader.scene) reader.keeper = reader.scene.keeper = keep?.(reader);
+  const root = part ?? ((options.roles && document.body) || document.documentElement);
+  if (root) reader.read(root, !!part || !options.roles || isEditor(root), depth);
+  return reader.scene?.mustCount() ? readTree(part, options, depth, keep) : reader;
 }

@@ -47,3 +47,21 @@ export function resumeRefs(known, next) {
   }
   refs.next = next;
 }
+
+const ids = { next: 1, /** @type {WeakMap<Element, number>} */ numbers: new WeakMap() };
+
+/**
+ * Every element of a tree has an id, which is its own only within its document, and which no action takes.
+ * @param {Element} element
+ */
+export function idOf(element) {
+  let id = ids.numbers.get(element);
+  if (id === undefined) {
+    id = ids.next++;
+    ids.numbers.set(element, id);
+  }
+  return id;
+}
+
+/** Tells this document from every other. */
+export const documentKey = Math.random().toString(36).slice(2);

@@ -1,17 +1,19 @@
 // Adds to a tree what it takes to lay a page out: where things are, whether they can be seen, and where the caret is.
 
 import { hasStandIn } from "./clickable.js";
+import { isInTopLayer } from "./containing.js";
 import { Counters } from "./counters.js";
 import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf } from "./dom.js";
 import { pixels, rectOf } from "./geometry.js";
-import { ENOUGH_ALIKE } from "./kinds.js";
-import { Looks, rgba } from "./looks.js";
-import { isTick, MAX_VALUE } from "./states.js";
+import { changedLook, Looks, rgba } from "./looks.js";
 import { isSecret } from "./passwords.js";
+import { idOf } from "./refs.js";
+import { Stacking } from "./stacking.js";
+import { isTick, MAX_VALUE } from "./states.js";
 import { isEditor } from "./values.js";
 import { OP, STATE } from "./wire.js";
 
-/** @import { Kind } from "./kinds.js" */
+/** @import { Keeper } from "./keeper.js" */
 /** @import { Look } from "./looks.js" */
 /** @import { Surroundings } from "./reading.js" */
 /** @import { Details, Wire } from "./wire.js" */
@@ -22,25 +24,16 @@ import { OP, STATE } from "./wire.js";
  * Where an element's content lies.
  * @typedef {object} Place
  * @property {Edges} clip Nothing outside it can be seen, even by scrolling.
- * @property {Edges} absoluteClip The same for what is positioned absolutely, which escapes some boxes.
  * @property {number} dx What turns the window's coordinates into the page's.
  * @property {number} dy
+ * @property {boolean} [veiled] Nothing in it is drawn, but for what lies in the top layer.
  */
 
 /** @type {Edges} */
 const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
-const ids = { next: 1, /** @type {WeakMap<Element, number>} */ numbers: new WeakMap() };
-
-/** @param {Element} element */
-function idOf(element) {
-  let id = ids.numbers.get(element);
-  if (id === undefined) {
-    id = ids.next++;
-    ids.numbers.set(element, id);
-  }
-  return id;
-}
+/** @type {Edges} */
+const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 /**
  * @param {Edges} box
@@ -56,7 +49,14 @@ let countsCounters = false;
 export class Scene {
   looks = new Looks();
   counters = new Counters();
+  /** Whether the counters are counted. */
+  counts = countsCounters;
+  stacking = new Stacking();
   range = new Range();
+  /** @type {Keeper | undefined} */
+  keeper;
+  /** @type {Place} That of the page itself. */
+  page = { clip: EVERYWHERE, dx: scrollX, dy: scrollY };
   /** @type {{node: Node, offset: number, before: Node | undefined} | undefined} The caret in rich text. */
   caret;
 
@@ -88,41 +88,29 @@ export class Scene {
     const style = getComputedStyle(root);
     const look = this.looks.of(style, false);
     const paper = [look.background ?? 0, rgba(getComputedStyle(document.documentElement).backgroundColor)].find((color) => color % 256 > 0);
-    this.wire.open("body", { ...look, display: "block", position: "", clips: false, background: paper ?? 0 });
-    this.wire.ops.push(OP.id, idOf(document.documentElement));
+    this.wire.open("body", changedLook(look, { display: "block", position: "", clips: false, background: paper ?? 0 }));
+    this.wire.add(OP.id, idOf(document.documentElement));
     if (countsCounters) this.counters.count(root, style);
     // Nothing scrolls to what lies above the page, or before the side at which its lines start.
-    const clip = { ...EVERYWHERE, top: -scrollY, left: style.direction === "rtl" ? -Infinity : -scrollX };
-    const place = { clip, absoluteClip: clip, dx: scrollX, dy: scrollY };
-    this.addBox(rectOf(root), place);
-    return place;
+    this.page.clip = { ...EVERYWHERE, top: -scrollY, left: style.direction === "rtl" ? -Infinity : -scrollX };
+    this.addBox(rectOf(root), this.page);
+    return this.page;
   }
 
   /**
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
-   * @param {string} display
-   * @param {Kind} kind
    */
-  lookOf(element, tag, style, display, kind) {
-    if (kind.look?.display === display && kind.alike >= ENOUGH_ALIKE && this.stillLooks(style, kind.look)) return kind.look;
+  lookOf(element, tag, style) {
     // The gap between two runs of text shows in their boxes, but not beside one that wraps.
     const next = nextSiblingOf(element);
     const touches = next instanceof Text && /^[\p{L}\p{N}]/u.test(next.data);
     const look = this.looks.of(style, touches && hasSideGap(style));
-    if (tag === "svg") return style.fill.startsWith("rgb") ? { ...look, color: rgba(style.fill) } : look;
-    kind.saw(look);
-    return look;
-  }
-
-  /**
-   * Checks what rules most often set by an element's place, such as the stripes of a table.
-   * @param {CSSStyleDeclaration} style
-   * @param {Look} look
-   */
-  stillLooks(style, look) {
-    return look.display === "inline" || (style.backgroundColor === look.paper && style.position === (look.position || "static"));
+    if (tag === "svg" && style.fill.startsWith("rgb")) return changedLook(look, { color: rgba(style.fill) });
+    // What a transformed box holds is fixed to that, and not to the window.
+    const scrollsAlong = look.position === "fixed" && !!this.stacking.holderOf(element, "fixed");
+    return scrollsAlong ? changedLook(look, { position: "absolute" }) : look;
   }
 
   /**
@@ -132,7 +120,23 @@ export class Scene {
   addBox(box, { clip, dx, dy }) {
     const [left, top] = [Math.max(box.left, clip.left), Math.max(box.top, clip.top)];
     const [right, bottom] = [Math.min(box.right, clip.right), Math.min(box.bottom, clip.bottom)];
-    this.wire.ops.push(OP.box, pixels(left + dx), pixels(top + dy), pixels(right - left), pixels(bottom - top));
+    if (clip !== NOWHERE) this.wire.box(left + dx, top + dy, right - left, bottom - top);
+  }
+
+  /**
+   * The place of an element that is out of the flow: that of the box which holds it, however far up that is.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Surroundings} around
+   * @returns {{place: Place, level: number}} The level is the holder's, or -1 for the window.
+   */
+  placeOutOfFlow(element, { position }, around) {
+    const holder = this.stacking.holderOf(element, position);
+    if (around.place?.veiled && !isInTopLayer(element)) return { place: around.place, level: around.level };
+    if (!holder && position === "fixed") return { place: { clip: { left: 0, top: 0, right: innerWidth, bottom: innerHeight }, dx: 0, dy: 0 }, level: -1 };
+    let held = around;
+    while (held.outer && held.element !== holder) held = held.outer;
+    return { place: held.place ?? this.page, level: held.level };
   }
 
   /**
@@ -144,31 +148,37 @@ export class Scene {
    * @param {number} state
    * @param {Surroundings} inner
    * @param {Details} details
+   * @param {DOMRect | undefined} measured Its box, if that is known already.
    */
-  locate(element, tag, style, look, state, inner, details) {
-    this.wire.ops.push(OP.id, idOf(element));
-    let { place } = inner;
-    if (!place) return state;
+  locate(element, tag, style, look, state, inner, details, measured) {
+    this.wire.add(OP.id, idOf(element));
+    const around = inner.outer;
+    if (!around?.place) return state;
     this.annotate(element, tag, style, look, details);
-    if (look.position === "fixed") {
-      const clip = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-      place = { clip, absoluteClip: clip, dx: 0, dy: 0 };
-    } else if (look.position === "absolute") {
-      place = { ...place, clip: place.absoluteClip };
-    }
+    const outOfFlow = look.position === "fixed" || look.position === "absolute";
+    const { place, level } = outOfFlow ? this.placeOutOfFlow(element, style, around) : { place: around.place, level: look.position === "sticky" ? -1 : Infinity };
     const flows = look.display === "contents" || (look.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement && !isFrame(element) && !REPLACED.has(tag));
-    const box = flows ? undefined : rectOf(element);
+    const box = flows ? undefined : (measured ?? rectOf(element));
+    if (box) this.keeper?.noteBox(box);
     const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0;
-    const hidden = look.display === "none" || (!!box && isClippedAway(box, style, look, place.clip));
+    const masked = look.position === "absolute" && isMasked(style);
+    const hidden = look.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, look, place.clip));
+    if (!masked) this.keeper?.noteHolder(level);
     inner.place = undefined;
     if (element instanceof HTMLInputElement && (hidden || faded || state & STATE.invisible)) return this.standIn(element, hidden ? undefined : box, place, state);
     // An editor that draws its own text keeps a field, which nobody sees, where its caret is.
-    if ((hidden || faded) && !(tag === "select" && !hidden) && !holdsEditorInput(element, tag, look)) return state | STATE.unseen;
+    if ((hidden || faded) && !(tag === "select" && !hidden) && !holdsEditorInput(element, tag, look)) {
+      const veiled = faded || masked || !!place.veiled;
+      if (look.display === "none" || !this.stacking.leaks(element, veiled)) return state | STATE.unseen;
+      inner.place = { ...place, clip: NOWHERE, veiled };
+      return state | STATE.invisible;
+    }
     if (box) this.addBox(box, place);
-    inner.place = box && (look.clips || look.position) ? placeInside(element, box, style, look, place, details) : place;
-    if (look.position !== "fixed" && look.position !== "absolute") return state;
-    const is = (/** @type {string} */ selector) => Element.prototype.matches.call(element, selector);
-    return state | (is(":modal") ? STATE.modal : 0) | (is(":modal, :popover-open") ? STATE.popup : 0);
+    inner.place = box && look.clips ? placeInside(element, box, style, place, details) : place;
+    const stack = look.position && (look.position !== "relative" || style.zIndex !== "auto") ? this.stacking.contextsOf(element) : [];
+    if (stack.length > 0) details.stack = stack;
+    if (!outOfFlow || !isInTopLayer(element)) return state;
+    return state | STATE.popup | (Element.prototype.matches.call(element, ":modal") ? STATE.modal : 0);
   }
 
   /**
@@ -221,12 +231,13 @@ export class Scene {
     if (!blank) {
       this.range.selectNodeContents(node);
       box = this.range.getBoundingClientRect();
+      this.keeper?.noteBox(box);
       if (box.width === 0 || liesOutside(box, place.clip)) state |= STATE.unseen;
     }
     const add = (/** @type {string} */ text, /** @type {DOMRect | undefined} */ box) => {
       this.wire.text(text);
       if (box) this.addBox(box, place);
-      if (state) this.wire.ops.push(OP.state, state);
+      if (state) this.wire.add(OP.state, state);
     };
     if (this.caret?.node !== node) return add(data, box);
     add(data.slice(0, this.caret.offset), box);
@@ -236,7 +247,7 @@ export class Scene {
 
   addCaret() {
     this.wire.text("");
-    this.wire.ops.push(OP.state, STATE.caret | STATE.unlisted);
+    this.wire.add(OP.state, STATE.caret | STATE.unlisted);
   }
 
   /** @param {Node} next */
@@ -250,24 +261,24 @@ export class Scene {
   }
 
   /**
-   * Adds the text of a pseudo-element, and reports whether there is one.
+   * Adds the text of a pseudo-element.
    * @param {Element} element
    * @param {"::before" | "::after"} pseudo
+   * @param {Place} place
    */
-  generate(element, pseudo) {
-    if (!(element instanceof HTMLElement)) return false;
+  generate(element, pseudo, place) {
+    if (!(element instanceof HTMLElement) || place.clip === NOWHERE) return;
     const style = getComputedStyle(element, pseudo);
     const { content } = style;
-    if (content === "none" || content === "normal") return false;
-    if (content === '""' || style.display === "none") return true;
+    if (content === "none" || content === "normal" || content === '""' || style.display === "none") return;
     if (countsCounters) this.counters.count(element, style);
     const text = this.counters.text(element, content);
     if (text && style.visibility === "visible" && style.opacity !== "0" && !hidesText(style, text)) {
       const { wire } = this;
       wire.text(text);
-      wire.ops.push(OP.state, STATE.generated | STATE.unlisted, OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
+      wire.add(OP.state, STATE.generated | STATE.unlisted);
+      wire.ops.push(OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
     }
-    return true;
   }
 }
 
@@ -285,14 +296,20 @@ function hidesText(style, text) {
 const REPLACED = new Set(["canvas", "video", "audio", "object", "textarea"]);
 
 /**
- * @param {DOMRect} box
+ * The way in which pages keep a text for screen readers alone.
  * @param {CSSStyleDeclaration} style
+ */
+function isMasked(style) {
+  return /^rect\([01]px, [01]px, [01]px/.test(style.clip) || style.clipPath === "inset(50%)";
+}
+
+/**
+ * @param {DOMRect} box
  * @param {Look} look
  * @param {Edges} clip
  */
-function isClippedAway(box, style, look, clip) {
+function isClippedAway(box, look, clip) {
   if (look.clips && (box.width <= 1 || box.height <= 1)) return true;
-  if (look.position === "absolute" && (/^rect\([01]px, [01]px, [01]px/.test(style.clip) || style.clipPath === "inset(50%)")) return true;
   return box.width > 0 && box.height > 0 && liesOutside(box, clip);
 }
 
@@ -312,14 +329,13 @@ function holdsEditorInput(element, tag, look) {
  * @param {Element} element
  * @param {DOMRect} box
  * @param {CSSStyleDeclaration} style
- * @param {Look} look
  * @param {Place} place
  * @param {Details} details
  * @returns {Place}
  */
-function placeInside(element, box, style, look, place, details) {
+function placeInside(element, box, style, place, details) {
   let { clip } = place;
-  if (look.clips && !(element instanceof HTMLTextAreaElement) && box.height > 1) {
+  if (!(element instanceof HTMLTextAreaElement) && box.height > 1) {
     const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
     const across = /auto|scroll/.test(style.overflowX) && scrollWidth > clientWidth + 1;
     const down = /auto|scroll/.test(style.overflowY) && scrollHeight > clientHeight + 1;
@@ -332,5 +348,5 @@ function placeInside(element, box, style, look, place, details) {
     if (down) Object.assign(clip, { top: -Infinity, bottom: Infinity });
     else if (clipsDown) Object.assign(clip, { top: Math.max(clip.top, box.top), bottom: Math.min(clip.bottom, box.bottom) });
   }
-  return { ...place, clip, absoluteClip: look.position ? clip : place.absoluteClip };
+  return { ...place, clip };
 }

@@ -1,8 +1,16 @@
 // Writes a tree in the form that package tree reads, which says what each code means.
 
-/** @import { Look } from "./looks.js" */
+import { edgesOf } from "./edges.js";
+import { pixels } from "./geometry.js";
 
-export const OP = { open: 0, close: 1, paragraph: 2, text: 3, state: 4, role: 5, ref: 6, id: 7, box: 8, level: 9, details: 10, link: 11, style: 12 };
+/** @import { Point } from "./geometry.js" */
+/** @import { Look } from "./looks.js" */
+/** @import { Stacked } from "./stacking.js" */
+
+export const OP = { open: 0, close: 1, paragraph: 2, text: 3, state: 4, role: 5, ref: 6, id: 7, box: 8, level: 9, details: 10, link: 11, style: 12, fine: 13, keep: 14 };
+
+/** The browser places boxes to this fraction of a pixel. */
+export const FINE = 64;
 
 /** The bits of dom.State. */
 export const STATE = {
@@ -55,7 +63,60 @@ export const STATE = {
  * @property {number} [rowSpan]
  * @property {number} [for]
  * @property {Rect} [content]
+ * @property {Stacked[]} [stack]
  */
+
+/**
+ * @param {number} hash
+ * @param {number} n
+ */
+export function mix(hash, n) {
+  hash = Math.imul(hash ^ n, 0x9e3779b1);
+  return hash ^ (hash >>> 15);
+}
+
+/**
+ * @param {number} hash
+ * @param {string} text
+ */
+export function mixText(hash, text) {
+  for (let i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return mix(hash, text.length);
+}
+
+/** Sums up what is written of one element, with its boxes counted from its corner, so that moving it changes nothing. */
+export class Digest {
+  hash = 1;
+
+  /** @param {Point} corner In the page, in fractions of a pixel. */
+  constructor(corner) {
+    this.corner = corner;
+  }
+
+  /**
+   * @param {number} code
+   * @param {number} n
+   */
+  add(code, n) {
+    this.hash = mix(mix(this.hash, code), n);
+  }
+
+  /** @param {string} text */
+  addText(text) {
+    this.hash = mixText(this.hash, text);
+  }
+
+  /**
+   * Far down a page the browser's figures wobble, so they count only to a quarter of a pixel.
+   * @param {number} x In the page, in fractions of a pixel.
+   * @param {number} y
+   */
+  addPoint(x, y) {
+    this.add(Math.round((4 * (x - this.corner.x)) / FINE), Math.round((4 * (y - this.corner.y)) / FINE));
+  }
+}
+
+/** @typedef {{ops: number, strings: number, paragraphs: number, styles: number, details: number}} Length How much has been written. */
 
 export class Wire {
   /** @type {number[]} */
@@ -68,12 +129,20 @@ export class Wire {
   styles = [];
   /** @type {Details[]} */
   details = [];
-  /** The index of the string that text is being added to, or -1 between paragraphs. */
+  /**
+   * They are sent after the other strings, one behind the other, so that a secret is found across them.
+   * @type {{text: string, op: number, kept?: Element[]}[]} One that stands for kept elements has no op.
+   */
+  paragraphs = [];
+  /** The index of the one that text is being added to, or -1 between paragraphs. */
   paragraph = -1;
   runEnd = 0;
+  /** @type {Digest | undefined} Set for a reader who will ask for patches. */
+  digest;
 
   /** @param {string} text */
   string(text) {
+    this.digest?.addText(text);
     let index = this.stringIndexes.get(text);
     if (index === undefined) {
       index = this.strings.push(text) - 1;
@@ -84,8 +153,19 @@ export class Wire {
 
   /** @param {Look} look */
   style(look) {
+    this.digest?.add(OP.style, look.hash);
     if (this.styles[look.index] !== look) look.index = this.styles.push(look) - 1;
     return look.index;
+  }
+
+  /**
+   * Writes a code whose operand is a plain number.
+   * @param {number} code
+   * @param {number} n
+   */
+  add(code, n) {
+    this.digest?.add(code, n);
+    this.ops.push(code, n);
   }
 
   /**
@@ -96,13 +176,36 @@ export class Wire {
     this.ops.push(OP.open, this.string(tag), this.style(look));
   }
 
+  close() {
+    this.digest?.add(OP.close, 0);
+    this.ops.push(OP.close);
+  }
+
+  /**
+   * @param {number} left In the page.
+   * @param {number} top
+   * @param {number} width
+   * @param {number} height
+   */
+  box(left, top, width, height) {
+    const [x, y] = [fine(left), fine(top)];
+    const [wholeX, wholeY] = [Math.round(x / FINE), Math.round(y / FINE)];
+    this.ops.push(OP.box, wholeX, wholeY, pixels(width), pixels(height));
+    if (!this.digest) return;
+    // A reader who moves the box later must round it as a new reading would.
+    if (x % FINE || y % FINE) this.ops.push(OP.fine, x - wholeX * FINE, y - wholeY * FINE);
+    this.digest.addPoint(x, y);
+    this.digest.add(Math.round(4 * width), Math.round(4 * height));
+  }
+
   /** @param {string} text */
   text(text) {
     if (this.paragraph < 0) {
-      this.paragraph = this.strings.push("") - 1;
-      this.ops.push(OP.paragraph, this.paragraph);
+      this.ops.push(OP.paragraph, 0);
+      this.paragraph = this.paragraphs.push({ text: "", op: this.ops.length - 1 }) - 1;
     }
-    this.strings[this.paragraph] += text;
+    this.digest?.addText(text);
+    this.paragraphs[this.paragraph].text += text;
     this.ops.push(OP.text, text.length);
   }
 
@@ -112,7 +215,8 @@ export class Wire {
    */
   moreText(text) {
     if (this.paragraph >= 0 && this.runEnd === this.ops.length) {
-      this.strings[this.paragraph] += text;
+      this.digest?.addText(text);
+      this.paragraphs[this.paragraph].text += text;
       this.ops[this.runEnd - 1] += text.length;
       return;
     }
@@ -124,9 +228,46 @@ export class Wire {
     this.paragraph = -1;
   }
 
+  /**
+   * Has the reader keep elements that follow each other.
+   * @param {number} id That of the first.
+   * @param {Element[]} elements
+   * @param {Point} by How far they have moved, in fractions of a pixel.
+   */
+  keep(id, elements, by) {
+    this.ops.push(OP.keep, id, elements.length, by.x, by.y);
+    this.paragraphs.push({ text: "", op: -1, kept: elements });
+  }
+
+  /** @param {Element[]} elements Those that follow the last that were kept, and have moved as they have. */
+  keepMore(elements) {
+    const { kept = [] } = this.paragraphs[this.paragraphs.length - 1];
+    for (const element of elements) kept.push(element);
+    this.ops[this.ops.length - 3] = kept.length;
+  }
+
   /** @param {Details} details */
   describe(details) {
-    if (Object.keys(details).length > 0) this.ops.push(OP.details, this.details.push(details) - 1);
+    if (Object.keys(details).length === 0) return;
+    this.digest?.addText(JSON.stringify(details));
+    this.ops.push(OP.details, this.details.push(details) - 1);
+  }
+
+  /** @returns {Length} */
+  length() {
+    return { ops: this.ops.length, strings: this.strings.length, paragraphs: this.paragraphs.length, styles: this.styles.length, details: this.details.length };
+  }
+
+  /**
+   * Takes back all that has been written since, which must be whole paragraphs.
+   * @param {Length} length
+   */
+  rewind({ ops, strings, paragraphs, styles, details }) {
+    for (let i = strings; i < this.strings.length; i++) {
+      if (this.stringIndexes.get(this.strings[i]) === i) this.stringIndexes.delete(this.strings[i]);
+    }
+    [this.ops.length, this.strings.length, this.paragraphs.length] = [ops, strings, paragraphs];
+    [this.styles.length, this.details.length, this.runEnd] = [styles, details, 0];
   }
 
   /**
@@ -134,6 +275,19 @@ export class Wire {
    * @param {object} about
    */
   encode(about) {
-    return JSON.stringify({ ...about, ops: this.ops, strings: this.strings, styles: this.styles, details: this.details });
+    const { strings } = this;
+    for (const { text, op, kept } of this.paragraphs) {
+      if (kept) strings.push(...edgesOf(kept));
+      else this.ops[op] = strings.push(text) - 1;
+    }
+    return JSON.stringify({ ...about, ops: this.ops, strings, styles: this.styles, details: this.details });
   }
+}
+
+/**
+ * A length in fractions of a pixel. The browser lays out nothing past this range.
+ * @param {number} length
+ */
+export function fine(length) {
+  return Math.round(FINE * Math.max(-(2 ** 25), Math.min(2 ** 25, length))) || 0;
 }
