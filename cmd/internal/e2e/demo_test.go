@@ -138,6 +138,33 @@ func TestDemoRunFailsClearlyAndKeepsWhatWasGood(t *testing.T) {
 	}
 }
 
+func TestAFailedTapeLeavesTheCastOfTheRunBefore(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.demo("run", s.write("good.tape", `Type@0 "echo good$((6*7))" Enter Wait`), "-o", "a.cast")
+	good := s.read("a.cast")
+	s.run("demo", "run", s.write("bad.tape", "Type@0 \"echo bad$((6*7))\" Enter Wait\nWait+Screen@100ms /never/"), "-o", "a.cast").expect(t, 1, "", "a.partial.cast")
+	if s.read("a.cast") != good || !strings.Contains(s.everyScreen("a.partial.cast"), "bad42") {
+		t.Error("the good cast was replaced, or the partial one lost")
+	}
+	s.demo("run", s.write("next.tape", `Type@0 "echo next$((6*7))" Enter Wait`), "-o", "a.cast")
+	if left, _ := filepath.Glob(s.path("a.*cast")); len(left) != 2 || !strings.Contains(s.everyScreen("a.cast"), "next42") {
+		t.Errorf("a good run did not replace the cast, or left one more: %q", left)
+	}
+}
+
+func TestClosingTheTerminalStillWritesEveryOutput(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	term := s.terminal(80, 24, "demo", "record", "-o", "a.gif", "-o", "a.txt", "--", "sh", "-c", "echo said$((6*7)); read never")
+	term.see("said42")
+	s.check(term.cmd.Process.Signal(syscall.SIGHUP))
+	same(t, "the exit code", term.wait(), 128+int(syscall.SIGHUP))
+	if !strings.HasPrefix(s.read("a.gif"), "GIF89a") || !strings.Contains(s.read("a.txt"), "said42") {
+		t.Error("an output is missing")
+	}
+}
+
 // A limit on the size of files fails a write just as a full disk does.
 func TestDemoSurvivesAFullDiskAndACrash(t *testing.T) {
 	t.Parallel()

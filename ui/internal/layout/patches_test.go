@@ -187,6 +187,7 @@ func TestWhatIsOnScreenIsCheckedAtOnce(t *testing.T) {
 	for n := named(t, f.doc, "500"); n != nil; n = n.Parent {
 		shown = append(shown, n.ID)
 	}
+	shown = append(shown, 7<<32) // as of a frame that has gone
 	f.run(`document.styleSheets[0].insertRule("p { color: red }")`)
 	update, _, err := f.follower.Read(t.Context(), f.browser, browser.Action{Tab: f.id}, browser.Look{Shown: shown})
 	f.check(err)

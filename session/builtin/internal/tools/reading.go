@@ -114,17 +114,21 @@ func (c *call) document(ctx context.Context, a documentArgs) error {
 
 type patchArgs struct {
 	onTab
-	Reader   int     `json:"reader" required:"true"`
-	Since    int     `json:"since"`
-	Version  int     `json:"version" required:"true"`
-	Known    string  `json:"known"`
-	Shown    []int64 `json:"shown"`
-	Thorough bool    `json:"thorough"`
+	Reader  int    `json:"reader" required:"true"`
+	Since   int    `json:"since"`
+	Version int    `json:"version" required:"true"`
+	Known   string `json:"known"`
+	// Shown holds ids, which in a frame are too large for an argument that is an integer.
+	Shown    []float64 `json:"shown"`
+	Thorough bool      `json:"thorough"`
 }
 
 // patch is document for a reader who has an earlier version.
 func (c *call) patch(ctx context.Context, a patchArgs) error {
-	following := page.Following{Reader: a.Reader, Since: a.Since, Version: a.Version, Known: a.Known, Shown: a.Shown, Thorough: a.Thorough}
+	following := page.Following{Reader: a.Reader, Since: a.Since, Version: a.Version, Known: a.Known, Thorough: a.Thorough}
+	for _, id := range a.Shown {
+		following.Shown = append(following.Shown, int64(id))
+	}
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		wire, err := c.tab.Reader.Patch(ctx, following)
 		if err == nil {
