@@ -9,10 +9,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"cic/session/browser"
 )
@@ -20,10 +20,13 @@ import (
 // counts says how often each word stands in some texts.
 type counts map[string]int
 
+var wordPattern = regexp.MustCompile(`[\x{2e80}-\x{d7af}]|[^\x{2e80}-\x{d7af}\P{L}]+|\pN+`)
+
 func countWords(texts []string) counts {
 	c := counts{}
 	for _, text := range texts {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(safe(text)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		// This cuts between wide characters too, as a line may be broken there.
+		for _, word := range wordPattern.FindAllString(strings.ToLower(safe(text)), -1) {
 			c[word]++
 		}
 	}
