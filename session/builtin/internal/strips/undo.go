@@ -27,11 +27,16 @@ func (e *edit) before(action string, joins int, tabs []chrome.Tab) *undo.Step {
 
 // note must succeed before anything is changed.
 func (e *edit) note(step *undo.Step) error {
-	e.log.Steps = slices.DeleteFunc(e.log.Steps, func(old *undo.Step) bool { return old.Doubtful && old.Stands(old.Match(e.Open)) })
+	e.dropDoubts()
 	if err := e.log.Add(step); err != nil {
 		return fmt.Errorf("nothing was changed, because it could not be undone: %w", err)
 	}
 	return nil
+}
+
+// dropDoubts forgets the steps whose undoing the browser had saved after all, before a change makes them seem due again.
+func (e *edit) dropDoubts() {
+	e.log.Steps = slices.DeleteFunc(e.log.Steps, func(step *undo.Step) bool { return step.Doubtful && step.Stands(step.Match(e.Open)) })
 }
 
 // steps lists those with that id, the newest first.
@@ -107,6 +112,7 @@ func (e *edit) undoAll(ctx context.Context, wanted Undoing, counts *Reopened) er
 		return cmp.Or(e.log.Err, errors.New("that is too long ago, or has been undone"))
 	}
 	for _, step := range steps {
+		e.dropDoubts()
 		if !wanted.DeleteGroups {
 			counts.Deletes = e.deletedByUndoing(step)
 		}
