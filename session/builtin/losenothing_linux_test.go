@@ -227,6 +227,21 @@ func TestUndoing(t *testing.T) {
 	holds(d.close("a")+d.undo(), `"Count":1,"Unsaved"`, `"Count":1,"Afresh":0`)
 }
 
+func TestTabsThatACrashLosesOnTheirWayComeBack(t *testing.T) {
+	t.Parallel()
+	const first = "^p a b(Work) c(Work) d"
+	d := newDesktop(t)
+	d.arrange(first)
+	d.change("window", "p b", nil)
+	d.close("d")
+	d.user.quit()
+	check(t, os.RemoveAll(filepath.Join(d.userData, "Default", "Sessions")))
+	d.start()
+	d.arrange("a c(Work)")
+	d.client.holds(d.undo()+d.undo(), `"Count":1,"Afresh":1`, `"Count":2,"Afresh":2`)
+	d.layoutIs(first)
+}
+
 func TestAnIncognitoTabIsNeverRecorded(t *testing.T) {
 	t.Parallel()
 	d := newDesktop(t)

@@ -115,3 +115,10 @@ func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 		t.Errorf("a search or a query was kept or shown:\n%s", log)
 	}
 }
+
+func BenchmarkClosingInAWindow(b *testing.B) {
+	s := newSandbox(b).withWindow().withChromium()
+	term := s.cockpit(120, 36)
+	term.restoreTabs(s.shop(), 100)
+	closeHundred(b, term)
+}

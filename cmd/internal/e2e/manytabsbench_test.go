@@ -27,6 +27,18 @@ func (t *terminal) restoreTabs(shop shop, count int) {
 	}
 }
 
+func closeHundred(b *testing.B, term *terminal) {
+	var times []time.Duration
+	for b.Loop() { // after the first round most have come back asleep, so give -benchtime 1x
+		term.press("*x")
+		term.see("Close 100 tabs?")
+		times = append(times, term.timeUntil("y", showing("Closed 100 tabs")))
+		b.ReportMetric(term.timeUntil("U", showing("Reopened 100 tabs")).Seconds()*1000, "undo-ms")
+		term.see("100 found")
+	}
+	reportTimes(b, times)
+}
+
 // BenchmarkManyTabs times the cockpit from the last key to its report.
 func BenchmarkManyTabs(b *testing.B) {
 	start := func(b *testing.B, tabs int) (*sandbox, *terminal) {
@@ -37,15 +49,7 @@ func BenchmarkManyTabs(b *testing.B) {
 	}
 	b.Run("close_100", func(b *testing.B) {
 		_, term := start(b, 100)
-		var times []time.Duration
-		for b.Loop() { // after the first round most have come back asleep, so give -benchtime 1x
-			term.press("*x")
-			term.see("Close 100 tabs?")
-			times = append(times, term.timeUntil("y", showing("Closed 100 tabs")))
-			b.ReportMetric(term.timeUntil("U", showing("Reopened 100 tabs")).Seconds()*1000, "undo-ms")
-			term.see("100 found")
-		}
-		reportTimes(b, times)
+		closeHundred(b, term)
 	})
 	b.Run("search_50", func(b *testing.B) {
 		_, term := start(b, 50)

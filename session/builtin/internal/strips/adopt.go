@@ -74,7 +74,7 @@ func (s *Strips) Release(ctx context.Context, tabID int) (back bool, err error) 
 // adoptionOf finds the step of the tab's last adoption, if that has not ended.
 func (e *edit) adoptionOf(tabID int) (*undo.Step, undo.Match) {
 	for _, step := range slices.Backward(e.log.Steps) {
-		if step.Released || step.Action != undo.Adopt && step.Action != undo.AdoptInPlace {
+		if step.Released || !step.Adopts() {
 			continue
 		}
 		if match := step.Match(e.Open); match.Tabs[step.Changed()[0].ID].ID == tabID {

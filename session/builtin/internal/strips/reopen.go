@@ -32,6 +32,9 @@ func (e *edit) reopen(ctx context.Context, step *undo.Step, match undo.Match, co
 	}
 	var opened []undo.Tab
 	for _, tab := range missing {
+		if tab.URL == "" { // it had been closed before the step was undone
+			continue
+		}
 		id, err := e.create(ctx, tab.URL, window.ID)
 		switch {
 		case err != nil:
@@ -57,7 +60,7 @@ func (e *edit) entriesOf(ctx context.Context, step *undo.Step, match undo.Match)
 	missing := step.Missing(match)
 	// The user may have opened a saved group again. Restoring it once more would double its tabs.
 	groupIsBack := slices.ContainsFunc(step.WholeGroups(), func(group undo.Group) bool { return match.Groups[group.ID] != 0 })
-	if len(missing) == 0 || groupIsBack {
+	if len(missing) == 0 || groupIsBack || step.Action != undo.Close {
 		return nil
 	}
 	urls := []string{step.Filler}

@@ -28,15 +28,23 @@ func (e *edit) before(action string, joins int, tabs []chrome.Tab) *undo.Step {
 // note must succeed before anything is changed.
 func (e *edit) note(step *undo.Step) error {
 	e.dropDoubts()
+	e.trimLater()
 	if err := e.log.Add(step); err != nil {
 		return fmt.Errorf("nothing was changed, because it could not be undone: %w", err)
 	}
 	return nil
 }
 
-// dropDoubts forgets the steps whose undoing the browser had saved after all, before a change makes them seem due again.
+// dropDoubts forgets the newest doubtful steps if all stands as before them, since a change would make them seem due.
 func (e *edit) dropDoubts() {
-	e.log.Steps = slices.DeleteFunc(e.log.Steps, func(step *undo.Step) bool { return step.Doubtful && step.Stands(step.Match(e.Open)) })
+	for i, step := range slices.Backward(e.log.Steps) {
+		if !e.moot(step, e.state) {
+			return
+		}
+		if step.Doubtful && !step.Released {
+			e.log.Steps = slices.Delete(e.log.Steps, i, i+1)
+		}
+	}
 }
 
 // steps lists those with that id, the newest first.
@@ -74,9 +82,9 @@ func (s *Strips) moot(step *undo.Step, now *state) bool {
 	switch {
 	case step.Released || step.Expired():
 		return true
-	case step.Doubtful && step.Stands(step.Match(now.Open)):
+	case step.Doubtful && step.Stands(now.Open):
 		return true
-	case step.Action == undo.Close:
+	case step.Reopens():
 		return false
 	case step.Action == undo.AdoptInPlace:
 		return !s.clients.AdoptionOf(step.Changed()[0].ID).InPlace
@@ -141,11 +149,11 @@ func (e *edit) undo(ctx context.Context, step *undo.Step, counts *Reopened) (err
 		return err
 	}
 	adopted := match.Tabs[step.Changed()[0].ID]
-	switch {
-	case step.Action == undo.Close:
-		match, err = e.reopen(ctx, step, match, counts)
-	case adopted.ID != 0 && !step.Released && (step.Action == undo.Adopt || step.Action == undo.AdoptInPlace):
+	if adopted.ID != 0 && !step.Released && step.Adopts() {
 		err = e.clients.Release(ctx, adopted.ID)
+	}
+	if err == nil && step.Reopens() && !step.Released {
+		match, err = e.reopen(ctx, step, match, counts)
 	}
 	if err != nil {
 		return err
@@ -159,21 +167,23 @@ func (e *edit) undo(ctx context.Context, step *undo.Step, counts *Reopened) (err
 		return fmt.Errorf("not every tab is back in its place, so try again: %w", err)
 	}
 	counts.Count += len(step.Changed()) - missing
-	if step.Action != undo.Close {
+	if !step.Reopens() {
 		counts.Gone += missing
 	}
 	return errors.Join(err, e.forget(step, match))
 }
 
 func (e *edit) forget(step *undo.Step, match undo.Match) error {
-	time.AfterFunc(undo.SavingLag+time.Second, e.trimRecord)
+	e.trimLater()
 	return e.log.Remove(step, match)
 }
 
-func (s *Strips) trimRecord() {
-	s.arranging.Lock()
-	defer s.arranging.Unlock()
-	s.loadRecord()
+func (s *Strips) trimLater() {
+	time.AfterFunc(undo.SavingLag+time.Second, func() {
+		s.arranging.Lock()
+		defer s.arranging.Unlock()
+		s.loadRecord()
+	})
 }
 
 // Recover puts back the tabs in any window that was made for a step and is still there: because the host or the browser
@@ -208,7 +218,7 @@ func (e *edit) showStrays(ctx context.Context) (err error) {
 // Start tidies up after the last host, and from then on keeps the record within its age.
 func (s *Strips) Start(ctx context.Context) {
 	undo.Tidy(s.undoDir)
-	time.AfterFunc(undo.SavingLag, s.trimRecord)
+	s.trimLater()
 	for tick := time.Tick(time.Hour); ; {
 		s.Recover(ctx)
 		select {

@@ -222,8 +222,9 @@ func (s *Step) Missing(m Match) []Tab {
 	return slices.DeleteFunc(s.Changed(), func(tab Tab) bool { return m.Tabs[tab.ID].ID != 0 })
 }
 
-// Stands reports whether every tab has the window, pin and group that it had.
-func (s *Step) Stands(m Match) bool {
+// Stands reports whether every tab has the window, pin, group and place that it had.
+func (s *Step) Stands(open Open) bool {
+	m := s.Match(open)
 	for _, window := range s.Windows {
 		for _, tab := range window.Changed() {
 			now := m.Tabs[tab.ID]
@@ -233,7 +234,7 @@ func (s *Step) Stands(m Match) bool {
 			}
 		}
 	}
-	return true
+	return !slices.ContainsFunc(s.Windows, func(window Window) bool { return len(window.Order(m, open)) > 0 })
 }
 
 // Leaving lists the open tabs that undoing would take out of a group which the step did not make.

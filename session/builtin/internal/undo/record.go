@@ -21,8 +21,8 @@ const (
 	mostSteps = 100
 	mostBytes = 4 << 20
 	maxAge    = 7 * 24 * time.Hour
-	// SavingLag is more than a browser takes to save its session. One that is killed sooner after an undo starts again
-	// as if there had been none, so the step is kept that long.
+	// SavingLag is more than a browser takes to save its session. For that long the record also keeps a step that has
+	// been undone, and the URLs of tabs that were only moved.
 	SavingLag = 10 * time.Second
 )
 
@@ -105,9 +105,16 @@ func (s *Step) Expired() bool {
 	return time.Since(s.At) > maxAge || !s.Undone.IsZero() && time.Since(s.Undone) > SavingLag
 }
 
-// Trim saves the record if a step has expired.
+// Trim takes out of the file what is no longer needed.
 func (r *Record) Trim() error {
-	if !slices.ContainsFunc(slices.Concat(r.Steps, r.undone), (*Step).Expired) {
+	due := slices.ContainsFunc(slices.Concat(r.Steps, r.undone), (*Step).Expired)
+	for _, step := range r.Steps {
+		if step.Recent && time.Since(step.At) > SavingLag {
+			step.setURLs(Match{})
+			step.Recent, due = false, true
+		}
+	}
+	if !due {
 		return nil
 	}
 	return r.Save()
@@ -132,6 +139,7 @@ func (r *Record) drop(step *Step) {
 
 // Remove forgets a step that has been undone. The others learn the ids under which its tabs have come back.
 func (r *Record) Remove(step *Step, m Match) error {
+	step.setURLs(m)
 	r.Follow(m)
 	r.drop(step)
 	step.Undone, r.undone = time.Now(), append(r.undone, step)

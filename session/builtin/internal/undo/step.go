@@ -66,7 +66,9 @@ type Step struct {
 	Begun bool `json:"begun,omitempty"`
 	// Undone is when it succeeded, in this run.
 	Undone time.Time `json:"undone,omitzero"`
-	// Doubtful says that the browser ended just after that, perhaps before it had saved its tabs.
+	// Recent is set for SavingLag after the change. Doubtful says that the browser ended so soon after the change, or after
+	// its undoing. It may then have started again without either, or without the tabs that were on their way.
+	Recent   bool `json:"recent,omitempty"`
 	Doubtful bool `json:"doubtful,omitempty"`
 	// Released is set for an adoption that has ended. Its step stays until the later ones are undone, since only then is
 	// the tab's exact place there again.
@@ -89,7 +91,7 @@ type Group struct {
 type Tab struct {
 	ID      int  `json:"id"`
 	Changed bool `json:"changed,omitempty"`
-	// Page is a digest of the URL. The URL itself is kept only for a tab that is to be opened again.
+	// Page is a digest of the URL. The URL itself is kept only while the tab may have to be opened again.
 	Page string `json:"page"`
 	URL  string `json:"url,omitempty"`
 	// Group is 0 outside one.
@@ -114,7 +116,7 @@ func Before(action string, id int, tabs []chrome.Tab, open Open) *Step {
 	title := tabs[0].Title
 	s := &Step{
 		ID: id, At: time.Now(), Action: action, Title: strings.ToValidUTF8(title[:min(len(title), longestTitle)], ""),
-		Filler: fillerPrefix + strings.ToLower(rand.Text()[:10]), Run: open.Run,
+		Filler: fillerPrefix + strings.ToLower(rand.Text()[:10]), Run: open.Run, Recent: action != AdoptInPlace,
 	}
 	changed, windows, urls := map[int]bool{}, map[int]bool{}, map[string]bool{}
 	for _, tab := range tabs {
@@ -134,7 +136,7 @@ func Before(action string, id int, tabs []chrome.Tab, open Open) *Step {
 
 func (s *Step) add(tab chrome.Tab, changed bool, open Open) {
 	noted := Tab{ID: tab.ID, Changed: changed, Page: pageOf(tab), Pinned: tab.Pinned, Active: tab.Active, Muted: tab.MutedInfo.Muted, Asleep: tab.Unloaded()}
-	if changed && s.Action == Close {
+	if changed && s.Action != AdoptInPlace {
 		noted.URL = tab.Address()
 	}
 	if group, grouped := open.Groups[tab.GroupID]; grouped {
@@ -201,7 +203,24 @@ func (s *Step) enter(run string) {
 	if s.Run != run {
 		void := func(id int) int { return min(id, -id) }
 		s.renumber(void, void, void)
-		s.Doubtful = s.Doubtful || !s.Undone.IsZero()
-		s.Run, s.Newest, s.Undone, s.Begun = run, 0, time.Time{}, false
+		s.Doubtful = s.Action != AdoptInPlace && (s.Doubtful || s.Recent || !s.Undone.IsZero())
+		s.Run, s.Newest, s.Undone, s.Begun, s.Recent = run, 0, time.Time{}, false, false
+	}
+}
+
+// Adopts reports whether the step is an adoption of either kind.
+func (s *Step) Adopts() bool { return s.Action == Adopt || s.Action == AdoptInPlace }
+
+// Reopens reports whether undoing opens the tabs that are missing.
+func (s *Step) Reopens() bool { return s.Action == Close || s.Doubtful }
+
+// setURLs gives each tab that was moved the URL that the match has for it, or none.
+func (s *Step) setURLs(m Match) {
+	for _, window := range s.Windows {
+		for i, tab := range window.Tabs {
+			if tab.Changed && !s.Reopens() {
+				window.Tabs[i].URL = m.Tabs[tab.ID].Address()
+			}
+		}
 	}
 }

@@ -149,13 +149,28 @@ func TestAnUndoThatTheBrowserMayNotHaveSavedIsOfferedAgain(t *testing.T) {
 		t.Error("it is offered in the same run")
 	}
 	again := Load(dir, "d", "200").Steps
-	if len(again) != 1 || again[0].Stands(again[0].Match(opened(200, "b"))) || !again[0].Stands(again[0].Match(opened(200, "a b"))) {
+	if len(again) != 1 || again[0].Stands(opened(200, "b")) || again[0].Stands(opened(200, "b a")) || !again[0].Stands(opened(200, "a b")) {
 		t.Errorf("in the next run there is %+v", again)
 	}
 	step.Undone = step.Undone.Add(-2 * SavingLag)
 	check(t, record.Trim())
 	if len(Load(dir, "d", "200").Steps) != 0 {
 		t.Error("it is kept for good")
+	}
+}
+
+func TestAMovedTabsURLIsKeptOnlyUntilTheBrowserHasSavedIt(t *testing.T) {
+	dir, step := t.TempDir(), closing("a")
+	step.Action = "window"
+	record := Load(dir, "d", "100")
+	check(t, record.Add(step))
+	if soon := Load(dir, "d", "200").Steps[0]; !soon.Reopens() || soon.Changed()[0].URL != "a" {
+		t.Errorf("after a crash it is %+v", soon)
+	}
+	step.At = step.At.Add(-2 * SavingLag)
+	check(t, record.Trim())
+	if later := Load(dir, "d", "200").Steps[0]; later.Reopens() || later.Changed()[0].URL != "" {
+		t.Errorf("later it is %+v", later)
 	}
 }
 
