@@ -59,6 +59,15 @@ func TestInteropShortCommandsOnOtherBrowsers(t *testing.T) {
 			s.does(`link "Order" [`, "outline", "-i")
 			s.does("Closed", "close")
 			s.run("click", "Order").expect(t, 1, "", "no current tab")
+
+			s.write("cic/config.toml", s.read("cic/config.toml")+"[secrets.KEY]\ncommand = ['sh', '-c', 'echo c0rrect-h0rse']\nsites = ['shop.localhost']\n")
+			agent := s.asAgent("CLAUDECODE=1")
+			agent.does("The current tab is", "open", shop.url("/login"))
+			agent.does("Wrote", "screenshot", "before.png")
+			agent.run("fill", "Password", "guess").expect(t, 1, "", "allow_sensitive_fields")
+			agent.does("Username", "fill", "Username", "--secret", "KEY")
+			s.does("{{secret:KEY}}", "eval", "document.forms[0].user.value")
+			s.run("screenshot", "after.png").expect(t, 1, "", "left out: secret KEY was typed")
 		})
 	}
 }
