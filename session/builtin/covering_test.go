@@ -192,6 +192,13 @@ func TestAPasswordIsHiddenFromEveryClientByItsValue(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatWasTypedBeforeAnAdoptionIsHidden(t *testing.T) {
+	t.Parallel()
+	c := show(t, `<input type=password id=p><script>p.value = "zq-early-7"</script>`)
+	c.do("read_page", nil)
+	c.is("p.value", "[hidden]")
+}
+
 // session/internal/password tests the rule in Go against the same file.
 func TestThePageAgentTellsPasswordsByTheSameTable(t *testing.T) {
 	t.Parallel()

@@ -58,16 +58,27 @@ export function isSecret(element) {
 /** @type {WeakMap<Element, string>} */
 const fieldKeys = new WeakMap();
 
+/**
+ * @param {HTMLInputElement} field
+ * @param {boolean} done Whether the value may now be sent.
+ */
+function report(field, done) {
+  if (!fieldKeys.has(field)) fieldKeys.set(field, String(Math.random()));
+  Reflect.get(globalThis, "cicChanged")?.(JSON.stringify({ field: fieldKeys.get(field), value: field.value, done }));
+}
+
 /** @param {Event} event */
-function reportPassword(event) {
+function reportTyped(event) {
+  if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== "Enter")) return;
   // A closed shadow root keeps its field out of the event's path.
   const field = [event.composedPath()[0], focusedElement()].find((node) => node instanceof HTMLInputElement);
-  if (!event.isTrusted || !field || !isSecret(field)) return;
-  if (!fieldKeys.has(field)) fieldKeys.set(field, String(Math.random()));
-  const typed = { field: fieldKeys.get(field), value: field.value, done: event.type !== "input" };
-  if (!(event instanceof KeyboardEvent) || event.key === "Enter") Reflect.get(globalThis, "cicChanged")?.(JSON.stringify(typed));
+  if (field && isSecret(field)) report(field, event.type !== "input");
 }
 
 export function reportPasswords() {
-  for (const type of ["input", "keydown", "focusout"]) addEventListener(type, reportPassword, { capture: true, passive: true });
+  for (const type of ["input", "keydown", "focusout"]) addEventListener(type, reportTyped, { capture: true, passive: true });
+  // A tab may be adopted with a password already typed.
+  for (const field of document.querySelectorAll("input")) {
+    if (field.type === "password" && field.value !== field.defaultValue) report(field, true);
+  }
 }
