@@ -27,7 +27,7 @@ type cannedHost struct {
 	calls []string
 	// lose makes the next action end with an unknown outcome.
 	lose bool
-	// lastOfGroup makes every change one that would delete a group.
+	// lastOfGroup makes every change one that would delete a group, and has the first closing hold one back.
 	lastOfGroup bool
 	// undo is what its record holds at the start.
 	undo opentabs.Undo
@@ -52,6 +52,8 @@ func (h *cannedHost) Call(_ context.Context, call session.Call) (*session.Result
 	switch {
 	case call.Method == "cic/listTabs":
 		answer, _ = json.Marshal(h.live)
+	case call.Method == "cic/closeTabs" && h.lastOfGroup && len(h.calls) == 1:
+		answer = []byte(`{"ID":5,"Count":1,"Unsaved":[3],"Waiting":[4]}`)
 	case call.Method == "cic/closeTabs" && !h.lose:
 		h.live.Undo = opentabs.Undo{ID: 1, At: time.Now(), Action: "close", Count: 1, Title: "Inbox"}
 	case call.Method == "cic/changeTabs" && h.lastOfGroup && !strings.Contains(string(call.Args), "deleteGroups"):
@@ -193,15 +195,30 @@ func TestAGroupIsNamedBeforeItIsDeleted(t *testing.T) {
 	c := newCockpit(t, 120, 30, nil)
 	c.startHost(4)
 	c.host.lastOfGroup = true
-	c.press("jjmp")
+	c.press("jj mp")
 	c.see("Delete the group “Reading”?")
-	c.press("nmp")
+	c.press("nmp") // the mark is still there
 	c.see("Delete the group “Reading”?")
 	c.press("y")
 	c.see("Pinned")
 	const asked = `cic/changeTabs {"tabIds":[3],"action":"pin"`
 	if got := c.host.received(); !slices.Equal(got, []string{asked + "}", asked + "}", asked + `,"deleteGroups":true}`}) {
 		t.Error(got)
+	}
+}
+
+func TestTheRestOfAGroupClosesWhateverTheAnswer(t *testing.T) {
+	for answer, want := range map[string]string{"y": `[3,4],"revision":7,"force":true,"joins":5}`, "n": `[4],"revision":7,"joins":5}`} {
+		c := newCockpit(t, 120, 30, nil)
+		c.startHost(4)
+		c.host.lastOfGroup = true
+		c.press("*xy")
+		c.see("Close 1 tab with unsaved work?")
+		c.press(answer)
+		c.see("Closed 2 tabs")
+		if got := c.host.received()[1]; !strings.HasSuffix(got, want) {
+			t.Error(got)
+		}
 	}
 }
 

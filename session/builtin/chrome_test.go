@@ -272,8 +272,13 @@ func chooseBetweenBrowsers(t *testing.T, cfg Config, first *client, second *user
 	}
 	connect(t, DialChrome, cfg).do("tabs_context_mcp", nil, "No MCP tab groups")
 
+	isThere := SameChrome(cfg)
+	wasThere := isThere(t.Context())
 	second.quit()
 	c.awaitHangUp()
 	eventually(t, "one browser is left", func() bool { return len(Connected(t.Context(), cfg)) == 1 })
+	if !wasThere || isThere(t.Context()) {
+		t.Error("one browser passes for the other")
+	}
 	connect(t, DialChrome, cfg).fails("tabs_context_mcp", nil, "the one selected before is not")
 }

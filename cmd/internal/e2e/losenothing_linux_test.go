@@ -60,13 +60,14 @@ func TestTheCockpitComesBackByItself(t *testing.T) {
 	term := s.cockpit(130, 36)
 	term.openPage(shop.url("/order"), "Order form")
 	// A browser that stands still starts no other host.
-	whileTheHostIsAway := func(keys string) {
+	whileTheHostIsAway := func(state, keys string) {
 		t.Helper()
 		browser := s.pidOf(theBrowser)
 		s.check(syscall.Kill(browser, syscall.SIGSTOP))
 		defer func() { s.check(syscall.Kill(browser, syscall.SIGCONT)) }()
 		s.check(syscall.Kill(s.pidOf(theHost), syscall.SIGKILL))
-		term.see("disconnected")
+		term.see(state)
+		term.seeGone(" · live")
 		term.press(keys)
 	}
 
@@ -74,7 +75,7 @@ func TestTheCockpitComesBackByItself(t *testing.T) {
 	term.see("Place order")
 	term.actOn("Label text")
 	term.see("Enter set")
-	whileTheHostIsAway("For Ada" + enter)
+	whileTheHostIsAway("disconnected", "For Ada"+enter)
 	term.see("● private", "The page has not taken “For Ada”")
 	term.press(enter)
 	term.see("did not reach the page")
@@ -83,12 +84,20 @@ func TestTheCockpitComesBackByItself(t *testing.T) {
 
 	term.press("i")
 	term.see("What you type goes to “Label text”")
-	whileTheHostIsAway(" and Bob")
+	whileTheHostIsAway("disconnected", " and Bob")
 	term.see("● private")
 	term.press(esc)
 	term.see("Type this again?")
 	term.press(enter)
 	term.see("For Ada and Bob")
+
+	// After an unknown outcome it waits for the user, even once the list of tabs has found the new host.
+	term.press(`1:javascript_tool text="document.title = 'Pay' + 'ing'; await new Promise(() => {})"` + enter)
+	term.see("Paying")
+	whileTheHostIsAway("outcome unknown", "")
+	term.see(" · live", "outcome unknown")
+	term.press("R")
+	term.see("● private")
 
 	// The cockpit starts no browser, and takes the one that comes.
 	s.run("browser", "stop")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ func (a arranger) toFront() {
 // change does one thing to the tabs. done has a %s for them.
 func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) {
 	v := a.v
+	marked := maps.Clone(v.open.marked)
+	clear(v.open.marked)
 	v.tasks.add("Changing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
 		return func(ctx context.Context) func() {
@@ -52,12 +55,12 @@ func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) 
 				}
 				if undecided != nil {
 					change.DeleteGroups = true
+					maps.Copy(v.open.marked, marked) // they are still there after a no
 					v.reviewer.askToDelete(all.Deletes, "This", func() { a.change(undecided, change, done) })
 				}
 			}
 		}
 	})
-	clear(v.open.marked)
 }
 
 func (a arranger) report(err error, done string, entries []*tabEntry, all hosts.Changed) {

@@ -53,7 +53,7 @@ func (s shelf) askForName() {
 	}
 	prompt := &overlay.Prompt{
 		Title: "Put " + draw.Count(len(entries), "tab") + " away", Verb: "save and close", Placeholder: "a name",
-		Message: v.reviewer.hiddenNote(entries) + v.env.Say("They are saved with their groups, and then closed. {restore} restores them."),
+		Message: v.reviewer.hiddenNote(entries) + v.env.Say("All are saved with their groups, and then closed. {restore} restores them."),
 		Submit: func(typed string) error {
 			name := strings.TrimSpace(typed)
 			if name == "" {
