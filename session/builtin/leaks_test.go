@@ -226,8 +226,9 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 			names = append(names, name)
 		}
 	}
+	patch := with(with(tab, "reader", 1), "version", 1)
 	for _, name := range names {
-		for _, arguments := range []args{{}, tab, with(tab, "ref", inner), with(tab, "ref", note), with(tab, "to", "start"), {"tabId": deniedTab}} {
+		for _, arguments := range []args{{}, tab, with(tab, "ref", inner), with(tab, "ref", note), with(tab, "to", "start"), patch, {"tabId": deniedTab}} {
 			if !special[name] {
 				drive(name, arguments)
 			}

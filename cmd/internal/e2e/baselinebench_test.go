@@ -24,8 +24,8 @@ type build struct {
 }
 
 func (c *build) cic(args ...string) *exec.Cmd {
-	cmd := c.command(args...)
-	cmd.Path, cmd.Args[0] = c.program, c.program
+	cmd := exec.CommandContext(c.t.Context(), c.program, args...)
+	cmd.Env, cmd.Dir = c.env, c.home
 	return cmd
 }
 
@@ -82,10 +82,10 @@ func BenchmarkAgainstBaseline(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(step.name, "/", links), func(b *testing.B) {
 				var times [2][]time.Duration
-				for b.Loop() {
-					for i, c := range builds {
+				for round := 0; b.Loop(); round++ {
+					for _, i := range []int{round % 2, 1 - round%2} { // the second runs while the first's browser is still busy
 						start := time.Now()
-						step.run(c)
+						step.run(builds[i])
 						times[i] = append(times[i], time.Since(start))
 					}
 				}

@@ -58,6 +58,15 @@ func (p *Pictures) forgetPage() {
 
 // Screenshot returns the viewport as a JPEG of at most scale times its size in CSS pixels.
 func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byte, view View, err error) {
+	defer func() { // only at the end, since the page would answer a survey after drawing for the next screencast
+		if p.casting {
+			p.casting = false
+			p.resumeCast()
+		}
+	}()
+	if picture, view := p.takeWatched(ctx, scale); picture != nil {
+		return picture, view, nil
+	}
 	// The usual picture needs the view only to be checked by, so both are asked for at once.
 	var early sync.WaitGroup
 	var earlyErr error
@@ -79,10 +88,6 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 		p.changedSinceShot = p.changedSinceShot || !drawn
 		return p.viewport(ctx, &view, scale)
 	})
-	if p.casting { // only now, since the page would answer a survey after drawing for the next screencast
-		p.casting = false
-		p.resumeCast()
-	}
 	return picture, view, err
 }
 

@@ -89,12 +89,7 @@ func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) 
 }
 
 func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
-	var err error
-	c := p.coverFor(screen.From(ctx))
-	before := c.last
-	if !p.stillWatches(c, area) {
-		c, before, err = p.lookOver(ctx, area)
-	}
+	c, before, err := p.lookOver(ctx, area)
 	for try := 0; err == nil && try < coverTries; try++ {
 		var picture []byte
 		picture, err = take(!c.drawnAt.IsZero())
@@ -115,16 +110,34 @@ func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn b
 	return nil, errInMotion
 }
 
-// stillWatches reports whether the last survey, which found nothing, can stand for one before the next picture. If the page
-// has changed since, the survey after it tells.
-func (p *Pictures) stillWatches(c *cover, area Box) bool {
+// takeWatched is the quick way to a screenshot of a page that has been watched since a survey which found nothing. The one
+// survey after the picture tells whether that is still so, and measures the view. It returns nil if not.
+func (p *Pictures) takeWatched(ctx context.Context, scale float64) ([]byte, View) {
 	const withinWatch = 2 * time.Second
+	s := screen.From(ctx)
+	if !s.Covers() || s.HasRules() {
+		return nil, View{}
+	}
+	c := p.coverFor(s)
+	before, view := c.last, c.last.view
+	if time.Since(c.drawnAt) > withinWatch || before.marked || c.area != view.area() {
+		return nil, view
+	}
 	for doc := range c.docs {
 		if !p.frames.current(doc) {
-			return false
+			return nil, view
 		}
 	}
-	return time.Since(c.drawnAt) < withinWatch && c.area == area && !c.last.marked
+	picture, err := p.viewport(ctx, &view, scale)
+	if err != nil {
+		return nil, view
+	}
+	_, after, err := p.lookOver(ctx, c.area)
+	if err != nil || after.changes != before.changes || after.view.area() != c.area || after.view.PixelRatio != before.view.PixelRatio {
+		return nil, view
+	}
+	c.drawnAt = time.Now()
+	return picture, after.view
 }
 
 // admitPDF refuses a page that holds anything to be hidden, since on paper that lies somewhere else.

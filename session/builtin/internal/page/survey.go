@@ -23,6 +23,7 @@ type survey struct {
 	marked, holdsSecret bool
 	// unsteady says that a picture from before the survey may show something outside the boxes, and unplaced that any may.
 	unsteady, unplaced bool
+	view               View
 	// changes counts the surveys after which earlier pictures were no good.
 	changes int
 }
@@ -50,6 +51,7 @@ type look struct {
 	Trail                          []Box
 	Frames                         []framePlace
 	Offset                         Point
+	View                           View
 }
 
 // framePlace is where a frame shows its document. A frame that is turned has no Scale.
@@ -88,7 +90,7 @@ func (w surveyor) document(ctx context.Context, doc *document, nesting int) (sur
 		return survey{}, err
 	}
 	secrets, masked := w.screen.Find(seen.Passing)
-	now := survey{trail: seen.Trail, unsteady: seen.Fresh || seen.Moved || len(secrets)+len(masked) > 0}
+	now := survey{view: seen.View, trail: seen.Trail, unsteady: seen.Fresh || seen.Moved || len(secrets)+len(masked) > 0}
 	tracked := []int{}
 	for _, frame := range seen.Frames {
 		inner := w.frame(ctx, element{doc, frame.Ref}, frame, nesting)

@@ -3,7 +3,7 @@
 import { turnOf } from "./aim.js";
 import { clippersOf, clips } from "./containing.js";
 import { closedShadows, renderedParent, tagOf } from "./dom.js";
-import { rectOf } from "./geometry.js";
+import { rectOf, view } from "./geometry.js";
 import { isSecret, showsDots } from "./passwords.js";
 import { refOf } from "./refs.js";
 import { fieldText, Shown } from "./shown.js";
@@ -204,6 +204,7 @@ export async function lookOver(id, { thorough, again, settle }) {
     suspects: closedShadows.suspects.length > 0,
     // These are covered whatever the text, so the host must ask for their boxes.
     hasOwn: watch.marks.length + watch.tracked.length + watch.typedAt.size > 0 || [...shown.fields.keys()].some(holdsPassword) || shown.drawings.some(isPlugIn),
+    view: view(),
     offset: { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 },
   });
 }

@@ -9,6 +9,9 @@ import { attribute, attributeNamesOf, closedShadows, isFrame, renderedChildren, 
  * @typedef {{text: string, node?: Text | Element, offset?: number, pseudo?: string}} Piece
  */
 
+/** @type {Piece} */
+const SPACE = { text: " " };
+
 const INLINE = words("a abbr b bdi bdo cite code data del dfn em font i ins kbd label mark q s samp slot small span strong sub sup time tspan tt u var wbr");
 const SHADOW_HOSTS = words("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
 const NO_TEXT = words("hidden checkbox radio range color image");
@@ -56,10 +59,16 @@ export class Shown {
   addText(node) {
     const { data } = node;
     if (data && !/^\s|[^\S ]| {2}/.test(data)) return void this.pieces.push({ text: data, node, offset: 0 });
+    if (!data.trim()) return data ? this.space() : undefined;
     for (const { 0: text, index } of data.matchAll(/\S+(?: \S+)*|\s+/g)) {
       if (text.trim()) this.pieces.push({ text, node, offset: index });
-      else if (/\S$/.test(this.pieces.at(-1)?.text ?? "")) this.pieces.push({ text: " " });
+      else this.space();
     }
+  }
+
+  space() {
+    const last = this.pieces.at(-1);
+    if (last?.node && !last.text.endsWith(" ")) this.pieces.push(SPACE);
   }
 
   /**
