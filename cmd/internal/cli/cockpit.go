@@ -54,7 +54,7 @@ func cockpitCommand() *cobra.Command {
 			if err := ui.CheckKeys(cfg.Keys); err != nil {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
-			debug.SetMemoryLimit(170 << 20) // only a very long page comes near it, and then garbage is collected sooner
+			debug.SetGCPercent(50) // a long page is mostly nodes that stay, so collecting sooner saves much and costs little
 			if err := ui.Run(cockpit{cfg, choice, flags.Wish, bridge.RecordedSnapshots()}.complete(options)); err != nil {
 				return exitError{1, err}
 			}

@@ -72,7 +72,7 @@ const maxCuts = 12
 
 // cutDown parts boxes into bands that lie one above the other, and each band into columns.
 func cutDown(boxes []*box, depth int) *box {
-	var bands []*box
+	bands := make([]*box, 0, len(boxes))
 	for _, band := range part(boxes, func(b *box) (int, int) { return b.ink.top, b.ink.bottom }) {
 		bands = append(bands, cutAcross(band, depth))
 	}
@@ -128,7 +128,7 @@ func part(boxes []*box, extent func(*box) (from, to int)) (parts [][]*box) {
 		fromB, _ := extent(b)
 		return fromA - fromB
 	})
-	first := 0
+	first, parts := 0, make([][]*box, 0, len(boxes))
 	start, end := extent(boxes[0])
 	for i, b := range boxes {
 		from, to := extent(b)

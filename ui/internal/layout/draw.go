@@ -17,6 +17,8 @@ type canvas struct {
 	region int
 	frames int
 	frame  *openFrame
+	// joined holds the lines whose spans may be out of order.
+	joined []int
 }
 
 // openFrame is the innermost border, which rules inside it join.
@@ -39,31 +41,42 @@ func drawBlock(b *box, width int, options Options) Block {
 // finish puts each line's spans in order.
 func (c *canvas) finish() Block {
 	start := func(s Span) int {
-		if s.Region != 0 {
+		if s.Region != 0 && c.region == 0 {
 			return c.Regions[s.Region-1].Col
 		}
 		return s.Col
 	}
 	order := func(a, b Span) int { return cmp.Or(start(a)-start(b), a.Col-b.Col) }
-	for y, line := range c.Lines {
-		if !slices.IsSortedFunc(line, order) {
-			c.Lines[y] = slices.Clone(line) // an earlier page may share it
-			slices.SortStableFunc(c.Lines[y], order)
+	for _, y := range c.joined {
+		if line := c.Lines[y]; !slices.IsSortedFunc(line, order) {
+			slices.SortStableFunc(line, order)
 		}
 	}
 	return c.Block
 }
 
 func (c *canvas) grow(lines int) {
-	if more := lines - len(c.Lines); more > 0 {
-		c.Lines = append(c.Lines, make([]Line, more)...)
+	if lines > cap(c.Lines) {
+		c.Lines = slices.Grow(c.Lines, max(lines-len(c.Lines), len(c.Lines))) // append alone would copy a long page often
 	}
+	c.Lines = c.Lines[:max(lines, len(c.Lines))]
 }
 
 func (c *canvas) put(y int, s Span) {
 	c.grow(y + 1)
 	s.Region = c.region
-	c.Lines[y] = append(c.Lines[y], s)
+	c.join(y, s)
+}
+
+// join adds spans that are in order to a line.
+func (c *canvas) join(y int, spans ...Span) {
+	if line := c.Lines[y]; len(line) > 0 {
+		last := &line[len(line)-1]
+		if spans[0].Col < last.Col || spans[0].Region != last.Region {
+			c.joined = append(c.joined, y)
+		}
+	}
+	c.Lines[y] = append(c.Lines[y], spans...)
 }
 
 // decorate draws text in the manner of a run.

@@ -50,15 +50,10 @@ func (c *canvas) redraw(d *drawing, now terms, draw func(apart *canvas) int) {
 	if f := c.frame; f != nil {
 		apart.frame = &openFrame{x: f.x, width: f.width, pixels: f.pixels}
 	}
-	*d = drawing{terms: now, height: draw(&apart), block: apart.Block}
+	height := draw(&apart)
+	*d = drawing{terms: now, height: height, block: apart.finish()}
 	if apart.frame != nil {
 		d.joints = apart.frame.joints
-	}
-	for i, line := range apart.Lines {
-		if len(apart.Regions) == 0 {
-			slices.SortStableFunc(line, func(a, b Span) int { return a.Col - b.Col })
-		}
-		d.block.Lines[i] = slices.Clip(line) // so that whoever adds to it gets a copy
 	}
 }
 
@@ -70,10 +65,10 @@ func (c *canvas) paste(d *drawing, y int) int {
 		if earlier > 0 && len(d.block.Regions) > 0 {
 			line = renumbered(line, earlier)
 		}
-		if at := &c.Lines[y+i]; len(*at) == 0 {
-			*at = line
-		} else {
-			*at = append(*at, line...)
+		if len(c.Lines[y+i]) == 0 {
+			c.Lines[y+i] = slices.Clip(line) // so that whoever adds to it gets a copy
+		} else if len(line) > 0 {
+			c.join(y+i, line...)
 		}
 	}
 	for _, region := range d.block.Regions {

@@ -29,7 +29,7 @@ type followed struct {
 
 var followedOptions = Options{Width: 70}
 
-func follow(t *testing.T, html string) *followed {
+func follow(t testing.TB, html string) *followed {
 	f := &followed{tab: newTab(t)}
 	f.open(html)
 	for f.patch() {
@@ -194,4 +194,27 @@ func TestWhatIsOnScreenIsCheckedAtOnce(t *testing.T) {
 	update.Apply()
 	span, _ := find(t, &Lay(update.Doc, followedOptions).Block, "Message 500")
 	same(t, "its colour", span.Style.Colour, Red)
+}
+
+// BenchmarkLayAPatch times all that a client does with a patch to a list of 10,000 rows, but for waiting for it.
+func BenchmarkLayAPatch(b *testing.B) {
+	f := follow(b, strings.Replace(longChat, "600", "10000", 1))
+	for name, script := range map[string]string{
+		"beside the list": "tick.textContent = Math.random()",
+		"in it":           "list.firstElementChild.remove(); list.insertAdjacentHTML('beforeend', row(1))",
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				b.StopTimer()
+				f.run(script)
+				update, _, err := f.follower.Read(b.Context(), f.browser, browser.Action{Tab: f.id}, browser.Look{})
+				f.check(err)
+				b.StartTimer()
+				update.Apply()
+				f.cache.Forget(update.Dropped())
+				f.cache.Lay(update.Doc, followedOptions)
+			}
+		})
+	}
 }

@@ -193,10 +193,13 @@ func cellsUnder(model, row *box) (cells []cell) {
 	near := func(a, b int) bool { return abs(a-b) <= 2 }
 	// Any two rows that fill the page end at the same place, so an edge on the right counts only between like cells.
 	linesUp := func(a, b *box) bool {
-		alike := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag && *a.node.Style == *b.node.Style && len(model.kids) > 2
-		return near(a.outer.left, b.outer.left) || alike && near(a.outer.right, b.outer.right)
+		if near(a.outer.left, b.outer.left) {
+			return true
+		}
+		sameTag := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag
+		return sameTag && len(model.kids) > 2 && near(a.outer.right, b.outer.right) && *a.node.Style == *b.node.Style
 	}
-	col := 0
+	col, cells := 0, make([]cell, 0, len(row.kids))
 	for _, kid := range row.kids {
 		for col < len(model.kids) && !linesUp(model.kids[col], kid) {
 			col++
@@ -217,7 +220,7 @@ func tableOf(bands []*box, model *box) *box {
 	if len(bands) < 2 {
 		return nil
 	}
-	t := &table{bands: bands, columns: make([]column, len(model.kids))}
+	t := &table{bands: bands, rows: make([][]cell, 0, len(bands)), columns: make([]column, len(model.kids))}
 	for _, band := range bands {
 		row := cellsUnder(model, band)
 		if 2*len(row) <= len(model.kids) || slices.ContainsFunc(band.kids, startsWithFrame) {

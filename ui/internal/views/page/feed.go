@@ -158,7 +158,7 @@ func (f *feed) readInBackground() {
 				l.Notices().Add(browser.PageChanged)
 				return
 			}
-			f.pace.spend(time.Since(run.started))
+			f.pace.spendOnPatch(time.Since(run.started), r.laying)
 			f.show(r)
 			if acts == f.v.hands.count { // or else the dialog may have been answered meanwhile
 				f.v.dialogs.answer(r.tab, r.dialog)

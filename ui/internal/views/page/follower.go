@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"sync"
+	"time"
 
 	"cic/session/browser"
 	"cic/ui/internal/layout"
@@ -25,8 +26,10 @@ type version struct {
 	content *reader.Content
 	// partial says that the next reading will bring more of the page.
 	partial bool
-	dialog  *browser.Dialog
-	err     error
+	// laying is how long the layout took.
+	laying time.Duration
+	dialog *browser.Dialog
+	err    error
 }
 
 func (f *follower) read(ctx context.Context, work *loop.Loop, b *browser.Browser, action browser.Action, look browser.Look, options layout.Options) version {
@@ -39,7 +42,9 @@ func (f *follower) read(ctx context.Context, work *loop.Loop, b *browser.Browser
 	}
 	read := version{number: f.count, partial: update.Partial, dialog: report.Dialog, err: err}
 	if err == nil {
+		started := time.Now()
 		read.content = f.versions.Lay(update, options)
+		read.laying = time.Since(started)
 	}
 	return read
 }

@@ -24,11 +24,16 @@ type pace struct {
 func (p *pace) reset() { p.rested = time.Time{} }
 
 // spend records a reading.
-func (p *pace) spend(took time.Duration) {
+func (p *pace) spend(took time.Duration) { p.rest(restShare * took) }
+
+// spendOnPatch records a patch. Much of its time is the browser's own layout, which would be done unwatched too.
+func (p *pace) spendOnPatch(took, laying time.Duration) { p.rest(took + (restShare-1)*laying) }
+
+func (p *pace) rest(owed time.Duration) {
 	if now := time.Now(); p.rested.Before(now) {
 		p.rested = now
 	}
-	p.rested = p.rested.Add(max(leastRest, restShare*took))
+	p.rested = p.rested.Add(max(leastRest, owed))
 }
 
 // allows reports whether a reading may begin. If not, it has Update run again when one may.

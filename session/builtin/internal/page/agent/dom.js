@@ -8,7 +8,7 @@
  * @param {K} name
  * @returns {(target: T) => T[K]}
  */
-function getter(prototype, name) {
+export function getter(prototype, name) {
   return Function.prototype.call.bind(/** @type {() => T[K]} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
 }
 

@@ -1,23 +1,29 @@
 // A secret may be spread over blocks, of which a patch brings only one. So the text at the edges of what is kept goes
 // along with it, for the guard to search. No reader shows it.
 
-import { renderedChildren, tagOf, UNRENDERED } from "./dom.js";
+import { firstChildOf, getter, nextSiblingOf, renderedChildren, shadowOf, tagOf, UNRENDERED } from "./dom.js";
 
 const EDGE_LENGTH = 200;
 const LONGEST_EDGE = 2000;
 
+const lastChildOf = getter(Node.prototype, "lastChild");
+const previousSiblingOf = getter(Node.prototype, "previousSibling");
+
 /**
- * Yields the text that is drawn in some nodes, from their start or from their end.
- * @param {Node[]} nodes
+ * Yields the text that is drawn in a node, from its start or from its end. It does not list the children of a long list.
+ * @param {Node} node
  * @param {boolean} backwards
  * @returns {Generator<string>}
  */
-function* textsIn(nodes, backwards) {
-  for (let i = 0; i < nodes.length; i++) {
-    const node = nodes[backwards ? nodes.length - 1 - i : i];
-    if (node instanceof Text) yield node.data;
-    else if (node instanceof Element && isDrawn(node)) yield* textsIn(renderedChildren(node), backwards);
+function* textsIn(node, backwards) {
+  if (node instanceof Text) yield node.data;
+  if (!(node instanceof Element) || !isDrawn(node)) return;
+  if (node instanceof HTMLSlotElement || node instanceof HTMLDetailsElement) {
+    for (const child of backwards ? renderedChildren(node).reverse() : renderedChildren(node)) yield* textsIn(child, backwards);
+    return;
   }
+  const [first, next] = backwards ? [lastChildOf, previousSiblingOf] : [firstChildOf, nextSiblingOf];
+  for (let child = first(shadowOf(node) ?? node); child; child = next(child)) yield* textsIn(child, backwards);
 }
 
 /** @param {Element} element */
@@ -32,9 +38,11 @@ function isDrawn(element) {
  */
 function edgeOf(elements, backwards) {
   let edge = "";
-  for (const text of textsIn(elements, backwards)) {
-    edge = (backwards ? text + edge : edge + text).replace(/\s+/g, " ");
-    if (edge.length > EDGE_LENGTH) break;
+  for (let i = 0; i < elements.length && edge.length <= EDGE_LENGTH; i++) {
+    for (const text of textsIn(elements[backwards ? elements.length - 1 - i : i], backwards)) {
+      edge = (backwards ? text + edge : edge + text).replace(/\s+/g, " ");
+      if (edge.length > EDGE_LENGTH) break;
+    }
   }
   if (edge.length <= LONGEST_EDGE) return edge;
   return backwards ? edge.slice(-LONGEST_EDGE).replace(/^\S+/, "…") : edge.slice(0, LONGEST_EDGE).replace(/(?<!\S)\S+$/, "…");

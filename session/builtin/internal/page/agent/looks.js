@@ -72,42 +72,63 @@ export class Looks {
   /** @type {Map<string, Look>} */
   known = new Map();
 
+  /** @type {Map<string, {values: string[], look: Look}>} By tag, the last one, which the next most often shares. */
+  last = new Map();
+
   /**
    * Reading a property is the main cost of a reading, so an inline element is asked for fewer.
    * @param {CSSStyleDeclaration} style
    * @param {boolean} padded For an inline element, whether it is.
    */
-  of(style, padded) {
-    const { display, whiteSpace, color, backgroundColor, fontWeight, fontStyle, fontFamily, fontSize, textDecorationLine } = style;
+  of(style, padded, display = style.display, tag = "") {
     const boxed = display !== "inline" && display !== "contents";
-    const [position, float, overflow, borderWidth] = boxed ? [style.position, style.float, style.overflow, style.borderWidth] : ["static", "none", "visible", "0px"];
-    const borderColor = borderWidth === "0px" ? "" : style.borderColor;
-    const shadow = (position === "absolute" || position === "fixed" || (boxed && backgroundColor !== "rgba(0, 0, 0, 0)")) && style.boxShadow !== "none";
+    const { backgroundColor } = style;
+    const position = boxed ? style.position : "static";
+    const borderWidth = boxed ? style.borderWidth : "0px";
+    const raised = position === "absolute" || position === "fixed" || (boxed && backgroundColor !== "rgba(0, 0, 0, 0)");
     if (display.startsWith("inline-")) padded = hasSideGap(style);
-    const key = `${display}${whiteSpace}${color}${backgroundColor}${fontWeight}${fontStyle}${fontSize}${textDecorationLine}${position}${float}${overflow}${borderWidth}${borderColor}${shadow}${padded}${fontFamily}`;
-    let look = this.known.get(key);
-    if (look) return look;
-    const sides = ["top", "right", "bottom", "left"];
-    const colors = sides.map((side) => (borderColor ? rgba(style.getPropertyValue(`border-${side}-color`)) : 0));
-    const borders = sides.map((side, i) => (colors[i] % 256 ? Math.ceil(parseFloat(style.getPropertyValue(`border-${side}-width`))) : 0));
-    look = {
-      ...{ index: 0, hash: mixText(0, key), display, whiteSpace, padded, shadow, borders },
-      position: position === "static" ? "" : position,
-      float: float === "none" ? "" : float,
-      color: rgba(color),
-      background: rgba(backgroundColor),
-      borderColor: colors[borders.lastIndexOf(Math.max(...borders))],
-      fontSize: pixels(parseFloat(fontSize)),
-      bold: Number(fontWeight) >= 600,
-      italic: fontStyle !== "normal",
-      monospace: /mono|courier|consolas/i.test(fontFamily),
-      underline: textDecorationLine.includes("underline"),
-      strike: textDecorationLine.includes("line-through"),
-      clips: overflow !== "visible",
-    };
+    const values = [
+      display, position, backgroundColor, borderWidth, style.whiteSpace, style.color, style.textDecorationLine,
+      style.fontWeight, style.fontStyle, style.fontFamily, style.fontSize,
+      boxed ? style.float : "none", boxed ? style.overflow : "visible", borderWidth === "0px" ? "" : style.borderColor,
+      raised && style.boxShadow !== "none" ? "shadow" : "", padded ? "padded" : "",
+    ];
+    const last = this.last.get(tag);
+    if (last?.values.every((value, i) => value === values[i])) return last.look;
+    const key = values.join();
+    const look = this.known.get(key) ?? lookFrom(style, values, key);
     this.known.set(key, look);
+    this.last.set(tag, { values, look });
     return look;
   }
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {string[]} values
+ * @param {string} key
+ * @returns {Look}
+ */
+function lookFrom(style, values, key) {
+  const [display, position, backgroundColor, , whiteSpace, color, textDecorationLine, fontWeight, fontStyle, fontFamily, fontSize, float, overflow, borderColor, shadow, padded] = values;
+  const sides = ["top", "right", "bottom", "left"];
+  const colors = sides.map((side) => (borderColor ? rgba(style.getPropertyValue(`border-${side}-color`)) : 0));
+  const borders = sides.map((side, i) => (colors[i] % 256 ? Math.ceil(parseFloat(style.getPropertyValue(`border-${side}-width`))) : 0));
+  return {
+    ...{ index: 0, hash: mixText(0, key), display, whiteSpace, borders, padded: !!padded, shadow: !!shadow },
+    position: position === "static" ? "" : position,
+    float: float === "none" ? "" : float,
+    color: rgba(color),
+    background: rgba(backgroundColor),
+    borderColor: colors[borders.lastIndexOf(Math.max(...borders))],
+    fontSize: pixels(parseFloat(fontSize)),
+    bold: Number(fontWeight) >= 600,
+    italic: fontStyle !== "normal",
+    monospace: /mono|courier|consolas/i.test(fontFamily),
+    underline: textDecorationLine.includes("underline"),
+    strike: textDecorationLine.includes("line-through"),
+    clips: overflow !== "visible",
+  };
 }
 
 /**

@@ -169,7 +169,7 @@ export class TreeReader {
     if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const visible = upload || style.visibility === "visible";
-    const look = scene && around.place ? scene.lookOf(element, tag, style) : this.plainLookOf(style, display);
+    const look = scene && around.place ? scene.lookOf(element, tag, style, display) : this.plainLookOf(style, display);
     const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
     const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
     const verbatim = look.whiteSpace.startsWith("pre");

@@ -101,12 +101,13 @@ export class Scene {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
+   * @param {string} display
    */
-  lookOf(element, tag, style) {
+  lookOf(element, tag, style, display) {
     // The gap between two runs of text shows in their boxes, but not beside one that wraps.
     const next = nextSiblingOf(element);
     const touches = next instanceof Text && /^[\p{L}\p{N}]/u.test(next.data);
-    const look = this.looks.of(style, touches && hasSideGap(style));
+    const look = this.looks.of(style, touches && hasSideGap(style), display, tag);
     if (tag === "svg" && style.fill.startsWith("rgb")) return changedLook(look, { color: rgba(style.fill) });
     // What a transformed box holds is fixed to that, and not to the window.
     const scrollsAlong = look.position === "fixed" && !!this.stacking.holderOf(element, "fixed");
