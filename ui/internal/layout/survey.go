@@ -60,7 +60,8 @@ func (s *surveyor) factsOf(n *dom.Node) facts {
 		}
 	}
 	f := facts{reach: rectOf(n), size: 1}
-	f.plain = n.Tag == "" || !isOutOfFlow(n) && n.For == 0 && !isDialog(n) && !(isControl(n) && (isField(n) || n.Has(dom.Multiline)))
+	takesInput := isControl(n) && (isField(n) || n.Has(dom.Multiline))
+	f.plain = n.Tag == "" || !slices.Contains([]bool{takesInput, n.For != 0, isOutOfFlow(n), isDialog(n)}, true)
 	for _, child := range n.Children {
 		inner := s.factsOf(child)
 		f.reach, f.plain, f.size = f.reach.union(inner.reach.moved(child.Box.X, child.Box.Y)), f.plain && inner.plain, f.size+inner.size
