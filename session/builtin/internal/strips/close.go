@@ -86,6 +86,7 @@ func (e *edit) withoutUnsaved(ctx context.Context, tabs []chrome.Tab, closed *Cl
 // remove gathers the tabs in a minimised window and closes that. So their groups stay saved, the browser counts them as
 // one of the 25 closings that it remembers, and it brings them back without taking the keyboard. It counts those left open.
 func (e *edit) remove(ctx context.Context, step *undo.Step, tabs []chrome.Tab, force bool) (left int, err error) {
+	e.midway.Store(true)
 	if step.ClosesAll {
 		if err := e.keepRunning(ctx); err != nil {
 			return len(tabs), err

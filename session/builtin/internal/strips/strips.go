@@ -9,6 +9,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"cic/session/builtin/internal/chrome"
@@ -34,6 +35,9 @@ type Strips struct {
 	arranging sync.Mutex
 	// tried holds the fillers of the steps that Recover has had its one go at. arranging guards it.
 	tried map[string]bool
+
+	// midway is set while tabs are on their way through a window of cic's, which nobody needs to see listed.
+	midway atomic.Bool
 
 	visits visits
 
@@ -79,7 +83,9 @@ func (s *Strips) Handle(event chrome.Event) {
 	if event.Name == "tabs.onUpdated" && change == unchanged {
 		return
 	}
-	defer s.changed()
+	if !s.midway.Load() {
+		defer s.changed()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.revision++
@@ -198,6 +204,7 @@ func (s *Strips) arrange(ctx context.Context, change func(context.Context, *edit
 	defer cancel()
 	e := &edit{s, now, s.loadRecord()}
 	err = change(ctx, e)
+	s.midway.Store(false)
 	s.mu.Lock()
 	s.record = e.log
 	s.mu.Unlock()

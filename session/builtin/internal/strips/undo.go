@@ -148,6 +148,7 @@ func (e *edit) undo(ctx context.Context, step *undo.Step, counts *Reopened) (err
 	if err := e.log.Save(); err != nil {
 		return err
 	}
+	e.midway.Store(true)
 	adopted := match.Tabs[step.Changed()[0].ID]
 	if adopted.ID != 0 && !step.Released && step.Adopts() {
 		err = e.clients.Release(ctx, adopted.ID)
