@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -70,6 +71,7 @@ func New(next session.Caller, options Options) *Guard {
 		Options: options, next: next, turn: make(chan struct{}, 1), granted: map[string]Answer{}, seen: map[int64]string{},
 		audit: auditLog{dir: options.Home.auditDir(), settings: options.Policy.Audit},
 	}
+	g.typings.dir = filepath.Join(options.Home.StateDir, "typed", shortHash(options.Bridge))
 	g.inForce = g.load(&options.Policy)
 	g.Policy = g.inForce.Policy
 	return g

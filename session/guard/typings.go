@@ -45,6 +45,7 @@ func (t typing) mayShowIn(tab browser.Tab) bool {
 
 // typings holds the notes that a guard has made or read, by file.
 type typings struct {
+	dir   string
 	mu    sync.Mutex
 	known map[string]typing
 }
@@ -67,10 +68,6 @@ func (t *typings) add(file string, note typing) {
 
 func (g *Guard) hostRemembers() bool { return slices.Contains(g.Abilities(), screen.Ability) }
 
-func (g *Guard) typingsDir() string {
-	return filepath.Join(g.Home.StateDir, "typed", shortHash(g.Bridge))
-}
-
 // noteTyping is called before a secret or a password is sent.
 func (g *Guard) noteTyping(ctx context.Context, r *request) error {
 	var names []string
@@ -89,7 +86,7 @@ func (g *Guard) noteTyping(ctx context.Context, r *request) error {
 		tabs, err = b.Touched(ctx, r.Subject)
 	}
 	if err == nil {
-		err = os.MkdirAll(g.typingsDir(), 0o700)
+		err = os.MkdirAll(g.typings.dir, 0o700)
 	}
 	g.typings.mu.Lock()
 	defer g.typings.mu.Unlock()
@@ -99,7 +96,7 @@ func (g *Guard) noteTyping(ctx context.Context, r *request) error {
 			data, _ := json.Marshal(note) // strings and numbers always encode
 			file := shortHash(string(data))
 			if g.typings.add(file, note); err == nil {
-				err = os.WriteFile(filepath.Join(g.typingsDir(), file), data, 0o600)
+				err = os.WriteFile(filepath.Join(g.typings.dir, file), data, 0o600)
 			}
 		}
 	}
@@ -115,7 +112,10 @@ func (g *Guard) recallTyped(ctx context.Context) error {
 	if g.hostRemembers() {
 		return nil
 	}
-	entries, _ := os.ReadDir(g.typingsDir()) // mostly there is none
+	entries, _ := os.ReadDir(g.typings.dir) // mostly there is none
+	if len(entries) == 0 {
+		return nil
+	}
 	g.typings.mu.Lock()
 	defer g.typings.mu.Unlock()
 	listTabs := sync.OnceValues(func() (browser.Group, error) {
@@ -127,7 +127,7 @@ func (g *Guard) recallTyped(ctx context.Context) error {
 	})
 	for _, entry := range entries {
 		var note typing
-		path := filepath.Join(g.typingsDir(), entry.Name())
+		path := filepath.Join(g.typings.dir, entry.Name())
 		if _, known := g.typings.known[entry.Name()]; known || g.Home.Paused() {
 			continue
 		}

@@ -15,6 +15,9 @@ const urlEnds = " \t\r\n\"<>`"
 // inURLs finds the credentials of each address in a text, with a scheme or without: its user and password, and the values of
 // its parameters that are named like one. It jumps from sign to sign, which keeps it fast on megabytes.
 func (m Masker) inURLs(text string) (found []spelling.Span) {
+	if !strings.ContainsAny(text, "=@%") {
+		return nil
+	}
 	// A page's links repeat the same few names.
 	known := map[string]bool{}
 	hides := func(name string) bool {
