@@ -63,6 +63,7 @@ const (
 	ReadImage     // see Browser.ElementImage
 	ReadPageTools // see Browser.PageTools
 
+	DragOnto    // From and Ref
 	DoubleClick // Ref
 	RightClick  // Ref
 	Tick        // Ref and Text: true or false. It, and those below, are for a Command.
@@ -72,6 +73,7 @@ const (
 
 	readDocument
 	readPatch
+	readPoint
 	subscribe
 	watchPage
 	unwatchPage
@@ -85,7 +87,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, readPatch, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, readPoint, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 
@@ -97,6 +99,10 @@ type Action struct {
 	Text   string
 	X, Y   int
 	DX, DY int
+	// Offset is where in the element a click, a Hover or a DragOnto goes, from its corner. Only the built-in bridge takes one.
+	Offset *Offset
+	// From is where a DragOnto starts.
+	From Place
 	// Previous is the Text of the Value that an Edit was made from.
 	Previous string
 	// Limit is how many elements Document reads at most, for a quick first look at a huge page. 0 reads them all.
@@ -110,6 +116,7 @@ type Action struct {
 	image     ImageOptions
 	watcher   int32
 	following following
+	cell      Cell
 }
 
 // Report is what came of an action.

@@ -57,6 +57,8 @@ func methods() []method {
 		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
 		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
 		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
+		// Whether a text is found would tell an agent what a secret starts with.
+		{name: "cic/point", verb: readPoint, standsFor: "read_page", onPage: true, local: true, forPerson: true},
 		{name: "cic/field", verb: ReadField, standsFor: "read_page", onPage: true},
 		{name: "cic/value", verb: ReadValue, standsFor: "read_page", onPage: true},
 		{name: "cic/frame", verb: ReadFrame, standsFor: "computer", onPage: true, local: true},
@@ -154,6 +156,8 @@ func methodArguments(a Action) args {
 		return args{"tabId": a.Tab, "ref": a.Ref}
 	case readDocument:
 		return args{"tabId": a.Tab, "limit": a.Limit}
+	case readPoint:
+		return args{"tabId": a.Tab, "id": a.cell.ID, "text": a.cell.Text, "index": a.cell.Index}
 	case readPatch:
 		f := a.following
 		return args{"tabId": a.Tab, "known": f.known, "reader": f.reader, "since": f.since, "version": f.version, "shown": append([]int64{}, f.Shown...), "thorough": f.Thorough}
@@ -172,6 +176,9 @@ func methodArguments(a Action) args {
 
 // handCall spells what a person does by hand. These stay tools, so that an exported log plays again.
 func handCall(a Action) (tool string, arguments args) {
+	if a.Offset != nil || a.Verb == DragOnto {
+		return "computer", pointerArguments(a)
+	}
 	switch a.Verb {
 	case Type:
 		return "computer", args{"action": "type", "text": a.Text, "quick": true}

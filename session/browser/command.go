@@ -16,6 +16,8 @@ type Command struct {
 	Action
 	// Target stands in for Ref. It is a ref, a name, a role with a name, or a CSS selector.
 	Target string
+	// StartTarget is the same for where a DragOnto starts.
+	StartTarget string
 	// Wait is how long the target may take to come or, for AwaitGone, to go. Zero means five seconds.
 	Wait time.Duration
 	// These narrow a ReadOutline: to controls, to what has changed since the last one, to what is in sight, and to
@@ -40,7 +42,7 @@ func (b *Browser) Run(ctx context.Context, c Command) (Report, error) {
 		return b.runBuiltin(ctx, c)
 	}
 	switch {
-	case c.Changed || c.Viewport || c.Refs || c.WholePage || c.Target != "" && (c.Verb == ReadOutline || c.Verb == Screenshot):
+	case c.Verb == DragOnto, c.Changed || c.Viewport || c.Refs || c.WholePage || c.Target != "" && (c.Verb == ReadOutline || c.Verb == Screenshot):
 		return Report{}, session.ToolError.Errorf("only the built-in bridge can do that")
 	case c.Verb == ReadOutline && c.Interactive:
 		return b.listControls(ctx, c.Tab)
@@ -97,6 +99,8 @@ func commandCall(c Command) (tool string, arguments args) {
 	case Click, DoubleClick, RightClick, Hover, Focus, Reveal:
 		names := map[Verb]string{Click: "left_click", DoubleClick: "double_click", RightClick: "right_click", Hover: "hover", Focus: "focus", Reveal: "scroll_to"}
 		return "computer", args{"action": names[c.Verb]}
+	case DragOnto:
+		return "computer", args{"action": PointerAction(c.Verb), "start_target": c.StartTarget}
 	case Type, Press:
 		return "computer", args{"action": map[Verb]string{Type: "type", Press: "key"}[c.Verb], "text": c.Text}
 	case Fill:

@@ -40,6 +40,7 @@ func ToolsOfCommand(name string) []string {
 		"select":     "form_input browser_select_option fill dom_select",
 		"type":       "computer browser_type type_text dom_type",
 		"press":      "computer browser_press_key press_key dom_press",
+		"drag":       "computer browser_drag drag",
 		"hover":      "computer browser_hover hover dom_hover",
 		"focus":      "computer",
 		"scroll":     "computer dom_wheel",

@@ -103,6 +103,13 @@ func actingCommands() []short {
 	}, {
 		use: "hover TARGET", does: "Move the mouse onto an element", verb: browser.Hover, long: targetHelp, example: "  cic hover Account",
 	}, {
+		use: "drag FROM TO", does: "Drag one element onto another", verb: browser.DragOnto, long: "FROM and TO are each a TARGET.\n\n" + targetHelp,
+		example: "  cic drag 'Fix the kettle' Done",
+		read: func(_ context.Context, r *shortRun, words []string) error {
+			r.StartTarget, r.Target = words[0], words[1]
+			return browser.Command{Target: r.StartTarget}.Check()
+		},
+	}, {
 		use: "focus TARGET", does: "Give an element the focus, with no click", verb: browser.Focus, long: targetHelp, example: "  cic focus Message",
 	}, {
 		use: "scroll TARGET", does: "Scroll to an element, or up, down, to the top or to the bottom", verb: browser.Reveal, read: readScroll,

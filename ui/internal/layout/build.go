@@ -177,7 +177,11 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	if b.ShortURLs && !ctx.editing {
 		text = guard.ShortURLs(text)
 	}
-	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: b.textStyle(n.Style, ctx)})
+	style := b.textStyle(n.Style, ctx)
+	if n.Has(dom.Selected) {
+		style = selectedStyle
+	}
+	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: style})
 	if !blank && len(p.runs) > before {
 		b.said(ctx)
 	}

@@ -51,6 +51,8 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		mark(bar)
 		p.space = true
 		say(reading, Style{})
+	case n.Tag == "select" && n.Role == "listbox" && b.geometry:
+		return b.listBox(n, ctx)
 	case n.Tag == "select":
 		mark("[" + strings.TrimPrefix(opening, "["))
 		say(shorten(chosen(n), mostField), Style{})
@@ -83,6 +85,26 @@ func (b *builder) ownLabel(n *dom.Node) string {
 		return ""
 	}
 	return name
+}
+
+// listBox shows all the rows of a select that is drawn open.
+func (b *builder) listBox(n *dom.Node, ctx context) *box {
+	p := new(paragraph)
+	for i, option := range n.Options {
+		if i > 0 {
+			p.add(run{kind: newline, node: n, control: ctx.control})
+		}
+		mark, style := "› ", Style{Attrs: ctx.attrs}
+		switch {
+		case option.Selected:
+			mark, style.Attrs = "✓ ", style.Attrs|Bold
+		case option.Disabled:
+			mark, style = "⊘ ", faint
+		}
+		p.add(ctx.decoration(n, mark, markStyle(n, context{})))
+		p.add(run{text: oneLine(option.Label), node: n, control: ctx.control, style: style})
+	}
+	return b.fieldFrame(n, n, b.atom(n, p))
 }
 
 func chosen(n *dom.Node) string {

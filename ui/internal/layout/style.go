@@ -45,7 +45,11 @@ const (
 	Strike
 )
 
-var faint = Style{Attrs: Faint}
+var (
+	faint = Style{Attrs: Faint}
+	// selectedStyle is that of the page's own selection in an editor.
+	selectedStyle = Style{Colour: Blue, Attrs: Reverse}
+)
 
 // Paint wraps text in the style's escape sequences.
 func (s Style) Paint(text string, colour bool) string {

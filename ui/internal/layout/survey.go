@@ -144,11 +144,25 @@ func editorAround(n *dom.Node) *dom.Node {
 	}
 	tiny := n.Box.W <= 2*cellPixels || n.Box.H <= 2 || n.Parent.Box.W <= cellPixels || n.Has(dom.Editable) && n.Box.H <= 2*linePixels && n.Style.Clips
 	for around := n.Parent; tiny && around != nil && around.Parent != nil; around = around.Parent {
-		if around.Box.W >= largeImage && around.Box.H >= linePixels/2 {
-			return around
+		if around.Box.W < largeImage || around.Box.H < linePixels/2 {
+			continue
 		}
+		if holdsOtherEditor(around, n) {
+			break
+		}
+		return around
 	}
 	return nil
+}
+
+// holdsOtherEditor tells that a hidden field is only a helper of rich text, as for its clipboard.
+func holdsOtherEditor(around, field *dom.Node) bool {
+	for n := range around.All() {
+		if n != field && n.Has(dom.Editable) && !n.Has(dom.Unseen) && n.Box.W >= largeImage && n.Box.H >= linePixels/2 {
+			return true
+		}
+	}
+	return false
 }
 
 func isDialog(n *dom.Node) bool { return n.Role == "dialog" || n.Role == "alertdialog" }

@@ -15,8 +15,8 @@ type Field struct {
 	*Prompt
 	// Place gives the field's cells on the screen. They are empty if it is out of sight.
 	Place func() draw.Rect
-	// Send, if set, takes the answer on Ctrl-O, and Next on Tab while there is nothing to complete.
-	Send, Next func(text string) error
+	// Send, if set, takes the answer on Ctrl-O, Previous on Shift-Tab, and Next on Tab while there is nothing to complete.
+	Send, Previous, Next func(text string) error
 	// Step, if set, changes the text for an arrow key. With Sideways, left and right do so too.
 	Step     func(text string, cursor, direction int) string
 	Sideways bool
@@ -35,6 +35,8 @@ func (f *Field) Key(key tea.KeyMsg) bool {
 		return f.answer(f.Send)
 	case key.Type == tea.KeyTab && f.Next != nil && len(f.suggestions) == 0:
 		return f.answer(f.Next)
+	case key.Type == tea.KeyShiftTab && f.Previous != nil && len(f.suggestions) == 0:
+		return f.answer(f.Previous)
 	case direction != 0 && f.Step != nil:
 		cursor := f.Editor.Cursor()
 		f.Editor.SetText(f.Step(f.Editor.Text(), cursor, direction))

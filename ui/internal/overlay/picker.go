@@ -37,6 +37,8 @@ type Picker struct {
 	// done is set for a picker of several, and ticked then says which items are in.
 	done   func(ticked []bool)
 	ticked []bool
+	// spent says that a match of the filter has been ticked. It stays for the others, until a letter starts the next.
+	spent bool
 }
 
 // NewPicker lists the items in the order given.
@@ -79,8 +81,7 @@ func (p *Picker) Key(key tea.KeyMsg) bool {
 		if item, ok := p.items.Selected(); ok && !item.Dim {
 			p.ticked[item.index] = !p.ticked[item.index]
 		}
-		p.query.SetText("")
-		p.items.SetFilter("")
+		p.spent = true
 	case key.Type == tea.KeyEnter:
 		item, ok := p.items.Selected()
 		if ok {
@@ -90,6 +91,10 @@ func (p *Picker) Key(key tea.KeyMsg) bool {
 	case motion(key) != 0:
 		p.items.Move(motion(key))
 	default:
+		if p.spent && key.Type == tea.KeyRunes {
+			p.query.SetText("")
+		}
+		p.spent = false
 		p.query.Key(key)
 		p.items.SetFilter(p.query.Text())
 	}

@@ -7,25 +7,53 @@ import (
 	"cic/ui/internal/layout"
 )
 
-// drawLabels puts each label just before its control, moving the line along for one at its very start.
-// Where there is no room for that, the label covers the start of the control.
+// drawLabels puts each label just before its control. Where no blanks are free for it, the rest of the line makes room.
 func (p *Pane) drawLabels(line layout.Line, row int, labelled map[*dom.Node]bool) layout.Line {
-	free, shift := 0, 0
+	type placed struct {
+		x     int
+		label string
+	}
+	var labels []placed
 	for _, s := range slices.SortedFunc(slices.Values(p.stops(row)), func(a, b stop) int { return a.x - b.x }) {
-		label := p.labels.Of(s.Control)
-		if label == "" || labelled[s.Control] {
-			continue
+		if label := p.labels.Of(s.Control); label != "" && !labelled[s.Control] {
+			labelled[s.Control], labels = true, append(labels, placed{s.x, label})
 		}
-		labelled[s.Control] = true
-		if s.x < len(label) && len(line) > 0 && line[len(line)-1].Col+line[len(line)-1].Width+len(label) <= p.width && free == 0 {
-			shift = len(label) - s.x
-			for i := range line {
-				line[i].Col += shift
-			}
+	}
+	for _, l := range slices.Backward(labels) {
+		before, rest := cut(line, 0, l.x), cut(line, l.x, far)
+		from := max(0, l.x-len(l.label))
+		if last := len(before) - 1; last >= 0 {
+			end := before[last].Col + before[last].Width
+			from = max(from, min(l.x, end+1)) // a space stays between it and the words before
 		}
-		from := min(max(s.x+shift-len(label), free), p.width-len(label))
-		free = from + len(label)
-		line = slices.Concat(cut(line, 0, from), layout.Line{{Col: from, Width: len(label), Text: label, Style: labelStyle}}, cut(line, free, far))
+		line = slices.Concat(before, layout.Line{{Col: from, Width: len(l.label), Text: l.label, Style: labelStyle}}, pushedTo(rest, from+len(l.label)))
+	}
+	return squeezed(line, p.width)
+}
+
+// pushedTo moves spans along until the first starts at a column. Wide gaps take the move up.
+func pushedTo(spans layout.Line, col int) layout.Line {
+	end := 0
+	for i := range spans {
+		s := &spans[i]
+		if i > 0 && s.Col > end {
+			col++
+		}
+		end = s.Col + s.Width
+		s.Col = max(s.Col, col)
+		col = s.Col + s.Width
+	}
+	return spans
+}
+
+// squeezed closes the gaps of a line that has grown too long, from its end, so that no word falls off.
+func squeezed(line layout.Line, width int) layout.Line {
+	for i := len(line) - 1; i >= 0; i-- {
+		line[i].Col = min(line[i].Col, width-line[i].Width)
+		width = line[i].Col
+	}
+	for i, over := 0, -width; over > 0 && i < len(line); i++ {
+		line[i].Col += over
 	}
 	return line
 }

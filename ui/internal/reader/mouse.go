@@ -4,6 +4,8 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/session/browser"
 )
 
 // doubleClick is how soon a second click counts as part of the first, and so does not act again.
@@ -16,6 +18,9 @@ type pointer struct {
 	row, col int
 	// pressed is the ID of the control that it went down on, or 0.
 	pressed int64
+	// onText says that it went down on words of no control, and right that it was the right button.
+	onText, right bool
+	// clicked is the ID of the element that was clicked last.
 	clicked int64
 	when    time.Time
 }
@@ -38,6 +43,7 @@ func (p *Pane) Mouse(event tea.MouseMsg) {
 		p.wheel(3)
 	case event.Action == tea.MouseActionPress:
 		p.pointer.press(&p.window, row, event.X)
+		p.pointer.right = event.Button == tea.MouseButtonRight
 	case !p.pointer.down:
 	case event.Action == tea.MouseActionMotion:
 		p.dragTo(row, event.X)
@@ -63,7 +69,7 @@ func (p *Pane) wheel(rows int) {
 }
 
 func (m *pointer) press(w *window, row, col int) {
-	m.down, m.row, m.col, m.pressed = true, row, col, 0
+	m.down, m.row, m.col, m.pressed, m.onText = true, row, col, 0, false
 	stops := w.stops(row)
 	for _, s := range stops {
 		if s.distance(col) == 0 {
@@ -71,6 +77,8 @@ func (m *pointer) press(w *window, row, col int) {
 			w.goal = col
 			if s.Control != nil {
 				m.pressed = s.Control.ID
+			} else {
+				w.cursor.col, m.onText = s.at.col+col-s.x, true
 			}
 			return
 		}
@@ -105,7 +113,7 @@ func (p *Pane) dragTo(row, col int) {
 	if row == p.pointer.row && col == p.pointer.col && p.selection == nil {
 		return
 	}
-	p.pointer.pressed = 0
+	p.pointer.pressed, p.pointer.onText = 0, false
 	head, found := p.characterAt(block, row, col)
 	switch {
 	case !found:
@@ -129,9 +137,25 @@ func (p *Pane) release() {
 	switch {
 	case p.selection != nil:
 		p.Copy(p.EndSelection())
+	case p.Point != nil && m.right && (m.onText || n != nil && n.ID == m.pressed):
+		p.Point(browser.RightClick)
+	case p.Point != nil && m.onText && n == nil:
+		p.clickText()
 	case n == nil || n.ID != m.pressed: // the page may have changed while the button was down
 	case m.clicked != n.ID || time.Since(m.when) > doubleClick:
 		m.clicked, m.when = n.ID, time.Now()
 		p.Act()
+	}
+}
+
+// clickText passes on a double click. A single one only moves the cursor, as it must to start a selection.
+func (p *Pane) clickText() {
+	m := &p.pointer
+	pointed, _ := p.Pointed()
+	second := m.clicked == pointed.ID && time.Since(m.when) <= doubleClick
+	m.clicked, m.when = pointed.ID, time.Now()
+	if second {
+		m.clicked = 0
+		p.Point(browser.DoubleClick)
 	}
 }

@@ -3,19 +3,22 @@
 package reader
 
 import (
+	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/labels"
 	"cic/ui/internal/picture"
 )
 
-// Hooks are what the pane asks of its view. All must be set.
+// Hooks are what the pane asks of its view. All but Point must be set.
 type Hooks struct {
 	// Scroll moves the real page, or with a ref a box in it: down, up, or to its end or start.
 	Scroll func(ref, to string)
 	// Act does what Enter does, and Copy takes what the mouse has selected.
 	Act  func()
 	Copy func(text string)
+	// Point, if set, takes a right click of the mouse, and a double click on what is no control.
+	Point func(verb browser.Verb)
 	// EnterHint says what Enter would do to the control under the cursor.
 	EnterHint func() string
 }

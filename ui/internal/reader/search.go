@@ -173,35 +173,17 @@ func (p *Pane) SetFilter(query string) {
 	p.places.settle()
 	p.search.goBack(&p.window)
 	if len(p.search.controls) > 0 {
-		p.jump(slices.MaxFunc(p.search.controls, func(a, b ranked) int { return p.preference(a, p.places.form) - p.preference(b, p.places.form) }).cursor())
+		best := p.bestOf(p.search.controls, p.places.form)
+		p.jump(best.cursor())
+		// An editor with no name is known by its text, and is entered at the match.
+		if best.node.Name == "" && p.content.IsEditor(best.node) && len(p.search.lines) > 0 {
+			if match := p.search.matchFrom(&p.window, spot{best.block, best.line, -1}, 1); match.control == best.node {
+				p.jump(match)
+			}
+		}
 	} else if len(p.search.lines) > 0 {
 		p.jump(p.search.matchFrom(&p.window, spot{p.cursor.block, p.cursor.line, -1}, 1))
 	}
-}
-
-// preference ranks a control. Among names that match alike, it goes by what the user is in the middle of.
-func (w *window) preference(r ranked, form int64) int {
-	const tieBreaks = 8
-	score, row := r.score, w.row(r.spot)
-	if r.node.Has(dom.Disabled) {
-		score -= 400
-	}
-	if r.block > 0 && !w.aside[w.content.layerID(r.block)] {
-		score += 150
-	}
-	score *= tieBreaks
-	if form != 0 {
-		if own := formOf(r.node); own != nil && own.ID == form {
-			score += 4
-		}
-	}
-	if row >= w.top && row < w.top+w.height {
-		score += 2
-	}
-	if row >= w.row(w.cursor.spot) {
-		score++
-	}
-	return score
 }
 
 // goBack returns to where the search began.

@@ -48,6 +48,10 @@ func (w *window) arrange() {
 			}
 			at = spot{line: w.floats[id], col: (w.width - layer.Width) / 2}
 		}
+		// Nothing may cover the line that is being typed on.
+		if caret := c.page.Caret; caret != nil && !layer.Modal && caret.Line >= at.line && caret.Line < at.line+len(layer.Lines) {
+			at.line = caret.Line + 1
+		}
 		at.col = max(0, min(at.col, w.width-layer.Width))
 		w.origins = append(w.origins, at)
 	}

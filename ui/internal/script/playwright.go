@@ -74,6 +74,9 @@ func (s *Step) playwrightLines(page string) []string {
 	if s.Call != nil || s.needsElement() {
 		return nil
 	}
+	if s.pointed() {
+		return []string{s.playwrightPointer(page)}
+	}
 	element := page + s.Element.locator()
 	await := func(on, format string, args ...any) string { return "await " + on + fmt.Sprintf(format, args...) + ";" }
 	move := await(page, ".mouse.move(%d, %d)", s.X, s.Y)
@@ -84,6 +87,10 @@ func (s *Step) playwrightLines(page string) []string {
 		return []string{await(element, ".%s()", map[browser.Verb]string{
 			browser.Back: "goBack", browser.Forward: "goForward", browser.Reload: "reload", browser.Click: "click", browser.Hover: "hover", browser.Focus: "focus",
 		}[s.Verb])}
+	case browser.DoubleClick:
+		return []string{await(element, ".dblclick()")}
+	case browser.RightClick:
+		return []string{await(element, `.click({ button: "right" })`)}
 	case browser.Fill, browser.Edit:
 		return []string{await(element, ".fill(%s)", s.value())}
 	case browser.Submit:
@@ -111,6 +118,22 @@ func (s *Step) playwrightLines(page string) []string {
 	default:
 		return nil
 	}
+}
+
+func (s *Step) playwrightPointer(page string) string {
+	locator := func(selector string) string { return page + ".locator(" + literal(selector) + ")" }
+	position := func(name string, offset *browser.Offset) string {
+		if offset == nil {
+			return ""
+		}
+		return fmt.Sprintf("%s: { x: %d, y: %d }, ", name, offset.X, offset.Y)
+	}
+	// The mouse goes to the place whatever takes it there, as it did by hand.
+	if s.Verb == browser.DragOnto {
+		return fmt.Sprintf("await %s.dragTo(%s, { %s%sforce: true });", locator(s.From.Selector), locator(s.Selector), position("sourcePosition", s.From.Offset), position("targetPosition", s.Offset))
+	}
+	call := map[browser.Verb]string{browser.Click: "click({ ", browser.DoubleClick: "dblclick({ ", browser.RightClick: `click({ button: "right", `, browser.Hover: "hover({ "}[s.Verb]
+	return fmt.Sprintf("await %s.%s%sforce: true });", locator(s.Selector), call, position("position", s.Offset))
 }
 
 // value is the step's text as an expression, in which a secret is the variable of its name.

@@ -17,6 +17,8 @@ type Step struct {
 	browser.Action
 	// Element describes what its Ref stood for.
 	Element *Element
+	// Selector stands in for that where the pointer was on no control. It is empty in a frame.
+	Selector string
 	// Page is where the tab was, for a tab that no step opens.
 	Page string
 	// Opens marks a Navigate that made its tab.
@@ -161,7 +163,12 @@ func nextVariable(taken []string, stem string) string {
 }
 
 // needsElement reports whether the step cannot be repeated for want of a description of its element.
-func (s *Step) needsElement() bool { return s.Ref != "" && s.Element == nil }
+func (s *Step) needsElement() bool { return s.Ref != "" && s.Element == nil && !s.pointed() }
+
+// pointed reports whether the step is the pointer's, and has a selector for each of its places.
+func (s *Step) pointed() bool {
+	return s.Selector != "" && (s.Verb != browser.DragOnto || s.From.Selector != "")
+}
 
 // secretIn returns the name of the secret whose placeholder the text is.
 func secretIn(text string) (name string, is bool) {

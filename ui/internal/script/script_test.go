@@ -101,3 +101,24 @@ func FuzzQuoting(f *testing.F) {
 		}
 	})
 }
+
+func TestThePointersStepsAreRepeatedBySelectorAndOffset(t *testing.T) {
+	drag := browser.Action{Verb: browser.DragOnto, Tab: 1, Ref: "ref_2", From: browser.Place{Ref: "ref_1", Selector: "#card", Offset: &browser.Offset{X: 3, Y: 4}}}
+	steps := []Step{
+		{Action: drag, Selector: "body > p:nth-of-type(2)", Page: "https://a.example/"},
+		{Action: browser.Action{Verb: browser.RightClick, Tab: 1, Ref: "ref_3", Offset: &browser.Offset{X: 5, Y: 6}}, Selector: "#row"},
+		{Action: browser.Action{Verb: browser.DoubleClick, Tab: 1, Ref: "ref_4"}},
+	}
+	shell, leftOfShell := Shell(steps, nil)
+	playwright, leftOfPlaywright := Playwright(steps)
+	for _, want := range []string{
+		`action=left_click_drag 'start_target=css=#card' 'start_offset=[3,4]' 'target=css=body > p:nth-of-type(2)'`,
+		`action=right_click 'target=css=#row' 'offset=[5,6]'`,
+		`page.locator("#card").dragTo(page.locator("body > p:nth-of-type(2)"), { sourcePosition: { x: 3, y: 4 }, force: true })`,
+		`page.locator("#row").click({ button: "right", position: { x: 5, y: 6 }, force: true })`,
+	} {
+		if both := string(shell) + string(playwright); !strings.Contains(both, want) || leftOfShell != 1 || leftOfPlaywright != 1 {
+			t.Errorf("no %s, or a step with no selector is not left out, in\n%s", want, both)
+		}
+	}
+}

@@ -53,6 +53,9 @@ func (s *Step) shellLine() string {
 	if s.needsElement() {
 		return ""
 	}
+	if s.pointed() {
+		return s.pointerLine()
+	}
 	command := func(name string, words ...string) string {
 		if s.Element != nil {
 			words = append([]string{s.Element.target()}, words...)
@@ -78,6 +81,10 @@ func (s *Step) shellLine() string {
 		return command(map[browser.Verb]string{
 			browser.Back: "back", browser.Forward: "forward", browser.Reload: "reload", browser.Click: "click", browser.Hover: "hover", browser.Focus: "focus",
 		}[s.Verb])
+	case browser.DoubleClick:
+		return command("click --double")
+	case browser.RightClick:
+		return command("click --right")
 	case browser.Fill, browser.Edit:
 		return withValue("fill")
 	case browser.Submit:
@@ -112,6 +119,21 @@ func (s *Step) shellLine() string {
 	default:
 		return ""
 	}
+}
+
+func (s *Step) pointerLine() string {
+	var words []string
+	add := func(prefix, selector string, offset *browser.Offset) {
+		words = append(words, prefix+"target=css="+selector)
+		if offset != nil {
+			words = append(words, fmt.Sprintf("%soffset=[%d,%d]", prefix, offset.X, offset.Y))
+		}
+	}
+	if s.Verb == browser.DragOnto {
+		add("start_", s.From.Selector, s.From.Offset)
+	}
+	add("", s.Selector, s.Offset)
+	return mouseLine(browser.PointerAction(s.Verb), Words(words...))
 }
 
 func mouseLine(action, arguments string) string {

@@ -20,6 +20,8 @@ type Click struct {
 	Button string
 	Count  int
 	Held   Modifiers
+	// Offset is the place in an element, from its corner, or nil for any.
+	Offset *Point
 }
 
 func leftClick() Click { return Click{Button: "left", Count: 1} }
@@ -47,7 +49,7 @@ func (in *Input) ClickOn(ctx context.Context, ref string, click Click) (Point, e
 
 func (in *Input) clickOn(ctx context.Context, e element, click Click) (Point, error) {
 	for misses := 1; ; misses++ {
-		at, err := in.reach(ctx, e, needs{Enabled: true, Press: true})
+		at, err := in.reach(ctx, e, needs{Enabled: true, Press: true, Offset: click.Offset})
 		if err == nil {
 			err = in.ClickAt(ctx, at, click)
 		}

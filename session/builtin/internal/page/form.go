@@ -3,7 +3,13 @@ package page
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/screen"
 )
 
 // Field describes a form field. Its Value is never a password.
@@ -75,7 +81,7 @@ func (in *Input) Fill(ctx context.Context, field Field, value string) (string, e
 		in.pool.Typed.AddPassword(value) // the page may keep it out of the field, whose value the agent reports
 	}
 	if err == nil {
-		err = in.typeOver(ctx, value)
+		err = in.typeOverWithKey(ctx, value)
 	}
 	if err == nil {
 		_ = in.frames.askAbout(ctx, field.element, &value, "commit") // the page may have moved on by itself
@@ -100,6 +106,23 @@ func (in *Input) typeOver(ctx context.Context, text string) error {
 	return in.action.input("", "Input.insertText", object{"text": text}).Wait(ctx, nil)
 }
 
+// typeOverWithKey is typeOver between the events of the text's last key, since many pages filter or check on those alone.
+// Real keys would not do: a line break would submit the form, and a page may move the focus after any of them.
+func (in *Input) typeOverWithKey(ctx context.Context, text string) error {
+	if text == "" {
+		return in.typeOver(ctx, text)
+	}
+	last, _ := utf8.DecodeLastRuneInString(text)
+	k := characterKey(last)
+	if !unicode.IsLetter(last) && !unicode.IsDigit(last) { // a comma or a space may end a tag
+		k = key{name: "Unidentified"}
+	}
+	event := func(kind string) chrome.Pending {
+		return in.action.input("", "Input.dispatchKeyEvent", object{"type": kind, "key": k.name, "code": k.code, "windowsVirtualKeyCode": k.keyCode})
+	}
+	return burst{event("rawKeyDown"), in.action.input("", "Input.insertText", object{"text": text}), event("keyUp")}.wait(ctx)
+}
+
 // Toggle clicks a checkbox or a radio button, and fails if that did not change it.
 func (in *Input) Toggle(ctx context.Context, field Field) error {
 	if _, err := in.clickOn(ctx, field.element, leftClick()); err != nil {
@@ -116,7 +139,7 @@ func (in *Input) Toggle(ctx context.Context, field Field) error {
 	return nil
 }
 
-// Choose selects the option with that value or label, and returns its label.
+// Choose selects the option with that label or value, and returns its label.
 func (in *Input) Choose(ctx context.Context, field Field, wanted string) (string, error) {
 	var option struct {
 		Index      int
@@ -132,8 +155,23 @@ func (in *Input) Choose(ctx context.Context, field Field, wanted string) (string
 	if err == nil {
 		in.action.acted = true
 		_ = in.frames.askAbout(ctx, field.element, nil, "chooseOption", option.Index) // the page may have moved on by itself
+		err = in.checkChoice(ctx, field, []string{option.Label})
 	}
 	return option.Label, err
+}
+
+// checkChoice fails if the page has put another choice in the place of this one. A list that has gone has taken it.
+func (in *Input) checkChoice(ctx context.Context, field Field, labels []string) error {
+	ctx, cancel := in.untilLeaving(ctx)
+	defer cancel()
+	var now []string
+	answered := in.frames.askAbout(ctx, field.element, &now, "settledChoice") == nil
+	leaving := peek(in.conn, func() bool { return in.main.leaving || in.action.seen.navigated || len(in.action.seen.requested) > 0 })
+	if !answered || leaving || slices.Equal(now, labels) {
+		return nil
+	}
+	s := screen.From(ctx)
+	return fmt.Errorf("%q was chosen, but the page kept %q", s.Scrub(strings.Join(labels, ", ")), s.Scrub(strings.Join(now, ", ")))
 }
 
 // ChooseMany selects these options of a multiple select and no others, and returns the labels of those now selected.
@@ -143,6 +181,9 @@ func (in *Input) ChooseMany(ctx context.Context, field Field, wanted []string) (
 	}
 	in.action.acted = true
 	err = in.frames.askAbout(ctx, field.element, &labels, "chooseOptions", append([]string{}, wanted...))
+	if err == nil {
+		err = in.checkChoice(ctx, field, labels)
+	}
 	return labels, err
 }
 

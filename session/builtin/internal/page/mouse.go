@@ -29,15 +29,17 @@ type needs struct {
 	Reach bool `json:"reach"`
 	// Press has the page stop the next press, unless it lands on the element.
 	Press bool `json:"press"`
+	// Offset is the place in the element, from its corner. Without one, any will do.
+	Offset *Point `json:"offset,omitempty"`
 }
 
 // Reach waits until the mouse can get at the element, scrolling if need be, and returns where.
-func (in *Input) Reach(ctx context.Context, ref string) (Point, error) {
+func (in *Input) Reach(ctx context.Context, ref string, offset *Point) (Point, error) {
 	e, err := in.frames.resolve(ref)
 	if err != nil {
 		return Point{}, err
 	}
-	return in.reach(ctx, e, needs{})
+	return in.reach(ctx, e, needs{Offset: offset})
 }
 
 func (in *Input) reach(ctx context.Context, e element, need needs) (Point, error) {
@@ -169,10 +171,13 @@ func (in *Input) Drag(ctx context.Context, from Point, end func() (Point, error)
 	return to, cmp.Or(err, releaseErr)
 }
 
-// Middle returns the middle of an element, covered or not. With reveal set, one that is out of sight is scrolled to.
-func (in *Input) Middle(ctx context.Context, ref string, reveal bool) (Point, error) {
+// Middle returns the middle of an element or the place at an offset in it, covered or not. With reveal set, one that is out of sight is scrolled to.
+func (in *Input) Middle(ctx context.Context, ref string, offset *Point, reveal bool) (Point, error) {
 	box, err := in.frames.Box(ctx, ref)
 	middle := Point{box.X + box.Width/2, box.Y + box.Height/2}
+	if offset != nil {
+		middle = Point{box.X + offset.X, box.Y + offset.Y}
+	}
 	if err != nil || !reveal {
 		return middle, err
 	}
@@ -183,7 +188,7 @@ func (in *Input) Middle(ctx context.Context, ref string, reveal bool) (Point, er
 	if err := in.Reveal(ctx, ref); err != nil {
 		return middle, err
 	}
-	return in.Middle(ctx, ref, false)
+	return in.Middle(ctx, ref, offset, false)
 }
 
 // DropFile drops a file on the page, as if from the desktop.

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"cic/session/builtin/internal/page"
@@ -105,4 +106,23 @@ func (c *call) search(ctx context.Context, a searchArgs) error {
 	}
 	c.tell(ctx, "Searched", effects)
 	return nil
+}
+
+type pointArgs struct {
+	onTab
+	// ID is a number, since in a frame it is too large for an argument that is an integer.
+	ID    float64 `json:"id" required:"true"`
+	Text  string  `json:"text"`
+	Index int     `json:"index" range:"0 100000"`
+}
+
+func (c *call) pointIn(ctx context.Context, a pointArgs) error {
+	return c.tab.Do(ctx, func(ctx context.Context) error {
+		pointed, err := c.tab.Reader.Point(ctx, int64(a.ID), a.Text, a.Index)
+		if err == nil {
+			text, _ := json.Marshal(pointed)
+			c.say("%s", text)
+		}
+		return err
+	})
 }

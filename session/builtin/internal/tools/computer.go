@@ -37,6 +37,9 @@ type computerArgs struct {
 	StartTarget string `json:"start_target" doc:"The element to drag, as a target."`
 	Refs        bool   `json:"refs" doc:"For screenshot: frame each control, label it with the number of its ref, and list them."`
 	Format      string `json:"format" enum:"jpeg png" doc:"For screenshot. jpeg if left out."`
+
+	Offset      []float64 `json:"offset" range:"2 2" doc:"[x, y] from the corner of the element, in place of its middle."`
+	StartOffset []float64 `json:"start_offset" range:"2 2" doc:"The same for the element to drag."`
 }
 
 func (c *call) computer(ctx context.Context, a computerArgs) error {
@@ -79,11 +82,18 @@ func (c *call) point(ctx context.Context, coordinate []float64) (page.Point, err
 	return at, err
 }
 
+func offsetOf(pair []float64) *page.Point {
+	if pair == nil {
+		return nil
+	}
+	return &page.Point{X: pair[0], Y: pair[1]}
+}
+
 // destination is where the mouse goes, and the words for that.
 func (c *call) destination(ctx context.Context, a computerArgs) (at page.Point, words string, err error) {
 	switch {
 	case a.Ref != "":
-		at, err = c.tab.Input.Reach(ctx, a.Ref)
+		at, err = c.tab.Input.Reach(ctx, a.Ref, offsetOf(a.Offset))
 		words = "on " + c.element(a.Ref)
 	case a.Coordinate != nil:
 		at, err = c.point(ctx, a.Coordinate)
@@ -106,7 +116,7 @@ func (c *call) click(ctx context.Context, a computerArgs) (string, error) {
 		"left_click": {"Clicked", "left", 1}, "right_click": {"Right-clicked", "right", 1},
 		"double_click": {"Double-clicked", "left", 2}, "triple_click": {"Triple-clicked", "left", 3},
 	}[a.Action]
-	click := page.Click{Button: how.button, Count: how.count, Held: held}
+	click := page.Click{Button: how.button, Count: how.count, Held: held, Offset: offsetOf(a.Offset)}
 	if a.Ref != "" {
 		at, err := c.tab.Input.ClickOn(ctx, a.Ref, click)
 		c.path = []page.Point{at}
@@ -132,7 +142,7 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 	if a.StartCoordinate == nil && a.StartRef == "" || a.Coordinate == nil && a.Ref == "" {
 		return "", errors.New("left_click_drag needs start_coordinate and coordinate, or start_ref and ref")
 	}
-	from, _, err := c.destination(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate})
+	from, _, err := c.destination(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate, Offset: a.StartOffset})
 	if err != nil {
 		return "", err
 	}
@@ -142,7 +152,7 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 			return c.point(ctx, a.Coordinate)
 		}
 		defer func() { underWay = true }()
-		middle, err := c.tab.Input.Middle(ctx, a.Ref, underWay)
+		middle, err := c.tab.Input.Middle(ctx, a.Ref, offsetOf(a.Offset), underWay)
 		if err == nil {
 			err = c.tab.Frames.AdmitPoint(ctx, middle)
 		}

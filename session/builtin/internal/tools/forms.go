@@ -26,7 +26,7 @@ func actingTools() []*tool {
 	return []*tool{
 		define("computer", acts, (*call).computer,
 			"Use the mouse and keyboard, or take a screenshot. The input is real, and works in a background tab. It waits up to 5 s for an element to be visible and uncovered, and reports what the action caused."),
-		define("form_input", acts, (*call).formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their values or labels. Replacing all of a rich text loses its formatting; previous keeps it."),
+		define("form_input", acts, (*call).formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their labels or values. Replacing all of a rich text loses its formatting; previous keeps it."),
 		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not, or in the file chooser that a button opens."),
 		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
 		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open. Only a person can answer the print dialog."),
@@ -40,7 +40,7 @@ func echo(ctx context.Context, value string) string {
 
 type formArgs struct {
 	Ref   string       `json:"ref" doc:"The field, from read_page or find."`
-	Value scalarOrList `json:"value" required:"true" doc:"Text or a number, true or false for a box, an option's value or label, or a list of those for a multiple select."`
+	Value scalarOrList `json:"value" required:"true" doc:"Text or a number, true or false for a box, an option's label or else its value, or a list of those for a multiple select."`
 	onTab
 	Previous *string `json:"previous" doc:"The text that the field holds now. With it, only what differs is changed, and nothing if the field holds something else."`
 	Submit   bool    `json:"submit" doc:"Press Enter in the field afterwards."`

@@ -12,7 +12,7 @@ import (
 
 // Actions implements view.View.
 func (v *View) Actions() []action.Action {
-	return slices.Concat(v.elementActions(), v.tabActions(), v.layoutActions())
+	return slices.Concat(v.elementActions(), v.pointer.actions(), v.tabActions(), v.layoutActions())
 }
 
 // elementActions act on an element, or choose one.
@@ -38,7 +38,6 @@ func (v *View) elementActions() []action.Action {
 			Disabled: needsTab(browser.NewTab), Run: v.labels.toOpen},
 		action.Action{ID: "labels-copy", Keys: keys("Y"), Label: "Label the links, and copy one", Scope: view.PagePanes,
 			Disabled: needsTab(browser.ReadOutline), Run: v.labels.toCopy},
-		action.Action{ID: "hover", Keys: keys("h"), Label: "Hover over the selected element", Scope: view.PagePane, Disabled: h.needsElement(browser.Hover), Run: h.hover},
 	)
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/assist"
@@ -68,7 +70,8 @@ func (f *fields) edit(t target) {
 		field.Send = set(browser.Submit, "Set and submitted "+t.name())
 	}
 	if !v.asOutline {
-		field.Next = func(text string) error { return f.setAndGoOn(field, text) }
+		field.Next = func(text string) error { return f.setAndGoOn(field, text, 1) }
+		field.Previous = func(text string) error { return f.setAndGoOn(field, text, -1) }
 	}
 	// Editing a value that the bridge has cut short would lose the rest of it unnoticed.
 	if start != "" && (secret || slices.Contains(t.States, "truncated")) {
@@ -103,17 +106,61 @@ func fit(field *overlay.Field, t target) {
 	}
 }
 
-// setAndGoOn opens the next field, or leaves the cursor on the next control if that takes no text.
-func (f *fields) setAndGoOn(field *overlay.Field, text string) error {
+func (f *fields) setAndGoOn(field *overlay.Field, text string, direction int) error {
 	if err := field.Submit(text); err != nil {
 		return err
 	}
-	v := f.v
-	v.reader.StepTo(1, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
-	if next, _ := v.hands.selected(); next.use() == element.Edit && !f.isEditor(next) && !slices.Contains(next.States, "readonly") {
-		f.edit(next)
+	if !f.goOn(direction) {
+		f.holdKeyboard()
 	}
 	return nil
+}
+
+// goOn moves to a form's next control, and reports whether it has opened that for typing.
+func (f *fields) goOn(direction int) (opened bool) {
+	v := f.v
+	v.reader.StepTo(direction, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
+	next, _ := v.hands.selected()
+	opened = next.use() == element.Edit && !f.isEditor(next) && !slices.Contains(next.States, "readonly")
+	if opened {
+		f.edit(next)
+	}
+	return opened
+}
+
+// holdKeyboard keeps the keys in the form while the cursor is on a control that takes no text. What is typed there was
+// meant for a field, and may be a password, so it must never run as commands.
+func (f *fields) holdKeyboard() {
+	v := f.v
+	mode := &overlay.Mode{Name: "FORM", Private: true}
+	describe := func() {
+		t, _ := v.hands.selected()
+		mode.Message = "On " + t.name() + ", which takes no text here."
+		mode.Hints = []draw.Hint{{Key: "Enter", Does: v.hands.enterHint()}, {Key: "Tab", Does: "next"}, {Key: "Shift-Tab", Does: "back"}, {Key: "Esc", Does: "leave the form"}}
+	}
+	// strays is set once text has gone nowhere. A space or an Enter may then be a part of it.
+	strays := false
+	mode.Handle = func(key tea.KeyMsg) (done bool) {
+		t, _ := v.hands.selected()
+		ticks := slices.Contains([]string{"checkbox", "radio", "switch"}, t.Role)
+		switch {
+		case key.Type == tea.KeyEsc:
+			return true
+		case key.Type == tea.KeyTab, key.Type == tea.KeyShiftTab:
+			strays, done = false, f.goOn(map[tea.KeyType]int{tea.KeyTab: 1, tea.KeyShiftTab: -1}[key.Type])
+			describe()
+		case key.Type == tea.KeyRunes:
+			strays, mode.Message = true, t.name()+" takes no text, so that went nowhere. Tab goes on."
+		case key.Type == tea.KeyEnter && strays:
+			strays = false
+		case key.Type == tea.KeyEnter, key.Type == tea.KeySpace && ticks && !strays:
+			v.env.Run(v.env.Actions.Get("act"))
+			return t.Role == "button" && t.Type != "file" // which most often ends the form
+		}
+		return done
+	}
+	describe()
+	v.env.Overlays.Push(mode)
 }
 
 // place returns the function that finds a field on the screen, wherever the page has moved it.
@@ -148,7 +195,7 @@ func (f *fields) pick(t target) {
 		disabled := t.node != nil && i < len(t.node.Options) && t.node.Options[i].Disabled
 		items = append(items, overlay.Item{Label: option.Label, Current: option.Selected, Dim: disabled, Run: func() {
 			d := aimed
-			d.Text, d.done = option.Value, fmt.Sprintf("Chose “%s” in %s", option.Label, t.name())
+			d.Text, d.done = f.nameOf(option, t.Options), fmt.Sprintf("Chose “%s” in %s", option.Label, t.name())
 			v.hands.do(d)
 		}})
 	}
@@ -164,13 +211,22 @@ func (f *fields) pick(t target) {
 		var values []string
 		for i, option := range t.Options {
 			if ticked[i] {
-				values = append(values, option.Value)
+				values = append(values, f.nameOf(option, t.Options))
 			}
 		}
 		d := aimed
 		d.Verb, d.Text, d.done = browser.ChooseMany, strings.Join(values, "\n"), fmt.Sprintf("Chose %d in %s", len(values), t.name())
 		v.hands.do(d)
 	}))
+}
+
+// nameOf is an option's value, unless the built-in bridge would take that for another's label.
+func (f *fields) nameOf(option browser.Option, all []browser.Option) string {
+	taken := slices.ContainsFunc(all, func(other browser.Option) bool { return other.Label == option.Value && other.Value != option.Value })
+	if taken && !f.v.reader.Content().Lifted() {
+		return option.Label
+	}
+	return option.Value
 }
 
 // askForFile asks for the path that an Upload is to give. cancel may be nil.

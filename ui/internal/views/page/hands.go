@@ -79,10 +79,25 @@ type deed struct {
 	// locator and element describe the action's element, if it has one, for a replay and for a script.
 	locator *browser.Locator
 	element *script.Element
+	// aim, if set, fills in the action's places when its turn has come, and returns a selector for a script.
+	aim func(context.Context, *browser.Browser, *browser.Action) (selector string, err error)
 	// done is what the status line then says.
 	done string
 	// then, if set, runs once the action has worked and the page has been read again.
 	then func()
+}
+
+// send makes the deed's call.
+func (d deed) send(ctx context.Context, b *browser.Browser, purpose calls.Purpose) (browser.Report, error) {
+	if d.aim != nil {
+		selector, err := d.aim(ctx, b, &d.Action)
+		if err != nil {
+			return browser.Report{}, err
+		}
+		purpose.Step = script.NewStep(d.Action, nil, purpose.Replay.Page)
+		purpose.Step.Selector = selector
+	}
+	return b.Do(purpose.In(ctx), d.Action)
 }
 
 // on aims an action at a target.
@@ -140,7 +155,7 @@ func (h *hands) do(d deed) {
 	b, read, readGroup, purpose := l.Browser(), v.feed.reader(false, true), l.GroupReader(), h.acting(d)
 	before, tabsBefore := h.url(), len(l.Group())
 	l.Enqueue(&link.Job{Label: "Working", Check: func() error { return h.stillThere(d) }, Run: func(ctx context.Context) func() {
-		report, err := b.Do(purpose.In(ctx), d.Action)
+		report, err := d.send(ctx, b, purpose)
 		r, showGroup := reading{version: version{dialog: report.Dialog}}, func() {}
 		if report.Dialog == nil && !report.WantsFile && session.OutcomeOf(err) != session.Unknown {
 			r = read(ctx)
@@ -253,14 +268,18 @@ func (h *hands) enterHint() string {
 	case slices.Contains(t.States, "unchecked"):
 		verb = "tick"
 	}
-	return verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title)), max(16, h.v.env.Panes.Width/3)) + "”"
+	hint := verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title)), max(16, h.v.env.Panes.Width/3)) + "”"
+	if where := h.v.reader.Whereabouts(); where != "" && !h.v.asOutline {
+		hint += " in “" + draw.Cut(guard.Line(guard.ShortURLs(where)), max(12, h.v.env.Panes.Width/5)) + "”"
+	}
+	return hint
 }
 
 // act does what the element under the cursor calls for.
 func (h *hands) act() {
 	v := h.v
 	t, _ := h.selected()
-	v.labels.pane().SetFilter("")
+	defer v.labels.pane().SetFilter("")
 	switch t.use() {
 	case element.Edit:
 		v.fields.edit(t)
@@ -282,13 +301,6 @@ func (h *hands) click(t target) {
 			d.then = func() { h.v.reader.ShowAnchor(fragment) }
 		}
 	}
-	h.do(d)
-}
-
-func (h *hands) hover() {
-	t, _ := h.selected()
-	d := h.on(t, browser.Hover)
-	d.done = "Hovering over " + t.name()
 	h.do(d)
 }
 

@@ -42,6 +42,7 @@ func (k *keyboard) start() {
 		Name: "KEYS", Raw: true, Handle: k.key,
 		Hints: []draw.Hint{{Key: "Esc", Does: "stop"}, {Key: "Ctrl-V", Does: "send the next key as it is, such as Esc"}},
 	}
+	atMatch := v.reader.OnMatch() && v.pointer.cannotPoint() == ""
 	v.labels.pane().SetFilter("")
 	v.env.Overlays.Push(k.mode)
 	t, _ := v.hands.selected()
@@ -49,6 +50,8 @@ func (k *keyboard) start() {
 		return
 	}
 	switch {
+	case atMatch && v.fields.isEditor(t): // a click is the one way to place the caret that every editor knows
+		k.focus(v.pointer.here().deed(browser.Click, nil, ""), t)
 	case v.env.Link.Browser().Lacks(browser.Focus) == "":
 		k.focus(v.hands.on(t, browser.Focus), t)
 	case t.use() == element.Edit: // a click does a field no harm
@@ -73,7 +76,7 @@ func (k *keyboard) focus(d deed, t target) {
 		}
 	}
 	l.Enqueue(&link.Job{Label: "Focusing", Dropped: dropped, Run: func(ctx context.Context) func() {
-		_, err := b.Do(purpose.In(ctx), d.Action)
+		_, err := d.send(ctx, b, purpose)
 		r := read(ctx)
 		return func() {
 			if err != nil {

@@ -40,6 +40,7 @@ type View struct {
 	feed      feed
 	hands     hands
 	fields    fields
+	pointer   pointer
 	unsent    unsent
 	keyboard  keyboard
 	labels    labelling
@@ -61,6 +62,10 @@ func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options}
 	v.feed.v, v.hands.v, v.fields.v, v.keyboard.v, v.labels.v, v.dialogs.v, v.downloads.v, v.shot.v, v.drawer.v = v, v, v, v, v, v, v, v, v
 	v.unsent.v = v
+	v.pointer = pointer{env: env, hands: &v.hands, under: func() (reader.Pointed, bool) {
+		at, found := v.reader.Pointed()
+		return at, found && !v.asOutline
+	}}
 	v.reader.Title = func(f draw.Frame) string {
 		mark := v.toolsMark(f)
 		return draw.Cut(heading(f, v.tab()), f.W-draw.Width(mark)) + mark
@@ -68,6 +73,9 @@ func New(env view.Env, options Options) *View {
 	v.reader.Hooks = reader.Hooks{
 		Scroll: v.hands.pull, EnterHint: v.hands.enterHint, Copy: v.copySelection,
 		Act: func() { env.Run(env.Actions.Get("act")) },
+		Point: func(verb browser.Verb) {
+			env.Run(env.Actions.Get(map[browser.Verb]string{browser.DoubleClick: "double-click", browser.RightClick: "right-click"}[verb]))
+		},
 	}
 	return v
 }

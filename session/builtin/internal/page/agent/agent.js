@@ -4,7 +4,7 @@ import { aim, lift, reveal } from "./aim.js";
 import { lookOver, markPlaces } from "./cover.js";
 import { closedShadows, Refusal } from "./dom.js";
 import { copyText, editorText, pasteText, selectRange } from "./editors.js";
-import { approachOption, chooseOption, chooseOptions, commit, field, pick, selectContents } from "./fields.js";
+import { approachOption, chooseOption, chooseOptions, commit, field, pick, selectContents, settledChoice } from "./fields.js";
 import { afterKey, focusOn } from "./focus.js";
 import { view } from "./geometry.js";
 import { takeOver } from "./handover.js";
@@ -14,6 +14,7 @@ import { noteInternals } from "./internals.js";
 import { nativeControls, noteListeners, takeScopes } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
+import { pointIn } from "./pointing.js";
 import { pressVerdict, settledVerdict } from "./press.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
@@ -28,8 +29,8 @@ export function createAgent(secret) {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ tree, patch, noteInternals, frames: listFrames },
-    ...{ aim, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
-    ...{ field, selectContents, commit, pick, approachOption, chooseOption },
+    ...{ aim, pointIn, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
+    ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, lookOver, markPlaces },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },

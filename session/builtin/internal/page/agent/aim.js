@@ -1,9 +1,10 @@
 // Brings an element within reach of the mouse.
 
 import { pictureOf } from "./clickable.js";
-import { renderedParent } from "./dom.js";
+import { clippersOf } from "./containing.js";
+import { renderedParent, tagOf } from "./dom.js";
 import { kindOf } from "./fields.js";
-import { boxesOf, brief, deepestAt, freePoint } from "./hits.js";
+import { boxesOf, brief, deepestAt, EMBEDDERS, freePoint, receives } from "./hits.js";
 import { labelsOf } from "./names.js";
 import { expectPress } from "./press.js";
 import { elementOf } from "./refs.js";
@@ -31,18 +32,20 @@ export function reveal(ref) {
 
 /**
  * @param {number} ref
- * @param {{enabled: boolean, scroll: boolean, press: boolean}} needs With press, a press that misses will be stopped.
+ * @param {{enabled: boolean, scroll: boolean, press: boolean, offset?: Point}} needs With press, a press that misses will be stopped.
  * @returns {Aim}
  */
-export function aim(ref, { enabled, scroll, press }) {
+export function aim(ref, { enabled, scroll, press, offset }) {
   const element = elementOf(ref);
   if (enabled && isDisabled(element)) return { problem: "is disabled" };
   if (isMoving(element)) return { problem: "is still moving" };
+  const find = (/** @type {boolean} */ orLabel) => (offset ? pointAt(element, offset) : freePoint(element, orLabel));
   // A styled checkbox is often hidden, and its label takes the click.
-  let found = scroll ? undefined : freePoint(element, ["checkbox", "radio"].includes(kindOf(element)));
+  let found = scroll ? undefined : find(["checkbox", "radio"].includes(kindOf(element)));
   if (!found || found.problem) {
     reveal(ref);
-    found = { ...freePoint(element, true), scrolled: true };
+    if (offset) revealPoint(element, offset);
+    found = { ...find(true), scrolled: true };
   }
   if (press && !found.problem) expectPress(element, /** @type {Point} */ (found));
   return found;
@@ -85,4 +88,30 @@ export function lift(frameRef, inner, { reach, press }) {
   if (hit !== frame) return { problem: hit ? `is covered by ${brief(hit)}` : "is outside the viewport" };
   if (press) expectPress(frame, { x, y });
   return { x, y };
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} offset From its corner.
+ * @returns {Aim}
+ */
+function pointAt(element, offset) {
+  const { left, top } = element.getBoundingClientRect();
+  const point = { x: left + offset.x, y: top + offset.y };
+  const hit = deepestAt(point);
+  if (!hit) return { problem: "is outside the viewport" };
+  return receives(element, hit) ? { ...point, onFrame: EMBEDDERS.has(tagOf(hit)) } : { problem: `is covered by ${brief(hit)}` };
+}
+
+/**
+ * Brings a place in an element that is larger than what shows it to the middle.
+ * @param {Element} element
+ * @param {Point} offset
+ */
+function revealPoint(element, offset) {
+  for (const scroller of [...clippersOf(element), undefined]) {
+    const { left, top } = element.getBoundingClientRect();
+    const { x, y, width, height } = scroller?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+    (scroller ?? window).scrollBy({ left: left + offset.x - x - width / 2, top: top + offset.y - y - height / 2, behavior: "instant" });
+  }
 }

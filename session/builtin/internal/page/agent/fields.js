@@ -8,6 +8,7 @@ import { isSecret } from "./passwords.js";
 import { elementOf, refOf, refs } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { isChecked, isDisabled, shownValue } from "./values.js";
+import { afterQueuedTasks } from "./waiting.js";
 
 const PICKED = words("date datetime-local month week time color range");
 
@@ -141,12 +142,12 @@ function choosableOptions(select) {
 
 /**
  * @param {HTMLOptionElement[]} options
- * @param {string} wanted A value or a label.
+ * @param {string} wanted A label, or else a value.
  */
 function findOption(options, wanted) {
   const option =
-    options.find(({ value }) => value === wanted) ??
     options.find(({ label }) => squeeze(label) === wanted) ??
+    options.find(({ value }) => value === wanted) ??
     options.find(({ label }) => squeeze(label).toLowerCase() === squeeze(wanted).toLowerCase());
   if (option) return option;
   const choices = options.slice(0, 20).map(({ label }) => quote(squeeze(label), 40));
@@ -164,8 +165,23 @@ export function chooseOptions(ref, wanted) {
   const chosen = wanted.map((name) => findOption(options, name));
   select.focus({ preventScroll: true });
   for (const option of options) option.selected = chosen.includes(option);
+  const labels = chosenLabels(select);
   announce(select);
+  return labels;
+}
+
+/** @param {HTMLSelectElement} select */
+function chosenLabels(select) {
   return Array.from(select.selectedOptions, ({ label }) => squeeze(label));
+}
+
+/**
+ * What is chosen once the page has reacted.
+ * @param {number} ref
+ */
+export async function settledChoice(ref) {
+  await afterQueuedTasks();
+  return chosenLabels(/** @type {HTMLSelectElement} */ (elementOf(ref)));
 }
 
 /** Whether the arrow key got through. A page may swallow it, or react to it by choosing something else. */

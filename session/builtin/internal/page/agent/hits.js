@@ -1,6 +1,7 @@
 // Finds what the mouse would hit at a point, and a point at which it would hit an element.
 
 import { areaBoxes } from "./clickable.js";
+import { holderOf } from "./containing.js";
 import { attribute, quote, renderedChildren, renderedParent, shadowOf, squeeze, tagOf } from "./dom.js";
 import { contentOf, labelsOf } from "./names.js";
 
@@ -29,6 +30,8 @@ export function deepestAt({ x, y }) {
  */
 export function receives(element, hit) {
   for (let node = hit; node; node = renderedParent(node)) {
+    // The mouse goes through a label in a drawing, to the shape that it is written on.
+    if (element instanceof SVGElement && node === hit && getComputedStyle(element).pointerEvents === "none" && hit instanceof SVGElement) return true;
     if (node === element || (node instanceof HTMLLabelElement && node.control === element)) return true;
     // What is slotted into an element counts, to a hit test, as part of the element's host.
     if (shadowOf(node)?.contains(element) && element.querySelector("slot") && node.contains(hit)) return true;
@@ -45,11 +48,27 @@ export function boxesOf(element) {
   const contents = getComputedStyle(element).display === "contents";
   if (!contents && !element.checkVisibility({ visibilityProperty: true })) return [];
   const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
-  return own.length > 0 ? own : renderedChildren(element).flatMap((node) => (node instanceof Element ? boxesOf(node) : []));
+  if (own.length > 0) return own;
+  const stretched = stretchedBox(element);
+  return stretched ? [stretched] : renderedChildren(element).flatMap((node) => (node instanceof Element ? boxesOf(node) : []));
+}
+
+/**
+ * A link with no size of its own may cover a whole card with its ::before or ::after. This is the card's box.
+ * @param {Element} element
+ */
+export function stretchedBox(element) {
+  const tag = tagOf(element);
+  const covers = (/** @type {string} */ pseudo) => {
+    const { content, position, width, height } = getComputedStyle(element, pseudo);
+    return content !== "none" && position === "absolute" && parseFloat(width) > 0 && parseFloat(height) > 0;
+  };
+  const card = (tag === "a" || tag === "button") && (covers("::after") || covers("::before")) && holderOf(element, "absolute");
+  return card ? card.getBoundingClientRect() : undefined;
 }
 
 /** The elements that can hold another document. */
-const EMBEDDERS = new Set(["iframe", "frame", "object", "embed"]);
+export const EMBEDDERS = new Set(["iframe", "frame", "object", "embed"]);
 
 /** @type {[number, number][]} Where in a box to try, as fractions of its sides. */
 const SPOTS = [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]];

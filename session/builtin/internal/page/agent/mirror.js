@@ -131,6 +131,7 @@ class Changes {
  * @property {boolean} counts Whether counters were counted.
  * @property {Point} scroll
  * @property {Node[]} focus Where the focus and the caret were.
+ * @property {Element | undefined} editor The one that had a selection.
  */
 
 /** @implements {Observer} */
@@ -231,6 +232,8 @@ class Mirror {
     /** @type {Marks} */
     const marks = new Map();
     const focus = [focusedElement(), getSelection()?.focusNode].filter((node) => !!node);
+    // A selection shows in all the text that it spans.
+    const editor = focus[0] instanceof HTMLElement && focus[0].isContentEditable && !getSelection()?.isCollapsed ? focus[0] : undefined;
     if (base?.root) {
       const { told } = base.root;
       for (const [element, size] of changes.marks) mark(marks, element, size);
@@ -238,6 +241,7 @@ class Mirror {
         const element = node instanceof Element ? node : parentElementOf(node);
         if (element) mark(marks, element, 0);
       }
+      for (const selecting of [base.editor, editor]) if (selecting) mark(marks, selecting, CHANGED_SIZE);
       markShown(marks, told, new Set(shown));
       // Without scripts there are no timers, and so no check.
       if (thorough || matchMedia("(scripting: none)").matches) mark(marks, told.element, CHANGED_SIZE);
@@ -247,7 +251,7 @@ class Mirror {
     options = { ...options, maxElements: Math.min(options.maxElements, complete ? Infinity : part) };
     const reader = this.readFrom(base, marks, changes.scrolled, options);
     this.previous = { version: base, changes };
-    this.latest = { number: version, secrets, root: reader.keeper?.root, cut: reader.cut, counts: !!reader.scene?.counts, scroll: { x: scrollX, y: scrollY }, focus };
+    this.latest = { number: version, secrets, root: reader.keeper?.root, cut: reader.cut, counts: !!reader.scene?.counts, scroll: { x: scrollX, y: scrollY }, focus, editor };
     [this.changes, this.options, this.found] = [new Changes(), options, false];
     // With elements gone, the check would skip as many.
     const shrunk = (base?.root?.told.size ?? 0) - reader.elements;

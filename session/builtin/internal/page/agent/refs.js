@@ -65,3 +65,11 @@ export function idOf(element) {
 
 /** Tells this document from every other. */
 export const documentKey = Math.random().toString(36).slice(2);
+
+/**
+ * @param {Element} element
+ * @param {number} id
+ */
+export function hasId(element, id) {
+  return ids.numbers.get(element) === id;
+}

@@ -5,6 +5,7 @@ import { isInTopLayer } from "./containing.js";
 import { Counters } from "./counters.js";
 import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf } from "./dom.js";
 import { pixels, rectOf } from "./geometry.js";
+import { stretchedBox } from "./hits.js";
 import { changedLook, Looks, rgba } from "./looks.js";
 import { isSecret } from "./passwords.js";
 import { idOf } from "./refs.js";
@@ -59,6 +60,8 @@ export class Scene {
   page = { clip: EVERYWHERE, dx: scrollX, dy: scrollY };
   /** @type {{node: Node, offset: number, before: Node | undefined} | undefined} The caret in rich text. */
   caret;
+  /** @type {Range | undefined} What is selected in rich text. */
+  selected;
 
   /**
    * @param {Wire} wire
@@ -71,6 +74,8 @@ export class Scene {
     const root = /** @type {Partial<Document>} */ (focused.getRootNode());
     const { focusNode: node, focusOffset: offset = 0 } = root.getSelection?.() ?? {};
     if (node) this.caret = { node, offset, before: node.childNodes[offset] };
+    const selection = root.getSelection?.();
+    if (selection?.rangeCount && !selection.isCollapsed) this.selected = selection.getRangeAt(0);
   }
 
   /** Reports whether the reading has to be made again, with counters. */
@@ -159,7 +164,8 @@ export class Scene {
     const outOfFlow = look.position === "fixed" || look.position === "absolute";
     const { place, level } = outOfFlow ? this.placeOutOfFlow(element, style, around) : { place: around.place, level: look.position === "sticky" ? -1 : Infinity };
     const flows = look.display === "contents" || (look.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement && !isFrame(element) && !REPLACED.has(tag));
-    const box = flows ? undefined : (measured ?? rectOf(element));
+    let box = flows ? undefined : (measured ?? rectOf(element));
+    if (box && box.width * box.height === 0) box = stretchedBox(element) ?? box;
     if (box) this.keeper?.noteBox(box);
     const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0;
     const masked = look.position === "absolute" && isMasked(style);
@@ -228,6 +234,7 @@ export class Scene {
    * @param {number} state
    */
   addText(node, data, blank, place, state) {
+    /** @type {DOMRect | undefined} */
     let box;
     if (!blank) {
       this.range.selectNodeContents(node);
@@ -235,15 +242,22 @@ export class Scene {
       this.keeper?.noteBox(box);
       if (box.width === 0 || liesOutside(box, place.clip)) state |= STATE.unseen;
     }
-    const add = (/** @type {string} */ text, /** @type {DOMRect | undefined} */ box) => {
+    const add = (/** @type {string} */ text, more = 0) => {
       this.wire.text(text);
       if (box) this.addBox(box, place);
-      if (state) this.wire.add(OP.state, state);
+      if (state | more) this.wire.add(OP.state, state | more);
     };
-    if (this.caret?.node !== node) return add(data, box);
-    add(data.slice(0, this.caret.offset), box);
-    this.addCaret();
-    add(data.slice(this.caret.offset), box);
+    const { caret, selected } = this;
+    const touched = !!selected?.intersectsNode(node);
+    if (caret?.node !== node && !touched) return add(data);
+    const from = !touched ? (caret?.offset ?? 0) : selected?.startContainer === node ? selected.startOffset : 0;
+    const to = !touched ? from : selected?.endContainer === node ? selected.endOffset : data.length;
+    const caretAt = caret?.node === node ? caret.offset : -1;
+    add(data.slice(0, from));
+    if (caretAt === from) this.addCaret();
+    if (to > from) add(data.slice(from, to), STATE.selected);
+    if (caretAt === to && to > from) this.addCaret();
+    add(data.slice(to));
   }
 
   addCaret() {

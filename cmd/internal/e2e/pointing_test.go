@@ -1,0 +1,99 @@
+//go:build unix
+
+package e2e
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func pointing(t *testing.T) (*sandbox, browsing) {
+	s := newSandbox(t).withChromium()
+	b := browsing{url: s.site("testdata/byhand/pointing.html"), terminal: s.terminal(100, 36)}
+	b.see("No tabs in the group")
+	b.openPage(b.url+"/table", "Prices")
+	b.press("2")
+	b.see("Sencha")
+	return s, b
+}
+
+// choose rests on some words, and takes an entry of the menu.
+func (b browsing) choose(words, entry string) { b.press("/" + words + tab + "m" + entry + enter) }
+
+func TestTheCursorIsAPointerInChromium(t *testing.T) {
+	t.Parallel()
+	s, b := pointing(t)
+	b.visit("files", "b.txt")
+	for _, step := range [][3]string{
+		{"b.txt", "click", "click on b.txt"}, {"node one", "double", "dblclick on node one"}, {"a.txt", "right", "contextmenu on a.txt"},
+		{"right", "click", "at letter 12"}, {"products", "hover", "Kettles"},
+	} {
+		b.choose(step[0], step[1])
+		b.see(step[2])
+	}
+	b.choose("card", "pick")
+	b.choose("bin", "drop")
+	b.see("dropped", "✓ Dragged “Card” to “Bin”")
+	b.choose("left", "pick")
+	b.choose("canvas", "drop")
+	b.press("\x1b[C\x1b[A" + enter)
+	b.see("released at 120,30")
+	b.choose("bin", "send")
+	b.press("Shift-Enter" + enter)
+	b.see("Enter, shift true")
+
+	s.run("drag", "Card", "Bin").expect(t, 0, "Dragged", "")
+	b.see("dropped")
+}
+
+func TestFormsTakeWhatAPersonMeansInChromium(t *testing.T) {
+	t.Parallel()
+	s, b := pointing(t)
+	b.visit("form", "› Can view orders")
+	b.press("/live v" + enter + "2" + enter + "/apply")
+	b.see("click “Apply” in “Production”")
+	b.press(enter)
+	b.see("applied to production")
+
+	b.press("/filter" + enter + "add" + tab)
+	b.see(" FORM ")
+	b.seeGone("view orders")
+	b.press("top-secret 9" + enter + enter)
+	b.press("add" + tab + "\x1b[B" + tab + enter)
+	b.see("✓ Can add users", "✓ Can add lines", " FORM ")
+	b.press(tab + enter + "2" + enter)
+	b.see("2 guests")
+	b.press(tab + tab)
+	b.escape(" EDIT ")
+	if strings.Contains(b.written(), "secret") {
+		t.Error("what was typed on a list was shown")
+	}
+
+	b.press("f")
+	b.see("LABELS")
+	if pager := regexp.MustCompile(`Page [a-z]1 [a-z]2 [a-z]3`); !eventually(func() bool { return pager.MatchString(b.screen()) }) {
+		t.Errorf("labels hide the pages' numbers:\n%s", b.screen())
+	}
+	b.escape("LABELS")
+	b.actOn("open kettle")
+	b.see("✓ Clicked “Open kettle”")
+
+	s.run("select", "Guests", "1").expect(t, 0, `"1"`, "")
+	b.see("1 guests")
+	s.run("select", "Plan", "Paid").expect(t, 1, "", `the page kept "Free"`)
+}
+
+func TestAnEditorIsEnteredAtTheMatchInChromium(t *testing.T) {
+	t.Parallel()
+	_, b := pointing(t)
+	b.visit("editor", "Tusday")
+	b.actOn("usday")
+	b.press("X")
+	b.see("We deploy on TXusday mornings only.", "[Bold]")
+	b.forget()
+	b.press("\x1b[1;2C\x1b[1;2C")
+	if selected := regexp.MustCompile(`\x1b\[7;94mus\x1b|\x1b\[7;94mu\x1b`); !eventually(func() bool { return selected.MatchString(b.written()) }) {
+		t.Errorf("the selection is not shown:\n%s", b.screen())
+	}
+}

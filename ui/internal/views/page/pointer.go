@@ -1,0 +1,217 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"cic/session/browser"
+	"cic/session/browser/dom"
+	"cic/session/guard"
+	"cic/ui/internal/action"
+	"cic/ui/internal/draw"
+	"cic/ui/internal/overlay"
+	"cic/ui/internal/reader"
+	"cic/ui/internal/view"
+)
+
+// nudgeStep is how far an arrow moves a place on a drawing, in pixels.
+const nudgeStep = 20
+
+// pointer does with the cursor what a mouse does, to any cell.
+type pointer struct {
+	env   view.Env
+	hands *hands
+	// under is what the cursor is on in the laid-out page.
+	under func() (reader.Pointed, bool)
+	// carried is what has been picked up.
+	carried *pointed
+}
+
+// pointed is a cell as the user saw it when choosing it.
+type pointed struct {
+	browser.Cell
+	tab  browser.Tab
+	name string
+	// offset, if set, replaces the place that the cell's text gives.
+	offset *browser.Offset
+}
+
+func (p *pointer) actions() []action.Action {
+	entry := func(id, label string, disabled func() string, run func()) action.Action {
+		return action.Action{ID: id, Label: label, Scope: view.PagePane, Disabled: disabled, Run: run}
+	}
+	with := func(id, label string, verb browser.Verb) action.Action {
+		return entry(id, label, p.cannot(verb), func() { p.do(verb) })
+	}
+	menu := entry("pointer-menu", "Menu for what is under the cursor", p.env.Link.NeedsTab(browser.Click), p.menu)
+	hover := with("hover", "Hover over what is under the cursor", browser.Hover)
+	menu.Keys, hover.Keys = action.Keys("m"), action.Keys("h")
+	drop := entry("drop", "Drop what has been picked up, at the cursor", p.cannotDrop, p.drop)
+	return action.Section(action.Page, menu,
+		with("click-here", "Click at the cursor", browser.Click),
+		with("double-click", "Double-click at the cursor", browser.DoubleClick),
+		with("right-click", "Right-click at the cursor", browser.RightClick),
+		hover,
+		entry("pick-up", "Pick up what is under the cursor, to drag it", p.cannotPoint, p.pickUp),
+		drop,
+		entry("send-key", "Send a key to the page by its name, such as shift+Enter", p.env.Link.NeedsTab(browser.Press), p.askForKey),
+	)
+}
+
+func (p *pointer) menu() {
+	var items []overlay.Item
+	for _, entry := range [][2]string{
+		{"click-here", "Click"}, {"double-click", "Double-click"}, {"right-click", "Right-click"}, {"hover", "Hover"},
+		{"pick-up", "Pick up, to drag"}, {"drop", "Drop here"}, {"send-key", "Send a key"},
+	} {
+		a := p.env.Actions.Get(entry[0])
+		reason := a.Disabled()
+		items = append(items, overlay.Item{Label: entry[1], Note: reason, Dim: reason != "", Current: a.ID == "drop" && reason == "", Run: func() { p.env.Run(a) }})
+	}
+	title := "At the cursor"
+	if at, found := p.under(); found {
+		title = "At " + quoted(at.Words)
+	}
+	p.env.Overlays.Push(overlay.NewPicker(title, items))
+}
+
+func quoted(words string) string {
+	return "“" + draw.Cut(guard.Line(guard.ShortURLs(words)), 40) + "”"
+}
+
+func (p *pointer) cannotPoint() string {
+	if reason := p.env.Link.NeedsTab(browser.Click)(); reason != "" {
+		return reason
+	}
+	if _, found := p.under(); !found {
+		return "the cursor is on nothing of the page"
+	}
+	return p.env.Link.Browser().CannotPoint()
+}
+
+// cannot lets any bridge act on a control.
+func (p *pointer) cannot(verb browser.Verb) func() string {
+	return func() string {
+		if t, _ := p.hands.selected(); t.Ref != "" {
+			return p.hands.needsElement(verb)()
+		}
+		return p.cannotPoint()
+	}
+}
+
+func (p *pointer) cannotDrop() string {
+	if p.carried == nil || p.carried.tab.URL != p.hands.url() || p.carried.tab.ID != p.env.Link.Current().ID {
+		return "nothing has been picked up"
+	}
+	return p.cannotPoint()
+}
+
+func (p *pointer) here() pointed {
+	at, _ := p.under()
+	return pointed{Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.hands.url()}, name: quoted(at.Words)}
+}
+
+// do acts on the control under the cursor by its name, which a script can repeat best, and on anything else by its place.
+func (p *pointer) do(verb browser.Verb) {
+	done := map[browser.Verb]string{browser.Click: "Clicked ", browser.DoubleClick: "Double-clicked ", browser.RightClick: "Right-clicked ", browser.Hover: "Hovering over "}[verb]
+	t, _ := p.hands.selected()
+	// In a large control, such as an editor, the place matters.
+	large := t.node != nil && (t.node.Has(dom.Editable) || t.node.Tag == "canvas" || strings.HasPrefix(t.node.Tag, "svg"))
+	if t.Ref != "" && (!large || p.cannotPoint() != "") {
+		d := p.hands.on(t, verb)
+		d.done = done + t.name()
+		p.hands.do(d)
+		return
+	}
+	at := p.here()
+	p.hands.do(at.deed(verb, nil, done+at.name))
+}
+
+// deed acts at a cell, whose place is asked for when its turn comes. from is set for a drag.
+func (at pointed) deed(verb browser.Verb, from *pointed, done string) deed {
+	d := deed{Action: browser.Action{Verb: verb, Tab: at.tab.ID, PageURL: at.tab.URL}, done: done}
+	d.aim = func(ctx context.Context, b *browser.Browser, a *browser.Action) (selector string, err error) {
+		if from != nil {
+			if a.From, err = from.place(ctx, b); err != nil {
+				return "", err
+			}
+		}
+		place, err := at.place(ctx, b)
+		a.Ref, a.Offset = place.Ref, place.Offset
+		return place.Selector, err
+	}
+	return d
+}
+
+func (at pointed) place(ctx context.Context, b *browser.Browser) (browser.Place, error) {
+	place, err := b.Point(ctx, at.tab.ID, at.Cell)
+	if at.offset != nil {
+		place.Offset = at.offset
+	}
+	if inFrame := at.ID>>32 != 0; inFrame {
+		place.Selector = ""
+	}
+	return place, err
+}
+
+func (p *pointer) pickUp() {
+	p.carried = new(p.here())
+	p.env.Status.Inform("Picked up " + p.carried.name + p.env.Say(". Move the cursor, and drop it from the menu ({pointer-menu})."))
+}
+
+func (p *pointer) drop() {
+	from, to := p.carried, p.here()
+	drop := func() {
+		p.carried = nil
+		p.hands.do(to.deed(browser.DragOnto, from, "Dragged "+from.name+" to "+to.name))
+	}
+	at, _ := p.under()
+	if !slices.Contains([]string{"canvas", "svg", "img", "video"}, at.Node.Tag) {
+		drop()
+		return
+	}
+	// A drawing is one cell here, so the place in it is chosen by number.
+	size := at.Node.Box
+	to.offset = &browser.Offset{X: size.W / 2, Y: size.H / 2}
+	mode := &overlay.Mode{Name: "DROP", Hints: []draw.Hint{{Key: "←↑↓→", Does: "nudge"}, {Key: "Enter", Does: "drop"}, {Key: "Esc", Does: "cancel"}}}
+	nudge := func(x, y int) {
+		to.offset.X, to.offset.Y = max(0, min(to.offset.X+x*nudgeStep, size.W-1)), max(0, min(to.offset.Y+y*nudgeStep, size.H-1))
+		mode.Message = fmt.Sprintf("%s goes to %d of %d pixels across, and %d of %d down.", from.name, to.offset.X, size.W, to.offset.Y, size.H)
+	}
+	mode.Handle = func(key tea.KeyMsg) bool {
+		way := map[tea.KeyType][2]int{tea.KeyLeft: {-1, 0}, tea.KeyRight: {1, 0}, tea.KeyUp: {0, -1}, tea.KeyDown: {0, 1}}[key.Type]
+		nudge(way[0], way[1])
+		if key.Type == tea.KeyEnter {
+			drop()
+		}
+		return key.Type == tea.KeyEnter || key.Type == tea.KeyEsc
+	}
+	nudge(0, 0)
+	p.env.Overlays.Push(mode)
+}
+
+// askForKey serves for the chords that a terminal cannot send.
+func (p *pointer) askForKey() {
+	p.env.Overlays.Ask("send-key", &overlay.Prompt{Title: "Key, for whatever has the page's focus", Verb: "send", Placeholder: "shift+Enter", Submit: func(text string) error {
+		keys := strings.Fields(text)
+		if len(keys) == 0 {
+			return errors.New("name a key, such as ctrl+Enter")
+		}
+		for i, key := range keys {
+			keys[i] = chordDashes().ReplaceAllString(key, "$1+")
+		}
+		text = strings.Join(keys, " ")
+		p.hands.do(deed{Action: browser.Action{Verb: browser.Press, Text: text}, done: "Pressed " + guard.Line(text) + " in the page"})
+		return nil
+	}})
+}
+
+// chordDashes finds the modifiers of a chord that is written as the cockpit's own hints write it: Shift-Enter.
+var chordDashes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(ctrl|shift|alt|cmd)-`) })
