@@ -5,7 +5,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"cic/ui/internal/action"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/terminal"
 	"cic/ui/internal/view"
 )
 
@@ -23,6 +25,8 @@ func (m *model) key(key tea.KeyMsg) {
 	top := m.Overlays.Top()
 	switch {
 	case m.Overlays.DropsKeys():
+	case key.Type == terminal.KeyChord && !m.Overlays.Raw():
+		m.Status.Inform(action.KeyName(string(key.Runes)) + " does nothing here.")
 	case top != nil && (a.ID != "record" && a.ID != "hold-recording" || key.Type == tea.KeyRunes || m.Overlays.Raw()):
 		if key.Type == tea.KeyCtrlC && !m.Overlays.Raw() {
 			key = tea.KeyMsg{Type: tea.KeyEsc}

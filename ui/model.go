@@ -155,6 +155,7 @@ func (m *model) settle() {
 	m.setup.Update()
 	m.Panes.Update()
 	m.Overlays.Update(m.bodyFrame())
+	m.Screen.AskForChords(m.Overlays.Raw()) // only a page has a use for them
 	m.RenderPictures()
 	m.recorder.Update()
 	m.animate()

@@ -5,6 +5,7 @@ package e2e
 import (
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -95,5 +96,23 @@ func TestAnEditorIsEnteredAtTheMatchInChromium(t *testing.T) {
 	b.press("\x1b[1;2C\x1b[1;2C")
 	if selected := regexp.MustCompile(`\x1b\[7;94mus\x1b|\x1b\[7;94mu\x1b`); !eventually(func() bool { return selected.MatchString(b.written()) }) {
 		t.Errorf("the selection is not shown:\n%s", b.screen())
+	}
+}
+
+func TestChordsReachThePageAndTheTerminalIsRestoredInChromium(t *testing.T) {
+	t.Parallel()
+	_, b := pointing(t)
+	b.visit("chords", "Keys:")
+	b.press("\x1b[13;2u")
+	b.see("Shift-Enter does nothing here")
+	b.actOn("cell")
+	b.see(" KEYS ")
+	b.press("\x1b[13;2u\x1b[13;5u\x1b[27;2;13~\x1b[112;6u")
+	b.see("Keys: Shift-Enter Ctrl-Enter Shift-Enter Ctrl-Shift-P")
+	b.check(b.cmd.Process.Signal(syscall.SIGTERM))
+	b.wait()
+	asked, restored := strings.LastIndex(b.written(), "\x1b[>4;2m\x1b[>1u"), strings.LastIndex(b.written(), "\x1b[<1u\x1b[>4m")
+	if asked < 0 || restored < asked {
+		t.Errorf("the terminal was asked for chords at byte %d, and restored at %d", asked, restored)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // Run shows a model on the screen until it quits, or the process is told to end. The model's View must go through Show.
 func Run(model tea.Model, screen *Screen, work *loop.Loop) error {
 	program := tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(1),
-		tea.WithInput(keyboard{os.Stdin}), tea.WithOutput(screen))
+		tea.WithInput(keyboard{os.Stdin}), tea.WithOutput(screen), tea.WithFilter(decodeChords))
 	work.Send = program.Send
 	work.Go(func() { screen.paint(work.Context()) })
 

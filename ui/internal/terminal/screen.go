@@ -30,6 +30,8 @@ type Screen struct {
 	mu     sync.Mutex
 	copy   Recorder
 	canvas canvas
+	// chords says that the terminal has been asked to report them.
+	chords bool
 }
 
 // NewScreen draws on a terminal.
@@ -46,6 +48,7 @@ func (s *Screen) Write(p []byte) (int, error) {
 	if s.canvas.follow(p) {
 		loop.Wake(s.stale)
 	}
+	s.askForChords(s.chords && s.canvas.ours)
 	return s.File.Write(p)
 }
 

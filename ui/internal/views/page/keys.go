@@ -16,6 +16,7 @@ import (
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/script"
+	"cic/ui/internal/terminal"
 )
 
 // keyboard passes every key but Esc to the page.
@@ -255,6 +256,9 @@ func goesToPassword(ctx context.Context, b *browser.Browser, typing browser.Acti
 // pageKey spells a key as browsers do.
 func pageKey(key tea.KeyMsg) string {
 	name := key.String()
+	if key.Type == terminal.KeyChord {
+		name = strings.Replace(string(key.Runes), "super+", "cmd+", 1)
+	}
 	start := strings.LastIndex(name[:len(name)-1], "+") + 1
 	modifiers, bare := name[:start], name[start:]
 	known, differs := map[string]string{
