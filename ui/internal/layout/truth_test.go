@@ -25,6 +25,20 @@ func TestAlikeElementsKeepTheirOwnStyles(t *testing.T) {
 	named(t, doc, "paper (PDF)")
 }
 
+func TestGeneratedTextIsFoundFarDownAPageWhereverItsRuleStands(t *testing.T) {
+	tab := newTab(t)
+	for html, want := range map[string]string{
+		`<q>Quoted</q>`: "“Quoted”",
+		`<style>@media all { p { &:last-child::after { content: "Nested" } } }</style><p>`:                                    "Nested",
+		`<style>@import url("data:text/css,i::before{content:'Imported'}");</style><i></i>`:                                   "Imported",
+		`<div><template shadowrootmode=open><style>p::after { content: "Shadow" }</style><div><p></p></div></template></div>`: "Shadow",
+	} {
+		if text := textOf(&Lay(tab.load(strings.Repeat("<div>Row</div>", 100)+html), Options{Width: 40}).Block); !strings.Contains(text, want) {
+			t.Errorf("%s ends as %q", html, text[len(text)-30:])
+		}
+	}
+}
+
 // shownText is that of the flow and of every layer.
 func shownText(page *Page) string {
 	text := textOf(&page.Block)

@@ -41,9 +41,8 @@ type document struct {
 	// owner is the frame's element. The top document has none.
 	owner element
 	// knownRef is the first ref that the agent had not given out when it last answered.
-	knownRef int
-	// listening holds the browser's ids of the nodes that the agent knows to listen for clicks.
-	listening map[int]bool
+	knownRef  int
+	listeners listeners
 }
 
 // element is what a ref names.
@@ -172,7 +171,10 @@ func (f *Frames) enter(ctx context.Context, frameID string, owner element) (*doc
 		return nil, documentError(err)
 	}
 	making := f.send(doc.session, "Runtime.evaluate", object{"expression": fmt.Sprintf("%s.createAgent(%q)", agentScript(), f.secret), "contextId": world.ExecutionContextID})
-	doc.listening = map[int]bool{}
+	doc.listeners = listeners{known: map[int]bool{}}
+	if owner.doc == nil {
+		f.askForRoot(doc)
+	}
 	agent, err := evaluated(ctx, making)
 	if err == nil {
 		f.update(func() {

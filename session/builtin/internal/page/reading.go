@@ -149,8 +149,10 @@ func (r *Reader) readTree(ctx context.Context, ref string, options TreeOptions, 
 type reading struct {
 	// Search comes alone, and asks for a search for listeners before the next try.
 	Search bool
-	Frame  string
-	Frames []struct {
+	// Shadows says that the document has shadow roots.
+	Shadows bool
+	Frame   string
+	Frames  []struct {
 		Ref, Depth int
 		Sight      *Sight
 	}
@@ -163,15 +165,21 @@ type reading struct {
 
 // ask has the agent read a document, after a search for listeners where one is due.
 func (r *treeReader) ask(ctx context.Context, root element, owner, depth int) (read reading, err error) {
+	whole := func() (sawShadows bool, err error) {
+		err = r.frames.askAbout(ctx, root, &read, "tree", r.options, depth)
+		return read.Shadows, err
+	}
 	if r.following == nil {
 		if r.options.Roles {
-			r.searchListeners(ctx, root.doc, maxListeners)
+			err = r.readWithListeners(ctx, root.doc, whole)
+		} else {
+			_, err = whole()
 		}
-		err = r.frames.askAbout(ctx, root, &read, "tree", r.options, depth)
 		return read, err
 	}
 	err = r.frames.ask(ctx, root.doc, &read, "patch", r.following.in(owner), r.options, false)
 	if err == nil && read.Search {
+		root.doc.listeners.root = nil // a search that knows of no shadow roots would take their listeners for lost
 		r.searchListeners(ctx, root.doc, maxListenersInPatch)
 		err = r.frames.ask(ctx, root.doc, &read, "patch", r.following.in(owner), r.options, true)
 	}

@@ -11,7 +11,7 @@ import { takeOver } from "./handover.js";
 import { drawImage } from "./images.js";
 import { box, firstMatch, inspect, isShown, readStorage, selectAll, timings, writeStorage } from "./inspect.js";
 import { noteInternals } from "./internals.js";
-import { nativeControls, noteListeners, takeScopes } from "./listeners.js";
+import { endSearch, nativeControls, noteListeners, takeScopes } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
 import { pointIn } from "./pointing.js";
@@ -51,7 +51,7 @@ export function createAgent(secret) {
     },
     ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict, settledVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
-    ...{ takeScopes, nativeControls, noteListeners },
+    ...{ takeScopes, nativeControls, noteListeners, endSearch },
     takeSuspects: () => closedShadows.suspects.splice(0),
     /** @param {ShadowRoot[]} roots */
     addRoots(roots) {

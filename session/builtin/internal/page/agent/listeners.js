@@ -42,14 +42,19 @@ export function nativeControls() {
 }
 
 /**
- * Ends a search.
- * @param {{whole: boolean, unfinished: boolean, gained: number}} outcome The first so many nodes have gained a listener,
- *   and the rest have lost theirs.
- * @param {Node[]} nodes
+ * @param {boolean} whole
+ * @param {boolean} unfinished
  */
-export function noteListeners({ whole, unfinished, gained }, nodes) {
+export function endSearch(whole, unfinished) {
   if (whole) search.took = performance.now() - search.started;
   search.unfinished = unfinished || (search.unfinished && !whole);
+}
+
+/**
+ * @param {number} gained The first so many nodes have gained a listener, and the rest have lost theirs.
+ * @param {Node[]} nodes
+ */
+export function noteListeners(gained, nodes) {
   nodes.forEach((node, i) => {
     if (!(node instanceof Element) || Element.prototype.matches.call(node, NATIVE_CONTROLS)) return;
     if (i < gained) listening.add(node);

@@ -3,6 +3,7 @@
 import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria.js";
 import { Counters } from "./counters.js";
 import { attribute, attributeNamesOf, hasSideGap, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
+import { mayHaveGenerated, resetGenerated } from "./generated.js";
 import { isSecret } from "./passwords.js";
 
 /**
@@ -19,6 +20,7 @@ const labelIndex = new Map();
 /** Forgets what holds only until the page changes. */
 export function resetNames() {
   labelIndex.clear();
+  resetGenerated();
 }
 
 /** @param {Element} control */
@@ -179,7 +181,7 @@ export function contentOf(element, naming = namingOf(element), style = getComput
     if (node instanceof Text) text += visible ? transformed(node, style) : "";
     else if (node instanceof Element) text += childText(node, naming);
   }
-  const generates = visible && !naming.hidden && element instanceof HTMLElement;
+  const generates = visible && !naming.hidden && element instanceof HTMLElement && mayHaveGenerated(element);
   return generates ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
 }
 

@@ -74,6 +74,8 @@ export class TreeReader {
   custom = [];
   elements = 0;
   cut = false;
+  /** Whether it has met a shadow root. */
+  shadows = false;
   /** Whether the outline's current run of text has a ref yet. */
   runHasRef = false;
 
@@ -164,8 +166,9 @@ export class TreeReader {
     if (muted && !scene) return;
     this.elements++;
     suspect(element);
-    const shadow = keeper && shadowOf(element);
-    if (shadow) observeRoot(shadow);
+    const shadow = shadowOf(element);
+    if (shadow && keeper) observeRoot(shadow);
+    this.shadows ||= !!shadow;
     if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const visible = upload || style.visibility === "visible";

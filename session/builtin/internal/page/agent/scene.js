@@ -4,6 +4,7 @@ import { hasStandIn } from "./clickable.js";
 import { isInTopLayer } from "./containing.js";
 import { Counters } from "./counters.js";
 import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf } from "./dom.js";
+import { mayHaveGenerated } from "./generated.js";
 import { pixels, rectOf } from "./geometry.js";
 import { stretchedBox } from "./hits.js";
 import { changedLook, Looks, rgba } from "./looks.js";
@@ -282,7 +283,7 @@ export class Scene {
    * @param {Place} place
    */
   generate(element, pseudo, place) {
-    if (!(element instanceof HTMLElement) || place.clip === NOWHERE) return;
+    if (!(element instanceof HTMLElement) || place.clip === NOWHERE || !mayHaveGenerated(element)) return;
     const style = getComputedStyle(element, pseudo);
     const { content } = style;
     if (content === "none" || content === "normal" || content === '""' || style.display === "none") return;
