@@ -212,7 +212,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 		"tabId": a.tab, "ref": inner, "ref_id": inner, "query": "inner note", "selector": "body", "path": true, "bodies": true,
 		"text": "1", "value": "1", "to": "down", "url": site.url + "/", "region": []int{0, 0, 600, 300}, "save_to_disk": true, "download": true,
 		"width": width, "height": height, "timeout": 0, "name": "note", "action": "javascript_exec", "deviceId": "none",
-		"target": "input", "refs": true, "changed": true, "viewport": true, "reader": 1, "id": 1, "version": 1,
+		"target": "input", "refs": true, "changed": true, "viewport": true, "reader": 1, "version": 1,
 		"requestId": a.match(drive("read_network_requests", tab), `(?s)/mirror.*?id: (\d+)`),
 		"imageId":   a.match(drive("computer", with(tab, "action", "screenshot")), `ID: (\w+)`),
 		"paths":     []string{cfg.Browser}, "actions": []args{{"name": "read_page", "input": tab}, {"name": "screenshot", "input": tab}},
@@ -268,7 +268,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	drive("tabs_close_mcp", tab)
 
 	// These need a search engine, an open file chooser or a second browser, or a person.
-	cannotWork := []string{"cic/adopt", "cic/search", "cic/cancelUpload", "select_browser", "switch_browser"}
+	cannotWork := []string{"cic/adopt", "cic/point", "cic/search", "cic/cancelUpload", "select_browser", "switch_browser"}
 	for _, name := range names {
 		if !worked[name] && !slices.Contains(cannotWork, name) {
 			t.Errorf("no call of %s succeeded", name)

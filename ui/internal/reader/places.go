@@ -29,6 +29,8 @@ type places struct {
 	// pulledAt is when the reader last had the real page scroll, to bring more of it.
 	pulledAt    time.Time
 	pulledToEnd bool
+	// pulledFrom is how far it was scrolled then.
+	pulledFrom int
 	// openedBy gives the control whose action made a control or a layer appear.
 	openedBy map[int64]int64
 	// form is the ID of the form that was last filled in.

@@ -47,9 +47,9 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 		switch {
 		case s.top <= s.start || gap <= window || !near:
 		case toEnd:
-			p.scrollPage(ref, "start")
+			p.scrollPage(ref, "start", s.top-s.start)
 		default:
-			p.scrollPage(ref, "up")
+			p.scrollPage(ref, "up", s.top-s.start)
 			return top < s.bottom
 		}
 		return false
@@ -62,15 +62,19 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 	switch {
 	case s.bottom >= s.end-1:
 	case gap > window && near && !toEnd:
-		p.scrollPage(ref, "down")
+		p.scrollPage(ref, "down", s.top-s.start)
 		return bottom > s.top
 	case last && (gap <= window || toEnd), endInSight && !near:
-		p.scrollPage(ref, "end")
+		p.scrollPage(ref, "end", s.top-s.start)
 	}
 	return false
 }
 
-func (p *Pane) scrollPage(ref, to string) {
-	p.places.pulledAt, p.places.pulledToEnd = time.Now(), to == "end"
+func (p *Pane) scrollPage(ref, to string, from int) {
+	// Scrolling on before the page has been seen to move would skip the rows of a virtual list.
+	if from == p.places.pulledFrom && time.Since(p.places.pulledAt) < reactionTime && (to == "down" || to == "up") {
+		return
+	}
+	p.places.pulledAt, p.places.pulledToEnd, p.places.pulledFrom = time.Now(), to == "end", from
 	p.Scroll(ref, to)
 }

@@ -29,16 +29,22 @@ func (w *window) bestOf(matches []ranked, form int64) ranked {
 	}
 	levels := w.levelsAroundCursor()
 	here := w.row(w.cursor.spot)
+	// The form that is being filled in still counts after a look elsewhere, but not from inside another form or a row.
+	if ancestor(cmp.Or(w.cursor.control, w.content.spanAt(w.cursor.spot).Node), func(a *dom.Node) bool { return isRow(a) || a.Tag == "form" }) != nil {
+		form = 0
+	}
 	from, to := w.sectionAround(here)
 	// Less is nearer, and an earlier figure decides before a later one.
 	distance := func(r ranked) []int {
 		own, row := formOf(r.node), w.row(r.spot)
 		inForm, inSection := own != nil && own.ID == form, row >= from && row < to
 		shared := ancestor(r.node, func(a *dom.Node) bool { return levels[a] > 0 })
-		return []int{levels[shared], zeroIf(inForm), zeroIf(inSection), max(row-here, here-row), zeroIf(row >= here)}
+		return []int{zeroIf(inForm), levels[shared], zeroIf(inSection), max(row-here, here-row), zeroIf(row >= here)}
 	}
 	return slices.MinFunc(twins, func(a, b ranked) int { return slices.Compare(distance(a), distance(b)) })
 }
+
+func isRow(n *dom.Node) bool { return n.Role == "row" || n.Role == "listitem" || n.Role == "article" }
 
 func zeroIf(condition bool) int {
 	if condition {
@@ -90,7 +96,7 @@ func (p *Pane) Whereabouts() string {
 	if words := wordsBeside(p.content.line(block, p.cursor.line), n); words != "" {
 		return words
 	}
-	if row := ancestor(n, func(a *dom.Node) bool { return a.Role == "row" || a.Role == "listitem" || a.Role == "article" }); row != nil {
+	if row := ancestor(n, isRow); row != nil {
 		if first, _, _ := strings.Cut(layout.Text(row), "\n"); first != n.Name {
 			return first
 		}

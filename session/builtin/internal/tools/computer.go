@@ -142,7 +142,13 @@ func (c *call) drag(ctx context.Context, a computerArgs) (string, error) {
 	if a.StartCoordinate == nil && a.StartRef == "" || a.Coordinate == nil && a.Ref == "" {
 		return "", errors.New("left_click_drag needs start_coordinate and coordinate, or start_ref and ref")
 	}
-	from, _, err := c.destination(ctx, computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate, Offset: a.StartOffset})
+	start := computerArgs{Ref: a.StartRef, Coordinate: a.StartCoordinate, Offset: a.StartOffset}
+	if a.StartRef != "" { // the element may move as the mouse leaves a menu
+		if _, err := c.hover(ctx, start); err != nil {
+			return "", err
+		}
+	}
+	from, _, err := c.destination(ctx, start)
 	if err != nil {
 		return "", err
 	}
