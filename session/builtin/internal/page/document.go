@@ -259,7 +259,7 @@ func (f *Frames) ask(ctx context.Context, doc *document, result any, command str
 	}](answer.Value)
 	doc.knownRef = reply.NextRef
 	if reply.NextRef > f.nextRef {
-		f.spans = append(slices.DeleteFunc(f.spans, func(s refSpan) bool { return !f.current(s.doc) }), refSpan{f.nextRef, reply.NextRef, doc})
+		f.noteRefs(refSpan{f.nextRef, reply.NextRef, doc})
 		f.nextRef = reply.NextRef
 		f.pool.reserveRefs(f.id, f.nextRef)
 	}
@@ -272,6 +272,15 @@ func (f *Frames) ask(ctx context.Context, doc *document, result any, command str
 		return nil
 	}
 	return fastjson.Unmarshal(reply.Value, result)
+}
+
+// noteRefs lengthens the last span if it can, or a live page would add one with each patch.
+func (f *Frames) noteRefs(span refSpan) {
+	if last := len(f.spans) - 1; last >= 0 && f.spans[last].doc == span.doc {
+		f.spans[last].end = span.end
+		return
+	}
+	f.spans = append(slices.DeleteFunc(f.spans, func(s refSpan) bool { return !f.current(s.doc) }), span)
 }
 
 // askAbout is ask for a command whose first argument is an element.

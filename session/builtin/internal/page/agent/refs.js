@@ -16,6 +16,9 @@ export const refs = {
   numbers: new WeakMap(),
 };
 
+/** A ref that was taken back may name another element by now. */
+const collected = new FinalizationRegistry((/** @type {number} */ ref) => refs.elements.get(ref)?.deref() ?? refs.elements.delete(ref));
+
 /** @param {Element} element */
 export function refOf(element) {
   let ref = refs.numbers.get(element);
@@ -23,6 +26,7 @@ export function refOf(element) {
     ref = refs.next++;
     refs.numbers.set(element, ref);
     refs.elements.set(ref, new WeakRef(element));
+    collected.register(element, ref);
   }
   return ref;
 }
