@@ -86,6 +86,33 @@ func (d *Document) Page() Page {
 	return page
 }
 
+// Alike is as much of the outline as it takes to tell an element from others: those of its role and name, the frames and
+// the file inputs. On a long page that is far quicker than the whole.
+func (d *Document) Alike(e Element) Page {
+	if d.lifted != nil {
+		return d.Page()
+	}
+	page := Page{Tab: d.Tab}
+	var visit func(n *dom.Node, depth int)
+	visit = func(n *dom.Node, depth int) {
+		if n.Has(dom.Listed) {
+			if n.Role == e.Role && n.Name == e.Name || n.Role == "iframe" || n.Type == "file" {
+				page.Elements = append(page.Elements, elementOf(tree.Line{Depth: depth, Role: n.Role, Name: n.Name, Ref: n.Ref, Node: n}))
+			}
+		}
+		if n.Role == "iframe" { // with the other elements left out, only frames tell what lies in what
+			depth++
+		}
+		for _, child := range n.Children {
+			if child.Tag != "" && !child.Has(dom.Unlisted) {
+				visit(child, depth)
+			}
+		}
+	}
+	visit(d.Root, 0)
+	return page
+}
+
 // Element is what an outline would say of one of the document's nodes, at depth 0.
 func (d *Document) Element(n *dom.Node) Element {
 	if i := slices.IndexFunc(d.lifted, func(e Element) bool { return e.Ref == n.Ref }); i >= 0 && n.Ref != "" {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
@@ -134,7 +135,9 @@ for (let i = 0; i < 300; i++) many.append(listening('Row ' + i))</script>`)
 		same(t, row+" is a control", named(t, f.doc, row).Has(dom.Control), true)
 	}
 	f.run("document.body.append(listening('Added'))")
-	f.patch()
+	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(textOf(&f.page.Block), "‹Added›") && time.Now().Before(deadline); {
+		f.patch()
+	}
 	named(t, f.doc, "Added")
 	if text := textOf(&Lay(f.after("row.removeEventListener('mousedown', nothing)"), followedOptions).Block); !strings.HasPrefix(text, "Top\n") {
 		t.Errorf("a row that no longer listens reads as %.20q", text)

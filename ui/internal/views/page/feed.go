@@ -77,7 +77,10 @@ func (f *feed) reader(poll, thorough bool) func(context.Context) reading {
 	v, l := f.v, f.v.env.Link
 	b, notices, work, options := l.Browser(), l.Notices(), v.env.Loop, v.layoutOptions()
 	want := request{tab: l.Current().ID, text: v.covering == view.TextPane, fullURLs: v.env.Display.FullURLs}
-	look := browser.Look{Shown: v.reader.Shown(), Thorough: thorough}
+	look := browser.Look{Thorough: thorough}
+	if !v.reader.Typing { // a key must not wait for the screen to be checked, which follows when typing pauses
+		look.Shown = v.reader.Shown()
+	}
 	purpose := v.hands.step(nil)
 	purpose.Incidental = true
 	return func(ctx context.Context) reading {

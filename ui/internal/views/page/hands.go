@@ -102,7 +102,10 @@ func (d deed) send(ctx context.Context, b *browser.Browser, purpose calls.Purpos
 
 // on aims an action at a target.
 func (h *hands) on(t target, verb browser.Verb) deed {
-	page := h.v.outline.Page()
+	var page browser.Page
+	if content := h.v.reader.Content(); content != nil {
+		page = content.Doc.Alike(t.Element)
+	}
 	return deed{
 		Action:  browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL},
 		locator: page.Locate(t.Ref), element: script.Describe(page, t.Element, cmp.Or(t.node, &dom.Node{}).Tag),

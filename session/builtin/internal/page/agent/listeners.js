@@ -8,7 +8,6 @@ const NATIVE_CONTROLS = "a[href], button, input, select, textarea";
 
 /** A search of the whole document, unasked, takes at most one part in so many of the time. */
 const SEARCH_SHARE = 50;
-const CHEAP_SEARCH_MS = 15;
 
 /** @type {WeakSet<Element>} */
 export const listening = new WeakSet();
@@ -22,7 +21,6 @@ export const search = {
   started: 0,
   took: 0,
 
-  isCheap: () => search.took < CHEAP_SEARCH_MS,
   restLeft: () => (search.unfinished ? 0 : Math.max(0, search.started + SEARCH_SHARE * search.took - performance.now())),
 };
 

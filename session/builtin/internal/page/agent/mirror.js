@@ -43,12 +43,15 @@ const HIDDEN_CHILDREN = 20;
 const MAX_MARKS = 50_000;
 /** Past this many added elements, searching the whole document for listeners is quicker. */
 const MAX_ADDED = 30;
+const ADDED_SEARCH_MS = 500;
 const MAX_MIRRORS = 3;
 
 /** The check reads this many elements at a time, and then rests for so many times as long. */
 const SLICE_SIZE = 200;
 const REST_SHARE = 6;
 const LEAST_REST_MS = 15;
+/** It waits until no key has come for this long. */
+const TYPING_MS = 300;
 
 /**
  * Marks an element, and those around it.
@@ -143,7 +146,10 @@ class Mirror {
   previous;
   /** @type {Element[] | undefined} What has yet to be searched for listeners, or nothing for the whole document. */
   unsearched;
+  searchDue = false;
+  /** One timer is for a search of the whole document, and one for what has been added. */
   searchTimer = 0;
+  addedTimer = 0;
   readyState = document.readyState;
   /** @type {TreeOptions | undefined} */
   options;
@@ -176,6 +182,12 @@ class Mirror {
     if (this.unsearched && this.unsearched.push(element) > MAX_ADDED) this.unsearched = undefined;
   }
 
+  /** @param {Element} host */
+  revealed(host) {
+    this.added(host);
+    this.searchDue = true;
+  }
+
   /** @param {Element | null} element */
   neighboured(element) {
     if (element) this.note(element, NEARBY_SIZE);
@@ -202,6 +214,7 @@ class Mirror {
   end() {
     clearTimeout(this.timer);
     clearTimeout(this.searchTimer);
+    clearTimeout(this.addedTimer);
     for (const [reader, mirror] of mirrors) if (mirror === this) mirrors.delete(reader);
     watching().observers.delete(this);
   }
@@ -213,7 +226,15 @@ class Mirror {
   wantsSearch({ thorough }) {
     watching().catchUp();
     const loaded = this.readyState !== document.readyState;
-    if (loaded || (thorough && search.isCheap())) this.unsearched = undefined;
+    const small = (this.latest?.root?.told.size ?? 0) <= CHANGED_SIZE;
+    if (loaded || (thorough && small)) this.unsearched = undefined;
+    // What comes by itself is shown first, and searched in a patch of its own.
+    const urgent = thorough || loaded || !this.latest || this.searchDue;
+    if (!urgent) {
+      if (this.unsearched?.length !== 0) this.searchSoon();
+      return false;
+    }
+    this.searchDue = false;
     const scopes = this.unsearched?.filter((element) => element.isConnected);
     [this.readyState, this.unsearched] = [document.readyState, []];
     if (scopes?.length === 0) return false;
@@ -305,6 +326,7 @@ class Mirror {
     const { latest, options } = this;
     if (!latest?.root || !options || this.found) return;
     const started = performance.now();
+    if (started - watching().keyAt < TYPING_MS) return this.checkIn(TYPING_MS);
     if (this.checkFrom === 0) this.checkAgain = false;
     /** @type {Marks} */
     const marks = new Map();
@@ -328,9 +350,17 @@ class Mirror {
   /** A script can add a listener with no other change, so each check ends with a search. */
   searchLater() {
     this.searchTimer ||= setTimeout(() => {
-      [this.searchTimer, this.unsearched] = [0, undefined];
+      [this.searchTimer, this.unsearched, this.searchDue] = [0, undefined, true];
       watching().announce();
     }, search.restLeft());
+  }
+
+  searchSoon() {
+    if (!this.unsearched) return this.searchLater();
+    this.addedTimer ||= setTimeout(() => {
+      [this.addedTimer, this.searchDue] = [0, true];
+      watching().announce();
+    }, ADDED_SEARCH_MS);
   }
 }
 

@@ -18,6 +18,7 @@ const ABANDONED_MS = 600_000;
  * @property {(node: Node | null) => void} edited Its own text or children have changed.
  * @property {(element: Element) => void} changed Anything in it may have.
  * @property {(element: Element) => void} added
+ * @property {(host: Element) => void} revealed Its shadow root has just become known.
  * @property {(element: Element | null) => void} neighboured A rule such as :last-child or + may now apply to it.
  * @property {() => void} scrolled
  * @property {() => void} restyled Anything in the document may have.
@@ -51,6 +52,7 @@ class Watch {
   /** Whether the host waits to hear of a change. */
   armed = false;
   announcedAt = performance.now();
+  keyAt = -Infinity;
   stop = new AbortController();
   mutations = new MutationObserver((records) => this.takeIn(records));
   /** @type {WeakSet<Node>} */
@@ -62,6 +64,7 @@ class Watch {
   constructor() {
     const { signal } = this.stop;
     const restyled = () => this.tell((observer) => observer.restyled());
+    addEventListener("keydown", () => (this.keyAt = performance.now()), { capture: true, passive: true, signal });
     addEventListener("resize", restyled, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyled, { signal });
     document.fonts.addEventListener("loadingdone", restyled, { signal });
@@ -192,5 +195,5 @@ export function noteLearned(element) {
 export function observeRoot(root) {
   if (!watch || watch.roots.has(root)) return;
   watch.observe(root);
-  for (const observer of watch.observers) observer.added(root.host);
+  for (const observer of watch.observers) observer.revealed(root.host);
 }
