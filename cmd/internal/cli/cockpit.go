@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -54,7 +53,6 @@ func cockpitCommand() *cobra.Command {
 			if err := ui.CheckKeys(cfg.Keys); err != nil {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
-			debug.SetGCPercent(50) // a long page is mostly nodes that stay, so collecting sooner saves much and costs little
 			if err := ui.Run(cockpit{cfg, choice, flags.Wish, bridge.RecordedSnapshots()}.complete(options)); err != nil {
 				return exitError{1, err}
 			}

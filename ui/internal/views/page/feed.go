@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -215,6 +216,7 @@ func (f *feed) show(r reading) {
 	doc := r.content.Doc
 	f.stale, f.partial = "", r.partial
 	if f.partial {
+		debug.SetGCPercent(50) // a long page is mostly nodes that stay, so collecting sooner saves much memory
 		f.readSoon()
 	}
 	if doc.Tab.Blank() {
