@@ -175,6 +175,7 @@ export function watching() {
 }
 
 export function observeChanges() {
+  watching().catchUp(); // the reading that follows has all this, so it is no news
   watching().armed = true;
 }
 
