@@ -6,6 +6,8 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/action"
+	"cic/ui/internal/element"
+	"cic/ui/internal/overlay"
 	"cic/ui/internal/reader"
 	"cic/ui/internal/view"
 )
@@ -17,17 +19,17 @@ func (v *View) Actions() []action.Action {
 
 // elementActions act on an element, or choose one.
 func (v *View) elementActions() []action.Action {
-	needsTab, keys, h := v.env.Link.NeedsTab, action.Keys, &v.hands
-	enterHint := func() (string, action.Place) { return h.enterHint(), action.Usual }
+	needsTab, keys := v.env.Link.NeedsTab, action.Keys
+	enterHint := func() (string, action.Place) { return v.panes.enterHint(), action.Usual }
 	editorHint := func() (string, action.Place) {
-		if t, _ := h.selected(); slices.Contains(t.States, "multiline") {
+		if t, _ := v.panes.selected(); slices.Contains(t.States, "multiline") {
 			return "editor", action.Usual
 		}
 		return "", action.Hidden
 	}
 	return action.Section(action.Page,
 		action.Action{ID: "act", Keys: keys("enter"), Hint: enterHint, Label: "Click, toggle, pick or edit the selected element", Scope: view.PagePane,
-			Activates: view.PagePane, Disabled: h.needsElement(browser.Click), Run: h.act},
+			Activates: view.PagePane, Disabled: v.panes.needsElement(browser.Click), Run: v.act},
 		action.Action{ID: "entry", Keys: keys("enter"), Short: "detail", Label: "Show the selected message or request", Scope: view.DrawerPane,
 			Activates: view.DrawerPane, Disabled: v.drawer.cannotOpenEntry, Run: v.drawer.openEntry},
 		action.Action{ID: "edit-outside", Keys: keys("ctrl+g"), Hint: editorHint, Label: "Edit the selected field or code in $EDITOR", Scope: view.PagePane,
@@ -43,29 +45,35 @@ func (v *View) elementActions() []action.Action {
 
 // tabActions work in every pane of the view.
 func (v *View) tabActions() []action.Action {
-	needsTab, keys, h := v.env.Link.NeedsTab, action.Keys, &v.hands
+	needsTab, keys := v.env.Link.NeedsTab, action.Keys
 	read := func() {
 		v.shot.retry()
 		v.feed.readAsJob()
 	}
+	drawer := func(verb browser.Verb) func() {
+		return func() {
+			v.drawer.toggle(verb, v.showResult)
+			v.showResult = false
+		}
+	}
 	actions := action.Section(action.Page,
-		action.Action{ID: "address", Keys: keys("e ctrl+l"), Short: "address", Label: "Go to an address in this tab, or search", Disabled: needsTab(browser.Navigate), Run: h.goToAddress},
-		action.Action{ID: "page-back", Keys: keys("H"), Short: "back", Label: "Go back", Disabled: needsTab(browser.Back), Run: h.simply(browser.Back, "Went back")},
-		action.Action{ID: "page-forward", Keys: keys("L"), Label: "Go forward", Disabled: needsTab(browser.Forward), Run: h.simply(browser.Forward, "Went forward")},
-		action.Action{ID: "reload", Keys: keys("r"), Label: "Reload the page", Disabled: needsTab(browser.Reload), Run: h.simply(browser.Reload, "Reloaded")},
+		action.Action{ID: "address", Keys: keys("e ctrl+l"), Short: "address", Label: "Go to an address in this tab, or search", Disabled: needsTab(browser.Navigate), Run: v.goToAddress},
+		action.Action{ID: "page-back", Keys: keys("H"), Short: "back", Label: "Go back", Disabled: needsTab(browser.Back), Run: v.actor.simply(browser.Back, "Went back")},
+		action.Action{ID: "page-forward", Keys: keys("L"), Label: "Go forward", Disabled: needsTab(browser.Forward), Run: v.actor.simply(browser.Forward, "Went forward")},
+		action.Action{ID: "reload", Keys: keys("r"), Label: "Reload the page", Disabled: needsTab(browser.Reload), Run: v.actor.simply(browser.Reload, "Reloaded")},
 		action.Action{ID: "read", Keys: keys("."), Label: "Read the page again", Disabled: needsTab(browser.ReadOutline), Run: read},
 		action.Action{ID: "pass-keys", Keys: keys("i"), Short: "keys", Label: "Focus the selected element, and pass keystrokes to the page", Disabled: needsTab(browser.Type), Run: v.keyboard.start},
-		action.Action{ID: "article", Keys: keys("A"), Short: "article", Label: "Show the main content alone, or the whole page", Disabled: needsTab(browser.ReadOutline), Run: v.toggleArticle},
+		action.Action{ID: "article", Keys: keys("A"), Short: "article", Label: "Show the main content alone, or the whole page", Disabled: needsTab(browser.ReadOutline), Run: v.panes.toggleArticle},
 		action.Action{ID: "picture", Keys: keys("p"), Short: "picture", Label: "Show the page's picture, or the page", Disabled: needsTab(browser.Screenshot), Run: func() { v.cover(view.PicturePane) }},
 		action.Action{ID: "picture-beside", Keys: keys("|"), Label: "Show the picture beside the page, or stop", Disabled: needsTab(browser.Screenshot), Run: v.togglePictureBeside},
-		action.Action{ID: "outline", Keys: keys("O"), Short: "outline", Label: "Show the page's outline, or the page", Disabled: needsTab(browser.ReadOutline), Run: v.toggleOutline},
+		action.Action{ID: "outline", Keys: keys("O"), Short: "outline", Label: "Show the page's outline, or the page", Disabled: needsTab(browser.ReadOutline), Run: v.panes.toggleOutline},
 		action.Action{ID: "text", Keys: keys("t"), Short: "text", Label: "Show the page's text, or the page", Disabled: needsTab(browser.ReadText), Run: func() { v.cover(view.TextPane) }},
 		action.Action{ID: "save-picture", Keys: keys("s"), Label: "Save the page's picture", Disabled: needsTab(browser.Screenshot), Run: v.shot.save},
-		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the browser's page down", Disabled: needsTab(browser.Scroll), Run: func() { h.scroll(1) }},
-		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the browser's page up", Disabled: needsTab(browser.Scroll), Run: func() { h.scroll(-1) }},
-		action.Action{ID: "console", Keys: keys("c"), Short: "console", Label: "Show or hide the console", Disabled: needsTab(browser.ReadConsole), Run: v.drawer.toggle(browser.ReadConsole)},
-		action.Action{ID: "network", Keys: keys("n"), Short: "network", Label: "Show or hide the network requests", Disabled: needsTab(browser.ReadNetwork), Run: v.drawer.toggle(browser.ReadNetwork)},
-		action.Action{ID: "script", Keys: keys("!"), Short: "JavaScript", Label: "Run JavaScript in the page", Disabled: needsTab(browser.Evaluate), Run: h.askForScript},
+		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the browser's page down", Disabled: needsTab(browser.Scroll), Run: func() { v.shot.Move(1) }},
+		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the browser's page up", Disabled: needsTab(browser.Scroll), Run: func() { v.shot.Move(-1) }},
+		action.Action{ID: "console", Keys: keys("c"), Short: "console", Label: "Show or hide the console", Disabled: needsTab(browser.ReadConsole), Run: drawer(browser.ReadConsole)},
+		action.Action{ID: "network", Keys: keys("n"), Short: "network", Label: "Show or hide the network requests", Disabled: needsTab(browser.ReadNetwork), Run: drawer(browser.ReadNetwork)},
+		action.Action{ID: "script", Keys: keys("!"), Short: "JavaScript", Label: "Run JavaScript in the page", Disabled: needsTab(browser.Evaluate), Run: v.askForScript},
 		action.Action{ID: "downloads", Keys: keys("Z"), Label: "List the downloads", Disabled: v.env.Link.Needs(browser.ReadDownloads), Run: v.downloads.list},
 	)
 	for i := range actions {
@@ -78,21 +86,54 @@ func (v *View) tabActions() []action.Action {
 func (v *View) layoutActions() []action.Action {
 	anything := func(*dom.Node) bool { return true }
 	entry := func(id, keys, label string, run func()) action.Action {
-		return action.Action{ID: id, Keys: action.Keys(keys), Label: label, Section: action.Reading, Scope: view.PagePane, Disabled: v.needsLayout, Run: run}
+		return action.Action{ID: id, Keys: action.Keys(keys), Label: label, Section: action.Reading, Scope: view.PagePane, Disabled: v.panes.needsLayout, Run: run}
 	}
 	return []action.Action{
-		entry("next-control", "w", "Next link or control", v.stepTo(1, "control", anything)),
-		entry("previous-control", "b", "Previous link or control", v.stepTo(-1, "control", anything)),
-		entry("next-field", ")", "Next field", v.stepTo(1, "field", reader.IsField)),
-		entry("previous-field", "(", "Previous field", v.stepTo(-1, "field", reader.IsField)),
-		entry("next-heading", "}", "Next heading", v.stepHeading(1)),
-		entry("previous-heading", "{", "Previous heading", v.stepHeading(-1)),
-		entry("contents", "#", "Table of contents", v.showContents),
+		entry("next-control", "w", "Next link or control", v.panes.stepTo(1, "control", anything)),
+		entry("previous-control", "b", "Previous link or control", v.panes.stepTo(-1, "control", anything)),
+		entry("next-field", ")", "Next field", v.panes.stepTo(1, "field", reader.IsField)),
+		entry("previous-field", "(", "Previous field", v.panes.stepTo(-1, "field", reader.IsField)),
+		entry("next-heading", "}", "Next heading", v.panes.stepHeading(1)),
+		entry("previous-heading", "{", "Previous heading", v.panes.stepHeading(-1)),
+		entry("contents", "#", "Table of contents", v.panes.showContents),
 		entry("read-on", "space", "Down a screen", func() { v.env.Run(v.env.Actions.Get("page-down")) }),
-		entry("scroll-right", "> l", "Scroll a wide table or code to the right", v.sideways(1)),
-		entry("scroll-left", "<", "Scroll it to the left", v.sideways(-1)),
-		entry("select", "v", "Select text, to copy it", v.selectText(false)),
-		entry("select-lines", "V", "Select whole lines", v.selectText(true)),
-		entry("copy-block", "C", "Copy the code, table or paragraph at the cursor", v.copyBlock),
+		entry("scroll-right", "> l", "Scroll a wide table or code to the right", v.panes.sideways(1)),
+		entry("scroll-left", "<", "Scroll it to the left", v.panes.sideways(-1)),
+		entry("select", "v", "Select text, to copy it", v.panes.selectText(false)),
+		entry("select-lines", "V", "Select whole lines", v.panes.selectText(true)),
+		entry("copy-block", "C", "Copy the code, table or paragraph at the cursor", v.panes.copyBlock),
 	}
+}
+
+// act does what the element under the cursor calls for.
+func (v *View) act() {
+	t, _ := v.panes.selected()
+	defer v.panes.listing().SetFilter("")
+	switch t.use() {
+	case element.Edit:
+		v.fields.edit(t)
+	case element.Pick:
+		v.fields.pick(t)
+	case element.Upload:
+		v.actor.askForFile(v.panes.on(t, browser.Upload), t.name(), nil)
+	default:
+		v.actor.click(t)
+	}
+}
+
+func (v *View) goToAddress() {
+	aimed := v.actor.inTab(browser.Navigate)
+	v.options.AskAddress("Go to, in this tab", func(action browser.Action) {
+		action.Tab, action.PageURL = aimed.Tab, aimed.PageURL
+		v.actor.do(operation{Action: action, done: "Loaded"})
+	})
+}
+
+func (v *View) askForScript() {
+	action := v.actor.inTab(browser.Evaluate)
+	v.env.Overlays.Ask("script", &overlay.Prompt{Title: "JavaScript, in this page", Verb: "run", Placeholder: "document.title", Submit: func(script string) error {
+		v.showResult, action.Text = true, script
+		v.actor.do(operation{Action: action, done: "Ran the script"})
+		return nil
+	}})
 }

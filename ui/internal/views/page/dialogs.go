@@ -6,11 +6,14 @@ import (
 
 	"cic/session/browser"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 // dialogs puts a page's questions to the user: its alerts and prompts, and its file choosers.
 type dialogs struct {
-	v *View
+	env   view.Env
+	actor *actor
+	feed  *feed
 	// open is the overlay for a dialog of that tab, and chooser the one for a file chooser.
 	open, chooser overlay.Overlay
 	tab           int64
@@ -18,23 +21,23 @@ type dialogs struct {
 
 // update asks what the current tab waits for, when the bridge has said that this has changed.
 func (d *dialogs) update() {
-	v, l := d.v, d.v.env.Link
+	l := d.env.Link
 	if !l.Notices().Pending(browser.DialogChanged) || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
 		return
 	}
 	l.Notices().Clear(browser.DialogChanged)
-	b, tab, acts := l.Browser(), l.Current().ID, v.hands.count
+	b, tab, acts := l.Browser(), l.Current().ID, d.feed.actions
 	l.Spawn(func(ctx context.Context) func() {
 		report, err := b.Prompt(ctx, tab)
 		return func() {
 			switch {
-			case acts != v.hands.count: // it may have been answered meanwhile
+			case acts != d.feed.actions: // it may have been answered meanwhile
 			case report.Dialog != nil:
 				d.answer(tab, report.Dialog)
 			case report.WantsFile:
 				d.askForFile(tab)
-			case err == nil && v.feed.stale != "":
-				v.feed.readSoon()
+			case err == nil && d.feed.stale != "":
+				d.feed.readSoon()
 				fallthrough
 			case err == nil:
 				d.closed(tab)
@@ -46,22 +49,29 @@ func (d *dialogs) update() {
 // closed takes a question away that has been answered in the browser.
 func (d *dialogs) closed(tab int64) {
 	if d.open != nil && d.tab == tab {
-		d.v.env.Overlays.Dismiss(d.open)
+		d.env.Overlays.Dismiss(d.open)
 		d.open = nil
 	}
 }
 
+// ask puts to the user whatever the page waits for.
+func (d *dialogs) ask(tab int64, dialog *browser.Dialog, wantsFile bool) {
+	d.answer(tab, dialog)
+	if wantsFile {
+		d.askForFile(tab)
+	}
+}
+
 func (d *dialogs) answer(tab int64, dialog *browser.Dialog) {
-	v := d.v
-	if dialog == nil || v.env.Overlays.Holds(d.open) {
+	if dialog == nil || d.env.Overlays.Holds(d.open) {
 		return
 	}
-	v.env.Link.DropWaiting()
+	d.env.Link.DropWaiting()
 	accept := func(text string) {
-		v.hands.do(deed{Action: browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, done: "Accepted the dialog"})
+		d.actor.do(operation{Action: browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, done: "Accepted the dialog"})
 	}
 	dismiss := func() {
-		v.hands.do(deed{Action: browser.Action{Verb: browser.DismissDialog, Tab: tab}, done: "Dismissed the dialog"})
+		d.actor.do(operation{Action: browser.Action{Verb: browser.DismissDialog, Tab: tab}, done: "Dismissed the dialog"})
 	}
 	title, choices := "The page asks", []overlay.Choice{{Key: "y", Label: "OK", Run: func() { accept("") }}, {Key: "n", Label: "Cancel", Run: dismiss}}
 	switch dialog.Type {
@@ -78,19 +88,18 @@ func (d *dialogs) answer(tab int64, dialog *browser.Dialog) {
 			return nil
 		}}).Ready(dialog.DefaultPrompt)
 	}
-	v.env.Overlays.PushWhenIdle(d.open, true)
+	d.env.Overlays.PushWhenIdle(d.open, true)
 }
 
 // askForFile answers a file chooser that the page has opened.
 func (d *dialogs) askForFile(tab int64) {
-	v := d.v
-	if v.env.Overlays.Holds(d.chooser) {
+	if d.env.Overlays.Holds(d.chooser) {
 		return
 	}
 	cancel := func() {
-		if v.env.Link.Browser().Lacks(browser.CancelUpload) == "" {
-			v.hands.do(deed{Action: browser.Action{Verb: browser.CancelUpload, Tab: tab}, done: "Closed the file chooser"})
+		if d.env.Link.Browser().Lacks(browser.CancelUpload) == "" {
+			d.actor.do(operation{Action: browser.Action{Verb: browser.CancelUpload, Tab: tab}, done: "Closed the file chooser"})
 		}
 	}
-	d.chooser = v.fields.askForFile(deed{Action: browser.Action{Verb: browser.Upload, Tab: tab}}, "the page", cancel)
+	d.chooser = d.actor.askForFile(operation{Action: browser.Action{Verb: browser.Upload, Tab: tab}}, "the page", cancel)
 }

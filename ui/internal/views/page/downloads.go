@@ -10,11 +10,12 @@ import (
 	"cic/session/browser"
 	"cic/ui/internal/clip"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 // downloads follows those of the group's tabs, whichever view is showing.
 type downloads struct {
-	v       *View
+	env     view.Env
 	all     []browser.Download
 	known   bool
 	reading bool
@@ -22,8 +23,8 @@ type downloads struct {
 }
 
 func (d *downloads) update() {
-	l := d.v.env.Link
-	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Running() != nil || !l.CanRead() || !d.pace.allows(d.v.env.Loop) {
+	l := d.env.Link
+	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Running() != nil || !l.CanRead() || !d.pace.allows(d.env.Loop) {
 		return
 	}
 	d.reading = true
@@ -43,7 +44,7 @@ func (d *downloads) update() {
 
 // show tells of each download that has ended since the last reading. At the first, only the newest can be news.
 func (d *downloads) show(all []browser.Download) {
-	status := d.v.env.Status
+	status := d.env.Status
 	for i, now := range all {
 		at := slices.IndexFunc(d.all, func(old browser.Download) bool { return old.ID == now.ID })
 		switch {
@@ -90,7 +91,7 @@ func size(bytes int64) string {
 
 // list offers the downloads, to copy the path of one.
 func (d *downloads) list() {
-	env := d.v.env
+	env := d.env
 	b := env.Link.Browser()
 	env.Link.Do("Listing downloads", func(ctx context.Context) func() {
 		all, err := b.Downloads(ctx)

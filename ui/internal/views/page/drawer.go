@@ -21,7 +21,8 @@ import (
 // drawer shows a tab's console messages or its network requests.
 type drawer struct {
 	list.List[browser.Entry]
-	v *View
+	env   view.Env
+	panes *panes
 	// verb is ReadConsole or ReadNetwork while the drawer is open.
 	verb  browser.Verb
 	open  bool
@@ -31,28 +32,26 @@ type drawer struct {
 	pace            pace
 }
 
-func (d *drawer) toggle(verb browser.Verb) func() {
-	return func() {
-		v := d.v
-		d.open = !d.open || d.verb != verb || v.showResult
-		d.verb, d.logged, v.showResult = verb, false, false
-		d.SetFilter("")
-		d.set(nil)
-		if d.open {
-			d.pace.reset()
-			v.env.Link.Notices().Add(browser.LogsChanged)
-			v.env.Panes.Show(view.Page, view.DrawerPane)
-		}
+// toggle closes the drawer if it is in sight and shows what the verb reads, and otherwise opens it on that.
+func (d *drawer) toggle(verb browser.Verb, covered bool) {
+	d.open = !d.open || d.verb != verb || covered
+	d.verb, d.logged = verb, false
+	d.SetFilter("")
+	d.set(nil)
+	if d.open {
+		d.pace.reset()
+		d.env.Link.Notices().Add(browser.LogsChanged)
+		d.env.Panes.Show(view.Page, view.DrawerPane)
 	}
 }
 
 func (d *drawer) update() {
-	l := d.v.env.Link
-	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.pace.allows(d.v.env.Loop) {
+	l := d.env.Link
+	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.pace.allows(d.env.Loop) {
 		return
 	}
 	b, notices, verb, tab, started := l.Browser(), l.Notices(), d.verb, l.Current().ID, time.Now()
-	purpose := d.v.hands.step(nil)
+	purpose := d.panes.step(nil)
 	purpose.Incidental, purpose.HidePasswords, purpose.Poll = true, true, d.logged
 	d.reading, d.logged = true, true
 	l.Spawn(func(ctx context.Context) func() {
@@ -105,11 +104,11 @@ func (d *drawer) cannotOpenEntry() string {
 	if _, selected := d.Selected(); !selected || d.verb == browser.ReadConsole {
 		return action.Unless(selected, "nothing is selected")
 	}
-	return d.v.env.Link.NeedsTab(browser.ReadRequest)()
+	return d.env.Link.NeedsTab(browser.ReadRequest)()
 }
 
 func (d *drawer) openEntry() {
-	env := d.v.env
+	env := d.env
 	entry, _ := d.Selected()
 	b, tab, fullURLs := env.Link.Browser(), env.Link.Current().ID, env.Display.FullURLs
 	if d.verb == browser.ReadConsole {

@@ -27,7 +27,11 @@ const (
 
 // feed reads the page whenever the bridge says that it has changed, and hands it to the panes.
 type feed struct {
-	v *View
+	env   view.Env
+	panes *panes
+	hooks feedHooks
+	// actions is how many have been asked for.
+	actions int
 	// running is the background reading, or nil.
 	running  *backgroundRead
 	follower follower
@@ -43,6 +47,15 @@ type feed struct {
 	// stale says why the last reading failed, while an earlier one is still shown.
 	stale    string
 	fullURLs bool
+}
+
+// feedHooks tell the rest of the view what a reading has found.
+type feedHooks struct {
+	// emptied says that there is no page to show, and shown that there is a new reading of one.
+	emptied func()
+	shown   func(tab int64)
+	// blocked gives the dialog that kept a page from being read, or nil.
+	blocked func(tab int64, dialog *browser.Dialog)
 }
 
 type backgroundRead struct {
@@ -70,19 +83,19 @@ func (f *feed) restart() {
 // readSoon asks for a reading, however many there have been of late.
 func (f *feed) readSoon() {
 	f.pace.reset()
-	f.v.env.Link.Notices().Add(browser.PageChanged)
+	f.env.Link.Notices().Add(browser.PageChanged)
 }
 
 // reader returns the function that background work calls to read the page. thorough is for after an action.
 func (f *feed) reader(poll, thorough bool) func(context.Context) reading {
-	v, l := f.v, f.v.env.Link
-	b, notices, work, options := l.Browser(), l.Notices(), v.env.Loop, v.layoutOptions()
-	want := request{tab: l.Current().ID, text: v.covering == view.TextPane, fullURLs: v.env.Display.FullURLs}
+	l := f.env.Link
+	b, notices, work, options := l.Browser(), l.Notices(), f.env.Loop, f.panes.layoutOptions()
+	want := request{tab: l.Current().ID, text: f.panes.covering == view.TextPane, fullURLs: f.env.Display.FullURLs}
 	look := browser.Look{Thorough: thorough}
-	if !v.reader.Typing { // a key must not wait for the screen to be checked, which follows when typing pauses
-		look.Shown = v.reader.Shown()
+	if !f.panes.reader.Typing { // a key must not wait for the screen to be checked, which follows when typing pauses
+		look.Shown = f.panes.reader.Shown()
 	}
-	purpose := v.hands.step(nil)
+	purpose := f.panes.step(nil)
 	purpose.Incidental = true
 	return func(ctx context.Context) reading {
 		ctx = purpose.In(ctx)
@@ -98,14 +111,14 @@ func (f *feed) reader(poll, thorough bool) func(context.Context) reading {
 }
 
 func (f *feed) update() {
-	v, l := f.v, f.v.env.Link
-	if tab := l.Current(); tab.ID != v.tab().ID {
+	l := f.env.Link
+	if tab := l.Current(); tab.ID != f.panes.tab().ID {
 		f.showTab(tab)
 	}
-	if f.fullURLs != v.env.Display.FullURLs {
-		f.fullURLs = v.env.Display.FullURLs
-		v.text.Show(nil)
-		if v.covering == view.TextPane {
+	if f.fullURLs != f.env.Display.FullURLs {
+		f.fullURLs = f.env.Display.FullURLs
+		f.panes.text.Show(nil)
+		if f.panes.covering == view.TextPane {
 			f.readSoon()
 		}
 	}
@@ -127,30 +140,30 @@ func (f *feed) update() {
 	case f.running != nil || f.held != nil || !l.Notices().Pending(browser.PageChanged):
 	case !f.logged && l.NeedsBridge() == "":
 		f.readAsJob()
-	case f.pace.allows(v.env.Loop):
+	case f.pace.allows(f.env.Loop):
 		f.readInBackground()
 	}
 }
 
 // frozen reports whether a new reading would take away what the user is choosing among.
-func (f *feed) frozen() bool { return f.v.labels.pane().Labelled() || f.v.reader.Selecting() }
+func (f *feed) frozen() bool { return f.panes.listing().Labelled() || f.panes.reader.Selecting() }
 
 func (f *feed) readAsJob() {
 	f.logged = true
-	read, tab := f.reader(false, true), f.v.env.Link.Current().ID
-	f.v.env.Link.Do("Reading the page", func(ctx context.Context) func() {
+	read, tab := f.reader(false, true), f.env.Link.Current().ID
+	f.env.Link.Do("Reading the page", func(ctx context.Context) func() {
 		r := read(ctx)
 		return func() {
 			f.show(r)
-			f.v.dialogs.answer(tab, r.dialog)
+			f.hooks.blocked(tab, r.dialog)
 		}
 	})
 }
 
 func (f *feed) readInBackground() {
-	l := f.v.env.Link
+	l := f.env.Link
 	ctx, cancel := context.WithCancel(l.Context())
-	run, read, acts := &backgroundRead{time.Now(), cancel}, f.reader(true, false), f.v.hands.count
+	run, read, acts := &backgroundRead{time.Now(), cancel}, f.reader(true, false), f.actions
 	f.running = run
 	l.Spawn(func(context.Context) func() {
 		defer cancel()
@@ -164,8 +177,8 @@ func (f *feed) readInBackground() {
 			}
 			f.pace.spendOnPatch(time.Since(run.started), r.laying)
 			f.show(r)
-			if acts == f.v.hands.count { // or else the dialog may have been answered meanwhile
-				f.v.dialogs.answer(r.tab, r.dialog)
+			if acts == f.actions { // or else the dialog may have been answered meanwhile
+				f.hooks.blocked(r.tab, r.dialog)
 			}
 		}
 	})
@@ -173,32 +186,28 @@ func (f *feed) readInBackground() {
 
 // showTab empties the panes for another tab.
 func (f *feed) showTab(tab browser.Tab) {
-	v := f.v
 	f.empty(tab, "Reading the page…")
-	v.drawer.set(nil)
-	v.shot.clear()
+	f.hooks.emptied()
 	f.held, f.logged, f.pace = nil, false, pace{}
-	v.env.Link.Notices().Add(browser.LogsChanged)
+	f.env.Link.Notices().Add(browser.LogsChanged)
 }
 
 func (f *feed) empty(tab browser.Tab, advice string) {
-	v := f.v
-	v.reader.Clear()
-	v.outline.Set(tab, func() browser.Page { return browser.Page{Tab: tab} })
-	v.text.Tab = tab
-	v.text.Show(nil)
+	f.panes.reader.Clear()
+	f.panes.outline.Set(tab, func() browser.Page { return browser.Page{Tab: tab} })
+	f.panes.text.Tab = tab
+	f.panes.text.Show(nil)
 	f.partial, f.stale = false, ""
 	f.advise(advice)
 }
 
 func (f *feed) advise(advice string) {
-	f.v.reader.Advice, f.v.outline.Advice, f.v.text.Advice = advice, advice, advice
+	f.panes.reader.Advice, f.panes.outline.Advice, f.panes.text.Advice = advice, advice, advice
 }
 
 func (f *feed) show(r reading) {
-	v := f.v
 	f.held = nil
-	if r.tab != v.tab().ID || r.number < f.shown {
+	if r.tab != f.panes.tab().ID || r.number < f.shown {
 		return
 	}
 	if f.frozen() {
@@ -211,7 +220,7 @@ func (f *feed) show(r reading) {
 		return
 	}
 	if r.err != nil {
-		v.env.Link.Fail(r.err)
+		f.env.Link.Fail(r.err)
 	}
 	doc := r.content.Doc
 	f.stale, f.partial = "", r.partial
@@ -220,53 +229,51 @@ func (f *feed) show(r reading) {
 		f.readSoon()
 	}
 	if doc.Tab.Blank() {
-		f.advise(v.env.Say("This tab is blank. {address} goes to an address."))
+		f.advise(f.env.Say("This tab is blank. {address} goes to an address."))
 	} else {
 		f.advise(nothingToShow)
 	}
-	v.dialogs.closed(r.tab)
-	v.reader.Show(r.content)
+	f.panes.reader.Show(r.content)
 	// Few readings are ever wanted as an outline, which takes a walk of the whole page.
 	page := sync.OnceValue(doc.Page)
-	v.outline.Set(doc.Tab, page)
-	v.env.Link.Elements = func() []browser.Element { return page().Elements }
-	if v.text.Tab.URL != doc.Tab.URL {
-		v.text.Show(nil)
+	f.panes.outline.Set(doc.Tab, page)
+	f.env.Link.Elements = func() []browser.Element { return page().Elements }
+	if f.panes.text.Tab.URL != doc.Tab.URL {
+		f.panes.text.Show(nil)
 	}
-	v.text.Tab = doc.Tab
-	if r.text && r.fullURLs == v.env.Display.FullURLs {
-		v.text.Refresh(r.lines)
+	f.panes.text.Tab = doc.Tab
+	if r.text && r.fullURLs == f.env.Display.FullURLs {
+		f.panes.text.Refresh(r.lines)
 	}
-	v.shot.pageChanged()
+	f.hooks.shown(r.tab)
 }
 
 // showFailure keeps the page, marked as stale, unless the bridge has said that it cannot be read.
 func (f *feed) showFailure(r reading) {
-	v, tab := f.v, f.v.env.Link.Current()
+	tab := f.env.Link.Current()
 	switch {
 	case r.dialog != nil:
 		f.stale = "a dialog is open"
-		f.advise(v.env.Say("A dialog is open on the page. {read} shows it again."))
+		f.advise(f.env.Say("A dialog is open on the page. {read} shows it again."))
 	case errors.Is(r.err, guard.ErrPaused):
 		f.stale = "paused"
-		f.advise(v.env.Say("Paused. {pause} resumes."))
+		f.advise(f.env.Say("Paused. {pause} resumes."))
 	case session.OutcomeOf(r.err) != session.ToolError:
 		f.stale = "it could not be read again"
 		f.advise("The page could not be read. " + status.Sentence(r.err.Error()))
 	case tab.Blank():
-		f.empty(tab, v.env.Say("This tab is blank. {address} goes to an address."))
+		f.empty(tab, f.env.Say("This tab is blank. {address} goes to an address."))
 	default:
 		f.empty(tab, "This page cannot be driven. "+status.Sentence(r.err.Error())+"\n\n"+browser.Hint(r.err))
-		v.shot.clear()
+		f.hooks.emptied()
 	}
 }
 
 // remark tells the panes what is true of the page as a whole.
 func (f *feed) remark() {
-	v := f.v
 	var remarks []string
-	if content := v.reader.Content(); content != nil {
-		state, _ := v.env.Link.State()
+	if content := f.panes.reader.Content(); content != nil {
+		state, _ := f.env.Link.State()
 		for _, r := range []struct {
 			applies bool
 			text    string
@@ -276,31 +283,30 @@ func (f *feed) remark() {
 			{content.Doc.Loading, "loading…"},
 			{f.partial, "reading the rest…"},
 			{content.Doc.Cut && !f.partial, "cut short: the page goes on"},
-			{content.Options.Article && !v.asOutline && v.covering == 0, "article"},
+			{content.Options.Article && !f.panes.asOutline && f.panes.covering == 0, "article"},
 		} {
 			if r.applies {
 				remarks = append(remarks, r.text)
 			}
 		}
 	}
-	v.reader.Remark = notes(remarks...)
-	v.outline.Remark, v.text.Remark = v.reader.Remark, v.reader.Remark
+	f.panes.reader.Remark = notes(remarks...)
+	f.panes.outline.Remark, f.panes.text.Remark = f.panes.reader.Remark, f.panes.reader.Remark
 }
 
 // layOutAgain follows a change of width or of mode, without asking the browser.
 func (f *feed) layOutAgain() {
-	v := f.v
-	content, options := v.reader.Content(), v.layoutOptions()
+	content, options := f.panes.reader.Content(), f.panes.layoutOptions()
 	if f.laying || f.running != nil || f.held != nil || content == nil || content.Options == options || f.frozen() {
 		return
 	}
 	f.laying = true
-	v.env.Loop.Spawn(func() func() {
+	f.env.Loop.Spawn(func() func() {
 		laid := f.follower.layAgain(options)
 		return func() {
 			f.laying = false
-			if v.reader.Content() == content && laid.Doc == content.Doc && !f.frozen() {
-				v.reader.Show(laid)
+			if f.panes.reader.Content() == content && laid.Doc == content.Doc && !f.frozen() {
+				f.panes.reader.Show(laid)
 			}
 		}
 	})
@@ -308,6 +314,6 @@ func (f *feed) layOutAgain() {
 
 // settled reports whether what is on screen is the page as last read, with nothing on its way.
 func (f *feed) settled() bool {
-	l := f.v.env.Link
+	l := f.env.Link
 	return l.Running() == nil && !f.laying && (f.logged || l.NeedsBridge() != "")
 }

@@ -3,10 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,33 +15,33 @@ import (
 	"cic/ui/internal/draw"
 	"cic/ui/internal/editor"
 	"cic/ui/internal/element"
-	"cic/ui/internal/input"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/reader"
 	"cic/ui/internal/view"
 )
 
 // fields gives each kind of field the input that fits it.
-type fields struct{ v *View }
-
-// isEditor reports whether a field is rich text or a code editor. Setting its value whole would destroy what a plain
-// text cannot hold, so it takes keys.
-func (f *fields) isEditor(t target) bool {
-	return t.node != nil && f.v.reader.Content().IsEditor(t.node)
+type fields struct {
+	env      view.Env
+	panes    *panes
+	actor    *actor
+	keyboard *keyboard
+	unsent   *unsent
+	// secrets are the names that a field offers.
+	secrets []string
 }
 
 // edit opens a field where it stands.
 func (f *fields) edit(t target) {
-	v := f.v
 	switch {
-	case f.isEditor(t) || t.Role == "slider" && t.Type != "range" && !v.reader.Content().Lifted():
-		v.keyboard.start()
+	case f.panes.isEditor(t) || t.Role == "slider" && t.Type != "range" && !f.panes.reader.Content().Lifted():
+		f.keyboard.start()
 		return
 	case slices.Contains(t.States, "readonly"):
-		v.hands.click(t) // a page often opens a picker of its own from such a field
+		f.actor.click(t) // a page often opens a picker of its own from such a field
 		return
 	}
-	aimed, secret, start := v.hands.on(t, browser.Fill), t.IsPassword(), t.Value
+	aimed, secret, start := f.panes.on(t, browser.Fill), t.IsPassword(), t.Value
 	set := func(verb browser.Verb, done string) func(string) error {
 		return func(text string) error {
 			if element.HoldsTime(t.Type) {
@@ -55,21 +52,21 @@ func (f *fields) edit(t target) {
 			d := aimed
 			d.Verb, d.Text, d.Private, d.done = verb, text, secret && !assist.NamesSecret(text), done
 			if !secret {
-				v.unsent.keep(t, &d)
+				f.unsent.keep(t, &d)
 			}
-			v.hands.do(d)
+			f.actor.do(d)
 			return nil
 		}
 	}
-	field := &overlay.Field{Place: f.place(t), Prompt: &overlay.Prompt{
+	field := &overlay.Field{Place: f.panes.fieldPlace(t), Prompt: &overlay.Prompt{
 		Title: t.title, Verb: "set", Placeholder: element.Placeholder(t.Element), Suggest: f.suggestSecrets, Submit: set(browser.Fill, "Set "+t.name()),
 	}}
 	if slices.Contains(t.States, "multiline") {
 		field.Message = "Ctrl-J starts a new line."
-	} else if v.env.Link.Browser().Lacks(browser.Submit) == "" {
+	} else if f.env.Link.Browser().Lacks(browser.Submit) == "" {
 		field.Send = set(browser.Submit, "Set and submitted "+t.name())
 	}
-	if !v.asOutline {
+	if !f.panes.asOutline {
 		field.Next = func(text string) error { return f.setAndGoOn(field, text, 1) }
 		field.Previous = func(text string) error { return f.setAndGoOn(field, text, -1) }
 	}
@@ -77,12 +74,12 @@ func (f *fields) edit(t target) {
 	if start != "" && (secret || slices.Contains(t.States, "truncated")) {
 		start, field.Message = "", "What you type replaces all that the field holds."
 	}
-	if text, found := v.unsent.kept(t, aimed); found {
+	if text, found := f.unsent.kept(t, aimed); found {
 		start, field.Message = text, "This is what you typed last time, which did not reach the page."
 	}
 	fit(field, t)
 	field.Ready(start).Editor.Masked = secret
-	v.env.Overlays.Push(field)
+	f.env.Overlays.Push(field)
 }
 
 // fit gives a number, a slider or a date its arrow keys.
@@ -118,10 +115,9 @@ func (f *fields) setAndGoOn(field *overlay.Field, text string, direction int) er
 
 // goOn moves to a form's next control, and reports whether it has opened that for typing.
 func (f *fields) goOn(direction int) (opened bool) {
-	v := f.v
-	v.reader.StepTo(direction, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
-	next, _ := v.hands.selected()
-	opened = next.use() == element.Edit && !f.isEditor(next) && !slices.Contains(next.States, "readonly")
+	f.panes.reader.StepTo(direction, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
+	next, _ := f.panes.selected()
+	opened = next.use() == element.Edit && !f.panes.isEditor(next) && !slices.Contains(next.States, "readonly")
 	if opened {
 		f.edit(next)
 	}
@@ -131,17 +127,16 @@ func (f *fields) goOn(direction int) (opened bool) {
 // holdKeyboard keeps the keys in the form while the cursor is on a control that takes no text. What is typed there was
 // meant for a field, and may be a password, so it must never run as commands.
 func (f *fields) holdKeyboard() {
-	v := f.v
 	mode := &overlay.Mode{Name: "FORM", Private: true}
 	describe := func() {
-		t, _ := v.hands.selected()
+		t, _ := f.panes.selected()
 		mode.Message = "On " + t.name() + ", which takes no text here."
-		mode.Hints = []draw.Hint{{Key: "Enter", Does: v.hands.enterHint()}, {Key: "Tab", Does: "next"}, {Key: "Shift-Tab", Does: "back"}, {Key: "Esc", Does: "leave the form"}}
+		mode.Hints = []draw.Hint{{Key: "Enter", Does: f.panes.enterHint()}, {Key: "Tab", Does: "next"}, {Key: "Shift-Tab", Does: "back"}, {Key: "Esc", Does: "leave the form"}}
 	}
 	// strays is set once text has gone nowhere. A space or an Enter may then be a part of it.
 	strays := false
 	mode.Handle = func(key tea.KeyMsg) (done bool) {
-		t, _ := v.hands.selected()
+		t, _ := f.panes.selected()
 		ticks := slices.Contains([]string{"checkbox", "radio", "switch"}, t.Role)
 		switch {
 		case key.Type == tea.KeyEsc:
@@ -154,31 +149,17 @@ func (f *fields) holdKeyboard() {
 		case key.Type == tea.KeyEnter && strays:
 			strays = false
 		case key.Type == tea.KeyEnter, key.Type == tea.KeySpace && ticks && !strays:
-			v.env.Run(v.env.Actions.Get("act"))
+			f.env.Run(f.env.Actions.Get("act"))
 			return t.Role == "button" && t.Type != "file" // which most often ends the form
 		}
 		return done
 	}
 	describe()
-	v.env.Overlays.Push(mode)
-}
-
-// place returns the function that finds a field on the screen, wherever the page has moved it.
-func (f *fields) place(t target) func() draw.Rect {
-	v := f.v
-	return func() draw.Rect {
-		pane := v.env.Panes.FocusedPane()
-		if v.asOutline || t.node == nil || pane.ID != view.PagePane || v.tab().URL != t.tab.URL {
-			return draw.Rect{}
-		}
-		at := v.reader.FieldPlace(t.node.ID)
-		at.X, at.Y = at.X+pane.Inner().X, at.Y+pane.Inner().Y
-		return at
-	}
+	f.env.Overlays.Push(mode)
 }
 
 func (f *fields) suggestSecrets(text string) (suggestions []overlay.Suggestion) {
-	for _, name := range f.v.options.Secrets {
+	for _, name := range f.secrets {
 		if placeholder := "{{secret:" + name + "}}"; strings.HasPrefix(placeholder, text) {
 			suggestions = append(suggestions, overlay.Suggestion{Text: placeholder, Label: name, Note: "secret"})
 		}
@@ -188,26 +169,25 @@ func (f *fields) suggestSecrets(text string) (suggestions []overlay.Suggestion) 
 
 // pick offers a list's options.
 func (f *fields) pick(t target) {
-	v := f.v
-	aimed := v.hands.on(t, browser.Choose)
+	aimed := f.panes.on(t, browser.Choose)
 	var items []overlay.Item
 	for i, option := range t.Options {
 		disabled := t.node != nil && i < len(t.node.Options) && t.node.Options[i].Disabled
 		items = append(items, overlay.Item{Label: option.Label, Current: option.Selected, Dim: disabled, Run: func() {
 			d := aimed
 			d.Text, d.done = f.nameOf(option, t.Options), fmt.Sprintf("Chose “%s” in %s", option.Label, t.name())
-			v.hands.do(d)
+			f.actor.do(d)
 		}})
 	}
 	several := t.node != nil && t.node.Has(dom.Multiple)
-	if lack := v.env.Link.Browser().Lacks(browser.ChooseMany); !several || lack != "" {
+	if lack := f.env.Link.Browser().Lacks(browser.ChooseMany); !several || lack != "" {
 		if several {
-			v.env.Status.Inform("This bridge can choose only one option of a list.")
+			f.env.Status.Inform("This bridge can choose only one option of a list.")
 		}
-		v.env.Overlays.Push(overlay.NewPicker(t.title, items))
+		f.env.Overlays.Push(overlay.NewPicker(t.title, items))
 		return
 	}
-	v.env.Overlays.Push(overlay.NewTicker(t.title, items, func(ticked []bool) {
+	f.env.Overlays.Push(overlay.NewTicker(t.title, items, func(ticked []bool) {
 		var values []string
 		for i, option := range t.Options {
 			if ticked[i] {
@@ -216,45 +196,24 @@ func (f *fields) pick(t target) {
 		}
 		d := aimed
 		d.Verb, d.Text, d.done = browser.ChooseMany, strings.Join(values, "\n"), fmt.Sprintf("Chose %d in %s", len(values), t.name())
-		v.hands.do(d)
+		f.actor.do(d)
 	}))
 }
 
 // nameOf is an option's value, unless the built-in bridge would take that for another's label.
 func (f *fields) nameOf(option browser.Option, all []browser.Option) string {
 	taken := slices.ContainsFunc(all, func(other browser.Option) bool { return other.Label == option.Value && other.Value != option.Value })
-	if taken && !f.v.reader.Content().Lifted() {
+	if taken && !f.panes.reader.Content().Lifted() {
 		return option.Label
 	}
 	return option.Value
 }
 
-// askForFile asks for the path that an Upload is to give. cancel may be nil.
-func (f *fields) askForFile(d deed, name string, cancel func()) *overlay.Prompt {
-	prompt := &overlay.Prompt{Title: "File for " + name, Verb: "upload", Cancel: cancel, Suggest: overlay.SuggestPaths, Submit: func(typed string) error {
-		path, err := input.ExpandPath(typed)
-		if err != nil {
-			return err
-		}
-		if info, err := os.Stat(path); err != nil {
-			return err
-		} else if info.IsDir() {
-			return errors.New("that is a directory")
-		}
-		d.Text, d.done = path, "Gave "+filepath.Base(path)+" to "+name
-		f.v.hands.do(d)
-		return nil
-	}}
-	f.v.env.Overlays.Ask("upload", prompt)
-	return prompt
-}
-
 func (f *fields) cannotEditOutside() string {
-	v := f.v
-	if reason := cmp.Or(v.hands.needsElement(browser.ReadValue)(), v.env.Link.Browser().Lacks(browser.Edit)); reason != "" {
+	if reason := cmp.Or(f.panes.needsElement(browser.ReadValue)(), f.env.Link.Browser().Lacks(browser.Edit)); reason != "" {
 		return reason
 	}
-	switch t, _ := v.hands.selected(); {
+	switch t, _ := f.panes.selected(); {
 	case t.use() != element.Edit:
 		return "that holds no text"
 	case t.IsPassword():
@@ -265,11 +224,11 @@ func (f *fields) cannotEditOutside() string {
 
 // editOutside hands the whole text of a field or a code editor to $EDITOR, and writes back only what has changed.
 func (f *fields) editOutside() {
-	v, l := f.v, f.v.env.Link
-	t, _ := v.hands.selected()
-	b, aimed, purpose := l.Browser(), v.hands.on(t, browser.Edit), v.hands.step(nil)
+	l := f.env.Link
+	t, _ := f.panes.selected()
+	b, aimed, purpose := l.Browser(), f.panes.on(t, browser.Edit), f.panes.step(nil)
 	purpose.Incidental = true
-	v.labels.pane().SetFilter("")
+	f.panes.listing().SetFilter("")
 	l.Do("Reading the text", func(ctx context.Context) func() {
 		value, err := b.Value(purpose.In(ctx), t.tab.ID, t.Ref)
 		return func() {
@@ -277,7 +236,7 @@ func (f *fields) editOutside() {
 			case err != nil:
 				l.Fail(err)
 			case value.Rich:
-				v.env.Status.Warn(v.env.Say("that is formatted text, which an editor of plain text would spoil; {pass-keys} types in it"))
+				f.env.Status.Warn(f.env.Say("that is formatted text, which an editor of plain text would spoil; {pass-keys} types in it"))
 			default:
 				aimed.Previous = value.Text
 				f.openEditor(t, aimed)
@@ -286,23 +245,22 @@ func (f *fields) editOutside() {
 	})
 }
 
-func (f *fields) openEditor(t target, d deed) {
-	v := f.v
-	start, found := v.unsent.kept(t, d)
+func (f *fields) openEditor(t target, d operation) {
+	start, found := f.unsent.kept(t, d)
 	if !found {
 		start = d.Previous
 	}
-	editor.Open(v.env.Loop, start, func(edited string, err error) {
+	editor.Open(f.env.Loop, start, func(edited string, err error) {
 		switch {
 		case err != nil:
-			v.env.Status.Warn(err.Error())
+			f.env.Status.Warn(err.Error())
 		case edited == d.Previous:
-			v.unsent.forget(t, d)
-			v.env.Status.Inform("The text is as it was.")
+			f.unsent.forget(t, d)
+			f.env.Status.Inform("The text is as it was.")
 		default:
 			d.Text, d.done = edited, "Changed "+t.name()
-			v.unsent.keep(t, &d)
-			v.hands.do(d)
+			f.unsent.keep(t, &d)
+			f.actor.do(d)
 		}
 	})
 }

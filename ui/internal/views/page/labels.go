@@ -8,6 +8,7 @@ import (
 	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 // labelled is the laid-out page or the outline.
@@ -22,31 +23,27 @@ type labelled interface {
 
 // labelling lets the user choose a control by typing its label.
 type labelling struct {
-	v *View
+	env   view.Env
+	panes *panes
+	// openBehind opens a URL in a new tab.
+	openBehind func(url string)
 	// mode is nil while no label is wanted.
 	mode      *overlay.Mode
 	linksOnly bool
 }
 
-func (l *labelling) pane() labelled {
-	if l.v.asOutline {
-		return &l.v.outline
-	}
-	return &l.v.reader
-}
-
 // start shows the labels, and calls chosen when the cursor is on the one that was typed.
 func (l *labelling) start(purpose string, linksOnly bool, chosen func()) {
-	l.v.showPage()
-	l.pane().SetFilter("")
+	l.panes.showPage()
+	l.panes.listing().SetFilter("")
 	l.linksOnly = linksOnly
 	l.mode = &overlay.Mode{Name: "LABELS", Message: "Type a label to " + purpose + ".", Hints: []draw.Hint{{Key: "Esc", Does: "cancel"}}}
 	l.mode.Handle = func(key tea.KeyMsg) bool {
-		if !l.pane().Labelled() && key.Type != tea.KeyEsc {
+		if !l.panes.listing().Labelled() && key.Type != tea.KeyEsc {
 			return false // the page has not come yet
 		}
-		whole := l.pane().TypeLabel(strings.ToLower(key.String()))
-		if l.pane().Labelled() {
+		whole := l.panes.listing().TypeLabel(strings.ToLower(key.String()))
+		if l.panes.listing().Labelled() {
 			return false
 		}
 		l.mode = nil
@@ -55,44 +52,43 @@ func (l *labelling) start(purpose string, linksOnly bool, chosen func()) {
 		}
 		return true
 	}
-	l.v.env.Overlays.Push(l.mode)
+	l.env.Overlays.Push(l.mode)
 }
 
 func (l *labelling) stop() {
 	if l.mode != nil {
-		l.pane().TypeLabel("esc")
-		l.v.env.Overlays.Dismiss(l.mode)
+		l.panes.listing().TypeLabel("esc")
+		l.env.Overlays.Dismiss(l.mode)
 		l.mode = nil
 	}
 }
 
 // update waits until the page has been read, and then labels it.
-func (l *labelling) update() {
-	v := l.v
-	if l.mode == nil || l.pane().Labelled() || !v.feed.settled() {
+func (l *labelling) update(settled bool) {
+	if l.mode == nil || l.panes.listing().Labelled() || !settled {
 		return
 	}
-	v.env.Panes.Fit() // labels go to the rows in sight
-	if l.pane().Label(l.linksOnly) == 0 {
+	l.env.Panes.Fit() // labels go to the rows in sight
+	if l.panes.listing().Label(l.linksOnly) == 0 {
 		l.stop()
-		v.env.Status.Warn("there is nothing to act on in sight")
+		l.env.Status.Warn("there is nothing to act on in sight")
 	}
 }
 
 func (l *labelling) toAct() {
-	l.start("act on its element", false, func() { l.v.env.Run(l.v.env.Actions.Get("act")) })
+	l.start("act on its element", false, func() { l.env.Run(l.env.Actions.Get("act")) })
 }
 
 func (l *labelling) toOpen() {
-	l.start("open its link in a new tab", true, func() { l.v.options.OpenBehind(l.selectedURL()) })
+	l.start("open its link in a new tab", true, func() { l.openBehind(l.selectedURL()) })
 }
 
 func (l *labelling) toCopy() {
-	l.start("copy its link", true, func() { clip.Copy(l.v.env, l.selectedURL(), "the link") })
+	l.start("copy its link", true, func() { clip.Copy(l.env, l.selectedURL(), "the link") })
 }
 
 func (l *labelling) selectedURL() string {
-	if t, _ := l.v.hands.selected(); t.node != nil {
+	if t, _ := l.panes.selected(); t.node != nil {
 		return t.node.URL
 	}
 	return ""

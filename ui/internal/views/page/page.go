@@ -2,14 +2,10 @@
 package page
 
 import (
-	"strings"
-
 	"cic/session/browser"
 	"cic/ui/internal/calls"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/layout"
 	"cic/ui/internal/link"
-	"cic/ui/internal/picture"
 	"cic/ui/internal/reader"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
@@ -26,52 +22,47 @@ type Options struct {
 	OpenBehind func(url string)
 }
 
-// View is the Page view. Its parts each have a file: feed reads the page, hands act on it, and so on.
+// View is the Page view. It wires its parts together. Each owns its state, and knows only parts that stand above it here.
 type View struct {
 	env     view.Env
 	options Options
 
-	reader  reader.Pane
-	outline outlinePane
-	text    textPane
-	shot    shot
-	drawer  drawer
-
-	feed      feed
-	hands     hands
-	fields    fields
-	pointer   pointer
+	panes     panes
 	unsent    unsent
-	keyboard  keyboard
-	labels    labelling
+	feed      feed
+	actor     actor
 	dialogs   dialogs
+	pointer   pointer
+	keyboard  keyboard
+	fields    fields
+	labels    labelling
+	shot      shot
+	drawer    drawer
 	downloads downloads
 	// watching is set while another client's page stands in for the current one.
-	watching *watch
-
-	// covering is the pane that stands in for the page: the text, the picture, or 0 for neither.
-	covering view.PaneID
-	// asOutline and asArticle are other ways to show the page itself.
-	asOutline, asArticle bool
-	pictureBeside        bool
-	showResult           bool
+	watching   *watch
+	showResult bool
 }
 
 // New returns the view.
 func New(env view.Env, options Options) *View {
-	v := &View{env: env, options: options}
-	v.feed.v, v.hands.v, v.fields.v, v.keyboard.v, v.labels.v, v.dialogs.v, v.downloads.v, v.shot.v, v.drawer.v = v, v, v, v, v, v, v, v, v
-	v.unsent.v = v
-	v.pointer = pointer{env: env, hands: &v.hands, under: func() (reader.Pointed, bool) {
-		at, found := v.reader.Pointed()
-		return at, found && !v.asOutline
-	}}
-	v.reader.Title = func(f draw.Frame) string {
+	v := &View{env: env, options: options, panes: panes{env: env}, unsent: unsent{env: env}, downloads: downloads{env: env}}
+	p := &v.panes
+	v.feed = feed{env: env, panes: p, hooks: feedHooks{emptied: v.emptied, shown: v.shown, blocked: v.dialogs.answer}}
+	v.actor = actor{env: env, panes: p, feed: &v.feed, asked: v.dialogs.ask}
+	v.dialogs = dialogs{env: env, actor: &v.actor, feed: &v.feed}
+	v.pointer = pointer{env: env, panes: p, actor: &v.actor}
+	v.keyboard = keyboard{env: env, panes: p, actor: &v.actor, feed: &v.feed, pointer: &v.pointer, unsent: &v.unsent, calls: options.Calls}
+	v.fields = fields{env: env, panes: p, actor: &v.actor, keyboard: &v.keyboard, unsent: &v.unsent, secrets: options.Secrets}
+	v.labels = labelling{env: env, panes: p, openBehind: options.OpenBehind}
+	v.shot = shot{env: env, panes: p, actor: &v.actor}
+	v.drawer = drawer{env: env, panes: p}
+	p.reader.Title = func(f draw.Frame) string {
 		mark := v.toolsMark(f)
-		return draw.Cut(heading(f, v.tab()), f.W-draw.Width(mark)) + mark
+		return draw.Cut(heading(f, p.tab()), f.W-draw.Width(mark)) + mark
 	}
-	v.reader.Hooks = reader.Hooks{
-		Scroll: v.hands.pull, EnterHint: v.hands.enterHint, Copy: v.copySelection,
+	p.reader.Hooks = reader.Hooks{
+		Scroll: v.actor.pull, EnterHint: p.enterHint, Copy: p.copySelection,
 		Act: func() { env.Run(env.Actions.Get("act")) },
 		Point: func(verb browser.Verb) {
 			env.Run(env.Actions.Get(map[browser.Verb]string{browser.DoubleClick: "double-click", browser.RightClick: "right-click"}[verb]))
@@ -80,19 +71,29 @@ func New(env view.Env, options Options) *View {
 	return v
 }
 
+func (v *View) emptied() {
+	v.drawer.set(nil)
+	v.shot.clear()
+}
+
+func (v *View) shown(tab int64) {
+	v.dialogs.closed(tab)
+	v.shot.pageChanged(v.feed.actions)
+}
+
 // Start implements view.View.
 func (v *View) Start() {
 	v.env.Link.Subscribe(func(event link.Event) {
 		switch event.Kind {
 		case link.Switching:
 			v.feed.showTab(browser.Tab{})
-			v.unsent = unsent{v: v}
+			v.unsent = unsent{env: v.env}
 		case link.Restarted:
 			v.labels.stop()
 			v.showResult, v.unsent.due = false, true
 			v.feed.restart()
 			v.shot.restart()
-			v.drawer.reading, v.downloads = false, downloads{v: v}
+			v.drawer.reading, v.downloads = false, downloads{env: v.env}
 		case link.DialogOpened:
 			v.dialogs.answer(event.Tab, event.Dialog)
 		case link.CalledByHand:
@@ -107,26 +108,11 @@ func (*View) Name() string { return "Page" }
 
 func (v *View) showing() bool { return v.env.Panes.Active() == view.Page }
 
-// tab is the current tab, as it was when the page on screen was read.
-func (v *View) tab() browser.Tab { return v.outline.Tab }
-
-// heading is the title of a pane that shows a tab.
-func heading(f draw.Frame, tab browser.Tab) string {
-	if tab.ID == 0 {
-		return f.Paint(theme.Strong, "Page")
-	}
-	name, address := f.TabName(tab.Title, tab.URL), f.Address(tab.URL)
-	if strings.HasPrefix(address, name) {
-		return f.Paint(theme.Strong, address)
-	}
-	return f.Paint(theme.Strong, draw.Cut(name, f.W/2)) + f.Paint(theme.Muted, " · "+address)
-}
-
 // toolsMark says that the page declares tools, and where they are.
 func (v *View) toolsMark(f draw.Frame) string {
 	page := v.env.Link.Offers().PageTools()
 	count := len(page.Tools)
-	if count == 0 || page.Tab.URL != v.tab().URL {
+	if count == 0 || page.Tab.URL != v.panes.tab().URL {
 		return ""
 	}
 	return f.Paint(theme.Muted, " · ") + f.Paint(theme.Accent, draw.Count(count, "tool")) + f.Paint(theme.Muted, v.env.Say(" ({view-tools})"))
@@ -152,31 +138,21 @@ func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 }
 
 func (v *View) upperPanes(area draw.Rect) []view.Placed {
-	page := view.Placed{ID: view.PagePane, Pane: &v.reader, Rect: area}
-	if v.asOutline {
-		page.Pane = &v.outline
+	page := view.Placed{ID: view.PagePane, Pane: &v.panes.reader, Rect: area}
+	if v.panes.asOutline {
+		page.Pane = &v.panes.outline
 	}
 	shot := view.Placed{ID: view.PicturePane, Pane: &v.shot, Rect: area}
 	switch {
-	case v.covering == view.TextPane:
-		return []view.Placed{{ID: view.TextPane, Pane: &v.text, Rect: area}}
-	case v.covering == view.PicturePane:
+	case v.panes.covering == view.TextPane:
+		return []view.Placed{{ID: view.TextPane, Pane: &v.panes.text, Rect: area}}
+	case v.panes.covering == view.PicturePane:
 		return []view.Placed{shot}
-	case v.pictureBeside:
-		page.Rect, shot.Rect = area.Beside(area.W * 11 / 20)
+	case v.panes.pictureBeside:
+		page.Rect, shot.Rect = beside(area)
 		return []view.Placed{page, shot}
 	}
 	return []view.Placed{page}
-}
-
-// layoutOptions is how the page should be laid out for its pane as that is now.
-func (v *View) layoutOptions() layout.Options {
-	box, display := v.env.Panes.Body(), v.env.Display
-	if v.pictureBeside && v.covering == 0 && !v.env.Panes.Single() {
-		box = v.upperPanes(box)[0].Rect
-	}
-	pixels := display.Terminal.Protocol != picture.Blocks && v.env.Link.Browser().Lacks(browser.ReadImage) == ""
-	return layout.Options{Width: box.Inner().W, Article: v.asArticle, Pixels: pixels, ShortURLs: !display.FullURLs}
 }
 
 // Update implements view.View.
@@ -194,14 +170,14 @@ func (v *View) Update() {
 	}
 	v.keyboard.update()
 	v.feed.update()
-	v.unsent.update()
-	if v.tab().URL == v.env.Link.Current().URL && v.reader.Content() != nil { // the page itself comes first
+	v.unsent.update(v.feed.logged && v.env.Link.Running() == nil, v.keyboard.resume)
+	if v.panes.tab().URL == v.env.Link.Current().URL && v.panes.reader.Content() != nil { // the page itself comes first
 		v.env.Link.Offers().FollowPageTools()
 	}
 	v.dialogs.update()
 	v.drawer.update()
 	v.shot.update()
-	v.labels.update()
+	v.labels.update(v.feed.settled())
 }
 
 // Progress implements view.Worker.
@@ -216,14 +192,14 @@ func (v *View) Close() bool {
 		v.showResult = false
 	case v.drawer.open:
 		v.drawer.open = false
-	case v.covering != 0:
-		v.showPage()
-	case v.asOutline:
-		v.toggleOutline()
-	case v.reader.Layer() != nil:
-		v.hands.closeLayer(v.reader.Layer())
-	case v.asArticle:
-		v.asArticle = false
+	case v.panes.covering != 0:
+		v.panes.showPage()
+	case v.panes.asOutline:
+		v.panes.toggleOutline()
+	case v.panes.reader.Layer() != nil:
+		v.actor.closeLayer(v.panes.reader.Layer())
+	case v.panes.asArticle:
+		v.panes.asArticle = false
 	default:
 		return false
 	}
@@ -233,22 +209,17 @@ func (v *View) Close() bool {
 // PrepareFilter puts the page in the picture's place, since a picture cannot be searched.
 func (v *View) PrepareFilter() {
 	if v.env.Panes.Focused() == view.PicturePane {
-		v.showPage()
+		v.panes.showPage()
 	}
-}
-
-func (v *View) showPage() {
-	v.covering = 0
-	v.env.Panes.Show(view.Page, view.PagePane)
 }
 
 // cover shows the text or the picture in the page's place, or the page again.
 func (v *View) cover(pane view.PaneID) {
-	if v.covering == pane {
-		v.showPage()
+	if v.panes.covering == pane {
+		v.panes.showPage()
 		return
 	}
-	v.covering = pane
+	v.panes.covering = pane
 	v.env.Panes.Show(view.Page, pane)
 	v.shot.retry()
 	if pane == view.TextPane {
@@ -256,26 +227,8 @@ func (v *View) cover(pane view.PaneID) {
 	}
 }
 
-// toggleOutline keeps the cursor on its element.
-func (v *View) toggleOutline() {
-	selected, _ := v.hands.selected()
-	v.asOutline = !v.asOutline || v.covering != 0
-	v.showPage()
-	v.env.Panes.Fit()
-	if v.asOutline {
-		v.outline.Select(selected.Ref)
-	} else if content := v.reader.Content(); content != nil {
-		v.reader.Select(content.Control(selected.Ref))
-	}
-}
-
-func (v *View) toggleArticle() {
-	v.asArticle, v.asOutline = !v.asArticle, false
-	v.showPage()
-}
-
 func (v *View) togglePictureBeside() {
-	v.pictureBeside = !v.pictureBeside
+	v.panes.pictureBeside = !v.panes.pictureBeside
 	v.shot.retry()
-	v.showPage()
+	v.panes.showPage()
 }

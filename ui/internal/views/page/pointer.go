@@ -27,9 +27,8 @@ const nudgeStep = 20
 // pointer does with the cursor what a mouse does, to any cell.
 type pointer struct {
 	env   view.Env
-	hands *hands
-	// under is what the cursor is on in the laid-out page.
-	under func() (reader.Pointed, bool)
+	panes *panes
+	actor *actor
 	// carried is what has been picked up.
 	carried *pointed
 }
@@ -63,6 +62,12 @@ func (p *pointer) actions() []action.Action {
 		drop,
 		entry("send-key", "Send a key to the page by its name, such as shift+Enter", p.env.Link.NeedsTab(browser.Press), p.askForKey),
 	)
+}
+
+// under is what the cursor is on in the laid-out page.
+func (p *pointer) under() (reader.Pointed, bool) {
+	at, found := p.panes.reader.Pointed()
+	return at, found && !p.panes.asOutline
 }
 
 func (p *pointer) menu() {
@@ -99,15 +104,15 @@ func (p *pointer) cannotPoint() string {
 // cannot lets any bridge act on a control.
 func (p *pointer) cannot(verb browser.Verb) func() string {
 	return func() string {
-		if t, _ := p.hands.selected(); t.Ref != "" {
-			return p.hands.needsElement(verb)()
+		if t, _ := p.panes.selected(); t.Ref != "" {
+			return p.panes.needsElement(verb)()
 		}
 		return p.cannotPoint()
 	}
 }
 
 func (p *pointer) cannotDrop() string {
-	if p.carried == nil || p.carried.tab.URL != p.hands.url() || p.carried.tab.ID != p.env.Link.Current().ID {
+	if p.carried == nil || p.carried.tab.URL != p.panes.url() || p.carried.tab.ID != p.env.Link.Current().ID {
 		return "nothing has been picked up"
 	}
 	return p.cannotPoint()
@@ -115,28 +120,28 @@ func (p *pointer) cannotDrop() string {
 
 func (p *pointer) here() pointed {
 	at, _ := p.under()
-	return pointed{Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.hands.url()}, name: quoted(at.Words)}
+	return pointed{Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.panes.url()}, name: quoted(at.Words)}
 }
 
 // do acts on the control under the cursor by its name, which a script can repeat best, and on anything else by its place.
 func (p *pointer) do(verb browser.Verb) {
 	done := map[browser.Verb]string{browser.Click: "Clicked ", browser.DoubleClick: "Double-clicked ", browser.RightClick: "Right-clicked ", browser.Hover: "Hovering over "}[verb]
-	t, _ := p.hands.selected()
+	t, _ := p.panes.selected()
 	// In a large control, such as an editor, the place matters.
 	large := t.node != nil && (t.node.Has(dom.Editable) || t.node.Tag == "canvas" || strings.HasPrefix(t.node.Tag, "svg"))
 	if t.Ref != "" && (!large || p.cannotPoint() != "") {
-		d := p.hands.on(t, verb)
+		d := p.panes.on(t, verb)
 		d.done = done + t.name()
-		p.hands.do(d)
+		p.actor.do(d)
 		return
 	}
 	at := p.here()
-	p.hands.do(at.deed(verb, nil, done+at.name))
+	p.actor.do(at.operation(verb, nil, done+at.name))
 }
 
-// deed acts at a cell, whose place is asked for when its turn comes. from is set for a drag.
-func (at pointed) deed(verb browser.Verb, from *pointed, done string) deed {
-	d := deed{Action: browser.Action{Verb: verb, Tab: at.tab.ID, PageURL: at.tab.URL}, done: done}
+// operation acts at a cell, whose place is asked for when its turn comes. from is set for a drag.
+func (at pointed) operation(verb browser.Verb, from *pointed, done string) operation {
+	d := operation{Action: browser.Action{Verb: verb, Tab: at.tab.ID, PageURL: at.tab.URL}, done: done}
 	d.aim = func(ctx context.Context, b *browser.Browser, a *browser.Action) (selector string, err error) {
 		if from != nil {
 			if a.From, err = from.place(ctx, b); err != nil {
@@ -170,7 +175,7 @@ func (p *pointer) drop() {
 	from, to := p.carried, p.here()
 	drop := func() {
 		p.carried = nil
-		p.hands.do(to.deed(browser.DragOnto, from, "Dragged "+from.name+" to "+to.name))
+		p.actor.do(to.operation(browser.DragOnto, from, "Dragged "+from.name+" to "+to.name))
 	}
 	at, _ := p.under()
 	if !slices.Contains([]string{"canvas", "svg", "img", "video"}, at.Node.Tag) {
@@ -208,7 +213,7 @@ func (p *pointer) askForKey() {
 			keys[i] = chordDashes().ReplaceAllString(key, "$1+")
 		}
 		text = strings.Join(keys, " ")
-		p.hands.do(deed{Action: browser.Action{Verb: browser.Press, Text: text}, done: "Pressed " + guard.Line(text) + " in the page"})
+		p.actor.do(operation{Action: browser.Action{Verb: browser.Press, Text: text}, done: "Pressed " + guard.Line(text) + " in the page"})
 		return nil
 	}})
 }

@@ -27,7 +27,9 @@ var usualCell = image.Pt(10, 20)
 
 // shot shows a page's picture, live, and passes the mouse on to the page. It also fetches the images in the laid-out page.
 type shot struct {
-	v *View
+	env   view.Env
+	panes *panes
+	actor *actor
 	// tab is the tab as it was when the button went down. size is that of what the picture shows, in the page's own units.
 	tab   browser.Tab
 	size  image.Point
@@ -59,10 +61,10 @@ func uncovered(ctx context.Context, recorded bool) context.Context {
 
 // followRecording drops the pictures at hand when a recording starts or stops.
 func (s *shot) followRecording() {
-	if now := s.v.env.Display.Recording; now != s.recorded {
+	if now := s.env.Display.Recording; now != s.recorded {
 		s.recorded = now
 		s.clear()
-		clear(s.v.reader.Images)
+		clear(s.panes.reader.Images)
 	}
 }
 
@@ -75,18 +77,18 @@ func (s *shot) clear() {
 
 func (s *shot) retry() { s.failed, s.asked = false, browser.ImageOptions{} }
 
-func (s *shot) streams() bool { return s.v.env.Link.Browser().Lacks(browser.ReadFrame) == "" }
+func (s *shot) streams() bool { return s.env.Link.Browser().Lacks(browser.ReadFrame) == "" }
 
 // pageChanged has the picture follow at once, on a bridge that sends no frames of its own accord.
-func (s *shot) pageChanged() {
-	if !s.streams() && s.v.hands.count != s.pictured {
-		s.pictured, s.asked = s.v.hands.count, browser.ImageOptions{}
+func (s *shot) pageChanged(actions int) {
+	if !s.streams() && actions != s.pictured {
+		s.pictured, s.asked = actions, browser.ImageOptions{}
 	}
 }
 
 // optionsFor asks for no more pixels than so many cells can show.
 func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
-	terminal := s.v.env.Display.Terminal
+	terminal := s.env.Display.Terminal
 	cell := terminal.CellPixels
 	if terminal.Protocol == picture.Blocks {
 		cell = image.Pt(3, 6) // more than the two that a cell shows, since the browser scales coarsely
@@ -97,7 +99,7 @@ func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
 }
 
 func (s *shot) update() {
-	env, l := s.v.env, s.v.env.Link
+	env, l := s.env, s.env.Link
 	s.followRecording()
 	if s.reading || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
 		return
@@ -122,7 +124,7 @@ func (s *shot) update() {
 }
 
 func (s *shot) fetchFrame(options browser.ImageOptions) {
-	l := s.v.env.Link
+	l := s.env.Link
 	b, notices, tab, started := l.Browser(), l.Notices(), l.Current(), time.Now()
 	recorded := s.recorded
 	s.reading, s.asked = true, options
@@ -132,10 +134,10 @@ func (s *shot) fetchFrame(options browser.ImageOptions) {
 		return func() {
 			s.reading = false
 			// Only a terminal that takes the browser's own encoding can keep up with a stream.
-			if protocol := s.v.env.Display.Terminal.Protocol; protocol != picture.Kitty && protocol != picture.ITerm2 {
+			if protocol := s.env.Display.Terminal.Protocol; protocol != picture.Kitty && protocol != picture.ITerm2 {
 				s.pace.spend(time.Since(started))
 			}
-			if tab.ID == l.Current().ID && recorded == s.v.env.Display.Recording {
+			if tab.ID == l.Current().ID && recorded == s.env.Display.Recording {
 				s.show(frame, err)
 			}
 		}
@@ -148,7 +150,7 @@ func (s *shot) show(frame browser.Image, err error) {
 	}
 	if err != nil {
 		s.image, s.failed = nil, !s.streams()
-		s.advice = "No picture. " + status.Sentence(err.Error()) + " " + browser.Hint(err) + s.v.env.Say("\n\n{read} tries again.")
+		s.advice = "No picture. " + status.Sentence(err.Error()) + " " + browser.Hint(err) + s.env.Say("\n\n{read} tries again.")
 		return
 	}
 	taken := picture.New(picture.Source{Data: frame.Data, Pixels: image.Pt(frame.Width, frame.Height)})
@@ -161,23 +163,23 @@ func (s *shot) show(frame browser.Image, err error) {
 
 // fetchImage gets the pixels of one image that the laid-out page has in sight.
 func (s *shot) fetchImage() {
-	v, l := s.v, s.v.env.Link
-	if v.asOutline || !v.env.Panes.OnScreen(view.PagePane) {
+	l := s.env.Link
+	if s.panes.asOutline || !s.env.Panes.OnScreen(view.PagePane) {
 		return
 	}
-	v.env.Panes.Fit()
-	n, cells := v.reader.MissingImage()
+	s.env.Panes.Fit()
+	n, cells := s.panes.reader.MissingImage()
 	if n == nil {
 		return
 	}
-	b, tab, options, images := l.Browser(), v.tab().ID, s.optionsFor(cells), v.reader.Images
+	b, tab, options, images := l.Browser(), s.panes.tab().ID, s.optionsFor(cells), s.panes.reader.Images
 	recorded := s.recorded
 	s.reading, images[n.ID] = true, nil
 	l.Spawn(func(ctx context.Context) func() {
 		pixels, err := b.ElementImage(uncovered(ctx, recorded), tab, n.Ref, options)
 		return func() {
 			s.reading = false
-			if err == nil && recorded == v.env.Display.Recording { // or else its text will do
+			if err == nil && recorded == s.env.Display.Recording { // or else its text will do
 				images[n.ID] = picture.New(picture.Source{Data: pixels.Data, Pixels: image.Pt(pixels.Width, pixels.Height)})
 			}
 		}
@@ -186,7 +188,7 @@ func (s *shot) fetchImage() {
 
 // save takes a screenshot of its own, since a frame is only as large as the pane.
 func (s *shot) save() {
-	env := s.v.env
+	env := s.env
 	b, tab := env.Link.Browser(), env.Link.Current().ID
 	env.Link.Do("Taking a picture", func(ctx context.Context) func() {
 		taken, err := b.Picture(ctx, tab)
@@ -201,7 +203,7 @@ func (s *shot) save() {
 func (s *shot) Fit(width, height int) { s.space = picture.Size{W: width, H: height} }
 
 // Move scrolls the page itself, since a picture has nothing more to show.
-func (s *shot) Move(rows int) { s.v.hands.scroll(max(-1, min(rows, 1))) }
+func (s *shot) Move(rows int) { s.actor.scroll(max(-1, min(rows, 1)), s.size) }
 
 // Pictures implements view.Pictured.
 func (s *shot) Pictures(width, height int) []picture.Placed {
@@ -217,7 +219,7 @@ func (s *shot) View(f draw.Frame) (title, note string, lines []string) {
 	if s.image == nil {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(s.advice)))
 	}
-	return title + f.Paint(theme.Muted, " · "+f.Address(s.v.tab().URL)), notes(s.v.reader.Remark, "a click here clicks the page"), s.image.View(f.H)
+	return title + f.Paint(theme.Muted, " · "+f.Address(s.panes.tab().URL)), notes(s.panes.reader.Remark, "a click here clicks the page"), s.image.View(f.H)
 }
 
 // Mouse implements view.Pointed.
@@ -230,7 +232,7 @@ func (s *shot) Mouse(event tea.MouseMsg) {
 	case view.Wheel(event) != 0:
 		s.wheel(at, view.Wheel(event))
 	case event.Action == tea.MouseActionPress && inside:
-		s.pressed, s.tab = &at, s.v.tab()
+		s.pressed, s.tab = &at, s.panes.tab()
 	case event.Action != tea.MouseActionRelease || from == nil:
 	case at == *from:
 		s.point(browser.Action{Verb: browser.ClickAt, X: at.X, Y: at.Y}, fmt.Sprintf("Clicked at %d, %d", at.X, at.Y))
@@ -242,21 +244,21 @@ func (s *shot) Mouse(event tea.MouseMsg) {
 
 func (s *shot) point(action browser.Action, done string) {
 	s.pressed = nil
-	if reason := s.v.env.Link.NeedsTab(action.Verb)(); reason != "" {
-		s.v.env.Status.Warn("the mouse in the picture: " + reason)
+	if reason := s.env.Link.NeedsTab(action.Verb)(); reason != "" {
+		s.env.Status.Warn("the mouse in the picture: " + reason)
 		return
 	}
 	action.Tab, action.PageURL = s.tab.ID, s.tab.URL
-	s.v.hands.do(deed{Action: action, done: done})
+	s.actor.do(operation{Action: action, done: done})
 }
 
 func (s *shot) wheel(at image.Point, direction int) {
 	const notch = 120
-	l := s.v.env.Link
+	l := s.env.Link
 	switch {
 	case l.NeedsTab(browser.Wheel)() != "":
-		s.v.hands.scroll(direction)
+		s.actor.scroll(direction, s.size)
 	case !l.Backlog():
-		s.v.hands.quietly("Scrolling", browser.Action{Verb: browser.Wheel, Tab: l.Current().ID, X: at.X, Y: at.Y, DY: direction * notch})
+		s.actor.quietly("Scrolling", browser.Action{Verb: browser.Wheel, Tab: l.Current().ID, X: at.X, Y: at.Y, DY: direction * notch})
 	}
 }

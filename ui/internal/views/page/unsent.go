@@ -10,13 +10,14 @@ import (
 	"cic/session/browser"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 const mostUnsentFields = 50
 
 // unsent keeps what was typed until the page has taken it, so that a lost connection loses none. It holds no password.
 type unsent struct {
-	v      *View
+	env    view.Env
 	fields []*fieldText
 	// keys are those for the page that have not begun to be sent, in their order.
 	keys []*browser.Action
@@ -35,26 +36,26 @@ type fieldIdentity struct {
 	browser.Locator
 }
 
-func identity(t target, d deed) fieldIdentity {
+func identity(t target, d operation) fieldIdentity {
 	if d.locator != nil {
 		return fieldIdentity{t.tab.URL, *d.locator}
 	}
 	return fieldIdentity{t.tab.URL, browser.Locator{Role: t.Role, Name: t.Name}}
 }
 
-// keep remembers the text of a deed until that has worked.
-func (u *unsent) keep(t target, d *deed) {
+// keep remembers the text of an operation until that has worked.
+func (u *unsent) keep(t target, d *operation) {
 	u.forget(t, *d)
 	kept := &fieldText{identity(t, *d), t.name(), d.Text}
 	u.fields = append(u.fields[max(0, len(u.fields)-mostUnsentFields):], kept)
 	d.then = func() { u.fields = slices.DeleteFunc(u.fields, func(other *fieldText) bool { return other == kept }) }
 }
 
-func (u *unsent) forget(t target, d deed) {
+func (u *unsent) forget(t target, d operation) {
 	u.fields = slices.DeleteFunc(u.fields, func(kept *fieldText) bool { return kept.field == identity(t, d) })
 }
 
-func (u *unsent) kept(t target, d deed) (text string, found bool) {
+func (u *unsent) kept(t target, d operation) (text string, found bool) {
 	for _, kept := range u.fields {
 		if kept.field == identity(t, d) && kept.text != t.Value {
 			return kept.text, true
@@ -68,9 +69,9 @@ func (u *unsent) forgetKey(action *browser.Action) {
 }
 
 // update offers the texts once the page has been read again, since a new host has new refs.
-func (u *unsent) update() {
-	env := u.v.env
-	readAgain := env.Link.NeedsBridge() == "" && u.v.feed.logged && env.Link.Running() == nil
+func (u *unsent) update(settled bool, resume func(tab int64, text string)) {
+	env := u.env
+	readAgain := env.Link.NeedsBridge() == "" && settled
 	if !u.due || !readAgain || env.Overlays.Top() != nil {
 		return
 	}
@@ -83,7 +84,7 @@ func (u *unsent) update() {
 		env.Status.Warn("Connected again. The page has not taken " + strings.Join(texts, ", ") + env.Say(". {act} on the field offers it again."))
 	}
 	if text := typedBy(u.keys); text != "" {
-		u.offerKeys(u.keys[0].Tab, text)
+		u.offerKeys(u.keys[0].Tab, text, resume)
 	}
 	u.keys = nil
 }
@@ -106,17 +107,16 @@ func typedBy(keys []*browser.Action) string {
 	return string(text)
 }
 
-func (u *unsent) offerKeys(tab int64, text string) {
-	v := u.v
+func (u *unsent) offerKeys(tab int64, text string, resume func(tab int64, text string)) {
 	prompt := &overlay.Prompt{
 		Title: "Type this again?", Verb: "type it", Message: "These keys did not reach the page before the connection was lost.",
 		Submit: func(text string) error {
-			if reason := v.env.Link.NeedsBridge(); reason != "" || v.env.Link.Current().ID != tab {
+			if reason := u.env.Link.NeedsBridge(); reason != "" || u.env.Link.Current().ID != tab {
 				return errors.New(cmp.Or(reason, "the tab that they were for has gone, so copy what you need"))
 			}
-			v.keyboard.resume(tab, text)
+			resume(tab, text)
 			return nil
 		},
 	}
-	v.env.Overlays.PushWhenIdle(prompt.Ready(text), false)
+	u.env.Overlays.PushWhenIdle(prompt.Ready(text), false)
 }

@@ -43,7 +43,7 @@ func (v *View) Watch(tab hosts.Watched) {
 	w := &watch{Watched: tab, cancel: cancel, again: make(chan struct{}, 1)}
 	w.pane.Advice, w.pane.Title = "Reading the page…", w.title
 	w.pane.Hooks = reader.Hooks{
-		Scroll: func(_, _ string) {}, Copy: v.copySelection, EnterHint: func() string { return "stay there" },
+		Scroll: func(_, _ string) {}, Copy: v.panes.copySelection, EnterHint: func() string { return "stay there" },
 		Act: func() { v.env.Status.Warn("this tab is only watched") },
 	}
 	v.watching = w

@@ -9,7 +9,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/browser/dom"
+	"cic/ui/internal/calls"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/element"
 	"cic/ui/internal/history"
@@ -17,11 +17,23 @@ import (
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/script"
 	"cic/ui/internal/terminal"
+	"cic/ui/internal/view"
 )
 
 // keyboard passes every key but Esc to the page.
 type keyboard struct {
-	v *View
+	env     view.Env
+	panes   *panes
+	actor   *actor
+	feed    *feed
+	pointer *pointer
+	unsent  *unsent
+	calls   *calls.Calls
+	passing
+}
+
+// passing is the state of one stretch of passing keys.
+type passing struct {
 	// mode is nil while keys are the cockpit's.
 	mode *overlay.Mode
 	tab  int64
@@ -37,26 +49,25 @@ type keyboard struct {
 
 // start focuses the element under the cursor, so that keys cannot go to some other field.
 func (k *keyboard) start() {
-	v := k.v
-	*k = keyboard{v: v, tab: v.env.Link.Current().ID}
+	k.passing = passing{tab: k.env.Link.Current().ID}
 	k.mode = &overlay.Mode{
 		Name: "KEYS", Raw: true, Handle: k.key,
 		Hints: []draw.Hint{{Key: "Esc", Does: "stop"}, {Key: "Ctrl-V", Does: "send the next key as it is, such as Esc"}},
 	}
-	atMatch := v.reader.OnMatch() && v.pointer.cannotPoint() == ""
-	v.labels.pane().SetFilter("")
-	v.env.Overlays.Push(k.mode)
-	t, _ := v.hands.selected()
-	if t.Ref == "" || t.use() == element.Read || v.covering != 0 {
+	atMatch := k.panes.reader.OnMatch() && k.pointer.cannotPoint() == ""
+	k.panes.listing().SetFilter("")
+	k.env.Overlays.Push(k.mode)
+	t, _ := k.panes.selected()
+	if t.Ref == "" || t.use() == element.Read || k.panes.covering != 0 {
 		return
 	}
 	switch {
-	case atMatch && v.fields.isEditor(t): // a click is the one way to place the caret that every editor knows
-		k.focus(v.pointer.here().deed(browser.Click, nil, ""), t)
-	case v.env.Link.Browser().Lacks(browser.Focus) == "":
-		k.focus(v.hands.on(t, browser.Focus), t)
+	case atMatch && k.panes.isEditor(t): // a click is the one way to place the caret that every editor knows
+		k.focus(k.pointer.here().operation(browser.Click, nil, ""), t)
+	case k.env.Link.Browser().Lacks(browser.Focus) == "":
+		k.focus(k.panes.on(t, browser.Focus), t)
 	case t.use() == element.Edit: // a click does a field no harm
-		k.focus(v.hands.on(t, browser.Click), t)
+		k.focus(k.panes.on(t, browser.Click), t)
 	default:
 		k.blocked = "This bridge cannot focus " + t.name() + ", so keys go nowhere. From plain text, they go to the page's own focus."
 	}
@@ -67,9 +78,9 @@ func (k *keyboard) resume(tab int64, text string) {
 	k.send(&browser.Action{Verb: browser.Type, Tab: tab, Text: text}, new(overlay.Mode))
 }
 
-func (k *keyboard) focus(d deed, t target) {
-	v, l, mode := k.v, k.v.env.Link, k.mode
-	b, read, purpose := l.Browser(), v.feed.reader(true, false), v.hands.acting(d)
+func (k *keyboard) focus(d operation, t target) {
+	l, mode := k.env.Link, k.mode
+	b, read, purpose := l.Browser(), k.feed.reader(true, false), k.actor.acting(d)
 	k.mode.Private = t.IsPassword()
 	dropped := func() {
 		if k.mode == mode && k.blocked == "" {
@@ -83,8 +94,8 @@ func (k *keyboard) focus(d deed, t target) {
 			if err != nil {
 				k.fail(mode, t.name()+" did not take the focus", err)
 			}
-			v.reader.Typing = k.mode != nil && k.blocked == ""
-			v.feed.show(r)
+			k.panes.reader.Typing = k.mode != nil && k.blocked == ""
+			k.feed.show(r)
 		}
 	}})
 }
@@ -95,19 +106,19 @@ func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
 		k.block("Keys go nowhere, since " + cause + ": " + err.Error())
 		return
 	}
-	k.v.env.Link.DropWaiting()
-	k.v.env.Link.Fail(err)
+	k.env.Link.DropWaiting()
+	k.env.Link.Fail(err)
 }
 
 func (k *keyboard) block(reason string) {
 	k.blocked = reason
-	k.v.env.Link.DropWaiting()
+	k.env.Link.DropWaiting()
 }
 
 func (k *keyboard) update() {
-	v, l := k.v, k.v.env.Link
+	l := k.env.Link
 	if k.mode == nil {
-		v.reader.Typing = false
+		k.panes.reader.Typing = false
 		return
 	}
 	if !k.away && l.NeedsBridge() != "" {
@@ -121,24 +132,17 @@ func (k *keyboard) update() {
 		k.block("The tab has gone, so keys go nowhere.")
 	}
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
-	k.mode.Private = k.mode.Private || v.hasPassword()
-	v.reader.Typing = k.blocked == "" && (v.reader.Typing || l.Running() == nil)
+	k.mode.Private = k.mode.Private || k.panes.hasPassword()
+	k.panes.reader.Typing = k.blocked == "" && (k.panes.reader.Typing || l.Running() == nil)
 	k.mode.Message = "What you type goes to the page."
-	if content := v.reader.Content(); content != nil && v.reader.Typing {
+	if content := k.panes.reader.Content(); content != nil && k.panes.reader.Typing {
 		if n := content.Focused(); n != nil {
-			k.mode.Message = "What you type goes to " + v.hands.targetOf(n).name() + "."
+			k.mode.Message = "What you type goes to " + k.panes.targetOf(n).name() + "."
 		}
 	}
 	if k.blocked != "" {
 		k.mode.Message = k.blocked
 	}
-}
-
-func (v *View) hasPassword() bool {
-	if content := v.reader.Content(); content != nil && !content.Lifted() {
-		return slices.ContainsFunc(content.TextFields(), func(n *dom.Node) bool { return content.Doc.Element(n).IsPassword() })
-	}
-	return slices.ContainsFunc(v.outline.Page().Elements, browser.Element.IsPassword)
 }
 
 func (k *keyboard) key(key tea.KeyMsg) (done bool) {
@@ -174,15 +178,15 @@ func (k *keyboard) typeText(text string) {
 }
 
 func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
-	v, l := k.v, k.v.env.Link
-	v.unsent.keys = append(v.unsent.keys, action)
+	l := k.env.Link
+	k.unsent.keys = append(k.unsent.keys, action)
 	if k.mode == mode && k.away {
 		return
 	}
-	b, purpose := l.Browser(), v.hands.step(nil)
+	b, purpose := l.Browser(), k.panes.step(nil)
 	var records []*history.Record
 	purpose.Records = &records
-	v.hands.count++
+	k.feed.actions++
 	// No more text may join a job that has left the queue.
 	seal := func() {
 		if k.pending == action {
@@ -192,12 +196,12 @@ func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
 	dropped := func() {
 		seal()
 		if l.NeedsBridge() == "" {
-			v.unsent.forgetKey(action)
+			k.unsent.forgetKey(action)
 		}
 	}
 	begin := func() error {
 		seal()
-		v.unsent.forgetKey(action)
+		k.unsent.forgetKey(action)
 		action.Private = action.Private || action.Verb == browser.Type && mode.Private
 		return nil
 	}
@@ -212,14 +216,14 @@ func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
 		report, err := b.Do(purpose.In(ctx), sent)
 		return func() {
 			if session.OutcomeOf(err) == session.NotSent && l.Ended() && !password {
-				v.unsent.keys = slices.Insert(v.unsent.keys, 0, action)
+				k.unsent.keys = slices.Insert(k.unsent.keys, 0, action)
 				return
 			}
 			mode.Private = mode.Private || password
 			if report.Password && !sent.Private { // the field appeared even after it was asked for
 				mode.Private = true
 				for _, record := range records {
-					v.options.Calls.Hide(record)
+					k.calls.Hide(record)
 				}
 			}
 			if sent.Private || report.Password {
@@ -231,12 +235,9 @@ func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
 			if report.Dialog != nil || report.WantsFile {
 				k.pending = nil
 			}
-			v.reader.Acted("")
-			v.feed.pace.reset()
-			v.dialogs.answer(action.Tab, report.Dialog)
-			if report.WantsFile {
-				v.dialogs.askForFile(action.Tab)
-			}
+			k.panes.reader.Acted("")
+			k.feed.pace.reset()
+			k.actor.asked(action.Tab, report.Dialog, report.WantsFile)
 		}
 	}})
 }
