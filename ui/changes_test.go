@@ -242,7 +242,7 @@ func TestAPasswordInACallIsNeverShown(t *testing.T) {
 				}
 			}
 			neverShown(keys)
-			written, _ := os.ReadFile(c.Screen.Name())
+			written, _ := os.ReadFile(c.written)
 			flagged := strings.HasSuffix(string(written), "secret=1\a")
 			if !strings.Contains(c.plain(), "•••••••") || !flagged {
 				t.Errorf("a tape would keep the keys: %v\n%s", !flagged, c.plain())

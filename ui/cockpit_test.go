@@ -83,6 +83,8 @@ type cockpit struct {
 	// host has no name until a test starts it.
 	host     *cannedHost
 	stateDir string
+	// written is the file that stands for the terminal.
+	written string
 }
 
 func newCockpit(t testing.TB, width, height int, answers map[string]string) cockpit {
@@ -129,7 +131,7 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, ended := cockpit{m, t, make(chan tea.Msg), bridge, disk, host, stateDir}, make(chan struct{})
+	c, ended := cockpit{m, t, make(chan tea.Msg), bridge, disk, host, stateDir, written.Name()}, make(chan struct{})
 	m.Loop.Send = func(msg tea.Msg) {
 		select {
 		case c.inbox <- msg:

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -11,23 +12,33 @@ import (
 	"cic/ui/internal/view"
 )
 
+// altEditing is the keys with Alt that move or delete by words.
+var altEditing = []string{"alt+backspace", "alt+left", "alt+right", "alt+delete"}
+
 // meansAlt tells an Alt chord from an Esc and a key that came together.
 func (m *model) meansAlt(name string) bool {
 	_, bound := m.Actions.Find(name, m.Panes.Focused())
-	return bound || m.Overlays.Raw() || slices.Contains([]string{"alt+backspace", "alt+left", "alt+right", "alt+delete"}, name)
+	return bound || m.Overlays.Raw() || slices.Contains(altEditing, name)
 }
 
 // key goes to the top overlay, else to an action of the focused pane, else to the pane itself.
 func (m *model) key(key tea.KeyMsg) {
 	m.Status.Clear()
+	m.keyUnbound = false
 	m.Overlays.NoteInput()
-	a, bound := m.Actions.Find(key.String(), m.Panes.Focused())
+	a, bound := m.Actions.Find(terminal.KeyName(key), m.Panes.Focused())
+	if !bound && !m.Overlays.Raw() {
+		key = terminal.Plain(key)
+		a, bound = m.Actions.Find(terminal.KeyName(key), m.Panes.Focused())
+	}
 	top := m.Overlays.Top()
 	switch {
 	case m.Overlays.DropsKeys():
-	case key.Type == terminal.KeyChord && !m.Overlays.Raw():
-		m.Status.Inform(action.KeyName(string(key.Runes)) + " does nothing here.")
-	case top != nil && (a.ID != "record" && a.ID != "hold-recording" || key.Type == tea.KeyRunes || m.Overlays.Raw()):
+	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && (a.ID == "record" || a.ID == "hold-recording"):
+		m.Run(a)
+	case top != nil && !m.Overlays.Raw() && editsNothing(key):
+		m.sayUnbound(key)
+	case top != nil:
 		if key.Type == tea.KeyCtrlC && !m.Overlays.Raw() {
 			key = tea.KeyMsg{Type: tea.KeyEsc}
 		}
@@ -37,10 +48,24 @@ func (m *model) key(key tea.KeyMsg) {
 	case bound && !key.Paste:
 		m.Run(a)
 	default:
-		if pane, typed := m.Panes.FocusedPane().Pane.(view.Typed); typed {
+		pane, typed := m.Panes.FocusedPane().Pane.(view.Typed)
+		if typed && !editsNothing(key) {
 			pane.Key(key)
+		} else if isChord := len(key.String()) != 1 && strings.Contains(terminal.KeyName(key), "+"); isChord && !key.Paste {
+			m.sayUnbound(key)
 		}
 	}
+}
+
+// editsNothing reports whether a key is a chord that no field or list of the cockpit's own has a use for.
+func editsNothing(key tea.KeyMsg) bool {
+	editsWords := slices.Contains(altEditing, key.String()) || slices.Contains([]string{"alt+b", "alt+f", "alt+d"}, key.String())
+	return key.Type == terminal.KeyChord || key.Alt && !editsWords
+}
+
+func (m *model) sayUnbound(key tea.KeyMsg) {
+	m.Status.Inform(action.KeyName(terminal.KeyName(key)) + " does nothing here.")
+	m.keyUnbound = true
 }
 
 // activate does what Enter does to the selected row of the focused pane.

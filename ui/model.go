@@ -50,6 +50,8 @@ type model struct {
 	// dragged is the pane in which the mouse's button went down, until it comes up.
 	dragged view.PaneID
 	ticking bool
+	// keyUnbound says that the last key did nothing. Word of that shows even over an overlay's own status.
+	keyUnbound bool
 }
 
 // outside is the parts of the world that tests replace.
@@ -140,8 +142,12 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			}
 			m.key(key)
 		}
+	case terminal.AltKey:
+		m.key(tea.KeyMsg(msg))
 	case tea.MouseMsg:
 		m.mouse(msg)
+	case terminal.Borrow:
+		msg(m.Screen)
 	case loop.Posted:
 		msg()
 	}
@@ -155,7 +161,6 @@ func (m *model) settle() {
 	m.setup.Update()
 	m.Panes.Update()
 	m.Overlays.Update(m.bodyFrame())
-	m.Screen.AskForChords(m.Overlays.Raw()) // only a page has a use for them
 	m.RenderPictures()
 	m.recorder.Update()
 	m.animate()
@@ -176,7 +181,6 @@ func (m *model) animate() {
 func (m *model) shutDown() (notes []string, crash error) {
 	m.Link.Abandon()
 	m.Panes.Cancel()
-	m.Screen.HideGraphics()
 	recorded, _ := m.recorder.Stop()
 	notes = slices.DeleteFunc([]string{recorded, m.tabs.StillAdopted(), m.Link.Leave()}, func(note string) bool { return note == "" })
 	return notes, m.Loop.Stop()

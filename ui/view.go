@@ -12,7 +12,10 @@ import (
 	"cic/ui/internal/view"
 )
 
-func (m *model) View() string { return m.Screen.Show(m.render()) }
+func (m *model) View() string {
+	m.Screen.Show(m.render())
+	return ""
+}
 
 func (m *model) bodyFrame() draw.Frame { return m.Display.Frame(m.Panes.Body().W, m.Panes.Body().H) }
 
@@ -40,7 +43,7 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 		top.Hints = bars.Footer(m.Env)
 	}
 	status := bars.Status(m.Env, line, m.setup.Offer())
-	if top.Status != "" || top.Box != nil {
+	if !m.keyUnbound && (top.Status != "" || top.Box != nil) {
 		status = []string{cmp.Or(top.Status, status[0])}
 	}
 	for i, text := range status {

@@ -149,13 +149,13 @@ func TestCockpitShowsAFailedPollAndCarriesOn(t *testing.T) {
 
 func TestCockpitRestoresTheTerminalAndReapsItsChild(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT} {
 		s := newSandbox(t)
 		bridge := s.withScriptedBridge()
 		term := s.cockpit(80, 24)
 		s.check(term.cmd.Process.Signal(signal))
 		term.wait()
-		if !strings.Contains(term.written(), leaveAltScreen) || !strings.Contains(term.written(), "\x1b[?1002l") {
+		if !term.restored() {
 			t.Errorf("%v left the terminal as it was", signal)
 		}
 		if syscall.Kill(bridge.children()[0], 0) == nil {

@@ -111,7 +111,7 @@ func TestChordsReachThePageAndTheTerminalIsRestoredInChromium(t *testing.T) {
 	b.see("Keys: Shift-Enter Ctrl-Enter Shift-Enter Ctrl-Shift-P")
 	b.check(b.cmd.Process.Signal(syscall.SIGTERM))
 	b.wait()
-	asked, restored := strings.LastIndex(b.written(), "\x1b[>4;2m\x1b[>1u"), strings.LastIndex(b.written(), "\x1b[<1u\x1b[>4m")
+	asked, restored := strings.LastIndex(b.written(), "\x1b[>4;2m\x1b[>5u"), strings.LastIndex(b.written(), "\x1b[<1u\x1b[>4m")
 	if asked < 0 || restored < asked {
 		t.Errorf("the terminal was asked for chords at byte %d, and restored at %d", asked, restored)
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"cic/ui/internal/terminal"
 )
 
 // released.txt has a line for each action of the first release: its id, its scope and its keys. It never changes.
@@ -121,14 +121,5 @@ func parseKey(written string) (string, bool) {
 		return written, true
 	}
 	key := strings.ReplaceAll(strings.ToLower(written), "-", "+")
-	if key == "space" {
-		return " ", true
-	}
-	bare := strings.TrimPrefix(key, "alt+")
-	for code := tea.KeyF20; code <= tea.KeyBackspace; code++ {
-		if bare != "" && code != tea.KeyRunes && code.String() == bare {
-			return key, true
-		}
-	}
-	return key, utf8.RuneCountInString(bare) == 1
+	return terminal.ParseChord(key)
 }

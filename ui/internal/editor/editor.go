@@ -14,6 +14,7 @@ import (
 
 	"cic/session/callline"
 	"cic/ui/internal/loop"
+	"cic/ui/internal/terminal"
 )
 
 func commandFor(goos string, getenv func(string) string) ([]string, error) {
@@ -31,6 +32,11 @@ func commandFor(goos string, getenv func(string) string) ([]string, error) {
 
 // Open runs $VISUAL or $EDITOR on the text, and then calls done, in Update, with what was saved.
 func Open(work *loop.Loop, text string, done func(edited string, err error)) {
+	// The key that asks for the editor is dealt with first.
+	work.Command(func() tea.Msg { return terminal.Borrow(func(screen *terminal.Screen) { edit(screen, text, done) }) })
+}
+
+func edit(screen *terminal.Screen, text string, done func(edited string, err error)) {
 	argv, err := commandFor(runtime.GOOS, os.Getenv)
 	if err != nil || len(argv) == 0 {
 		done("", errors.New("$EDITOR is not a command"))
@@ -45,22 +51,16 @@ func Open(work *loop.Loop, text string, done func(edited string, err error)) {
 		done("", err)
 		return
 	}
-	command := exec.Command(argv[0], append(argv[1:], file.Name())...)
-	command.Stdin, command.Stdout = os.Stdin, os.Stdout
-	work.Command(tea.ExecProcess(command, func(err error) tea.Msg {
-		saved, readErr := os.ReadFile(file.Name())
-		_ = os.Remove(file.Name())
-		return loop.Posted(func() {
-			work.Command(tea.EnableMouseCellMotion)
-			if err := cmp.Or(err, readErr); err != nil {
-				done("", fmt.Errorf("the editor failed, so the field is as it was: %w", err))
-				return
-			}
-			edited := strings.TrimPrefix(string(saved), "\ufeff")
-			if !strings.HasSuffix(text, "\n") { // editors end the last line unasked
-				edited = strings.TrimSuffix(strings.TrimSuffix(edited, "\n"), "\r")
-			}
-			done(edited, nil)
-		})
-	}))
+	defer os.Remove(file.Name())
+	err = screen.Lend(exec.Command(argv[0], append(argv[1:], file.Name())...))
+	saved, readErr := os.ReadFile(file.Name())
+	if err := cmp.Or(err, readErr); err != nil {
+		done("", fmt.Errorf("the editor failed, so the field is as it was: %w", err))
+		return
+	}
+	edited := strings.TrimPrefix(string(saved), "\ufeff")
+	if !strings.HasSuffix(text, "\n") { // editors end the last line unasked
+		edited = strings.TrimSuffix(strings.TrimSuffix(edited, "\n"), "\r")
+	}
+	done(edited, nil)
 }

@@ -58,7 +58,7 @@ func (l *Loop) Do(apply func()) error {
 func (l *Loop) Go(work func()) {
 	l.workers.Go(func() {
 		defer func() {
-			// Quitting restores the terminal. Bubble Tea's own way out of a panic closes its reader while that still reads.
+			// Quitting restores the terminal.
 			if cause := recover(); cause != nil {
 				crash := fmt.Errorf("%w: %v\n%s", tea.ErrProgramPanic, cause, debug.Stack())
 				l.Post(func() {

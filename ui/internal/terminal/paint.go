@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"bytes"
 	"context"
 	"strings"
 	"time"
@@ -10,11 +9,6 @@ import (
 
 	"cic/ui/internal/loop"
 )
-
-// Bubble Tea paints on a ticker that never rests. One fast enough for typing costs an idle cockpit over 2% of a core, so
-// the ticker is set to once a second and given only this marker, which Screen discards. Frames are painted here, as they
-// come. Bubble Tea still owns the terminal's modes.
-const frameMarker = "\x1b_cic-frame\x1b\\"
 
 // frameGap merges a burst of frames into few paintings.
 const frameGap = 8 * time.Millisecond
@@ -31,20 +25,6 @@ type canvas struct {
 	width    int
 	actual   []string
 	graphics []Graphic
-}
-
-// follow notes what Bubble Tea does to the screen, and reports whether it must be painted afresh.
-func (c *canvas) follow(written []byte) bool {
-	switch {
-	case bytes.Contains(written, []byte(ansi.SetModeAltScreenSaveCursor)):
-		c.ours = true
-	case bytes.Contains(written, []byte(ansi.ResetModeAltScreenSaveCursor)):
-		c.ours = false
-	case bytes.Contains(written, []byte(ansi.EraseEntireScreen)):
-		c.forget()
-		return true
-	}
-	return false
 }
 
 // changeTo returns what turns the actual screen into the frame, row by row from the top, and which rows those are.
@@ -64,11 +44,10 @@ func (c *canvas) changeTo(text string) (out []byte, repainted []int) {
 	return out, repainted
 }
 
-// Show hands a frame over, and never waits for the terminal. It returns what View must give to Bubble Tea in its place.
-func (s *Screen) Show(text string, graphics []Graphic) string {
+// Show hands a frame over, and never waits for the terminal.
+func (s *Screen) Show(text string, graphics []Graphic) {
 	s.frame.Store(&frame{text, graphics})
 	loop.Wake(s.stale)
-	return frameMarker
 }
 
 // paint keeps the terminal showing the latest frame until ctx ends.
@@ -101,6 +80,6 @@ func (s *Screen) paintOnce() (painted bool) {
 	if changes == nil {
 		return false
 	}
-	_, _ = s.File.Write(changes) // a terminal that has gone ends the program through its input
+	_, _ = s.out.Write(changes) // a terminal that has gone ends the program through its input
 	return true
 }

@@ -1,18 +1,15 @@
-// Package terminal holds all that leans on how Bubble Tea 1 works inside: how it writes frames, and how it reads keys.
+// Package terminal sets the terminal's modes, reads its input and paints its frames.
 package terminal
 
 import (
-	"bytes"
 	"image"
 	"io"
 	"os"
 	"sync"
 	"sync/atomic"
 
-	"github.com/charmbracelet/x/ansi"
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/creack/pty"
-
-	"cic/ui/internal/loop"
 )
 
 // Recorder takes a copy of the frames that go to the terminal.
@@ -21,51 +18,35 @@ type Recorder interface {
 	Resize(columns, rows int) error
 }
 
-// Screen is the terminal's output. It stays a file, so that Bubble Tea can ask for its size.
+// Screen is the terminal: its modes, its input, and what it shows.
 type Screen struct {
-	*os.File
-	frame atomic.Pointer[frame]
-	stale chan struct{}
+	out       *os.File
+	frame     atomic.Pointer[frame]
+	stale     chan struct{}
+	inbox     chan tea.Msg
+	questions questions
+	quit      func()
+
+	// turn is held while the terminal changes hands. giveBack is nil while it is not the cockpit's.
+	turn     sync.Mutex
+	giveBack func()
+	lent     atomic.Bool
 
 	mu     sync.Mutex
 	copy   Recorder
 	canvas canvas
-	// chords says that the terminal has been asked to report them.
-	chords bool
 }
 
 // NewScreen draws on a terminal.
-func NewScreen(file *os.File) *Screen { return &Screen{File: file, stale: make(chan struct{}, 1)} }
-
-// Write takes what Bubble Tea writes, and passes on all but its frames.
-func (s *Screen) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// Bubble Tea erases the cursor's row as it stops, which would leave a gap in the last frame of a recording.
-	if bytes.Contains(p, []byte(frameMarker)) || s.canvas.ours && string(p) == ansi.EraseEntireLine {
-		return len(p), nil
-	}
-	if s.canvas.follow(p) {
-		loop.Wake(s.stale)
-	}
-	s.askForChords(s.chords && s.canvas.ours)
-	return s.File.Write(p)
+func NewScreen(out *os.File) *Screen {
+	return &Screen{out: out, stale: make(chan struct{}, 1), inbox: make(chan tea.Msg, 1024)}
 }
-
-func (s *Screen) WriteString(text string) (int, error) { return s.Write([]byte(text)) }
 
 // Aside writes a control sequence between frames.
 func (s *Screen) Aside(sequence string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, _ = s.File.WriteString(sequence)
-}
-
-// HideGraphics takes the images away, as the cockpit ends.
-func (s *Screen) HideGraphics() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, _ = s.File.Write(s.canvas.changeGraphics(nil, nil))
+	_, _ = s.out.WriteString(sequence)
 }
 
 // StartCopy gives r every frame from the next one on. One that is waiting to be painted is dropped, as it is not masked.
@@ -98,7 +79,7 @@ func (s *Screen) Resize(columns, rows int) (cell image.Point) {
 	if s.copy != nil {
 		_ = s.copy.Resize(columns, rows)
 	}
-	if size, err := pty.GetsizeFull(s.File); err == nil && size.Cols > 0 && size.Rows > 0 {
+	if size, err := pty.GetsizeFull(s.out); err == nil && size.Cols > 0 && size.Rows > 0 {
 		cell = image.Pt(int(size.X/size.Cols), int(size.Y/size.Rows))
 	}
 	return cell
