@@ -73,7 +73,7 @@ func PersonIn(ctx context.Context) Person {
 // trace passes a message on. of is the request that it is, or answers.
 func (s *Session) trace(sent bool, message []byte, of *pending) {
 	switch {
-	case s.person.Trace == nil:
+	case s.person.Trace == nil, of != nil && of.call.Step != nil: // a key may turn out to be part of a password
 	case of != nil && of.call.Private:
 		s.person.Trace(sent, nil)
 	case of == nil || !of.call.Poll || strings.HasSuffix(of.call.Method, "/list"):

@@ -39,6 +39,16 @@ type Call struct {
 	Reads bool
 	// ID, if set, goes with a tool's call as _meta["cic/callId"], so that a bridge can be asked later what became of it.
 	ID string
+	// Step, if set, makes the call a part of one.
+	Step *Step
+}
+
+// Step is several calls that the logs keep as one, such as those that carry the keys of a field. Each is still judged.
+type Step struct {
+	ID string
+	// As is the call that stands for them all so far.
+	As   Call
+	Last bool
 }
 
 // Caller is a Session, or a layer over one. A result may come with an error: a tool error has both.

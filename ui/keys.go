@@ -23,6 +23,13 @@ func (m *model) meansAlt(name string) bool {
 
 // key goes to the top overlay, else to an action of the focused pane, else to the pane itself.
 func (m *model) key(key tea.KeyMsg) {
+	if m.Overlays.Holding() && key.Type != tea.KeyCtrlC {
+		m.Overlays.Hold(key)
+		return
+	} else if m.Overlays.Holding() {
+		m.Link.Abandon()
+		return
+	}
 	m.Status.Clear()
 	m.keyUnbound = false
 	m.Overlays.NoteInput()
@@ -36,7 +43,7 @@ func (m *model) key(key tea.KeyMsg) {
 	case m.Overlays.DropsKeys():
 	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && (a.ID == "record" || a.ID == "hold-recording"):
 		m.Run(a)
-	case top != nil && !m.Overlays.Raw() && editsNothing(key):
+	case top != nil && !m.Overlays.TakesChords() && editsNothing(key):
 		m.sayUnbound(key)
 	case top != nil:
 		if key.Type == tea.KeyCtrlC && !m.Overlays.Raw() {

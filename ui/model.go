@@ -152,6 +152,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg()
 	}
 	m.settle()
+	for key, found := m.Overlays.Release(); found; key, found = m.Overlays.Release() {
+		m.key(key)
+		m.settle()
+	}
 	return m, m.Loop.TakeCommands()
 }
 

@@ -15,12 +15,17 @@ func (m *model) mouse(event tea.MouseMsg) {
 		return
 	}
 	wheel := view.Wheel(event)
-	if wheel == 0 && event.Button != tea.MouseButtonLeft {
+	if wheel == 0 && event.Button != tea.MouseButtonLeft && event.Button != tea.MouseButtonRight {
 		return
 	}
 	m.Overlays.NoteInput() // a question must not appear under the second of two clicks
-	if top := m.Overlays.Top(); top != nil {
-		m.mouseOnOverlay(top, event)
+	switch mode, _ := m.Overlays.Top().(*overlay.Mode); {
+	case mode != nil && mode.LeftByMouse && !mode.Holding:
+		if wheel == 0 {
+			m.key(tea.KeyMsg{Type: tea.KeyEsc})
+		}
+	case m.Overlays.Top() != nil:
+		m.mouseOnOverlay(m.Overlays.Top(), event)
 		return
 	}
 	if id, found := bars.ViewAt(m.Env, event.X); found && event.Y == 0 && wheel == 0 {
@@ -61,6 +66,7 @@ func (m *model) mouseOnPane(p view.Placed, event tea.MouseMsg) {
 			m.Panes.Focus(p.ID)
 		}
 		pane.Mouse(event)
+	case event.Button == tea.MouseButtonRight:
 	case wheel != 0 && p.ID&(view.GroupPane|view.FormPane) != 0:
 		p.Pane.Move(wheel)
 	case wheel != 0:
@@ -82,6 +88,8 @@ func (m *model) mouseOnOverlay(top overlay.Overlay, event tea.MouseMsg) {
 		if _, inMode := top.(*overlay.Mode); !inMode {
 			top.Key(tea.KeyMsg{Type: map[int]tea.KeyType{-1: tea.KeyUp, 1: tea.KeyDown}[wheel]})
 		}
+		return
+	} else if event.Button != tea.MouseButtonLeft {
 		return
 	}
 	box := top.View(m.bodyFrame()).Place(m.Panes.Body())

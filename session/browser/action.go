@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cic/session"
+	"cic/session/browser/stroke"
 )
 
 // Verb is something that a browser can be asked to do, whatever its bridge calls the tool.
@@ -74,6 +75,7 @@ const (
 	readDocument
 	readPatch
 	readPoint
+	sendStrokes
 	subscribe
 	watchPage
 	unwatchPage
@@ -110,13 +112,15 @@ type Action struct {
 	// PageURL is the address that the tab had when Ref or X and Y were read from it.
 	// If it is set and the tab has moved on, the action is not sent.
 	PageURL string
-	// Poll and Private are as in session.Call.
+	// Poll, Private and Step are as in session.Call.
 	Poll, Private bool
+	Step          *session.Step
 
 	image     ImageOptions
 	watcher   int32
 	following following
 	cell      Cell
+	strokes   []stroke.Stroke
 }
 
 // Report is what came of an action.

@@ -115,7 +115,7 @@ func (b *Browser) send(ctx context.Context, action Action, calls []session.Call)
 	var result *session.Result
 	var err error
 	for _, call := range calls {
-		call.Poll, call.Private, call.Reads = action.Poll, action.Private, action.Verb.onlyReads()
+		call.Poll, call.Private, call.Reads, call.Step = action.Poll, action.Private, action.Verb.onlyReads(), action.Step
 		result, err = b.caller.Call(ctx, call)
 		if err != nil {
 			break

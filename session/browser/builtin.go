@@ -59,6 +59,7 @@ func methods() []method {
 		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
 		// Whether a text is found would tell an agent what a secret starts with.
 		{name: "cic/point", verb: readPoint, standsFor: "read_page", onPage: true, local: true, forPerson: true},
+		{name: "cic/type", verb: sendStrokes, standsFor: "form_input", onPage: true, local: true},
 		{name: "cic/field", verb: ReadField, standsFor: "read_page", onPage: true},
 		{name: "cic/value", verb: ReadValue, standsFor: "read_page", onPage: true},
 		{name: "cic/frame", verb: ReadFrame, standsFor: "computer", onPage: true, local: true},
@@ -158,6 +159,8 @@ func methodArguments(a Action) args {
 		return args{"tabId": a.Tab, "limit": a.Limit}
 	case readPoint:
 		return args{"tabId": a.Tab, "id": a.cell.ID, "text": a.cell.Text, "index": a.cell.Index}
+	case sendStrokes:
+		return args{"tabId": a.Tab, "ref": a.Ref, "password": a.Private, "strokes": a.strokes}
 	case readPatch:
 		f := a.following
 		return args{"tabId": a.Tab, "known": f.known, "reader": f.reader, "since": f.since, "version": f.version, "shown": append([]int64{}, f.Shown...), "thorough": f.Thorough}

@@ -260,6 +260,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	drive("file_upload", with(file, "paths", samples["paths"]))
 	drive("upload_image", with(file, "imageId", a.match(drive("computer", with(tab, "action", "screenshot")), `ID: (\w+)`)))
 	drive("form_input", args{"tabId": a.tab, "ref": note, "value": "x"})
+	drive("cic/type", args{"tabId": a.tab, "ref": note, "strokes": []args{{"kind": "focus"}, {"kind": "type", "text": "y"}, {"kind": "swap"}}})
 	drive("write_storage", args{"tabId": a.tab, "area": "local", "action": "clear"})
 	drive("navigate", with(tab, "url", "reload"))
 	drive("navigate", with(tab, "url", site.url+"/sink"))

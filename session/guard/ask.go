@@ -41,15 +41,16 @@ const (
 
 func (g *Guard) askPerson(ctx context.Context, r *request, v verdict) error {
 	r.decision = "approved"
-	// cic's own background reads follow from a call that was approved, and would otherwise ask without end.
+	// cic's own background reads, and a step's later calls, follow from a call that was approved.
 	earlier, asked := g.granted[v.rule]
-	if earlier == AllowForNow || earlier == AllowOnce && r.call.Poll {
+	followsApproval := r.call.Poll || g.step.continues(r.call)
+	if earlier == AllowForNow || earlier == AllowOnce && followsApproval {
 		return nil
 	}
 	if asked && r.call.Poll {
 		return refuse("%s asks a person about %s, and the answer was no", v.rule, r.name())
 	}
-	answer, err := g.Home.ask(ctx, Question{g.Client, r.name(), strings.Join(r.hosts, ", "), v.rule, g.redacted(r.call)})
+	answer, err := g.Home.ask(ctx, Question{g.Client, r.name(), strings.Join(r.hosts, ", "), v.rule, g.redacted(r.logged())})
 	if err != nil {
 		return refuse("%s asks a person about %s, and %v", v.rule, r.name(), err)
 	}

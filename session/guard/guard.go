@@ -50,6 +50,7 @@ type Guard struct {
 	// With SideBySide, the caller sees to that.
 	turn    chan struct{}
 	audit   auditLog
+	step    openStep
 	secrets secrets
 	typings typings
 	latest  atomic.Pointer[loaded]
@@ -78,7 +79,10 @@ func New(next session.Caller, options Options) *Guard {
 }
 
 // Close releases the audit log.
-func (g *Guard) Close() error { return g.audit.close() }
+func (g *Guard) Close() error {
+	g.endStep()
+	return g.audit.close()
+}
 
 // refusal is the reason that a call is blocked.
 type refusal string
@@ -165,7 +169,7 @@ func newRequest(call session.Call) *request {
 	return &request{call: call, Subject: subject, pageTool: pageToolOf(call), unclear: unclear}
 }
 
-func (r *request) name() string { return cmp.Or(r.call.Tool, r.call.Method) }
+func (r *request) name() string { return cmp.Or(r.logged().Tool, r.call.Method) }
 
 // addresses are those that the call names, and those of its tabs if they have been looked at.
 func (r *request) addresses() []string {
@@ -183,7 +187,7 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	}
 	entry := g.entry(r)
 	if err == nil && !call.Poll {
-		err = g.audit.write(entry)
+		err = g.begin(r.call, entry)
 		if err != nil {
 			return nil, session.NotSent.Errorf("the audit log cannot be written, so nothing was sent: %w", err)
 		}
@@ -210,7 +214,7 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	if !call.Poll {
 		entry.Site = cmp.Or(declaringSite(r, result), entry.Site, g.seen[r.Tab])
 		entry.end(result, err, time.Since(started))
-		_ = g.audit.write(entry) // the call has happened, and its outcome must reach the caller regardless
+		g.end(r.call, entry, err != nil)
 	}
 	return result, err
 }
@@ -359,7 +363,7 @@ func (g *Guard) entry(r *request) Entry {
 		entry.Site = target.Host
 	}
 	if !g.Policy.Audit.Off && !r.call.Poll {
-		entry.start(g.redacted(r.call))
+		entry.start(g.redacted(r.logged()))
 	}
 	return entry
 }

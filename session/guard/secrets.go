@@ -39,6 +39,9 @@ func mentionsSecret(arguments json.RawMessage) bool {
 	return found
 }
 
+// HiddenPassword stands in a reply for a password that has been typed.
+const HiddenPassword = screen.Hidden
+
 // Hidden holds values that must not be shown, and finds them however they are escaped. Its zero value is empty, and
 // it never changes.
 type Hidden struct{ set spelling.Set }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -89,12 +88,10 @@ LEVEL = Error
 `
 
 func (g *Gitea) configure(ctx context.Context) error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := freePort()
 	if err != nil {
 		return err
 	}
-	port := listener.Addr().(*net.TCPAddr).Port
-	listener.Close()
 	g.URL = fmt.Sprint("http://127.0.0.1:", port)
 	config := filepath.Join(g.home, "app.ini")
 	err = os.WriteFile(config, fmt.Appendf(nil, settings, port, g.URL), 0o600)

@@ -28,6 +28,15 @@ func (s *sandbox) gitea() *apps.Gitea {
 	return g
 }
 
+// start starts an application for this test alone.
+func (s *sandbox) start(start apps.Starter) *apps.Server {
+	s.t.Helper()
+	server, err := start(s.t.Context(), s.installedApps())
+	s.check(err)
+	s.t.Cleanup(server.Close)
+	return server
+}
+
 // staticApps serves Python's manual and the editors, and returns the server's URL. apps.Static lists the paths.
 func (s *sandbox) staticApps() string {
 	s.t.Helper()

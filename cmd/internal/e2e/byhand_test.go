@@ -285,7 +285,7 @@ func TestEachFieldHasAFittingInputInChromium(t *testing.T) {
 	b.press("\x7f" + enter + ")" + enter + "milk " + "lemon " + "honey " + enter)
 	b.see("✓ Chose 2")
 	b.press(")" + enter + "Ada")
-	b.see("First name [Ada ", "EDIT")
+	b.see("First name [Ada_", "EDIT")
 	b.press(tab + "King" + ctrlO)
 	b.see("sent strength=7 day=2024-02-01 extras=milk extras=honey first=Ada last=King")
 

@@ -45,8 +45,11 @@ type Details struct {
 	Value, Placeholder string
 	Min, Max, Step     string
 	Options            []Option
-	// Caret is its place in the Value of the focused input or text area, in characters.
-	Caret int
+	// Suggestions are those of the focused input's datalist that fit its text.
+	Suggestions []Option
+	// Caret is its place in the Value of the focused input or text area, in characters. The other end of what is
+	// selected lies Selection characters further on, or back.
+	Caret, Selection int
 	// Marker is a list item's bullet or number.
 	Marker string
 	// Hint is a guess at what the icon on a control shows. On an icon itself it is "check" for a tick.

@@ -77,7 +77,7 @@ func (r recorder) Call(ctx context.Context, call session.Call) (*session.Result,
 }
 
 func (r recorder) send(ctx context.Context, call session.Call, purpose Purpose) (*session.Result, error) {
-	if call.Poll {
+	if call.Poll || call.Step != nil { // see Add
 		return r.next.Call(ctx, call)
 	}
 	record := history.Start(call)
@@ -93,6 +93,16 @@ func (r recorder) send(ctx context.Context, call session.Call, purpose Purpose) 
 		r.end(record)
 	})
 	return reply, err
+}
+
+// Add logs a call that stands for those of a step, which the log has not kept.
+func (c *Calls) Add(call session.Call, purpose Purpose, started time.Time, reply *session.Result, err error) {
+	record := history.Start(call)
+	record.Started, record.Replay, record.Step = started, purpose.Replay, purpose.Step
+	record.End(reply, err)
+	c.passwords.Filter(call, record)
+	c.begin(record, purpose)
+	c.end(record)
 }
 
 func (c *Calls) begin(record *history.Record, purpose Purpose) {

@@ -154,6 +154,26 @@ func (b *builder) aroundCaret(n *dom.Node) (before, after string) {
 	return string(value[:at]), string(value[at:])
 }
 
+// addValue adds a field's text, in runs like the given one, with its caret and its selection.
+func addValue(p *paragraph, like run, before, after string, add func(run)) {
+	n, head, tail := like.node, []rune(before), []rune(after)
+	from, to := max(0, len(head)+min(n.Selection, 0)), min(len(tail), max(n.Selection, 0))
+	part := func(text []rune, style Style) {
+		like.text, like.style = string(text), style
+		if len(text) > 0 {
+			add(like)
+		}
+	}
+	plain := like.style
+	part(head[:from], plain)
+	part(head[from:], selectedStyle)
+	if n.Has(dom.Focused) {
+		p.add(run{kind: caret, node: n, control: like.control})
+	}
+	part(tail[:to], selectedStyle)
+	part(tail[to:], plain)
+}
+
 func (b *builder) addLineField(p *paragraph, n *dom.Node, ctx context, style Style) {
 	line := strings.NewReplacer("\n", " ", "\t", " ")
 	before, after := b.aroundCaret(n)
@@ -183,13 +203,7 @@ func (b *builder) addLineField(p *paragraph, n *dom.Node, ctx context, style Sty
 		closing = " ▾]"
 	}
 	p.add(ctx.decoration(n, opening, style))
-	text.text = before
-	p.add(text)
-	if n.Has(dom.Focused) {
-		p.add(run{kind: caret, node: n, control: ctx.control})
-	}
-	text.text = after
-	p.add(text)
+	addValue(p, text, before, after, func(r run) { p.add(r) })
 	fill := ctx.decoration(n, strings.Repeat("_", max(1, width-cells(before+after))), faint)
 	fill.kind = filler
 	p.add(fill)
@@ -204,14 +218,10 @@ func formatOf(inputType string) string {
 func (b *builder) textArea(n *dom.Node, ctx context) *box {
 	p, text := new(paragraph), run{node: n, control: ctx.control}
 	before, after := b.aroundCaret(n)
-	p.addText(before, "pre-wrap", text)
-	if n.Has(dom.Focused) {
-		p.add(run{kind: caret, node: n, control: ctx.control})
-	}
 	if n.Value == "" {
 		after, text.style = n.Placeholder, Style{Attrs: Faint | Italic}
 	}
-	p.addText(after, "pre-wrap", text)
+	addValue(p, text, before, after, func(r run) { p.addText(r.text, "pre-wrap", r) })
 	return b.fieldFrame(n, n, b.atom(n, p))
 }
 

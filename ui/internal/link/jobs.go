@@ -3,6 +3,7 @@ package link
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -77,12 +78,17 @@ func (l *Link) Perform(action browser.Action, doing, done string) {
 }
 
 // Enqueue queues a job on the present connection. Its result is dropped if that has been replaced meanwhile.
-func (l *Link) Enqueue(job *Job) {
+func (l *Link) Enqueue(job *Job) { l.insert(len(l.now.jobs.waiting), job) }
+
+// EnqueueNext is Enqueue, ahead of the jobs that wait. It is for one that follows from the job that has just ended.
+func (l *Link) EnqueueNext(job *Job) { l.insert(0, job) }
+
+func (l *Link) insert(at int, job *Job) {
 	if reason := l.NeedsBridge(); reason != "" {
 		l.options.Status.Warn(reason)
 		return
 	}
-	l.now.jobs.waiting = append(l.now.jobs.waiting, job)
+	l.now.jobs.waiting = slices.Insert(l.now.jobs.waiting, at, job)
 	l.uses.tell(l)
 	l.startNext()
 }

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/ui/internal/draw"
+	"cic/ui/internal/input"
 	"cic/ui/internal/theme"
 )
 
@@ -84,12 +85,12 @@ func (f *Field) View(frame draw.Frame) View {
 		note = frame.Paint(theme.Bad, "✗ "+frame.Safe(f.problem))
 	}
 	view.Status = frame.Paint(theme.Label, " EDIT ") + " " + frame.Paint(theme.Strong, frame.Safe(f.Title)) + "  " + note
-	view.Box, view.At = f.inPlace(frame, at), &at
+	view.Box, view.At = append(InPlace(frame, at, f.Editor, f.Placeholder), SuggestionRows(frame, at.W, f.suggestions, f.chosen)...), &at
 	return view
 }
 
-// inPlace draws the text in the field's cells, and below them if it needs more, with any suggestions under it.
-func (f *Field) inPlace(frame draw.Frame, at draw.Rect) (rows []string) {
+// InPlace draws a text in a field's cells, and below them if it needs more.
+func InPlace(frame draw.Frame, at draw.Rect, editor *input.Editor, placeholder string) (rows []string) {
 	const mostRows = 10
 	text, left, right := frame, "[", "]"
 	boxed := at.H > 2 // the layout gives a field of several lines a border
@@ -97,9 +98,9 @@ func (f *Field) inPlace(frame draw.Frame, at draw.Rect) (rows []string) {
 		at.H, left, right = at.H-2, "│ ", " │"
 	}
 	text.W, text.H, text.Focused = max(1, at.W-draw.Width(left+right)), max(at.H, min(mostRows, frame.H/2)), true
-	lines := f.Editor.View(text)
-	if f.Editor.Text() == "" {
-		lines[0] += frame.Paint(theme.Muted, frame.Safe(f.Placeholder))
+	lines := editor.View(text)
+	if editor.Text() == "" {
+		lines[0] += frame.Paint(theme.Muted, frame.Safe(placeholder))
 	}
 	for i := range max(at.H, len(lines)) {
 		line := ""
@@ -112,11 +113,15 @@ func (f *Field) inPlace(frame draw.Frame, at draw.Rect) (rows []string) {
 		rule := strings.Repeat("─", text.W+2)
 		rows = slices.Concat([]string{frame.Paint(theme.Key, "┌"+rule+"┐")}, rows, []string{frame.Paint(theme.Key, "└"+rule+"┘")})
 	}
-	text.W = at.W
-	first, end := f.shown(inside(frame, frame.W))
-	for i := first; i < end; i++ {
-		s := f.suggestions[i]
-		rows = append(rows, draw.Fit(text.Row(frame.Safe(s.Label)+" "+frame.Paint(theme.Muted, frame.Safe(s.Note)), i == f.chosen-1), at.W))
+	return rows
+}
+
+// SuggestionRows draws the suggestions around the chosen one, which is 1 for the first and 0 for none.
+func SuggestionRows(frame draw.Frame, width int, all []Suggestion, chosen int) (rows []string) {
+	first := max(0, chosen-shownSuggestions)
+	frame.W, frame.Focused = width, true
+	for i := first; i < min(len(all), first+shownSuggestions); i++ {
+		rows = append(rows, draw.Fit(frame.Row(frame.Safe(all[i].Label)+" "+frame.Paint(theme.Muted, frame.Safe(all[i].Note)), i == chosen-1), width))
 	}
 	return rows
 }

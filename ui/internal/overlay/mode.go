@@ -10,24 +10,42 @@ import (
 
 // Mode takes the keyboard without covering anything. The status line names it.
 type Mode struct {
-	Name, Message string
-	Hints         []draw.Hint
-	Handle        func(tea.KeyMsg) (done bool)
+	// Title, if set, names what the mode is at.
+	Name, Title, Message string
+	Hints                []draw.Hint
+	Handle               func(tea.KeyMsg) (done bool)
 	// Private is set while the keys may be a password.
 	Private bool
 	// Raw takes every key as it was pressed: Ctrl-C is no Esc, Alt is no Esc and a key, and no key starts a recording.
 	Raw bool
+	// Chords takes those too that no field of the cockpit's own has a use for, such as Shift-Enter.
+	Chords bool
+	// Holding has the keys wait, in their order, until it is unset or the mode has gone.
+	Holding bool
+	// LeftByMouse lets a click end the mode as Esc would, and then do what it does.
+	LeftByMouse bool
+	// Box, if set, may give rows to draw at a place on the screen.
+	Box func(draw.Frame) (rows []string, at draw.Rect)
 }
 
 // Secret reports whether what is being typed may be a password.
-func (m *Mode) Secret() bool { return m.Private }
+func (m *Mode) Secret() bool { return m.Private || m.Holding }
 
 // Key implements Overlay.
 func (m *Mode) Key(key tea.KeyMsg) bool { return m.Handle(key) }
 
 // View implements Overlay.
 func (m *Mode) View(f draw.Frame) View {
-	return View{Status: f.Paint(theme.Label, " "+m.Name+" ") + " " + f.Safe(m.Message), Hints: m.Hints}
+	view := View{Status: f.Paint(theme.Label, " "+m.Name+" ") + " ", Hints: m.Hints}
+	if m.Title != "" {
+		view.Status += f.Paint(theme.Strong, f.Safe(m.Title)) + "  "
+	}
+	view.Status += f.Safe(m.Message)
+	if m.Box != nil {
+		rows, at := m.Box(f)
+		view.Box, view.At = rows, &at
+	}
+	return view
 }
 
 // Filterable is a pane that narrows or searches as the user types.

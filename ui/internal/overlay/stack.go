@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"cic/ui/internal/draw"
 )
 
@@ -19,6 +21,8 @@ type Stack struct {
 	// waiting holds the questions that wait for a pause in the typing.
 	waiting   []question
 	lastInput time.Time
+	// held is the keys that wait for a Mode.
+	held []tea.KeyMsg
 	// answers holds the earlier answers of each named prompt.
 	answers map[string][]string
 }
@@ -87,6 +91,37 @@ func (s *Stack) Raw() bool {
 	mode, isMode := s.Top().(*Mode)
 	return isMode && mode.Raw
 }
+
+// TakesChords reports whether the top overlay has a use for any chord.
+func (s *Stack) TakesChords() bool {
+	mode, isMode := s.Top().(*Mode)
+	return isMode && (mode.Raw || mode.Chords)
+}
+
+// Holding reports whether keys have to wait.
+func (s *Stack) Holding() bool {
+	mode, isMode := s.Top().(*Mode)
+	return isMode && mode.Holding
+}
+
+// Hold keeps a key for Release.
+func (s *Stack) Hold(key tea.KeyMsg) { s.held = append(s.held, key) }
+
+// Release returns the next key that has waited, if it need wait no longer.
+func (s *Stack) Release() (key tea.KeyMsg, found bool) {
+	holds := func(o Overlay) bool { // also under a question, which they must not answer
+		mode, isMode := o.(*Mode)
+		return isMode && mode.Holding
+	}
+	if len(s.held) == 0 || slices.ContainsFunc(s.open, holds) {
+		return key, false
+	}
+	key, s.held = s.held[0], s.held[1:]
+	return key, true
+}
+
+// DropHeld forgets the keys that wait, because what they assumed is no longer so.
+func (s *Stack) DropHeld() { s.held = nil }
 
 // Holds reports whether the overlay is open or waiting.
 func (s *Stack) Holds(o Overlay) bool {

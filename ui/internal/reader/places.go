@@ -69,7 +69,7 @@ func (p *Pane) Clear() {
 		p.places.remember(&p.window)
 	}
 	p.window = window{width: p.width, height: p.height}
-	p.search, p.selection, p.Images = search{}, nil, nil
+	p.search, p.selection, p.Images, p.untyped = search{}, nil, nil, nil
 	p.labels.Clear()
 }
 
@@ -129,6 +129,7 @@ func (p *Pane) Show(c *Content) {
 		p.places.settle()
 	}
 	p.places.greet(&p.window, old, p.Typing)
+	p.findSuggestions()
 	p.search.refresh(c)
 }
 

@@ -134,6 +134,7 @@ func (p *Pane) highlight(line layout.Line, at spot) layout.Line {
 			paint(s.Col, s.Col+s.Width, caretStyle)
 		}
 	}
+	line = p.highlightSuggestion(line)
 	if caret := c.blocks[at.block].Caret; p.Typing && caret != nil && caret.Line == at.line {
 		col := caret.Col - p.offset(at.block, caret.Region)
 		line = restyle(line, col, col+1, caretStyle)
@@ -216,9 +217,9 @@ func restyle(line layout.Line, from, to int, style layout.Style) layout.Line {
 	return append(out, cut(line, to, far)...)
 }
 
-// FieldPlace is the cells, within the pane, of the field under the cursor. They are empty if it is out of sight.
-func (w *window) FieldPlace(id int64) (place draw.Rect) {
-	const leastWidth = 24
+// FieldPlace is the cells, within the pane, of the field under the cursor. They are empty if it is out of sight, and
+// otherwise widened to leastWidth.
+func (w *window) FieldPlace(id int64, leastWidth int) (place draw.Rect) {
 	for row := w.top; w.content != nil && row < w.top+w.height; row++ {
 		for _, s := range w.stops(row) {
 			if s.Node == nil || s.Node.ID != id || s.Control == nil || s.Control.ID != id || place.W == 0 && !s.Decoration {

@@ -28,6 +28,15 @@ func main() {
 		log.Fatal(err)
 	}
 	defer gitea.Close()
+	for name, start := range map[string]apps.Starter{"Django's admin": apps.StartDjango, "JupyterLab": apps.StartJupyter, "Node-RED": apps.StartNodeRED} {
+		server, err := start(ctx, os.Args[1])
+		if err != nil {
+			log.Print(err)
+			return
+		}
+		defer server.Close()
+		fmt.Printf("%s: %s\n", name, server.URL)
+	}
 	static := httptest.NewServer(apps.Static(os.Args[1]))
 	defer static.Close()
 	fmt.Printf("Gitea: %s (%s, %s)\nThe rest: %s/python/\n", gitea.URL, apps.User, apps.Password, static.URL)

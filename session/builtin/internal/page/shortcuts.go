@@ -28,6 +28,8 @@ func editingCommands(goos string, k key, held Modifiers) []string {
 			"ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
 		}
 		deletes = map[string]string{"Backspace": "deleteToBeginningOfLine", "Delete": "deleteToEndOfLine"}
+	case mac && chord == 0:
+		moves = map[string]string{"Home": "moveToLeftEndOfLine", "End": "moveToRightEndOfLine"}
 	case mac && (chord == alt || chord == ctrl):
 		moves = map[string]string{
 			"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight",

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"cic/session/browser/stroke"
 	"cic/session/builtin/internal/page"
 )
 
@@ -23,6 +24,20 @@ func (c *call) value(ctx context.Context, a fieldArgs) error {
 		}
 		text, err := c.tab.Input.EditorText(ctx, field)
 		return value{text, field.Editor == "rich"}, err
+	})
+}
+
+type strokeArgs struct {
+	fieldArgs
+	Password bool            `json:"password"`
+	Strokes  []stroke.Stroke `json:"strokes" required:"true" range:"1 10000"`
+}
+
+func (c *call) strokes(ctx context.Context, a strokeArgs) error {
+	return c.act(ctx, func(ctx context.Context) (string, error) {
+		field, err := c.tab.Input.Strokes(ctx, a.Ref, a.Password, a.Strokes)
+		c.result.Meta.Field, c.password = &field, field.Password
+		return "Typed in the field", err
 	})
 }
 

@@ -30,6 +30,7 @@ func cockpitMethods() []*tool {
 		define("cic/search", acts, (*call).search, ""),
 		define("cic/document", reads, (*call).document, ""),
 		define("cic/point", reads, (*call).pointIn, ""),
+		define("cic/type", acts, (*call).strokes, ""),
 		define("cic/patch", reads, (*call).patch, ""),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session"
+	"cic/session/browser/stroke"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/screen"
@@ -41,6 +42,8 @@ type meta struct {
 	Outcome string `json:"cic/outcome,omitempty"`
 	// Origin is that of the frame whose tool was called.
 	Origin string `json:"cic/origin,omitempty"`
+	// Field is the answer to cic/type.
+	Field *stroke.Field `json:"cic/field,omitempty"`
 	// Shown is the size, in CSS pixels, of what a frame shows.
 	Shown *shownMeta `json:"cic/shown,omitempty"`
 }

@@ -44,6 +44,8 @@ type operation struct {
 	done string
 	// then, if set, runs once the action has worked and the page has been read again.
 	then func()
+	// failed, if set, takes the error in place of the status line.
+	failed func(error)
 }
 
 // send makes the operation's call.
@@ -82,7 +84,12 @@ func (a *actor) simply(verb browser.Verb, done string) func() {
 }
 
 // do sends one action and reads the page again, as one job, so that no key slips in between.
-func (a *actor) do(d operation) {
+func (a *actor) do(d operation) { a.env.Link.Enqueue(a.job(d)) }
+
+// doNext is do, ahead of the jobs that wait.
+func (a *actor) doNext(d operation) { a.env.Link.EnqueueNext(a.job(d)) }
+
+func (a *actor) job(d operation) *link.Job {
 	l := a.env.Link
 	if d.Tab == 0 {
 		d.Tab = l.Current().ID
@@ -91,7 +98,7 @@ func (a *actor) do(d operation) {
 	a.feed.logged = true
 	b, read, readGroup, purpose := l.Browser(), a.feed.reader(false, true), l.GroupReader(), a.acting(d)
 	before, tabsBefore := a.panes.url(), len(l.Group())
-	l.Enqueue(&link.Job{Label: "Working", Check: func() error { return a.stillThere(d) }, Run: func(ctx context.Context) func() {
+	return &link.Job{Label: "Working", Check: func() error { return a.stillThere(d) }, Run: func(ctx context.Context) func() {
 		report, err := d.send(ctx, b, purpose)
 		r, showGroup := reading{version: version{dialog: report.Dialog}}, func() {}
 		if report.Dialog == nil && !report.WantsFile && session.OutcomeOf(err) != session.Unknown {
@@ -114,7 +121,7 @@ func (a *actor) do(d operation) {
 			a.finish(d, err, a.consequences(report, before, tabsBefore))
 			a.asked(d.Tab, r.dialog, report.WantsFile)
 		}
-	}})
+	}}
 }
 
 // stillThere refuses an action whose ref another bridge may have given to something else while the action waited.
@@ -136,6 +143,10 @@ func (a *actor) finish(d operation, err error, consequences string) {
 		if d.Private {
 			err = link.Without(err, d.Text, "[hidden]")
 		}
+	}
+	if err != nil && d.failed != nil {
+		d.failed(err)
+		return
 	}
 	l.Report(err, d.done+consequences)
 	if err == nil && d.then != nil {

@@ -12,23 +12,32 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/assist"
+	"cic/ui/internal/calls"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/editor"
 	"cic/ui/internal/element"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/reader"
+	"cic/ui/internal/status"
 	"cic/ui/internal/view"
 )
+
+// promptWidth is the least that a prompt or a list takes in a field's place.
+const promptWidth = 24
 
 // fields gives each kind of field the input that fits it.
 type fields struct {
 	env      view.Env
 	panes    *panes
 	actor    *actor
+	feed     *feed
+	calls    *calls.Calls
 	keyboard *keyboard
 	unsent   *unsent
 	// secrets are the names that a field offers.
 	secrets []string
+	// typing is the latest visit to a field that takes its keys one by one.
+	typing *typing
 }
 
 // edit opens a field where it stands.
@@ -36,11 +45,64 @@ func (f *fields) edit(t target) {
 	switch {
 	case f.panes.isEditor(t) || t.Role == "slider" && t.Type != "range" && !f.panes.reader.Content().Lifted():
 		f.keyboard.start()
-		return
 	case slices.Contains(t.States, "readonly"):
 		f.actor.click(t) // a page often opens a picker of its own from such a field
-		return
+	case f.takesKeys(t):
+		f.typeIn(t)
+	default:
+		f.env.Overlays.Push(f.prompt(t))
 	}
+}
+
+// takesKeys reports whether a field can be typed in as in the browser. The keys of a date differ by locale, and
+// editing a secret would uncover the rest of it.
+func (f *fields) takesKeys(t target) bool {
+	if t.node == nil || f.panes.asOutline || f.env.Link.NeedsBridge() != "" || !f.env.Link.Browser().CanStroke() {
+		return false
+	}
+	_, unsent := f.unsent.kept(t, f.panes.on(t, browser.Fill))
+	picked := element.HoldsTime(t.Type) || t.Type == "color" || t.Type == "range"
+	native := t.node.Tag == "input" || t.node.Tag == "textarea"
+	return native && !picked && !unsent && !strings.Contains(t.Value, secretOpening)
+}
+
+func (f *fields) typeIn(t target) {
+	at := -1
+	if t.node.Tag == "textarea" {
+		at = f.panes.reader.CharactersBefore(t.node)
+	}
+	f.typing = &typing{
+		env: f.env, panes: f.panes, actor: f.actor, feed: f.feed, field: t, fill: f.panes.on(t, browser.Fill),
+		offers: offers{secrets: f.secrets}, log: fieldLog{calls: f.calls, purpose: f.actor.acting},
+		hooks: typingHooks{goOn: f.goOnInForm, failed: func(text string, open bool, err error) { f.rescue(t, text, open, err) }},
+	}
+	f.typing.start(at)
+}
+
+// rescue keeps a text whose keys have failed.
+func (f *fields) rescue(t target, text string, open bool, err error) {
+	if !t.IsPassword() {
+		op := f.panes.on(t, browser.Fill)
+		op.Text = text
+		f.unsent.keep(t, &op)
+	}
+	f.env.Link.Fail(err)
+	if open {
+		field := f.prompt(t)
+		field.Editor.SetText(text)
+		field.Message = "Not all keys have reached the page. " + status.Sentence(err.Error())
+		f.env.Overlays.Push(field)
+	}
+}
+
+func (f *fields) update() {
+	if f.typing.open() {
+		f.typing.update()
+	}
+}
+
+// prompt takes a field's text whole, and sets it at the end.
+func (f *fields) prompt(t target) *overlay.Field {
 	aimed, secret, start := f.panes.on(t, browser.Fill), t.IsPassword(), t.Value
 	set := func(verb browser.Verb, done string) func(string) error {
 		return func(text string) error {
@@ -58,8 +120,9 @@ func (f *fields) edit(t target) {
 			return nil
 		}
 	}
-	field := &overlay.Field{Place: f.panes.fieldPlace(t), Prompt: &overlay.Prompt{
-		Title: t.title, Verb: "set", Placeholder: element.Placeholder(t.Element), Suggest: f.suggestSecrets, Submit: set(browser.Fill, "Set "+t.name()),
+	field := &overlay.Field{Place: f.panes.fieldPlace(t, promptWidth), Prompt: &overlay.Prompt{
+		Title: t.title, Verb: "set", Placeholder: element.Placeholder(t.Element), Submit: set(browser.Fill, "Set "+t.name()),
+		Suggest: func(text string) []overlay.Suggestion { return suggestSecrets(f.secrets, text) },
 	}}
 	if slices.Contains(t.States, "multiline") {
 		field.Message = "Ctrl-J starts a new line."
@@ -79,7 +142,7 @@ func (f *fields) edit(t target) {
 	}
 	fit(field, t)
 	field.Ready(start).Editor.Masked = secret
-	f.env.Overlays.Push(field)
+	return field
 }
 
 // fit gives a number, a slider or a date its arrow keys.
@@ -107,10 +170,14 @@ func (f *fields) setAndGoOn(field *overlay.Field, text string, direction int) er
 	if err := field.Submit(text); err != nil {
 		return err
 	}
+	f.goOnInForm(direction)
+	return nil
+}
+
+func (f *fields) goOnInForm(direction int) {
 	if !f.goOn(direction) {
 		f.holdKeyboard()
 	}
-	return nil
 }
 
 // goOn moves to a form's next control, and reports whether it has opened that for typing.
@@ -127,7 +194,7 @@ func (f *fields) goOn(direction int) (opened bool) {
 // holdKeyboard keeps the keys in the form while the cursor is on a control that takes no text. What is typed there was
 // meant for a field, and may be a password, so it must never run as commands.
 func (f *fields) holdKeyboard() {
-	mode := &overlay.Mode{Name: "FORM", Private: true}
+	mode := &overlay.Mode{Name: "FORM", Private: true, LeftByMouse: true}
 	describe := func() {
 		t, _ := f.panes.selected()
 		mode.Message = "On " + t.name() + ", which takes no text here."
@@ -156,15 +223,6 @@ func (f *fields) holdKeyboard() {
 	}
 	describe()
 	f.env.Overlays.Push(mode)
-}
-
-func (f *fields) suggestSecrets(text string) (suggestions []overlay.Suggestion) {
-	for _, name := range f.secrets {
-		if placeholder := "{{secret:" + name + "}}"; strings.HasPrefix(placeholder, text) {
-			suggestions = append(suggestions, overlay.Suggestion{Text: placeholder, Label: name, Note: "secret"})
-		}
-	}
-	return suggestions
 }
 
 // pick offers a list's options.

@@ -51,7 +51,7 @@ type passing struct {
 func (k *keyboard) start() {
 	k.passing = passing{tab: k.env.Link.Current().ID}
 	k.mode = &overlay.Mode{
-		Name: "KEYS", Raw: true, Handle: k.key,
+		Name: "KEYS", Raw: true, LeftByMouse: true, Handle: k.key,
 		Hints: []draw.Hint{{Key: "Esc", Does: "stop"}, {Key: "Ctrl-V", Does: "send the next key as it is, such as Esc"}},
 	}
 	atMatch := k.panes.reader.OnMatch() && k.pointer.cannotPoint() == ""
@@ -118,7 +118,6 @@ func (k *keyboard) block(reason string) {
 func (k *keyboard) update() {
 	l := k.env.Link
 	if k.mode == nil {
-		k.panes.reader.Typing = false
 		return
 	}
 	if !k.away && l.NeedsBridge() != "" {

@@ -53,7 +53,7 @@ func New(env view.Env, options Options) *View {
 	v.dialogs = dialogs{env: env, actor: &v.actor, feed: &v.feed}
 	v.pointer = pointer{env: env, panes: p, actor: &v.actor}
 	v.keyboard = keyboard{env: env, panes: p, actor: &v.actor, feed: &v.feed, pointer: &v.pointer, unsent: &v.unsent, calls: options.Calls}
-	v.fields = fields{env: env, panes: p, actor: &v.actor, keyboard: &v.keyboard, unsent: &v.unsent, secrets: options.Secrets}
+	v.fields = fields{env: env, panes: p, actor: &v.actor, feed: &v.feed, calls: options.Calls, keyboard: &v.keyboard, unsent: &v.unsent, secrets: options.Secrets}
 	v.labels = labelling{env: env, panes: p, openBehind: options.OpenBehind}
 	v.shot = shot{env: env, panes: p, actor: &v.actor}
 	v.drawer = drawer{env: env, panes: p}
@@ -168,7 +168,11 @@ func (v *View) Update() {
 		v.feed.logged = false
 		return
 	}
+	if v.keyboard.mode == nil && !v.fields.typing.open() {
+		v.panes.reader.Typing = false
+	}
 	v.keyboard.update()
+	v.fields.update()
 	v.feed.update()
 	v.unsent.update(v.feed.logged && v.env.Link.Running() == nil, v.keyboard.resume)
 	if v.panes.tab().URL == v.env.Link.Current().URL && v.panes.reader.Content() != nil { // the page itself comes first

@@ -124,13 +124,13 @@ func (p *panes) enterHint() string {
 }
 
 // fieldPlace returns the function that finds a field on the screen, wherever the page has moved it.
-func (p *panes) fieldPlace(t target) func() draw.Rect {
+func (p *panes) fieldPlace(t target, leastWidth int) func() draw.Rect {
 	return func() draw.Rect {
 		pane := p.env.Panes.FocusedPane()
 		if p.asOutline || t.node == nil || pane.ID != view.PagePane || p.tab().URL != t.tab.URL {
 			return draw.Rect{}
 		}
-		at := p.reader.FieldPlace(t.node.ID)
+		at := p.reader.FieldPlace(t.node.ID, leastWidth)
 		at.X, at.Y = at.X+pane.Inner().X, at.Y+pane.Inner().Y
 		return at
 	}

@@ -19,6 +19,7 @@ import { pressVerdict, settledVerdict } from "./press.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
 import { listFrames, patch, tree } from "./tree.js";
+import { enterField, offerKey, refocusField, selectToEnd, swapText, wasKeyTaken } from "./typing.js";
 import { afterFramesPlaced, afterPaint, afterQueuedTasks, afterScroll, drawnView } from "./waiting.js";
 import { observeChanges, observeRoot, stopObserving } from "./watch.js";
 
@@ -32,6 +33,7 @@ export function createAgent(secret) {
     ...{ aim, pointIn, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
+    ...{ enterField, refocusField, selectToEnd, swapText, offerKey, wasKeyTaken },
     ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, lookOver, markPlaces },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };

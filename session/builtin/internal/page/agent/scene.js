@@ -11,7 +11,7 @@ import { changedLook, Looks, rgba } from "./looks.js";
 import { isSecret } from "./passwords.js";
 import { idOf } from "./refs.js";
 import { Stacking } from "./stacking.js";
-import { isTick, MAX_VALUE } from "./states.js";
+import { describeCaret, isTick } from "./states.js";
 import { isEditor } from "./values.js";
 import { OP, STATE } from "./wire.js";
 
@@ -207,8 +207,7 @@ export class Scene {
     if (element instanceof HTMLTableCellElement && element.colSpan > 1) details.colSpan = element.colSpan;
     if (element instanceof HTMLTableCellElement && element.rowSpan !== 1) details.rowSpan = element.rowSpan || 65534;
     if (element === this.focused && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && !isSecret(element)) {
-      const caret = element.selectionDirection === "backward" ? element.selectionStart : element.selectionEnd;
-      details.caret = [...element.value.slice(0, Math.min(caret ?? Infinity, MAX_VALUE))].length;
+      describeCaret(element, details);
     }
   }
 

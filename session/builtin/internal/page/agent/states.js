@@ -129,6 +129,28 @@ function furtherStates(element, role, aria) {
   return states;
 }
 
+/** The browser's own list shows only some of a datalist's options at a time too. */
+const MAX_SUGGESTIONS = 50;
+
+/**
+ * Adds what only the focused field shows: its caret, its selection, and what its datalist suggests for its text.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {Details} details
+ */
+export function describeCaret(field, details) {
+  const [start, end] = [field.selectionStart, field.selectionEnd].map((offset) => [...field.value.slice(0, Math.min(offset ?? Infinity, MAX_VALUE))].length);
+  const backward = field.selectionDirection === "backward";
+  details.caret = backward ? start : end;
+  if (start < end) details.selection = backward ? end - start : start - end;
+  const list = field instanceof HTMLInputElement ? field.list : null;
+  if (!list) return;
+  const typed = field.value.toLowerCase();
+  details.suggestions = [...list.options]
+    .filter(({ value, label, disabled }) => value && !disabled && `${value}\n${label}`.toLowerCase().includes(typed))
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ value, label }) => ({ value, label: clipped(squeeze(label), MAX_NAME) }));
+}
+
 /** @param {HTMLSelectElement} select */
 function optionsOf(select) {
   return [...select.options]

@@ -1,0 +1,1 @@
+"""A shop, to give the admin something to edit."""

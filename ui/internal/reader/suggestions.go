@@ -1,0 +1,225 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"cic/session/browser/dom"
+	"cic/ui/internal/layout"
+)
+
+// listGap is how many lines may lie between a field and a list that the page puts under it in the flow.
+const listGap = 3
+
+// Suggestions is a list that the page shows for the field being typed in.
+type Suggestions struct {
+	// List is nil if there is none, and Active, the row that Enter would take, if the page marks none.
+	List, Active *dom.Node
+	// Words are those of the active row.
+	Words string
+}
+
+// Suggestions returns the page's list, while keys go to the page.
+func (p *Pane) Suggestions() Suggestions {
+	if !p.Typing {
+		return Suggestions{}
+	}
+	return p.suggestions
+}
+
+// findSuggestions looks at what has come since the typing began, and keeps the list in sight.
+func (p *Pane) findSuggestions() {
+	c := p.content
+	p.suggestions = Suggestions{}
+	if !p.Typing || p.untyped == nil {
+		p.untyped = c
+		return
+	}
+	focused := c.Focused()
+	if focused == nil {
+		return
+	}
+	field, _ := c.control(focused.ID)
+	list := c.listFor(field, p.untyped)
+	if list == nil {
+		return
+	}
+	p.suggestions = Suggestions{List: list, Active: activeRow(focused, list)}
+	p.showList(field)
+}
+
+func (c *Content) listFor(field control, before *Content) *dom.Node {
+	if field.node == nil {
+		return nil
+	}
+	declared := field.node.Has(dom.Expanded) || activeName(field.node) != ""
+	var below *dom.Node
+	for _, other := range c.controls {
+		_, known := before.byID[other.node.ID]
+		besideField := other.block > 0 && other.block == field.block
+		isOption := other.node.Role == "option" || !known && strings.HasPrefix(other.node.Role, "menuitem")
+		if isOption && (declared || !known || besideField) && other.block >= field.block {
+			return listAround(other.node)
+		}
+		justBelow := other.block == field.block && other.line > field.line && other.line <= field.line+listGap
+		if below == nil && !known && justBelow && !IsField(other.node) {
+			below = listAround(other.node)
+		}
+	}
+	for b := len(c.blocks) - 1; b > 0; b-- {
+		layer := c.layer(b)
+		_, known := before.blockOf(layer.Node.ID)
+		onlyTells := slices.Contains([]string{"tooltip", "alert", "status"}, layer.Node.Role)
+		if !layer.Modal && !onlyTells && (!known || b == field.block) {
+			return layer.Node
+		}
+	}
+	return below
+}
+
+// listAround is the list that a row is in.
+func listAround(row *dom.Node) *dom.Node {
+	if list := ancestor(row, func(n *dom.Node) bool { return n.Role == "listbox" || n.Role == "menu" }); list != nil {
+		return list
+	}
+	if row.Parent.Tag == "li" {
+		return row.Parent.Parent
+	}
+	return row.Parent
+}
+
+// activeName is that of the field's active descendant.
+func activeName(field *dom.Node) string {
+	for _, state := range field.States {
+		if name, found := strings.CutPrefix(state, "active="); found {
+			return name
+		}
+	}
+	return ""
+}
+
+// activeRow goes by what the field says, then by what a person would see, and then by what a row says.
+func activeRow(field, list *dom.Node) *dom.Node {
+	name := activeName(field)
+	var named, coloured, marked *dom.Node
+	for n := range list.All() {
+		if n.Tag == "" || n.Has(dom.Unseen) {
+			continue
+		}
+		if name != "" && n.Name == name && (named == nil || n.Has(dom.Selected)) {
+			named = n
+		}
+		if marked == nil && n != list && n.Has(dom.Selected|dom.Current) {
+			marked = n
+		}
+		if coloured == nil {
+			coloured = oddRow(n, field)
+		}
+	}
+	for _, row := range []*dom.Node{named, coloured, marked} {
+		if row != nil {
+			return row
+		}
+	}
+	return nil
+}
+
+// oddRow returns the one child, of several alike, that has a background of its own.
+func oddRow(list, field *dom.Node) *dom.Node {
+	var rows []*dom.Node
+	counts := map[dom.Color]int{}
+	for _, row := range list.Children {
+		if row.Tag != "" && !row.Has(dom.Unseen) && !inside(field, row) {
+			rows = append(rows, row)
+			counts[rowColour(row)]++
+		}
+	}
+	if len(rows) < 2 || rows[0].Tag != rows[len(rows)-1].Tag || rows[0].Box.Y == rows[1].Box.Y {
+		return nil
+	}
+	paper := ancestor(list, func(n *dom.Node) bool { return n.Parent == nil || isOpaque(n.Style.Background) }).Style.Background
+	odd := slices.DeleteFunc(rows, func(row *dom.Node) bool {
+		colour := rowColour(row)
+		return colour == 0 || colour == paper || counts[colour] > 1
+	})
+	if len(odd) != 1 {
+		return nil
+	}
+	return odd[0]
+}
+
+func isOpaque(colour dom.Color) bool { return colour&0xff > 0 }
+
+// rowColour is the background of a row, or of the element that fills it.
+func rowColour(row *dom.Node) dom.Color {
+	for n := range row.All() {
+		if n.Tag != "" && isOpaque(n.Style.Background) && n.Box.W*2 > row.Box.W {
+			return n.Style.Background
+		}
+	}
+	return 0
+}
+
+// showList scrolls down as far as the list needs and the caret allows, and notes the words of its active row.
+func (p *Pane) showList(field control) {
+	s, last := &p.suggestions, 0
+	var words []string
+	for b := field.block; b < len(p.content.blocks); b++ {
+		lines := p.content.blocks[b].Lines
+		from := 0
+		if b == field.block {
+			from = field.line
+		}
+		for y := from; y < min(len(lines), from+p.height); y++ {
+			for _, span := range lines[y] {
+				if inside(span.Node, s.List) {
+					last = max(last, p.row(spot{block: b, line: y}))
+				}
+				if s.Active != nil && !span.Decoration && inside(span.Node, s.Active) {
+					words = append(words, strings.TrimSpace(span.Text))
+				}
+			}
+		}
+	}
+	s.Words = strings.Join(words, " ")
+	if s.Active != nil && s.Active.Name != "" {
+		s.Words = s.Active.Name
+	}
+	p.scrollTo(max(p.top, min(last+2-p.height, p.row(p.cursor.spot))))
+}
+
+// highlightSuggestion marks the spans of the active row.
+func (p *Pane) highlightSuggestion(line layout.Line) layout.Line {
+	active := p.Suggestions().Active
+	from, to := far, 0
+	for _, s := range line {
+		if active != nil && inside(s.Node, active) {
+			from, to = min(from, s.Col), s.Col+s.Width
+		}
+	}
+	return restyle(line, from, to, cursorStyle)
+}
+
+// CharactersBefore counts those of a field's text that precede the cursor, white space apart. It is negative unless a
+// search has put the cursor there.
+func (p *Pane) CharactersBefore(field *dom.Node) int {
+	at := p.cursor.spot
+	if !p.OnMatch() || field.Value == "" || p.content.spanAt(at).Node != field || p.content.spanAt(at).Decoration {
+		return -1
+	}
+	start, _ := p.content.control(field.ID)
+	count := 0
+	for y := start.line; y <= at.line; y++ {
+		for _, s := range p.content.line(at.block, y) {
+			if s.Node != field || s.Decoration {
+				continue
+			}
+			if y == at.line {
+				s = s.Cut(s.Col, max(s.Col, at.col))
+			}
+			count += len([]rune(strings.Join(strings.FieldsFunc(s.Text, unicode.IsSpace), "")))
+		}
+	}
+	return count
+}
