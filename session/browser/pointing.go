@@ -23,8 +23,10 @@ type Place struct {
 	Ref string
 	// Offset is nil for the element's middle.
 	Offset *Offset
-	// Selector finds the element in its document another day. It may be empty.
+	// Selector finds the element another day, as a target does.
 	Selector string
+	// Draggable says that dragging it moves something, as far as the page shows that.
+	Draggable bool
 }
 
 // CannotPoint says why Point does not work on this bridge, and is empty if it does.

@@ -8,6 +8,9 @@ type Replay struct {
 	Page string `json:"page,omitempty"`
 	// Element describes what the call's ref stood for.
 	Element *Locator `json:"element,omitempty"`
+	// Selector stands for the ref of a place that is no control, and StartSelector for where a drag began.
+	Selector      string `json:"selector,omitempty"`
+	StartSelector string `json:"startSelector,omitempty"`
 }
 
 // Locator names an element by what a person sees of it.

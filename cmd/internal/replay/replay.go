@@ -74,6 +74,11 @@ func (p *Player) Call(ctx context.Context, call session.Call, hints *browser.Rep
 			members[i].Value = json.RawMessage(strconv.FormatInt(tab, 10))
 		case meaning == browser.ElementRef && ref != "" && member.Value[0] == '"':
 			members[i].Value = schema.String(ref)
+		case hints == nil:
+		case member.Key == "ref" && hints.Selector != "":
+			members[i].Key, members[i].Value = "target", schema.String("css="+hints.Selector)
+		case member.Key == "start_ref" && hints.StartSelector != "":
+			members[i].Key, members[i].Value = "start_target", schema.String("css="+hints.StartSelector)
 		}
 	}
 	call.Args = schema.Object(members)

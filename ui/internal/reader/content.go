@@ -122,6 +122,9 @@ func describe(line layout.Line, n *dom.Node) control {
 	if title == "" && !TakesText(n) {
 		title = wordsOf(line, n)
 	}
+	if n.Name == "" && n.Placeholder == "" && IsField(n) {
+		title = cmp.Or(wordsBefore(line, n), title)
+	}
 	name := strings.TrimSpace(cmp.Or(n.Name, title) + " " + n.Hint)
 	if n.Name != "" && n.Placeholder != "" {
 		name += " " + n.Placeholder
@@ -141,6 +144,15 @@ func wordsOf(line layout.Line, n *dom.Node) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// wordsBefore is the text that stands before a field on its line, which a person takes for its label.
+func wordsBefore(line layout.Line, n *dom.Node) string {
+	at := slices.IndexFunc(line, func(s layout.Span) bool { return s.Control == n })
+	if at < 1 || line[at-1].Decoration || line[at-1].Node == nil || line[at-1].Control != nil && line[at-1].Node.Tag != "label" {
+		return ""
+	}
+	return strings.TrimSpace(line[at-1].Text)
 }
 
 // Title names a control for a person, by what it shows if the page gives it no name.

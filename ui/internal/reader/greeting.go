@@ -19,7 +19,8 @@ func (s *places) greet(w *window, old *Content, typing bool) {
 			isNew = !known
 		}
 		modal := c.layer(b).Modal
-		if modal && w.cursor.block < b || isNew && reacting && !typing && c.hasControls(b) {
+		opened := isNew && reacting && !typing && c.hasControls(b) && !onlyTells(c.layer(b).Node)
+		if modal && w.cursor.block < b || opened {
 			w.enter(b)
 			return
 		}
@@ -34,9 +35,21 @@ func (s *places) greet(w *window, old *Content, typing bool) {
 	}
 	before := old.Focused()
 	moved := before == nil || before.ID != n.ID
-	if typing || reacting && moved && TakesText(n) && n.ID != s.acted && w.cursor.control != nil && w.cursor.control.ID == s.acted {
+	offered := reacting && moved && TakesText(n) && n.ID != s.acted
+	if typing || offered && !s.strayed {
 		w.followCaret(n)
 	}
+}
+
+// onlyTells reports whether a layer is a tip or a toast, which nobody has asked to work in.
+func onlyTells(layer *dom.Node) bool {
+	tells := func(n *dom.Node) bool { return slices.Contains([]string{"tooltip", "alert", "status"}, n.Role) }
+	for n := range layer.All() {
+		if n.Has(dom.Control) || tells(n) {
+			return tells(n)
+		}
+	}
+	return false
 }
 
 // newMenuItem finds the first item of a menu that has opened in the page's own flow, from the control under the cursor.

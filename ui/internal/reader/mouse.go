@@ -1,15 +1,18 @@
 package reader
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session/browser"
+	"cic/session/browser/dom"
 )
 
-// doubleClick is how soon a second click counts as part of the first, and so does not act again.
-const doubleClick = 400 * time.Millisecond
+// DoubleClickTime is how soon a second click counts as part of the first.
+const DoubleClickTime = 300 * time.Millisecond
 
 // pointer is what the mouse is in the middle of.
 type pointer struct {
@@ -20,6 +23,8 @@ type pointer struct {
 	pressed int64
 	// onText says that it went down on words of no control, and right that it was the right button.
 	onText, right bool
+	// dragging is set once it has moved, and carrying if that moves something in the page and selects nothing.
+	dragging, carrying bool
 	// clicked is the ID of the element that was clicked last.
 	clicked int64
 	when    time.Time
@@ -46,9 +51,9 @@ func (p *Pane) Mouse(event tea.MouseMsg) {
 		p.pointer.right = event.Button == tea.MouseButtonRight
 	case !p.pointer.down:
 	case event.Action == tea.MouseActionMotion:
-		p.dragTo(row, event.X)
+		p.dragTo(row, event.X, event.Alt || event.Ctrl)
 	default:
-		p.release()
+		p.release(row, event.X)
 	}
 }
 
@@ -69,27 +74,32 @@ func (p *Pane) wheel(rows int) {
 }
 
 func (m *pointer) press(w *window, row, col int) {
-	m.down, m.row, m.col, m.pressed, m.onText = true, row, col, 0, false
+	m.down, m.row, m.col, m.dragging, m.carrying = true, row, col, false, false
+	m.pressed, m.onText = w.restAt(row, col)
+}
+
+// restAt puts the cursor on what a cell shows. It returns the ID of that if it is a control, or tells that it is text.
+func (w *window) restAt(row, col int) (control int64, onText bool) {
 	stops := w.stops(row)
 	for _, s := range stops {
 		if s.distance(col) == 0 {
 			w.rest(s)
 			w.goal = col
 			if s.Control != nil {
-				m.pressed = s.Control.ID
-			} else {
-				w.cursor.col, m.onText = s.at.col+col-s.x, true
+				control = s.Control.ID
 			}
-			return
+			w.cursor.col = s.at.col + col - s.x
+			return control, s.Control == nil
 		}
 	}
 	// The gap between two words of one control is part of it.
 	for i := 1; i < len(stops); i++ {
 		if left, right := stops[i-1], stops[i]; left.Control != nil && left.Control == right.Control && left.x < col && col < right.x {
 			w.rest(left)
-			m.pressed = left.Control.ID
+			control = left.Control.ID
 		}
 	}
+	return control, false
 }
 
 // characterAt finds the text nearest to a cell, on its line and in one block.
@@ -108,14 +118,19 @@ func (w *window) characterAt(block, row, col int) (spot, bool) {
 	return nearestCharacter(characters, col), true
 }
 
-func (p *Pane) dragTo(row, col int) {
+func (p *Pane) dragTo(row, col int, forced bool) {
 	block := p.blockAt(p.pointer.row, p.pointer.col)
-	if row == p.pointer.row && col == p.pointer.col && p.selection == nil {
+	if row == p.pointer.row && col == p.pointer.col && !p.pointer.dragging {
 		return
 	}
-	p.pointer.pressed, p.pointer.onText = 0, false
+	if onSomething := p.pointer.pressed != 0 || p.pointer.onText; onSomething && p.Grab != nil {
+		p.Grab(forced)
+	}
+	p.pointer.pressed, p.pointer.onText, p.pointer.dragging = 0, false, true
 	head, found := p.characterAt(block, row, col)
 	switch {
+	case p.pointer.carrying:
+		p.restAt(row, col)
 	case !found:
 	case p.selection != nil:
 		p.selection.head = head
@@ -131,31 +146,58 @@ func (p *Pane) dragTo(row, col int) {
 	}
 }
 
-func (p *Pane) release() {
+// Carry has the drag under way move the cursor, and select nothing.
+func (p *Pane) Carry() { p.pointer.carrying, p.selection = true, nil }
+
+func (p *Pane) release(row, col int) {
 	m, n := &p.pointer, p.cursor.control
 	m.down = false
+	onPressed := m.onText && n == nil || n != nil && n.ID == m.pressed // the page may have changed while the button was down
 	switch {
-	case p.selection != nil:
-		p.Copy(p.EndSelection())
-	case p.Point != nil && m.right && (m.onText || n != nil && n.ID == m.pressed):
+	case m.dragging:
+		p.endDrag(row, col)
+	case !onPressed:
+	case m.right && p.Point != nil:
 		p.Point(browser.RightClick)
-	case p.Point != nil && m.onText && n == nil:
-		p.clickText()
-	case n == nil || n.ID != m.pressed: // the page may have changed while the button was down
-	case m.clicked != n.ID || time.Since(m.when) > doubleClick:
-		m.clicked, m.when = n.ID, time.Now()
-		p.Act()
+	case m.right:
+	default:
+		p.click(n)
 	}
 }
 
-// clickText passes on a double click. A single one only moves the cursor, as it must to start a selection.
-func (p *Pane) clickText() {
+func (p *Pane) endDrag(row, col int) {
+	text := ""
+	if p.selection != nil {
+		text = p.EndSelection()
+	}
+	if p.Release == nil {
+		p.Copy(text)
+		return
+	}
+	p.Release(text, func() bool {
+		if p.content == nil {
+			return false
+		}
+		control, onText := p.restAt(row, col)
+		return control != 0 || onText
+	})
+}
+
+// click acts on a link, a button or a field at once. To anything else, a double click may mean something of its own.
+func (p *Pane) click(n *dom.Node) {
 	m := &p.pointer
 	pointed, _ := p.Pointed()
-	second := m.clicked == pointed.ID && time.Since(m.when) <= doubleClick
-	m.clicked, m.when = pointed.ID, time.Now()
-	if second {
+	id := cmp.Or(m.pressed, pointed.ID)
+	second := m.clicked == id && time.Since(m.when) <= DoubleClickTime
+	m.clicked, m.when = id, time.Now()
+	isRow := n == nil || slices.Contains([]string{"generic", "listitem", "row", "cell", "gridcell", "treeitem"}, n.Role)
+	switch {
+	case isRow && p.Point != nil && second:
 		m.clicked = 0
 		p.Point(browser.DoubleClick)
+	case isRow && p.Point != nil:
+		p.Point(browser.Click)
+	case n != nil && !second:
+		p.Act()
 	}
 }

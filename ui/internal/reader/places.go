@@ -26,6 +26,9 @@ type places struct {
 	// acted is the ID of the control that was last acted on, or 0 if an action had none.
 	acted   int64
 	actedAt time.Time
+	// strayed says that the user has moved the cursor since, from where it was left.
+	strayed bool
+	left    spot
 	// pulledAt is when the reader last had the real page scroll, to bring more of it.
 	pulledAt    time.Time
 	pulledToEnd bool
@@ -42,7 +45,7 @@ func (s *places) settle() { s.arrive = nil }
 // Acted notes that the user has acted on a control, or with no ref on the page, so that what opens next is taken for
 // the result.
 func (p *Pane) Acted(ref string) {
-	p.places.acted, p.places.actedAt = 0, time.Now()
+	p.places.acted, p.places.actedAt, p.places.strayed, p.places.left = 0, time.Now(), false, p.cursor.spot
 	if p.content == nil || ref == "" {
 		return
 	}
@@ -51,7 +54,7 @@ func (p *Pane) Acted(ref string) {
 		return
 	}
 	p.places.settle()
-	p.places.acted = n.ID
+	p.places.acted, p.places.strayed = n.ID, p.cursor.control != n
 	if form := formOf(n); form != nil && IsField(n) {
 		p.places.form = form.ID
 	}
@@ -90,6 +93,7 @@ func (p *Pane) Show(c *Content) {
 	var was place
 	if old != nil {
 		was = p.place()
+		p.places.strayed = p.places.strayed || p.cursor.spot != p.places.left
 	}
 	if !sameDocument {
 		p.Clear()
@@ -129,6 +133,10 @@ func (p *Pane) Show(c *Content) {
 		p.places.settle()
 	}
 	p.places.greet(&p.window, old, p.Typing)
+	p.places.left = p.cursor.spot
+	if !sameDocument { // what comes later in a new page is no answer to the action
+		p.places.actedAt = time.Time{}
+	}
 	p.findSuggestions()
 	p.search.refresh(c)
 }

@@ -17,8 +17,12 @@ type Hooks struct {
 	// Act does what Enter does, and Copy takes what the mouse has selected.
 	Act  func()
 	Copy func(text string)
-	// Point, if set, takes a right click of the mouse, and a double click on what is no control.
+	// Point, if set, takes the mouse's right clicks, and its single and double clicks on what is no link, button or field.
 	Point func(verb browser.Verb)
+	// Grab and Release are set with it. The first tells that a drag has begun at the cursor, forced if with Alt or Ctrl.
+	// The second takes the text that it has passed over, and a function that puts the cursor at its end, if it can.
+	Grab    func(forced bool)
+	Release func(text string, rest func() bool)
 	// EnterHint says what Enter would do to the control under the cursor.
 	EnterHint func() string
 }

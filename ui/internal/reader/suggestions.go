@@ -70,8 +70,7 @@ func (c *Content) listFor(field control, before *Content) *dom.Node {
 	for b := len(c.blocks) - 1; b > 0; b-- {
 		layer := c.layer(b)
 		_, known := before.blockOf(layer.Node.ID)
-		onlyTells := slices.Contains([]string{"tooltip", "alert", "status"}, layer.Node.Role)
-		if !layer.Modal && !onlyTells && (!known || b == field.block) {
+		if !layer.Modal && !onlyTells(layer.Node) && (!known || b == field.block) {
 			return layer.Node
 		}
 	}

@@ -98,7 +98,11 @@ func (s *Step) playwrightLines(page string) []string {
 	case browser.Type:
 		return []string{await(page, ".keyboard.type(%s)", s.value())}
 	case browser.Press:
-		return []string{await(page, ".keyboard.press(%s)", literal(strings.NewReplacer("ctrl+", "Control+", "alt+", "Alt+", "shift+", "Shift+").Replace(s.Text)))}
+		var lines []string
+		for key := range strings.FieldsSeq(strings.NewReplacer("ctrl+", "Control+", "alt+", "Alt+", "shift+", "Shift+", "cmd+", "Meta+").Replace(s.Text)) {
+			lines = append(lines, await(page, ".keyboard.press(%s)", literal(key)))
+		}
+		return lines
 	case browser.Choose:
 		return []string{await(element, ".selectOption(%s)", literal(s.Text))}
 	case browser.ChooseMany:
@@ -121,7 +125,7 @@ func (s *Step) playwrightLines(page string) []string {
 }
 
 func (s *Step) playwrightPointer(page string) string {
-	locator := func(selector string) string { return page + ".locator(" + literal(selector) + ")" }
+	locator := func(selector string) string { return page + selectorLocator(selector) }
 	position := func(name string, offset *browser.Offset) string {
 		if offset == nil {
 			return ""
@@ -134,6 +138,20 @@ func (s *Step) playwrightPointer(page string) string {
 	}
 	call := map[browser.Verb]string{browser.Click: "click({ ", browser.DoubleClick: "dblclick({ ", browser.RightClick: `click({ button: "right", `, browser.Hover: "hover({ "}[s.Verb]
 	return fmt.Sprintf("await %s.%s%sforce: true });", locator(s.Selector), call, position("position", s.Offset))
+}
+
+// selectorLocator follows a selector into the frames and shadow roots that it names.
+func selectorLocator(selector string) (text string) {
+	parts := strings.Split(strings.TrimPrefix(selector, ">>> "), " >>> ")
+	for i, part := range parts {
+		text += ".locator(" + literal(strings.Replace(part, ":host", ":scope", 1)) + ")"
+		last := part[strings.LastIndex(part, " ")+1:]
+		tag := last[:strings.IndexAny(last+":", ":#")]
+		if i < len(parts)-1 && (tag == "iframe" || tag == "frame") {
+			text += ".contentFrame()"
+		}
+	}
+	return text
 }
 
 // value is the step's text as an expression, in which a secret is the variable of its name.

@@ -17,7 +17,7 @@ type Step struct {
 	browser.Action
 	// Element describes what its Ref stood for.
 	Element *Element
-	// Selector stands in for that where the pointer was on no control. It is empty in a frame.
+	// Selector stands in for that where the pointer was on no control.
 	Selector string
 	// Page is where the tab was, for a tab that no step opens.
 	Page string

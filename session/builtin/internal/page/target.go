@@ -58,13 +58,17 @@ func (t searched) Outline(ctx context.Context) (elements []target.Element, err e
 }
 
 func (t searched) Select(ctx context.Context, selector string) (shown []target.Element, hidden int, err error) {
-	var search func(ctx context.Context, doc *document, nesting int) error
-	search = func(ctx context.Context, doc *document, nesting int) error {
+	var search func(ctx context.Context, doc *document, selector string, nesting int) error
+	search = func(ctx context.Context, doc *document, selector string, nesting int) error {
 		var found struct {
 			Invalid bool
 			Hidden  int
-			Frames  []int
-			Shown   []struct {
+			// Frames may hold more matches, each of its own selector.
+			Frames []struct {
+				Ref      int
+				Selector string
+			}
+			Shown []struct {
 				Ref        int
 				Role, Name string
 			}
@@ -79,16 +83,18 @@ func (t searched) Select(ctx context.Context, selector string) (shown []target.E
 		for _, e := range found.Shown {
 			shown = append(shown, target.Element{Role: e.Role, Name: screen.From(ctx).Scrub(e.Name), Ref: refName(e.Ref)})
 		}
-		for _, ref := range found.Frames {
+		for _, frame := range found.Frames {
 			if nesting < maxFrameDepth { // a frame that is denied, or hangs, has no matches
-				_ = t.frames.inFrame(ctx, element{doc, ref}, func(ctx context.Context, inner *document) error { return search(ctx, inner, nesting+1) })
+				_ = t.frames.inFrame(ctx, element{doc, frame.Ref}, func(ctx context.Context, inner *document) error {
+					return search(ctx, inner, frame.Selector, nesting+1)
+				})
 			}
 		}
 		return context.Cause(ctx)
 	}
 	err = t.frames.read(ctx, "", func(top element) error {
 		shown, hidden = nil, 0
-		return search(ctx, top.doc, 0)
+		return search(ctx, top.doc, selector, 0)
 	})
 	return shown, hidden, err
 }

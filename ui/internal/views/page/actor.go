@@ -57,6 +57,7 @@ func (d operation) send(ctx context.Context, b *browser.Browser, purpose calls.P
 		}
 		purpose.Step = script.NewStep(d.Action, nil, purpose.Replay.Page)
 		purpose.Step.Selector = selector
+		purpose.Replay.Selector, purpose.Replay.StartSelector = selector, d.From.Selector
 	}
 	return b.Do(purpose.In(ctx), d.Action)
 }

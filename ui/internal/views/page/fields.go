@@ -7,17 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/assist"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
 	"cic/ui/internal/editor"
 	"cic/ui/internal/element"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/reader"
 	"cic/ui/internal/status"
 	"cic/ui/internal/view"
 )
@@ -34,6 +30,8 @@ type fields struct {
 	calls    *calls.Calls
 	keyboard *keyboard
 	unsent   *unsent
+	// goOn moves to a form's next control, or its last.
+	goOn func(direction int)
 	// secrets are the names that a field offers.
 	secrets []string
 	// typing is the latest visit to a field that takes its keys one by one.
@@ -74,7 +72,7 @@ func (f *fields) typeIn(t target) {
 	f.typing = &typing{
 		env: f.env, panes: f.panes, actor: f.actor, feed: f.feed, field: t, fill: f.panes.on(t, browser.Fill),
 		offers: offers{secrets: f.secrets}, log: fieldLog{calls: f.calls, purpose: f.actor.acting},
-		hooks: typingHooks{goOn: f.goOnInForm, failed: func(text string, open bool, err error) { f.rescue(t, text, open, err) }},
+		hooks: typingHooks{goOn: f.goOn, failed: func(text string, open bool, err error) { f.rescue(t, text, open, err) }},
 	}
 	f.typing.start(at)
 }
@@ -170,59 +168,8 @@ func (f *fields) setAndGoOn(field *overlay.Field, text string, direction int) er
 	if err := field.Submit(text); err != nil {
 		return err
 	}
-	f.goOnInForm(direction)
+	f.goOn(direction)
 	return nil
-}
-
-func (f *fields) goOnInForm(direction int) {
-	if !f.goOn(direction) {
-		f.holdKeyboard()
-	}
-}
-
-// goOn moves to a form's next control, and reports whether it has opened that for typing.
-func (f *fields) goOn(direction int) (opened bool) {
-	f.panes.reader.StepTo(direction, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
-	next, _ := f.panes.selected()
-	opened = next.use() == element.Edit && !f.panes.isEditor(next) && !slices.Contains(next.States, "readonly")
-	if opened {
-		f.edit(next)
-	}
-	return opened
-}
-
-// holdKeyboard keeps the keys in the form while the cursor is on a control that takes no text. What is typed there was
-// meant for a field, and may be a password, so it must never run as commands.
-func (f *fields) holdKeyboard() {
-	mode := &overlay.Mode{Name: "FORM", Private: true, LeftByMouse: true}
-	describe := func() {
-		t, _ := f.panes.selected()
-		mode.Message = "On " + t.name() + ", which takes no text here."
-		mode.Hints = []draw.Hint{{Key: "Enter", Does: f.panes.enterHint()}, {Key: "Tab", Does: "next"}, {Key: "Shift-Tab", Does: "back"}, {Key: "Esc", Does: "leave the form"}}
-	}
-	// strays is set once text has gone nowhere. A space or an Enter may then be a part of it.
-	strays := false
-	mode.Handle = func(key tea.KeyMsg) (done bool) {
-		t, _ := f.panes.selected()
-		ticks := slices.Contains([]string{"checkbox", "radio", "switch"}, t.Role)
-		switch {
-		case key.Type == tea.KeyEsc:
-			return true
-		case key.Type == tea.KeyTab, key.Type == tea.KeyShiftTab:
-			strays, done = false, f.goOn(map[tea.KeyType]int{tea.KeyTab: 1, tea.KeyShiftTab: -1}[key.Type])
-			describe()
-		case key.Type == tea.KeyRunes:
-			strays, mode.Message = true, t.name()+" takes no text, so that went nowhere. Tab goes on."
-		case key.Type == tea.KeyEnter && strays:
-			strays = false
-		case key.Type == tea.KeyEnter, key.Type == tea.KeySpace && ticks && !strays:
-			f.env.Run(f.env.Actions.Get("act"))
-			return t.Role == "button" && t.Type != "file" // which most often ends the form
-		}
-		return done
-	}
-	describe()
-	f.env.Overlays.Push(mode)
 }
 
 // pick offers a list's options.

@@ -22,7 +22,7 @@ type Options struct {
 	OpenBehind func(url string)
 }
 
-// View is the Page view. It wires its parts together. Each owns its state, and knows only parts that stand above it here.
+// View is the Page view. It wires its parts together. Each owns its state, and is given only what it needs.
 type View struct {
 	env     view.Env
 	options Options
@@ -35,6 +35,8 @@ type View struct {
 	pointer   pointer
 	keyboard  keyboard
 	fields    fields
+	form      form
+	mouse     mouse
 	labels    labelling
 	shot      shot
 	drawer    drawer
@@ -53,7 +55,9 @@ func New(env view.Env, options Options) *View {
 	v.dialogs = dialogs{env: env, actor: &v.actor, feed: &v.feed}
 	v.pointer = pointer{env: env, panes: p, actor: &v.actor}
 	v.keyboard = keyboard{env: env, panes: p, actor: &v.actor, feed: &v.feed, pointer: &v.pointer, unsent: &v.unsent, calls: options.Calls}
-	v.fields = fields{env: env, panes: p, actor: &v.actor, feed: &v.feed, calls: options.Calls, keyboard: &v.keyboard, unsent: &v.unsent, secrets: options.Secrets}
+	v.fields = fields{env: env, panes: p, actor: &v.actor, feed: &v.feed, calls: options.Calls, keyboard: &v.keyboard, unsent: &v.unsent, secrets: options.Secrets, goOn: v.form.goOn}
+	v.form = form{env: env, panes: p, edit: v.fields.edit}
+	v.mouse = mouse{env: env, panes: p, pointer: &v.pointer}
 	v.labels = labelling{env: env, panes: p, openBehind: options.OpenBehind}
 	v.shot = shot{env: env, panes: p, actor: &v.actor}
 	v.drawer = drawer{env: env, panes: p}
@@ -63,10 +67,8 @@ func New(env view.Env, options Options) *View {
 	}
 	p.reader.Hooks = reader.Hooks{
 		Scroll: v.actor.pull, EnterHint: p.enterHint, Copy: p.copySelection,
-		Act: func() { env.Run(env.Actions.Get("act")) },
-		Point: func(verb browser.Verb) {
-			env.Run(env.Actions.Get(map[browser.Verb]string{browser.DoubleClick: "double-click", browser.RightClick: "right-click"}[verb]))
-		},
+		Act:   func() { env.Run(env.Actions.Get("act")) },
+		Point: v.mouse.click, Grab: v.mouse.grab, Release: v.mouse.release,
 	}
 	return v
 }
@@ -172,6 +174,7 @@ func (v *View) Update() {
 		v.panes.reader.Typing = false
 	}
 	v.keyboard.update()
+	v.form.update()
 	v.fields.update()
 	v.feed.update()
 	v.unsent.update(v.feed.logged && v.env.Link.Running() == nil, v.keyboard.resume)

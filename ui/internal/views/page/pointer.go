@@ -47,7 +47,7 @@ func (p *pointer) actions() []action.Action {
 		return action.Action{ID: id, Label: label, Scope: view.PagePane, Disabled: disabled, Run: run}
 	}
 	with := func(id, label string, verb browser.Verb) action.Action {
-		return entry(id, label, p.cannot(verb), func() { p.do(verb) })
+		return entry(id, label, p.cannot(verb), func() { p.actor.do(p.operation(verb)) })
 	}
 	menu := entry("pointer-menu", "Menu for what is under the cursor", p.env.Link.NeedsTab(browser.Click), p.menu)
 	hover := with("hover", "Hover over what is under the cursor", browser.Hover)
@@ -123,8 +123,8 @@ func (p *pointer) here() pointed {
 	return pointed{Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.panes.url()}, name: quoted(at.Words)}
 }
 
-// do acts on the control under the cursor by its name, which a script can repeat best, and on anything else by its place.
-func (p *pointer) do(verb browser.Verb) {
+// operation acts on the control under the cursor by its name, which a script can repeat best, and on anything else by its place.
+func (p *pointer) operation(verb browser.Verb) operation {
 	done := map[browser.Verb]string{browser.Click: "Clicked ", browser.DoubleClick: "Double-clicked ", browser.RightClick: "Right-clicked ", browser.Hover: "Hovering over "}[verb]
 	t, _ := p.panes.selected()
 	// In a large control, such as an editor, the place matters.
@@ -132,11 +132,10 @@ func (p *pointer) do(verb browser.Verb) {
 	if t.Ref != "" && (!large || p.cannotPoint() != "") {
 		d := p.panes.on(t, verb)
 		d.done = done + t.name()
-		p.actor.do(d)
-		return
+		return d
 	}
 	at := p.here()
-	p.actor.do(at.operation(verb, nil, done+at.name))
+	return at.operation(verb, nil, done+at.name)
 }
 
 // operation acts at a cell, whose place is asked for when its turn comes. from is set for a drag.
@@ -159,9 +158,6 @@ func (at pointed) place(ctx context.Context, b *browser.Browser) (browser.Place,
 	place, err := b.Point(ctx, at.tab.ID, at.Cell)
 	if at.offset != nil {
 		place.Offset = at.offset
-	}
-	if inFrame := at.ID>>32 != 0; inFrame {
-		place.Selector = ""
 	}
 	return place, err
 }

@@ -14,7 +14,7 @@ import { noteInternals } from "./internals.js";
 import { endSearch, nativeControls, noteListeners, takeScopes } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
-import { pointIn } from "./pointing.js";
+import { pathOf, pointIn } from "./pointing.js";
 import { pressVerdict, settledVerdict } from "./press.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
@@ -30,7 +30,7 @@ export function createAgent(secret) {
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
     ...{ tree, patch, noteInternals, frames: listFrames },
-    ...{ aim, pointIn, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
+    ...{ aim, pointIn, pathOf, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ enterField, refocusField, selectToEnd, swapText, offerKey, wasKeyTaken },

@@ -1,7 +1,7 @@
 // Answers questions about elements, storage and timing.
 
 import { hasStandIn } from "./clickable.js";
-import { allRoots, attribute, queryDeep, Refusal } from "./dom.js";
+import { allRoots, attribute, isFrame, queryDeep, Refusal, shadowOf } from "./dom.js";
 import { kindOf } from "./fields.js";
 import { boxesOf } from "./hits.js";
 import { nameOf } from "./names.js";
@@ -22,27 +22,44 @@ export function firstMatch(selector) {
 /** So many of a selector's matches are named, which is more than are ever listed. */
 const MAX_NAMED_MATCHES = 25;
 
+/** @param {string} selector */
+function isSelector(selector) {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
- * Finds a selector's matches, and the frames that may hold more.
+ * Finds a selector's matches, and the frames that may hold more. In it, ">>>" steps into a shadow root or a frame, and
+ * at the start it keeps out of them.
  * @param {string} selector
  */
 export function selectAll(selector) {
-  try {
-    document.createDocumentFragment().querySelector(selector);
-  } catch {
-    return { invalid: true };
-  }
-  const roots = allRoots(document);
+  const steps = isSelector(selector) ? [selector] : selector.split(">>>").map((step) => step.trim());
+  const anchored = steps[0] === "" && steps.length > 1;
+  if (anchored) steps.shift();
+  if (!steps.every(isSelector)) return { invalid: true };
+  let roots = anchored ? [document] : allRoots(document);
   const within = (/** @type {string} */ query) => roots.flatMap((root) => [...root.querySelectorAll(query)]);
   const isSeen = (/** @type {Element} */ element) => boxesOf(element).length > 0;
-  const matches = within(selector);
+  const framesFor = (/** @type {Element[]} */ elements, /** @type {string} */ rest) => elements.filter(isFrame).filter(isSeen).map((frame) => ({ ref: refOf(frame), selector: rest }));
+  const frames = anchored ? [] : framesFor(within("iframe, frame"), selector);
+  while (steps.length > 1) {
+    const hosts = within(/** @type {string} */ (steps.shift()));
+    frames.push(...framesFor(hosts, ">>> " + steps.join(" >>> ")));
+    roots = hosts.flatMap((host) => shadowOf(host) ?? []);
+  }
+  const matches = within(steps[0]);
   // Pages hide these inputs behind a button or a label of their own.
   const usable = matches.filter((element) => isSeen(element) || hasStandIn(element) || kindOf(element) === "file");
   const shown = usable.map((element, i) => {
     const role = roleOf(element) ?? "generic";
     return { ref: refOf(element), role, name: i < MAX_NAMED_MATCHES ? clipped(nameOf(element, role), MAX_NAME) : "" };
   });
-  return { shown, hidden: matches.length - shown.length, frames: within("iframe, frame").filter(isSeen).map(refOf) };
+  return { shown, hidden: matches.length - shown.length, frames };
 }
 
 /** @param {string} selector */

@@ -1,15 +1,16 @@
 // Turns a cell of a reader's screen into a place in the page.
 
-import { attribute, parentElementOf, queryDeep, Refusal, renderedChildren, rootOf, tagOf } from "./dom.js";
+import { attribute, isFrame, parentNodeOf, queryDeep, Refusal, renderedChildren, rootOf, tagOf } from "./dom.js";
 import { rectOf } from "./geometry.js";
-import { hasId, refOf } from "./refs.js";
+import { elementOf, hasId, refOf } from "./refs.js";
 
 /** @import { Point } from "./geometry.js" */
 
 /**
  * @typedef {object} Pointed
  * @property {number} ref
- * @property {string} selector Finds the element again another day. It is empty inside a shadow root.
+ * @property {string} selector Finds the element again another day.
+ * @property {boolean} draggable
  * @property {Point} [offset] From the element's corner, if the place is in its text.
  */
 
@@ -26,7 +27,31 @@ export function pointIn(id, text, index) {
   const { left, top } = rectOf(element);
   // Near a character's start, a click puts the caret before it.
   const offset = character && { x: Math.round(character.left + character.width / 4 - left), y: Math.round(character.top + character.height / 2 - top) };
-  return { ref: refOf(element), selector: rootOf(element) === document ? selectorOf(element) : "", offset };
+  return { ref: refOf(element), selector: fullSelector(element), draggable: isDraggable(element), offset };
+}
+
+/** @param {Element} element */
+function isDraggable(element) {
+  const drawn = element instanceof SVGElement || element instanceof HTMLCanvasElement;
+  return drawn || ["move", "grab", "all-scroll"].includes(getComputedStyle(element).cursor) || !!Element.prototype.closest.call(element, "[draggable=true]");
+}
+
+/** @param {number} ref */
+export function pathOf(ref) {
+  return fullSelector(elementOf(ref));
+}
+
+/**
+ * A selector as selectAll reads it.
+ * @param {Element} element
+ * @returns {string}
+ */
+function fullSelector(element) {
+  const root = rootOf(element);
+  if (root instanceof ShadowRoot) return `${fullSelector(root.host)} >>> ${selectorOf(element)}`;
+  const selector = selectorOf(element);
+  const ambiguous = queryDeep(selector).length > 1 || queryDeep("iframe, frame").length > 0;
+  return ambiguous ? ">>> " + selector : selector;
 }
 
 /**
@@ -55,10 +80,12 @@ function characterBox(element, piece, index) {
  */
 function selectorOf(element) {
   const id = attribute(element, "id") ?? "";
-  if (/^[a-z][a-z_-]*\d{0,2}$/i.test(id) && document.querySelectorAll("#" + id).length === 1) return "#" + id;
-  const parent = parentElementOf(element);
   const tag = CSS.escape(tagOf(element));
-  if (!parent || element === document.body) return tag;
-  const alike = Element.prototype.querySelectorAll.call(parent, ":scope > " + tag);
-  return `${selectorOf(parent)} > ${tag}${alike.length > 1 ? `:nth-of-type(${[...alike].indexOf(element) + 1})` : ""}`;
+  // A script for another program has to know a frame when it meets one.
+  if (/^[a-z][a-z_-]*\d{0,2}$/i.test(id) && rootOf(element).querySelectorAll("#" + id).length === 1) return (isFrame(element) ? tag : "") + "#" + id;
+  const parent = parentNodeOf(element);
+  if (element === document.body || !(parent instanceof Element || parent instanceof ShadowRoot)) return tag;
+  const alike = [...parent.childNodes].filter((node) => node instanceof Element && tagOf(node) === tagOf(element));
+  const around = parent instanceof Element ? selectorOf(parent) : ":host";
+  return `${around} > ${tag}${alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : ""}`;
 }

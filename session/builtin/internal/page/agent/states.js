@@ -12,7 +12,7 @@ import { STATE } from "./wire.js";
 /** @import { Details } from "./wire.js" */
 
 export const MAX_NAME = 300;
-export const MAX_VALUE = 100_000;
+const MAX_VALUE = 100_000;
 
 /**
  * @param {string} text

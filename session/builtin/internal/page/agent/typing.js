@@ -21,7 +21,7 @@ function textField(ref) {
  * @param {string} text
  * @param {number} count
  */
-export function offsetAfter(text, count) {
+function offsetAfter(text, count) {
   for (const { index } of text.matchAll(/\S/gu)) if (count-- === 0) return index;
   return text.length;
 }
