@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract demos
+.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -13,7 +13,7 @@ run: browser build
 	@bin/cic
 
 # The tests of the binary build it themselves, which Go's test cache cannot see. CI adds TESTFLAGS=-race.
-test: browser asciinema xvfb ffmpeg tesseract
+test: browser asciinema xvfb ffmpeg tesseract terminals
 	go test -count=1 -timeout 20m $(TESTFLAGS) $(PKG)
 
 # Runs the tests of the Windows build under Wine.
@@ -90,6 +90,9 @@ ffmpeg:
 
 tesseract:
 	@.ci/need-tesseract
+
+terminals:
+	@.ci/need-terminals
 
 asciinema:
 	@.ci/need-asciinema

@@ -126,7 +126,7 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 		Connect:     func(context.Context, string, io.Writer, func()) (Conn, error) { return bridge, nil },
 		Bridges:     func(context.Context) []Bridge { return []Bridge{{Name: "private"}, {Name: "other"}} },
 		BridgeFlags: func(string) []string { return nil },
-		Doctor:      func(context.Context, string) string { return "✓ fine" },
+		Doctor:      func(context.Context, string, Terminal) string { return "✓ fine" },
 	}, outside{terminal.NewScreen(written), func(name string) string { return environment[name] }, watchDisk})
 	if err != nil {
 		t.Fatal(err)

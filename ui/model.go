@@ -21,7 +21,6 @@ import (
 	"cic/ui/internal/link"
 	"cic/ui/internal/loop"
 	"cic/ui/internal/overlay"
-	"cic/ui/internal/picture"
 	"cic/ui/internal/putaway"
 	"cic/ui/internal/recording"
 	"cic/ui/internal/setup"
@@ -67,7 +66,7 @@ func newModel(options Options, world outside) (*model, error) {
 		Loop: loop.New(), Panes: new(view.Manager), Overlays: new(overlay.Stack), Status: new(status.Line), Actions: new(action.Table),
 		Screen: world.screen, Getenv: world.getenv,
 		Display: &view.Display{
-			Theme: theme.New(world.getenv("NO_COLOR") == ""), Terminal: picture.Detect(world.getenv), Unmasked: options.Unmasked,
+			Theme: theme.Chosen(world.getenv("NO_COLOR") == "", options.Theme), Unmasked: options.Unmasked,
 		},
 	}
 	made := calls.New(env.Loop, env.Display)
@@ -108,7 +107,11 @@ func newModel(options Options, world outside) (*model, error) {
 	for _, v := range env.Panes.Views() {
 		actions = append(actions, v.Actions()...)
 	}
-	menu := bridges.Menu{Env: env, Doctor: options.Doctor, Approve: options.Approve, List: func(ctx context.Context) (list []bridges.Bridge) {
+	doctor := func(bridge string) func(context.Context) string {
+		told := describe(env.Display.Probe.Facts, env.Getenv)
+		return func(ctx context.Context) string { return options.Doctor(ctx, bridge, told) }
+	}
+	menu := bridges.Menu{Env: env, Doctor: doctor, Approve: options.Approve, List: func(ctx context.Context) (list []bridges.Bridge) {
 		for _, bridge := range options.Bridges(ctx) {
 			list = append(list, bridges.Bridge(bridge))
 		}
@@ -134,7 +137,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		// A pty whose size was never set reports zero.
 		m.Panes.Width, m.Panes.Height = cmp.Or(msg.Width, view.FullWidth), cmp.Or(msg.Height, view.FullHeight)
-		m.Display.Terminal.SetCell(m.Screen.Resize(m.Panes.Width, m.Panes.Height))
+		m.Resize(m.Panes.Width, m.Panes.Height)
+	case terminal.Taken:
+		m.AskTerminal()
+	case terminal.Answer:
+		m.TakeAnswer(msg.Event)
 	case tea.KeyMsg:
 		for i, key := range terminal.SplitKeys(msg, m.meansAlt) {
 			if i > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"cic/session/browser"
 	"cic/ui/internal/layout"
+	"cic/ui/internal/theme"
 )
 
 // ReadOptions choose how Read writes a page.
@@ -16,6 +17,9 @@ type ReadOptions struct {
 	Markdown bool
 	// Styled adds the escape sequences for bold, underline and the like, and Colour those for colours too.
 	Styled, Colour bool
+	// Links makes hyperlinks of the links in styled text.
+	Links bool
+	Theme Theme
 }
 
 // Read writes a page as the Page view shows it, followed by any menus and dialogs that lie over it. The text is safe
@@ -25,11 +29,12 @@ func Read(doc *browser.Document, options ReadOptions) string {
 		return layout.Markdown(doc, options.Article)
 	}
 	page := layout.Lay(doc, layout.Options{Width: options.Width, Article: options.Article, Print: true, Bare: !options.Styled})
+	colours := theme.Chosen(options.Colour, options.Theme)
 	var out strings.Builder
 	write := func(block layout.Block) {
 		for _, line := range block.Lines {
 			if options.Styled {
-				out.WriteString(line.Paint(options.Colour))
+				out.WriteString(line.Paint(colours, options.Links))
 			} else {
 				out.WriteString(strings.TrimRight(line.String(), " "))
 			}

@@ -16,8 +16,8 @@ import (
 	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/snss"
-	"cic/ui/internal/picture"
 	"cic/ui/internal/terminal"
+	"cic/ui/internal/theme"
 	"cic/ui/internal/views/tools"
 )
 
@@ -41,6 +41,9 @@ type Bridge struct {
 	Disclosure string
 }
 
+// Theme is the choices in the config's [theme].
+type Theme = theme.Choices
+
 // Options are what the cockpit needs from the program around it. The functions are called off the screen's goroutine.
 type Options struct {
 	// Bridge names the bridge to start with.
@@ -58,7 +61,7 @@ type Options struct {
 	// BridgeFlags gives the flags with which `cic call` reaches a bridge.
 	BridgeFlags func(bridge string) []string
 	// Doctor writes the report of `cic doctor` for a bridge.
-	Doctor func(ctx context.Context, bridge string) string
+	Doctor func(ctx context.Context, bridge string, terminal Terminal) string
 	// OwnBrowser is where the chrome bridge has its files. Without it, the cockpit cannot set that bridge up.
 	OwnBrowser builtin.Config
 	// FellThrough says that Bridge was taken only because the user's own browser is not connected.
@@ -83,7 +86,8 @@ type Options struct {
 	Film          func(ctx context.Context, show func(demo.Page))
 	RecordBrowser string
 	// Keys rebinds actions, by id.
-	Keys map[string]string
+	Keys  map[string]string
+	Theme Theme
 	// SearchURL is the search engine for words in the address box, with %s in their place. It may be empty.
 	SearchURL string
 	// AdoptInterval overrides the pause between an adoption's polls.
@@ -139,9 +143,6 @@ func CheckKeys(keys map[string]string) error {
 	_, err := newModel(Options{Keys: keys}, realWorld())
 	return err
 }
-
-// ImageProtocol names the way in which the cockpit would draw pictures on this terminal.
-func ImageProtocol() string { return picture.Detect(os.Getenv).Protocol }
 
 // DescribeTool is the explorer's account of a tool, as plain text that is safe for a terminal.
 func DescribeTool(tool session.Tool) string {

@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - run: brew install asciinema ffmpeg
+      - run: brew install asciinema ffmpeg tmux
       # The tests load the extension with a flag that the ordinary Google Chrome ignores.
       - name: Install Chrome for Testing
         run: |

@@ -77,7 +77,7 @@ type cockpit struct {
 func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
 	options.Secrets, options.SecretVariables = slices.Sorted(maps.Keys(c.cfg.Secrets)), secretVariables(c.cfg)
-	options.SearchURL, options.TabUsed = c.cfg.Search, c.tabUsed
+	options.SearchURL, options.TabUsed, options.Theme = c.cfg.Search, c.tabUsed, c.cfg.Theme
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	options.Approve, options.Film, options.RecordBrowser = c.approve, c.film, c.cfg.RecordBrowser
@@ -179,6 +179,6 @@ func (c cockpit) flags(name string) []string {
 	return []string{"--bridge", name}
 }
 
-func (c cockpit) diagnose(ctx context.Context, name string) string {
-	return doctor.Run(ctx, func(config.Config) (bridge.Choice, error) { return c.choice(name) }).String()
+func (c cockpit) diagnose(ctx context.Context, name string, terminal ui.Terminal) string {
+	return doctor.Run(ctx, func(config.Config) (bridge.Choice, error) { return c.choice(name) }, terminal).String()
 }

@@ -7,6 +7,7 @@ import (
 
 	"cic/cmd/internal/console"
 	"cic/cmd/internal/doctor"
+	"cic/ui"
 )
 
 func doctorCommand() *cobra.Command {
@@ -22,7 +23,7 @@ It changes nothing, ends within 15 seconds, and exits 1 when the chosen bridge c
 		Args:              noWords,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			report := doctor.Run(untilSignal(os.Interrupt), flags.chooseFrom)
+			report := doctor.Run(untilSignal(os.Interrupt), flags.chooseFrom, ui.AskTerminal())
 			out := console.Stdout()
 			if asJSON {
 				console.JSON(out, report)

@@ -12,6 +12,7 @@ import (
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/console"
+	"cic/demo"
 	"cic/session/browser"
 	"cic/ui"
 )
@@ -37,7 +38,7 @@ func readCommand() *cobra.Command {
 		Short:   "Print a page as the Page view lays it out",
 		Long: `Print the current tab, or load URL in a tab of its own, print it and close that tab.
 
-Open menus and dialogs follow the page. A terminal gets styles, and colours unless NO_COLOR is set;
+Open menus and dialogs follow the page. A terminal gets styles, hyperlinks, and colours unless NO_COLOR is set;
 a pipe gets plain text. Exit codes are those of cic call.`,
 		Example: `  cic read
   cic read https://example.com --article
@@ -79,6 +80,7 @@ func (r *pageRead) fitOutput(width int) {
 	}
 	r.Styled = console.IsTerminal(os.Stdout) && !r.json
 	r.Colour = r.Styled && os.Getenv("NO_COLOR") == ""
+	r.Links = os.Getenv(demo.Variable) == ""
 }
 
 // printedPage is what --json prints.
@@ -91,6 +93,7 @@ type printedPage struct {
 }
 
 func (r *pageRead) attempt(ctx context.Context, conn *bridge.Conn) error {
+	r.Theme = r.cfg.Theme
 	b, err := r.browser(ctx, conn)
 	if err != nil {
 		return exitWith(err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"cic/session/guard"
+	"cic/ui"
 )
 
 const maxSize = 1 << 20
@@ -30,6 +32,10 @@ type Config struct {
 	Search string `toml:"search"`
 	// RecordBrowser is where the cockpit's own recordings show the browser.
 	RecordBrowser string `toml:"record_browser"`
+
+	// ThemeEntries is [theme] as it is written, in strings and numbers, and Theme what that means.
+	ThemeEntries map[string]any `toml:"theme"`
+	Theme        ui.Theme       `toml:"-"`
 
 	guard.Policy
 }
@@ -87,7 +93,20 @@ func (c *Config) read(file io.Reader) error {
 		return fmt.Errorf("search: %q must be an http or https address with %%s in place of the words", c.Search)
 	}
 	c.Lines, c.HasOtherServers = linesOf(text), len(c.Bridges) > 0
+	if err := c.readTheme(); err != nil {
+		return err
+	}
 	return c.Check()
+}
+
+func (c *Config) readTheme() error {
+	line := func(key string) int { return c.Lines["theme."+strings.ToLower(key)] }
+	for _, key := range slices.SortedFunc(maps.Keys(c.ThemeEntries), func(a, b string) int { return line(a) - line(b) }) {
+		if err := c.Theme.Set(key, fmt.Sprint(c.ThemeEntries[key])); err != nil {
+			return fmt.Errorf("line %d: theme.%s: %w", line(key), key, err)
+		}
+	}
+	return nil
 }
 
 func withLine(err error) error {

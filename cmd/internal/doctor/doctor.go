@@ -49,7 +49,7 @@ type Report struct {
 }
 
 // Run diagnoses the set-up. choose picks the bridge to look at most closely.
-func Run(ctx context.Context, choose func(config.Config) (bridge.Choice, error)) Report {
+func Run(ctx context.Context, choose func(config.Config) (bridge.Choice, error), terminal ui.Terminal) Report {
 	cfg, configErr := config.Load()
 	chosen, choiceErr := choose(cfg)
 	if configErr != nil || choiceErr != nil {
@@ -61,7 +61,7 @@ func Run(ctx context.Context, choose func(config.Config) (bridge.Choice, error))
 		func() []Check { return checkConfig(cfg, configErr, choiceErr) },
 		func() []Check { return checkBrowsers(cfg) },
 		func() []Check { return checkBridges(ctx, cfg, chosen) },
-		checkTerminal,
+		func() []Check { return checkTerminal(terminal) },
 	}
 	results := make([][]Check, len(areas))
 	var running sync.WaitGroup
@@ -111,22 +111,31 @@ func checkConfig(cfg config.Config, configErr, choiceErr error) []Check {
 	return checks
 }
 
-func checkTerminal() []Check {
+func checkTerminal(terminal ui.Terminal) []Check {
 	colour := Check{"Terminal", "colour", good, "256 colours", ""}
-	switch depth, name := os.Getenv("COLORTERM"), os.Getenv("TERM"); {
-	case os.Getenv("NO_COLOR") != "":
+	switch name := os.Getenv("TERM"); {
+	case terminal.Colours == 0:
 		colour.Status, colour.Detail = absent, "off, because NO_COLOR is set"
-	case depth == "truecolor" || depth == "24bit" || os.Getenv("WT_SESSION") != "":
+	case terminal.Colours > 256:
 		colour.Detail = "true colour"
 	case !strings.Contains(name, "256"):
 		colour.Status, colour.Detail = doubt, fmt.Sprintf("TERM is %q, which may have too few colours for pictures", name)
 		colour.Fix = "Set TERM=xterm-256color, or COLORTERM=truecolor, if the terminal can do that."
 	}
-	images := Check{"Terminal", "images", good, ui.ImageProtocol(), ""}
-	if images.Detail == "blocks" {
-		images.Detail = "coloured half-blocks; CIC_IMAGES=kitty, iterm2 or sixel chooses a protocol"
+	background := Check{"Terminal", "background", good, terminal.Background, ""}
+	if terminal.Background == "" {
+		background.Status, background.Detail = absent, `not told; mode = "light" or "dark" under [theme] in the config says which it is`
 	}
-	return []Check{colour, images}
+	images := Check{"Terminal", "images", good, terminal.Protocol, ""}
+	switch {
+	case terminal.Advice != "":
+		images.Status, images.Detail, images.Fix = doubt, "coloured half-blocks", terminal.Advice
+	case terminal.Protocol == "blocks":
+		images.Detail = "coloured half-blocks; CIC_IMAGES=kitty, iterm2 or sixel chooses a protocol"
+	case terminal.InTmux:
+		images.Detail += ", through tmux"
+	}
+	return []Check{colour, background, images}
 }
 
 // String lays the report out for a person, safe for a terminal.

@@ -55,10 +55,8 @@ func TestCockpitDrawsAndTakesKeysBeforeTheBridgeAnswers(t *testing.T) {
 	if term.wait() != 0 {
 		t.Errorf("exit %d", term.wait())
 	}
-	for _, query := range []string{"\x1b]11;?", "\x1b[6n"} {
-		if strings.Contains(term.written(), query) {
-			t.Errorf("the terminal was asked %q", query)
-		}
+	if strings.Contains(term.written(), "\x1b[6n") {
+		t.Error("Bubble Tea asked the terminal, and so waited for it")
 	}
 }
 

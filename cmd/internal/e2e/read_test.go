@@ -44,7 +44,7 @@ func TestReadPrintsAPageThroughTheGuard(t *testing.T) {
 		t.Error("the current tab was not read as it is now")
 	}
 
-	for _, look := range [][2]string{{"NO_COLOR=", "\x1b[4;94mAnn"}, {"NO_COLOR=1", "\x1b[4mAnn"}} {
+	for _, look := range [][2]string{{"NO_COLOR=", "\x1b]8;;" + site.URL + "/ann\a\x1b[4;38;5;32mAnn"}, {"NO_COLOR=1", "\a\x1b[4mAnn"}, {"CIC_RECORDING=1", " \x1b[4mAnn"}} {
 		s.setenv(look[0])
 		term := s.terminal(40, 30, "read")
 		term.see("The code is 4711, said Ann in a sentence\n")

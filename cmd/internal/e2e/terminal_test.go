@@ -50,7 +50,12 @@ type terminal struct {
 
 func (s *sandbox) terminal(columns, rows int, args ...string) *terminal {
 	s.t.Helper()
-	term := &terminal{sandbox: s, cmd: s.command(args...), exited: make(chan struct{}), emulator: vt.NewEmulator(columns, rows)}
+	return s.terminalWith(columns, rows, s.command(args...))
+}
+
+func (s *sandbox) terminalWith(columns, rows int, cmd *exec.Cmd) *terminal {
+	s.t.Helper()
+	term := &terminal{sandbox: s, cmd: cmd, exited: make(chan struct{}), emulator: vt.NewEmulator(columns, rows)}
 	var err error
 	term.started, term.painted = time.Now(), make(chan struct{}, 1)
 	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})

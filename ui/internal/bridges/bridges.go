@@ -23,9 +23,10 @@ type Bridge struct {
 
 // Menu offers the bridges. Its functions are called in the background.
 type Menu struct {
-	Env     view.Env
-	List    func(context.Context) []Bridge
-	Doctor  func(ctx context.Context, bridge string) string
+	Env  view.Env
+	List func(context.Context) []Bridge
+	// Doctor itself is called in Update, and what it returns in the background.
+	Doctor  func(bridge string) func(context.Context) string
 	Approve func(disclosure string) error
 }
 
@@ -122,10 +123,10 @@ func (m Menu) offer(devices []browser.Device) {
 }
 
 func (m Menu) diagnose() {
-	report, name := overlay.NewText("Doctor", viewer.Lines(theme.Muted, "Checking…", true)), m.Env.Link.Name()
+	report, check := overlay.NewText("Doctor", viewer.Lines(theme.Muted, "Checking…", true)), m.Doctor(m.Env.Link.Name())
 	m.Env.Overlays.Push(report)
 	m.Env.Loop.Spawn(func() func() {
-		lines := viewer.Lines(theme.Plain, strings.TrimSpace(m.Doctor(m.Env.Loop.Context(), name)), false)
+		lines := viewer.Lines(theme.Plain, strings.TrimSpace(check(m.Env.Loop.Context())), false)
 		for i, line := range lines {
 			for symbol, role := range map[string]theme.Role{"✓": theme.Good, "✗": theme.Bad, "⚠": theme.Warning, "!": theme.Warning} {
 				if strings.HasPrefix(strings.TrimSpace(line.Text), symbol) {

@@ -48,6 +48,8 @@ type Frame struct {
 	FullURLs bool
 	// Masked hides the titles and paths of tabs outside the group.
 	Masked bool
+	// Links allows hyperlinks, which a recording must not get.
+	Links bool
 }
 
 // Safe makes one line of a page's or a bridge's text fit to show.

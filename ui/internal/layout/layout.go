@@ -210,11 +210,6 @@ func (s Span) Cut(left, right int) Span {
 // String is the line's text, with spaces between its spans.
 func (l Line) String() string { return l.join(func(s Span) string { return s.Text }) }
 
-// Paint is String with the spans' styles. Without colour it keeps bold, faint, underline and the like.
-func (l Line) Paint(colour bool) string {
-	return l.join(func(s Span) string { return s.Style.Paint(s.Text, colour) })
-}
-
 func (l Line) join(text func(Span) string) string {
 	var out strings.Builder
 	col := 0

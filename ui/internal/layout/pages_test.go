@@ -12,6 +12,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
+	"cic/ui/internal/theme"
 )
 
 // Each case of the file is a line with a name and widths, some HTML, and after "---" the page at each width.
@@ -63,8 +64,8 @@ func TestColoursKeepTheirMeaning(t *testing.T) {
 			same(t, theme.body+": "+text, span.Style, want)
 		}
 	}
-	same(t, "painted", Style{Red, Bold | Underline}.Paint("x", true), "\x1b[1;4;31mx\x1b[m")
-	same(t, "painted without colour", Style{Red, Bold}.Paint("x", false), "\x1b[1mx\x1b[m")
+	same(t, "painted", Style{Red, Bold | Underline}.Paint("x", theme.New(true)), "\x1b[1;4;38;5;167mx\x1b[m")
+	same(t, "painted without colour", Style{Red, Bold}.Paint("x", theme.New(false)), "\x1b[1mx\x1b[m")
 }
 
 func TestMenusAndDialogsLieOverThePage(t *testing.T) {

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"math"
-	"strconv"
 
 	"cic/session/browser/dom"
 )
@@ -13,18 +12,18 @@ type Style struct {
 	Attrs  Attrs
 }
 
-// Colour is one of the terminal's own, which its theme makes legible on its background. Its value is its SGR code.
+// Colour is a hue. The theme gives it a shade that is legible on the terminal's background.
 type Colour uint8
 
-// The colours. Blue is the bright one, since the other is too dark to read on black.
+// The colours.
 const (
-	NoColour Colour = 0
-	Red      Colour = 31
-	Green    Colour = 32
-	Yellow   Colour = 33
-	Magenta  Colour = 35
-	Cyan     Colour = 36
-	Blue     Colour = 94
+	NoColour Colour = iota
+	Red
+	Green
+	Yellow
+	Magenta
+	Cyan
+	Blue
 
 	controlColour = Cyan
 	linkColour    = Blue
@@ -50,23 +49,6 @@ var (
 	// selectedStyle is that of the page's own selection in an editor.
 	selectedStyle = Style{Colour: Blue, Attrs: Reverse}
 )
-
-// Paint wraps text in the style's escape sequences.
-func (s Style) Paint(text string, colour bool) string {
-	codes := make([]byte, 0, 16)
-	for i, code := range []byte("123479") {
-		if s.Attrs&(1<<i) != 0 {
-			codes = append(codes, ';', code)
-		}
-	}
-	if colour && s.Colour != NoColour {
-		codes = strconv.AppendInt(append(codes, ';'), int64(s.Colour), 10)
-	}
-	if len(codes) == 0 || text == "" {
-		return text
-	}
-	return "\x1b[" + string(codes[1:]) + "m" + text + "\x1b[m"
-}
 
 // How far a colour must be from grey to mean something, as the spread of its channels. Backgrounds are paler than text.
 const (

@@ -4,16 +4,13 @@ package picture
 
 import (
 	"bytes"
-	"fmt"
 	"image"
-	"image/color"
 	_ "image/gif" // tools may answer with any of these
-	"strings"
+	"math"
+	"os"
 	"sync"
 	"sync/atomic"
 
-	"github.com/charmbracelet/x/ansi"
-	xdraw "golang.org/x/image/draw"
 	_ "golang.org/x/image/webp"
 
 	"cic/session/browser"
@@ -29,11 +26,15 @@ type Request struct {
 	Size
 	// Blocks asks for half-blocks even where a graphics protocol will cover them.
 	Blocks bool
+	// Live is for a frame of a stream, and Recorded for a screen that is being recorded.
+	Live, Recorded bool
 }
 
 // Rendering is an image drawn for one request.
 type Rendering struct {
 	Request
+	For Terminal
+	// Rows are half-blocks, or placeholders for a Graphic that is Virtual.
 	Rows []string
 	// Cells is the part of the space that the image covers.
 	Cells Size
@@ -41,11 +42,14 @@ type Rendering struct {
 	Graphic terminal.Graphic
 	// Outdated marks the rendering of an earlier image, which stands in until the new one is drawn.
 	Outdated bool
+	// small has the half-blocks' pixels.
+	small *image.RGBA
 }
 
 // Serves reports whether the rendering is all that the request asks for.
-func (r Rendering) Serves(wanted Request) bool {
-	return !r.Outdated && r.Size == wanted.Size && (r.Blocks || !wanted.Blocks)
+func (r Rendering) Serves(t Terminal, wanted Request) bool {
+	sameScreen := r.For == t && r.Size == wanted.Size && r.Recorded == wanted.Recorded
+	return !r.Outdated && sameScreen && (r.Blocks || !wanted.Blocks)
 }
 
 // Source is an encoded image.
@@ -67,12 +71,11 @@ type Image struct {
 	Busy, Live bool
 }
 
-// lastNumber counts slots and versions. It starts high, to keep clear of other programs' images in the same terminal.
+// lastNumber counts slots and versions.
 var lastNumber atomic.Int64
 
-const firstNumber = 7300
-
-func nextNumber() int { return firstNumber + int(lastNumber.Add(1)) }
+// nextNumber keeps clear of the images of another cockpit in the same terminal.
+func nextNumber() int { return os.Getpid()%4096*7919 + int(lastNumber.Add(1)) }
 
 // New returns an image that is yet to be drawn.
 func New(source Source) *Image {
@@ -115,19 +118,47 @@ func (i *Image) Point(column, row int, frame image.Point) (at image.Point, insid
 	return image.Pt((2*column+1)*frame.X/(2*cells.W), (2*row+1)*frame.Y/(2*cells.H)), inside
 }
 
+// fit is the size at which a picture is drawn.
+type fit struct {
+	cells  Size
+	pixels image.Point
+}
+
+// fit is as large as the space allows, but gives a pixel of the picture no more than the width of a cell.
+func (t Terminal) fit(size image.Point, wanted Request) fit {
+	cell, space := t.Cell(), t.usable(wanted.Size)
+	largest, round := float64(cell.X), math.Round
+	if t.Protocol == Sixel { // which the terminal does not stretch over its cells
+		round = math.Ceil
+		if wanted.Live { // and which is quicker and sharper as it came
+			largest = 1
+		}
+	}
+	scale := min(float64(space.W*cell.X)/float64(size.X), float64(space.H*cell.Y)/float64(size.Y), largest)
+	pixels := image.Pt(max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale)))
+	count := func(pixels, cell int) int { return max(1, int(round(float64(pixels)/float64(cell)))) }
+	return fit{Size{count(pixels.X, cell.X), count(pixels.Y, cell.Y)}, pixels}
+}
+
 // Render draws the picture as large as fits. It is slow, so call it outside Update.
 func (t Terminal) Render(source Source, wanted Request) Rendering {
-	size := source.Pixels
-	if wanted.W < 1 || wanted.H < 1 || size.X < 1 || size.Y < 1 {
-		return Rendering{Request: wanted}
+	rendering := Rendering{Request: wanted, For: t}
+	if wanted.W < 1 || wanted.H < 1 || source.Pixels.X < 1 || source.Pixels.Y < 1 {
+		rendering.Blocks = true
+		return rendering
 	}
-	// A cell is about twice as high as it is wide, and holds two pixels.
-	scale := min(float64(wanted.W)/float64(size.X), float64(2*wanted.H)/float64(size.Y), 1)
-	cells := Size{max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale/2))}
-	decoded := sync.OnceValue(source.decode)
-	rendering := Rendering{Request: wanted, Cells: cells, Graphic: t.graphic(source, decoded, cells)}
-	if wanted.Blocks || t.windowsTerminal || rendering.Graphic.Draw == "" {
-		rendering.Blocks, rendering.Rows = true, t.blocks(decoded(), cells)
+	place, decoded := t.fit(source.Pixels, wanted), sync.OnceValue(source.decode)
+	rendering.Cells = place.cells
+	// A recorder would keep the placeholders as they are, and needs half-blocks to lay the picture over.
+	if !t.usesPlaceholders() || !wanted.Recorded {
+		rendering.Graphic = t.graphic(source, decoded, place)
+	}
+	switch {
+	case rendering.Graphic.Virtual:
+		rendering.Blocks, rendering.Rows = true, placeholders(source.slot, place.cells)
+	case wanted.Blocks || rendering.Graphic.Draw == "":
+		rendering.Blocks, rendering.small = true, scaled(decoded(), place.cells.W, 2*place.cells.H)
+		rendering.Rows = t.blocks(rendering.small)
 	}
 	return rendering
 }
@@ -145,39 +176,4 @@ func (s Source) decode() image.Image {
 		}
 	}
 	return &image.Gray{Pix: []uint8{128}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
-}
-
-func (t Terminal) blocks(source image.Image, cells Size) (rows []string) {
-	small := scaled(source, cells.W, 2*cells.H)
-	for y := range cells.H {
-		var row strings.Builder
-		last := ""
-		for x := range cells.W {
-			style, glyph := t.cell(small.RGBAAt(x, 2*y), small.RGBAAt(x, 2*y+1))
-			if style != last {
-				row.WriteString(style)
-			}
-			row.WriteString(glyph)
-			last = style
-		}
-		rows = append(rows, row.String()+ansi.ResetStyle)
-	}
-	return rows
-}
-
-func scaled(source image.Image, width, height int) *image.RGBA {
-	target := image.NewRGBA(image.Rect(0, 0, width, height))
-	xdraw.BiLinear.Scale(target, target.Bounds(), source, source.Bounds(), xdraw.Src, nil)
-	return target
-}
-
-func (t Terminal) cell(top, bottom color.RGBA) (style, glyph string) {
-	switch t.Colours {
-	case 0:
-		brightness := (int(top.R) + 2*int(top.G) + int(top.B) + int(bottom.R) + 2*int(bottom.G) + int(bottom.B)) / 8
-		return "", []string{" ", "░", "▒", "▓", "█"}[brightness*5/256]
-	case 256:
-		return fmt.Sprintf("\x1b[38;5;%d;48;5;%dm", ansi.Convert256(top), ansi.Convert256(bottom)), "▀"
-	}
-	return fmt.Sprintf("\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", top.R, top.G, top.B, bottom.R, bottom.G, bottom.B), "▀"
 }

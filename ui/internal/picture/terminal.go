@@ -1,19 +1,13 @@
 package picture
 
 import (
-	"bytes"
-	"encoding/base64"
+	"cmp"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"image/png"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/ansi/sixel"
-
-	"cic/ui/internal/terminal"
+	"cic/ui/internal/probe"
 )
 
 // The ways to draw, as CIC_IMAGES names them.
@@ -27,108 +21,105 @@ const (
 // Terminal is what a terminal can show.
 type Terminal struct {
 	Protocol string
+	// InTmux says that the pictures pass through tmux.
+	InTmux bool
+	// Advice says, for Blocks, how to get real pixels, if a way is known.
+	Advice string
 	// Colours is 0, 256 or 1<<24.
 	Colours int
-	// CellPixels is zero if the terminal does not tell.
-	CellPixels image.Point
-	// windowsTerminal scales a sixel as if its cells had one fixed size. Before 1.22 it draws none.
-	windowsTerminal bool
+	// cell is zero if the terminal does not tell, and so are its limits for a sixel.
+	cell, sixelSize image.Point
+	sixelColours    int
+	// light turns the shades round that stand in for colours.
+	light bool
 }
 
-const (
-	windowsCellWidth, windowsCellHeight = 10, 20
-	// iTerm2 drops a sequence of over 1 MiB. This is what fits in one as base64, with room for its options.
-	largestITerm2File = (1<<20 - 256) / 4 * 3
-)
+// Cell is the size of a cell in pixels, or the usual one.
+func (t Terminal) Cell() image.Point { return cmp.Or(t.cell, image.Pt(10, 20)) }
 
-// SetCell takes the size of a cell, as the terminal tells it.
-func (t *Terminal) SetCell(pixels image.Point) {
-	t.CellPixels = pixels
-	if t.windowsTerminal {
-		t.CellPixels = image.Pt(windowsCellWidth, windowsCellHeight)
+// Pixels is the most that are worth having for a picture in so many cells.
+func (t Terminal) Pixels(cells Size) image.Point {
+	cell := t.Cell()
+	if t.Protocol == Blocks {
+		cell = image.Pt(3, 6) // more than the two that a cell shows, since the browser scales coarsely
 	}
+	cells = t.usable(cells)
+	return image.Pt(cells.W*cell.X, cells.H*cell.Y)
 }
 
-// Detect goes by the environment alone, because asking a terminal means waiting for it.
-func Detect(getenv func(string) string) Terminal {
-	t := Terminal{Protocol: Blocks, Colours: 256}
-	term, program := getenv("TERM"), getenv("TERM_PROGRAM")
-	// A terminal that was started from Windows Terminal inherits the variable, and names itself.
-	t.windowsTerminal = getenv("WT_SESSION") != "" && program == ""
-	switch chosen := getenv("CIC_IMAGES"); {
-	case slices.Contains([]string{Blocks, Kitty, ITerm2, Sixel}, chosen):
-		t.Protocol = chosen
-	case getenv("TMUX") != "" || strings.HasPrefix(term, "screen") || strings.HasPrefix(term, "tmux"):
-	case term == "xterm-kitty" || term == "xterm-ghostty":
-		t.Protocol = Kitty
-	case program == "iTerm.app" || program == "WezTerm" || getenv("LC_TERMINAL") == "iTerm2":
-		t.Protocol = ITerm2
-	case strings.HasPrefix(term, "foot") || term == "mlterm" || term == "contour" || strings.Contains(term, "sixel") || t.windowsTerminal:
-		t.Protocol = Sixel
+// usable is as much of a space as the protocol can fill.
+func (t Terminal) usable(space Size) Size {
+	switch limit := t.sixelSize; {
+	case t.usesPlaceholders():
+		return Size{min(space.W, mostPlaceholders), min(space.H, mostPlaceholders)}
+	case t.Protocol == Sixel && limit.X > 0 && limit.Y > 0:
+		return Size{min(space.W, max(1, limit.X/t.Cell().X)), min(space.H, max(1, limit.Y/t.Cell().Y))}
 	}
-	if depth := getenv("COLORTERM"); depth == "truecolor" || depth == "24bit" || t.windowsTerminal {
+	return space
+}
+
+// Choose picks the best way to draw that the terminal has told of, or the one that CIC_IMAGES names.
+func Choose(facts probe.Facts, getenv func(string) string) Terminal {
+	t := Terminal{Protocol: Blocks, Colours: 256, cell: facts.Cell, sixelSize: facts.SixelSize, sixelColours: facts.SixelColours}
+	t.light = facts.Palette.Light()
+	// Every terminal that is new enough to tell its name takes true colour, though ssh does not pass COLORTERM on.
+	if depth := getenv("COLORTERM"); depth == "truecolor" || depth == "24bit" || facts.Name != "" || getenv("WT_SESSION") != "" {
 		t.Colours = 1 << 24
 	}
 	if getenv("NO_COLOR") != "" {
 		t.Colours = 0
 	}
+	chosen := strings.ToLower(getenv("CIC_IMAGES"))
+	if !slices.Contains([]string{Blocks, Kitty, ITerm2, Sixel}, chosen) {
+		chosen = ""
+	}
+	switch {
+	case chosen == Blocks, !facts.Answered && getenv("TMUX") != "", facts.InTmux() && !facts.AskedTmux:
+	case facts.InTmux():
+		t.InTmux = true
+		t.chooseInTmux(facts, chosen)
+	case chosen != "":
+		t.Protocol = chosen
+	// These two take the browser's own JPEG, and have no question for that.
+	case strings.HasPrefix(facts.Name, "iTerm2") || strings.HasPrefix(facts.Name, "WezTerm"):
+		t.Protocol = ITerm2
+	case facts.Kitty:
+		t.Protocol = Kitty
+	case facts.Sixel && t.cell.X > 0:
+		t.Protocol = Sixel
+	}
 	return t
 }
 
-// graphic is empty if the image cannot be encoded, which leaves the half-blocks.
-func (t Terminal) graphic(source Source, decoded func() image.Image, cells Size) terminal.Graphic {
-	g := terminal.Graphic{ID: source.slot, Version: nextNumber(), Rows: cells.H}
-	var encoded bytes.Buffer
-	switch t.Protocol {
-	case ITerm2:
-		data := source.Data
-		if len(data) > largestITerm2File {
-			data = shrunk(decoded(), largestITerm2File)
+func (t *Terminal) chooseInTmux(facts probe.Facts, chosen string) {
+	tmux := facts.Tmux
+	if tmux == nil { // so only the user can know
+		if chosen == Kitty || chosen == Sixel && facts.Sixel {
+			t.Protocol = chosen
+		} else {
+			t.Advice = "For real pixels, try CIC_IMAGES=kitty or sixel"
 		}
-		g.Draw = ansi.ITerm2(fmt.Sprintf("File=inline=1;size=%d;width=%d;height=%d;preserveAspectRatio=0:%s",
-			len(data), cells.W, cells.H, base64.StdEncoding.EncodeToString(data)))
-	case Kitty:
-		data := source.Data
-		if !bytes.HasPrefix(data, []byte("\x89PNG")) { // the only compressed format that it takes
-			_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, decoded()) // a buffer takes everything
-			data = encoded.Bytes()
-		}
-		id := fmt.Sprint("i=", g.ID)
-		placement := []string{id, "p=1", "C=1", fmt.Sprint("c=", cells.W), fmt.Sprint("r=", cells.H)}
-		g.Draw = kitty(data, append([]string{"a=T", "f=100"}, placement...))
-		g.Place = ansi.KittyGraphics(nil, append([]string{"a=p", "q=2"}, placement...)...)
-		g.Hide = ansi.KittyGraphics(nil, "a=d", "d=I", id, "q=2")
-	case Sixel:
-		// A sixel is six pixels high, and a part of one would spill into the next row.
-		width, height := cells.W*t.CellPixels.X, cells.H*t.CellPixels.Y/6*6
-		if width > 0 && height > 0 && new(sixel.Encoder).Encode(&encoded, scaled(decoded(), width, height)) == nil {
-			g.Draw = ansi.SixelGraphics(0, 1, 0, encoded.Bytes())
-		}
+		return
 	}
-	return g
-}
-
-// shrunk is the picture as a JPEG of at most limit bytes, with as many of its pixels as fit.
-func shrunk(picture image.Image, limit int) []byte {
-	for {
-		var encoded bytes.Buffer
-		if jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85}) == nil && encoded.Len() <= limit {
-			return encoded.Bytes()
-		}
-		size := picture.Bounds().Size().Mul(2).Div(3)
-		picture = scaled(picture, max(1, size.X), max(1, size.Y))
+	t.cell = cmp.Or(tmux.Cell, t.cell)
+	if strings.HasPrefix(tmux.Outer, "XTerm") { // which draws nothing of a larger one, and tmux does not pass its limit on
+		t.sixelSize = image.Pt(1000, 1000)
 	}
-}
-
-func kitty(pngData []byte, options []string) string {
-	var out strings.Builder
-	for data := base64.StdEncoding.AppendEncode(nil, pngData); len(data) > 0; options = nil {
-		chunk, more := data[:min(len(data), 4096)], "m=1"
-		data = data[len(chunk):]
-		if len(data) == 0 {
-			more = "m=0"
-		}
-		out.WriteString(ansi.KittyGraphics(chunk, append(options, "q=2", more)...))
+	var major, minor int
+	_, err := fmt.Sscanf(tmux.Outer, "kitty(%d.%d", &major, &minor)
+	lacksPlaceholders := err == nil && major == 0 && minor < 28
+	speaksKitty := strings.Contains(tmux.Outer, "kitty") || strings.Contains(tmux.Outer, "ghostty")
+	wantsKitty, wantsSixel := chosen == Kitty || chosen == "" && speaksKitty, chosen == Sixel || tmux.Sixel && tmux.Cell.X > 0
+	switch {
+	case wantsKitty && !tmux.Passthrough:
+		t.Advice = "For real pixels, run: tmux set -g allow-passthrough on"
+	case wantsKitty && lacksPlaceholders:
+		t.Advice = "For real pixels in tmux, use kitty 0.28 or later"
+	case wantsKitty:
+		t.Protocol = Kitty
+	case wantsSixel && facts.Sixel:
+		t.Protocol = Sixel
+	case wantsSixel || chosen == ITerm2:
+		t.Advice = "For real pixels, use tmux 3.4 or later, with sixel"
 	}
-	return out.String()
 }

@@ -122,7 +122,7 @@ func TestAMatchIsFoundAndMarkedAmongWideCharacters(t *testing.T) {
 	p := newPane(60, 4)
 	p.Show(numbered(1, 3))
 	p.SetFilter("本語 TEXT")
-	if line := p.lines()[0]; !strings.Contains(ansi.Strip(line), "Line 1 of 日本語 text") || !strings.Contains(line, "日"+cursorStyle.Paint("本語 text", true)+",") {
+	if line := p.lines()[0]; !strings.Contains(ansi.Strip(line), "Line 1 of 日本語 text") || !strings.Contains(line, "日"+cursorStyle.Paint("本語 text", theme.New(true))+",") {
 		t.Errorf("got %q", line)
 	}
 }

@@ -29,7 +29,7 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 	labelled := map[*dom.Node]bool{}
 	for row := p.top; row < min(p.top+f.H, p.length()); row++ {
 		line := p.drawRow(row, f, labelled)
-		lines = append(lines, cut(line, 0, f.W).Paint(f.Colour()))
+		lines = append(lines, cut(line, 0, f.W).Paint(f.Theme, f.Links))
 	}
 	p.drawImages(lines, f)
 	return title, p.note(f), lines

@@ -17,6 +17,31 @@ type Graphic struct {
 	// Place shows it again without sending it, and Hide takes it off the screen. Both are empty for a protocol whose
 	// images are like text, which other text paints over.
 	Place, Hide string
+	// Virtual says that Draw only sends the image, which then shows wherever the text has placeholders for it.
+	Virtual bool
+
+	// unconfirmed says that it has been sent only once.
+	unconfirmed bool
+}
+
+// shown is the zero Graphic if there is none of that ID.
+func (c *canvas) shown(id int) Graphic {
+	if at := slices.IndexFunc(c.graphics, func(g Graphic) bool { return g.ID == id }); at >= 0 {
+		return c.graphics[at]
+	}
+	return Graphic{}
+}
+
+// sendVirtual returns the virtual images that the terminal lacks.
+func (c *canvas) sendVirtual(wanted []Graphic) (out []byte) {
+	for i, g := range wanted {
+		old := c.shown(g.ID)
+		wanted[i].unconfirmed = old.unconfirmed
+		if g.Virtual && old.Version != g.Version {
+			out, wanted[i].unconfirmed = append(out, g.Draw...), true
+		}
+	}
+	return out
 }
 
 // changeGraphics returns what turns the images on screen into the wanted ones. repainted lists the rows of text that
@@ -28,13 +53,11 @@ func (c *canvas) changeGraphics(wanted []Graphic, repainted []int) (out []byte) 
 		}
 	}
 	for _, g := range wanted {
-		var old Graphic
-		if at := slices.IndexFunc(c.graphics, func(other Graphic) bool { return other.ID == g.ID }); at >= 0 {
-			old = c.graphics[at]
-		}
+		old := c.shown(g.ID)
 		paintedOver := g.Place == "" && slices.ContainsFunc(repainted, func(y int) bool { return y >= g.Y && y < g.Y+g.Rows })
 		moved := old.X != g.X || old.Y != g.Y
 		switch {
+		case g.Virtual:
 		case old.Version != g.Version || paintedOver || moved && g.Place == "":
 			out = append(append(out, ansi.CursorPosition(g.X+1, g.Y+1)...), g.Draw...)
 		case moved:

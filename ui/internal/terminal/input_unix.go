@@ -11,6 +11,7 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -83,4 +84,10 @@ func (s *Screen) followSignals(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// inForeground reports whether this process may read the terminal without being stopped.
+func inForeground(keyboard int) bool {
+	group, err := unix.IoctlGetInt(keyboard, unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
 }

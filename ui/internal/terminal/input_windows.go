@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	uv "github.com/charmbracelet/ultraviolet"
+	"golang.org/x/term"
 )
 
 // read delivers the input's messages until it ends. The console is asked for the characters that a terminal would send, so
@@ -28,3 +29,5 @@ func (s *Screen) read(ctx context.Context, input io.Reader, deliver func(tea.Msg
 
 // followSignals has nothing to do: a new size comes with the keys.
 func (s *Screen) followSignals(context.Context) {}
+
+func inForeground(keyboard int) bool { return term.IsTerminal(keyboard) }

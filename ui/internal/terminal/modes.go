@@ -17,8 +17,10 @@ import (
 // the switch, and goes before it.
 const (
 	enter = ansi.SetModeAltScreenSaveCursor + ansi.EraseEntireScreen + ansi.HideCursor + ansi.SetModeBracketedPaste +
-		ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr + ansi.SetModifyOtherKeys2 + "\x1b[>5u"
+		ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr + ansi.SetModeFocusEvent + ansi.SetModeLightDark +
+		ansi.SetModifyOtherKeys2 + "\x1b[>5u"
 	leave = "\x1b[<1u" + ansi.ResetModifyOtherKeys + ansi.ResetModeMouseExtSgr + ansi.ResetModeMouseButtonEvent +
+		ansi.ResetModeLightDark + ansi.ResetModeFocusEvent +
 		ansi.ResetModeBracketedPaste + ansi.ResetStyle + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor
 )
 
@@ -28,26 +30,40 @@ type Taken struct{}
 // resized stands for the size that the window has when the message's turn comes.
 type resized struct{}
 
-// take makes the terminal the cockpit's, and starts to read it. The caller holds s.turn.
+// take makes the terminal the cockpit's. The caller holds s.turn.
 func (s *Screen) take() error {
+	s.mu.Lock() // so that Update finds the screen ready, however soon it hears of it
+	defer s.mu.Unlock()
+	stop, err := s.listen()
+	if err != nil {
+		return err
+	}
+	_, _ = s.out.WriteString(enter)
+	s.canvas.ours = true
+	s.canvas.forget()
+	s.giveBack = func() {
+		s.mu.Lock()
+		_, _ = s.out.Write(append(s.canvas.changeGraphics(nil, nil), leave...))
+		s.canvas.ours = false
+		s.mu.Unlock()
+		stop()
+	}
+	return nil
+}
+
+// listen reads the terminal key by key into the inbox, until stop is called.
+func (s *Screen) listen() (stop func(), err error) {
 	keyboard := int(os.Stdin.Fd())
 	cooked, err := term.MakeRaw(keyboard)
 	if err != nil {
-		return fmt.Errorf("the terminal cannot be read key by key: %w", err)
+		return nil, fmt.Errorf("the terminal cannot be read key by key: %w", err)
 	}
 	input, err := uv.NewCancelReader(os.Stdin)
 	if err != nil {
 		_ = term.Restore(keyboard, cooked)
-		return fmt.Errorf("the terminal cannot be read: %w", err)
+		return nil, fmt.Errorf("the terminal cannot be read: %w", err)
 	}
 	restoreOutput, _ := termenv.EnableVirtualTerminalProcessing(termenv.NewOutput(s.out)) // fails only where nothing could be drawn
-
-	s.mu.Lock()
-	_, _ = s.out.WriteString(enter)
-	s.canvas.ours = true
-	s.canvas.forget()
-	s.mu.Unlock()
-
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan struct{})
 	go func() {
@@ -59,30 +75,24 @@ func (s *Screen) take() error {
 			s.deliver(ctx, tea.QuitMsg{})
 		}
 	}()
-	s.giveBack = func() {
-		s.mu.Lock()
-		_, _ = s.out.Write(append(s.canvas.changeGraphics(nil, nil), leave...))
-		s.canvas.ours = false
-		s.mu.Unlock()
-
+	return func() {
 		s.questions.await()
 		cancel()
 		input.Cancel()
 		<-ended
 		// A terminal that has gone cannot be restored, and need not be.
 		_, _, _ = input.Close(), restoreOutput(), term.Restore(keyboard, cooked)
-	}
-	return nil
+	}, nil
 }
 
 // deliver queues a message for Update.
 func (s *Screen) deliver(ctx context.Context, message tea.Msg) {
-	if answer, is := message.(Answer); is {
-		s.questions.note(answer)
-	}
 	select {
 	case s.inbox <- message:
 	case <-ctx.Done():
+	}
+	if answer, is := message.(Answer); is {
+		s.questions.note(answer)
 	}
 }
 

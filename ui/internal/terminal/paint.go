@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,9 @@ import (
 
 // frameGap merges a burst of frames into few paintings.
 const frameGap = 8 * time.Millisecond
+
+// resendAfter is when a picture that went through tmux is sent once more. tmux drops it while it has a pane to redraw.
+const resendAfter = 400 * time.Millisecond
 
 type frame struct {
 	text     string
@@ -52,34 +56,55 @@ func (s *Screen) Show(text string, graphics []Graphic) {
 
 // paint keeps the terminal showing the latest frame until ctx ends.
 func (s *Screen) paint(ctx context.Context) {
+	var resend <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-resend:
+			s.resendVirtual()
+			continue
 		case <-s.stale:
 		}
-		if s.paintOnce() {
+		painted, sentVirtual := s.paintOnce()
+		if sentVirtual {
+			resend = time.After(resendAfter)
+		}
+		if painted {
 			loop.Sleep(ctx, frameGap)
 		}
 	}
 }
 
-func (s *Screen) paintOnce() (painted bool) {
+func (s *Screen) resendVirtual() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, g := range s.canvas.graphics {
+		if g.Virtual && g.unconfirmed {
+			_, _ = s.out.WriteString(g.Draw)
+			s.canvas.graphics[i].unconfirmed = false
+		}
+	}
+}
+
+func (s *Screen) paintOnce() (painted, sentVirtual bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	next := s.frame.Load()
 	if next == nil || next.text == "" || !s.canvas.ours {
-		return false
+		return false, false
 	}
 	s.canvas.uncover(next.graphics)
 	changes, repainted := s.canvas.changeTo(next.text)
 	if s.copy != nil && changes != nil {
 		_, _ = s.copy.Write(changes) // a recorder keeps its first error for Close
 	}
-	changes = append(changes, s.canvas.changeGraphics(next.graphics, repainted)...)
-	if changes == nil {
-		return false
+	// These go first, since a screenful of placeholders makes tmux skip what follows, and redraw.
+	virtual := s.canvas.sendVirtual(next.graphics)
+	changes = slices.Concat(virtual, changes, s.canvas.changeGraphics(next.graphics, repainted))
+	if len(changes) == 0 {
+		return false, false
 	}
 	_, _ = s.out.Write(changes) // a terminal that has gone ends the program through its input
-	return true
+	return true, virtual != nil
 }

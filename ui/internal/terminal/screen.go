@@ -35,6 +35,8 @@ type Screen struct {
 	mu     sync.Mutex
 	copy   Recorder
 	canvas canvas
+	// conversing says that the terminal is only asked, and not drawn on.
+	conversing bool
 }
 
 // NewScreen draws on a terminal.
@@ -47,6 +49,13 @@ func (s *Screen) Aside(sequence string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, _ = s.out.WriteString(sequence)
+}
+
+// Repaint has the next frame painted whole, with its images.
+func (s *Screen) Repaint() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.canvas.forget()
 }
 
 // StartCopy gives r every frame from the next one on. One that is waiting to be painted is dropped, as it is not masked.

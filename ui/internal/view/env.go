@@ -7,6 +7,7 @@ import (
 	"cic/ui/internal/loop"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/picture"
+	"cic/ui/internal/probe"
 	"cic/ui/internal/status"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
@@ -40,12 +41,16 @@ func (e Env) Run(a action.Action) {
 // Display is how things are shown, in every view.
 type Display struct {
 	Theme    *theme.Theme
+	Probe    probe.Probe
 	Terminal picture.Terminal
 	FullURLs bool
 	// Recording is set while any recorder takes the screen. Unmasked then shows the tabs outside the group all the same.
 	Recording, Unmasked bool
 	// Filming is set while a recorder shows the browser too.
 	Filming bool
+
+	// pictured says that a picture was on screen a moment ago.
+	pictured bool
 }
 
 // Masked reports whether the tabs outside the group must be hidden.
@@ -53,5 +58,5 @@ func (d *Display) Masked() bool { return d.Recording && !d.Unmasked }
 
 // Frame is a space of that size to draw in.
 func (d *Display) Frame(width, height int) draw.Frame {
-	return draw.Frame{Theme: d.Theme, W: width, H: height, FullURLs: d.FullURLs, Masked: d.Masked()}
+	return draw.Frame{Theme: d.Theme, W: width, H: height, FullURLs: d.FullURLs, Masked: d.Masked(), Links: !d.Recording}
 }

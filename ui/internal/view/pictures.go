@@ -26,11 +26,19 @@ func (e Env) Pictures() (all []picture.Placed) {
 
 // RenderPictures draws, in the background, each image that is not yet drawn as it is wanted.
 func (e Env) RenderPictures() {
-	for _, placed := range e.Pictures() {
-		image, screen := placed.Image, e.Display.Terminal
+	pictures, screen := e.Pictures(), e.Display.Terminal
+	if len(pictures) > 0 && !e.Display.pictured && screen.Advice != "" {
+		e.askTmux() // the advice may have been followed
+	}
+	e.Display.pictured = len(pictures) > 0
+	for _, placed := range pictures {
+		image, recorded := placed.Image, e.Display.Recording
 		// Half-blocks take decoding, which a live picture can spare as long as nothing shows them.
-		wanted := picture.Request{Size: picture.Size{W: placed.Space.W, H: placed.Space.H}, Blocks: !image.Live || e.Display.Recording || e.Overlays.Covers()}
-		if image.Busy || image.Rendering.Serves(wanted) {
+		wanted := picture.Request{
+			Size: picture.Size{W: placed.Space.W, H: placed.Space.H}, Live: image.Live, Recorded: recorded,
+			Blocks: !image.Live || recorded || e.Overlays.Covers(),
+		}
+		if image.Busy || image.Rendering.Serves(screen, wanted) {
 			continue
 		}
 		image.Busy = true
@@ -44,11 +52,15 @@ func (e Env) RenderPictures() {
 
 // Graphics lists the images that a graphics protocol is to draw over their half-blocks: those that nothing covers.
 func (e Env) Graphics(covers ...draw.Rect) (graphics []terminal.Graphic) {
-	if e.Display.Terminal.Protocol == picture.Blocks || e.Display.Recording {
+	if e.Display.Terminal.Protocol == picture.Blocks {
 		return nil
 	}
 	for _, placed := range e.Pictures() {
 		r, at := placed.Rendering, placed.Space
+		if r.Graphic.Virtual {
+			graphics = append(graphics, r.Graphic)
+			continue
+		}
 		if r.Graphic.Draw == "" || r.Size != (picture.Size{W: at.W, H: at.H}) || placed.Cut {
 			continue
 		}

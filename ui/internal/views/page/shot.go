@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,6 @@ import (
 
 // recordedSide bounds the real picture that a recording shows. A film of the browser has the same, and shares the stream.
 const recordedSide = 1600
-
-// usualCell is the size of a cell in pixels, for a terminal that does not tell.
-var usualCell = image.Pt(10, 20)
 
 // shot shows a page's picture, live, and passes the mouse on to the page. It also fetches the images in the laid-out page.
 type shot struct {
@@ -89,13 +87,8 @@ func (s *shot) pageChanged(actions int) {
 // optionsFor asks for no more pixels than so many cells can show.
 func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
 	terminal := s.env.Display.Terminal
-	cell := terminal.CellPixels
-	if terminal.Protocol == picture.Blocks {
-		cell = image.Pt(3, 6) // more than the two that a cell shows, since the browser scales coarsely
-	} else if cell.X == 0 {
-		cell = usualCell
-	}
-	return browser.ImageOptions{PNG: terminal.Protocol == picture.Kitty, MaxWidth: cells.W * cell.X, MaxHeight: cells.H * cell.Y}
+	most := terminal.Pixels(cells)
+	return browser.ImageOptions{PNG: terminal.Protocol == picture.Kitty, MaxWidth: most.X, MaxHeight: most.Y}
 }
 
 func (s *shot) update() {
@@ -219,7 +212,7 @@ func (s *shot) View(f draw.Frame) (title, note string, lines []string) {
 	if s.image == nil {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(s.advice)))
 	}
-	return title + f.Paint(theme.Muted, " · "+f.Address(s.panes.tab().URL)), notes(s.panes.reader.Remark, "a click here clicks the page"), s.image.View(f.H)
+	return title + f.Paint(theme.Muted, " · "+f.Address(s.panes.tab().URL)), notes(s.panes.reader.Remark, cmp.Or(s.env.Display.Terminal.Advice, "a click here clicks the page")), s.image.View(f.H)
 }
 
 // Mouse implements view.Pointed.

@@ -1,0 +1,56 @@
+package picture
+
+import (
+	"image"
+	"image/color"
+	"strconv"
+
+	"github.com/charmbracelet/x/ansi"
+	xdraw "golang.org/x/image/draw"
+)
+
+func scaled(source image.Image, width, height int) *image.RGBA {
+	target := image.NewRGBA(image.Rect(0, 0, width, height))
+	xdraw.BiLinear.Scale(target, target.Bounds(), source, source.Bounds(), xdraw.Src, nil)
+	return target
+}
+
+// blocks draws two pixels to a cell.
+func (t Terminal) blocks(small *image.RGBA) (rows []string) {
+	for y := range small.Rect.Dy() / 2 {
+		rows = append(rows, string(t.appendBlocks(nil, small, y, 0, small.Rect.Dx())))
+	}
+	return rows
+}
+
+// appendBlocks draws some columns of one row of cells.
+func (t Terminal) appendBlocks(out []byte, small *image.RGBA, y, from, to int) []byte {
+	var lastTop, lastBottom color.RGBA
+	for x := from; x < to; x++ {
+		top, bottom := small.RGBAAt(x, 2*y), small.RGBAAt(x, 2*y+1)
+		if t.Colours == 0 {
+			brightness := (int(top.R) + 2*int(top.G) + int(top.B) + int(bottom.R) + 2*int(bottom.G) + int(bottom.B)) / 8
+			if t.light {
+				brightness = 255 - brightness
+			}
+			out = append(out, []string{" ", "░", "▒", "▓", "█"}[brightness*5/256]...)
+			continue
+		}
+		if x == from || top != lastTop || bottom != lastBottom {
+			out = append(t.appendColour(append(t.appendColour(append(out, "\x1b[38"...), top), ";48"...), bottom), 'm')
+		}
+		out, lastTop, lastBottom = append(out, "▀"...), top, bottom
+	}
+	return append(out, ansi.ResetStyle...)
+}
+
+func (t Terminal) appendColour(out []byte, c color.RGBA) []byte {
+	if t.Colours == 256 {
+		return strconv.AppendInt(append(out, ";5;"...), int64(ansi.Convert256(c)), 10)
+	}
+	out = append(out, ";2"...)
+	for _, channel := range [...]uint8{c.R, c.G, c.B} {
+		out = strconv.AppendInt(append(out, ';'), int64(channel), 10)
+	}
+	return out
+}
