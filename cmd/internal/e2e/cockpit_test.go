@@ -11,8 +11,6 @@ import (
 	"testing"
 )
 
-const leaveAltScreen = "\x1b[?1049l"
-
 func TestCockpitOpensAndReadsAPageInChromium(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).withChromium()

@@ -44,12 +44,14 @@ type Probe struct {
 	askedOfGraphics bool
 }
 
+const cellQuestion = "\x1b[16t"
+
 // kittyQuestion asks whether a picture of one pixel would be taken.
 const kittyQuestion = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
 
 // Start asks the questions that do no harm anywhere. It may be called again, when the answers may have changed.
 func (p *Probe) Start() {
-	questions := ansi.RequestNameVersion + ansi.WindowOp(ansi.RequestCellSizeWinOp) + ansi.RequestForegroundColor + ansi.RequestBackgroundColor
+	questions := ansi.RequestNameVersion + cellQuestion + ansi.RequestForegroundColor + ansi.RequestBackgroundColor
 	for number := range len(p.Palette.Basic) {
 		questions += fmt.Sprintf("\x1b]4;%d;?\a", number)
 	}
