@@ -36,6 +36,8 @@ type castFile struct {
 	window   picture.Window
 	events   int
 	cutShort bool
+	// magnified is how much larger the pictures of the browser are shown, or 0.
+	magnified float64
 
 	timeline timeline.Timeline
 	// end is a recorded time, and length how long all before it is shown.
@@ -114,7 +116,7 @@ func (f *castFile) measure(o Options) error {
 
 // openCast opens a cast from anywhere, whose text has yet to be redacted.
 func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
-	if _, err := o.apply(look.Standard()); err != nil {
+	if _, err := o.apply(tape.Standard()); err != nil {
 		return nil, err
 	}
 	f, err := openCastFile(path, o.redactor(), o)
@@ -124,7 +126,7 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 	if f.cutShort {
 		tell(o.Warn, path+" ends in the middle of a line; everything before it is used")
 	}
-	base := look.Standard()
+	base := tape.Standard()
 	base.Title, base.Browser = f.header.Title, f.browser
 	if f.header.Theme != nil {
 		if theme, err := look.FromCast(*f.header.Theme); err != nil {
@@ -133,11 +135,12 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 			base.Theme = theme
 		}
 	}
-	f.window.Look, err = o.apply(base)
-	if f.window.Browser != "" && f.browser == "" {
+	base, _ = o.apply(base) // which has been checked
+	if base.Browser != "" && f.browser == "" {
 		tell(o.Warn, "the browser is left out, since "+extras.Beside(path)+" holds no film of it")
-		f.window.Browser = ""
+		base.Browser = ""
 	}
+	err = f.takeLook(base, o)
 	// A picture can be covered only as it is taken, while its page can be asked where the text lies.
 	if isUncovered := len(o.Redact) > 0 || f.redactor.Active() && !f.covered; f.pictures != nil && isUncovered {
 		f.redactor.NoPictures = "left out: it was taken without what is to be hidden"
@@ -151,6 +154,35 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// takeLook does with a finished recording what the settings would have done as it was made, as far as that goes.
+func (f *castFile) takeLook(s tape.Settings, o Options) error {
+	w := &f.window
+	s, err := o.fit(s, w.Columns, w.Rows)
+	if err != nil {
+		return err
+	}
+	if s.Columns < w.Columns || s.Rows < w.Rows {
+		tell(o.Warn, fmt.Sprintf("the recording has %d×%d cells, and is cut to %d×%d", w.Columns, w.Rows, s.Columns, s.Rows))
+	}
+	w.Look, w.Columns, w.Rows, w.Sized = s.Look, s.Columns, s.Rows, o.setsSize()
+	switch {
+	case s.ShowKeys && !w.Keyed:
+		tell(o.Warn, "no keys are shown, since it was recorded without --show-keys")
+	case o.sets("ShowKeys") && !s.ShowKeys:
+		f.cues.Keys, w.Keyed = nil, false
+	}
+	if s.BrowserZoom > 1 {
+		tell(o.Warn, "a filmed page cannot be laid out again, so its upper left part is shown larger; give --browser-zoom to run or record to keep it whole")
+		f.magnified = s.BrowserZoom
+		for i, click := range f.cues.Clicks {
+			f.cues.Clicks[i].Spot = screen.Spot{X: min(1, click.Spot.X*s.BrowserZoom), Y: min(1, click.Spot.Y*s.BrowserZoom)}
+		}
+	} else if s.BrowserZoom != 0 && s.BrowserZoom != 1 {
+		tell(o.Warn, "a filmed page cannot be shown smaller; give --browser-zoom to run or record")
+	}
+	return nil
 }
 
 // findMatches is the redactor's first pass. It takes in what is cut too, where a match that begins earlier may end.

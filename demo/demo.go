@@ -5,18 +5,13 @@
 package demo
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"cic/demo/internal/glyph"
-	"cic/demo/internal/look"
 	"cic/demo/internal/redact"
 )
 
@@ -42,15 +37,8 @@ type Options struct {
 	// From and To are where to start and end, and Cuts what to leave out between. docs/demos.md says how they are written.
 	From, To string
 	Cuts     []string
-	// Theme is one of Themes.
-	Theme    string
-	FontSize int
-	FontFile string
-	Title    string
-	// Browser is "right", "below" or "none".
-	Browser string
-	// ShowKeys shows the keys of Run and Record as they are pressed.
-	ShowKeys bool
+	// Look goes over what the tape or the cast has.
+	Look []Setting
 	// PauseKey pauses Record, and goes on with it. It is named as in a tape.
 	PauseKey string
 
@@ -59,9 +47,6 @@ type Options struct {
 	Progress func(share float64)
 	Wrote    func(path string)
 }
-
-// Themes names the built-in themes.
-func Themes() []string { return look.Names() }
 
 // InputError is a mistake in a tape, a cast or the options. Nothing has been run or written.
 type InputError struct{ error }
@@ -83,31 +68,4 @@ func (o Options) redactor(pairs ...string) *redact.Redactor {
 		}
 	}
 	return redact.New(o.Redact, secrets)
-}
-
-// apply checks the options, and lays those about pictures over a look.
-func (o Options) apply(base look.Look) (_ look.Look, err error) {
-	if o.Theme != "" {
-		base.Theme, err = look.Named(o.Theme)
-	}
-	if o.FontFile != "" && err == nil {
-		base.Font, err = glyph.LoadFont(o.FontFile)
-	}
-	if o.Browser != "" && o.Browser != base.Browser && err == nil {
-		base.Browser, err = look.Side(o.Browser)
-		base.BrowserSize = 0
-	}
-	base.FontSize, base.Title = cmp.Or(o.FontSize, base.FontSize), cmp.Or(o.Title, base.Title)
-	switch {
-	case err != nil:
-	case base.FontSize < look.MinFontSize || base.FontSize > look.MaxFontSize:
-		err = fmt.Errorf("the font size must be from %d to %d", look.MinFontSize, look.MaxFontSize)
-	case o.Speed != 0 && (o.Speed < 0.01 || o.Speed > 1000 || math.IsNaN(o.Speed)):
-		err = errors.New("the speed must be from 0.01 to 1000")
-	case o.IdleLimit < 0:
-		err = errors.New("the idle limit must not be negative")
-	default:
-		return base, nil
-	}
-	return base, InputError{err}
 }

@@ -148,7 +148,7 @@ func TestTheBrowserIsDrawnBesideTheTerminalWithoutBands(t *testing.T) {
 	if strings.Count(drawing, "<image") != 2 || !strings.Contains(drawing, "<polygon") || !strings.Contains(drawing, "&lt;b&gt;") || strings.Contains(drawing+kept, "ok3n") {
 		t.Errorf("%.3000s", regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(drawing, ""))
 	}
-	check(t, Render(t.Context(), "out.cast", Options{Outputs: []string{"again.png"}, Browser: "below"}))
+	check(t, Render(t.Context(), "out.cast", Options{Outputs: []string{"again.png"}, Look: []Setting{{"Browser", "below"}}}))
 	if again, err := png.Decode(strings.NewReader(read(t, "again.png"))); err != nil || again.Bounds().Dx() >= still.Bounds().Dx() || count(again, withBlue(201)) < 40_000 {
 		t.Errorf("a converted cast has lost its pictures: %v", err)
 	}
@@ -235,9 +235,9 @@ func TestThemesAndAFontOfOnesOwn(t *testing.T) {
 	font := filepath.Join(t.TempDir(), "own.ttf")
 	check(t, os.WriteFile(font, gomono.TTF, 0o600))
 	var drawn []string
-	options := []Options{{FontFile: font}}
+	options := []Options{{Look: []Setting{{"FontFile", font}}}}
 	for _, theme := range Themes() {
-		options = append(options, Options{Theme: strings.ReplaceAll(strings.ToUpper(theme), " ", "-")})
+		options = append(options, Options{Look: []Setting{{"Theme", strings.ReplaceAll(strings.ToUpper(theme), " ", "-")}}})
 	}
 	for _, o := range options {
 		check(t, render(t, header+event(0, "o", "text \x1b[97m✓"), o, "png"))
@@ -246,7 +246,7 @@ func TestThemesAndAFontOfOnesOwn(t *testing.T) {
 		}
 		drawn = append(drawn, read(t, "out.png"))
 	}
-	if err := render(t, header, Options{FontFile: "in.cast"}, "png"); !strings.Contains(fmt.Sprint(err), "no TrueType or OpenType font") {
+	if err := render(t, header, Options{Look: []Setting{{"FontFile", "in.cast"}}}, "png"); !strings.Contains(fmt.Sprint(err), "no TrueType or OpenType font") {
 		t.Error(err)
 	}
 }

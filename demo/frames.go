@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cic/demo/internal/cast"
+	"cic/demo/internal/picture"
 	"cic/demo/internal/screen"
 )
 
@@ -51,6 +52,7 @@ func (f *castFile) eachFrame(ctx context.Context, progress func(float64), visit 
 		}
 		if e.extra.Page != nil {
 			extras.Page = *e.extra.Page
+			extras.Page.Picture = picture.Magnified(extras.Page.Picture, f.magnified)
 		}
 		if e.extra.Inlays != nil {
 			extras.Inlays = *e.extra.Inlays

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"cic/demo/internal/tape"
 )
 
 // These are set for a recorded program: the folder of its Mailbox, and whether the browser is filmed.
@@ -67,10 +69,10 @@ func (m Mailbox) deliver(to *Recorder) {
 
 // film passes the mailbox's letters to the recorder until stop is called. With the browser, it runs `cic demo film` in the
 // recorded program's environment, which sees the same browsers and rules as that does.
-func (s *environment) film(to *Recorder, browser bool) (stop func(), err error) {
+func (s *environment) film(to *Recorder, settings tape.Settings) (stop func(), err error) {
 	endCamera := func() {}
-	if browser {
-		camera, err := s.command("cic", "demo", "film")
+	if settings.Browser != "" {
+		camera, err := s.command("cic", "demo", "film", fmt.Sprint("--zoom=", settings.BrowserZoom))
 		if err != nil {
 			return func() {}, err
 		}

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,14 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"cic/demo/internal/look"
 	"cic/demo/internal/tape"
 )
 
@@ -32,11 +29,18 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if len(command) == 0 {
 		return 0, InputError{errors.New("there is no command to record")}
 	}
-	l, err := o.apply(look.Standard())
+	l, err := o.apply(tape.Standard())
 	if err != nil {
 		return 0, err
 	}
-	live := &liveSession{display: display}
+	live := &liveSession{display: display, columns: l.Columns, rows: l.Rows}
+	if columns, rows, err := term.GetSize(int(display.Fd())); err == nil && columns > 0 && (l.Columns > columns || l.Rows > rows) {
+		return 0, InputError{fmt.Errorf("this terminal has only %d columns and %d rows", columns, rows)}
+	}
+	columns, rows := live.size()
+	if _, err := o.fit(l, columns, rows); err != nil {
+		return 0, err
+	}
 	if o.PauseKey != "" {
 		live.pauseKey, err = tape.KeyBytes(o.PauseKey)
 		if err != nil {
@@ -52,25 +56,24 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if err != nil {
 		return 0, InputError{err}
 	}
-	if err := checkOutputs(o.Outputs, ".tape"); err != nil {
+	if err := CheckOutputs(o.Outputs); err != nil {
 		return 0, err
 	}
 	if err := s.mailbox.setPatterns(o.Redact); err != nil {
 		return 0, err
 	}
-	outputs := o.Outputs
-	o.Outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return formatOf(path) == ".tape" })
+	withTapes := o
+	o.Outputs = withoutTapes(o.Outputs)
 
 	closed := make(chan os.Signal, 1)
 	notifyOfClosing(closed)
 	defer signal.Stop(closed)
-	columns, rows := sizeOf(display)
 	live.child, err = startChild(cmd, columns, rows)
 	if err != nil {
 		return 0, err
 	}
 	// The person's terminal answers the program's queries, so the emulator must not.
-	live.recording, err = startRecording(columns, rows, l, o, o.redactor(), io.Discard)
+	live.recording, err = startRecording(columns, rows, l.Look, o, o.redactor(), io.Discard)
 	if err != nil {
 		live.child.watch(io.Discard)
 		live.child.stop()
@@ -78,7 +81,9 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	}
 	live.keys = newKeyLog(live.child, live.recording.Recorder)
 	live.keys.Transcript = tape.Transcript{Columns: columns, Rows: rows, Command: command, Redact: o.Redact}
-	stopFilming, err := s.film(live.recording.Recorder, l.Browser != "")
+	told := toldColours{}
+	live.keys.Answer = told.note
+	stopFilming, err := s.film(live.recording.Recorder, l)
 	if err != nil {
 		tell(o.Warn, fmt.Sprintf("the browser cannot be filmed: %v", err))
 	}
@@ -89,27 +94,30 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 	if live.paused.Load() {
 		_, _ = display.WriteString(popTitle)
 	}
-	if o.ShowKeys {
+	if l.ShowKeys {
 		live.keys.show()
 	}
 
 	var script string
-	_ = live.recording.locked(func() { script = live.keys.Text(live.recording.elapsed(), live.recording.redactor) })
-	err = live.recording.finish(ctx, nil)
-	for _, path := range outputs {
-		if formatOf(path) == ".tape" {
-			err = errors.Join(err, writeWhole(path, func(to io.Writer) error { _, err := io.WriteString(to, script); return err }, o.Wrote))
+	_ = live.recording.locked(func() {
+		script = live.keys.Text(live.recording.elapsed(), live.recording.redactor)
+		if theme, known := told.theme(); known && !o.sets("Theme") {
+			l.Theme, live.recording.lateTheme = theme, &theme
 		}
-	}
+	})
+	live.recording.look = l.Look
+	live.recording.fit = func(columns, rows int) (tape.Settings, error) { return o.fit(l, columns, rows) }
+	err = errors.Join(live.recording.finish(ctx, nil), writeTapes(withTapes, script))
 	return cmp.Or(exit, live.child.exitCode()), err
 }
 
-func sizeOf(display *os.File) (columns, rows int) {
-	columns, rows, err := term.GetSize(int(display.Fd()))
+// size is the terminal's, as far as none is chosen.
+func (s *liveSession) size() (columns, rows int) {
+	columns, rows, err := term.GetSize(int(s.display.Fd()))
 	if err != nil || columns == 0 || rows == 0 {
-		return tape.DefaultColumns, tape.DefaultRows
+		columns, rows = tape.DefaultColumns, tape.DefaultRows
 	}
-	return clampSize(columns, rows)
+	return clampSize(cmp.Or(s.columns, columns), cmp.Or(s.rows, rows))
 }
 
 // liveSession joins a person to a program.
@@ -118,6 +126,8 @@ type liveSession struct {
 	recording *recording
 	display   *os.File
 	keys      *keyLog
+	// columns and rows are 0 where they follow the display.
+	columns, rows int
 	// pauseKey is what that key sends, if there is one.
 	pauseKey string
 	paused   atomic.Bool
@@ -146,7 +156,7 @@ func (s *liveSession) run(ctx context.Context, keyboard *os.File, closed <-chan 
 	for {
 		select {
 		case <-resized:
-			columns, rows := sizeOf(s.display)
+			columns, rows := s.size()
 			_ = s.recording.Resize(columns, rows)
 			s.child.resize(columns, rows)
 		case received := <-closed:
@@ -175,23 +185,16 @@ func (s *liveSession) passKeys(keyboard io.Reader) {
 			_, _ = s.child.pty.WriteString("\x04") // the end of the input, as a terminal tells it
 			return
 		}
-		for i, keys := range s.splitAtPauses(buffer[:n]) {
+		for i, keys := range tape.SplitAt(string(buffer[:n]), s.pauseKey) {
 			if i > 0 {
 				s.setPaused(!s.paused.Load())
 			}
-			s.keys.typed(keys)
-			if _, err := s.child.pty.Write(keys); err != nil {
+			s.keys.typed([]byte(keys))
+			if _, err := s.child.pty.WriteString(keys); err != nil {
 				return
 			}
 		}
 	}
-}
-
-func (s *liveSession) splitAtPauses(input []byte) [][]byte {
-	if s.pauseKey == "" {
-		return [][]byte{input}
-	}
-	return bytes.Split(input, []byte(s.pauseKey))
 }
 
 // setPaused tells the person in the window's title, since the screen is the program's.

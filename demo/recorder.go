@@ -35,6 +35,8 @@ type Recorder struct {
 	extras   *screen.Extras
 	// learnedLate is set once the redactor knows a secret that earlier frames may show whole.
 	learnedLate bool
+	// lateTheme is the colours of the real terminal, if it has told them since the cast began.
+	lateTheme *look.Theme
 	// back is how many lines the screen is scrolled back.
 	back   int
 	err    error
@@ -46,19 +48,6 @@ type Recorder struct {
 	timer              *time.Timer
 	// firstUnsaved is when the screen came to differ from the cast, or zero.
 	firstUnsaved, lastOutput time.Time
-}
-
-// NewRecorder starts a cast at path, with the options for hiding and for the look. With a Browser, it expects ShowPage.
-func NewRecorder(path string, columns, rows int, o Options) (*Recorder, error) {
-	l, err := o.apply(look.Standard())
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, outfile.Explain(path, err)
-	}
-	return newRecorder(file, columns, rows, l, o.redactor(), io.Discard)
 }
 
 func clampSize(columns, rows int) (int, int) {

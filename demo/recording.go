@@ -15,6 +15,7 @@ import (
 	"cic/demo/internal/look"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/redact"
+	"cic/demo/internal/tape"
 )
 
 // recording is a run on its way to the outputs.
@@ -22,6 +23,8 @@ type recording struct {
 	*Recorder
 	options Options
 	look    look.Look
+	// fit, if set, gives the look its size once that of the cast is known.
+	fit func(columns, rows int) (tape.Settings, error)
 	// castOutput is the first output that is a cast. Without one, the recorder writes a temporary file.
 	castOutput string
 }
@@ -44,8 +47,9 @@ func startRecording(columns, rows int, l look.Look, o Options, redactor *redact.
 }
 
 // redactEarlierFrames writes a finished cast again if it shows the start of something that was hidden later.
+// The same goes for a cast whose theme has become known since.
 func (r *Recorder) redactEarlierFrames() error {
-	if !r.redactor.NeedsSecondPass() && !r.learnedLate {
+	if !r.redactor.NeedsSecondPass() && !r.learnedLate && r.lateTheme == nil {
 		return nil
 	}
 	f, err := openCastFile(r.file.Name(), r.redactor, Options{})
@@ -63,6 +67,9 @@ func (r *Recorder) redactEarlierFrames() error {
 	f.window.Theme, err = look.FromCast(*f.header.Theme)
 	if err != nil {
 		return err
+	}
+	if r.lateTheme != nil {
+		f.window.Theme = *r.lateTheme
 	}
 	return f.render(context.Background(), Options{Outputs: []string{r.file.Name()}})
 }
@@ -124,6 +131,13 @@ func (r *recording) render(ctx context.Context, path string) error {
 	}
 	defer f.close()
 	f.window.Look = r.look
+	if r.fit != nil {
+		if sized, err := r.fit(f.window.Columns, f.window.Rows); err != nil {
+			tell(o.Warn, fmt.Sprintf("the size is ignored: %v", err))
+		} else {
+			f.window.Look, f.window.Columns, f.window.Rows, f.window.Sized = sized.Look, sized.Columns, sized.Rows, o.setsSize()
+		}
+	}
 	f.window.Title = f.header.Title
 	return f.render(ctx, o)
 }

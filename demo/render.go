@@ -131,7 +131,10 @@ func (s *lastFrameSink) Add(_ time.Duration, frame *screen.Frame) error {
 func (s *lastFrameSink) Finish(time.Duration) error { return s.write(s.last) }
 
 func writeStill(to io.Writer, format string, window picture.Window, frame *screen.Frame) error {
-	window.Columns, window.Rows, window.Captioned, window.Keyed = frame.Columns, frame.Rows, frame.Caption != "", frame.Keys != nil
+	if !window.Sized {
+		window.Columns, window.Rows = frame.Columns, frame.Rows
+	}
+	window.Captioned, window.Keyed = frame.Caption != "", frame.Keys != nil
 	window.PageShape = cmp.Or(window.PageShape, picture.Shape(frame.Page.Picture))
 	switch format {
 	case ".png":

@@ -145,7 +145,7 @@ func TestSpeedAndIdleLimitInBothVersions(t *testing.T) {
 func TestSVGKeepsAnyTextAsText(t *testing.T) {
 	const hostile = `</text><script>&"]]>'`
 	cast := header + event(0, "o", "first\ufffe") + event(0, "m", "<b>\x01") + event(1, "o", "\r"+hostile)
-	check(t, render(t, cast, Options{Title: "<i>"}, "svg"))
+	check(t, render(t, cast, Options{Look: []Setting{{"Title", "<i>"}}}, "svg"))
 	var texts, times []string
 	for decoder, inText := xml.NewDecoder(strings.NewReader(read(t, "out.svg"))), false; ; {
 		token, err := decoder.Token()
@@ -215,7 +215,7 @@ func TestAnInterruptedRenderLeavesTheOldFile(t *testing.T) {
 	old := read(t, "out.gif")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := Render(ctx, "in.cast", Options{Outputs: []string{"out.gif"}, Theme: "light", Progress: func(share float64) {
+	err := Render(ctx, "in.cast", Options{Outputs: []string{"out.gif"}, Look: []Setting{{"Theme", "light"}}, Progress: func(share float64) {
 		if share > 0.5 {
 			cancel()
 		}
@@ -228,7 +228,7 @@ func TestAnInterruptedRenderLeavesTheOldFile(t *testing.T) {
 func TestRecorderHidesASecretFromItsFirstLetterOn(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SHOP_PASSWORD", "ZQXJ-9")
-	r, err := NewRecorder("live.cast", 20, 2, Options{SecretVariables: []string{"SHOP_PASSWORD"}})
+	r, err := NewOwnRecording("live.cast", 20, 2, Colours{}, Options{SecretVariables: []string{"SHOP_PASSWORD"}})
 	check(t, err)
 	for _, output := range []string{"> Z", "QX", "J-9"} {
 		_, err := r.Write([]byte(output))

@@ -35,9 +35,13 @@ func Run(ctx context.Context, path string, o Options) error {
 	for _, warning := range script.Warnings {
 		tell(o.Warn, warning)
 	}
-	script.Look, err = o.apply(script.Look)
+	script.Settings, err = o.apply(script.Settings)
 	if err != nil {
 		return err
+	}
+	script.Settings, err = script.Sized(tape.DefaultColumns, tape.DefaultRows)
+	if err != nil {
+		return InputError{err}
 	}
 	s, err := newEnvironment(script.Browser != "", append(emulatedTerminal(), script.Env...)...)
 	if err != nil {
@@ -70,19 +74,20 @@ func Run(ctx context.Context, path string, o Options) error {
 		return err
 	}
 	r.keys = newKeyLog(r.child, r.recording.Recorder)
+	r.recording.terminal.Answer = func(command string) string { return answerAbout(script.Theme, command) }
 	if slices.ContainsFunc(script.Steps, func(step tape.Step) bool { return step.Action == tape.Scroll }) {
 		r.recording.terminal.KeepHistory()
 	}
 	err = r.recording.SetHidden(true)
 	r.child.watch(r.keys)
-	stopFilming, filmErr := s.film(r.recording.Recorder, script.Browser != "")
+	stopFilming, filmErr := s.film(r.recording.Recorder, script.Settings)
 	err = cmp.Or(filmErr, err)
 	if err == nil {
 		err = r.play(script.Steps)
 	}
 	stopFilming()
 	s.learnTyped(r.recording)
-	if o.ShowKeys || script.ShowKeys {
+	if script.ShowKeys {
 		r.keys.show()
 	}
 	_ = r.recording.SetHidden(true) // an error comes again from finish
@@ -242,6 +247,9 @@ func (r *runner) press(key string, pause time.Duration) error {
 	if err := r.recording.locked(func() {
 		if r.recording.terminal.ApplicationKeys {
 			key = tape.InApplicationMode(key)
+		}
+		if !r.recording.terminal.TakesChords() {
+			key = tape.OnOldTerminal(key)
 		}
 		if r.recording.back > 0 { // as in any terminal
 			r.recording.back = 0

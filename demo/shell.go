@@ -11,7 +11,7 @@ import (
 
 // emulatedTerminal describes our emulator to programs, in place of the terminal that cic itself runs in.
 func emulatedTerminal() []string {
-	variables := []string{"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=", "LC_TERMINAL=", "NO_COLOR=", "COLUMNS=", "LINES="}
+	variables := []string{"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=", "LC_TERMINAL=", "TMUX=", "NO_COLOR=", "COLUMNS=", "LINES="}
 	// In any other locale, the shell garbles what a tape types beyond ASCII.
 	switch locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")); {
 	case strings.Contains(strings.ToLower(locale), "utf"):

@@ -140,7 +140,7 @@ func newCockpitWith(t testing.TB, width, height int, answers, variables map[stri
 	}
 	t.Cleanup(func() {
 		close(ended)
-		if _, crash := m.shutDown(); crash != nil {
+		if crash := m.shutDown(func(string) {}); crash != nil {
 			t.Error(crash)
 		}
 		_ = written.Close()

@@ -38,10 +38,13 @@ func (m *model) key(key tea.KeyMsg) {
 		key = terminal.Plain(key)
 		a, bound = m.Actions.Find(terminal.KeyName(key), m.Panes.Focused())
 	}
-	top := m.Overlays.Top()
+	top, controlsRecording := m.Overlays.Top(), a.ID == "record" || a.ID == "hold-recording"
+	if !controlsRecording || key.Type == tea.KeyRunes && top != nil {
+		m.recorder.NoteKey(key)
+	}
 	switch {
 	case m.Overlays.DropsKeys():
-	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && (a.ID == "record" || a.ID == "hold-recording"):
+	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && controlsRecording:
 		m.Run(a)
 	case top != nil && !m.Overlays.TakesChords() && editsNothing(key):
 		m.sayUnbound(key)

@@ -80,7 +80,7 @@ func newModel(options Options, world outside) (*model, error) {
 	m := &model{
 		Env: env, firstBridge: options.Bridge, calls: made,
 		guard:    guarding.New(env, options.Guard),
-		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser}),
+		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser, Outputs: options.RecordOutputs}),
 		setup:    setup.New(env, options.OwnBrowser, options.Bridge, options.FellThrough),
 	}
 
@@ -188,11 +188,14 @@ func (m *model) animate() {
 	m.Loop.After(spinnerStep, func() { m.ticking = false })
 }
 
-// shutDown runs after the screen has been restored. It returns what the user should still be told, and any panic.
-func (m *model) shutDown() (notes []string, crash error) {
+// shutDown runs after the screen has been restored. It tells what the user should still know, and returns any panic.
+func (m *model) shutDown(tell func(note string)) (crash error) {
 	m.Link.Abandon()
 	m.Panes.Cancel()
-	recorded, _ := m.recorder.Stop()
-	notes = slices.DeleteFunc([]string{recorded, m.tabs.StillAdopted(), m.Link.Leave()}, func(note string) bool { return note == "" })
-	return notes, m.Loop.Stop()
+	notes := []string{m.tabs.StillAdopted(), m.Link.Leave()}
+	m.recorder.Finish(tell)
+	for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
+		tell(note)
+	}
+	return m.Loop.Stop()
 }

@@ -18,6 +18,7 @@ func (m *model) mouse(event tea.MouseMsg) {
 	if wheel == 0 && event.Button != tea.MouseButtonLeft && event.Button != tea.MouseButtonRight {
 		return
 	}
+	m.recorder.NoteMouse()
 	m.Overlays.NoteInput() // a question must not appear under the second of two clicks
 	switch mode, _ := m.Overlays.Top().(*overlay.Mode); {
 	case mode != nil && mode.LeftByMouse && !mode.Holding:

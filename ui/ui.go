@@ -85,6 +85,8 @@ type Options struct {
 	// or nowhere.
 	Film          func(ctx context.Context, show func(demo.Page))
 	RecordBrowser string
+	// RecordOutputs are the formats in which Ctrl-R saves, beside the cast.
+	RecordOutputs []string
 	// Keys rebinds actions, by id.
 	Keys  map[string]string
 	Theme Theme
@@ -109,10 +111,7 @@ func Run(options Options) error {
 		return err
 	}
 	err = terminal.Run(m, m.Screen, m.Loop)
-	notes, crash := m.shutDown()
-	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, "cic:", guard.Line(note))
-	}
+	crash := m.shutDown(func(note string) { fmt.Fprintln(os.Stderr, "cic:", guard.Line(note)) })
 	return errors.Join(crash, err)
 }
 

@@ -26,7 +26,7 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 		return "", nil
 	}
 	rows := make([]string, body.H+3)
-	rows[0] = bars.Header(m.Env, bars.Flags{Recording: m.recorder.Running(), RecordingHeld: m.recorder.Held(), Paused: m.guard.Paused()})
+	rows[0] = bars.Header(m.Env, bars.Flags{Recording: m.recorder.Running(), RecordingHeld: m.recorder.Held(), Saving: m.recorder.Progress(), Paused: m.guard.Paused()})
 	for _, p := range m.Panes.Shown() {
 		for i, row := range m.drawPane(p) {
 			if p.Y+i <= body.H {

@@ -28,8 +28,8 @@ func addressBar(url string) string {
 
 // Film shows the tab of the shared group that has been used last, until ctx ends. It follows every running host, and
 // starts none. It leaves out a tab that nobody has used since it began, which may be in quite another browser.
-func Film(ctx context.Context, cfg config.Config, client string, show func(demo.Page)) {
-	f := &film{cfg: cfg, client: client, since: time.Now().UnixMilli(), show: show}
+func Film(ctx context.Context, cfg config.Config, client string, zoom float64, show func(demo.Page)) {
+	f := &film{zoom: zoom, cfg: cfg, client: client, since: time.Now().UnixMilli(), show: show}
 	var cameras sync.WaitGroup
 	defer cameras.Wait()
 	var running sync.Map
@@ -54,7 +54,9 @@ type film struct {
 	cfg    config.Config
 	client string
 	since  int64
-	show   func(demo.Page)
+	// zoom is 0 for pages as they are.
+	zoom float64
+	show func(demo.Page)
 
 	mu sync.Mutex
 	// shown is the latest use that any host has told of.
@@ -83,7 +85,11 @@ func (f *film) follow(ctx context.Context, host string) {
 	clicks := map[int]int{}
 	// The first call is audited, and the rest are polls.
 	for audited, tick := false, time.Tick(filmInterval); ; {
-		now, err := takeStill(ctx, conn, fmt.Appendf(nil, `{"since":%d,"have":%d}`, f.since, last.Sum), audited)
+		args := fmt.Appendf(nil, `{"since":%d,"have":%d`, f.since, last.Sum)
+		if f.zoom != 0 {
+			args = fmt.Appendf(args, `,"zoom":%g`, f.zoom)
+		}
+		now, err := takeStill(ctx, conn, append(args, '}'), audited)
 		audited = audited || !errors.Is(err, guard.ErrPaused)
 		if err == nil { // or else, as while a dialog is open, the last picture stays
 			if now.Sum == last.Sum {

@@ -81,6 +81,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}
 	options.Connect, options.Bridges, options.BridgeFlags, options.Doctor = c.connect, c.bridges, c.flags, c.diagnose
 	options.Approve, options.Film, options.RecordBrowser = c.approve, c.film, c.cfg.RecordBrowser
+	options.RecordOutputs = c.cfg.RecordOutputs
 	if _, redefined := c.cfg.Bridges[bridge.Chrome]; !redefined {
 		options.OwnBrowser, options.FellThrough = bridge.Builtin(c.cfg.Paths), c.first.FellThrough
 	}
@@ -135,7 +136,7 @@ func (c cockpit) returning(name string) func(context.Context) bool {
 }
 
 func (c cockpit) film(ctx context.Context, show func(demo.Page)) {
-	c.snapshots.During(show, func() { bridge.Film(ctx, c.cfg, "cockpit", show) })
+	c.snapshots.During(show, func() { bridge.Film(ctx, c.cfg, "cockpit", 0, show) })
 }
 
 func (c cockpit) visit(ctx context.Context, host, group string) (ui.Conn, error) {

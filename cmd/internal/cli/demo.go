@@ -40,7 +40,8 @@ Secrets, passwords that were typed through cic, and matches of --redact are hidd
 
 // demoFilmCommand is the camera that a recording starts beside its program. It ends with its input.
 func demoFilmCommand() *cobra.Command {
-	return &cobra.Command{Use: "film", Hidden: true, Args: noWords, RunE: func(*cobra.Command, []string) error {
+	var zoom float64
+	cmd := &cobra.Command{Use: "film", Hidden: true, Args: noWords, RunE: func(*cobra.Command, []string) error {
 		mailbox, filming := demo.FindMailbox(os.Getenv)
 		if !filming {
 			return errors.New("demo film is started by a recording that shows the browser")
@@ -55,9 +56,11 @@ func demoFilmCommand() *cobra.Command {
 			defer cancel()
 			_, _ = io.Copy(io.Discard, os.Stdin)
 		}()
-		bridge.Film(ctx, cfg, "cli", mailbox.ShowPage)
+		bridge.Film(ctx, cfg, "cli", zoom, mailbox.ShowPage)
 		return nil
 	}}
+	cmd.Flags().Float64Var(&zoom, "zoom", 0, "")
+	return cmd
 }
 
 // demoTypedCommand tells a recording which parts of its input are secrets or passwords.
@@ -163,19 +166,13 @@ func withDemoFlags(writes bool, cmd *cobra.Command, run func(context.Context, []
 	flags.StringArrayVar(&patterns, "redact", nil, "hide the screen's text that matches `REGEXP` (repeatable)")
 	if writes {
 		flags.VarP((*wordList)(&options.Outputs), "output", "o", "write `FILE`: .cast, .gif, .svg, .mp4, .webm, .png, .txt, .ascii, or a folder/ of frames (repeatable)")
-		flags.Var(word{&options.Theme}, "theme", "draw in the colours of `THEME`, such as dark, light or dracula")
-		flags.Var((*wholeNumber)(&options.FontSize), "font-size", "draw text `PIXELS` high (15 unless the tape says otherwise)")
-		flags.Var(word{&options.FontFile}, "font-file", "draw text in the TrueType or OpenType font in `FILE`, as far as that goes")
-		flags.Var(word{&options.Browser}, "browser", "show the browser's tab on this `SIDE` of the terminal: right, below or none")
-		flags.StringVar(&options.Title, "title", "", "show `TEXT` in the window's bar")
+		addLookFlags(cmd, &options.Look)
 		_ = cmd.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions(demo.Themes(), cobra.ShellCompDirectiveNoFileComp)) // the flag is there
 	}
 	switch cmd.Name() {
 	case "record":
 		flags.StringVar(&options.PauseKey, "pause-key", `Ctrl+\`, "pause the recording, and go on, with `KEY`; empty for none")
-		fallthrough
 	case "run":
-		flags.BoolVar(&options.ShowKeys, "show-keys", false, "show keys as they are pressed, but not those of a password")
 	default:
 		flags.Var(word{&options.From}, "from", "start at `PLACE`: a time, such as 7.5 or 1:20, or part of a caption")
 		flags.Var(word{&options.To}, "to", "end at `PLACE`")

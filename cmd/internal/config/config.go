@@ -32,6 +32,8 @@ type Config struct {
 	Search string `toml:"search"`
 	// RecordBrowser is where the cockpit's own recordings show the browser.
 	RecordBrowser string `toml:"record_browser"`
+	// RecordOutputs are the formats that those recordings are saved in, beside their casts.
+	RecordOutputs []string `toml:"record_outputs"`
 
 	// ThemeEntries is [theme] as it is written, in strings and numbers, and Theme what that means.
 	ThemeEntries map[string]any `toml:"theme"`
@@ -93,6 +95,13 @@ func (c *Config) read(file io.Reader) error {
 		return fmt.Errorf("search: %q must be an http or https address with %%s in place of the words", c.Search)
 	}
 	c.Lines, c.HasOtherServers = linesOf(text), len(c.Bridges) > 0
+	for i, format := range c.RecordOutputs {
+		const formats = "gif svg mp4 webm png txt ascii test tape cast frames"
+		c.RecordOutputs[i] = strings.TrimPrefix(strings.ToLower(format), ".")
+		if !slices.Contains(strings.Fields(formats), c.RecordOutputs[i]) {
+			return fmt.Errorf("line %d: record_outputs: %q must be one of %s", c.Lines[fmt.Sprint("record_outputs.", i)], format, formats)
+		}
+	}
 	if err := c.readTheme(); err != nil {
 		return err
 	}

@@ -275,7 +275,7 @@ func TestCtrlRRecordsTheCockpitMasked(t *testing.T) {
 	term.see("● REC", "░ hidden")
 	term.openPage(shop.url("/guide"), "Brewing guide")
 	term.press(ctrlR)
-	term.see("cic demo render cic-", "Statement")
+	term.see("saves cic-", "Statement")
 	term.seeGone("● REC")
 	term.press(ctrlR + "q") // quits before the recording's first frame is painted
 	term.wait()

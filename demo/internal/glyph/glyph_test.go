@@ -2,8 +2,13 @@ package glyph
 
 import (
 	"image"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"unicode"
 
 	"cic/demo/internal/screen"
 )
@@ -12,12 +17,32 @@ func maskOf(s *Set, text string, attributes screen.Attributes) *image.Alpha {
 	return s.Mask(screen.CellsOf(text, screen.Style{Attributes: attributes})[0])
 }
 
+// marksOfTheCockpit gathers the symbols in its source.
+func marksOfTheCockpit(t *testing.T) (marks string) {
+	err := filepath.WalkDir("../../../ui", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		for _, r := range string(source) {
+			if r > unicode.MaxASCII && unicode.IsSymbol(r) && !strings.ContainsRune(marks, r) {
+				marks += string(r)
+			}
+		}
+		return err
+	})
+	if err != nil || !strings.Contains(marks, "▸") {
+		t.Fatalf("found %q: %v", marks, err)
+	}
+	return marks + "•·…‹›“”"
+}
+
 func TestEverySymbolOfTheCockpitHasAGlyphOfItsOwn(t *testing.T) {
-	s := NewSet(15, image.Pt(9, 20), nil)
+	s, marks := NewSet(15, image.Pt(9, 20), nil), marksOfTheCockpit(t)
 	for _, attributes := range []screen.Attributes{0, screen.Bold, screen.Italic} {
 		seen := map[string]rune{}
 		// The first three are what no symbol may look like: nothing, and the boxes for a missing glyph.
-		for _, r := range " \U0010fffd\U0003fffd" + "╭╮╰╯─│▸▾●○■•·…✓✗⚠?–→←↑↓‹›“”×≥≤░▒▓█▀⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏仕事한😀" {
+		for _, r := range " \U0010fffd\U0003fffd" + marks + "仕事한😀" {
 			pixels := string(maskOf(s, string(r), attributes).Pix)
 			if other, same := seen[pixels]; same {
 				t.Errorf("%q looks like %q", r, other)

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
-	_ "image/jpeg" // the browser's frames
+	"image/jpeg"
 	"math"
 
 	"golang.org/x/image/draw"
@@ -31,6 +31,22 @@ func measure(p *screen.Picture) (size image.Point, format string) {
 func Shape(p *screen.Picture) float64 {
 	size, _ := measure(p)
 	return float64(size.X) / float64(max(1, size.Y))
+}
+
+// Magnified is the upper left part of a picture that fills its place when it is so many times as large.
+func Magnified(p *screen.Picture, times float64) *screen.Picture {
+	if times <= 1 || Shape(p) == 0 {
+		return p
+	}
+	whole, _, err := image.Decode(bytes.NewReader(p.Data))
+	if err != nil {
+		return p
+	}
+	part := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(whole.Bounds().Dx())/times)), max(1, int(float64(whole.Bounds().Dy())/times))))
+	draw.Draw(part, part.Rect, whole, whole.Bounds().Min, draw.Src)
+	var encoded bytes.Buffer
+	_ = jpeg.Encode(&encoded, part, &jpeg.Options{Quality: 95}) // a buffer takes everything
+	return &screen.Picture{Data: encoded.Bytes()}
 }
 
 // fitted is the largest place for a picture at the top of an area. It is empty for one that cannot be drawn.

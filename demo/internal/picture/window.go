@@ -18,6 +18,8 @@ const maxPixels = 40_000_000
 type Window struct {
 	look.Look
 	Columns, Rows int
+	// Sized says that those were chosen, and hold for a still of a frame of another size too.
+	Sized bool
 	// Captioned and Keyed leave room for a caption and for keys, below the screen.
 	Captioned, Keyed bool
 	// PageShape is the width of the browser's page over its height, or 0 if that is not known.

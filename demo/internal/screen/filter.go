@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"io"
 	"unicode"
 	"unicode/utf8"
 
@@ -124,6 +125,12 @@ func (t *Terminal) takeInString(r rune) {
 	}
 	if f.isCommand && t.OnCommand != nil {
 		t.OnCommand(string(f.command))
+	}
+	if f.isCommand && t.Answer != nil {
+		if answer := t.Answer(string(f.command)); answer != "" {
+			t.pass() // so that answers keep the order of their questions
+			_, _ = io.WriteString(t.emulator.InputPipe(), answer)
+		}
 	}
 }
 

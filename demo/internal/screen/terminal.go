@@ -21,6 +21,8 @@ const (
 type Terminal struct {
 	// OnCommand, if set, is given the start of each operating system command (OSC).
 	OnCommand func(text string)
+	// Answer, if set, gives the reply to such a command, which may be empty.
+	Answer func(command string) string
 
 	emulator *vt.Emulator
 	input    filter
@@ -30,7 +32,12 @@ type Terminal struct {
 	trimming  bool
 	// ApplicationKeys is set while the program wants the other spelling of the arrow keys.
 	ApplicationKeys bool
+	// otherKeys is the level of xterm's modifyOtherKeys, and kittyKeys how often kitty's protocol has been asked for.
+	otherKeys, kittyKeys int
 }
+
+// TakesChords reports whether the program has asked to be told Shift-Enter from Enter, and the like.
+func (t *Terminal) TakesChords() bool { return t.otherKeys > 0 || t.kittyKeys > 0 }
 
 // NewTerminal returns a blank terminal, which writes its answers to a program's queries to replies.
 func NewTerminal(columns, rows int, replies io.Writer) *Terminal {
@@ -44,6 +51,14 @@ func NewTerminal(columns, rows int, replies io.Writer) *Terminal {
 		part, _, _ := params.Param(0, 0)
 		return part == 3 && !t.trimming // it erases the history, and the emulator would erase the screen too
 	})
+	t.emulator.RegisterCsiHandler(ansi.Command('>', 0, 'm'), func(params ansi.Params) bool {
+		if resource, _, _ := params.Param(0, 0); resource == 4 {
+			t.otherKeys, _, _ = params.Param(1, 0)
+		}
+		return true
+	})
+	t.emulator.RegisterCsiHandler(ansi.Command('>', 0, 'u'), func(ansi.Params) bool { t.kittyKeys++; return true })
+	t.emulator.RegisterCsiHandler(ansi.Command('<', 0, 'u'), func(ansi.Params) bool { t.kittyKeys = max(0, t.kittyKeys-1); return true })
 	go func() {
 		defer close(t.drained)
 		_, _ = io.Copy(replies, t.emulator)

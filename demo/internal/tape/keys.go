@@ -2,7 +2,9 @@ package tape
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -50,13 +52,46 @@ func keyBytes(name string) (string, error) {
 	if utf8.RuneCountInString(key) != 1 {
 		return "", fmt.Errorf("%s names no key", name)
 	}
-	if held&ctrl != 0 && !strings.Contains("@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_-/?", strings.ToUpper(key)) {
-		return "", fmt.Errorf("a terminal cannot send %s", name)
-	}
 	return withModifiers(key, held), nil
 }
 
+// chordsOf reads what a tape presses by one name. VHS lets several characters follow the modifiers: "Alt+abc", "Ctrl+x+e".
+func chordsOf(name string) (keys []string, err error) {
+	sent, err := keyBytes(name)
+	if sent != "" {
+		return []string{sent}, nil
+	}
+	if err == nil {
+		return nil, fmt.Errorf("unknown command %q", name)
+	}
+	parts := strings.Split(name, "+")
+	first := slices.IndexFunc(parts, func(part string) bool { return part != "Ctrl" && part != "Alt" && part != "Shift" })
+	if first < 0 { // modifiers alone send nothing
+		return nil, nil
+	}
+	modifiers, rest := strings.Join(parts[:first], "+")+"+", parts[first:]
+	if len(rest) == 1 && rest[0] != "" && !strings.Contains(modifiers, "Ctrl") && !unicode.IsUpper(rune(rest[0][0])) {
+		rest = strings.Split(rest[0], "")
+	}
+	for _, key := range rest {
+		if sent, _ = keyBytes(modifiers + key); sent == "" {
+			return nil, err
+		}
+		keys = append(keys, sent)
+	}
+	return keys, nil
+}
+
 func withModifiers(sent string, held int) string {
+	if isChord(sent, held) {
+		key, _ := utf8.DecodeRuneInString(sent)
+		return chordBytes(key, held)
+	}
+	return oldBytes(sent, held)
+}
+
+// oldBytes is what xterm sends as it comes.
+func oldBytes(sent string, held int) string {
 	switch {
 	case held == 0:
 		return sent
@@ -65,7 +100,7 @@ func withModifiers(sent string, held int) string {
 	case strings.HasPrefix(sent, escape) && len(sent) > 1:
 		return fmt.Sprintf("\x1b[1;%d%s", held+1, sent[2:])
 	case held&alt != 0:
-		return escape + withModifiers(sent, held&^alt)
+		return escape + oldBytes(sent, held&^alt)
 	case held&shift != 0 && sent == "\t":
 		return "\x1b[Z"
 	case held&ctrl == 0:
@@ -100,20 +135,17 @@ func InApplicationMode(sent string) string {
 // keyName is the reverse of keyBytes. It is "" for what no tape can send.
 func keyName(sent string) string {
 	for held := range (ctrl | alt | shift) + 1 {
-		prefix := ""
-		for _, modifier := range modifierNames {
-			if held&modifier.bit != 0 {
-				prefix += modifier.prefix
-			}
-		}
 		for _, named := range namedKeys {
 			if plain := withModifiers(named.sent, held); sent == plain || sent == InApplicationMode(plain) {
 				if sent == "\b" {
 					break
 				}
-				return prefix + named.name
+				return prefixOf(held) + named.name
 			}
 		}
+	}
+	if key, held, is := decodeChord(sent); is {
+		return prefixOf(held) + strings.ToUpper(key)
 	}
 	key, withAlt := strings.CutPrefix(sent, escape)
 	switch {
@@ -127,4 +159,13 @@ func keyName(sent string) string {
 		return "Alt+" + key
 	}
 	return ""
+}
+
+func prefixOf(held int) (prefix string) {
+	for _, modifier := range modifierNames {
+		if held&modifier.bit != 0 {
+			prefix += modifier.prefix
+		}
+	}
+	return prefix
 }

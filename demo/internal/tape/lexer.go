@@ -2,7 +2,6 @@ package tape
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 )
@@ -20,6 +19,8 @@ type token struct {
 	kind tokenKind
 	text string
 	line int
+	// unclosed marks a string or a pattern that runs to the end of its line, as VHS lets it.
+	unclosed bool
 }
 
 const quotes = "\"'`"
@@ -27,10 +28,17 @@ const quotes = "\"'`"
 // tokenize splits a tape. On an error, the last token gives the line.
 func tokenize(source string) (tokens []token, err error) {
 	line := 1
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
+	// rest is what is left of the line, and restEnd how much of the source lies behind that.
+	rest, restEnd := "", 0
 	for source != "" {
 		var length int
 		next := token{line: line}
-		rest, _, _ := strings.Cut(source, "\n")
+		if len(rest) == 0 || len(source) <= restEnd {
+			rest, _, _ = strings.Cut(source, "\n")
+			restEnd = len(source) - len(rest)
+		}
+		rest = source[:len(source)-restEnd]
 		switch first := source[0]; {
 		case first == '#' && !follows(tokens, line, "MarginFill"):
 			source = source[len(rest):]
@@ -42,15 +50,11 @@ func tokenize(source string) (tokens []token, err error) {
 			continue
 		case strings.IndexByte(quotes, first) >= 0:
 			text, _, closed := strings.Cut(rest[1:], rest[:1])
-			next.kind, next.text, length = quoted, text, len(text)+2
-			if !closed {
-				err = fmt.Errorf("the string has no closing %c", first)
-			}
+			next.kind, next.text, next.unclosed, length = quoted, text, !closed, min(len(rest), len(text)+2)
 		case first == '/' && !followsPathCommand(tokens):
-			next.kind = pattern
-			length = patternLength(rest)
+			next.kind, length = pattern, patternLength(rest)
 			if length == 0 {
-				err = errors.New("the pattern has no closing /")
+				next.text, next.unclosed, length = rest[1:], true, len(rest)
 			} else {
 				next.text = rest[1 : length-1]
 			}
@@ -62,7 +66,7 @@ func tokenize(source string) (tokens []token, err error) {
 			}
 			line += strings.Count(next.text, "\n")
 		default:
-			length = wordLength(rest)
+			length = wordLength(rest, followsPathCommand(tokens) || follows(tokens, line, "Type"))
 			next.text = rest[:length]
 		}
 		tokens = append(tokens, next)
@@ -76,7 +80,7 @@ func tokenize(source string) (tokens []token, err error) {
 
 // follows reports whether the last token is that word, on that line.
 func follows(tokens []token, line int, text string) bool {
-	return len(tokens) > 0 && tokens[len(tokens)-1] == token{word, text, line}
+	return len(tokens) > 0 && tokens[len(tokens)-1] == token{kind: word, text: text, line: line}
 }
 
 func followsPathCommand(tokens []token) bool {
@@ -103,12 +107,32 @@ func patternLength(text string) int {
 	return 0
 }
 
-// wordLength lets a quote end a word, unless it is the key of a chord.
-func wordLength(text string) int {
+// wordLength ends a word where VHS would start another token. A free word, such as a path, is only ended by a space or a quote.
+func wordLength(text string, free bool) int {
+	number := true // whether all since the start, or since the last @, is one
 	for i, r := range text {
-		if unicode.IsSpace(r) || strings.ContainsRune(quotes, r) && text[i-1] != '+' {
+		isKey := i > 0 && text[i-1] == '+'
+		switch {
+		case unicode.IsSpace(r), strings.ContainsRune(quotes, r) && (!isKey || isQuotedKey(text[i:])):
+			return i
+		case free || isKey || i == 0:
+		case r == '#' || r == '{' || r == '/' && (strings.ContainsAny(text[:i], "@+") || strings.HasPrefix(text, "Wait")) || number && unicode.IsUpper(r) && isCommand(firstName(text[i:])):
 			return i
 		}
+		number = r == '@' || number && strings.ContainsRune(".0123456789", r)
 	}
 	return len(text)
+}
+
+// isQuotedKey tells Alt+"1" from Alt+", which is a chord with the quote itself.
+func isQuotedKey(text string) bool {
+	key, _, closed := strings.Cut(text[1:], text[:1])
+	return closed && key != "" && !strings.ContainsAny(key, " \t")
+}
+
+func firstName(text string) string {
+	if end := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		return text[:end]
+	}
+	return text
 }

@@ -12,11 +12,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"cic/demo/internal/look"
 )
 
 const (
@@ -31,24 +30,26 @@ type parser struct {
 	typingSpeed, waitTimeout time.Duration
 	waitPattern              *regexp.Regexp
 	clipboard                string
-	// width and height are VHS's way to give a size, in pixels.
-	width, height int
-	sizeSet       Place
 
-	size   int
-	open   []os.FileInfo
-	at     Place
+	size int
+	open []os.FileInfo
+	at   Place
+	// line is that of the last token taken.
+	line   int
 	tokens []token
 }
 
 // Load reads a tape. An error names the file and the line.
 func Load(path string) (*Tape, error) {
 	p := &parser{typingSpeed: 50 * time.Millisecond, waitTimeout: 15 * time.Second, waitPattern: regexp.MustCompile(`>$`)}
-	p.Settings = Settings{Look: look.Standard(), Speed: 1}
+	p.Settings = Standard()
 	if err := p.file(path); err != nil {
 		return nil, err
 	}
-	return &p.Tape, p.settleSize()
+	if _, err := p.Sized(DefaultColumns, DefaultRows); err != nil {
+		return nil, fmt.Errorf("%v: %w", p.sizeSet, err)
+	}
+	return &p.Tape, nil
 }
 
 func (p *parser) read(path string) (string, error) {
@@ -65,7 +66,7 @@ func (p *parser) read(path string) (string, error) {
 		return "", fmt.Errorf("%s sources itself", path)
 	}
 	p.open = append(p.open, info)
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(transform.Nop)), maxSize+1))
 	p.size += len(text)
 	if p.size > maxSize {
 		return "", fmt.Errorf("%s takes the tape over the limit of 1 MiB", path)
@@ -88,7 +89,7 @@ func (p *parser) file(path string) error {
 	}
 	for err == nil && len(p.tokens) > 0 {
 		at := Place{path, p.tokens[0].line}
-		p.at = at
+		p.at, p.line = at, at.Line
 		err = p.command()
 		p.at = at
 	}
@@ -98,14 +99,52 @@ func (p *parser) file(path string) error {
 	return err
 }
 
-// take returns the next token, if it is on the command's line and of one of the kinds.
+// take returns the next token, if it is of one of the kinds. On a later line it must be one that cannot start a command, so
+// that a misspelt command is still an error.
 func (p *parser) take(kinds ...tokenKind) (string, bool) {
-	if len(p.tokens) == 0 || p.tokens[0].line != p.at.Line || !slices.Contains(kinds, p.tokens[0].kind) {
+	if len(p.tokens) > 0 && p.tokens[0].line > p.line && p.tokens[0].kind == word && unicode.IsLetter(rune(p.tokens[0].text[0])) {
 		return "", false
 	}
-	text := p.tokens[0].text
-	p.tokens = p.tokens[1:]
-	return text, true
+	return p.takeAny(kinds)
+}
+
+// need is take for what a command cannot do without, which on a later line may be anything but a command.
+func (p *parser) need(kinds ...tokenKind) (string, bool) {
+	if len(p.tokens) > 0 && p.tokens[0].line > p.line && p.tokens[0].kind == word && isCommand(p.tokens[0].text) {
+		return "", false
+	}
+	return p.takeAny(kinds)
+}
+
+func (p *parser) takeAny(kinds []tokenKind) (string, bool) {
+	if len(p.tokens) == 0 || !slices.Contains(kinds, p.tokens[0].kind) {
+		return "", false
+	}
+	next := p.tokens[0]
+	if next.unclosed {
+		p.warn("the closing mark is missing, so %q ends with its line", next.text)
+	}
+	p.tokens, p.line = p.tokens[1:], next.line
+	return next.text, true
+}
+
+// takeName joins a command to its modifiers and its time, which may stand apart: "Ctrl + a", "Down @ 20ms".
+func (p *parser) takeName() (string, bool) {
+	name, ok := p.take(word)
+	for ok && len(p.tokens) > 0 {
+		last, next := name[len(name)-1], p.tokens[0]
+		isKey := len(name) > 1 && name[len(name)-2] == '+'
+		awaits := (last == '+' || last == '@') && !isKey
+		if goesOn := next.kind == word && (next.text[0] == '+' || next.text[0] == '@'); !awaits && !goesOn {
+			break
+		}
+		part, found := p.takeAny([]tokenKind{word, quoted})
+		if !found {
+			break
+		}
+		name += part
+	}
+	return name, ok
 }
 
 // takeWord is take for a word that is accepted.
@@ -122,7 +161,7 @@ func (p *parser) add(step Step) {
 }
 
 func (p *parser) command() error {
-	name, ok := p.take(word)
+	name, ok := p.takeName()
 	if !ok {
 		return errors.New("a command was expected before the string or pattern")
 	}
@@ -146,7 +185,7 @@ func (p *parser) command() error {
 	case "Show":
 		p.add(Step{Action: Show})
 	case "Sleep":
-		text, _ := p.take(word)
+		text, _ := p.need(word)
 		length, err := p.duration(text)
 		p.add(Step{Action: Sleep, Time: length})
 		return err
@@ -167,8 +206,8 @@ func (p *parser) command() error {
 		p.Redact = append(p.Redact, hidden)
 		return err
 	case "Env":
-		variable, _ := p.take(word, quoted)
-		value, ok := p.take(word, quoted)
+		variable, _ := p.need(word, quoted)
+		value, ok := p.need(word, quoted)
 		if !ok || variable == "" || strings.Contains(variable, "=") {
 			return errors.New(`expected Env NAME "value"`)
 		}
@@ -182,7 +221,7 @@ func (p *parser) command() error {
 }
 
 func (p *parser) naming(command string) error {
-	name, _ := p.take(word, quoted)
+	name, _ := p.need(word, quoted)
 	switch {
 	case name == "":
 		return fmt.Errorf("%s needs a name", command)
@@ -215,16 +254,21 @@ func (p *parser) takeText() (string, bool) {
 	if text, ok := p.take(quoted); ok {
 		return text, true
 	}
-	return p.takeWord(func(text string) bool {
-		const commands = "Output Require Screenshot Source Type Caption Copy Paste Hide Show Sleep Wait Redact Env Set ScrollUp ScrollDown Ctrl Alt Shift"
-		name, _, _ := strings.Cut(strings.ReplaceAll(text, "+", "@"), "@")
-		sent, _ := keyBytes(name)
-		return sent == "" && !slices.Contains(strings.Fields(commands), name)
-	})
+	return p.takeWord(func(text string) bool { return !isCommand(text) })
+}
+
+func isCommand(text string) bool {
+	const commands = "Output Require Screenshot Source Type Caption Copy Paste Hide Show Sleep Wait Redact Env Set ScrollUp ScrollDown Ctrl Alt Shift"
+	name, _, _ := strings.Cut(strings.ReplaceAll(text, "+", "@"), "@")
+	sent, _ := keyBytes(name)
+	return sent != "" || slices.Contains(strings.Fields(commands), name)
 }
 
 func (p *parser) withText(command string, pace time.Duration) error {
 	var parts []string
+	if len(p.tokens) > 0 && !isCommand(p.tokens[0].text) {
+		p.line = p.tokens[0].line
+	}
 	for part, ok := p.takeText(); ok; part, ok = p.takeText() {
 		parts = append(parts, part)
 	}
@@ -242,12 +286,12 @@ func (p *parser) withText(command string, pace time.Duration) error {
 }
 
 func (p *parser) key(name string, pace time.Duration) error {
-	sent, err := keyBytes(name)
-	if sent == "" {
-		return cmp.Or(err, fmt.Errorf("unknown command %q", name))
+	keys, err := chordsOf(name)
+	if err != nil {
+		return err
 	}
 	repeat, err := p.count()
-	p.add(Step{Action: Press, Keys: []string{sent}, Repeat: repeat, Time: pace})
+	p.add(Step{Action: Press, Keys: keys, Repeat: repeat, Time: pace})
 	return err
 }
 

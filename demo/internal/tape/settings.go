@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,20 +27,62 @@ const (
 // lacking are the settings of VHS that have no counterpart here.
 const lacking = "LetterSpacing WindowBarSize CursorBlink"
 
+// Settings hold for the whole run.
+type Settings struct {
+	look.Look
+	Shell string
+	// Columns and Rows are in cells. Width and Height are VHS's way to give a size, in pixels. Each is 0 until it is set.
+	Columns, Rows, Width, Height int
+	Speed                        float64
+	ShowKeys                     bool
+	// BrowserZoom is 0 for a page that is filmed as it is.
+	BrowserZoom float64
+}
+
+// Standard returns the settings that hold when nothing is set.
+func Standard() Settings { return Settings{Look: look.Standard(), Speed: 1} }
+
+// ignorable is a value that a tape may have, since VHS takes it, though it has no effect here.
+type ignorable struct {
+	error
+	effect string
+}
+
+const unsupported = "is not supported, and is ignored"
+
 func (p *parser) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf("%v: %s", p.at, fmt.Sprintf(format, args...)))
 }
 
 func (p *parser) set() (err error) {
-	name, _ := p.take(word)
-	if name == "WaitPattern" {
-		p.waitPattern, err = p.pattern(nil)
-		return err
-	}
-	value, ok := p.take(word, quoted, object)
+	name, _ := p.need(word)
+	value, ok := p.need(word, quoted, object, pattern)
 	if !ok {
 		return errors.New("expected Set NAME VALUE")
 	}
+	switch name {
+	case "WaitPattern":
+		p.waitPattern, err = regexp.Compile(value)
+	case "TypingSpeed":
+		p.typingSpeed, err = p.duration(value)
+	case "WaitTimeout":
+		p.waitTimeout, err = p.duration(value)
+	default:
+		p.takeWord(func(unit string) bool { return unit == "%" || unit == "px" })
+		err = p.Set(name, value, p.locate)
+	}
+	if name == "Width" || name == "Height" {
+		p.sizeSet = p.at
+	}
+	if ignored, is := errors.AsType[ignorable](err); is {
+		p.warn("Set %s %s", name, ignored.effect)
+		return nil
+	}
+	return err
+}
+
+// Set takes one setting by its name in a tape. locate finds the file that a value names.
+func (s *Settings) Set(name, value string, locate func(string) string) (err error) {
 	number := func(least, most float64) float64 {
 		n, malformed := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSuffix(value, "px"), "%"), 64)
 		if malformed != nil || !(n >= least && n <= most) {
@@ -49,81 +92,88 @@ func (p *parser) set() (err error) {
 	}
 	switch name {
 	case "Shell":
-		p.Shell = value
+		s.Shell = value
 	case "Title":
-		p.Title = value
+		s.Title = value
 	case "Columns":
-		p.Columns = int(number(2, screen.MaxColumns))
+		s.Columns = int(number(2, screen.MaxColumns))
 	case "Rows":
-		p.Rows = int(number(1, screen.MaxRows))
+		s.Rows = int(number(1, screen.MaxRows))
 	case "Width":
-		p.width, p.sizeSet = int(number(1, 20_000)), p.at
+		s.Width = int(number(1, 20_000))
 	case "Height":
-		p.height, p.sizeSet = int(number(1, 20_000)), p.at
+		s.Height = int(number(1, 20_000))
 	case "FontSize":
-		p.FontSize = int(number(look.MinFontSize, look.MaxFontSize))
+		s.FontSize = int(number(look.MinFontSize, look.MaxFontSize))
 	case "Padding":
-		p.Padding = max(3, int(number(0, 500))) // which clears the window's corners
+		s.Padding = max(3, int(number(0, 500))) // which clears the window's corners
 	case "Margin":
-		p.Margin = int(number(0, 1000))
+		s.Margin = int(number(0, 1000))
 	case "MarginFill":
-		err = p.setMarginFill(value)
+		err = s.setMarginFill(value, locate)
 	case "BorderRadius":
-		p.Radius = int(number(0, 200))
+		s.Radius = int(number(0, 200))
 	case "LineHeight":
-		p.LineHeight = number(0.8, 4)
+		s.LineHeight = number(0.8, 4)
 	case "LoopOffset":
-		p.LoopOffset = math.Mod(number(0, 100), 100) / 100
+		s.LoopOffset = math.Mod(number(0, 10_000), 100) / 100
 	case "Browser":
-		p.Browser, err = look.Side(value)
+		s.Browser, err = look.Side(value)
+	case "BrowserZoom":
+		s.BrowserZoom = number(0.25, 5)
 	case "ShowKeys":
-		p.ShowKeys = value == "true"
-		if !p.ShowKeys && value != "false" {
+		s.ShowKeys = value == "true"
+		if !s.ShowKeys && value != "false" {
 			err = fmt.Errorf("ShowKeys is true or false, not %q", value)
 		}
 	case "FontFile", "FontFamily":
 		if name == "FontFamily" && !slices.Contains([]string{".ttf", ".otf", ".ttc"}, strings.ToLower(filepath.Ext(value))) {
-			p.warn("Set FontFamily is not supported, and is ignored; Set FontFile takes the path of a font")
-			return nil
+			return ignorable{errors.ErrUnsupported, unsupported + "; Set FontFile takes the path of a font"}
 		}
-		p.Font, err = glyph.LoadFont(p.locate(value))
+		s.Font, err = glyph.LoadFont(locate(value))
 	case "Framerate":
-		p.Framerate = min(50, int(number(1, 240)))
+		s.Framerate = min(50, int(number(1, 1000)))
 	case "PlaybackSpeed":
-		p.Speed = number(0.01, 100)
+		s.Speed = number(0.01, 100)
 	case "WindowBar":
-		p.Bare = value == "" || strings.EqualFold(value, "none")
-	case "TypingSpeed":
-		p.typingSpeed, err = p.duration(value)
-	case "WaitTimeout":
-		p.waitTimeout, err = p.duration(value)
+		s.Bare = value == "" || strings.EqualFold(value, "none")
 	case "Theme":
-		if strings.HasPrefix(value, "{") {
-			p.Theme, err = look.FromJSON(value)
-		} else if theme, unknown := look.Named(value); unknown != nil {
-			p.warn("Set Theme is ignored: %v", unknown)
-		} else {
-			p.Theme = theme
-		}
+		err = s.setTheme(value)
 	default:
-		if !slices.Contains(strings.Fields(lacking), name) {
-			return fmt.Errorf("unknown setting %q", name)
+		if slices.Contains(strings.Fields(lacking), name) {
+			return ignorable{errors.ErrUnsupported, unsupported}
 		}
-		p.warn("Set %s is not supported, and is ignored", name)
+		return fmt.Errorf("unknown setting %q", name)
 	}
 	return err
 }
 
-func (p *parser) setMarginFill(value string) error {
-	if strings.HasPrefix(value, "#") {
-		p.MarginPicture = nil
-		return look.Parse(&p.MarginColour, value)
+func (s *Settings) setTheme(value string) (err error) {
+	if strings.HasPrefix(strings.TrimSpace(value), "{") {
+		s.Theme, err = look.FromJSON(value)
+		return err
 	}
-	fill, err := loadPicture(p.locate(value))
+	theme, err := look.Named(value)
+	if err != nil {
+		return ignorable{err, "is ignored: " + err.Error()}
+	}
+	s.Theme = theme
+	return nil
+}
+
+func (s *Settings) setMarginFill(value string, locate func(string) string) error {
+	if value == "" {
+		return nil
+	}
+	if strings.HasPrefix(value, "#") {
+		s.MarginPicture = nil
+		return look.Parse(&s.MarginColour, value)
+	}
+	fill, err := loadPicture(locate(value))
 	if err != nil {
 		return fmt.Errorf("MarginFill is a colour like #1a2b3c, or a picture: %w", err)
 	}
-	p.MarginPicture = fill
+	s.MarginPicture = fill
 	return nil
 }
 
@@ -136,25 +186,26 @@ func loadPicture(path string) (*screen.Picture, error) {
 	return loaded, err
 }
 
-// settleSize waits for the end of the tape, because a size in pixels depends on the font.
-func (p *parser) settleSize() error {
-	cell, width, height := p.Cell(), p.width-2*p.Margin, p.height-2*p.Margin-p.Bar()
+// Sized fills in the columns and rows that are not set: from the size in pixels, or else with these. It comes after all
+// settings, because a size in pixels depends on the font.
+func (s Settings) Sized(columns, rows int) (Settings, error) {
+	cell, width, height := s.Cell(), s.Width-2*s.Margin, s.Height-2*s.Margin-s.Bar()
 	// The browser takes half of the room, or what a terminal of a given size leaves.
-	parts := func(side string) int { return map[bool]int{true: 2, false: 1}[p.Browser == side] }
-	if p.Columns == 0 && p.width > 0 {
-		p.Columns = max(2, (width/parts(look.Right)-2*p.Padding)/cell.X)
+	parts := func(side string) int { return map[bool]int{true: 2, false: 1}[s.Browser == side] }
+	if s.Columns == 0 && s.Width > 0 {
+		s.Columns = max(2, (width/parts(look.Right)-2*s.Padding)/cell.X)
 	}
-	if p.Rows == 0 && p.height > 0 {
-		p.Rows = max(1, (height/parts(look.Below)-2*p.Padding)/cell.Y)
+	if s.Rows == 0 && s.Height > 0 {
+		s.Rows = max(1, (height/parts(look.Below)-2*s.Padding)/cell.Y)
 	}
-	p.Columns, p.Rows = cmp.Or(p.Columns, DefaultColumns), cmp.Or(p.Rows, DefaultRows)
-	if p.Browser == look.Right && p.width > 0 {
-		p.BrowserSize = max(look.LeastBrowser, width-p.Columns*cell.X-2*p.Padding)
-	} else if p.Browser == look.Below && p.height > 0 {
-		p.BrowserSize = max(look.LeastBrowser, height-p.Rows*cell.Y-2*p.Padding)
+	s.Columns, s.Rows = cmp.Or(s.Columns, columns), cmp.Or(s.Rows, rows)
+	if s.Browser == look.Right && s.Width > 0 {
+		s.BrowserSize = max(look.LeastBrowser, width-s.Columns*cell.X-2*s.Padding)
+	} else if s.Browser == look.Below && s.Height > 0 {
+		s.BrowserSize = max(look.LeastBrowser, height-s.Rows*cell.Y-2*s.Padding)
 	}
-	if p.Columns > screen.MaxColumns || p.Rows > screen.MaxRows {
-		return fmt.Errorf("%v: %d×%d cells are over the limit of %d×%d", p.sizeSet, p.Columns, p.Rows, screen.MaxColumns, screen.MaxRows)
+	if s.Columns > screen.MaxColumns || s.Rows > screen.MaxRows {
+		return s, fmt.Errorf("%d×%d cells are over the limit of %d×%d", s.Columns, s.Rows, screen.MaxColumns, screen.MaxRows)
 	}
-	return nil
+	return s, nil
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"time"
-
-	"cic/demo/internal/look"
 )
 
 // Place is where a command stands.
@@ -32,15 +30,8 @@ type Tape struct {
 	Redact   []*regexp.Regexp
 	Steps    []Step
 	Warnings []string
-}
-
-// Settings hold for the whole run.
-type Settings struct {
-	look.Look
-	Shell         string
-	Columns, Rows int
-	Speed         float64
-	ShowKeys      bool
+	// sizeSet is where a size in pixels was last set.
+	sizeSet Place
 }
 
 // Action is what a step does.

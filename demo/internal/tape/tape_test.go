@@ -52,6 +52,44 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+func TestTokensAreTakenAsVHSTakesThem(t *testing.T) {
+	for text, want := range map[string]string{
+		"Ctrl + a Ctrl +e Ctrl+ Alt + x Ctrl + @ Ctrl++ Shift\n+\nTab":                                          "\x01\x05\x1b\x18\x00\x1b[43;5u\x1b[Z",
+		"Right @20ms 2 Left@ 1 ms Up @ .1 s 2 Type @10ms 's' Type @ 0\"t\"":                                     "\x1b[C\x1b[C\x1b[D\x1b[A\x1b[Ast",
+		"Type\n'a'\n  \"b\"\nEnter\n2\nSleep\n1\nType\nword":                                                    "a b\r\rword",
+		"Type \"open\r\nEnter\rType 'c":                                                                         "open\rc",
+		"Enter#note\nSleep 1s# note\nTab 2#note\nSpace 2Enter":                                                  "\r\t\t  \r",
+		`Alt+"1" Ctrl+'c' Alt+bf Shift+ab Ctrl+x+e Ctrl+Shift Alt+" Alt+#`:                                      "\x1b1\x03\x1bb\x1bfAB\x18\x05\x1b\"\x1b#",
+		"Shift+Enter Ctrl+Shift+P Ctrl+1":                                                                       "\x1b[13;2u\x1b[112;6u\x1b[49;5u",
+		`Set Theme{"background":"#000"} Set LoopOffset 50 % Set TypingSpeed "1" Set MarginFill "" Type a+b@c#d`: "a+b@c#d",
+	} {
+		if got := keysOf(t, text); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+	for _, text := range []string{
+		`Set WaitPattern "ked$" Wait`, "Set WaitPattern `ked$`\nWait", "Set WaitPattern ked Wait", "Set WaitPattern /ked$/ Wait",
+		"Wait + Screen @ 5 s /ked/", "Wait +Line@5/ked/", "Wait\n/ked/", "Wait /ked",
+	} {
+		if script, err := load(t, text); err != nil || len(script.Steps) != 1 || !script.Steps[0].Pattern.MatchString("baked") {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestATranscriptReadsTheNewerKeyboardProtocols(t *testing.T) {
+	text := transcribe(redact.New(nil, nil), func(transcript *Transcript) {
+		transcript.Add(0, []byte("\x1b[27u\x1b[112;5u\x1b[27;2;65~\x1b[13;2u\x1b[27;6;80~\x1b[I\x1b]11;rgb:ff"), false)
+		transcript.Add(0, []byte("/ff/ff\a\x1b[27;2;33~\r"), true)
+	})
+	if !strings.Contains(text, "Escape\nCtrl+P\nType \"A\"\nShift+Enter\nCtrl+Shift+P\n"+hiddenNote+"\nEnter\n") {
+		t.Errorf("got\n%s", text)
+	}
+	if got := SplitAt("a\x1b[92;5ub\x1cc", "\x1c"); !slices.Equal(got, []string{"a", "b", "c"}) || OnOldTerminal("\x1b[13;2u") != "\r" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSettingsAndTimes(t *testing.T) {
 	script, err := load(t, `Output /tmp/a.gif
 Source part.tape
@@ -71,6 +109,7 @@ Sleep .5 Sleep 20 ms Wait Wait+Screen@3s /a\/b #/ Enter`)
 	if !slices.Equal(times, []time.Duration{50, 500, 20, 60_000, 3000, 200}) || !script.Steps[4].Pattern.MatchString("a/b #") || script.Steps[4].Line != 8 {
 		t.Errorf("steps: %+v", script.Steps)
 	}
+	script.Settings, _ = script.Sized(1, 1)
 	if script.Columns != 100 || script.Rows != 7 || script.Theme.Background.G != 0x20 || script.Theme.Palette[13].G != 255 {
 		t.Errorf("settings: %+v", script.Settings)
 	}
@@ -81,16 +120,14 @@ Sleep .5 Sleep 20 ms Wait Wait+Screen@3s /a\/b #/ Enter`)
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"Type \"open":        "main.tape: line 2: the string has no closing",
-		"Type\n\"late\"":     "line 2: Type needs a string",
+		"Type\nEnter":        "main.tape: line 2: Type needs a string",
+		"Type 'a'\nEntr":     `line 3: unknown command "Entr"`,
 		"Sleep soon":         `line 2: expected a time like 500ms or 2s, up to 24h, but got "soon"`,
 		"Sleep -1s":          "line 2: expected a time",
 		"Wait /(/":           "line 2: error parsing regexp",
-		"Redact /x":          "line 2: the pattern has no closing",
 		"Redact":             "line 2: expected a pattern",
 		"Enter 1.5":          "line 2: the count 1.5",
 		"Ctrl+Nope":          "line 2: Ctrl+Nope names no key",
-		"Ctrl+1":             "line 2: a terminal cannot send Ctrl+1",
 		"Set Colums 3":       `line 2: unknown setting "Colums"`,
 		"Set Rows 9999":      "line 2: Rows must be a number from 1 to 200",
 		"Set Width 19000":    "line 2: 2108×30 cells are over the limit",

@@ -27,6 +27,9 @@ type Transcript struct {
 	Command       []string
 	Redact        []*regexp.Regexp
 
+	// Answer, if set, is given what the terminal sends that is no key.
+	Answer func(string)
+
 	keys    []typed
 	partial string
 	// unanswered is the first key that the program may not have acted on.
@@ -46,6 +49,10 @@ func (k typed) isText() bool {
 	return !unicode.IsControl(r)
 }
 
+func (k typed) isMouse() bool {
+	return strings.HasPrefix(k.sent, "\x1b[<") || strings.HasPrefix(k.sent, "\x1b[M")
+}
+
 // edits reports whether a key is part of what is entered, as opposed to ending or leaving the entry.
 func (k typed) edits() bool { return k.isText() || k.sent == "\x7f" || k.sent == "\b" }
 
@@ -54,9 +61,13 @@ func (t *Transcript) Add(at time.Duration, input []byte, secret bool) {
 	t.lastRead = len(t.keys)
 	rest := t.partial + string(input)
 	for length := keyLength(rest); length > 0; length = keyLength(rest) {
-		key := typed{at: at, sent: rest[:length]}
-		key.hidden = secret && key.edits()
-		t.keys, rest = append(t.keys, key), rest[length:]
+		key := typed{at: at, sent: respelled(rest[:length])}
+		key.hidden, rest = secret && key.edits(), rest[length:]
+		if key.isText() || key.isMouse() || keyName(key.sent) != "" {
+			t.keys = append(t.keys, key)
+		} else if t.Answer != nil {
+			t.Answer(key.sent)
+		}
 	}
 	t.partial = rest
 }
@@ -80,6 +91,10 @@ func keyLength(input string) int {
 		if end := strings.IndexAny(input, "\a\\"); end >= 0 {
 			return end + 1
 		}
+		const longestAnswer = 200
+		if len(input) < longestAnswer && !strings.ContainsAny(input, "\r\n") {
+			return 0
+		}
 	}
 	_, size := utf8.DecodeRuneInString(input[1:])
 	return 1 + size
@@ -98,6 +113,14 @@ func (t *Transcript) HideTypedAhead() {
 	const moment = time.Second
 	for i := len(t.keys) - 1; i >= 0 && t.keys[i].edits() && t.keys[len(t.keys)-1].at-t.keys[i].at < moment; i-- {
 		t.keys[i].unseen = true
+	}
+}
+
+// HideLatestText is for a program that has taken some keys before it knew that they begin a secret. The key that led to that,
+// such as Enter or Tab, is no text.
+func (t *Transcript) HideLatestText() {
+	for i := len(t.keys) - 1; i >= 0 && t.keys[i].edits(); i-- {
+		t.keys[i].hidden = true
 	}
 }
 
@@ -252,7 +275,7 @@ func (s *script) key(key typed) {
 		}
 		s.text += key.sent
 		s.lines[len(s.lines)-1] = "Type " + quoteFor(s.text) + s.text + quoteFor(s.text)
-	case strings.HasPrefix(key.sent, "\x1b[<") || strings.HasPrefix(key.sent, "\x1b[M"):
+	case key.isMouse():
 		s.note(mouseNote)
 	default:
 		if name := keyName(key.sent); name != "" && name == s.name {

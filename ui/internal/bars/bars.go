@@ -20,7 +20,11 @@ import (
 const statusRows = 3
 
 // Flags are the states that the user must not lose sight of.
-type Flags struct{ Recording, RecordingHeld, Paused bool }
+type Flags struct {
+	Recording, RecordingHeld, Paused bool
+	// Saving says how far the outputs of a recording have come.
+	Saving string
+}
 
 // Header draws the top line.
 func Header(env view.Env, flags Flags) string {
@@ -30,6 +34,9 @@ func Header(env view.Env, flags Flags) string {
 		right += f.Paint(theme.Warning, "‖ REC paused") + " "
 	} else if flags.Recording {
 		right += f.Paint(theme.Bad, "● REC") + " "
+	}
+	if flags.Saving != "" {
+		right += f.Paint(theme.Accent, draw.Cut(f.Safe(flags.Saving), f.W/3)) + " "
 	}
 	if flags.Paused {
 		right += f.Paint(theme.Label, " PAUSED ") + " "

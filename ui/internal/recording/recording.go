@@ -2,6 +2,7 @@
 package recording
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -26,6 +27,8 @@ type Options struct {
 	// Film may be nil. Browser is the side on which the recording key shows the browser, if on any.
 	Film    Film
 	Browser string
+	// Outputs are the formats in which each recording is saved, beside its cast.
+	Outputs []string
 }
 
 // Recorder is the state of recording.
@@ -37,6 +40,9 @@ type Recorder struct {
 	path     string
 	stopFilm func()
 	held     bool
+	// last is the latest recording that has stopped, or nil.
+	last    *finished
+	savings []*saving
 	// mailbox is that of an outside recorder, and passed the pictures that the recorders have.
 	mailbox demo.Mailbox
 	passed  []shownPicture
@@ -68,6 +74,10 @@ func (r *Recorder) Actions() []action.Action {
 			Disabled: func() string {
 				return action.Unless(r.Running(), r.env.Say("there is no recording; {record} starts one"))
 			}, Run: r.hold},
+		action.Action{ID: "save-recording", Keys: action.Keys("ctrl+e"), Label: "Save the last recording as a GIF, a video, a tape or more", Scope: view.NotTyping,
+			Disabled: func() string {
+				return action.Unless(r.last != nil, r.env.Say("nothing has been recorded; {record} starts and stops a recording"))
+			}, Run: r.askToSave},
 		action.Action{ID: "mask", Keys: action.Keys("M"), Label: "While recording, show or mask the tabs outside the group", Scope: view.NotTyping,
 			Run: func() { r.env.Display.Unmasked = !r.env.Display.Unmasked }},
 	)
@@ -98,10 +108,10 @@ func (r *Recorder) hold() {
 func (r *Recorder) Toggle() {
 	if !r.Running() {
 		r.start(r.options.Browser)
-	} else if note, whole := r.Stop(); whole {
-		r.env.Status.Succeed(note)
+	} else if err := r.stop(); err != nil {
+		r.env.Status.Warn("The recording stopped short: " + err.Error())
 	} else {
-		r.env.Status.Warn(note)
+		r.env.Status.Succeed(r.env.Say("Recorded. {save-recording} saves " + r.path + " as a GIF, a video or a tape."))
 	}
 }
 
@@ -113,13 +123,17 @@ func (r *Recorder) start(browser string) {
 		return
 	}
 	path := unusedName(files.Stamped(".cast"))
-	recorder, err := demo.NewRecorder(path, env.Panes.Width, env.Panes.Height, demo.Options{SecretVariables: r.options.SecretVariables, Browser: browser})
+	recorder, err := demo.NewOwnRecording(path, env.Panes.Width, env.Panes.Height, demo.Colours(env.Display.Probe.Palette),
+		demo.Options{SecretVariables: r.options.SecretVariables, Look: []demo.Setting{{Name: "Browser", Value: cmp.Or(browser, "none")}}})
 	if err != nil {
 		env.Status.Warn(err.Error())
 		return
 	}
 	_, _ = recorder.Write([]byte(ansi.HideCursor))
-	own := &watched{Recorder: recorder}
+	if env.Panes.Active() != view.Tabs { // where its tape will start
+		recorder.Typed(fmt.Sprint(int(env.Panes.Active()) + 1))
+	}
+	own := &watched{OwnRecording: recorder}
 	own.failed = func() {
 		env.Loop.After(0, func() {
 			if r.own == own {
@@ -129,7 +143,7 @@ func (r *Recorder) start(browser string) {
 	}
 	r.own, r.path, r.passed, r.stopFilm = own, path, nil, func() {}
 	if browser != "" && browser != "none" && r.options.Film != nil {
-		r.stopFilm, env.Display.Filming = r.startFilm(recorder), true
+		r.stopFilm, env.Display.Filming = r.startFilm(recorder.Recorder), true
 	}
 	env.Display.Recording, env.Display.FullURLs = true, false
 	env.Screen.StartCopy(own)
@@ -146,25 +160,28 @@ func unusedName(path string) string {
 	}
 }
 
-// Stop returns what the user should be told, which is nothing if nothing was being recorded.
-func (r *Recorder) Stop() (note string, whole bool) {
-	if !r.Running() {
-		return "", true
-	}
+func (r *Recorder) stop() error {
 	r.stopFilm()
 	r.env.Screen.EndCopy()
 	err := r.own.Close()
+	r.last = &finished{r.own.OwnRecording, strings.TrimSuffix(r.path, ".cast")}
 	r.own, r.held = nil, false
 	r.followOutside()
-	if err != nil {
-		return "The recording stopped short: " + err.Error(), false
+	var paths []string
+	for _, format := range r.options.Outputs {
+		if format != "cast" {
+			paths = append(paths, r.last.named(format))
+		}
 	}
-	return fmt.Sprintf("Recorded. For a GIF: cic demo render %s -o demo.gif", r.path), true
+	if err == nil && paths != nil {
+		r.save(*r.last, paths)
+	}
+	return err
 }
 
 // watched calls failed once, when the cast can no longer be written.
 type watched struct {
-	*demo.Recorder
+	*demo.OwnRecording
 	failed func()
 }
 
@@ -183,15 +200,28 @@ type secretive interface{ Secret() bool }
 // Update passes the pictures on, and tells `cic demo` when keys must be neither shown nor put in a generated tape.
 func (r *Recorder) Update() {
 	r.passPictures()
-	if !r.external {
+	if !r.env.Display.Recording {
 		return
 	}
+	r.followSecret()
+	secret := r.secret()
+	if r.external && secret != r.flagged {
+		r.flagged = secret
+		r.env.Screen.Aside(map[bool]string{true: "\x1b]7301;secret=1\a", false: "\x1b]7301;secret=0\a"}[secret])
+	}
+}
+
+func (r *Recorder) secret() bool {
 	typing, known := r.env.Overlays.Top().(secretive)
 	if !known {
 		typing, known = r.env.Panes.FocusedPane().Pane.(secretive)
 	}
-	if secret := known && typing.Secret(); secret != r.flagged {
-		r.flagged = secret
-		r.env.Screen.Aside(map[bool]string{true: "\x1b]7301;secret=1\a", false: "\x1b]7301;secret=0\a"}[secret])
+	return known && typing.Secret()
+}
+
+// followSecret takes no note of keys that are held back. They come again, once it is known what they go into.
+func (r *Recorder) followSecret() {
+	if r.own != nil && !r.env.Overlays.Holding() {
+		r.own.SetSecret(r.secret())
 	}
 }

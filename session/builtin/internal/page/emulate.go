@@ -36,17 +36,19 @@ type Position struct {
 	Longitude float64 `json:"longitude"`
 }
 
+func (e Emulation) screen() setting {
+	if e.Width == 0 && e.Height == 0 && e.PixelRatio == 0 && !e.Mobile {
+		return setting{"screen", "Emulation.clearDeviceMetricsOverride", nil}
+	}
+	return setting{"screen", "Emulation.setDeviceMetricsOverride", object{"width": e.Width, "height": e.Height, "deviceScaleFactor": e.PixelRatio, "mobile": e.Mobile}}
+}
+
 func (e Emulation) settings(realAgent string) []setting {
 	line := map[string]struct {
 		latency  time.Duration
 		kbitsSec int
 	}{"slow-3g": {2 * time.Second, 400}, "slow-4g": {560 * time.Millisecond, 1440}, "fast-4g": {165 * time.Millisecond, 8100}}[e.Network]
 	throughput := cmp.Or(line.kbitsSec*1000/8, -1)
-	screen := setting{"screen", "Emulation.clearDeviceMetricsOverride", nil}
-	if e.Width != 0 || e.Height != 0 || e.PixelRatio != 0 || e.Mobile {
-		screen.method = "Emulation.setDeviceMetricsOverride"
-		screen.params = object{"width": e.Width, "height": e.Height, "deviceScaleFactor": e.PixelRatio, "mobile": e.Mobile}
-	}
 	agent := object{"userAgent": e.UserAgent}
 	if e.Locale != "" {
 		agent = object{"userAgent": cmp.Or(e.UserAgent, realAgent), "acceptLanguage": e.Locale}
@@ -56,7 +58,7 @@ func (e Emulation) settings(realAgent string) []setting {
 		{"no zone", "Emulation.setTimezoneOverride", object{"timezoneId": ""}},
 		{"zone", "Emulation.setTimezoneOverride", object{"timezoneId": e.TimeZone}},
 		{"locale", "Emulation.setLocaleOverride", object{"locale": e.Locale}},
-		screen,
+		e.screen(),
 		{"touch", "Emulation.setTouchEmulationEnabled", object{"enabled": e.Mobile}},
 		{"agent", "Emulation.setUserAgentOverride", agent},
 		{"scheme", "Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": e.ColorScheme}}}},
@@ -72,6 +74,7 @@ func (t *Tab) Emulation() Emulation { return t.emulation }
 
 // Emulate replaces the emulation, for the tab's later pages too. If the browser refuses, the old one stays.
 func (t *Tab) Emulate(ctx context.Context, e Emulation) error {
+	t.Unzoom() // a film zooms again, from the new size
 	if err := t.apply(ctx, e.settings(t.pool.userAgent)...); err != nil {
 		_ = t.apply(ctx, t.emulation.settings(t.pool.userAgent)...) // the first error is the one to tell
 		return err
@@ -91,6 +94,7 @@ func (t *Tab) Emulate(ctx context.Context, e Emulation) error {
 
 // Fit gives the tab the size of its window's front tab. The browser would wait until it is shown.
 func (t *Tab) Fit(ctx context.Context, front chrome.Tab) error {
+	t.Unzoom()
 	if front.ID != t.id && t.emulation.Width == 0 {
 		t.send("", "Emulation.setVisibleSize", object{"width": front.Width, "height": front.Height})
 	}

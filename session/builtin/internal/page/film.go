@@ -30,6 +30,9 @@ type filming struct {
 	// left is the URL that the tab had before leftAt.
 	left   string
 	leftAt time.Time
+	// zoom is 0 unless the page is drawn larger, and unzoomed is then the way back.
+	zoom     float64
+	unzoomed setting
 }
 
 func (p *Pictures) noteClick(at Point) {

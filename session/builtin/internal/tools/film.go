@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"sync"
 	"time"
 
@@ -36,11 +37,41 @@ func (l *lastUses) of(group string) lastUse {
 	return l.byGroup[group]
 }
 
+const leastZoom, mostZoom = 0.25, 5
+
+// zoomedTabs are those that one client's film has zoomed.
+type zoomedTabs struct {
+	mu    sync.Mutex
+	tabs  []*page.Tab
+	ended bool
+}
+
+func (z *zoomedTabs) note(tab *page.Tab) {
+	z.mu.Lock()
+	defer z.mu.Unlock()
+	if z.ended { // the client has gone in the middle of its call
+		tab.Unzoom()
+	} else if !slices.Contains(z.tabs, tab) {
+		z.tabs = append(z.tabs, tab)
+	}
+}
+
+func (z *zoomedTabs) end() {
+	z.mu.Lock()
+	defer z.mu.Unlock()
+	z.ended = true
+	for _, tab := range z.tabs {
+		tab.Unzoom()
+	}
+}
+
 type filmArgs struct {
 	// Since is in milliseconds from 1970. A tab that has not been used since then is not filmed.
 	Since float64 `json:"since" required:"true"`
 	// Have is the Sum of the picture that the caller has, which is then not sent again.
 	Have float64 `json:"have"`
+	// Zoom draws the filmed pages larger, for as long as the caller stays connected.
+	Zoom float64 `json:"zoom"`
 }
 
 func (c *call) film(ctx context.Context, a filmArgs) error {
@@ -60,6 +91,10 @@ func (c *call) film(ctx context.Context, a filmArgs) error {
 	if c.use(ctx, last.tab) != nil {
 		answer.Missing = "no tab"
 		return c.sayJSON(answer)
+	}
+	if a.Zoom >= leastZoom && a.Zoom <= mostZoom && a.Zoom != 1 {
+		_ = c.tab.Zoom(ctx, a.Zoom) // what keeps a page from that keeps it from being filmed too, and is told then
+		c.Subscriber.zoomed.note(c.tab)
 	}
 	still, err := c.tab.Film(ctx, c.info.Address())
 	if errors.Is(err, page.ErrNotFilmed) {

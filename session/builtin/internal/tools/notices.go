@@ -55,6 +55,7 @@ type Subscriber struct {
 	outbox  chan session.Notice
 	// compare wakes the goroutine that looks whether the group has changed.
 	compare chan struct{}
+	zoomed  zoomedTabs
 
 	mu         sync.Mutex
 	subscribed bool
@@ -96,6 +97,7 @@ func (r *Runner) NewSubscriber(ctx context.Context, group string, visitor bool, 
 	r.subscribers.add(s)
 	go func() {
 		defer s.watch(0)
+		defer s.zoomed.end()
 		defer r.subscribers.remove(s)
 		for {
 			select {
