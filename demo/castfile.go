@@ -177,7 +177,7 @@ func (f *castFile) takeLook(s tape.Settings, o Options) error {
 		tell(o.Warn, "a filmed page cannot be laid out again, so its upper left part is shown larger; give --browser-zoom to run or record to keep it whole")
 		f.magnified = s.BrowserZoom
 		for i, click := range f.cues.Clicks {
-			f.cues.Clicks[i].Spot = screen.Spot{X: min(1, click.Spot.X*s.BrowserZoom), Y: min(1, click.Spot.Y*s.BrowserZoom)}
+			f.cues.Clicks[i].Spot = screen.Spot{X: min(1, click.X*s.BrowserZoom), Y: min(1, click.Y*s.BrowserZoom)}
 		}
 	} else if s.BrowserZoom != 0 && s.BrowserZoom != 1 {
 		tell(o.Warn, "a filmed page cannot be shown smaller; give --browser-zoom to run or record")

@@ -32,7 +32,8 @@ func hasControlCode(key string) bool {
 
 // decodeChord reads a key in the kitty keyboard protocol, or in xterm's modifyOtherKeys.
 func decodeChord(sent string) (key string, held int, is bool) {
-	if !strings.HasPrefix(sent, "\x1b[27;") && !(strings.HasPrefix(sent, "\x1b[") && strings.HasSuffix(sent, "u")) {
+	inKittys := strings.HasPrefix(sent, "\x1b[") && strings.HasSuffix(sent, "u")
+	if !inKittys && !strings.HasPrefix(sent, "\x1b[27;") {
 		return "", 0, false
 	}
 	_, event := new(uv.EventDecoder).Decode([]byte(sent))
