@@ -2,7 +2,10 @@
 // Every string in it comes from the page, and is not yet safe for a terminal.
 package dom
 
-import "iter"
+import (
+	"iter"
+	"strings"
+)
 
 // Node is an element or a run of text. Shadow roots, slots and frames are already in their places.
 type Node struct {
@@ -21,7 +24,7 @@ type Node struct {
 	State State
 	// Href is a link's target as it was written, and URL is the absolute one.
 	Href, URL string
-	// Level is a heading's.
+	// Level is a heading's. On text that comes without boxes, it is the depth in a thread or a tree.
 	Level int
 	// Box is empty where the bridge tells no geometry.
 	Box Rect
@@ -54,6 +57,11 @@ type Details struct {
 	Marker string
 	// Hint is a guess at what the icon on a control shows. On an icon itself it is "check" for a tick.
 	Hint string
+	// Notation is set for text whose place on the line has a meaning. Opening and Closing say that on a plain line.
+	Notation         Notation
+	Opening, Closing string
+	// TeX is a formula's source, if the page has it, and Language is that of a listing.
+	TeX, Language string
 	// ColSpan and RowSpan are 0 for a cell that spans nothing.
 	ColSpan, RowSpan int
 	// For is the ID of a label's field.
@@ -63,6 +71,18 @@ type Details struct {
 	// Stack holds the stacking contexts that a positioned element is in or is, the outermost first.
 	Stack []Stacked
 }
+
+// Notation is a way to set text apart from its line.
+type Notation string
+
+// The notations.
+const (
+	Raised  Notation = "raised"
+	Lowered Notation = "lowered"
+	Reading Notation = "reading" // ruby
+	Initial Notation = "initial" // a drop cap
+	Formula Notation = "formula" // its only child has it on one line
+)
 
 // Stacked is a stacking context: its element's ID, and its z-index in the context around it.
 type Stacked struct{ ID, Z int64 }
@@ -117,6 +137,9 @@ const (
 	Listed   // has a line in the outline
 	Unlisted // left out of the outline with all that is in it, as hidden from screen readers or said by a name
 
+	LineNumber // text that only numbers the lines of a listing
+	Spacer     // an empty element that draws nothing
+
 	MaybeChecked // the bridge does not tell whether it is
 )
 
@@ -157,6 +180,11 @@ type Style struct {
 	// Clips says that what overflows the box is not drawn.
 	Clips  bool
 	Shadow bool
+}
+
+// Inline reports whether an element lies in the lines of the one around it.
+func (s *Style) Inline() bool {
+	return strings.HasPrefix(s.Display, "inline") || strings.HasPrefix(s.Display, "ruby") || s.Display == "contents"
 }
 
 // Color is 0xRRGGBBAA.

@@ -20,7 +20,7 @@ const (
 	// closers end a piece and openers start one, with markup between the two.
 	closers, openers = "\"<\\" + between, "\">" + between
 	// spacers stand between pieces by themselves, as white space does.
-	spacers = "-*|`·│\u00ad\u200b\u200c\u200d\u2060\ufeff"
+	spacers = "-*|`^_()·│\u00ad\u200b\u200c\u200d\u2060\ufeff"
 )
 
 // Span is a range of bytes.
@@ -75,7 +75,9 @@ func placesAfter(text string, end int) []int {
 func appendPastSpace(places []int, text string, at int) []int {
 	for limit := min(len(text), at+widestGap); at < limit; {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		switch {
+		switch marker := markerAt(text, at); {
+		case marker > 0 && len(places) < mostPlaces:
+			places, size = append(places, at), marker
 		case r == '\\' && at+1 < len(text) && strings.IndexByte("nrt", text[at+1]) >= 0:
 			size = 2
 		case strings.ContainsRune(spacers, r) && r != utf8.RuneError:
@@ -90,8 +92,22 @@ func appendPastSpace(places []int, text string, at int) []int {
 	return append(places, at)
 }
 
+// markerAt returns the length of an item's number, such as "12." or "iv.", if a line starts with one here.
+func markerAt(text string, at int) int {
+	const longest = 8
+	before := strings.TrimRight(text[max(0, at-widestGap):at], " ")
+	if !strings.HasSuffix(before, "\n") && !strings.HasSuffix(before, `\n`) {
+		return 0
+	}
+	number, _, found := strings.Cut(text[at:min(len(text), at+longest)], ". ")
+	if !found || strings.ContainsFunc(number, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return 0
+	}
+	return len(number) + 1
+}
+
 // gapStarts holds the first byte of all that may follow a piece.
-const gapStarts = " \t\r\n-*|`\xc2\xe2\xef" + closers
+const gapStarts = " \t\r\n-*|`^_()\xc2\xe2\xef" + closers
 
 // ReplaceAll is Replace for the strings of one reply, in their order. It also finds a value that is spread over several.
 // It returns nil if none has changed.

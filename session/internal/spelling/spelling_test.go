@@ -75,6 +75,7 @@ func TestAValueIsFoundInPiecesAndInOtherForms(t *testing.T) {
 		"<td>Tr0ub</td><td class=\"a\">4dor&amp;3</td>":    "<td>[hidden]</td><td class=\"a\"></td>",
 		"cell \"Tr0ub\" [ref_1]\n cell \"4dor&3\" [ref_2]": "cell \"[hidden]\" [ref_1]\n cell \"\" [ref_2]",
 		`["4","8","1","5","9","2"] 481 592 1481 592`:       `["[hidden]","","","","",""] [hidden] 1481 592`,
+		"1. caffè\n  2. latte, Tr0ub^(4)dor&3":             "1. [hidden]\n  2. , [hidden]",
 		"Tr0ub and 4dor&3":                                 "Tr0ub and 4dor&3",
 		"caffe\u0300  latte":                               "[hidden]",
 		"https://gitea.example/?p=gitea http://gitea@a/":   "https://gitea.example/?p=[hidden] http://[hidden]@a/",

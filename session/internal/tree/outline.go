@@ -17,6 +17,8 @@ type Line struct {
 	Role, Name, Ref string
 	// Node is nil for text.
 	Node *dom.Node
+	// Indent is the depth of text in a thread, which the page may show by nothing but its place.
+	Indent int
 }
 
 // Lines yields what is in a document's root as an outline does.
@@ -33,6 +35,7 @@ type outliner struct {
 	// run is inline text that has no line yet.
 	run    []byte
 	runRef string
+	indent int
 }
 
 func (o *outliner) add(line Line) { o.stopped = o.stopped || !o.yield(line) }
@@ -49,19 +52,19 @@ func (o *outliner) endRun(depth int) {
 		return
 	}
 	if text := squeeze(string(o.run)); text != "" {
-		o.add(Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef})
+		o.add(Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef, Indent: o.indent})
 	}
-	o.run, o.runRef = o.run[:0], ""
+	o.run, o.runRef, o.indent = o.run[:0], "", 0
 }
 
 func (o *outliner) visit(n *dom.Node, depth int) {
 	switch {
 	case n.Has(dom.Unlisted):
 	case n.Tag == "":
-		o.run, o.runRef = append(o.run, n.Text...), cmp.Or(o.runRef, n.Ref)
+		o.run, o.runRef, o.indent = append(o.run, n.Text...), cmp.Or(o.runRef, n.Ref), max(o.indent, n.Level)
 	case n.Has(dom.Listed):
 		o.endRun(depth)
-		o.add(Line{depth, n.Role, n.Name, n.Ref, n})
+		o.add(Line{Depth: depth, Role: n.Role, Name: n.Name, Ref: n.Ref, Node: n})
 		if isFrame(n) && len(n.Children) == 1 {
 			n = n.Children[0]
 		}
@@ -69,6 +72,12 @@ func (o *outliner) visit(n *dom.Node, depth int) {
 	case !isInline(n):
 		o.endRun(depth)
 		o.content(n, depth)
+	case n.Opening != "" && isAllText(n):
+		o.run = append(o.run, n.Opening...)
+		for _, child := range n.Children {
+			o.visit(child, depth)
+		}
+		o.run = append(o.run, n.Closing...)
 	default:
 		o.run = append(o.run, gapBeside(n)...)
 		for _, child := range n.Children {
@@ -78,9 +87,21 @@ func (o *outliner) visit(n *dom.Node, depth int) {
 	}
 }
 
-func isInline(n *dom.Node) bool {
-	return n.Tag != "br" && (strings.HasPrefix(n.Style.Display, "inline") || n.Style.Display == "contents")
+// isAllText reports whether an element adds text to the outline, and no line of its own.
+func isAllText(n *dom.Node) (hasText bool) {
+	for inner := range n.All() {
+		if inner.Has(dom.Listed) {
+			return false
+		}
+		hasText = hasText || inner.Text != "" && !inner.Has(dom.Unlisted)
+	}
+	return hasText
 }
+
+func isInline(n *dom.Node) bool { return n.Tag != "br" && n.Style.Inline() }
+
+// isNumbered reports whether an item has a number or a letter, by which a text may refer to it.
+func isNumbered(n *dom.Node) bool { return strings.HasSuffix(n.Marker, ".") }
 
 // gapBeside is the space that stands for the gap beside an inline box. One with no gap may be a single letter of a word.
 func gapBeside(n *dom.Node) string {
@@ -110,6 +131,7 @@ func (l Line) Attributes() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		n, more := l.Node, true
 		if n == nil {
+			_ = l.Indent > 0 && yield("indent", strconv.Itoa(l.Indent))
 			return
 		}
 		text := func(key, value string) { more = more && (value == "" || yield(key, value)) }
@@ -119,6 +141,10 @@ func (l Line) Attributes() iter.Seq2[string, string] {
 			text("level", strconv.Itoa(n.Level))
 		case "link":
 			text("href", n.Href)
+		case "listitem":
+			if isNumbered(n) {
+				text("marker", n.Marker)
+			}
 		case "progressbar", "meter":
 			text("value", n.Value)
 		}

@@ -28,15 +28,22 @@ func Text(root *dom.Node) string {
 type textWriter struct {
 	out strings.Builder
 	gap gap
+	// due is what has to be written right before the next text: an item's number, or the mark of a power.
+	due string
 }
 
 func (w *textWriter) visit(n *dom.Node) {
 	if n.Tag == "" {
-		w.add(n.Text, strings.HasPrefix(n.Style.WhiteSpace, "pre"))
+		w.add(n.Text, strings.HasPrefix(n.Style.WhiteSpace, "pre"), n.Level)
 		return
 	}
 	around := gapAround(n)
 	w.gap = max(w.gap, around)
+	written, wasDue := w.out.Len(), w.due
+	w.due += n.Opening
+	if isNumbered(n) {
+		w.due += n.Marker + " "
+	}
 	for _, child := range n.Children {
 		if !isFrame(n) {
 			w.visit(child)
@@ -46,6 +53,11 @@ func (w *textWriter) visit(n *dom.Node) {
 		w.gap = noGap
 		w.visit(child)
 		w.gap = outer
+	}
+	if w.out.Len() == written {
+		w.due = wasDue
+	} else {
+		w.out.WriteString(n.Closing)
 	}
 	w.gap = max(w.gap, around)
 }
@@ -64,7 +76,7 @@ func gapAround(n *dom.Node) gap {
 	return newLine
 }
 
-func (w *textWriter) add(text string, verbatim bool) {
+func (w *textWriter) add(text string, verbatim bool, indent int) {
 	core, after := text, noGap
 	if !verbatim {
 		core = squeeze(text)
@@ -77,7 +89,11 @@ func (w *textWriter) add(text string, verbatim bool) {
 	}
 	if core != "" {
 		w.out.WriteString([...]string{"", " ", "\t", "\n", "\n\n"}[w.gap])
+		if w.gap >= newLine {
+			w.out.WriteString(strings.Repeat("  ", min(max(indent, 0), maxDepth)))
+		}
+		w.out.WriteString(w.due)
 		w.out.WriteString(core)
-		w.gap = after
+		w.gap, w.due = after, ""
 	}
 }

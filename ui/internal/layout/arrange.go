@@ -38,7 +38,9 @@ func withoutGhosts(boxes []*box) (solid []*box, ghost *box) {
 		ghost.ink = ghost.ink.union(b.ink)
 		for _, near := range boxes[max(0, i-1):min(len(boxes), i+2)] {
 			if both := near.ink.intersect(b.ink); near != b && both.height() > 0 && both.width() > -24 && b.ink.width() < 2*largeImage {
+				words := near.ink.left + near.lead
 				near.ink.left, near.ink.right = min(near.ink.left, b.ink.left), max(near.ink.right, b.ink.right)
+				near.setLead(words - near.ink.left)
 			}
 		}
 	}

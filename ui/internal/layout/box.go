@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"cic/session/browser/dom"
@@ -10,6 +11,8 @@ import (
 const (
 	cellPixels = 8
 	linePixels = 18
+	// slack is how far two edges that a page means to be one may differ, by borders and rounding.
+	slack = 2
 )
 
 // rect is in CSS pixels.
@@ -63,6 +66,13 @@ type box struct {
 	node *dom.Node
 	// ink bounds what the browser drew of it, and outer is the outermost element that holds nothing else.
 	ink, outer rect
+	// lead is how far into the ink its words start, after an icon that is not shown. hang is the part of that which
+	// indents the box, as an avatar does.
+	lead, hang int
+	// first is the element of its first words, and element the outermost that it stands for. Either may be nil.
+	first, element *dom.Node
+	// item and listing are set on the box that is a whole item of a list, or a whole <pre>.
+	item, listing *dom.Node
 	// placed is the element, if that floats, sticks or is positioned.
 	placed *dom.Node
 	// placeless marks text that a style sheet adds, of which the browser tells no place.
@@ -90,6 +100,9 @@ type box struct {
 	// least is the width of its longest word, want the least at which it reads well, and natural that at which
 	// nothing wraps.
 	least, want, natural int
+	// levels is nil for a stack whose boxes are all at its margin. nesting counts the steps to its deepest text.
+	levels  []level
+	nesting int
 	// cornered marks a row of a block and a button that lies on its corner.
 	cornered bool
 	// springy says that it has a wide gap inside, which can take up spare room.
@@ -118,16 +131,19 @@ func group(kind kind, kids []*box) *box {
 	if kind == stackBox {
 		b.ruleAbove, b.ruleBelow = first.ruleAbove, last.ruleBelow
 	}
+	from := first.start()
 	for _, kid := range kids {
 		b.ink, b.outer, b.order = b.ink.union(kid.ink), b.outer.union(kid.outer), min(b.order, kid.order)
-		b.single = b.single && kid.single
+		b.single, b.first = b.single && kid.single, cmp.Or(b.first, kid.first)
+		from = start{ink: min(from.ink, kid.ink.left+kid.hang), words: min(from.words, kid.ink.left+kid.lead)}
 	}
+	b.lead, b.hang = from.words-b.ink.left, from.ink-b.ink.left
 	return b
 }
 
 // around puts a box inside a new one that stands for an element.
 func around(kind kind, n *dom.Node, kid *box) *box {
-	return &box{kind: kind, node: n, kids: []*box{kid}, ink: kid.ink, outer: kid.outer, order: kid.order}
+	return &box{kind: kind, node: n, kids: []*box{kid}, ink: kid.ink, outer: kid.outer, order: kid.order, first: kid.first}
 }
 
 func abs(n int) int { return max(n, -n) }

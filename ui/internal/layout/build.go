@@ -101,6 +101,9 @@ func (c *container) paragraph() *paragraph {
 	return c.line
 }
 
+// startsAtLeft tells a paragraph whose lines start at the left of its element from one that is centred.
+func (c *container) startsAtLeft() bool { return c.line.ink.left-c.node.Box.X <= slack }
+
 // flush ends the paragraph.
 func (b *builder) flush(c *container) {
 	p, order := c.line, c.order
@@ -113,11 +116,6 @@ func (b *builder) flush(c *container) {
 			p.ink = rectOf(c.node)
 			p.lineHeight = p.ink.height()
 		}
-		if first := p.runs[0]; first.kind == verbatim && strings.TrimSpace(first.text) == "" {
-			// White space has no box, though it indents the text here as well.
-			width := cells(expandTabs(first.text, 0)) * c.node.Style.FontSize * 3 / 5
-			p.ink.left = min(p.ink.left, max(c.node.Box.X, p.ink.left-width))
-		}
 		made := b.textBox(c.node, p)
 		made.order, made.placeless = order, placeless && b.geometry
 		c.boxes = append(c.boxes, made)
@@ -128,7 +126,9 @@ func (b *builder) flush(c *container) {
 
 func (b *builder) textBox(n *dom.Node, p *paragraph) *box {
 	b.order++
-	return &box{kind: textBox, node: n, text: p, ink: p.ink, outer: p.ink, order: b.order, single: p.single()}
+	made := &box{kind: textBox, node: n, text: p, ink: p.ink, outer: p.ink, order: b.order, single: p.single(), first: n}
+	made.setLead(p.lead)
+	return made
 }
 
 func (b *builder) skips(n *dom.Node) bool {
@@ -171,7 +171,12 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 		guess := generatedRect(n)
 		p.cover(guess, guess.height())
 	}
-	p.cover(rectOf(n), lineHeight(n))
+	if !blank && n.Style.WhiteSpace == "normal" && c.startsAtLeft() {
+		p.indentLine(rectOf(n), run{node: n.Parent})
+	}
+	if ctx.notation != rubyText && n.Parent.Notation != dom.Initial {
+		p.cover(rectOf(n), lineHeight(n))
+	}
 	before := len(p.runs)
 	text := n.Text
 	if b.ShortURLs && !ctx.editing {
@@ -181,11 +186,11 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	if n.Has(dom.Selected) {
 		style = selectedStyle
 	}
-	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: style})
+	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: style, notation: ctx.notation, lineNumber: n.Has(dom.LineNumber)})
 	if !blank && len(p.runs) > before {
 		b.said(ctx)
 	}
-	p.space = p.space || apart
+	p.space = p.space || apart || n.Has(dom.LineNumber) && !strings.HasSuffix(text, " ")
 }
 
 // said notes that words have been added.
@@ -263,8 +268,10 @@ func (b *builder) addInline(c *container, n *dom.Node, outer context) {
 	case b.Bare && ctx.attrs&^outer.attrs&Strike != 0:
 		opening = ctx.decoration(n, "~~", faint)
 		closing = opening
-	case n.Tag == "sup" && len(n.Children) == 1 && n.Children[0].Tag == "":
-		opening = ctx.decoration(n, "^", faint)
+	}
+	if n.Notation != "" && n.Notation != dom.Formula {
+		b.addNotation(c, n, ctx)
+		return
 	}
 	if n.Style.Padded && c.line != nil && n.Style.Background == 0 {
 		c.line.separate()
@@ -286,6 +293,29 @@ func (b *builder) addInline(c *container, n *dom.Node, outer context) {
 	if n.Style.Padded && c.line != nil && n.Style.Background == 0 {
 		c.line.separate()
 	}
+}
+
+// addNotation adds a power, an index, a ruby reading or a drop cap, which touch their word wherever the browser put them.
+func (b *builder) addNotation(c *container, n *dom.Node, ctx context) {
+	p := c.paragraph()
+	mark := func(text string) {
+		if text != "" {
+			c.paragraph().add(ctx.decoration(n, oneLine(text), faint))
+		}
+	}
+	p.last = rect{}
+	mark(n.Opening)
+	b.addChildren(c, n, ctx)
+	mark(n.Closing)
+	if n.Notation == dom.Initial {
+		p.ink = p.ink.union(rect{n.Box.X, n.Box.Y, n.Box.X + 1, n.Box.Y + 1})
+	}
+	if ctx.control == n && !b.reached[n] {
+		if icon := b.iconControl(n, ctx); icon != nil {
+			c.paragraph().join(icon.text)
+		}
+	}
+	c.paragraph().last = rect{}
 }
 
 func isFrame(n *dom.Node) bool { return n.Tag == "iframe" || n.Tag == "frame" }
@@ -325,7 +355,13 @@ func (b *builder) build(n *dom.Node, outer context) *box {
 	if !own.empty() {
 		made.outer = own
 	}
-	made.placed, made.placeless = nil, false
+	made.placed, made.placeless, made.element = nil, false, n
+	switch {
+	case n.Tag == "pre":
+		made.listing = n
+	case (n.Tag == "li" || n.Role == "treeitem" || n.Marker != "") && n.Tag != "summary" && made.item == nil:
+		made.item = n
+	}
 	return made
 }
 
@@ -335,12 +371,22 @@ func isDivider(n *dom.Node) bool {
 	return drawn && len(n.Children) == 0 && n.Box.H > 0 && n.Box.H <= 2 && n.Box.W >= 100 && n.Style.Position == "" && !isControl(n)
 }
 
+// isSpacer reports whether an element only takes up room, and so indents what is beside it.
+func isSpacer(n *dom.Node) bool {
+	if len(n.Children) == 0 || len(n.Children) > manyChildren {
+		return n.Has(dom.Spacer)
+	}
+	return !slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return !isSpacer(child) && (child.Tag != "" || squeeze(child.Text) != "") })
+}
+
 func (b *builder) inside(n *dom.Node, ctx context) *box {
 	switch {
-	case isPicture(n):
+	case isPicture(n) && !n.Has(dom.Spacer):
 		return b.picture(n, ctx)
 	case hasRows(n):
 		return b.table(n, ctx)
+	case isSpacer(n):
+		return nil
 	}
 	made := b.content(n, ctx)
 	if own := rectOf(n); made == nil && !own.empty() && max(own.width(), own.height()) < largeImage {

@@ -19,6 +19,8 @@ type context struct {
 	// chip says that the text is on a small patch of colour, as labels and badges are.
 	chip    bool
 	editing bool
+	// notation is set inside text that is raised, lowered or a ruby reading.
+	notation notation
 }
 
 // tintedHeight is the most, in pixels, that a box may have for its background to colour its text.
@@ -33,6 +35,15 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 	}
 	if n.Style.Underline && n.Role != "link" {
 		ctx.attrs |= Underline
+	}
+	switch n.Notation {
+	case dom.Raised:
+		ctx.notation = raised
+	case dom.Lowered:
+		ctx.notation = lowered
+	case dom.Reading:
+		ctx.notation = rubyText
+	default:
 	}
 	b.enterBackground(n, &ctx)
 	switch {
@@ -145,5 +156,5 @@ func (b *builder) textStyle(s *dom.Style, ctx context) Style {
 }
 
 func (ctx context) decoration(n *dom.Node, text string, style Style) run {
-	return run{text: text, node: n, control: ctx.control, style: style, kind: unbroken, decoration: true}
+	return run{text: text, node: n, control: ctx.control, style: style, kind: unbroken, decoration: true, notation: ctx.notation}
 }

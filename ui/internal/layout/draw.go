@@ -14,9 +14,10 @@ type canvas struct {
 	Block
 	options Options
 	// region numbers the one that is being drawn, as in a Span.
-	region int
-	frames int
-	frame  *openFrame
+	region    int
+	frames    int
+	frame     *openFrame
+	squeezing squeezing
 	// joined holds the lines whose spans may be out of order.
 	joined []int
 }
@@ -123,13 +124,25 @@ func (c *canvas) drawRule(x, y, width, pixels int) {
 func (c *canvas) drawStack(stack *box, kids []*box, x, top, width int) int {
 	y := top
 	alignMarks(kids)
-	usualGap := leastGap(kids)
+	outer := c.squeezing
+	defer func() { c.squeezing = outer }()
+	c.squeezing.mode = c.modeFor(stack, width)
+	usualGap, tooDeep := leastGap(kids), c.isTooDeep(stack, levelCells, width)
 	for i := 0; i < len(kids); {
 		kid := kids[i]
 		if i > 0 {
 			y += c.drawGap(kids[i-1], kid, usualGap, x, y, width)
 		}
-		indent, room := place(stack, kid, width)
+		level := stack.levelOf(i)
+		if tooDeep && i > 0 && returnsFromDeeper(stack, kids, i) {
+			y += c.drawReturn(level.depth, x, y, width)
+		}
+		if tooDeep && level.depth > 0 {
+			y += c.drawSqueezed(kid, level.depth, run{}, false, x, y, width)
+			i++
+			continue
+		}
+		indent, room := place(stack, kid, level, width)
 		attached := 1
 		for i+attached < len(kids) && areAttached(kids[i+attached-1], kids[i+attached]) {
 			attached++
@@ -202,14 +215,37 @@ func (c *canvas) drawGap(above, below *box, usualGap, x, y, width int) int {
 		}
 		c.drawRule(x, y, width, max(above.outer.width(), below.outer.width()))
 		return 1
-	case gap >= 12 && !series, below.heading && gap >= 6, (above.bar || below.bar) && gap >= 6:
+	case areParagraphs(above, below, width), gap >= 12 && !series, below.heading && gap >= 6, (above.bar || below.bar) && gap >= 6:
 		return 1
 	}
 	return 0
 }
 
+// paragraphGap is the least margin, in pixels, by which a page parts paragraphs.
+const paragraphGap = 6
+
+// areParagraphs reports whether one box ends in a paragraph, or the next is one, that a blank line has to set off.
+func areParagraphs(above, below *box, width int) bool {
+	last := lastOf(above)
+	if last.heading || !last.prose && !below.prose || above.ink.empty() {
+		return false
+	}
+	// A book's paragraphs have no margin, but an indent that would be lost here.
+	bothWrap := last.prose && below.prose && last.natural > width && below.natural > width
+	spaced := below.ink.top-last.ink.bottom >= paragraphGap && below.outer.top-last.outer.bottom >= paragraphGap
+	return bothWrap || spaced && !(isItem(above) && isItem(below) && above.single)
+}
+
+// lastOf finds the box that another ends in.
+func lastOf(b *box) *box {
+	for !b.prose && len(b.kids) > 0 {
+		b = b.kids[len(b.kids)-1]
+	}
+	return b
+}
+
 // place finds the indent and the width of a box in a stack.
-func place(stack, kid *box, width int) (indent, room int) {
+func place(stack, kid *box, level level, width int) (indent, room int) {
 	whole, own := stack.reach(), kid.reach()
 	if whole.empty() || own.empty() {
 		return 0, width
@@ -223,9 +259,12 @@ func place(stack, kid *box, width int) (indent, room int) {
 		room = min(width, kid.natural)
 	}
 	switch {
-	case left <= 2*wideGap && (left <= wideGap || own.width() > left):
-		if kid.kind != rowBox || !kid.single || kid.natural < width {
-			indent = min(indentOf(stack, kid), width/10)
+	case level.threaded:
+		indent = min(level.cells(), width-1)
+		return indent, width - indent
+	case left <= mostIndent && (left <= wideGap || own.width() > left):
+		if wrapsAnyway := kid.kind == rowBox && kid.single && kid.natural >= width; !wrapsAnyway {
+			indent = min(level.cells(), width/4)
 		}
 	case own.width() > whole.width()*2/3 && abs(left-right) < wideGap && !isText:
 	case right <= wideGap/2 && own.right-kid.ink.right < wideGap:
@@ -244,6 +283,9 @@ func place(stack, kid *box, width int) (indent, room int) {
 
 func (c *canvas) drawMarked(b *box, x, y, width int) int {
 	indent := cells(b.mark.text) + 1
+	if b.level == 0 && c.isTooDeep(b, indent, width) {
+		return c.drawSqueezed(b.kids[0], 1, b.mark, b.bar, x, y, width)
+	}
 	if width-indent < min(b.kids[0].natural, minWidth/2) {
 		// There is no room beside the mark, and only a control's has to be shown.
 		if b.mark.control != b.node {
@@ -254,19 +296,27 @@ func (c *canvas) drawMarked(b *box, x, y, width int) int {
 		return 1 + c.draw(b.kids[0], x, y+1, width)
 	}
 	height := max(1, c.draw(b.kids[0], x+indent, y, max(1, width-indent)))
+	c.drawMark(b.mark, b.bar, x, y, height)
+	return height
+}
+
+// drawMark puts a bullet on the first line, or a bar on each.
+func (c *canvas) drawMark(mark run, bar bool, x, y, height int) {
 	for line := range height {
-		if line == 0 || b.bar {
-			c.decorate(x, y+line, b.mark.text, b.mark)
+		if line == 0 || bar {
+			c.decorate(x, y+line, mark.text, mark)
 		}
 	}
-	return height
 }
 
 // drawFrames draws one border around panels that share their edges.
 func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
 	first := panels[0]
 	isField := first.rows > 0
-	if width < minWidth || !isField && (c.frames == maxFrames || width < min(first.natural, 2*minWidth)) {
+	if !isField && (c.frames == maxFrames || c.isTooDeep(first, framePadding, width)) && width >= leastThreadText {
+		return c.drawAsBars(panels, x, top, width)
+	}
+	if width < minWidth || !isField && width < min(first.natural, 2*minWidth) {
 		y := top
 		if isField {
 			c.decorate(x, y, "┌", first.mark)
@@ -292,6 +342,19 @@ func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
 	c.frames--
 	c.drawBorder(frame, top, y, first.mark, isField)
 	return y + 1 - top
+}
+
+// drawAsBars keeps of the borders of panels only the left side, which shows how they nest.
+func (c *canvas) drawAsBars(panels []*box, x, top, width int) int {
+	y, outer := top, c.frames
+	c.frames = maxFrames
+	for _, panel := range panels {
+		barred := *panel
+		barred.mark.text, barred.bar = "│", true
+		y += c.drawMarked(&barred, x, y, width)
+	}
+	c.frames = outer
+	return y - top
 }
 
 func (c *canvas) drawBorder(f *openFrame, top, bottom int, mark run, square bool) {

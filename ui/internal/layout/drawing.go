@@ -14,6 +14,7 @@ type drawing struct {
 // terms are all that a box's drawing depends on, apart from what is in it.
 type terms struct {
 	x, width, canvasWidth, frames, region int
+	squeezing                             squeezing
 	// frame is the border around it, without its joints.
 	frameX, frameWidth, framePixels int
 	// These are the box's own, which those around it may have changed. The rectangles count from its element's corner.
@@ -24,7 +25,7 @@ type terms struct {
 }
 
 func (c *canvas) termsOf(b *box, x, width int) terms {
-	t := terms{x: x, width: width, canvasWidth: c.Width, frames: c.frames, region: c.region, mark: b.mark.text}
+	t := terms{x: x, width: width, canvasWidth: c.Width, frames: c.frames, region: c.region, squeezing: c.squeezing, mark: b.mark.text}
 	t.ink, t.outer = b.ink.moved(-b.from.x, -b.from.y), b.outer.moved(-b.from.x, -b.from.y)
 	if f := c.frame; f != nil {
 		t.frameX, t.frameWidth, t.framePixels = f.x, f.width, f.pixels
@@ -46,7 +47,7 @@ func (c *canvas) draw(b *box, x, y, width int) int {
 
 // redraw makes a drawing on a canvas of its own.
 func (c *canvas) redraw(d *drawing, now terms, draw func(apart *canvas) int) {
-	apart := canvas{Block: Block{Width: c.Width}, options: c.options, region: c.region, frames: c.frames}
+	apart := canvas{Block: Block{Width: c.Width}, options: c.options, region: c.region, frames: c.frames, squeezing: c.squeezing}
 	if f := c.frame; f != nil {
 		apart.frame = &openFrame{x: f.x, width: f.width, pixels: f.pixels}
 	}
@@ -111,7 +112,7 @@ func (d *tableDrawer) drawCachedRow(index, y int) int {
 	band, row := d.bands[index], d.rows[index]
 	known, now := &band.from.drawing, d.termsOf(band, 0, 0)
 	for _, cell := range row {
-		for _, n := range [...]int{d.edges[cell.col], d.room(cell), cell.cols} {
+		for _, n := range [...]int{d.edges[cell.col], d.room(cell), cell.cols, cell.indent} {
 			now.columns = now.columns*1000003 + uint64(n)
 		}
 		if d.columns[cell.col].right {

@@ -20,7 +20,7 @@ func (t *table) measure(b *box) {
 		t.measured = true
 		t.measureColumns()
 	}
-	b.least, b.want, b.natural = 0, -t.gap(), -t.gap()
+	b.least, b.want, b.natural, b.nesting = 0, -t.gap(), -t.gap(), t.nesting
 	for _, c := range t.columns {
 		if c.natural > 0 {
 			b.least, b.want, b.natural = max(b.least, c.least), b.want+t.gap()+c.want, b.natural+t.gap()+c.natural
@@ -32,7 +32,9 @@ func (t *table) measure(b *box) {
 func (t *table) measureColumns() {
 	for _, band := range t.bands {
 		band.measure()
+		t.nesting = max(t.nesting, band.nesting)
 	}
+	t.indentCells()
 	var spanning []cell
 	left := make([]bool, len(t.columns))
 	for i, row := range t.rows {
@@ -48,8 +50,8 @@ func (t *table) measureColumns() {
 				continue
 			}
 			c, own := &t.columns[cell.col], cell.box
-			c.least = max(c.least, own.least, min(own.natural, narrowCell))
-			c.want, c.natural, c.pixels = max(c.want, c.least, own.want), max(c.natural, own.natural), max(c.pixels, own.outer.width())
+			c.least = max(c.least, cell.indent+max(own.least, min(own.natural, narrowCell)))
+			c.want, c.natural, c.pixels = max(c.want, c.least, cell.indent+own.want), max(c.natural, cell.indent+own.natural), max(c.pixels, own.outer.width())
 			before, after := own.ink.left-own.outer.left, own.outer.right-own.ink.right
 			if i >= t.headers && own.single {
 				c.right = c.right || before > after+6
@@ -132,7 +134,7 @@ func (c *canvas) drawTable(b *box, x, y, width int) int {
 	}
 	tall := slices.ContainsFunc(t.bands, func(band *box) bool { return !band.single })
 	switch {
-	case t.bands != nil && tall && (total > width || cramped):
+	case t.bands != nil && tall && (total > width || cramped || c.squeezing.mode != unsqueezed || c.isTooDeep(b, total-slices.Max(widths), width)):
 		return c.drawStack(b, t.bands, x, y, width)
 	case total <= width:
 		return c.drawCells(t, widths, x, y)
@@ -257,6 +259,8 @@ func (d *tableDrawer) drawRow(index int, row []cell, top int) (bottom int) {
 		if x, room := d.edges[cell.col], d.room(cell); cell.box != nil && room > 0 {
 			if cell.cols == 1 && d.columns[cell.col].right && cell.box.natural < room {
 				x, room = x+room-cell.box.natural, cell.box.natural
+			} else if indent := min(cell.indent, room-1); indent > 0 {
+				x, room = x+indent, room-indent
 			}
 			end += d.draw(cell.box, x, top, room)
 		}

@@ -75,6 +75,10 @@ func marked(n *dom.Node, kid *box, mark run) *box {
 		made.ink.left = min(made.ink.left, max(n.Parent.Box.X, n.Box.X-40))
 	case n.Level == 0 && made.ink.left-n.Box.X <= wideGap:
 		made.ink.left = min(made.ink.left, n.Box.X)
+		// Before a box that is ticked lies its picture, but before any other row lies its indent.
+		if pulled := kid.ink.left - made.ink.left; n.Tag != "label" && !isToggle(n) {
+			made.lead, made.hang = kid.lead+pulled, kid.hang+pulled
+		}
 	}
 	return made
 }
@@ -108,7 +112,7 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 	if own := rectOf(n); own.width() < inner.ink.width()+80 {
 		p.ink = p.ink.union(own)
 	}
-	p.lineHeight, p.apart = p.ink.height(), true
+	p.lineHeight, p.apart, p.lead = p.ink.height(), true, made.lead
 	return b.textBox(n, p)
 }
 

@@ -1,76 +1,235 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
 )
 
-// Markdown writes a document in GitHub's dialect. Nothing that the page says becomes markup.
+// What CommonMark allows.
+const (
+	deepestHeading = 6
+	leastFence     = 3
+	mostListNumber = 999_999_999
+)
+
+// Markdown writes a document in CommonMark, with GitHub's tables. Nothing that the page says becomes markup.
 func Markdown(doc *browser.Document, article bool) string {
 	b := newBuilder(doc, Options{Article: article}, nil)
 	blocks := markdownOf(b.page())
 	for _, layer := range b.layers {
 		if content := markdownOf(b.layerContent(layer.node)); content != nil {
-			blocks = append(append(blocks, "---"), content...)
+			blocks = append(append(blocks, mdBlock{text: thematicBreak}), content...)
 		}
 	}
 	if len(blocks) == 0 {
 		return ""
 	}
-	return strings.Join(blocks, "\n\n") + "\n"
+	return joinBlocks(blocks, false) + "\n"
 }
 
-// markdownOf returns a box as blocks, between which go blank lines.
-func markdownOf(b *box) (blocks []string) {
-	switch {
-	case b == nil:
-		return nil
-	case b.kind == ruleBox:
-		return []string{"---"}
-	case b.kind == markedBox && b.node.Tag == "pre":
-		return []string{fenced(Text(b.node))}
-	case b.kind == markedBox && b.bar:
-		return []string{prefixed("> ", "> ", markdownOf(b.kids[0]))}
-	case b.kind == markedBox && b.node.Marker != "" && b.mark.control != b.node:
-		bullet := "- "
-		if listNumber().MatchString(b.node.Marker) {
-			bullet = b.node.Marker + " "
-		}
-		return []string{prefixed(bullet, strings.Repeat(" ", len(bullet)), markdownOf(b.kids[0]))}
-	case b.level > 0:
-		return []string{strings.Repeat("#", min(b.level, 6)) + " " + inlineOf(b, Bold)}
-	case b.kind == tableBox && (b.table.bands == nil || b.table.bands[0].single):
-		return []string{markdownTable(b.table)}
-	case b.kind == textBox || b.single && !holdsHeading(b):
-		if text := inlineMarkdown(flattened(b), 0, "\\\n"); text != "" {
-			return []string{text}
-		}
+// thematicBreak is not "---", which after a bullet or under a line would mean something else.
+const thematicBreak = "***"
+
+// mdBlock is a block of Markdown, or an item of a list, whose bullet is still to be chosen.
+type mdBlock struct {
+	text string
+	// item is the element of an item, and content what it holds.
+	item    *dom.Node
+	content []mdBlock
+}
+
+// markdownOf returns a box as blocks.
+func markdownOf(b *box) []mdBlock {
+	if b == nil {
 		return nil
 	}
-	parts := b.parts()
-	for i, part := range parts {
-		more := markdownOf(part)
-		// The items of a list follow one another without a blank line.
-		if i > 0 && isItem(part) && isItem(parts[i-1]) && len(blocks) > 0 && len(more) > 0 {
-			blocks[len(blocks)-1] += "\n" + more[0]
-			more = more[1:]
+	content := markdownInside(b)
+	if b.item == nil || len(content) == 0 {
+		return content
+	}
+	return []mdBlock{{item: b.item, content: content}}
+}
+
+func markdownInside(b *box) []mdBlock {
+	if code, language, found := listingOf(b); found {
+		return textBlock(fenced(code, language))
+	}
+	switch {
+	case b.kind == ruleBox:
+		return textBlock(thematicBreak)
+	case b.kind == markedBox && b.bar:
+		return quoted(markdownOf(b.kids[0]))
+	case isItem(b):
+		return markdownOf(b.kids[0])
+	case b.level > 0:
+		return textBlock(strings.Repeat("#", min(b.level, deepestHeading)) + " " + inlineMarkdown(flattened(b), Bold, inHeading))
+	case b.kind == tableBox && holdsData(b.table):
+		return textBlock(markdownTable(b.table))
+	case b.kind == textBox || b.single && !holdsBlock(b):
+		return textBlock(paragraphMarkdown(flattened(b)))
+	case b.kind == stackBox:
+		if b.levels == nil {
+			b.findLevels()
 		}
-		blocks = append(blocks, more...)
+		blocks, _ := threadMarkdown(b, 0, 0)
+		return blocks
+	case b.kind == rowBox && hasGutter(b):
+		findAnswers(b)
+	}
+	var blocks []mdBlock
+	parts := b.parts()
+	if b.table != nil && b.table.bands != nil {
+		parts = b.table.bands
+	}
+	for _, part := range parts {
+		blocks = append(blocks, markdownOf(part)...)
+	}
+	// The mark of a control that holds blocks, such as a box that is ticked, goes before the first.
+	if b.kind == markedBox && b.mark.control == b.node && b.mark.control.Role != "link" {
+		return append(textBlock(paragraphMarkdown([]run{b.mark})), blocks...)
 	}
 	return blocks
 }
 
-func holdsHeading(b *box) bool { return b.level > 0 || slices.ContainsFunc(b.kids, holdsHeading) }
+func textBlock(text string) []mdBlock {
+	if text == "" {
+		return nil
+	}
+	return []mdBlock{{text: text}}
+}
 
-var listNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,9}\.$`) })
+func quoted(blocks []mdBlock) []mdBlock {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return textBlock(prefixed("> ", "> ", joinBlocks(blocks, false)))
+}
 
-func prefixed(first, rest string, blocks []string) string {
-	lines := strings.Split(strings.Join(blocks, "\n\n"), "\n")
+// threadMarkdown writes a stack's boxes from one on, for as long as they are at a depth or below it. What lies deeper
+// goes into the item before it, or else is quoted. It returns the first box that it has not written.
+func threadMarkdown(stack *box, from, depth int) (blocks []mdBlock, next int) {
+	depthOf := func(kid int) int {
+		if l := stack.levelOf(kid); l.threaded && !stack.kids[kid].bar {
+			return l.depth
+		}
+		return 0
+	}
+	for next = from; next < len(stack.kids) && depthOf(next) >= depth; {
+		if depthOf(next) == depth {
+			blocks, next = append(blocks, markdownOf(stack.kids[next])...), next+1
+			continue
+		}
+		var deeper []mdBlock
+		deeper, next = threadMarkdown(stack, next, depth+1)
+		switch last := len(blocks) - 1; {
+		case last >= 0 && blocks[last].item != nil:
+			blocks[last].content = append(blocks[last].content, deeper...)
+		case len(deeper) > 0 && deeper[0].item != nil:
+			blocks = append(blocks, deeper...)
+		default:
+			blocks = append(blocks, quoted(deeper)...)
+		}
+	}
+	return blocks, next
+}
+
+// findAnswers gives a level to the answers in a reply, which only their gutters indent.
+func findAnswers(reply *box) {
+	body := reply.kids[len(reply.kids)-1]
+	for i, kid := range body.kids {
+		if body.kind == stackBox && startsWithGutter(kid) && likenessOf(kid.first) == likenessOf(reply.first) {
+			body.levels = append(body.levels, make([]level, len(body.kids)-len(body.levels))...)
+			body.levels[i] = level{depth: 1, threaded: true}
+		}
+	}
+}
+
+func startsWithGutter(b *box) bool {
+	switch {
+	case b.kind == stackBox:
+		return startsWithGutter(b.kids[0])
+	case b.table != nil && b.table.bands != nil:
+		return hasGutter(b.table.bands[0])
+	}
+	return b.kind == rowBox && hasGutter(b)
+}
+
+func holdsBlock(b *box) bool {
+	return slices.ContainsFunc(b.kids, func(kid *box) bool { return kid.level > 0 || kid.bar || isItem(kid) || holdsBlock(kid) })
+}
+
+// joinBlocks parts blocks by blank lines, but for the items of a list. In an item, a list follows its first line at once.
+func joinBlocks(blocks []mdBlock, inItem bool) string {
+	var out strings.Builder
+	for i, alternate := 0, false; i < len(blocks); {
+		text, end := blocks[i].text, i+1
+		if blocks[i].item != nil {
+			for end < len(blocks) && blocks[end].item != nil && isSameList(blocks[i].item, blocks[end].item) {
+				end++
+			}
+			// Two lists with one kind of bullet would be read as one.
+			alternate = i > 0 && blocks[i-1].item != nil && !alternate
+			text = markdownList(blocks[i:end], alternate)
+		}
+		interrupts := blocks[i].item != nil && (strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "1. "))
+		switch {
+		case i == 0:
+		case inItem && i == 1 && interrupts && blocks[0].item == nil && !strings.HasPrefix(blocks[0].text, "|"):
+			out.WriteString("\n")
+		default:
+			out.WriteString("\n\n")
+		}
+		out.WriteString(text)
+		i = end
+	}
+	return out.String()
+}
+
+func isSameList(a, b *dom.Node) bool { return a.Parent == b.Parent }
+
+// markdownList numbers its items only if CommonMark would count them as the page does. Other markers become text.
+func markdownList(items []mdBlock, alternate bool) string {
+	bullet, dot := "- ", ". "
+	if alternate {
+		bullet, dot = "+ ", ") "
+	}
+	first, err := strconv.Atoi(strings.TrimSuffix(items[0].item.Marker, "."))
+	counts := err == nil && first >= 0 && first+len(items) <= mostListNumber
+	for i, item := range items {
+		counts = counts && item.item.Marker == strconv.Itoa(first+i)+"."
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		content, marker := item.content, oneLine(item.item.Marker)
+		if counts {
+			bullet = strconv.Itoa(first+i) + dot
+		} else if !isBullet(marker) {
+			content = withMarker(paragraphMarkdown([]run{{text: marker}}), content)
+		}
+		lines[i] = prefixed(bullet, strings.Repeat(" ", len(bullet)), joinBlocks(content, true))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func isBullet(marker string) bool {
+	return slices.Contains([]string{"", "•", "◦", "▪", "-"}, marker)
+}
+
+// withMarker puts a marker at the start of the first paragraph, or on a line of its own before any other block.
+func withMarker(marker string, content []mdBlock) []mdBlock {
+	opensBlock := func(start string) bool { return strings.HasPrefix(content[0].text, start) }
+	if content[0].item != nil || slices.ContainsFunc([]string{"#", ">", "|", "```", thematicBreak}, opensBlock) {
+		return append(textBlock(marker), content...)
+	}
+	return append(textBlock(marker+" "+content[0].text), content[1:]...)
+}
+
+func prefixed(first, rest, text string) string {
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if i > 0 {
 			first = rest
@@ -92,165 +251,61 @@ func ticksFor(text string, least int) string {
 	return ticks
 }
 
-func fenced(code string) string {
-	fence := ticksFor(code, 3)
-	return fence + "\n" + code + "\n" + fence
+func fenced(code, language string) string {
+	if strings.TrimSpace(code) == "" {
+		return ""
+	}
+	fence := ticksFor(code, leastFence)
+	return fence + strings.ReplaceAll(oneLine(language), "`", "") + "\n" + code + "\n" + fence
 }
 
-func markdownTable(t *table) string {
+// listingOf returns the code of a box that is a listing: a <pre>, or else lines of code in an editor or a table.
+func listingOf(b *box) (code, language string, found bool) {
+	if b.listing != nil {
+		return Text(b.listing), b.listing.Language, true
+	}
+	if b.single || b.element == nil || b.level > 0 || !isAllCode(b) {
+		return "", "", false
+	}
 	var lines []string
-	line := func(texts []string) { lines = append(lines, "| "+strings.Join(texts, " | ")+" |") }
-	rule := slices.Repeat([]string{"---"}, len(t.columns))
-	if t.headers == 0 {
-		line(make([]string, len(t.columns)))
-		line(rule)
-	}
-	for i, row := range t.rows {
-		texts := make([]string, len(t.columns))
-		for _, cell := range row {
-			if cell.box != nil && i < t.headers {
-				texts[cell.col] = inlineOf(cell.box, Bold)
-			} else if cell.box != nil {
-				texts[cell.col] = inlineOf(cell.box, 0)
-			}
+	var addLines func(b *box)
+	addLines = func(b *box) {
+		if b.text != nil {
+			lines = append(lines, codeOf(b.text))
 		}
-		line(texts)
-		if i == 0 && t.headers > 0 {
-			line(rule)
+		for _, part := range b.parts() {
+			addLines(part)
 		}
 	}
-	return strings.Join(lines, "\n")
+	if addLines(b); b.rows == 0 || b.element.Has(dom.Editable) {
+		return Text(b.element), "", true
+	}
+	return strings.Join(lines, "\n"), "", true // a field, or an editor that draws its own lines
 }
 
-// flattened returns all the runs of a box, with the marks of its controls.
-func flattened(b *box) (runs []run) {
-	if b.kind == markedBox && b.mark.control == b.node {
-		runs = append(runs, b.mark)
+// isAllCode reports whether a box holds nothing but code and the numbers of its lines, and no <pre> in it says more.
+func isAllCode(b *box) bool {
+	if b.listing != nil || b.kind == tableBox && b.table.headers > 0 || isItem(b) {
+		return false
+	}
+	isProse := func(r run) bool {
+		isCode := r.kind == verbatim && r.node.Style.Monospace
+		return !isCode && !r.decoration && !r.lineNumber && strings.TrimSpace(r.text) != ""
 	}
 	if b.text != nil {
-		runs = append(runs, b.text.runs...)
+		return !slices.ContainsFunc(b.text.runs, isProse)
 	}
-	for _, part := range b.parts() {
-		first := len(runs)
-		runs = append(runs, flattened(part)...)
-		if first < len(runs) {
-			runs[first].spaced = true
-		}
-	}
-	return runs
+	parts := b.parts()
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *box) bool { return !isAllCode(part) }) && b.first != nil && b.first.Style.Monospace
 }
 
-// inlineOf writes a box on one line, without the attributes that its place implies.
-func inlineOf(b *box, implied Attrs) string { return inlineMarkdown(flattened(b), implied, " ") }
-
-// emphasis is what Markdown can say about a run.
-type emphasis struct {
-	link  *dom.Node
-	attrs Attrs
-	code  bool
-}
-
-func emphasisOf(r run, implied Attrs) (e emphasis) {
-	if r.control != nil && r.control.Role == "link" {
-		e.link = r.control
-	}
-	if !r.decoration {
-		e.attrs = r.style.Attrs & (Bold | Italic | Strike) &^ implied
-		// A bar would end a table's cell, even in code.
-		e.code = r.node != nil && r.node.Style.Monospace && !isField(r.node) && !strings.Contains(r.text, "|")
-	}
-	return e
-}
-
-func inlineMarkdown(runs []run, implied Attrs, lineBreak string) string {
+func codeOf(p *paragraph) string {
 	var out strings.Builder
-	for len(runs) > 0 {
-		e, n := emphasisOf(runs[0], implied), 1
-		for n < len(runs) && emphasisOf(runs[n], implied).link == e.link {
-			n++
+	for _, r := range p.runs {
+		if r.kind == newline {
+			out.WriteByte('\n')
 		}
-		text := emphasised(runs[:n], implied, lineBreak)
-		if runs[0].spaced && out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		if target := linkTarget(e.link); target != "" && text != "" {
-			text = "[" + text + "](" + target + ")"
-		}
-		out.WriteString(text)
-		runs = runs[n:]
+		out.WriteString(r.text)
 	}
-	text := strings.TrimSpace(out.String())
-	for strings.HasSuffix(text+"\n", lineBreak) && endsInBreak(text) {
-		text = strings.TrimSpace(text[:len(text)-1])
-	}
-	return lineStart().ReplaceAllString(text, `$1\$2`)
-}
-
-// endsInBreak tells the backslash of a line break from an escaped one.
-func endsInBreak(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
-
-// lineStart finds what would make a list item or a heading's underline of a line.
-var lineStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *(\d+)?([-+=.)])`) })
-
-func emphasised(runs []run, implied Attrs, lineBreak string) string {
-	var out strings.Builder
-	for i := 0; i < len(runs); {
-		if runs[i].spaced && i > 0 {
-			out.WriteByte(' ')
-		}
-		if runs[i].kind == newline {
-			out.WriteString(lineBreak)
-			i++
-			continue
-		}
-		e, text := emphasisOf(runs[i], implied), ""
-		for first := i; i < len(runs) && runs[i].kind != newline && emphasisOf(runs[i], implied) == e; i++ {
-			if runs[i].spaced && i > first {
-				text += " "
-			}
-			if runs[i].kind != filler && (e.link == nil || !runs[i].decoration || runs[i].text == "•") {
-				text += runs[i].text
-			}
-		}
-		out.WriteString(e.wrap(text))
-	}
-	return strings.TrimLeft(out.String(), " ")
-}
-
-var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&$!]") })
-
-func (e emphasis) wrap(text string) string {
-	core := strings.TrimSpace(text)
-	if core == "" {
-		return text
-	}
-	before, after, _ := strings.Cut(text, core)
-	if ticks := ticksFor(core, 1); e.code && len(ticks) > 1 {
-		core = ticks + " " + core + " " + ticks
-	} else if e.code {
-		core = ticks + core + ticks
-	} else {
-		core = markup().ReplaceAllString(core, `\$0`)
-	}
-	for _, mark := range []struct {
-		attr Attrs
-		text string
-	}{{Italic, "*"}, {Bold, "**"}, {Strike, "~~"}} {
-		if e.attrs&mark.attr != 0 {
-			core = mark.text + core + mark.text
-		}
-	}
-	return before + core + after
-}
-
-// linkTarget is empty for a link that would run a script or carry data.
-func linkTarget(link *dom.Node) string {
-	if link == nil {
-		return ""
-	}
-	scheme, _, _ := strings.Cut(link.URL, ":")
-	if !slices.Contains([]string{"http", "https", "mailto", "file"}, scheme) {
-		return ""
-	}
-	return strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "|", "%7C", "`", "%60").Replace(oneLine(link.URL))
+	return out.String()
 }

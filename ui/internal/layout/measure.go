@@ -27,7 +27,7 @@ func (b *box) measure() {
 	for _, kid := range b.kids {
 		kid.measure()
 	}
-	b.least, b.want, b.natural, b.springy = 0, 0, 0, false
+	b.least, b.want, b.natural, b.nesting, b.springy = 0, 0, 0, 0, false
 	switch b.kind {
 	case textBox:
 		if b.text.pieces == nil {
@@ -54,8 +54,7 @@ func (b *box) measure() {
 	}
 }
 
-// unframeLines takes the border from each single line that stands alone, as it would triple its height. A border whose
-// colour means something leaves a bar.
+// unframeLines takes the border from each single line that stands alone, as it would triple its height.
 func unframeLines(kids []*box) []*box {
 	unframed, shared := kids, true
 	for i, frame := range kids {
@@ -69,15 +68,29 @@ func unframeLines(kids []*box) []*box {
 			unframed, shared = slices.Clone(kids), false
 		}
 		line := new(*frame.kids[0])
-		if frame.mark.style.Colour != NoColour {
+		if bar := barFor(frame); bar != "" {
 			line = around(markedBox, frame.node, line)
 			line.mark, line.single = frame.mark, true
-			line.mark.text = "┃"
+			line.mark.text = bar
 		}
-		line.ink, line.measured = frame.ink, false
+		line.ink, line.measured, line.lead, line.hang = frame.ink, false, 0, 0
 		unframed[i] = line
 	}
 	return unframed
+}
+
+// barFor is what stays of a border whose colour means something, or that is all that tells a reply from its parent.
+func barFor(frame *box) string {
+	if frame.mark.style.Colour != NoColour {
+		return "┃"
+	}
+	n := frame.node
+	for outer, i := n.Parent, 0; outer != nil && i < shallow; outer, i = outer.Parent, i+1 {
+		if outer.Tag == n.Tag && *outer.Style == *n.Style {
+			return "│"
+		}
+	}
+	return ""
 }
 
 func (b *box) measureRow() {
@@ -88,7 +101,10 @@ func (b *box) measureRow() {
 			b.springy = b.springy || kid.ink.left-b.kids[i-1].ink.right >= wideGap
 		}
 		b.least, b.want, b.natural = max(b.least, kid.least), b.want+gap+kid.want, b.natural+gap+kid.natural
-		b.springy = b.springy || kid.springy
+		b.springy, b.nesting = b.springy || kid.springy, max(b.nesting, kid.nesting)
+	}
+	if hasGutter(b) {
+		b.nesting++
 	}
 	// A row can wrap, so it asks for no more than prose does.
 	b.want = max(b.least, min(b.want, readable, max(shortText, b.reach().width()/cellPixels+4)))
@@ -101,13 +117,13 @@ func (b *box) measureStack() {
 		own = cells(b.mark.text) + 1
 	case frameBox:
 		own = framePadding
+	case stackBox:
+		b.findLevels()
 	default:
 	}
-	for _, kid := range b.kids {
-		extra := own
-		if b.kind == stackBox {
-			extra = indentOf(b, kid)
-		}
+	for i, kid := range b.kids {
+		extra := own + b.levelOf(i).cells()
+		b.nesting = max(b.nesting, kid.nesting+min(own, 1)+b.levelOf(i).depth)
 		b.least, b.want, b.natural = max(b.least, kid.least+own), max(b.want, kid.want+extra), max(b.natural, kid.natural+extra)
 		b.springy = b.springy || kid.springy
 	}
@@ -136,17 +152,4 @@ func gapBetween(left, right *box) int {
 
 func plainWords(p *paragraph) bool {
 	return !p.apart && len(p.runs) > 0 && p.runs[0].control == nil && !p.runs[0].decoration
-}
-
-// indentOf is the indent of a box that the browser set in a little from the others of its stack.
-func indentOf(stack, kid *box) int {
-	left := kid.ink.left - stack.ink.left
-	centred := kid.kind != textBox && abs(stack.reach().right-kid.ink.right-left) <= 8
-	switch {
-	case left < 14 || left > 2*wideGap || centred || kid.ink.empty():
-		return 0
-	case left < 36:
-		return 2
-	}
-	return 4
 }

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"strconv"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,36 +16,60 @@ import (
 	"cic/ui/internal/theme"
 )
 
-// Each case of the file is a line with a name and widths, some HTML, and after "---" the page at each width.
+// Each case of a file is a line with a name and what to record, some HTML, and after "---" the records. A number records
+// the page at that width, "80x24" in a pane of that size, and "markdown", "as-text" and "outline" those readings.
 func TestPagesLookAsRecorded(t *testing.T) {
-	const path = "testdata/pages.txt"
-	tab := newTab(t)
-	recorded, err := os.ReadFile(path)
-	tab.check(err)
-	var all strings.Builder
-	for _, entry := range strings.Split("\n"+string(recorded), "\n=== ")[1:] {
-		source, want, _ := strings.Cut(entry, "\n---")
-		title, html, _ := strings.Cut(source, "\n")
-		doc, got := tab.load(html), ""
-		for word := range strings.FieldsSeq(title) {
-			if width, err := strconv.Atoi(word); err == nil {
-				page := Lay(doc, Options{Width: width, Bare: true})
-				checkCells(t, page, width)
-				got += "\n" + textOf(&page.Block) + "\n"
-				for _, layer := range page.Layers {
-					got += fmt.Sprintf("over it, modal %v:\n%s\n", layer.Modal, textOf(&layer.Block))
+	paths, _ := filepath.Glob("testdata/pages/*.txt")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			tab := newTab(t)
+			recorded, err := os.ReadFile(path)
+			tab.check(err)
+			var all strings.Builder
+			for _, entry := range strings.Split("\n"+string(recorded), "\n=== ")[1:] {
+				source, want, _ := strings.Cut(entry, "\n---")
+				title, html, _ := strings.Cut(source, "\n")
+				doc, got := tab.load(html), ""
+				for word := range strings.FieldsSeq(title) {
+					got += tab.record(doc, word)
+				}
+				fmt.Fprintf(&all, "=== %s\n---%s\n", source, got)
+				if os.Getenv("UPDATE_GOLDEN") == "" {
+					same(t, title, strings.TrimRight(got, "\n"), strings.TrimRight(want, "\n"))
 				}
 			}
-		}
-		fmt.Fprintf(&all, "=== %s\n---%s\n", source, got)
-		if os.Getenv("UPDATE_GOLDEN") == "" {
-			same(t, title, strings.TrimRight(got, "\n"), strings.TrimRight(want, "\n"))
-		}
-	}
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		tab.check(os.WriteFile(path, []byte(all.String()), 0o644))
+			if os.Getenv("UPDATE_GOLDEN") != "" {
+				tab.check(os.WriteFile(path, []byte(all.String()), 0o644))
+			}
+		})
 	}
 }
+
+// record is empty for a word that is only part of a case's name.
+func (t *tab) record(doc *browser.Document, word string) string {
+	options := Options{Bare: true}
+	if word == "markdown" {
+		return "\nas Markdown:\n" + strings.ReplaceAll(Markdown(doc, false), doc.Tab.URL, "")
+	}
+	if verb, asked := map[string]browser.Verb{"as-text": browser.ReadText, "outline": browser.ReadOutline}[word]; asked {
+		report, err := t.browser.Do(t.Context(), browser.Action{Verb: verb, Tab: t.id})
+		t.check(err)
+		return "\nfor agents:\n" + aroundAReading.ReplaceAllString(report.Text, "") + "\n"
+	}
+	if _, _ = fmt.Sscanf(word, "%d", &options.Width); options.Width == 0 {
+		return ""
+	}
+	page := Lay(doc, options)
+	checkCells(t, page, options.Width)
+	text := "\n" + textOf(&page.Block) + "\n"
+	for _, layer := range page.Layers {
+		text += fmt.Sprintf("over it, modal %v:\n%s\n", layer.Modal, textOf(&layer.Block))
+	}
+	return text
+}
+
+var aroundAReading = regexp.MustCompile(`(?s)^Title:.*?---\n| \[ref_\d+\]|\n*Viewport:.*`)
 
 func TestColoursKeepTheirMeaning(t *testing.T) {
 	tab := newTab(t)
@@ -164,14 +189,6 @@ func TestAWideTableScrollsOrIsContinued(t *testing.T) {
 func TestQueriesCanBeLeftOut(t *testing.T) {
 	doc := newTab(t).load(`<p>Go to http://localhost/reset?token=abcdefghijklmnop now</p><input style="width:184px;box-sizing:border-box" value="http://localhost/?key=1">`)
 	same(t, "the page", textOf(&Lay(doc, Options{Width: 30, ShortURLs: true}).Block), "Go to http://localhost/reset\nnow\n\n[http://localhost/____]")
-}
-
-func TestMarkdownKeepsTextAsText(t *testing.T) {
-	doc := newTab(t).load("<div style=display:flex><h2>A *title*</h2><p>beside</div><p>1. not a list<br>- nor [this](http://x) &lt;b&gt; ![i](y) <b>bold</b> <code>a`b</code>" +
-		`<p><a href="http://localhost/a_(b)">link</a> <a href="javascript:go()">script</a><ol start=3><li>three<li>four</ol><pre>` + "```\n# code</pre>" +
-		`<table><tr><th>A|B<th>C<tr><td>1<td>2</table><blockquote>said</blockquote>`)
-	same(t, "Markdown", Markdown(doc, false), "## A \\*title\\*\n\nbeside\n\n1\\. not a list\\\n\\- nor \\[this\\](http://x) \\<b\\> \\!\\[i\\](y) **bold** `` a`b ``\n\n"+
-		"[link](http://localhost/a_%28b%29) script\n\n3. three\n4. four\n\n``````\n```\n# code\n``````\n\n| A\\|B | C |\n| --- | --- |\n| 1 | 2 |\n\n> said\n")
 }
 
 // randomHTML nests the ways in which pages place things. Its words are numbered, and all can be seen.

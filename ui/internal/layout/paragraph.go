@@ -27,7 +27,20 @@ type run struct {
 	decoration    bool
 	// spaced says that a space comes before it.
 	spaced bool
+	// lineNumber marks what only numbers a line of code.
+	lineNumber bool
+	notation   notation
 }
+
+// notation is a place off the line, which marks around the text stand for.
+type notation uint8
+
+const (
+	plain notation = iota
+	raised
+	lowered
+	rubyText
+)
 
 // paragraph is what flows from line to line.
 type paragraph struct {
@@ -36,6 +49,8 @@ type paragraph struct {
 	// lineHeight is that of its tallest part, in pixels.
 	lineHeight int
 	broken     bool
+	// lead is as in a box, and next is where the latest part starts.
+	lead, next int
 	// last is where the latest part lies, if that is on one line.
 	last rect
 	// space says that white space has come since, and apart that the latest part likes to have some after it.
@@ -52,6 +67,9 @@ func (p *paragraph) single() bool { return !p.broken && p.ink.height() <= p.line
 func (p *paragraph) add(r run) {
 	if n := len(p.runs); n > 0 && p.runs[n-1].kind != newline && r.kind != newline {
 		r.spaced = r.spaced || p.space || p.apart && !startsWithAny(r.text, closingMarks) && r.kind != caret
+	}
+	if len(p.runs) == 0 {
+		p.lead = max(0, p.next-p.ink.left)
 	}
 	p.space, p.apart = false, false
 	p.broken = p.broken || r.kind == newline
@@ -89,8 +107,18 @@ func (p *paragraph) cover(r rect, lineHeight int) {
 		p.separate()
 	}
 	p.ink, p.lineHeight, p.last = p.ink.union(r), max(p.lineHeight, min(lineHeight, r.height())), rect{}
+	p.next = r.left
 	if oneLine {
 		p.last = r
+	}
+}
+
+// indentLine keeps the indent of a line that follows a line break, if its text lies at r.
+func (p *paragraph) indentLine(r rect, like run) {
+	atLineStart := len(p.runs) > 0 && p.runs[len(p.runs)-1].kind == newline
+	if pixels := r.left - p.ink.left; atLineStart && !p.ink.empty() && pixels >= leastIndent {
+		like.text, like.kind, like.decoration = strings.Repeat("\u00a0", min(pixels/cellPixels, readable)), unbroken, true
+		p.add(like)
 	}
 }
 
@@ -136,6 +164,7 @@ func (p *paragraph) addFlowing(text string, r run) {
 // join appends another paragraph.
 func (p *paragraph) join(other *paragraph) {
 	p.cover(other.ink, other.lineHeight)
+	p.next += other.lead
 	for i, r := range other.runs {
 		if i == 0 && r.decoration {
 			p.separate()

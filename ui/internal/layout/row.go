@@ -36,6 +36,11 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		height := c.draw(row.kids[1], x+width-room, top, room)
 		return height + c.draw(row.kids[0], x, top+height, width)
 	}
+	if hasGutter(row) {
+		if height, drawn := c.drawWithGutter(row, x, top, width); drawn {
+			return height
+		}
+	}
 	all := columns{kids: row.kids}
 	if row.single && row.natural > width {
 		all.kids = items(row)
@@ -55,6 +60,9 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 	}
 	if len(lines) == 1 {
 		return c.drawColumns(lines[0], row.reach(), x, top, width)
+	}
+	if hasGutter(row) {
+		return c.drawUnderGutter(row, x, top, width)
 	}
 	if !row.single {
 		// The document's order is the one that its author meant for narrow screens.

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"cic/session/browser/dom"
@@ -19,12 +20,16 @@ type table struct {
 	// bands are the rows that a table was found in, if its markup is not a table's.
 	bands    []*box
 	measured bool
+	// nesting is as in a box.
+	nesting int
 }
 
 type cell struct {
 	// box is nil for an empty cell.
 	box             *box
 	col, cols, rows int
+	// indent is that of an item of a tree, in cells.
+	indent int
 }
 
 type column struct {
@@ -96,19 +101,86 @@ func (b *builder) table(n *dom.Node, ctx context) *box {
 	}
 	switch {
 	case len(filled) == 0:
-	case t.table.headers == 0 && !t.table.ruled && (len(t.table.rows) == 1 || len(t.busyUntil) == 1) && !filled[0].ink.empty():
-		// Such a table only places things.
+	case t.onlyPlaces() && !filled[0].ink.empty():
 		t.others.boxes = append(t.others.boxes, filled...)
 	default:
-		all := group(stackBox, filled)
+		whole := group(stackBox, filled)
 		t.table.columns = make([]column, len(t.busyUntil))
-		made := &box{kind: tableBox, node: n, table: &t.table, ink: all.ink, outer: all.outer, order: all.order}
+		made := &box{kind: tableBox, node: n, table: &t.table, ink: whole.ink, outer: whole.outer, order: whole.order, first: whole.first, lead: whole.lead, hang: whole.hang}
 		if t.table.ruled {
 			made.ink = made.ink.union(made.outer)
 		}
 		t.others.boxes = append(t.others.boxes, made)
 	}
 	return arrange(t.others.boxes)
+}
+
+// onlyPlaces tells a table that is a page's way to put things beside or below each other, or to indent them.
+func (t *tableBuilder) onlyPlaces() bool {
+	if t.table.headers > 0 || t.table.ruled {
+		return false
+	}
+	isIndented := func(row []cell) bool {
+		first := slices.IndexFunc(row, func(c cell) bool { return c.box != nil })
+		return first > 0 && row[len(row)-1].cols > 1
+	}
+	isAlone := func(row []cell) bool {
+		first := slices.IndexFunc(row, func(c cell) bool { return c.box != nil })
+		return !slices.ContainsFunc(row[first+1:], func(c cell) bool { return c.box != nil })
+	}
+	rows := t.table.rows
+	return len(rows) == 1 || all(rows, isAlone) || all(rows, endsInSpan) && slices.ContainsFunc(rows, isIndented)
+}
+
+// endsInSpan reports whether the last cell of a row reaches over others, or has only empty ones before it.
+func endsInSpan(row []cell) bool {
+	return len(row) == 0 || row[len(row)-1].cols > 1 || row[0].box == nil
+}
+
+func all[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !test(item) })
+}
+
+// indentCells gives their indents to the cells of each column that holds a tree.
+func (t *table) indentCells() {
+	body := t.rows[t.headers:]
+	firsts, uneven := make([]*box, len(t.columns)), make([]bool, len(t.columns))
+	for _, row := range body {
+		for _, c := range row {
+			if c.box != nil {
+				firsts[c.col] = cmp.Or(firsts[c.col], c.box)
+				uneven[c.col] = uneven[c.col] || abs(c.box.ink.left-firsts[c.col].ink.left) >= leastAlikeIndent
+			}
+		}
+	}
+	for col := range t.columns {
+		if uneven[col] {
+			indentColumn(body, col)
+		}
+	}
+}
+
+func indentColumn(rows [][]cell, col int) {
+	var boxes []*box
+	var cells []*cell
+	for _, row := range rows {
+		if at := slices.IndexFunc(row, func(c cell) bool { return c.col == col && c.box != nil }); at >= 0 {
+			boxes, cells = append(boxes, row[at].box), append(cells, &row[at])
+		}
+	}
+	// In a column that is set to the right or centred, it is the length of a text that moves its start.
+	isAligned := func(b *box) bool {
+		first := boxes[0].ink
+		return abs(b.ink.right-first.right) <= cellPixels || abs(b.ink.left+b.ink.right-first.left-first.right) <= 2*slack || !b.single
+	}
+	if all(boxes, isAligned) {
+		return
+	}
+	for i, level := range levelsOf(boxes) {
+		if level.threaded {
+			cells[i].indent = min(level.cells(), readable)
+		}
+	}
 }
 
 func (t *tableBuilder) addRows(n *dom.Node, ctx context) {

@@ -24,6 +24,9 @@ func Text(n *dom.Node) string {
 	return strings.Trim(out.String(), "\n")
 }
 
+// tallRow is the height, in pixels, from which things side by side are columns, and no longer one line.
+const tallRow = 3 * linePixels
+
 func addPlain(p *paragraph, n *dom.Node) {
 	endLine := func() {
 		if len(p.runs) > 0 && p.runs[len(p.runs)-1].kind != newline {
@@ -31,7 +34,7 @@ func addPlain(p *paragraph, n *dom.Node) {
 		}
 	}
 	switch display := n.Style.Display; {
-	case n.Has(dom.Unseen | dom.Generated):
+	case n.Has(dom.Unseen | dom.Generated | dom.LineNumber):
 	case n.Tag == "":
 		p.addText(n.Text, n.Style.WhiteSpace, run{})
 	case n.Tag == "br":
@@ -41,14 +44,21 @@ func addPlain(p *paragraph, n *dom.Node) {
 	case isField(n) && n.Type != "password":
 		p.addText(n.Value, "pre", run{})
 	default:
-		beside := display == "table-cell" || n.Parent != nil && strings.HasSuffix(n.Parent.Style.Display, "flex") && n.Parent.Box.H < 3*linePixels
-		block := !beside && !strings.HasPrefix(display, "inline") && display != "contents"
+		inRow := n.Parent != nil && strings.HasSuffix(n.Parent.Style.Display, "flex") && n.Parent.Box.H < tallRow
+		beside := display == "table-cell" || inRow
+		block := !beside && !n.Style.Inline()
 		if block {
 			endLine()
 		}
+		before := len(p.runs)
 		p.space = p.space || beside
+		p.addFlowing(safe(n.Opening), run{})
 		for _, child := range n.Children {
 			addPlain(p, child)
+		}
+		p.addFlowing(safe(n.Closing), run{})
+		if isRow(n) && len(p.runs) == before && before > 0 {
+			p.add(run{kind: newline}) // an empty line of a listing
 		}
 		if block {
 			endLine()
@@ -132,7 +142,7 @@ func wordsOf(b *box) string {
 			if r.spaced || r.kind == newline {
 				out.WriteByte(' ')
 			}
-			if !r.decoration {
+			if !r.decoration || r.notation != plain {
 				out.WriteString(r.text)
 			}
 		}

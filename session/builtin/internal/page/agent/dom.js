@@ -84,7 +84,12 @@ export const UNRENDERED = new Set(["script", "style", "noscript", "template", "h
 
 /** @param {{display: string}} style */
 export function isInline({ display }) {
-  return display.startsWith("inline") || display === "contents";
+  return display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
+}
+
+/** @param {{whiteSpace: string}} style */
+export function keepsSpaces({ whiteSpace }) {
+  return whiteSpace.startsWith("pre") || whiteSpace === "break-spaces";
 }
 
 /**

@@ -3,7 +3,9 @@
 import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria.js";
 import { Counters } from "./counters.js";
 import { attribute, attributeNamesOf, hasSideGap, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
+import { formulaOf } from "./formulas.js";
 import { mayHaveGenerated, resetGenerated } from "./generated.js";
+import { notationOf } from "./notation.js";
 import { isSecret } from "./passwords.js";
 
 /**
@@ -179,7 +181,7 @@ export function contentOf(element, naming = namingOf(element), style = getComput
   let text = "";
   for (const node of renderedChildren(element)) {
     if (node instanceof Text) text += visible ? transformed(node, style) : "";
-    else if (node instanceof Element) text += childText(node, naming);
+    else if (node instanceof Element) text += childText(node, naming, /\S/.test(text));
   }
   const generates = visible && !naming.hidden && element instanceof HTMLElement && mayHaveGenerated(element);
   return generates ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
@@ -188,15 +190,21 @@ export function contentOf(element, naming = namingOf(element), style = getComput
 /**
  * @param {Element} child
  * @param {Naming} naming
+ * @param {boolean} follows Whether text comes before it.
  */
-function childText(child, naming) {
-  if (naming.used.includes(child) || UNRENDERED.has(tagOf(child)) || isBranch(child)) return "";
+function childText(child, naming, follows) {
+  const tag = tagOf(child);
+  if (naming.used.includes(child) || UNRENDERED.has(tag) || isBranch(child)) return "";
+  const formula = formulaOf(child, tag);
+  if (formula && !attribute(child, "aria-label")) return formula.text;
   if (!naming.hidden && (attribute(child, "aria-hidden") === "true" || attribute(child, "hidden") === "until-found")) return "";
   const style = getComputedStyle(child);
   const { display } = style;
   if (display === "none" && !naming.hidden) return "";
   const text = partOf(child, naming, style);
-  if (display === "inline" || display === "contents") return tagOf(child) === "br" ? " " : text;
+  const notation = notationOf(child, tag, style, display, false);
+  if (notation) return follows ? (notation.opening ?? "") + text + (notation.closing ?? "") : text;
+  if (display === "inline" || display === "contents" || display === "ruby") return tag === "br" ? " " : text;
   // An inline box with one letter in it, and no gap beside it, is most likely part of a word that is being animated.
   return display.startsWith("inline") && text.length <= 1 && !hasSideGap(style) ? text : ` ${text} `;
 }

@@ -2,15 +2,22 @@
 
 import { INTERACTIVE, NAMED_BY_CONTENT } from "./aria.js";
 import { hasHandler, hasListedField, hasStandIn, isRowIcon, isWordedControl, listens, pictureOf, takesInput } from "./clickable.js";
-import { attribute, firstChildOf, focusedElement, hasSideGap, isFrame, isInline, nextSiblingOf, renderedChildren, shadowOf, squeeze, standsApart, suspect, tagOf, UNRENDERED } from "./dom.js";
+import { Counters } from "./counters.js";
+import { attribute, firstChildOf, focusedElement, hasSideGap, isFrame, isInline, keepsSpaces, nextSiblingOf, renderedChildren, shadowOf, squeeze, standsApart, suspect, tagOf, UNRENDERED } from "./dom.js";
+import { Fading, isOutOfReach } from "./fading.js";
+import { formulaOf, isDisplayed } from "./formulas.js";
+import { rectOf } from "./geometry.js";
 import { MAX_CUSTOM, mayHaveInternals } from "./internals.js";
+import { isLineNumber } from "./listings.js";
 import { plainLook } from "./looks.js";
 import { givenName, hidesWords, isBranch, ownName } from "./names.js";
+import { notationOf } from "./notation.js";
 import { refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { Scene } from "./scene.js";
 import { Sight } from "./sight.js";
 import { clipped, drawnStateOf, isIcon, levelOf, MAX_NAME, PLAIN_PATH, plainBase, stateOf, targetOf } from "./states.js";
+import { Threads } from "./threads.js";
 import { isEditor } from "./values.js";
 import { observeRoot } from "./watch.js";
 import { OP, STATE, Wire } from "./wire.js";
@@ -44,6 +51,8 @@ import { OP, STATE, Wire } from "./wire.js";
  * @property {boolean} inControl
  * @property {boolean} inLabel
  * @property {boolean} inRow Inside something that takes clicks, though its role does not say so.
+ * @property {boolean} awaited Inside something that is invisible only until the reader scrolls to it.
+ * @property {Element} block The nearest element that is not inline.
  * @property {Element} element
  * @property {Surroundings | undefined} outer What the element was handed itself.
  * @property {number} level How many elements lie around it.
@@ -78,6 +87,12 @@ export class TreeReader {
   shadows = false;
   /** Whether the outline's current run of text has a ref yet. */
   runHasRef = false;
+  /** The depth in its thread of the paragraph that is being read, or -1 before its first word. */
+  indent = -1;
+  fading = new Fading();
+  /** These serve a reading without a scene. */
+  threads = new Threads();
+  counters = new Counters();
 
   /** @type {Keeper | undefined} Set for a patch. */
   keeper;
@@ -85,7 +100,7 @@ export class TreeReader {
   /** @param {TreeOptions} options */
   constructor(options) {
     this.options = options;
-    this.scene = options.geometry ? new Scene(this.wire, this.focused) : undefined;
+    this.scene = options.geometry ? new Scene(this.wire, this.focused, (element, style) => this.awaitsScroll(element, style)) : undefined;
     this.sight = options.sight ? new Sight(options.sight) : undefined;
     this.base = options.geometry ? plainBase() : "";
   }
@@ -101,8 +116,8 @@ export class TreeReader {
     if (!place) this.wire.open("body", plainLook("block", false, false));
     /** @type {Surroundings} */
     const around = {
-      ...{ depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false },
-      ...{ element: root, outer: undefined, level: 0, suspect: !!this.keeper?.suspects(root), place },
+      ...{ depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false, awaited: false },
+      ...{ block: root, element: root, outer: undefined, level: 0, suspect: !!this.keeper?.suspects(root), place },
     };
     const first = whole ? this.enter(root, around) : this.begin(root, around, true);
     if (first) this.walk(first);
@@ -136,6 +151,8 @@ export class TreeReader {
         if (child) open.push(child);
       } else if (node instanceof Text && (listed || shown)) {
         this.addText(node, element, inner, listed);
+      } else if (node instanceof Text && inner.visible && !options.interactiveOnly) {
+        this.noteIndent(node, inner);
       }
     }
   }
@@ -154,14 +171,19 @@ export class TreeReader {
     const upload = type === "file";
     if (UNRENDERED.has(tag) || (tag === "textarea" && !options.roles)) return;
     const style = getComputedStyle(element);
-    const { display } = style;
+    let { display } = style;
     const drawn = display !== "none" && attribute(element, "hidden") !== "until-found";
     const toggles = type === "checkbox" || type === "radio";
     // These have no box, or one that is hidden, and are clicked on a label or a picture.
     const indirect = toggles ? hasStandIn(element) : tag === "area" && options.roles && !!pictureOf(element);
     if (!drawn && !upload && !indirect && !(scene && toggles)) return;
     if (tag === "area" && !indirect) return;
-    const silenced = options.roles && attribute(element, "aria-hidden") === "true" && !indirect && !isWordedControl(element);
+    const formula = formulaOf(element, tag);
+    if (formula?.text === "") return;
+    const notation = formula ? undefined : notationOf(element, tag, style, display, around.verbatim);
+    if (formula) display = isDisplayed(element, display) ? "block" : "inline";
+    else if (notation) display = "inline";
+    const silenced = options.roles && !formula && attribute(element, "aria-hidden") === "true" && !indirect && !isWordedControl(element);
     const muted = silenced || (options.roles && attribute(element, "inert") !== null);
     if (muted && !scene) return;
     this.elements++;
@@ -171,40 +193,80 @@ export class TreeReader {
     this.shadows ||= !!shadow;
     if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
-    const visible = upload || style.visibility === "visible";
+    const shown = upload || style.visibility === "visible";
+    const awaited = around.awaited || (!shown && around.visible && this.awaitsScroll(element, style));
+    const visible = shown || awaited;
     const look = scene && around.place ? scene.lookOf(element, tag, style, display) : this.plainLookOf(style, display);
     const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
     const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
-    const verbatim = look.whiteSpace.startsWith("pre");
-    /** @type {Surroundings} */
-    const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim, inControl, inLabel, inRow, element, outer: around, level: around.level + 1, suspect: around.suspect, place };
-    const frame = tag.endsWith("frame") && isFrame(element);
+    const verbatim = keepsSpaces(look);
     const inline = tag !== "br" && isInline(look);
+    const block = inline ? around.block : element;
+    /** @type {Surroundings} */
+    const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim, inControl, inLabel, inRow, awaited, block, element, outer: around, level: around.level + 1, suspect: around.suspect, place };
+    const frame = tag.endsWith("frame") && isFrame(element);
     if (!inline) this.endLine();
     else if (!options.roles && standsApart(element, tag, style)) wire.moreText(" ");
     const start = wire.ops.length;
     const recorded = keeper?.open(element, tag, inline, inner, this.elements - 1);
-    wire.open(tag, look);
+    wire.open(formula ? "math" : tag, look);
 
     /** @type {Details} */
-    const details = {};
+    const details = formula ? { notation: "formula", tex: formula.tex } : { ...notation };
+    if (!scene && display === "list-item") this.number(element, style, details);
     let state = (visible ? 0 : STATE.invisible) | (inner.unlisted ? STATE.unlisted : 0);
     if (scene) state = scene.locate(element, tag, style, look, state, inner, details, recorded?.box);
-    if (options.roles) state |= this.describe(element, tag, style, state, around, inner, details);
+    if (options.roles && !formula) state |= this.describe(element, tag, style, state, around, inner, details);
     if (state) wire.add(OP.state, state);
-    if (scene || state) wire.describe(details);
+    if (scene || state || notation || details.marker) wire.describe(details);
+    if (formula) this.addFormula(element, formula.text, inner);
     // Most inline elements leave no trace in an outline or in plain text.
-    const traceless = !scene && inline && !look.padded && !state && inner.verbatim === around.verbatim && !frame;
+    const traceless = !scene && inline && !look.padded && !state && !notation && !formula && inner.verbatim === around.verbatim && !frame;
     if (traceless) wire.ops.length = start;
 
     const descends = inner.depth < options.maxDepth;
     if (frame && descends && visible && (!inner.unlisted || inner.place)) this.leaveRoomFor(element, inner.depth);
-    const visit = this.begin(element, inner, descends && !frame && tag !== "textarea" && !(tag === "select" && options.roles));
+    const visit = this.begin(element, inner, descends && !frame && !formula && tag !== "textarea" && !(tag === "select" && options.roles));
     visit.written = !traceless;
     visit.inline = inline;
     visit.recorded = !!recorded;
     visit.listed = !!(state & STATE.listed);
     return visit;
+  }
+
+  /**
+   * Whether an element that cannot be seen will be once the reader has scrolled to it.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  awaitsScroll(element, style) {
+    if (!this.fading.mayFadeIn(element, style)) return false;
+    this.keeper?.noteHolder(-1); // so that it is read again after any scrolling
+    return isOutOfReach(element);
+  }
+
+  /**
+   * Gives an item the number or the letter by which a text may refer to it. A bullet says nothing.
+   * @param {Element} item
+   * @param {CSSStyleDeclaration} style
+   * @param {Details} details
+   */
+  number(item, style, details) {
+    const marker = this.counters.marker(item, style.listStyleType);
+    if (marker.endsWith(".")) details.marker = marker;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} text
+   * @param {Surroundings} inner
+   */
+  addFormula(element, text, inner) {
+    const listed = !inner.named && !this.options.interactiveOnly && (!this.sight || !!this.sight.partShown(element));
+    if (!inner.visible || !(listed || inner.place)) return;
+    this.wire.text(text);
+    if (inner.place) this.scene?.addBox(rectOf(element), inner.place);
+    if (!listed) this.wire.add(OP.state, STATE.unlisted);
   }
 
   /**
@@ -233,13 +295,23 @@ export class TreeReader {
    * @param {string} display
    */
   plainLookOf(style, display) {
-    const verbatim = !this.options.roles && style.whiteSpace.startsWith("pre");
+    const verbatim = !this.options.roles && keepsSpaces(style);
     return plainLook(display, verbatim, display.startsWith("inline-") && hasSideGap(style));
   }
 
   endLine() {
     this.wire.endParagraph();
     this.runHasRef = false;
+    this.indent = -1;
+  }
+
+  /**
+   * Finds how deep in a thread a paragraph lies, at its first word. A scene has the boxes that tell.
+   * @param {Text} node
+   * @param {Surroundings} inner
+   */
+  noteIndent(node, inner) {
+    if (this.indent < 0 && !this.scene && /\S/.test(node.data)) this.indent = inner.verbatim ? 0 : this.threads.depthOf(node, inner.block);
   }
 
   /**
@@ -266,8 +338,15 @@ export class TreeReader {
     const blank = !/\S/.test(data);
     if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
     if (this.sight && !blank && !this.sight.showsText(node, parent)) return;
-    if (this.scene && inner.place) this.scene.addText(node, data, blank, inner.place, listed ? 0 : STATE.unlisted);
+    const lineNumber = isLineNumber(data, parent);
+    if (lineNumber && !inner.place) return;
+    this.noteIndent(node, inner);
+    const state = (listed && !lineNumber ? 0 : STATE.unlisted) | (lineNumber ? STATE.lineNumber : 0);
+    // The spaces that indent a line of code have to be placed, as its words are.
+    const indents = inner.verbatim && wire.paragraph < 0 && /^[ \t]+$/.test(data);
+    if (this.scene && inner.place) this.scene.addText(node, data, blank && !indents, inner.place, state);
     else wire.moreText(data);
+    if (this.indent > 0) wire.add(OP.level, this.indent);
     if (this.options.textRefs && !blank && !this.runHasRef) {
       wire.add(OP.ref, refOf(parent));
       this.runHasRef = true;

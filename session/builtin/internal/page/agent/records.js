@@ -128,8 +128,8 @@ export class Draft {
 }
 
 /** @param {Surroundings} around */
-export function flagsOf({ named, unlisted, visible, pointer, verbatim, inControl, inLabel, inRow, place }) {
-  return [named, unlisted, visible, pointer, verbatim, inControl, inLabel, inRow, place, place?.veiled].reduce((/** @type {number} */ sum, flag) => 2 * sum + Number(!!flag), 0);
+export function flagsOf({ named, unlisted, visible, pointer, verbatim, inControl, inLabel, inRow, awaited, place }) {
+  return [named, unlisted, visible, pointer, verbatim, inControl, inLabel, inRow, awaited, place, place?.veiled].reduce((/** @type {number} */ sum, flag) => 2 * sum + Number(!!flag), 0);
 }
 
 /**

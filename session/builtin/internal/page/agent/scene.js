@@ -3,10 +3,11 @@
 import { hasStandIn } from "./clickable.js";
 import { isInTopLayer } from "./containing.js";
 import { Counters } from "./counters.js";
-import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf } from "./dom.js";
+import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf, shadowOf, tagOf } from "./dom.js";
 import { mayHaveGenerated } from "./generated.js";
 import { pixels, rectOf } from "./geometry.js";
 import { stretchedBox } from "./hits.js";
+import { languageOf } from "./listings.js";
 import { changedLook, Looks, rgba } from "./looks.js";
 import { isSecret } from "./passwords.js";
 import { idOf } from "./refs.js";
@@ -67,8 +68,10 @@ export class Scene {
   /**
    * @param {Wire} wire
    * @param {Element | null} focused
+   * @param {(element: Element, style: CSSStyleDeclaration) => boolean} awaitsScroll
    */
-  constructor(wire, focused) {
+  constructor(wire, focused, awaitsScroll) {
+    this.awaitsScroll = awaitsScroll;
     this.wire = wire;
     this.focused = focused;
     if (!(focused instanceof HTMLElement) || !focused.isContentEditable) return;
@@ -168,7 +171,7 @@ export class Scene {
     let box = flows ? undefined : (measured ?? rectOf(element));
     if (box && box.width * box.height === 0) box = stretchedBox(element) ?? box;
     if (box) this.keeper?.noteBox(box);
-    const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0;
+    const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0 && !this.awaitsScroll(element, style);
     const masked = look.position === "absolute" && isMasked(style);
     const hidden = look.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, look, place.clip));
     if (!masked) this.keeper?.noteHolder(level);
@@ -182,6 +185,7 @@ export class Scene {
       return state | STATE.invisible;
     }
     if (box) this.addBox(box, place);
+    if (box && isSpacer(element, box, style, look)) state |= STATE.spacer;
     inner.place = box && look.clips ? placeInside(element, box, style, place, details) : place;
     const stack = look.position && (look.position !== "relative" || style.zIndex !== "auto") ? this.stacking.contextsOf(element) : [];
     if (stack.length > 0) details.stack = stack;
@@ -202,6 +206,8 @@ export class Scene {
     if (countsCounters) this.counters.count(element, style);
     const marker = look.display.endsWith("list-item") ? this.counters.marker(element, style.listStyleType) : "";
     if (marker) details.marker = marker;
+    const language = tag === "pre" ? languageOf(element) : "";
+    if (language) details.language = language;
     if ((tag === "svg" || tag === "i") && isTick(element)) details.hint = "check";
     if (element instanceof HTMLLabelElement && element.control) details.for = idOf(element.control);
     if (element instanceof HTMLTableCellElement && element.colSpan > 1) details.colSpan = element.colSpan;
@@ -305,6 +311,21 @@ export class Scene {
 function hidesText(style, text) {
   const size = parseFloat(style.fontSize);
   return size === 0 || Math.abs(parseFloat(style.textIndent)) >= 100 || (style.overflow === "hidden" && parseFloat(style.width) < (text.length * size) / 4);
+}
+
+/**
+ * Whether an element only takes up room, as what indents a reply may.
+ * @param {Element} element
+ * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
+ * @param {Look} look
+ */
+function isSpacer(element, box, style, { background = 0 }) {
+  if (firstChildOf(element) || box.width === 0) return false;
+  if (element instanceof HTMLImageElement) return !element.alt && (box.height <= 2 || element.naturalWidth === 1);
+  if (!/^(?:div|span|td|i)$/.test(tagOf(element)) || background % 256 > 0 || shadowOf(element)) return false;
+  const generates = (/** @type {string} */ pseudo) => getComputedStyle(element, pseudo).content !== "none";
+  return style.backgroundImage === "none" && !generates("::before") && !generates("::after");
 }
 
 /** Elements whose children are not what is drawn. */

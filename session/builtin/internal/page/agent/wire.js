@@ -40,6 +40,8 @@ export const STATE = {
   invisible: 1 << 23,
   listed: 1 << 24,
   unlisted: 1 << 25,
+  lineNumber: 1 << 26,
+  spacer: 1 << 27,
 };
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Rect */
@@ -61,6 +63,11 @@ export const STATE = {
  * @property {number} [selection]
  * @property {string} [marker]
  * @property {string} [hint]
+ * @property {string} [notation]
+ * @property {string} [opening]
+ * @property {string} [closing]
+ * @property {string} [tex]
+ * @property {string} [language]
  * @property {number} [colSpan]
  * @property {number} [rowSpan]
  * @property {number} [for]
