@@ -177,3 +177,13 @@ func (b *box) setLead(pixels int) {
 		b.hang = pixels
 	}
 }
+
+// liesInItsLike reports whether a card is inside another of its kind, as an answer is in what it answers.
+func liesInItsLike(n *dom.Node) bool {
+	for outer, i := n.Parent, 0; outer != nil && i < shallow; outer, i = outer.Parent, i+1 {
+		if outer.Tag == n.Tag && *outer.Style == *n.Style {
+			return true
+		}
+	}
+	return false
+}

@@ -61,7 +61,7 @@ func markdownInside(b *box) []mdBlock {
 	switch {
 	case b.kind == ruleBox:
 		return textBlock(thematicBreak)
-	case b.kind == markedBox && b.bar:
+	case b.kind == markedBox && b.bar, b.kind == frameBox && b.rows == 0 && b.item == nil && liesInItsLike(b.node):
 		return quoted(markdownOf(b.kids[0]))
 	case isItem(b):
 		return markdownOf(b.kids[0])

@@ -84,11 +84,8 @@ func barFor(frame *box) string {
 	if frame.mark.style.Colour != NoColour {
 		return "┃"
 	}
-	n := frame.node
-	for outer, i := n.Parent, 0; outer != nil && i < shallow; outer, i = outer.Parent, i+1 {
-		if outer.Tag == n.Tag && *outer.Style == *n.Style {
-			return "│"
-		}
+	if liesInItsLike(frame.node) {
+		return "│"
 	}
 	return ""
 }

@@ -33,7 +33,7 @@ export class Threads {
     const alike = levels.findLastIndex((starts) => (starts.get(kind) ?? Infinity) < left + LEAST_STEP);
     const step = left - (levels[alike]?.get(kind) ?? Infinity);
     const isDeeper = step >= LEAST_STEP && step <= LONGEST_STEP && /^(?:start|left|justify|-webkit-left)$/.test(getComputedStyle(block).textAlign);
-    const startsWithin = (/** @type {Map<string, number>} */ starts) => starts.values().some((start) => start < left + LEAST_STEP);
+    const startsWithin = (/** @type {Map<string, number>} */ starts) => [...starts.values()].some((start) => start < left + LEAST_STEP);
     const within = Math.max(0, levels.findLastIndex(startsWithin));
     // Another kind may have opened this level already.
     const depth = alike >= 0 && step < LEAST_STEP ? alike : isDeeper ? Math.max(alike + 1, within) : within;
