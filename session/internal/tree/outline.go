@@ -36,6 +36,8 @@ type outliner struct {
 	run    []byte
 	runRef string
 	indent int
+	// inItem is set inside an item of a list that lies in another.
+	inItem bool
 }
 
 func (o *outliner) add(line Line) { o.stopped = o.stopped || !o.yield(line) }
@@ -50,6 +52,9 @@ func (o *outliner) content(root *dom.Node, depth int) {
 func (o *outliner) endRun(depth int) {
 	if len(o.run) == 0 {
 		return
+	}
+	if o.inItem {
+		o.indent = 0 // the outline's own nesting tells
 	}
 	if text := squeeze(string(o.run)); text != "" {
 		o.add(Line{Depth: depth, Role: "text", Name: text, Ref: o.runRef, Indent: o.indent})
@@ -68,7 +73,10 @@ func (o *outliner) visit(n *dom.Node, depth int) {
 		if isFrame(n) && len(n.Children) == 1 {
 			n = n.Children[0]
 		}
+		outer := o.inItem
+		o.inItem = outer || n.Role == "list" && n.Parent.Role == "listitem"
 		o.content(n, depth+1)
+		o.inItem = outer
 	case !isInline(n):
 		o.endRun(depth)
 		o.content(n, depth)

@@ -169,11 +169,12 @@ func indentColumn(rows [][]cell, col int) {
 		}
 	}
 	// In a column that is set to the right or centred, it is the length of a text that moves its start.
+	lines := slices.DeleteFunc(slices.Clone(boxes), func(b *box) bool { return !b.single })
 	isAligned := func(b *box) bool {
-		first := boxes[0].ink
-		return abs(b.ink.right-first.right) <= cellPixels || abs(b.ink.left+b.ink.right-first.left-first.right) <= 2*slack || !b.single
+		first := lines[0].ink
+		return abs(b.ink.right-first.right) <= cellPixels || abs(b.ink.left+b.ink.right-first.left-first.right) <= 2*slack
 	}
-	if all(boxes, isAligned) {
+	if len(lines) > 0 && all(lines, isAligned) {
 		return
 	}
 	for i, level := range levelsOf(boxes) {
@@ -290,6 +291,10 @@ func cellsUnder(model, row *box) (cells []cell) {
 
 func tableOf(bands []*box, model *box) *box {
 	if len(bands) < 2 {
+		return nil
+	}
+	// The rows of a thread end alike too, but each needs the width that its depth leaves it.
+	if !bands[0].single && slices.ContainsFunc(levelsOf(bands), func(l level) bool { return l.threaded }) {
 		return nil
 	}
 	t := &table{bands: bands, rows: make([][]cell, 0, len(bands)), columns: make([]column, len(model.kids))}
