@@ -57,7 +57,8 @@ const (
 	frameBox  // one kid, with a border
 	ruleBox
 	imageBox
-	ghostBox // an icon: it shows nothing, but explains why its neighbour is indented
+	scrollBox // one kid, seen through a window
+	ghostBox  // an icon: it shows nothing, but explains why its neighbour is indented
 )
 
 // box is a part of the page that is drawn in a rectangle of cells.
@@ -88,6 +89,8 @@ type box struct {
 	bar bool
 	// rows is the least height of a field's frame, and is 0 for any other frame.
 	rows int
+	// window is the most lines that a scrollBox shows.
+	window int
 
 	// single says that the browser drew it on one line.
 	single               bool

@@ -15,7 +15,9 @@ type builder struct {
 	Options
 	// main is the root, or in the article mode the part of it that is shown.
 	root, main *dom.Node
-	viewport   rect
+	// only is the element that has the whole pane, or nil.
+	only     *dom.Node
+	viewport rect
 	survey
 	// base is the context of the page's ordinary text, and baseContrast how well that stands out.
 	base         context
@@ -43,13 +45,14 @@ func newBuilder(doc *browser.Document, options Options, cache *Cache) *builder {
 		known = cache.facts
 	}
 	b.survey = surveyOf(doc.Root, b.viewport, known)
-	b.main = doc.Root
-	if options.Article {
+	b.only = elementIn(doc, options.Only)
+	b.main = cmp.Or(b.only, doc.Root)
+	if options.Article && b.only == nil {
 		b.main = articleOf(doc.Root)
 		b.omitted = asides(b.main)
 	}
 	if cache != nil {
-		cache.adopt(b.survey)
+		cache.adopt(b.survey, b.only)
 	}
 	const white, black = 0xffffffff, 0x121212ff
 	paper := dom.Color(white)
@@ -61,8 +64,25 @@ func newBuilder(doc *browser.Document, options Options, cache *Cache) *builder {
 	return b
 }
 
+func elementIn(doc *browser.Document, e Element) *dom.Node {
+	if e.ID == 0 || e.Document != doc.Key {
+		return nil
+	}
+	for n := range doc.Root.All() {
+		if n.ID == e.ID && !n.Has(dom.Unseen) {
+			return n
+		}
+	}
+	return nil
+}
+
+func (b *builder) view() view { return view{b.Print, b.Height, b.viewport} }
+
 // page builds the page's own flow.
 func (b *builder) page() *box {
+	if b.only != nil {
+		return b.inside(b.only, b.base)
+	}
 	flow := b.content(b.main, b.base)
 	for _, n := range b.footers {
 		footer := b.block(n, b.base)
@@ -339,7 +359,7 @@ func (b *builder) build(n *dom.Node, outer context) *box {
 		b.order++
 		return &box{kind: ruleBox, node: n, ink: rectOf(n), outer: rectOf(n), order: b.order}
 	default:
-		made = b.dressed(n, b.inside(n, ctx), ctx, outer)
+		made = b.dressed(n, b.bounded(n, b.inside(n, ctx)), ctx, outer)
 	}
 	if made == nil || made.kind == ghostBox {
 		return made

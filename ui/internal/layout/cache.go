@@ -20,6 +20,7 @@ type Cache struct {
 	built   map[*dom.Node]*built
 	facts   map[*dom.Node]facts
 	survey  survey
+	hasOnly bool
 	// moves counts the times that boxes have been moved.
 	moves int
 }
@@ -46,9 +47,12 @@ func (c *Cache) use(now setting) {
 }
 
 // adopt takes in a new survey, and forgets what was built on findings that have changed.
-func (c *Cache) adopt(now survey) {
-	was := c.survey
-	c.survey = now
+func (c *Cache) adopt(now survey, only *dom.Node) {
+	was, hadOnly := c.survey, c.hasOnly
+	c.survey, c.hasOnly = now, only != nil
+	if len(was.footers) != len(now.footers) || hadOnly != (only != nil) {
+		clear(c.built) // these decide which panels are bounded, and how
+	}
 	for _, n := range slices.Concat(
 		differences(was.isLayer, now.isLayer), differences(was.hasLabel, now.hasLabel), differences(was.labelled, now.labelled),
 		differences(was.isHidden, now.isHidden), differences(was.editors, now.editors), differences(was.isEditorInput, now.isEditorInput),

@@ -10,10 +10,9 @@ import (
 	"cic/session/guard"
 )
 
-func blocksOf(p *Page) []*Block {
-	blocks := []*Block{&p.Block}
-	for i := range p.Layers {
-		blocks = append(blocks, &p.Layers[i].Block)
+func blocksOf(p *Page) (blocks []*Block) {
+	for _, part := range p.Parts {
+		blocks = append(blocks, part.Block)
 	}
 	return blocks
 }

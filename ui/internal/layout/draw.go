@@ -12,7 +12,7 @@ const maxFrames = 2
 // canvas is a block that is being drawn.
 type canvas struct {
 	Block
-	options Options
+	view
 	// region numbers the one that is being drawn, as in a Span.
 	region    int
 	frames    int
@@ -20,6 +20,15 @@ type canvas struct {
 	squeezing squeezing
 	// joined holds the lines whose spans may be out of order.
 	joined []int
+}
+
+// view is what a page is drawn for.
+type view struct {
+	// Print and Height are the options'.
+	Print  bool
+	Height int
+	// window is the browser's.
+	window rect
 }
 
 // openFrame is the innermost border, which rules inside it join.
@@ -30,8 +39,8 @@ type openFrame struct {
 	joints []int
 }
 
-func drawBlock(b *box, width int, options Options) Block {
-	c := canvas{Block: Block{Width: width}, options: options}
+func drawBlock(b *box, width int, v view) Block {
+	c := canvas{Block: Block{Width: width}, view: v}
 	if b != nil {
 		b.measure()
 		c.grow(c.draw(b, 0, 0, width))
@@ -104,6 +113,8 @@ func (c *canvas) drawAfresh(b *box, x, y, width int) int {
 		return c.drawFrames([]*box{b}, x, y, width)
 	case imageBox:
 		return c.drawImage(b, x, y, width)
+	case scrollBox:
+		return c.drawPanel(b, x, y, width)
 	case ruleBox:
 		c.drawRule(x, y, width, b.outer.width())
 		return 1

@@ -47,7 +47,7 @@ func (c *canvas) draw(b *box, x, y, width int) int {
 
 // redraw makes a drawing on a canvas of its own.
 func (c *canvas) redraw(d *drawing, now terms, draw func(apart *canvas) int) {
-	apart := canvas{Block: Block{Width: c.Width}, options: c.options, region: c.region, frames: c.frames, squeezing: c.squeezing}
+	apart := canvas{Block: Block{Width: c.Width}, view: c.view, region: c.region, frames: c.frames, squeezing: c.squeezing}
 	if f := c.frame; f != nil {
 		apart.frame = &openFrame{x: f.x, width: f.width, pixels: f.pixels}
 	}
@@ -79,6 +79,10 @@ func (c *canvas) paste(d *drawing, y int) int {
 	for _, image := range d.block.Images {
 		image.Line += y
 		c.Images = append(c.Images, image)
+	}
+	for _, panel := range d.block.Panels {
+		panel.Line += y
+		c.Panels = append(c.Panels, panel)
 	}
 	if d.block.Caret != nil {
 		c.Caret = new(*d.block.Caret)

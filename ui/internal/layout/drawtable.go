@@ -138,7 +138,7 @@ func (c *canvas) drawTable(b *box, x, y, width int) int {
 		return c.drawStack(b, t.bands, x, y, width)
 	case total <= width:
 		return c.drawCells(t, widths, x, y)
-	case c.options.Print || c.region != 0:
+	case c.Print || c.region != 0:
 		return c.drawFolded(t, widths, x, y, width)
 	}
 	c.Regions = append(c.Regions, Region{Node: b.node, Line: y, Col: x, Width: width, Full: total})
@@ -154,7 +154,7 @@ func (c *canvas) drawFolded(t *table, widths []int, x, top, width int) int {
 	y := top
 	for first := 0; first < len(widths); {
 		shown, used := make([]int, len(widths)), 0
-		if c.options.Print && first > 0 && widths[0] > 0 && widths[0] <= width/3 && widths[0]+t.gap()+widths[first] <= width {
+		if c.Print && first > 0 && widths[0] > 0 && widths[0] <= width/3 && widths[0]+t.gap()+widths[first] <= width {
 			shown[0], used = widths[0], widths[0]+t.gap()
 		}
 		for ; first < len(widths) && (widths[first] == 0 || used+widths[first] <= width); first++ {

@@ -18,14 +18,15 @@ func (p *Page) addLayer(b *builder, found foundLayer) {
 		width = max(width, content.reach().width()/cellPixels)
 	}
 	width = min(width, b.Width)
-	c := canvas{Block: Block{Width: width}, options: b.Options}
+	c := canvas{Block: Block{Width: width}, view: b.view()}
 	c.grow(c.draw(frame, 0, 0, width))
-	layer := Layer{Block: c.finish(), Node: n, Modal: found.modal, Col: (b.Width - width) / 2}
+	layer := &Layer{Block: c.finish(), Node: n, Modal: found.modal, Col: (b.Width - width) / 2}
 	if !found.modal {
-		p.hang(&layer)
+		p.hang(layer)
 		layer.Col = max(0, min(layer.Col, b.Width-width))
 	}
 	p.Layers, p.boxes = append(p.Layers, layer), append(p.boxes, content)
+	p.addParts(Part{Block: &layer.Block, Layer: layer})
 }
 
 // layerContent builds a layer without the border that the page gave it, since it gets one of its own.
@@ -51,12 +52,8 @@ func (b *builder) layerContent(n *dom.Node) *box {
 // hang finds the control that a layer belongs to: one that it is inside of, one that is open, or else the nearest.
 func (p *Page) hang(layer *Layer) {
 	own, best := rectOf(layer.Node), 0
-	blocks := []*Block{&p.Block}
-	for i := range p.Layers {
-		blocks = append(blocks, &p.Layers[i].Block)
-	}
 	found := false
-	for over, block := range blocks {
+	for over, block := range p.Parts {
 		for y, line := range block.Lines {
 			for _, s := range line {
 				if s.Node == nil || s.Decoration && s.Control == nil {

@@ -19,6 +19,10 @@ import (
 type Options struct {
 	// Width is in cells.
 	Width int
+	// Height is that of the pane. Without one, no panel is bounded and no column folds.
+	Height int
+	// Only is the element that has the whole pane, if the document has it.
+	Only Element
 	// Article shows the main content alone, no wider than is comfortable to read. Page.Width tells how wide that is.
 	Article bool
 	// Pixels reserves a rectangle for each large image.
@@ -31,11 +35,21 @@ type Options struct {
 	Bare bool
 }
 
+// Element names one in a document: by the document's Key, and its own ID.
+type Element struct {
+	Document string
+	ID       int64
+}
+
 // Page is a document, laid out. Its Block is the page's own flow.
 type Page struct {
 	Block
 	// Layers lie over the flow, the topmost last.
-	Layers []Layer
+	Layers []*Layer
+	// Parts holds the flow, the layers and all their panels, the topmost last.
+	Parts []Part
+	// Only is the element that is shown alone, or nil.
+	Only *dom.Node
 
 	root *dom.Node
 	// boxes are those of the flow and of each layer.
@@ -49,6 +63,7 @@ type Block struct {
 	Lines   []Line
 	Regions []Region
 	Images  []Image
+	Panels  []Panel
 	// Caret is the cell before which typed text would go, if the focused field is in this block.
 	Caret *Caret
 }
@@ -69,6 +84,8 @@ type Span struct {
 	Control *dom.Node
 	// Decoration marks borders, bullets, brackets and whatever else is not the page's own words.
 	Decoration bool
+	// Fold marks the line of a column that is folded. Its Node is that of the panel.
+	Fold bool
 	// Region is 0, or one more than the index of the region that the span scrolls with.
 	Region int
 }
@@ -83,7 +100,7 @@ type Layer struct {
 	Opener *dom.Node
 	// Line and Col are where its corner belongs: just under the opener, in the block that Over names.
 	Line, Col int
-	// Over is 0 for the page's flow, or one more than the index of an earlier layer.
+	// Over is the index of a part.
 	Over int
 }
 
@@ -122,7 +139,7 @@ func Lay(doc *browser.Document, options Options) *Page { return (*Cache)(nil).La
 func (c *Cache) Lay(doc *browser.Document, options Options) *Page {
 	options.Width = max(options.Width, minWidth)
 	b := newBuilder(doc, options, c)
-	page := &Page{root: doc.Root}
+	page := &Page{root: doc.Root, Only: b.only}
 	page.index = sync.OnceValue(page.buildIndex)
 	width := options.Width
 	if options.Article {
@@ -132,7 +149,8 @@ func (c *Cache) Lay(doc *browser.Document, options Options) *Page {
 	if flow != nil {
 		page.boxes = append(page.boxes, flow)
 	}
-	page.Block = drawBlock(flow, width, options)
+	page.Block = drawBlock(flow, width, b.view())
+	page.addParts(Part{Block: &page.Block})
 	for _, found := range b.layers {
 		page.addLayer(b, found)
 	}

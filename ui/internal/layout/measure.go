@@ -114,6 +114,8 @@ func (b *box) measureStack() {
 		own = cells(b.mark.text) + 1
 	case frameBox:
 		own = framePadding
+	case scrollBox:
+		own = scrollBarCells
 	case stackBox:
 		b.findLevels()
 	default:

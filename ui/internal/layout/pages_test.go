@@ -57,14 +57,22 @@ func (t *tab) record(doc *browser.Document, word string) string {
 		t.check(err)
 		return "\nfor agents:\n" + aroundAReading.ReplaceAllString(report.Text, "") + "\n"
 	}
-	if _, _ = fmt.Sscanf(word, "%d", &options.Width); options.Width == 0 {
+	if _, _ = fmt.Sscanf(word, "%dx%d", &options.Width, &options.Height); options.Width == 0 {
 		return ""
 	}
 	page := Lay(doc, options)
 	checkCells(t, page, options.Width)
 	text := "\n" + textOf(&page.Block) + "\n"
-	for _, layer := range page.Layers {
-		text += fmt.Sprintf("over it, modal %v:\n%s\n", layer.Modal, textOf(&layer.Block))
+	for _, part := range page.Parts[1:] {
+		switch panel := part.Panel; {
+		case panel == nil:
+			text += fmt.Sprintf("over it, modal %v:\n", part.Layer.Modal)
+		case panel.Folded:
+			text += "unfolded:\n"
+		default:
+			text += fmt.Sprintf("%d of these lines, at column %d of line %d:\n", panel.Height, panel.Col, panel.Line)
+		}
+		text += textOf(part.Block) + "\n"
 	}
 	return text
 }
@@ -152,12 +160,12 @@ func TestPlacesInAPage(t *testing.T) {
 	page := Lay(doc, Options{Width: 200, Pixels: true})
 	title, titleLine := find(t, &page.Block, "Title")
 	_, secondLine := find(t, &page.Block, "Second")
-	same(t, "the main content", page.Main(), titleLine)
+	same(t, "the main content", page.Main().Line, titleLine)
 	line, _ := page.LineOf(title.Node.ID)
-	same(t, "the title's line", line, titleLine)
+	same(t, "the title's line", line.Line, titleLine)
 	for _, fragment := range []string{"old", "n%C3%A9"} {
 		line, _ = page.Anchor(fragment)
-		same(t, fragment, line, secondLine)
+		same(t, fragment, line.Line, secondLine)
 	}
 	_, found := page.Anchor("absent")
 	same(t, "an absent anchor", found, false)

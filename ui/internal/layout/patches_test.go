@@ -27,7 +27,7 @@ type followed struct {
 	bytes int
 }
 
-var followedOptions = Options{Width: 70}
+var followedOptions = Options{Width: 70, Height: 24}
 
 func follow(t testing.TB, html string) *followed {
 	f := &followed{tab: newTab(t)}
@@ -96,10 +96,10 @@ func describeNode(n *dom.Node) string {
 func (f *followed) checkLayout(when string) {
 	f.Helper()
 	fresh := Lay(f.doc, followedOptions)
-	same(f, when+": the number of layers", len(f.page.Layers), len(fresh.Layers))
-	blocks := [][2]*Block{{&f.page.Block, &fresh.Block}}
-	for i := range min(len(f.page.Layers), len(fresh.Layers)) {
-		blocks = append(blocks, [2]*Block{&f.page.Layers[i].Block, &fresh.Layers[i].Block})
+	same(f, when+": the number of parts", len(f.page.Parts), len(fresh.Parts))
+	var blocks [][2]*Block
+	for i := range min(len(f.page.Parts), len(fresh.Parts)) {
+		blocks = append(blocks, [2]*Block{f.page.Parts[i].Block, fresh.Parts[i].Block})
 	}
 	for _, pair := range blocks {
 		same(f, when+": the number of lines", len(pair[0].Lines), len(pair[1].Lines))

@@ -18,6 +18,8 @@ type columns struct {
 	// count is that of the whole row, and tight says that its gaps are kept to one cell.
 	count int
 	tight bool
+	// main is the column that gets its width first, or nil.
+	main *box
 }
 
 func (c columns) gapAfter(i int) int {
@@ -40,6 +42,9 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		if height, drawn := c.drawWithGutter(row, x, top, width); drawn {
 			return height
 		}
+	}
+	if kids, main := c.pageColumns(row); main != nil {
+		return c.drawPageColumns(kids, main, row, x, top, width)
 	}
 	all := columns{kids: row.kids}
 	if row.single && row.natural > width {
@@ -117,9 +122,12 @@ func items(b *box) (all []*box) {
 
 // need is the least that a box accepts as one of so many columns. A wide one gives up some room for the sake of a
 // narrow neighbour, such as an icon, and more to keep several panels side by side.
-func need(b *box, count, width int) int {
+func (c columns) need(b *box, width int) int {
 	want := b.want
-	if (count > 2 || width >= roomy) && !b.single && want > shortText {
+	if b == c.main {
+		return max(1, min(max(b.least, min(b.natural, leastMain, b.breadth()/cellPixels)), width))
+	}
+	if (c.count > 2 || width >= roomy) && !b.single && want > shortText {
 		want = max(shortText, want*4/5)
 	}
 	return max(1, min(max(b.least, min(want, width*4/5)), width))
@@ -127,14 +135,19 @@ func need(b *box, count, width int) int {
 
 // pack parts a row into lines that each fit.
 func (c columns) pack(width int) (lines []columns) {
-	first, used := 0, need(c.kids[0], c.count, width)
+	first, used := 0, c.need(c.kids[0], width)
 	for i := 1; i < len(c.kids); i++ {
-		used += c.gapAfter(i-1) + need(c.kids[i], c.count, width)
+		used += c.gapAfter(i-1) + c.need(c.kids[i], width)
 		if used > width {
-			lines, first, used = append(lines, columns{c.kids[first:i], c.count, c.tight}), i, need(c.kids[i], c.count, width)
+			lines, first, used = append(lines, c.part(first, i)), i, c.need(c.kids[i], width)
 		}
 	}
-	return append(lines, columns{c.kids[first:], c.count, c.tight})
+	return append(lines, c.part(first, len(c.kids)))
+}
+
+func (c columns) part(from, to int) columns {
+	c.kids = c.kids[from:to]
+	return c
 }
 
 // drawColumns shares the width out among boxes that fit. The cells stand for the pixels of whole.
@@ -157,8 +170,12 @@ func (c *canvas) drawColumns(line columns, whole rect, x, y, width int) (height 
 		if next-own.right >= wideGap {
 			springs[i] = next - own.right
 		}
-		widths[i], pixels[i], limits[i] = need(kid, line.count, width), max(1, own.width()), kid.natural
+		widths[i], pixels[i], limits[i] = line.need(kid, width), max(1, own.width()), kid.natural
 		spare -= widths[i] + gaps[i]
+	}
+	if at := slices.Index(kids, line.main); at >= 0 {
+		more := max(0, min(spare, min(line.main.natural, articleWidth)-widths[at]))
+		widths[at], spare = widths[at]+more, spare-more
 	}
 	spare = share(widths, pixels, limits, spare)
 	for i, kid := range kids {

@@ -215,7 +215,7 @@ func TestWebReadsNoWorseThanRecorded(t *testing.T) {
 		page, truth := Lay(doc, Options{Width: 200}), <-reports
 		s, joined := scoreOf(page, truth), runTogether(page, truth)
 		counted, wrong := wrongSteps(page, truth)
-		f := figures{len(s.lost), len(s.leaked), len(joined), len(wrong), mainShare(Lay(doc, Options{Width: 80})), mainShare(Lay(doc, Options{Width: 120}))}
+		f := figures{len(s.lost), len(s.leaked), len(joined), len(wrong), mainShare(Lay(doc, Options{Width: 80, Height: 1000})), mainShare(Lay(doc, Options{Width: 120, Height: 1000}))}
 		shown, steps = shown+s.shown, steps+counted
 		sum = figures{sum.lost + f.lost, sum.leaked + f.leaked, sum.joined + f.joined, sum.wrongSteps + f.wrongSteps, sum.share80 + f.share80, sum.share120 + f.share120}
 		fmt.Fprintln(&table, name, f.lost, f.leaked, f.joined, f.wrongSteps, f.share80, f.share120)

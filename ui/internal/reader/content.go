@@ -18,8 +18,8 @@ type Content struct {
 	Options layout.Options
 
 	page *layout.Page
-	// blocks is the page's flow, and then each layer.
-	blocks []*layout.Block
+	// blocks is the page's flow, and then each panel and layer.
+	blocks []layout.Part
 	// controls is in reading order, block by block, and byID gives their places in it.
 	controls []control
 	byID     map[int64]int
@@ -63,15 +63,12 @@ func Lay(doc *browser.Document, options layout.Options) *Content {
 
 // index finds a page's controls and words. It takes what it can from the content before.
 func index(doc *browser.Document, options layout.Options, page *layout.Page, before *Content) *Content {
-	c := &Content{Doc: doc, Options: options, page: page, blocks: []*layout.Block{&page.Block}, drawn: map[int64]bool{}}
+	c := &Content{Doc: doc, Options: options, page: page, blocks: page.Parts, drawn: map[int64]bool{}}
 	c.controls, c.byID = make([]control, 0, len(before.controls)+1), make(map[int64]int, len(before.controls))
-	for i := range page.Layers {
-		c.blocks = append(c.blocks, &page.Layers[i].Block)
-		if page.Layers[i].Modal {
-			c.firstOpen = i + 1
-		}
-	}
 	for b, block := range c.blocks {
+		if layer := c.layer(b); layer != nil && layer.Modal {
+			c.firstOpen = b
+		}
 		texts, known := make([]string, len(block.Lines)), before.knownTexts(b)
 		for y, line := range block.Lines {
 			texts[y] = known.of(line)
@@ -91,7 +88,8 @@ func index(doc *browser.Document, options layout.Options, page *layout.Page, bef
 
 // settled reports whether so much of a page has come that the place to start at will not change.
 func (c *Content) settled() bool {
-	return len(c.page.Lines) >= longPage && !c.Doc.Loading && !c.Doc.Cut
+	isLong := slices.ContainsFunc(c.blocks, func(b layout.Part) bool { return len(b.Lines) >= longPage })
+	return isLong && !c.Doc.Loading && !c.Doc.Cut
 }
 
 // note lists a span's control, the first time that it is seen.
@@ -171,20 +169,20 @@ func (c *Content) control(id int64) (control, bool) {
 	return control{}, false
 }
 
-// layer returns the layer that a block is, or nil for the flow.
+// layer returns the layer that a block is, or nil for the flow and for a panel.
 func (c *Content) layer(block int) *layout.Layer {
-	if block == 0 {
+	if c.panel(block) != nil {
 		return nil
 	}
-	return &c.page.Layers[block-1]
+	return c.blocks[block].Layer
 }
 
-// layerID is 0 for the flow.
+// layerID is that of the layer that a block is or lies in, or 0.
 func (c *Content) layerID(block int) int64 {
-	if block == 0 {
-		return 0
+	if layer := c.blocks[block].Layer; layer != nil {
+		return layer.Node.ID
 	}
-	return c.layer(block).Node.ID
+	return 0
 }
 
 func (c *Content) blockOf(layerID int64) (block int, found bool) {
@@ -214,7 +212,7 @@ func (c *Content) spanAt(at spot) layout.Span {
 }
 
 // isStop reports whether the cursor can rest on a span.
-func isStop(s layout.Span) bool { return s.Control != nil || !s.Decoration && s.Node != nil }
+func isStop(s layout.Span) bool { return s.Control != nil || s.Fold || !s.Decoration && s.Node != nil }
 
 // Lifted reports whether the document was made from another bridge's outline, whose refs may be used again.
 func (c *Content) Lifted() bool { return c.Doc.Viewport == dom.Rect{} }

@@ -13,6 +13,9 @@ import (
 func (s *places) greet(w *window, old *Content, typing bool) {
 	c, reacting := w.content, old != nil && time.Since(s.actedAt) < reactionTime
 	for b := len(c.blocks) - 1; b > 0 && b >= c.firstOpen; b-- {
+		if c.layer(b) == nil {
+			continue
+		}
 		isNew := old == nil
 		if old != nil {
 			_, known := old.blockOf(c.layerID(b))
@@ -66,7 +69,7 @@ func (s *places) newMenuItem(w *window, old *Content) (control, bool) {
 }
 
 func (c *Content) hasControls(block int) bool {
-	return slices.ContainsFunc(c.controls, func(control control) bool { return control.block == block })
+	return slices.ContainsFunc(c.controls, func(control control) bool { return c.within(control.block, block) })
 }
 
 // enter puts the cursor in a layer. In a dialog it takes no button, which a second Enter would press unseen.
@@ -81,7 +84,7 @@ func (w *window) enter(block int) {
 		func(n *dom.Node) bool { return n.Has(dom.Focused) && (!isDialog || IsField(n)) },
 		func(n *dom.Node) bool { return !isDialog && !n.Has(dom.Disabled) },
 	} {
-		if at := slices.IndexFunc(c.controls, func(c control) bool { return c.block == block && wanted(c.node) }); at >= 0 {
+		if at := slices.IndexFunc(c.controls, func(k control) bool { return c.within(k.block, block) && wanted(k.node) }); at >= 0 {
 			w.jump(c.controls[at].cursor())
 			return
 		}

@@ -6,48 +6,74 @@ import (
 	"cic/ui/internal/picture"
 )
 
-// imagesInSight lists the flow's images that reach into the window, with their places in the pane.
-func (w *window) imagesInSight(visit func(n *dom.Node, at draw.Rect)) {
-	if w.content == nil || w.content.firstOpen > 0 {
-		return
+// imageInSight is an image that reaches into the window.
+type imageInSight struct {
+	node *dom.Node
+	// at is its place in the pane, of which the rows from top up to bottom show.
+	at          draw.Rect
+	top, bottom int
+}
+
+// imagesInSight leaves out those that a menu or a dialog lies over.
+func (w *window) imagesInSight() (images []imageInSight) {
+	c := w.content
+	if c == nil {
+		return nil
 	}
-	for _, image := range w.content.page.Images {
-		at := draw.Rect{X: w.origins[0].col + image.Col, Y: image.Line - w.top, W: image.Width, H: image.Height}
-		covered := false
-		for b := 1; b < len(w.origins); b++ {
-			block := w.content.blocks[b]
-			covered = covered || at.Overlaps(draw.Rect{X: w.origins[b].col, Y: w.origins[b].line - w.top, W: block.Width, H: len(block.Lines)})
-		}
-		if !covered && at.Overlaps(draw.Rect{W: w.width, H: w.height}) {
-			visit(image.Node, at)
+	for b := c.firstOpen; b < len(c.blocks); b++ {
+		for _, image := range c.blocks[b].Images {
+			row, col := w.origins[b].line+image.Line, w.origins[b].col+image.Col
+			seen := imageInSight{image.Node, draw.Rect{X: col, Y: row - w.top, W: image.Width, H: image.Height}, w.height, 0}
+			for y := max(0, seen.at.Y); y < min(w.height, seen.at.Y+seen.at.H); y++ {
+				if w.shows(b, w.top+y, noBlock) {
+					seen.top, seen.bottom = min(seen.top, y), y+1
+				}
+			}
+			if seen.top < seen.bottom && !w.isCovered(b, draw.Rect{X: col, Y: w.top + seen.top, W: image.Width, H: seen.bottom - seen.top}) {
+				images = append(images, seen)
+			}
 		}
 	}
+	return images
+}
+
+// isCovered reports whether anything is painted over some cells of a block.
+func (w *window) isCovered(block int, cells draw.Rect) bool {
+	for b := block + 1; b < len(w.origins); b++ {
+		from, to := w.rows(b)
+		over := draw.Rect{X: w.origins[b].col, Y: from, W: w.content.blocks[b].Width, H: to - from}
+		if !w.content.scrolls(b) && w.isOpen(b) && cells.Overlaps(over) {
+			return true
+		}
+	}
+	return false
 }
 
 // MissingImage is an image in sight whose pixels have not been asked for, with the cells that it has. It may be nil.
 func (p *Pane) MissingImage() (missing *dom.Node, cells picture.Size) {
-	p.imagesInSight(func(n *dom.Node, at draw.Rect) {
-		if _, asked := p.Images[n.ID]; !asked && missing == nil {
-			missing, cells = n, picture.Size{W: at.W, H: at.H}
+	for _, seen := range p.imagesInSight() {
+		if _, asked := p.Images[seen.node.ID]; !asked {
+			return seen.node, picture.Size{W: seen.at.W, H: seen.at.H}
 		}
-	})
-	return missing, cells
+	}
+	return nil, cells
 }
 
 // Pictures implements view.Pictured.
-func (p *Pane) Pictures(_, height int) (placed []picture.Placed) {
-	p.imagesInSight(func(n *dom.Node, at draw.Rect) {
-		if image := p.Images[n.ID]; image != nil {
-			placed = append(placed, picture.Placed{Image: image, Space: at, Cut: at.Y < 0 || at.Y+at.H > height})
+func (p *Pane) Pictures(_, _ int) (placed []picture.Placed) {
+	for _, seen := range p.imagesInSight() {
+		if image := p.Images[seen.node.ID]; image != nil {
+			placed = append(placed, picture.Placed{Image: image, Space: seen.at, Cut: seen.bottom-seen.top < seen.at.H})
 		}
-	})
+	}
 	return placed
 }
 
-func (p *Pane) drawImages(lines []string, f draw.Frame) {
-	for _, image := range p.Pictures(f.W, f.H) {
-		if image.Rendering.Size == (picture.Size{W: image.Space.W, H: image.Space.H}) {
-			draw.Over(lines, image.Rendering.Rows, image.Space.X, image.Space.Y)
+func (w *window) drawImages(lines []string, images map[int64]*picture.Image) {
+	for _, seen := range w.imagesInSight() {
+		if image := images[seen.node.ID]; image != nil && image.Rendering.Size == (picture.Size{W: seen.at.W, H: seen.at.H}) {
+			rows := image.View(seen.bottom - seen.at.Y)
+			draw.Over(lines, rows[min(len(rows), seen.top-seen.at.Y):], seen.at.X, seen.top)
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (p *Pane) Label(linksOnly bool) int {
 	}
 	// Those of a menu come first, and so get the shortest labels.
 	slices.SortStableFunc(controls, func(a, b *dom.Node) int {
-		return p.content.controls[p.content.byID[b.ID]].block - p.content.controls[p.content.byID[a.ID]].block
+		return p.content.sheet(p.content.controls[p.content.byID[b.ID]].block) - p.content.sheet(p.content.controls[p.content.byID[a.ID]].block)
 	})
 	p.labels.Assign(controls)
 	return len(controls)

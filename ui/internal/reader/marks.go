@@ -19,7 +19,11 @@ type place struct {
 type mark struct {
 	spot
 	layer, node int64
-	text        string
+	// panel is the ID of the one that it is in, or 0. panelRow is its row in that, and panelAtEnd says that the end is in sight.
+	panel      int64
+	panelRow   int
+	panelAtEnd bool
+	text       string
 	// control is nil for text. down counts the lines from its first to the mark.
 	control *controlMark
 	down    int
@@ -33,7 +37,7 @@ type controlMark struct {
 func (w *window) place() place {
 	here := place{url: w.content.Doc.Tab.URL, cursor: w.mark(w.cursor), row: w.row(w.cursor.spot) - w.top, top: w.top}
 	if w.top+w.height >= w.length() {
-		_, more := w.nextStop(w.row(w.cursor.spot)+1, 1)
+		_, more := w.stepFrom(w.row(w.cursor.spot), 1)
 		here.atEnd, here.onLastLine = w.top > 0 || !more, !more
 	}
 	for line := w.top; line < w.top+w.height && len(here.sights) < 4; line += max(1, w.height/6) {
@@ -50,6 +54,10 @@ func (w *window) place() place {
 func (w *window) mark(at cursor) mark {
 	s := w.content.spanAt(at.spot)
 	m := mark{spot: at.spot, layer: w.content.layerID(at.block), text: s.Text}
+	if panel := w.content.panel(at.block); panel != nil {
+		first := w.scrollOf(panel)
+		m.panel, m.panelRow, m.panelAtEnd = panel.Node.ID, at.line-first, first+panel.Height == len(panel.Lines)
+	}
 	if s.Node != nil {
 		m.node = s.Node.ID
 	}
@@ -62,10 +70,26 @@ func (w *window) mark(at cursor) mark {
 
 // find looks for a marked span, outwards from where it was. With byID, it must be of the same element.
 func (c *Content) find(m mark, byID, byText bool) (at spot, s layout.Span, found bool) {
-	block, open := c.blockOf(m.layer)
-	if !open || m.node == 0 {
-		return at, s, false
+	var others []int
+	for b := range c.blocks {
+		isOwn := c.panel(b) == nil && m.panel == 0 || c.panel(b) != nil && c.panel(b).Node.ID == m.panel
+		switch {
+		case c.layerID(b) != m.layer || m.node == 0:
+		case isOwn:
+			if at, s, found = c.findIn(b, m, byID, byText); found {
+				return at, s, true
+			}
+		case byID || c.sheet(b) == c.base(b): // words alone are no reason to open a column
+			others = append(others, b)
+		}
 	}
+	for i := 0; i < len(others) && !found; i++ {
+		at, s, found = c.findIn(others[i], m, byID, byText)
+	}
+	return at, s, found
+}
+
+func (c *Content) findIn(block int, m mark, byID, byText bool) (at spot, s layout.Span, found bool) {
 	for distance := range max(m.line+1, len(c.blocks[block].Lines)-m.line) {
 		for _, line := range [2]int{m.line + distance, m.line - distance} {
 			for _, s := range c.line(block, line) {

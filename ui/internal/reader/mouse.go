@@ -42,6 +42,8 @@ func (p *Pane) Mouse(event tea.MouseMsg) {
 		p.Sideways(-1)
 	case event.Shift && event.Button == tea.MouseButtonWheelDown:
 		p.Sideways(1)
+	case event.Button == tea.MouseButtonWheelUp && p.wheelPanel(row, event.X, -3):
+	case event.Button == tea.MouseButtonWheelDown && p.wheelPanel(row, event.X, 3):
 	case event.Button == tea.MouseButtonWheelUp:
 		p.wheel(-3)
 	case event.Button == tea.MouseButtonWheelDown:
@@ -157,6 +159,8 @@ func (p *Pane) release(row, col int) {
 	case m.dragging:
 		p.endDrag(row, col)
 	case !onPressed:
+	case p.FoldTitle() != "":
+		p.OpenFold()
 	case m.right && p.Point != nil:
 		p.Point(browser.RightClick)
 	case m.right:

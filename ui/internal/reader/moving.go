@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"cic/session/browser/dom"
 	"cic/ui/internal/layout"
@@ -20,7 +21,7 @@ func (p *Pane) Move(rows int) {
 	direction := max(-1, min(rows, 1))
 	from := p.row(p.cursor.spot)
 	if rows == direction {
-		next, found := p.nextStop(from+direction, direction)
+		next, found := p.stepFrom(from, direction)
 		held := p.pull(direction, next, false)
 		if found && !held {
 			p.rest(next)
@@ -29,9 +30,11 @@ func (p *Pane) Move(rows int) {
 			return
 		}
 	} else {
-		p.scrollTo(p.top + rows)
-		p.restNear(from+rows, direction)
-		next, _ := p.nextStop(p.row(p.cursor.spot)+direction, direction)
+		if !p.movePanel(rows, direction) {
+			p.scrollTo(p.top + rows)
+			p.restNear(from+rows, direction)
+		}
+		next, _ := p.stepFrom(p.row(p.cursor.spot), direction)
 		p.pull(direction, next, rows*direction >= far)
 	}
 	p.reveal()
@@ -53,22 +56,58 @@ func (w *window) restNear(row, direction int) {
 	w.cursor = from
 }
 
+// stepFrom finds where the cursor goes from its row: on through its panel, and at the end of that out of it.
+func (w *window) stepFrom(row, direction int) (stop, bool) {
+	c := w.content
+	for block := w.cursor.block; c.panel(block) != nil; block = c.blocks[block].In {
+		if s, found := w.nextStopIn(block, row+direction, direction); found || !c.scrolls(block) {
+			return s, found // only Esc leaves a column that has been opened
+		}
+		from, to := w.rows(block)
+		if row = to - 1; direction < 0 {
+			row = from
+		}
+	}
+	return w.nextStop(row+direction, direction)
+}
+
 // nextStop finds where the cursor would go on the first line from row on that has anything.
 func (w *window) nextStop(row, direction int) (stop, bool) {
-	layer := w.cursor.block
-	for length := w.length(); row >= 0 && row < length; row += direction {
-		stops := w.stops(row)
+	return w.nextStopIn(noBlock, row, direction)
+}
+
+// nextStopIn is nextStop within one panel, or with noBlock in the whole pane.
+func (w *window) nextStopIn(panel, row, direction int) (stop, bool) {
+	c := w.content
+	sheet, first, end := c.sheet(w.cursor.block), 0, w.length()
+	if panel != noBlock {
+		first, end = w.origins[panel].line, w.origins[panel].line+len(c.blocks[panel].Lines)
+	}
+	menuFrom, menuTo := w.rows(sheet)
+	for ; row >= first && row < end; row += direction {
 		// Within a menu's lines, the cursor stays in the menu.
-		if line := row - w.origins[layer].line; layer > 0 && line >= 0 && line < len(w.content.blocks[layer].Lines) {
-			stops = slices.DeleteFunc(stops, func(s stop) bool { return s.at.block != layer })
-		}
-		// The border of a tall field is not worth a key for each of its lines.
-		stops = slices.DeleteFunc(stops, func(s stop) bool { return s.Decoration && s.Control == w.cursor.control })
+		inMenu := sheet > 0 && panel == noBlock && row >= menuFrom && row < menuTo
+		stops := slices.DeleteFunc(w.stopsIn(panel, row), func(s stop) bool {
+			// The border of a tall field is not worth a key for each of its lines.
+			isOwnBorder := s.Decoration && s.Control == w.cursor.control && !s.Fold
+			return isOwnBorder || inMenu && !c.within(s.at.block, sheet) || w.liesAside(s.at.block)
+		})
 		if len(stops) > 0 {
 			return nearest(stops, w.goal), true
 		}
 	}
 	return stop{}, false
+}
+
+// liesAside tells a panel beside the cursor's column, which would catch the cursor at the first blank line.
+func (w *window) liesAside(block int) bool {
+	c := w.content
+	if !c.scrolls(block) || c.within(w.cursor.block, block) {
+		return false
+	}
+	left, width := w.origins[block].col, c.blocks[block].Width
+	hasNeighbour := width < c.blocks[c.blocks[block].In].Width*4/5 && c.panel(c.blocks[block].In) == nil
+	return hasNeighbour && (w.goal < left-columnGap || w.goal >= left+width+columnGap)
 }
 
 // columnGap is the space that parts two columns of a page, and not merely two words.
@@ -107,6 +146,7 @@ func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
 		return false
 	}
 	all, at := p.controlsAround()
+	base := p.content.base(p.cursor.block)
 	if direction < 0 {
 		at--
 	} else if p.cursor.control != nil {
@@ -114,7 +154,7 @@ func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
 	}
 	for i := range all {
 		c := all[((at+i*direction)%len(all)+len(all))%len(all)]
-		if c.block >= p.content.firstOpen && (p.cursor.block == 0 || c.block == p.cursor.block) && test(c.node) {
+		if c.block >= p.content.firstOpen && (base == 0 || p.content.base(c.block) == base) && test(c.node) {
 			p.places.settle()
 			p.jump(c.cursor())
 			return true
@@ -159,9 +199,18 @@ func (w *window) Headings() (headings []layout.Heading, current int) {
 		return nil, -1
 	}
 	headings = slices.Clone(w.content.page.Headings())
-	slices.SortStableFunc(headings, func(a, b layout.Heading) int { return a.Line - b.Line })
-	current, _ = slices.BinarySearchFunc(headings, w.row(w.cursor.spot)+1, func(h layout.Heading, row int) int { return h.Line - row })
-	return headings, current - 1
+	slices.SortStableFunc(headings, func(a, b layout.Heading) int { return slices.Compare(w.pathTo(a.Place), w.pathTo(b.Place)) })
+	here := w.pathTo(layout.Place{Part: w.cursor.block, Line: w.cursor.line})
+	return headings, sort.Search(len(headings), func(i int) bool { return slices.Compare(w.pathTo(headings[i].Place), here) > 0 }) - 1
+}
+
+// pathTo gives places their order: the row of the outermost panel, and then each panel and the line in it.
+func (w *window) pathTo(at layout.Place) []int {
+	block := w.content.blocks[at.Part]
+	if block.Panel == nil {
+		return []int{w.origins[at.Part].line + at.Line}
+	}
+	return append(w.pathTo(layout.Place{Part: block.In, Line: block.Panel.Line}), at.Part, at.Line)
 }
 
 // StepHeading goes to the next or the previous heading, and reports whether there is one.
@@ -170,7 +219,7 @@ func (p *Pane) StepHeading(direction int) bool {
 	if direction > 0 {
 		at++
 	}
-	for direction < 0 && at >= 0 && headings[at].Line == p.row(p.cursor.spot) {
+	for direction < 0 && at >= 0 && headings[at].Place == (layout.Place{Part: p.cursor.block, Line: p.cursor.line}) {
 		at--
 	}
 	found := at >= 0 && at < len(headings)
@@ -205,23 +254,28 @@ func (w *window) showAnchor(fragment string) bool {
 	return found
 }
 
-// openAt brings a line of the flow near the top, with the cursor on its text: that of the wanted element, if it has any.
-func (w *window) openAt(line int, wanted func(*dom.Node) bool) {
-	spans := w.content.line(0, line)
+// openAt brings a line near the top, with the cursor on its text: that of the wanted element, if it has any.
+func (w *window) openAt(place layout.Place, wanted func(*dom.Node) bool) {
+	spans := w.content.line(place.Part, place.Line)
 	at := slices.IndexFunc(spans, func(s layout.Span) bool { return isStop(s) && ancestor(s.Node, wanted) != nil })
 	if at < 0 {
 		at = slices.IndexFunc(spans, isStop)
 	}
-	to := cursor{spot: spot{line: line}}
+	to := cursor{spot: spot{block: place.Part, line: place.Line}}
 	if at >= 0 {
 		to.col = spans[at].Col
 	}
-	w.scrollTo(line - 2)
+	if w.content.scrolls(place.Part) {
+		from, _ := w.rows(place.Part)
+		w.scrollPanel(place.Part, w.row(to.spot)-1-from)
+	} else {
+		w.scrollTo(w.row(to.spot) - 2)
+	}
 	w.jump(to)
 }
 
-// Sideways scrolls the wide table or block of code at the cursor, or else the first in sight. It reports whether
-// there is one.
+// Sideways scrolls the wide table or block of code at the cursor, or goes to the panel beside, or else scrolls the
+// first table in sight. It reports whether there is any of these.
 func (p *Pane) Sideways(direction int) bool {
 	if p.content == nil {
 		return false
@@ -229,6 +283,10 @@ func (p *Pane) Sideways(direction int) bool {
 	block := p.cursor.block
 	regions, first := p.content.blocks[block].Regions, p.top-p.origins[block].line
 	at := slices.IndexFunc(regions, func(r layout.Region) bool { return p.cursor.line >= r.Line && p.cursor.line < r.Line+r.Height })
+	if at < 0 && p.stepAcross(direction) {
+		p.places.settle()
+		return true
+	}
 	if at < 0 {
 		at = slices.IndexFunc(regions, func(r layout.Region) bool { return r.Line < first+p.height && r.Line+r.Height > first })
 	}
@@ -248,7 +306,7 @@ func (p *Pane) Sideways(direction int) bool {
 func (w *window) Layer() *dom.Node {
 	for b := len(w.origins) - 1; b > 0 && w.content != nil; b-- {
 		layer, line := w.content.layer(b), w.origins[b].line
-		if !w.aside[layer.Node.ID] && line < w.top+w.height && line+len(layer.Lines) > w.top {
+		if layer != nil && !w.aside[layer.Node.ID] && line < w.top+w.height && line+len(layer.Lines) > w.top {
 			return layer.Node
 		}
 	}
@@ -264,7 +322,7 @@ func (w *window) PutAside(layer *dom.Node) bool {
 	row := w.row(w.cursor.spot)
 	w.aside[layer.ID] = true
 	w.arrange()
-	if w.cursor.block == block {
+	if w.content.base(w.cursor.block) == block {
 		w.restOnText(row)
 	}
 	return true

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cic/session/browser/dom"
+	"cic/ui/internal/layout"
 	"cic/ui/internal/picture"
 )
 
@@ -97,7 +98,7 @@ func (p *Pane) Show(c *Content) {
 	}
 	if !sameDocument {
 		p.Clear()
-		p.floats, p.aside, p.offsets = map[int64]int{}, map[int64]bool{}, map[int64]int{}
+		p.floats, p.aside, p.offsets, p.scrolls = map[int64]int{}, map[int64]bool{}, map[int64]int{}, map[int64]scrolling{}
 		p.Images, p.places.openedBy, p.places.acted, p.places.form = map[int64]*picture.Image{}, map[int64]int64{}, 0, 0
 		old = nil
 	} else if !sameEntry {
@@ -168,9 +169,16 @@ func (s *places) arrival(w *window, from *Content) func() {
 func pathOf(url string) string { return url[:strings.IndexAny(url+"?", "?#")] }
 
 func (w *window) startAtMain() {
-	line := w.content.page.Main()
-	w.openAt(line, func(n *dom.Node) bool { return n.Role == "main" })
-	if line < w.height/2 {
+	main := w.content.page.Main()
+	// A panel starts where the browser has it.
+	for w.content.panel(main.Part) != nil {
+		main = layout.Place{Part: w.content.blocks[main.Part].In, Line: w.content.panel(main.Part).Line}
+	}
+	w.openAt(main, func(n *dom.Node) bool { return n.Role == "main" })
+	if inMain := w.firstStopOfMain(main.Line); inMain.Node != nil {
+		w.jump(cursor{spot: inMain.at})
+	}
+	if main.Line < w.height/2 {
 		w.top = 0
 	}
 	if n := w.content.Focused(); n != nil && TakesText(n) {
@@ -178,6 +186,19 @@ func (w *window) startAtMain() {
 			w.jump(c.cursor())
 		}
 	}
+}
+
+// firstStopOfMain finds where to start on the first lines of the main content, if those belong to panels or folds.
+func (w *window) firstStopOfMain(line int) stop {
+	if s := w.content.spanAt(w.cursor.spot); s.Node != nil && !s.Fold {
+		return stop{}
+	}
+	for row := line; row < line+w.height/2; row++ {
+		if stops := slices.DeleteFunc(w.stops(row), func(s stop) bool { return s.Fold }); len(stops) > 0 {
+			return slices.MaxFunc(stops, func(a, b stop) int { return w.content.blocks[a.at.block].Width - w.content.blocks[b.at.block].Width })
+		}
+	}
+	return stop{}
 }
 
 // keep puts the cursor and the window back after the document has changed.
@@ -196,12 +217,16 @@ func (s *places) keep(w *window, was place, old *Content) {
 		}
 	}
 
+	if found {
+		to = w.keepInPanel(to, m)
+		w.cursor = to
+	}
 	top := was.top
 	if _, floating := w.floats[m.layer]; found && !floating {
 		top = w.row(to.spot) - was.row
 	} else {
 		for _, sight := range was.sights {
-			if at, seen := c.locate(sight); seen {
+			if at, seen := c.locate(sight); seen && at.block == 0 {
 				top += at.line - sight.line
 				break
 			}
@@ -222,6 +247,29 @@ func (s *places) keep(w *window, was place, old *Content) {
 	if !found {
 		w.restOnText(w.top + was.row)
 	}
+}
+
+// keepInPanel scrolls a panel so that the cursor's line stays on its row. In one that follows its end, as a chat
+// does, it is the cursor that stays in sight, unless it holds a control.
+func (w *window) keepInPanel(to cursor, was mark) cursor {
+	if !w.content.scrolls(to.block) {
+		return to
+	}
+	w.cursor = to
+	panel := w.content.panel(to.block)
+	first, last := w.scrollOf(panel), len(panel.Lines)-panel.Height
+	follows := was.panelAtEnd && first == last && panel.Node.Content.Y > 0
+	switch {
+	case follows && to.line >= first:
+	case follows && to.control == nil:
+		w.restInPanel(to.block, first+was.panelRow, 1)
+		w.cursor.control = nil
+	case was.panel == panel.Node.ID:
+		w.scrollPanel(to.block, to.line-was.panelRow-first)
+	default:
+		w.revealInPanels()
+	}
+	return w.cursor
 }
 
 // followEnd keeps the end of a growing page in sight, as a chat does.
@@ -311,6 +359,7 @@ func (w *window) restore(saved place) {
 	if n := s.Control; n != nil && m.control != nil && n.Role == m.control.role && n.Name == m.control.name {
 		w.cursor.control = n
 	}
+	w.revealInPanels()
 	w.scrollTo(w.row(at) - saved.row)
 	w.goal = w.column(at)
 }

@@ -57,9 +57,9 @@ func (c *Content) listFor(field control, before *Content) *dom.Node {
 	var below *dom.Node
 	for _, other := range c.controls {
 		_, known := before.byID[other.node.ID]
-		besideField := other.block > 0 && other.block == field.block
+		besideField := c.base(other.block) > 0 && c.base(other.block) == c.base(field.block)
 		isOption := other.node.Role == "option" || !known && strings.HasPrefix(other.node.Role, "menuitem")
-		if isOption && (declared || !known || besideField) && other.block >= field.block {
+		if isOption && (declared || !known || besideField) && c.base(other.block) >= c.base(field.block) {
 			return listAround(other.node)
 		}
 		justBelow := other.block == field.block && other.line > field.line && other.line <= field.line+listGap
@@ -69,8 +69,11 @@ func (c *Content) listFor(field control, before *Content) *dom.Node {
 	}
 	for b := len(c.blocks) - 1; b > 0; b-- {
 		layer := c.layer(b)
+		if layer == nil {
+			continue
+		}
 		_, known := before.blockOf(layer.Node.ID)
-		if !layer.Modal && !onlyTells(layer.Node) && (!known || b == field.block) {
+		if !layer.Modal && !onlyTells(layer.Node) && (!known || b == c.base(field.block)) {
 			return layer.Node
 		}
 	}
@@ -169,10 +172,12 @@ func (p *Pane) showList(field control) {
 		from := 0
 		if b == field.block {
 			from = field.line
+		} else if p.content.scrolls(b) {
+			from = p.scrollOf(p.content.panel(b))
 		}
 		for y := from; y < min(len(lines), from+p.height); y++ {
 			for _, span := range lines[y] {
-				if inside(span.Node, s.List) {
+				if inside(span.Node, s.List) && p.shows(b, p.row(spot{block: b, line: y}), noBlock) {
 					last = max(last, p.row(spot{block: b, line: y}))
 				}
 				if s.Active != nil && !span.Decoration && inside(span.Node, s.Active) {

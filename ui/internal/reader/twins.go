@@ -17,7 +17,7 @@ func (w *window) bestOf(matches []ranked, form int64) ranked {
 		if r.node.Has(dom.Disabled) {
 			score += disabled
 		}
-		if r.block > 0 && !w.aside[w.content.layerID(r.block)] {
+		if w.content.base(r.block) > 0 && !w.aside[w.content.layerID(r.block)] {
 			score += inMenu
 		}
 		return score

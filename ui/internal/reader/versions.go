@@ -68,6 +68,9 @@ func (p *Pane) Shown() (ids []int64) {
 	seen := map[int64]bool{}
 	for b := range p.content.blocks {
 		for row := p.top; row < p.top+p.height; row++ {
+			if !p.shows(b, row, noBlock) {
+				continue
+			}
 			for _, s := range p.content.line(b, row-p.origins[b].line) {
 				for n := s.Node; n != nil && !seen[n.ID]; n = n.Parent {
 					seen[n.ID], ids = true, append(ids, n.ID)

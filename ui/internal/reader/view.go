@@ -31,7 +31,7 @@ func (p *Pane) View(f draw.Frame) (title, note string, lines []string) {
 		line := p.drawRow(row, f, labelled)
 		lines = append(lines, cut(line, 0, f.W).Paint(f.Theme, f.Links))
 	}
-	p.drawImages(lines, f)
+	p.drawImages(lines, p.Images)
 	return title, p.note(f), lines
 }
 
@@ -69,7 +69,7 @@ func (w *window) target(f draw.Frame, url string) string {
 func (p *Pane) drawRow(row int, f draw.Frame, labelled map[*dom.Node]bool) (drawn layout.Line) {
 	for b, origin := range p.origins {
 		block, y := p.content.blocks[b], row-origin.line
-		if y < 0 || y >= len(block.Lines) {
+		if !p.shows(b, row, noBlock) {
 			continue
 		}
 		line := slices.Clone(p.visible(b, y))
@@ -80,6 +80,7 @@ func (p *Pane) drawRow(row int, f draw.Frame, labelled map[*dom.Node]bool) (draw
 		} else {
 			line = p.highlight(line, spot{b, y, 0})
 		}
+		line = append(line, p.scrollBar(b, row)...)
 		for i := range line {
 			line[i].Col += origin.col
 			// The layout shortens URLs too, but not those being edited, and only once it has run again.
@@ -126,7 +127,9 @@ func (p *Pane) highlight(line layout.Line, at spot) layout.Line {
 	}
 	if showsCursor && p.cursor.control != nil {
 		line = p.highlightControl(line, at)
-	} else if showsCursor && onCursor && c.spanAt(p.cursor.spot).Width > 0 {
+	} else if s := c.spanAt(p.cursor.spot); showsCursor && onCursor && s.Fold {
+		paint(s.Col, s.Col+s.Width, cursorStyle)
+	} else if showsCursor && onCursor && s.Width > 0 {
 		paint(p.cursor.col, p.cursor.col+1, caretStyle)
 	}
 	if p.selection != nil {

@@ -22,6 +22,8 @@ type window struct {
 	aside map[int64]bool
 	// offsets holds how far each region is scrolled sideways, by the ID of its node.
 	offsets map[int64]int
+	// scrolls holds the panels that the user has scrolled, in the same way.
+	scrolls map[int64]scrolling
 }
 
 // cursor rests on a control, or with none on text.
@@ -36,9 +38,18 @@ func (w *window) arrange() {
 	w.origins = []spot{{col: max(0, w.width-c.page.Width) / 2}}
 	end := len(c.page.Lines)
 	for b := 1; b < len(c.blocks); b++ {
+		if panel := c.panel(b); panel != nil {
+			in := w.origins[c.blocks[b].In]
+			w.origins = append(w.origins, spot{line: in.line + panel.Line - w.scrollOf(panel), col: in.col + panel.Col})
+			continue
+		}
 		layer := c.layer(b)
 		id, over := layer.Node.ID, w.origins[layer.Over]
 		at := spot{line: over.line + layer.Line, col: over.col + layer.Col}
+		for in := layer.Over; c.scrolls(in); in = c.blocks[in].In {
+			from, to := w.rows(in)
+			at.line = max(from, min(at.line, to))
+		}
 		switch {
 		case w.aside[id]:
 			at.line, end = end+1, end+1+len(layer.Lines)
@@ -49,18 +60,30 @@ func (w *window) arrange() {
 			at = spot{line: w.floats[id], col: (w.width - layer.Width) / 2}
 		}
 		// Nothing may cover the line that is being typed on.
-		if caret := c.page.Caret; caret != nil && !layer.Modal && caret.Line >= at.line && caret.Line < at.line+len(layer.Lines) {
-			at.line = caret.Line + 1
+		if row, typed := w.caretRow(); typed && !layer.Modal && row >= at.line && row < at.line+len(layer.Lines) {
+			at.line = row + 1
 		}
 		at.col = max(0, min(at.col, w.width-layer.Width))
 		w.origins = append(w.origins, at)
 	}
 }
 
+// caretRow finds the caret in the flow or in one of its panels.
+func (w *window) caretRow() (row int, found bool) {
+	for b, origin := range w.origins {
+		if block := w.content.blocks[b]; block.Caret != nil && block.Layer == nil {
+			return origin.line + block.Caret.Line, true
+		}
+	}
+	return 0, false
+}
+
 // length counts the lines, down to the end of the page or of the lowest layer.
 func (w *window) length() (lines int) {
-	for b, block := range w.content.blocks {
-		lines = max(lines, w.origins[b].line+len(block.Lines))
+	for b := range w.content.blocks {
+		if _, end := w.rows(b); !w.content.scrolls(b) && w.isOpen(b) {
+			lines = max(lines, end)
+		}
 	}
 	return lines
 }
@@ -101,8 +124,7 @@ func (w *window) visible(block, line int) layout.Line {
 // blockAt is the topmost block that covers a cell.
 func (w *window) blockAt(row, col int) int {
 	for b := len(w.origins) - 1; b > 0; b-- {
-		at, block := w.origins[b], w.content.blocks[b]
-		if row >= at.line && row < at.line+len(block.Lines) && col >= at.col && col < at.col+block.Width {
+		if at := w.origins[b]; w.shows(b, row, noBlock) && col >= at.col && col < at.col+w.content.blocks[b].Width {
 			return b
 		}
 	}
@@ -118,12 +140,18 @@ type stop struct {
 }
 
 // stops lists what can be reached on a line, block by block.
-func (w *window) stops(row int) (stops []stop) {
+func (w *window) stops(row int) []stop { return w.stopsIn(noBlock, row) }
+
+// stopsIn is stops for one panel, as if its window showed all of it, or with noBlock for the whole pane.
+func (w *window) stopsIn(panel, row int) (stops []stop) {
 	for b := w.content.firstOpen; b < len(w.origins); b++ {
+		if !w.shows(b, row, panel) || panel != noBlock && !w.content.within(b, panel) {
+			continue
+		}
 		line := row - w.origins[b].line
 		for _, s := range w.visible(b, line) {
 			x := s.Col + w.origins[b].col
-			if isStop(s) && w.blockAt(row, x) == b {
+			if isStop(s) && (panel != noBlock || w.blockAt(row, x) == b) {
 				stops = append(stops, stop{s, spot{b, line, s.Col + w.offset(b, s.Region)}, x})
 			}
 		}
@@ -135,6 +163,7 @@ func (w *window) scrollTo(top int) { w.top = max(0, min(top, w.length()-w.height
 
 // reveal scrolls, down and sideways, just enough to show the cursor.
 func (w *window) reveal() {
+	w.revealInPanels()
 	margin, row := min(2, max(0, w.height-1)/2), w.row(w.cursor.spot)
 	w.scrollTo(max(min(w.top, row-margin), row+margin-w.height+1))
 	w.revealSideways(w.content.spanAt(w.cursor.spot))
@@ -154,6 +183,7 @@ func (w *window) revealSideways(s layout.Span) {
 // jump puts the cursor somewhere. A place that is out of sight comes to the upper part of the pane.
 func (w *window) jump(to cursor) {
 	w.cursor = to
+	w.revealInPanels()
 	if row := w.row(to.spot); row < w.top || row >= w.top+w.height {
 		w.scrollTo(row - w.height/3)
 	}

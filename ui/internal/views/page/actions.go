@@ -29,7 +29,7 @@ func (v *View) elementActions() []action.Action {
 	}
 	return action.Section(action.Page,
 		action.Action{ID: "act", Keys: keys("enter"), Hint: enterHint, Label: "Click, toggle, pick or edit the selected element", Scope: view.PagePane,
-			Activates: view.PagePane, Disabled: v.panes.needsElement(browser.Click), Run: v.act},
+			Activates: view.PagePane, Disabled: v.cannotAct, Run: v.act},
 		action.Action{ID: "entry", Keys: keys("enter"), Short: "detail", Label: "Show the selected message or request", Scope: view.DrawerPane,
 			Activates: view.DrawerPane, Disabled: v.drawer.cannotOpenEntry, Run: v.drawer.openEntry},
 		action.Action{ID: "edit-outside", Keys: keys("ctrl+g"), Hint: editorHint, Label: "Edit the selected field or code in $EDITOR", Scope: view.PagePane,
@@ -97,8 +97,9 @@ func (v *View) layoutActions() []action.Action {
 		entry("previous-heading", "{", "Previous heading", v.panes.stepHeading(-1)),
 		entry("contents", "#", "Table of contents", v.panes.showContents),
 		entry("read-on", "space", "Down a screen", func() { v.env.Run(v.env.Actions.Get("page-down")) }),
-		entry("scroll-right", "> l", "Scroll a wide table or code to the right", v.panes.sideways(1)),
-		entry("scroll-left", "<", "Scroll it to the left", v.panes.sideways(-1)),
+		entry("scroll-right", "> l", "Scroll a wide table to the right, or go to the panel there", v.panes.sideways(1)),
+		entry("scroll-left", "<", "The same to the left", v.panes.sideways(-1)),
+		entry("whole-pane", "+", "Give the panel under the cursor the whole pane, or stop", v.panes.togglePanel),
 		entry("select", "v", "Select text, to copy it", v.panes.selectText(false)),
 		entry("select-lines", "V", "Select whole lines", v.panes.selectText(true)),
 		entry("copy-block", "C", "Copy the code, table or paragraph at the cursor", v.panes.copyBlock),
@@ -106,7 +107,18 @@ func (v *View) layoutActions() []action.Action {
 }
 
 // act does what the element under the cursor calls for.
+func (v *View) cannotAct() string {
+	if v.panes.onFold() {
+		return ""
+	}
+	return v.panes.needsElement(browser.Click)()
+}
+
 func (v *View) act() {
+	if v.panes.onFold() {
+		v.panes.reader.OpenFold()
+		return
+	}
 	t, _ := v.panes.selected()
 	defer v.panes.listing().SetFilter("")
 	switch t.use() {

@@ -284,6 +284,7 @@ func (f *feed) remark() {
 			{f.partial, "reading the rest…"},
 			{content.Doc.Cut && !f.partial, "cut short: the page goes on"},
 			{content.Options.Article && !f.panes.asOutline && f.panes.covering == 0, "article"},
+			{content.Alone() != nil, f.env.Say("one panel; {back} returns")},
 		} {
 			if r.applies {
 				remarks = append(remarks, r.text)

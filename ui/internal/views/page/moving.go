@@ -42,7 +42,7 @@ func (p *panes) stepHeading(direction int) func() {
 func (p *panes) sideways(direction int) func() {
 	return func() {
 		if !p.reader.Sideways(direction) {
-			p.env.Status.Inform("Nothing in sight is wider than the pane.")
+			p.env.Status.Inform("There is no wide table in sight, and no panel that way.")
 		}
 	}
 }

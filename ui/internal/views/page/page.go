@@ -205,6 +205,9 @@ func (v *View) Close() bool {
 		v.panes.toggleOutline()
 	case v.panes.reader.Layer() != nil:
 		v.actor.closeLayer(v.panes.reader.Layer())
+	case v.panes.reader.CloseFold():
+	case v.panes.showsOnePanel():
+		v.panes.togglePanel()
 	case v.panes.asArticle:
 		v.panes.asArticle = false
 	default:

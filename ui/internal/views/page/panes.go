@@ -28,6 +28,8 @@ type panes struct {
 	// asOutline and asArticle are other ways to show the page itself.
 	asOutline, asArticle bool
 	pictureBeside        bool
+	// alone is the panel that has the whole pane.
+	alone layout.Element
 }
 
 // beside parts an area between the page and its picture.
@@ -43,7 +45,7 @@ func (p *panes) layoutOptions() layout.Options {
 		box, _ = beside(box)
 	}
 	pixels := display.Terminal.Protocol != picture.Blocks && p.env.Link.Browser().Lacks(browser.ReadImage) == ""
-	return layout.Options{Width: box.Inner().W, Article: p.asArticle, Pixels: pixels, ShortURLs: !display.FullURLs}
+	return layout.Options{Width: box.Inner().W, Height: box.Inner().H, Only: p.alone, Article: p.asArticle, Pixels: pixels, ShortURLs: !display.FullURLs}
 }
 
 func (p *panes) showPage() {
@@ -65,9 +67,29 @@ func (p *panes) toggleOutline() {
 }
 
 func (p *panes) toggleArticle() {
-	p.asArticle, p.asOutline = !p.asArticle, false
+	p.asArticle, p.asOutline, p.alone = !p.asArticle, false, layout.Element{}
 	p.showPage()
 }
+
+// showsOnePanel is false again once the page has dropped the panel.
+func (p *panes) showsOnePanel() bool {
+	content := p.reader.Content()
+	return p.alone.ID != 0 && content != nil && (content.Options.Only != p.alone || content.Alone() != nil)
+}
+
+// togglePanel gives the whole pane to the panel under the cursor, or back to the page.
+func (p *panes) togglePanel() {
+	if p.showsOnePanel() {
+		p.alone = layout.Element{}
+	} else if n := p.reader.PanelAtCursor(); n != nil {
+		p.alone = layout.Element{Document: p.reader.Content().Doc.Key, ID: n.ID}
+	} else {
+		p.env.Status.Inform("The cursor is in no panel or column of the page.")
+	}
+}
+
+// onFold reports whether Enter would open a folded column.
+func (p *panes) onFold() bool { return !p.asOutline && p.reader.FoldTitle() != "" }
 
 // url is the current tab's address, from the page if that has been read.
 func (p *panes) url() string {

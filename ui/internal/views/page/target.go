@@ -94,6 +94,9 @@ func (p *panes) needsElement(verb browser.Verb) func() string {
 
 // enterHint says what act would do.
 func (p *panes) enterHint() string {
+	if p.onFold() {
+		return "open “" + p.reader.FoldTitle() + "”"
+	}
 	t, _ := p.selected()
 	verb := "click"
 	switch use := t.use(); {

@@ -69,7 +69,7 @@ func (v *View) updateWatch() {
 		v.stopWatching()
 	}
 	if w := v.watching; w != nil {
-		options := layout.Options{Width: v.env.Panes.Body().Inner().W, ShortURLs: !v.env.Display.FullURLs}
+		options := layout.Options{Width: v.env.Panes.Body().Inner().W, Height: v.env.Panes.Body().Inner().H, ShortURLs: !v.env.Display.FullURLs}
 		if before := w.options.Swap(&options); before != nil && *before != options {
 			loop.Wake(w.again)
 		}
