@@ -57,6 +57,8 @@ type Details struct {
 	Marker string
 	// Hint is a guess at what the icon on a control shows. On an icon itself it is "check" for a tick.
 	Hint string
+	// Picture is set for an image, a canvas or a video that carries content. It changes when an image does.
+	Picture string
 	// Notation is set for text whose place on the line has a meaning. Opening and Closing say that on a plain line.
 	Notation         Notation
 	Opening, Closing string

@@ -156,6 +156,9 @@ func (l Line) Attributes() iter.Seq2[string, string] {
 		case "progressbar", "meter":
 			text("value", n.Value)
 		}
+		if n.Name == "" && n.Has(dom.Control) {
+			text("icon", n.Hint)
+		}
 		word("clickable", dom.Clickable)
 		word("expanded", dom.Expanded)
 		if Interactive(n.Role) {

@@ -29,6 +29,9 @@ type builder struct {
 	// reached holds the controls that something drawn belongs to.
 	reached map[*dom.Node]bool
 
+	// toolbars holds those that have been looked through, by their elements.
+	toolbars map[*dom.Node]*toolbar
+
 	// cache is nil for a document that is laid out only once.
 	cache *Cache
 	// inner gathers the cached elements inside the one that is being built, and dependent those that cannot be cached.
@@ -39,6 +42,7 @@ type builder struct {
 func newBuilder(doc *browser.Document, options Options, cache *Cache) *builder {
 	b := &builder{Options: options, root: doc.Root, viewport: rect{0, 0, doc.Viewport.W, doc.Viewport.H}, cache: cache}
 	b.geometry, b.reached, b.dependent = !b.viewport.empty(), map[*dom.Node]bool{}, map[*dom.Node]bool{}
+	b.toolbars = map[*dom.Node]*toolbar{}
 	known := map[*dom.Node]facts{}
 	if cache != nil {
 		cache.use(setting{options, b.viewport, *doc.Root.Style})
@@ -76,7 +80,7 @@ func elementIn(doc *browser.Document, e Element) *dom.Node {
 	return nil
 }
 
-func (b *builder) view() view { return view{b.Print, b.Height, b.viewport} }
+func (b *builder) view() view { return view{b.Print, b.Height, b.Pictures, b.viewport} }
 
 // page builds the page's own flow.
 func (b *builder) page() *box {

@@ -24,9 +24,10 @@ type canvas struct {
 
 // view is what a page is drawn for.
 type view struct {
-	// Print and Height are the options'.
-	Print  bool
-	Height int
+	// These are the options'.
+	Print    bool
+	Height   int
+	Pictures Pictures
 	// window is the browser's.
 	window rect
 }
@@ -388,17 +389,4 @@ func (c *canvas) drawBorder(f *openFrame, top, bottom int, mark run, square bool
 		c.decorate(f.x+f.width-1, y, "│", mark)
 	}
 	c.decorate(f.x, bottom, corners[2]+rule+corners[3], mark)
-}
-
-// maxImageLines keeps a tall image from filling the screen.
-const maxImageLines = 20
-
-func (c *canvas) drawImage(b *box, x, y, width int) int {
-	height := 0
-	if c.region == 0 {
-		cols := max(1, min(width, b.ink.width()/cellPixels, 2*maxImageLines*b.ink.width()/b.ink.height()))
-		height = max(1, cols*b.ink.height()/b.ink.width()/2)
-		c.Images = append(c.Images, Image{Node: b.node, Line: y, Col: x, Height: height, Width: cols})
-	}
-	return height + c.draw(b.kids[0], x, y+height, width)
 }

@@ -10,7 +10,7 @@ const (
 	levelCells = 2
 	// shallow is the nesting of ordinary content, such as a list in a card, which never has to be squeezed.
 	shallow = 3
-	// threadText is the width that the deepest reply should keep. Below it each level gets one cell.
+	// threadText is the width that the deepest reply should keep, or half of a narrow column. Below it each level gets one cell.
 	threadText = 30
 	// leastThreadText is the width at which indenting ends, and a number tells the depth.
 	leastThreadText = 12
@@ -39,7 +39,7 @@ const (
 // isTooDeep reports whether a box would leave its deepest text too little room if each level took so many cells.
 func (c *canvas) isTooDeep(b *box, cells, width int) bool {
 	isThread := b.nesting > shallow || c.squeezing.mode == asNeeded
-	return c.squeezing.mode == allSqueezed || isThread && width-cells*b.nesting < threadText
+	return c.squeezing.mode == allSqueezed || isThread && width-cells*b.nesting < max(leastThreadText, min(threadText, width/2))
 }
 
 // modeFor decides for all the replies of a stack at once, if they lie side by side.

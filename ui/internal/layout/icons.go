@@ -1,17 +1,10 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"cic/session/browser/dom"
-)
-
-// How much of an icon's name is shown, in cells: alone, and in a toolbar.
-const (
-	iconName        = 14
-	crowdedIconName = 9
 )
 
 // iconControl shows a control that has no text of its own by a short form of its name. It returns nil for one that
@@ -23,7 +16,8 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 	}
 	b.dependOn(n, neighbourhood(n, anywhere))
 	opening, closing := marks(control)
-	text := run{text: iconLabel(control), node: n, control: control, style: Style{Colour: ctx.tint, Attrs: ctx.attrs &^ Underline}, kind: unbroken}
+	toolbar := b.toolbarOf(n)
+	text := run{text: toolbar.label(control), node: n, control: control, style: Style{Colour: ctx.tint, Attrs: ctx.attrs &^ Underline}, kind: unbroken}
 	if control.Role == "link" && closing == "" {
 		text.style = Style{Colour: linkColour, Attrs: Underline}
 		opening, closing = "‹"+opening, "›"
@@ -35,7 +29,7 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 	switch {
 	case isToggle(control) || closing == "" && text.decoration:
 		p.add(ctx.decoration(n, strings.TrimSpace(opening), style))
-	case text.decoration && control.Role == "generic" && isCrowded(n):
+	case text.decoration && control.Role == "generic" && toolbar.crowded:
 		p.add(ctx.decoration(n, text.text, style))
 	default:
 		p.add(ctx.decoration(n, opening, style))
@@ -53,33 +47,6 @@ func isBlank(n *dom.Node) bool {
 
 func isToggle(n *dom.Node) bool {
 	return n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch"
-}
-
-// iconLabel is a control's name if that is short, and else a sign or a word for its picture, or the start of the name.
-func iconLabel(n *dom.Node) string {
-	name, hint, room := oneLine(n.Name), oneLine(n.Hint), iconName
-	if cells(cmp.Or(name, hint)) > crowdedIconName && isCrowded(n) {
-		room = crowdedIconName
-	}
-	switch sign := signFor(hint); {
-	case name != "" && cells(name) <= room:
-		return name
-	case sign != "":
-		return sign
-	case hint != "" && (name == "" || cells(hint) <= room):
-		return shorten(hint, iconName)
-	}
-	// The names in a toolbar tend to start alike: "Add a link", "Add a list".
-	if words := strings.Fields(name); len(words) > 2 && startsLikeNeighbour(n, words[0]+" ") {
-		name = strings.Join(slices.DeleteFunc(words[1:], func(word string) bool { return len(word) < 3 }), " ")
-	}
-	return shorten(cmp.Or(name, oneLine(n.Name)), room)
-}
-
-func startsLikeNeighbour(n *dom.Node, start string) bool {
-	return slices.ContainsFunc(toolbarAround(n), func(other *dom.Node) bool {
-		return other.Name != n.Name && isControl(other) && strings.HasPrefix(other.Name, start)
-	})
 }
 
 // signFor knows the pictures that nearly every set of icons has, under the names that they usually give them.
@@ -137,21 +104,6 @@ func nearby(n *dom.Node, within func(*dom.Node) bool) (nodes []*dom.Node) {
 		nodes = append(nodes, other)
 	}
 	return nodes
-}
-
-func toolbarAround(n *dom.Node) []*dom.Node {
-	return nearby(n, func(around *dom.Node) bool { return around.Box.H <= 3*max(n.Box.H, linePixels) })
-}
-
-// isCrowded reports whether a control is one of many icons in a small space.
-func isCrowded(n *dom.Node) bool {
-	icons := 0
-	for _, other := range toolbarAround(n) {
-		if isControl(other) && other.Box.W > 0 && other.Box.W <= 2*other.Box.H && !other.Has(dom.Unseen) {
-			icons++
-		}
-	}
-	return icons > 4
 }
 
 // saidNearby reports whether text close to a node already says its name, as it does beside most avatars.
@@ -218,7 +170,7 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	b.said(ctx)
 	made := b.atom(n, p)
 	made.single = own.height() < 2*largeImage
-	if large && b.Pixels && n.Ref != "" {
+	if b.Pictures.draws(n) {
 		return around(imageBox, n, made)
 	}
 	return made

@@ -25,8 +25,8 @@ type Options struct {
 	Only Element
 	// Article shows the main content alone, no wider than is comfortable to read. Page.Width tells how wide that is.
 	Article bool
-	// Pixels reserves a rectangle for each large image.
-	Pixels bool
+	// Pictures says how the terminal can draw images, for each of which a rectangle is then left blank.
+	Pictures Pictures
 	// ShortURLs leaves out the query and the fragment of each URL in the text, except where it is being edited.
 	ShortURLs bool
 	// Print is for output that cannot scroll sideways: a wide table is continued below itself.

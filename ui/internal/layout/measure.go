@@ -108,12 +108,12 @@ func (b *box) measureRow() {
 }
 
 func (b *box) measureStack() {
-	own := 0
+	own, steps := 0, 0
 	switch b.kind {
 	case markedBox:
-		own = cells(b.mark.text) + 1
+		own, steps = cells(b.mark.text)+1, 1
 	case frameBox:
-		own = framePadding
+		own, steps = framePadding, 1
 	case scrollBox:
 		own = scrollBarCells
 	case stackBox:
@@ -122,7 +122,7 @@ func (b *box) measureStack() {
 	}
 	for i, kid := range b.kids {
 		extra := own + b.levelOf(i).cells()
-		b.nesting = max(b.nesting, kid.nesting+min(own, 1)+b.levelOf(i).depth)
+		b.nesting = max(b.nesting, kid.nesting+steps+b.levelOf(i).depth)
 		b.least, b.want, b.natural = max(b.least, kid.least+own), max(b.want, kid.want+extra), max(b.natural, kid.natural+extra)
 		b.springy = b.springy || kid.springy
 	}

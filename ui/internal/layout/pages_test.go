@@ -157,7 +157,7 @@ func TestTheCaretIsWhereTextWouldGo(t *testing.T) {
 func TestPlacesInAPage(t *testing.T) {
 	doc := newTab(t).load(`<nav><a href="#né">Skip</a></nav><main><h1>Title</h1><p>` + strings.Repeat("Some prose. ", 30) + `<p><a name=old></a><h2 id=né>Second <i>part</i></h2>
 		<pre>if x:` + "\n\t" + `go()</pre><table><tr><th colspan=2>Both<th>C<tr><td><a href=x>a</a> 1<td><td>c</table><canvas role=img aria-label=Photo width=160 height=96></canvas></main><footer>Small print</footer>`)
-	page := Lay(doc, Options{Width: 200, Pixels: true})
+	page := Lay(doc, Options{Width: 200, Pictures: AsPixels})
 	title, titleLine := find(t, &page.Block, "Title")
 	_, secondLine := find(t, &page.Block, "Second")
 	same(t, "the main content", page.Main().Line, titleLine)

@@ -118,7 +118,7 @@ func inventedDocument(seed uint64) *browser.Document {
 
 func checkInvented(t *testing.T, seed uint64, width int) {
 	doc := inventedDocument(seed)
-	page := Lay(doc, Options{Width: width, Pixels: seed%2 == 0})
+	page := Lay(doc, Options{Width: width, Pictures: Pictures(seed % 3), Height: 12 * int(seed%4)})
 	checkCells(t, page, width)
 	checkContent(t, page, doc.Root)
 	checkCells(t, Lay(doc, Options{Width: width, Print: true, Bare: true, Article: seed%2 == 0}), width)

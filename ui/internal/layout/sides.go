@@ -185,7 +185,7 @@ func titleOf(side *box, width int) (title string, words []string) {
 			return
 		}
 		if b.text != nil {
-			if text := wordsOf(b); text != "" && text != title {
+			if text := wordsOf(b); cells(text) > 1 && text != title {
 				words, width = append(words, text), width-cells(text)
 			}
 		}

@@ -49,10 +49,11 @@ func (w *window) isCovered(block int, cells draw.Rect) bool {
 	return false
 }
 
-// MissingImage is an image in sight whose pixels have not been asked for, with the cells that it has. It may be nil.
+// MissingImage is an image in sight whose pixels have not been asked for since it last changed, with the cells that it has. It may be nil.
 func (p *Pane) MissingImage() (missing *dom.Node, cells picture.Size) {
 	for _, seen := range p.imagesInSight() {
-		if _, asked := p.Images[seen.node.ID]; !asked {
+		if _, asked := p.Images[seen.node.ID]; !asked || p.pictured[seen.node.ID] != seen.node.Picture {
+			p.pictured[seen.node.ID] = seen.node.Picture
 			return seen.node, picture.Size{W: seen.at.W, H: seen.at.H}
 		}
 	}

@@ -100,7 +100,7 @@ func (p *Pane) Show(c *Content) {
 		p.Clear()
 		p.floats, p.aside, p.offsets, p.scrolls = map[int64]int{}, map[int64]bool{}, map[int64]int{}, map[int64]scrolling{}
 		p.Images, p.places.openedBy, p.places.acted, p.places.form = map[int64]*picture.Image{}, map[int64]int64{}, 0, 0
-		old = nil
+		p.pictured, old = map[int64]string{}, nil
 	} else if !sameEntry {
 		p.places.remember(&p.window)
 	}

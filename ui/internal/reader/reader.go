@@ -39,6 +39,8 @@ type Pane struct {
 	Typing bool
 	// Images holds the pixels that have been fetched, by the ID of their node. It has nil for those that have none.
 	Images map[int64]*picture.Image
+	// pictured holds the version of each that was asked for.
+	pictured map[int64]string
 
 	window
 	places    places

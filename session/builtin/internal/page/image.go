@@ -12,6 +12,8 @@ import (
 	"cic/session/internal/screen"
 )
 
+var errImageHidden = errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
+
 // ImageOptions ask for a picture's format, and bound its size.
 type ImageOptions struct {
 	PNG       bool `json:"png"`
@@ -33,6 +35,13 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 	if err != nil {
 		return nil, err
 	}
+	var source string
+	if err := p.frames.askAbout(ctx, e, &source, "imageSource"); err != nil {
+		return nil, err
+	}
+	if screen.From(ctx).Hides(source) {
+		return nil, errImageHidden
+	}
 	var drawn struct {
 		Data     []byte
 		URL      string
@@ -45,7 +54,7 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 		}
 	}
 	if screen.From(ctx).Hides(drawn.URL) {
-		return nil, errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
+		return nil, errImageHidden
 	}
 	// No script may copy an image from another origin, but the debugger can get the file that the page has loaded.
 	var file struct {

@@ -44,8 +44,19 @@ func (p *panes) layoutOptions() layout.Options {
 	if p.pictureBeside && p.covering == 0 && !p.env.Panes.Single() {
 		box, _ = beside(box)
 	}
-	pixels := display.Terminal.Protocol != picture.Blocks && p.env.Link.Browser().Lacks(browser.ReadImage) == ""
-	return layout.Options{Width: box.Inner().W, Height: box.Inner().H, Only: p.alone, Article: p.asArticle, Pixels: pixels, ShortURLs: !display.FullURLs}
+	return layout.Options{Width: box.Inner().W, Height: box.Inner().H, Only: p.alone, Article: p.asArticle, Pictures: p.pictures(), ShortURLs: !display.FullURLs}
+}
+
+func (p *panes) pictures() layout.Pictures {
+	switch display := p.env.Display; {
+	case p.env.Link.Browser().Lacks(browser.ReadImage) != "":
+		return layout.AsText
+	case display.Terminal.Protocol != picture.Blocks:
+		return layout.AsPixels
+	case display.Theme.Colour():
+		return layout.AsBlocks
+	}
+	return layout.AsText
 }
 
 func (p *panes) showPage() {

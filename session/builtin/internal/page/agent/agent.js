@@ -8,7 +8,7 @@ import { approachOption, chooseOption, chooseOptions, commit, field, pick, selec
 import { afterKey, focusOn } from "./focus.js";
 import { view } from "./geometry.js";
 import { takeOver } from "./handover.js";
-import { drawImage } from "./images.js";
+import { drawImage, imageSource } from "./images.js";
 import { box, firstMatch, inspect, isShown, readStorage, selectAll, timings, writeStorage } from "./inspect.js";
 import { noteInternals } from "./internals.js";
 import { endSearch, nativeControls, noteListeners, takeScopes } from "./listeners.js";
@@ -34,7 +34,7 @@ export function createAgent(secret) {
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ enterField, refocusField, selectToEnd, swapText, offerKey, wasKeyTaken },
-    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, lookOver, markPlaces },
+    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, imageSource, lookOver, markPlaces },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {

@@ -7,6 +7,8 @@ import { attribute, firstChildOf, focusedElement, hasSideGap, isFrame, isInline,
 import { Fading, isOutOfReach } from "./fading.js";
 import { formulaOf, isDisplayed } from "./formulas.js";
 import { rectOf } from "./geometry.js";
+import { iconHint } from "./icons.js";
+import { isLargePicture, pictureVersion } from "./images.js";
 import { MAX_CUSTOM, mayHaveInternals } from "./internals.js";
 import { isLineNumber } from "./listings.js";
 import { plainLook } from "./looks.js";
@@ -385,7 +387,9 @@ export class TreeReader {
     const wanted = interactive || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && (!around.named || "labels" in element));
     const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.sight || !!this.sight.partShown(element));
     if (listed && (interactive || clickable)) this.sight?.mark(element);
-    const needsRef = listed || (seen && (control || !!details.content || isLargePicture(element)));
+    const pictured = seen && isLargePicture(element);
+    if (pictured) details.picture = pictureVersion(element);
+    const needsRef = listed || pictured || (seen && (control || !!details.content));
     if (needsRef) wire.add(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;
 
@@ -409,6 +413,7 @@ export class TreeReader {
     inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading" && role !== "treeitem";
     inner.inRow ||= (clickable && inner.pointer) || role === "treeitem";
     const more = this.scene && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
+    if (!this.scene && !name && control && isIcon(element)) details.hint = clipped(iconHint(element), MAX_NAME);
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
   }
@@ -420,12 +425,6 @@ export class TreeReader {
     const resolves = !this.scene || (this.base && PLAIN_PATH.test(href));
     wire.ops.push(OP.link, wire.string(clipped(href, 2000)), wire.string(resolves ? "" : targetOf(link, href)));
   }
-}
-
-/** @param {Element} element */
-function isLargePicture(element) {
-  const picture = element instanceof HTMLImageElement || element instanceof HTMLCanvasElement || element instanceof HTMLVideoElement;
-  return picture && element.offsetWidth >= 48 && element.offsetHeight >= 48;
 }
 
 /**

@@ -4,6 +4,7 @@ import { ariaOf, INTERACTIVE, internals } from "./aria.js";
 import { attribute, attributeNamesOf, firstChildOf, parentNodeOf, squeeze, tagOf } from "./dom.js";
 import { kindOf } from "./fields.js";
 import { pixels, rectOf } from "./geometry.js";
+import { iconHint } from "./icons.js";
 import { nameOf } from "./names.js";
 import { isSecret } from "./passwords.js";
 import { isChecked, isDisabled, isEditor, shownValue } from "./values.js";
@@ -170,7 +171,7 @@ export function drawnStateOf(element, role, icon, details) {
   const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
   if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
   if (stated("aria-current") || (!state && ["link", "generic", "button", "tab"].includes(role) && isClassedCurrent(element))) state |= STATE.current;
-  if (icon) details.hint = iconHint(element);
+  if (icon) details.hint = clipped(iconHint(element), MAX_NAME);
   if (role === "link") return state | (stated("aria-disabled") ? STATE.disabled : 0);
   if (stated("aria-expanded")) state |= STATE.expanded;
   if (stated("aria-modal")) state |= STATE.modal;
@@ -206,22 +207,4 @@ export function isIcon(control) {
   const first = firstChildOf(control);
   if ((first instanceof Text && /\S/.test(first.data)) || control instanceof HTMLInputElement || control instanceof HTMLFormElement) return false;
   return rectOf(control).width < 64 || !/\S/.test(control.textContent ?? "");
-}
-
-/**
- * Icon sets name their pictures in classes such as "icon-trash", or in the symbol that an SVG uses.
- * @param {Element} control
- */
-function iconHint(control) {
-  const parts = [...Element.prototype.querySelectorAll.call(control, "svg, use, i, span, img")].slice(0, 8).concat(control);
-  for (const part of parts) {
-    const holder = attributeNamesOf(part).find((name) => /^data-(.*-)?(tooltip|tooltip-content|title|icon)$/.test(name) || (name === "title" && part !== control));
-    const tip = holder && attribute(part, holder);
-    if (tip) return clipped(squeeze(tip).replace(/^[\w-]+:(?=\w)/, ""), MAX_NAME);
-  }
-  const names = parts.map((part) => `${attribute(part, "class") ?? ""} ${attribute(part, "href") ?? ""}`).join(" ");
-  const found = [...names.matchAll(/(?:icons?|\bfa|\bbi|\bmdi|lucide)-([a-z][a-z-]*)/g)].map(([, name]) => name.replaceAll("-", " "));
-  const sole = attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1];
-  const picture = found.find((name) => !/^(solid|regular|brands|fw|lg|sm|only|button|wrapper)$/.test(name));
-  return picture ?? (tagOf(control) === "button" && !control.ariaLabel ? sole : "") ?? "";
 }

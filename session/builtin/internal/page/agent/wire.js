@@ -63,6 +63,7 @@ export const STATE = {
  * @property {number} [selection]
  * @property {string} [marker]
  * @property {string} [hint]
+ * @property {string} [picture]
  * @property {string} [notation]
  * @property {string} [opening]
  * @property {string} [closing]
