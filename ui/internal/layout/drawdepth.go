@@ -1,8 +1,8 @@
 package layout
 
 import (
-"slices"
-"strconv"
+	"slices"
+	"strconv"
 )
 
 const (

@@ -15,21 +15,21 @@ type imageInSight struct {
 }
 
 // imagesInSight leaves out those that a menu or a dialog lies over.
-func (w *window) imagesInSight() (images []imageInSight) {
-	c := w.content
+func (v *viewport) imagesInSight() (images []imageInSight) {
+	c := v.content
 	if c == nil {
 		return nil
 	}
 	for b := c.firstOpen; b < len(c.blocks); b++ {
 		for _, image := range c.blocks[b].Images {
-			row, col := w.origins[b].line+image.Line, w.origins[b].col+image.Col
-			seen := imageInSight{image.Node, draw.Rect{X: col, Y: row - w.top, W: image.Width, H: image.Height}, w.height, 0}
-			for y := max(0, seen.at.Y); y < min(w.height, seen.at.Y+seen.at.H); y++ {
-				if w.shows(b, w.top+y, noBlock) {
+			row, col := v.origins[b].line+image.Line, v.origins[b].col+image.Col
+			seen := imageInSight{image.Node, draw.Rect{X: col, Y: row - v.top, W: image.Width, H: image.Height}, v.height, 0}
+			for y := max(0, seen.at.Y); y < min(v.height, seen.at.Y+seen.at.H); y++ {
+				if v.shows(b, v.top+y, noBlock) {
 					seen.top, seen.bottom = min(seen.top, y), y+1
 				}
 			}
-			if seen.top < seen.bottom && !w.isCovered(b, draw.Rect{X: col, Y: w.top + seen.top, W: image.Width, H: seen.bottom - seen.top}) {
+			if seen.top < seen.bottom && !v.isCovered(b, draw.Rect{X: col, Y: v.top + seen.top, W: image.Width, H: seen.bottom - seen.top}) {
 				images = append(images, seen)
 			}
 		}
@@ -38,11 +38,11 @@ func (w *window) imagesInSight() (images []imageInSight) {
 }
 
 // isCovered reports whether anything is painted over some cells of a block.
-func (w *window) isCovered(block int, cells draw.Rect) bool {
-	for b := block + 1; b < len(w.origins); b++ {
-		from, to := w.rows(b)
-		over := draw.Rect{X: w.origins[b].col, Y: from, W: w.content.blocks[b].Width, H: to - from}
-		if !w.content.scrolls(b) && w.isOpen(b) && cells.Overlaps(over) {
+func (v *viewport) isCovered(block int, cells draw.Rect) bool {
+	for b := block + 1; b < len(v.origins); b++ {
+		from, to := v.rows(b)
+		over := draw.Rect{X: v.origins[b].col, Y: from, W: v.content.blocks[b].Width, H: to - from}
+		if !v.content.scrolls(b) && v.isOpen(b) && cells.Overlaps(over) {
 			return true
 		}
 	}
@@ -70,8 +70,8 @@ func (p *Pane) Pictures(_, _ int) (placed []picture.Placed) {
 	return placed
 }
 
-func (w *window) drawImages(lines []string, images map[int64]*picture.Image) {
-	for _, seen := range w.imagesInSight() {
+func (v *viewport) drawImages(lines []string, images map[int64]*picture.Image) {
+	for _, seen := range v.imagesInSight() {
 		if image := images[seen.node.ID]; image != nil && image.Rendering.Size == (picture.Size{W: seen.at.W, H: seen.at.H}) {
 			rows := image.View(seen.bottom - seen.at.Y)
 			draw.Over(lines, rows[min(len(rows), seen.top-seen.at.Y):], seen.at.X, seen.top)

@@ -8,15 +8,15 @@ import (
 )
 
 // drawLabels puts each label just before its control. Where no blanks are free for it, the rest of the line makes room.
-func (p *Pane) drawLabels(line layout.Line, row int, labelled map[*dom.Node]bool) layout.Line {
+func (p *painter) drawLabels(line layout.Line, row int) layout.Line {
 	type placed struct {
 		x     int
 		label string
 	}
 	var labels []placed
 	for _, s := range slices.SortedFunc(slices.Values(p.stops(row)), func(a, b stop) int { return a.x - b.x }) {
-		if label := p.labels.Of(s.Control); label != "" && !labelled[s.Control] {
-			labelled[s.Control], labels = true, append(labels, placed{s.x, label})
+		if label := p.labels.Of(s.Control); label != "" && !p.labelled[s.Control] {
+			p.labelled[s.Control], labels = true, append(labels, placed{s.x, label})
 		}
 	}
 	for _, l := range slices.Backward(labels) {

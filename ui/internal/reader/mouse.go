@@ -105,16 +105,16 @@ func (w *window) restAt(row, col int) (control int64, onText bool) {
 }
 
 // characterAt finds the text nearest to a cell, on its line and in one block.
-func (w *window) characterAt(block, row, col int) (spot, bool) {
-	line := row - w.origins[block].line
-	characters := w.characters(block, line)
+func (v *viewport) characterAt(block, row, col int) (spot, bool) {
+	line := row - v.origins[block].line
+	characters := v.content.characters(block, line)
 	if len(characters) == 0 {
 		return spot{}, false
 	}
-	col -= w.origins[block].col
-	for _, s := range w.visible(block, line) {
+	col -= v.origins[block].col
+	for _, s := range v.visible(block, line) {
 		if s.Region != 0 {
-			return nearestCharacter(characters, col+w.offset(block, s.Region)), true
+			return nearestCharacter(characters, col+v.offset(block, s.Region)), true
 		}
 	}
 	return nearestCharacter(characters, col), true

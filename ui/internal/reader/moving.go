@@ -22,7 +22,7 @@ func (p *Pane) Move(rows int) {
 	from := p.row(p.cursor.spot)
 	if rows == direction {
 		next, found := p.stepFrom(from, direction)
-		held := p.pull(direction, next, false)
+		held := p.puller.pull(&p.window, p.Scroll, direction, next, false)
 		if found && !held {
 			p.rest(next)
 		} else if !held {
@@ -35,7 +35,7 @@ func (p *Pane) Move(rows int) {
 			p.restNear(from+rows, direction)
 		}
 		next, _ := p.stepFrom(p.row(p.cursor.spot), direction)
-		p.pull(direction, next, rows*direction >= far)
+		p.puller.pull(&p.window, p.Scroll, direction, next, rows*direction >= far)
 	}
 	p.reveal()
 }
@@ -205,12 +205,12 @@ func (w *window) Headings() (headings []layout.Heading, current int) {
 }
 
 // pathTo gives places their order: the row of the outermost panel, and then each panel and the line in it.
-func (w *window) pathTo(at layout.Place) []int {
-	block := w.content.blocks[at.Part]
+func (v *viewport) pathTo(at layout.Place) []int {
+	block := v.content.blocks[at.Part]
 	if block.Panel == nil {
-		return []int{w.origins[at.Part].line + at.Line}
+		return []int{v.origins[at.Part].line + at.Line}
 	}
-	return append(w.pathTo(layout.Place{Part: block.In, Line: block.Panel.Line}), at.Part, at.Line)
+	return append(v.pathTo(layout.Place{Part: block.In, Line: block.Panel.Line}), at.Part, at.Line)
 }
 
 // StepHeading goes to the next or the previous heading, and reports whether there is one.
@@ -303,10 +303,10 @@ func (p *Pane) Sideways(direction int) bool {
 }
 
 // Layer is the topmost menu or dialog that is in sight, or nil.
-func (w *window) Layer() *dom.Node {
-	for b := len(w.origins) - 1; b > 0 && w.content != nil; b-- {
-		layer, line := w.content.layer(b), w.origins[b].line
-		if layer != nil && !w.aside[layer.Node.ID] && line < w.top+w.height && line+len(layer.Lines) > w.top {
+func (v *viewport) Layer() *dom.Node {
+	for b := len(v.origins) - 1; b > 0 && v.content != nil; b-- {
+		layer, line := v.content.layer(b), v.origins[b].line
+		if layer != nil && !v.aside[layer.Node.ID] && line < v.top+v.height && line+len(layer.Lines) > v.top {
 			return layer.Node
 		}
 	}

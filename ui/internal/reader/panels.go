@@ -56,9 +56,9 @@ type scrolling struct {
 
 // scrollOf returns a panel's first line in sight. Until the user scrolls it, that is the browser's, and at its end it
 // stays there for as long as the browser does.
-func (w *window) scrollOf(panel *layout.Panel) int {
+func (v *viewport) scrollOf(panel *layout.Panel) int {
 	n, last := panel.Node, len(panel.Lines)-panel.Height
-	own, scrolled := w.scrolls[n.ID]
+	own, scrolled := v.scrolls[n.ID]
 	endInBrowser := n.Content.Y > 0 && n.Content.Y+n.Box.H >= n.Content.H-endSlack
 	switch {
 	case panel.Folded:
@@ -84,40 +84,40 @@ func (w *window) scrollOf(panel *layout.Panel) int {
 const endSlack = 4
 
 // scrollPanel reports whether the panel has moved.
-func (w *window) scrollPanel(block, by int) bool {
-	panel := w.content.panel(block)
-	from, last := w.scrollOf(panel), len(panel.Lines)-panel.Height
+func (v *viewport) scrollPanel(block, by int) bool {
+	panel := v.content.panel(block)
+	from, last := v.scrollOf(panel), len(panel.Lines)-panel.Height
 	to := max(0, min(from+by, last))
 	if to != from {
-		w.scrolls[panel.Node.ID] = scrolling{to, to == last}
-		w.arrange()
+		v.scrolls[panel.Node.ID] = scrolling{to, to == last}
+		v.arrange()
 	}
 	return to != from
 }
 
 // rows are those that a block takes in the one around it.
-func (w *window) rows(block int) (from, to int) {
-	if panel := w.content.panel(block); panel != nil {
-		from = w.origins[w.content.blocks[block].In].line + panel.Line
+func (v *viewport) rows(block int) (from, to int) {
+	if panel := v.content.panel(block); panel != nil {
+		from = v.origins[v.content.blocks[block].In].line + panel.Line
 		return from, from + panel.Height
 	}
-	return w.origins[block].line, w.origins[block].line + len(w.content.blocks[block].Lines)
+	return v.origins[block].line, v.origins[block].line + len(v.content.blocks[block].Lines)
 }
 
 // isOpen is false for what is folded away. A column is open for as long as the cursor is in it.
-func (w *window) isOpen(block int) bool {
-	sheet := w.content.sheet(block)
-	return w.content.panel(sheet) == nil || w.content.within(w.cursor.block, sheet)
+func (v *viewport) isOpen(block int) bool {
+	sheet := v.content.sheet(block)
+	return v.content.panel(sheet) == nil || v.content.within(v.cursor.block, sheet)
 }
 
 // shows reports whether a block has a line on a row. The window of the block beyond, if any, hides nothing.
-func (w *window) shows(block, row, beyond int) bool {
-	c := w.content
-	if line := row - w.origins[block].line; line < 0 || line >= len(c.blocks[block].Lines) || !w.isOpen(block) {
+func (v *viewport) shows(block, row, beyond int) bool {
+	c := v.content
+	if line := row - v.origins[block].line; line < 0 || line >= len(c.blocks[block].Lines) || !v.isOpen(block) {
 		return false
 	}
 	for ; c.scrolls(block) && block != beyond; block = c.blocks[block].In {
-		if from, to := w.rows(block); row < from || row >= to {
+		if from, to := v.rows(block); row < from || row >= to {
 			return false
 		}
 	}
@@ -214,19 +214,19 @@ func (w *window) stepAcross(direction int) bool {
 }
 
 // areBeside reports whether a row of one block lies beside another block, of which at least one is a panel.
-func (w *window) areBeside(block, other, row int) bool {
-	from, to := w.rows(other)
-	return w.content.sheet(block) == w.content.sheet(other) && row >= from && row < to
+func (v *viewport) areBeside(block, other, row int) bool {
+	from, to := v.rows(other)
+	return v.content.sheet(block) == v.content.sheet(other) && row >= from && row < to
 }
 
 // scrollBar returns the cell of a panel's bar on a row, if the panel has more than it shows.
-func (w *window) scrollBar(block, row int) layout.Line {
-	panel := w.content.panel(block)
-	if !w.content.scrolls(block) || len(panel.Lines) <= panel.Height {
+func (v *viewport) scrollBar(block, row int) layout.Line {
+	panel := v.content.panel(block)
+	if !v.content.scrolls(block) || len(panel.Lines) <= panel.Height {
 		return nil
 	}
-	from, _ := w.rows(block)
-	size, first, last := max(1, panel.Height*panel.Height/len(panel.Lines)), from-w.origins[block].line, len(panel.Lines)-panel.Height
+	from, _ := v.rows(block)
+	size, first, last := max(1, panel.Height*panel.Height/len(panel.Lines)), from-v.origins[block].line, len(panel.Lines)-panel.Height
 	// The thumb touches an end only when the panel is there.
 	thumb := (first*(panel.Height-size-1) + last - 1) / last
 	if first == last {
@@ -235,7 +235,7 @@ func (w *window) scrollBar(block, row int) layout.Line {
 	bar := layout.Span{Col: panel.Width + 1, Width: 1, Text: "│", Style: layout.Style{Attrs: layout.Faint}, Decoration: true}
 	if row-from >= thumb && row-from < thumb+size {
 		bar.Text, bar.Style = "┃", layout.Style{}
-		if w.content.within(w.cursor.block, block) {
+		if v.content.within(v.cursor.block, block) {
 			bar.Style.Colour = layout.Cyan
 		}
 	}

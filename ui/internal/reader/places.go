@@ -30,11 +30,6 @@ type places struct {
 	// strayed says that the user has moved the cursor since, from where it was left.
 	strayed bool
 	left    spot
-	// pulledAt is when the reader last had the real page scroll, to bring more of it.
-	pulledAt    time.Time
-	pulledToEnd bool
-	// pulledFrom is how far it was scrolled then.
-	pulledFrom int
 	// openedBy gives the control whose action made a control or a layer appear.
 	openedBy map[int64]int64
 	// form is the ID of the form that was last filled in.
@@ -72,8 +67,8 @@ func (p *Pane) Clear() {
 	if p.content != nil {
 		p.places.remember(&p.window)
 	}
-	p.window = window{width: p.width, height: p.height}
-	p.search, p.selection, p.Images, p.untyped = search{}, nil, nil, nil
+	p.window = window{viewport: viewport{width: p.width, height: p.height}}
+	p.search, p.selection, p.Images, p.suggester = search{}, nil, nil, suggester{}
 	p.labels.Clear()
 }
 
@@ -119,7 +114,7 @@ func (p *Pane) Show(c *Content) {
 		p.places.keep(&p.window, was, old)
 	}
 	if sameEntry && was.atEnd && !p.Typing && !old.Doc.Loading && !old.Doc.Cut {
-		p.places.followEnd(&p.window, was)
+		p.places.followEnd(&p.window, was, p.puller)
 	}
 	if p.Typing && sameEntry {
 		p.places.settle()
@@ -138,7 +133,7 @@ func (p *Pane) Show(c *Content) {
 	if !sameDocument { // what comes later in a new page is no answer to the action
 		p.places.actedAt = time.Time{}
 	}
-	p.findSuggestions()
+	p.suggester.find(&p.window, p.Typing)
 	p.search.refresh(c)
 }
 
@@ -273,11 +268,11 @@ func (w *window) keepInPanel(to cursor, was mark) cursor {
 }
 
 // followEnd keeps the end of a growing page in sight, as a chat does.
-func (s *places) followEnd(w *window, was place) {
+func (s *places) followEnd(w *window, was place, pulled puller) {
 	end := w.length() - w.height
 	// What the reader has asked for, such as the next part of an endless list, is read from its start.
-	asked := min(time.Since(s.actedAt), time.Since(s.pulledAt)) < reactionTime && end-w.top > w.height/2
-	midway := time.Since(s.pulledAt) < reactionTime && !s.pulledToEnd // in a virtual list
+	asked := min(time.Since(s.actedAt), time.Since(pulled.at)) < reactionTime && end-w.top > w.height/2
+	midway := time.Since(pulled.at) < reactionTime && !pulled.toEnd // in a virtual list
 	losesCursor := w.row(w.cursor.spot) < end
 	holdsCursor := w.cursor.block > 0 || w.cursor.control != nil && !was.onLastLine
 	if end <= w.top || asked || midway || losesCursor && holdsCursor {

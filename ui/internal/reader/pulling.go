@@ -24,14 +24,22 @@ func (c *Content) scrollerOf(n *dom.Node) scroller {
 	return scroller{box, box.Box.Y, box.Box.Y + box.Box.H, start, start + box.Content.H}
 }
 
+// puller has the real page scroll, to bring more of it.
+type puller struct {
+	// at is when it last did, and from how far the page was scrolled then.
+	at    time.Time
+	from  int
+	toEnd bool
+}
+
 // pull scrolls the real page when the cursor, on its way to next, comes to the end of what the page has drawn, so that
 // lazy and virtual lists fill in. It reports whether the cursor should wait for that. next is empty at the end.
-func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
-	n := p.content.spanAt(p.cursor.spot).Node
-	if n == nil || p.content.Lifted() {
+func (u *puller) pull(w *window, scroll func(ref, to string), direction int, next stop, toEnd bool) (wait bool) {
+	n := w.content.spanAt(w.cursor.spot).Node
+	if n == nil || w.content.Lifted() {
 		return false
 	}
-	s, ref := p.content.scrollerOf(n), ""
+	s, ref := w.content.scrollerOf(n), ""
 	if s.node != nil {
 		ref = s.node.Ref
 	}
@@ -47,9 +55,9 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 		switch {
 		case s.top <= s.start || gap <= window || !near:
 		case toEnd:
-			p.scrollPage(ref, "start", s.top-s.start)
+			u.scrollPage(scroll, ref, "start", s.top-s.start)
 		default:
-			p.scrollPage(ref, "up", s.top-s.start)
+			u.scrollPage(scroll, ref, "up", s.top-s.start)
 			return top < s.bottom
 		}
 		return false
@@ -58,23 +66,23 @@ func (p *Pane) pull(direction int, next stop, toEnd bool) (wait bool) {
 	if !last {
 		gap = next.Node.Box.Y - bottom
 	}
-	endInSight := s.node == nil && p.top > 0 && p.top+p.height >= p.length()
+	endInSight := s.node == nil && w.top > 0 && w.top+w.height >= w.length()
 	switch {
 	case s.bottom >= s.end-1:
 	case gap > window && near && !toEnd:
-		p.scrollPage(ref, "down", s.top-s.start)
+		u.scrollPage(scroll, ref, "down", s.top-s.start)
 		return bottom > s.top
 	case last && (gap <= window || toEnd), endInSight && !near:
-		p.scrollPage(ref, "end", s.top-s.start)
+		u.scrollPage(scroll, ref, "end", s.top-s.start)
 	}
 	return false
 }
 
-func (p *Pane) scrollPage(ref, to string, from int) {
+func (u *puller) scrollPage(scroll func(ref, to string), ref, to string, from int) {
 	// Scrolling on before the page has been seen to move would skip the rows of a virtual list.
-	if from == p.places.pulledFrom && time.Since(p.places.pulledAt) < reactionTime && (to == "down" || to == "up") {
+	if from == u.from && time.Since(u.at) < reactionTime && (to == "down" || to == "up") {
 		return
 	}
-	p.places.pulledAt, p.places.pulledToEnd, p.places.pulledFrom = time.Now(), to == "end", from
-	p.Scroll(ref, to)
+	u.at, u.toEnd, u.from = time.Now(), to == "end", from
+	scroll(ref, to)
 }

@@ -48,9 +48,8 @@ type Pane struct {
 	selection *selection
 	labels    labels.Set[*dom.Node]
 	pointer   pointer
-	// untyped is the page as it was before the typing began.
-	untyped     *Content
-	suggestions Suggestions
+	suggester suggester
+	puller    puller
 }
 
 // Content is what is shown, or nil.

@@ -95,7 +95,7 @@ func (p *Pane) StartSelection(wholeLines bool) bool {
 	if p.content == nil {
 		return false
 	}
-	characters := p.characters(p.cursor.block, p.cursor.line)
+	characters := p.content.characters(p.cursor.block, p.cursor.line)
 	if len(characters) == 0 {
 		return false
 	}
@@ -125,8 +125,8 @@ type character struct {
 	starts, ends bool
 }
 
-func (w *window) characters(block, line int) (all []character) {
-	eachWord(w.content.line(block, line), func(s layout.Span, spaced bool) {
+func (c *Content) characters(block, line int) (all []character) {
+	eachWord(c.line(block, line), func(s layout.Span, spaced bool) {
 		col := s.Col
 		for clusters := uniseg.NewGraphemes(s.Text); clusters.Next(); spaced = false {
 			blank := unicode.IsSpace(clusters.Runes()[0])
@@ -150,7 +150,7 @@ func (p *Pane) Extend(key string) {
 	all := func(character) bool { return true }
 	// The line's ends are those of this column of the page.
 	block := ancestor(p.content.spanAt(s.head).Node, isBlock)
-	here := slices.DeleteFunc(p.characters(s.head.block, s.head.line), func(c character) bool {
+	here := slices.DeleteFunc(p.content.characters(s.head.block, s.head.line), func(c character) bool {
 		return block != nil && !inside(p.content.spanAt(c.spot).Node, block)
 	})
 	switch key {
@@ -163,33 +163,33 @@ func (p *Pane) Extend(key string) {
 	case "$", "end":
 		s.head = here[len(here)-1].spot
 	case "l", "right":
-		s.head = p.nextCharacter(s.head, 1, all)
+		s.head = p.content.nextCharacter(s.head, 1, all)
 	case "h", "left":
-		s.head = p.nextCharacter(s.head, -1, all)
+		s.head = p.content.nextCharacter(s.head, -1, all)
 	case "w":
-		s.head = p.nextCharacter(s.head, 1, func(c character) bool { return c.starts })
+		s.head = p.content.nextCharacter(s.head, 1, func(c character) bool { return c.starts })
 	case "e":
-		s.head = p.nextCharacter(s.head, 1, func(c character) bool { return c.ends })
+		s.head = p.content.nextCharacter(s.head, 1, func(c character) bool { return c.ends })
 	case "b":
-		s.head = p.nextCharacter(s.head, -1, func(c character) bool { return c.starts })
+		s.head = p.content.nextCharacter(s.head, -1, func(c character) bool { return c.starts })
 	case "j", "down":
-		s.head = p.nextLine(s.head, 1)
+		s.head = p.content.nextLine(s.head, 1)
 	case "k", "up":
-		s.head = p.nextLine(s.head, -1)
+		s.head = p.content.nextLine(s.head, -1)
 	}
 	p.cursor = cursor{spot: s.head}
 	p.reveal()
 }
 
-func (w *window) nextCharacter(from spot, direction int, wanted func(character) bool) spot {
-	for line := from.line; line >= 0 && line < len(w.content.blocks[from.block].Lines); line += direction {
-		characters := w.characters(from.block, line)
+func (c *Content) nextCharacter(from spot, direction int, wanted func(character) bool) spot {
+	for line := from.line; line >= 0 && line < len(c.blocks[from.block].Lines); line += direction {
+		characters := c.characters(from.block, line)
 		if direction < 0 {
 			slices.Reverse(characters)
 		}
-		for _, c := range characters {
-			if c.compare(from)*direction > 0 && wanted(c) {
-				return c.spot
+		for _, k := range characters {
+			if k.compare(from)*direction > 0 && wanted(k) {
+				return k.spot
 			}
 		}
 	}
@@ -197,14 +197,14 @@ func (w *window) nextCharacter(from spot, direction int, wanted func(character) 
 }
 
 // nextLine goes to the next line that has text in the same column of the page.
-func (w *window) nextLine(from spot, direction int) spot {
-	box := ancestor(w.content.spanAt(from).Node, isBlock)
+func (c *Content) nextLine(from spot, direction int) spot {
+	box := ancestor(c.spanAt(from).Node, isBlock)
 	if box == nil {
 		return from
 	}
-	for line := from.line + direction; line >= 0 && line < len(w.content.blocks[from.block].Lines); line += direction {
-		characters := slices.DeleteFunc(w.characters(from.block, line), func(c character) bool {
-			other := ancestor(w.content.spanAt(c.spot).Node, isBlock)
+	for line := from.line + direction; line >= 0 && line < len(c.blocks[from.block].Lines); line += direction {
+		characters := slices.DeleteFunc(c.characters(from.block, line), func(k character) bool {
+			other := ancestor(c.spanAt(k.spot).Node, isBlock)
 			return other == nil || other.Box.X > box.Box.X+box.Box.W || other.Box.X+other.Box.W < box.Box.X
 		})
 		if len(characters) > 0 {

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"cic/session/browser/dom"
-	"cic/ui/internal/layout"
 )
 
 // listGap is how many lines may lie between a field and a list that the page puts under it in the flow.
@@ -20,20 +19,27 @@ type Suggestions struct {
 	Words string
 }
 
+// suggester finds them.
+type suggester struct {
+	// untyped is the page as it was before the typing began.
+	untyped *Content
+	found   Suggestions
+}
+
 // Suggestions returns the page's list, while keys go to the page.
 func (p *Pane) Suggestions() Suggestions {
 	if !p.Typing {
 		return Suggestions{}
 	}
-	return p.suggestions
+	return p.suggester.found
 }
 
-// findSuggestions looks at what has come since the typing began, and keeps the list in sight.
-func (p *Pane) findSuggestions() {
-	c := p.content
-	p.suggestions = Suggestions{}
-	if !p.Typing || p.untyped == nil {
-		p.untyped = c
+// find looks at what has come since the typing began, and keeps the list in sight.
+func (s *suggester) find(w *window, typing bool) {
+	c := w.content
+	s.found = Suggestions{}
+	if !typing || s.untyped == nil {
+		s.untyped = c
 		return
 	}
 	focused := c.Focused()
@@ -41,12 +47,12 @@ func (p *Pane) findSuggestions() {
 		return
 	}
 	field, _ := c.control(focused.ID)
-	list := c.listFor(field, p.untyped)
+	list := c.listFor(field, s.untyped)
 	if list == nil {
 		return
 	}
-	p.suggestions = Suggestions{List: list, Active: activeRow(focused, list)}
-	p.showList(field)
+	s.found = Suggestions{List: list, Active: activeRow(focused, list)}
+	s.showList(w, field)
 }
 
 func (c *Content) listFor(field control, before *Content) *dom.Node {
@@ -164,45 +170,33 @@ func rowColour(row *dom.Node) dom.Color {
 }
 
 // showList scrolls down as far as the list needs and the caret allows, and notes the words of its active row.
-func (p *Pane) showList(field control) {
-	s, last := &p.suggestions, 0
+func (s *suggester) showList(w *window, field control) {
+	found, last := &s.found, 0
 	var words []string
-	for b := field.block; b < len(p.content.blocks); b++ {
-		lines := p.content.blocks[b].Lines
+	for b := field.block; b < len(w.content.blocks); b++ {
+		lines := w.content.blocks[b].Lines
 		from := 0
 		if b == field.block {
 			from = field.line
-		} else if p.content.scrolls(b) {
-			from = p.scrollOf(p.content.panel(b))
+		} else if w.content.scrolls(b) {
+			from = w.scrollOf(w.content.panel(b))
 		}
-		for y := from; y < min(len(lines), from+p.height); y++ {
+		for y := from; y < min(len(lines), from+w.height); y++ {
 			for _, span := range lines[y] {
-				if inside(span.Node, s.List) && p.shows(b, p.row(spot{block: b, line: y}), noBlock) {
-					last = max(last, p.row(spot{block: b, line: y}))
+				if inside(span.Node, found.List) && w.shows(b, w.row(spot{block: b, line: y}), noBlock) {
+					last = max(last, w.row(spot{block: b, line: y}))
 				}
-				if s.Active != nil && !span.Decoration && inside(span.Node, s.Active) {
+				if found.Active != nil && !span.Decoration && inside(span.Node, found.Active) {
 					words = append(words, strings.TrimSpace(span.Text))
 				}
 			}
 		}
 	}
-	s.Words = strings.Join(words, " ")
-	if s.Active != nil && s.Active.Name != "" {
-		s.Words = s.Active.Name
+	found.Words = strings.Join(words, " ")
+	if found.Active != nil && found.Active.Name != "" {
+		found.Words = found.Active.Name
 	}
-	p.scrollTo(max(p.top, min(last+2-p.height, p.row(p.cursor.spot))))
-}
-
-// highlightSuggestion marks the spans of the active row.
-func (p *Pane) highlightSuggestion(line layout.Line) layout.Line {
-	active := p.Suggestions().Active
-	from, to := far, 0
-	for _, s := range line {
-		if active != nil && inside(s.Node, active) {
-			from, to = min(from, s.Col), s.Col+s.Width
-		}
-	}
-	return restyle(line, from, to, cursorStyle)
+	w.scrollTo(max(w.top, min(last+2-w.height, w.row(w.cursor.spot))))
 }
 
 // CharactersBefore counts those of a field's text that precede the cursor, white space apart. It is negative unless a

@@ -33,7 +33,7 @@ func (w *window) bestOf(matches []ranked, form int64) ranked {
 	if ancestor(cmp.Or(w.cursor.control, w.content.spanAt(w.cursor.spot).Node), func(a *dom.Node) bool { return isRow(a) || a.Tag == "form" }) != nil {
 		form = 0
 	}
-	from, to := w.sectionAround(here)
+	from, to := w.content.sectionAround(here)
 	// Less is nearer, and an earlier figure decides before a later one.
 	distance := func(r ranked) []int {
 		own, row := formOf(r.node), w.row(r.spot)
@@ -66,18 +66,18 @@ func (w *window) levelsAroundCursor() map[*dom.Node]int {
 const sectionLines = 300
 
 // sectionAround returns the line of the heading at or above a row, and that of the next.
-func (w *window) sectionAround(row int) (from, to int) {
-	for from = row; from > max(0, row-sectionLines) && w.headingOn(0, from) == nil; {
+func (c *Content) sectionAround(row int) (from, to int) {
+	for from = row; from > max(0, row-sectionLines) && c.headingOn(0, from) == nil; {
 		from--
 	}
-	for to = row + 1; to < row+sectionLines && w.headingOn(0, to) == nil; {
+	for to = row + 1; to < row+sectionLines && c.headingOn(0, to) == nil; {
 		to++
 	}
 	return from, to
 }
 
-func (w *window) headingOn(block, line int) *dom.Node {
-	for _, s := range w.content.line(block, line) {
+func (c *Content) headingOn(block, line int) *dom.Node {
+	for _, s := range c.line(block, line) {
 		if heading := ancestor(s.Node, func(a *dom.Node) bool { return a.Level > 0 }); heading != nil {
 			return heading
 		}
@@ -86,14 +86,14 @@ func (w *window) headingOn(block, line int) *dom.Node {
 }
 
 // Whereabouts names the row or the section of the control under the cursor, if others have its name.
-func (p *Pane) Whereabouts() string {
-	n := p.cursor.control
+func (w *window) Whereabouts() string {
+	n := w.cursor.control
 	isTwin := func(c control) bool { return c.node.Name == n.Name && c.node != n }
-	if n == nil || n.Name == "" || !slices.ContainsFunc(p.content.controls, isTwin) {
+	if n == nil || n.Name == "" || !slices.ContainsFunc(w.content.controls, isTwin) {
 		return ""
 	}
-	block := p.cursor.block
-	if words := wordsBeside(p.content.line(block, p.cursor.line), n); words != "" {
+	block := w.cursor.block
+	if words := wordsBeside(w.content.line(block, w.cursor.line), n); words != "" {
 		return words
 	}
 	if row := ancestor(n, isRow); row != nil {
@@ -101,8 +101,8 @@ func (p *Pane) Whereabouts() string {
 			return first
 		}
 	}
-	for line := p.cursor.line; line >= max(0, p.cursor.line-sectionLines); line-- {
-		if heading := p.headingOn(block, line); heading != nil {
+	for line := w.cursor.line; line >= max(0, w.cursor.line-sectionLines); line-- {
+		if heading := w.content.headingOn(block, line); heading != nil {
 			return strings.Join(strings.Fields(layout.Text(heading)), " ")
 		}
 	}

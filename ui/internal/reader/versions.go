@@ -61,17 +61,17 @@ func (k *knownTexts) of(line layout.Line) string {
 }
 
 // Shown returns the IDs of the elements on screen, and of all around them.
-func (p *Pane) Shown() (ids []int64) {
-	if p.content == nil {
+func (w *window) Shown() (ids []int64) {
+	if w.content == nil {
 		return nil
 	}
 	seen := map[int64]bool{}
-	for b := range p.content.blocks {
-		for row := p.top; row < p.top+p.height; row++ {
-			if !p.shows(b, row, noBlock) {
+	for b := range w.content.blocks {
+		for row := w.top; row < w.top+w.height; row++ {
+			if !w.shows(b, row, noBlock) {
 				continue
 			}
-			for _, s := range p.content.line(b, row-p.origins[b].line) {
+			for _, s := range w.content.line(b, row-w.origins[b].line) {
 				for n := s.Node; n != nil && !seen[n.ID]; n = n.Parent {
 					seen[n.ID], ids = true, append(ids, n.ID)
 				}
