@@ -27,7 +27,7 @@ const (
 func (c *canvas) pageColumns(row *box) (kids []*box, main *box) {
 	whole := row.outer.union(row.ink)
 	isLarge := whole.width() >= percent(c.window.width(), pageRowWidth) && whole.height() >= percent(c.window.height(), pageRowHeight)
-	if row.single || !isLarge || c.window.empty() {
+	if row.single || !isLarge || c.window.empty() || hasGutter(row) {
 		return nil, nil
 	}
 	for _, kid := range row.kids {

@@ -106,7 +106,6 @@ func (v *View) layoutActions() []action.Action {
 	}
 }
 
-// act does what the element under the cursor calls for.
 func (v *View) cannotAct() string {
 	if v.panes.onFold() {
 		return ""
@@ -114,6 +113,7 @@ func (v *View) cannotAct() string {
 	return v.panes.needsElement(browser.Click)()
 }
 
+// act does what the element under the cursor calls for.
 func (v *View) act() {
 	if v.panes.onFold() {
 		v.panes.reader.OpenFold()
