@@ -272,7 +272,7 @@ func TestKeysGoToTheElementUnderTheCursorInChromium(t *testing.T) {
 
 func TestEachFieldHasAFittingInputInChromium(t *testing.T) {
 	t.Parallel()
-	const right = "\x1b[C"
+
 	b := newSandbox(t).withChromium().browsing(100, 30)
 	b.visit("fields", "Strength")
 	b.actOn("strength")

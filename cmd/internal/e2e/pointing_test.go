@@ -3,7 +3,13 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,6 +42,10 @@ func TestTheCursorIsAPointerInChromium(t *testing.T) {
 	b.choose("card", "pick")
 	b.choose("bin", "drop")
 	b.see("dropped", "✓ Dragged “Card” to “Bin”")
+	b.choose("card", "pick")
+	b.see("┄ empty ┄")
+	b.choose("empty", "drop")
+	b.see("in the empty column")
 	b.choose("left", "pick")
 	b.choose("canvas", "drop")
 	b.press("\x1b[C\x1b[A" + enter)
@@ -114,5 +124,70 @@ func TestChordsReachThePageAndTheTerminalIsRestoredInChromium(t *testing.T) {
 	asked, restored := strings.LastIndex(b.written(), "\x1b[>4;2m\x1b[>5u"), strings.LastIndex(b.written(), "\x1b[<1u\x1b[>4m")
 	if asked < 0 || restored < asked {
 		t.Errorf("the terminal was asked for chords at byte %d, and restored at %d", asked, restored)
+	}
+}
+
+func TestTheMouseAndADiagramAreWorkedAndExportedInChromium(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).withChromium()
+	said := make(chan string, 32)
+	pages := s.site("testdata/byhand/pointing.html")
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if words, _ := url.PathUnescape(r.URL.RawQuery); words != "" {
+			said <- words
+		}
+		address, _ := url.Parse(pages)
+		httputil.NewSingleHostReverseProxy(address).ServeHTTP(w, r)
+	}))
+	t.Cleanup(site.Close)
+	b := browsing{url: site.URL, terminal: s.cockpit(100, 44)}
+	b.openPage(b.url+"/board", "Board")
+	b.press("2")
+
+	x, y := b.cellOf("Plain words")
+	b.drag(x, y, x+4, y)
+	b.seeCopied("Plain")
+	b.drag(x+6, y, x+6, y)
+	b.see("plain at 6")
+	x, y = b.cellOf("Shaded text")
+	b.press(fmt.Sprintf("\x1b[<2;%d;%dM\x1b[<2;%[1]d;%[2]dm", x, y))
+	b.see("shaded")
+	x, y = b.cellOf("Inner text")
+	b.drag(x, y, x, y)
+	b.drag(x, y, x, y)
+	b.see("framed")
+	x, y = b.cellOf("Card")
+	toX, toY := b.cellOf("▣ canvas")
+	b.drag(x, y, toX+62, toY+1)
+	b.see("dropped at right")
+
+	b.see("Timer", "]●", "●[")
+	b.choose("right port of timer", "pick")
+	b.choose("left port of lamp", "drop")
+	b.see("wired", "●──", "─╮", "╰─")
+
+	want := []string{"plain at 6", "shaded", "framed", "dropped at right", "wired"}
+	arrives := func(how string) {
+		t.Helper()
+		var got []string
+		eventually(func() bool { return len(said) >= len(want) })
+		for len(said) > 0 {
+			got = append(got, <-said)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s, the page was told %q", how, got)
+		}
+	}
+	arrives("by hand")
+	if out, err := s.runProgram("sh", s.write("again.sh", b.exported(s, "X", "steps.sh"))); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+	arrives("by the script")
+	s.runWithInput(b.exported(s, "x", "steps.jsonl"), "session", "--jsonl")
+	arrives("by JSON Lines")
+	for _, locator := range []string{`.locator("#host").locator(":scope > section > p")`, `iframe").contentFrame().locator("body > p").dblclick(`} {
+		if script := b.exported(s, "T", fmt.Sprint(len(locator), ".spec.js")); !strings.Contains(script, locator) {
+			t.Errorf("the Playwright test lacks %s:\n%s", locator, script)
+		}
 	}
 }

@@ -22,6 +22,7 @@ const (
 	tab   = "\t"
 	esc   = "\x1b"
 	down  = "\x1b[B"
+	right = "\x1b[C"
 	up    = "\x1b[A"
 	ctrlA = "\x01"
 	ctrlC = "\x03"

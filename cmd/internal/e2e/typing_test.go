@@ -22,15 +22,12 @@ func typingOn(t *testing.T, page, text string) (*sandbox, browsing) {
 	return s, b
 }
 
-// exportedScript is the Log view's shell script.
-func (b browsing) exportedScript(s *sandbox) string {
-	b.press("4X" + ctrlU + "steps.sh" + enter)
-	b.see("steps.sh")
-	var script []byte
-	eventually(func() bool {
-		script, _ = os.ReadFile(s.path("steps.sh"))
-		return script != nil
-	})
+// exported is what a key of the Log view writes.
+func (b browsing) exported(s *sandbox, key, file string) string {
+	b.press("4" + key + ctrlU + file + enter)
+	b.see("Saved " + file)
+	script, err := os.ReadFile(s.path(file))
+	s.check(err)
 	return string(script)
 }
 
@@ -69,7 +66,7 @@ func TestEachKeyReachesTheFieldInChromium(t *testing.T) {
 	b.press("/nick" + enter + ctrlU + "bo" + ctrlO)
 	b.see("sent bo", "✓ Set and submitted “Nick”")
 
-	script, audit := b.exportedScript(s), s.run("log", "--json").stdout
+	script, audit := b.exported(s, "X", "steps.sh"), s.run("log", "--json").stdout
 	for _, want := range []string{"Jannabt", "555-1234", "$PASSWORD", "-1.5", "Senna", "deploy on X", " bo"} {
 		if !strings.Contains(script, want) {
 			t.Errorf("the script lacks %q", want)
@@ -101,7 +98,7 @@ func TestArrowsAndEnterWorkThePagesSuggestionsInChromium(t *testing.T) {
 	b.press(enter)
 	b.see("✓ Set “Slug”", "took Pear")
 
-	script := b.exportedScript(s)
+	script := b.exported(s, "X", "steps.sh")
 	if !regexp.MustCompile(`(?s)fill .*City.* ber\b.*click .*Berlin.*fill .*Fruit.* pe\b.*Pear`).MatchString(script) {
 		t.Errorf("the script does not choose as was done:\n%s", script)
 	}

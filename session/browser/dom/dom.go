@@ -53,6 +53,9 @@ type Details struct {
 	// Caret is its place in the Value of the focused input or text area, in characters. The other end of what is
 	// selected lies Selection characters further on, or back.
 	Caret, Selection int
+	// Diagram marks an SVG that is worked with the mouse. Path is a wire in one: x and y by turns, from its Box's corner.
+	Diagram bool
+	Path    []int
 	// Marker is a list item's bullet or number.
 	Marker string
 	// Hint is a guess at what the icon on a control shows. On an icon itself it is "check" for a tick.

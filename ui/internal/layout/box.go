@@ -83,6 +83,8 @@ type box struct {
 	kids  []*box
 	text  *paragraph
 	table *table
+	// diagram is set on an imageBox that draws one.
+	diagram *diagram
 	// mark is a markedBox's bullet or bar, the title and style of a frame, or the caption of an image.
 	mark run
 	// bar repeats the mark on every line.

@@ -273,7 +273,7 @@ func fillsLine(n, container *dom.Node) bool { return n.Box.W > 200 && n.Box.W > 
 
 // flows reports whether an inline element is no more than its content.
 func (b *builder) flows(n *dom.Node) bool {
-	if isField(n) || isPicture(n) || isFrame(n) || n.Has(dom.Editable) || b.editors[n] != nil {
+	if isField(n) || isPicture(n) || n.Diagram || isFrame(n) || n.Has(dom.Editable) || b.editors[n] != nil {
 		return false
 	}
 	hasBlock := slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
@@ -405,6 +405,8 @@ func isSpacer(n *dom.Node) bool {
 
 func (b *builder) inside(n *dom.Node, ctx context) *box {
 	switch {
+	case n.Diagram && !b.Print:
+		return b.diagram(n, ctx)
 	case isPicture(n) && !n.Has(dom.Spacer):
 		return b.picture(n, ctx)
 	case hasRows(n):
@@ -413,6 +415,9 @@ func (b *builder) inside(n *dom.Node, ctx context) *box {
 		return nil
 	}
 	made := b.content(n, ctx)
+	if made == nil && b.DropSpots && isEmptyArea(n) {
+		return b.dropSpot(n)
+	}
 	if own := rectOf(n); made == nil && !own.empty() && max(own.width(), own.height()) < largeImage {
 		return &box{kind: ghostBox, ink: own}
 	}

@@ -28,6 +28,9 @@ func (p Pictures) draws(n *dom.Node) bool {
 }
 
 func (c *canvas) drawImage(b *box, x, y, width int) int {
+	if b.diagram != nil {
+		return c.drawDiagram(b, x, y, width)
+	}
 	lines, own, height := maxImageLines, b.node.Box, 0
 	if c.Pictures == AsBlocks {
 		lines = maxBlockLines

@@ -31,6 +31,8 @@ type Options struct {
 	ShortURLs bool
 	// Print is for output that cannot scroll sideways: a wide table is continued below itself.
 	Print bool
+	// DropSpots marks the empty areas, so that what is being dragged can be put there.
+	DropSpots bool
 	// Bare is for output without styles: struck text gets marks around it.
 	Bare bool
 }

@@ -188,7 +188,10 @@ func (in *Input) Middle(ctx context.Context, ref string, offset *Point, reveal b
 	if err := in.Reveal(ctx, ref); err != nil {
 		return middle, err
 	}
-	return in.Middle(ctx, ref, offset, false)
+	if middle, err = in.Middle(ctx, ref, offset, false); err == nil && !view.Holds(middle) {
+		err = fmt.Errorf("that place in element %s cannot be brought into view", ref)
+	}
+	return middle, err
 }
 
 // DropFile drops a file on the page, as if from the desktop.

@@ -91,6 +91,8 @@ func (v *View) layoutActions() []action.Action {
 	return []action.Action{
 		entry("next-control", "w", "Next link or control", v.panes.stepTo(1, "control", anything)),
 		entry("previous-control", "b", "Previous link or control", v.panes.stepTo(-1, "control", anything)),
+		entry("next-word", "shift+right ctrl+right", "Next word of the line", v.panes.stepWord(1)),
+		entry("previous-word", "shift+left ctrl+left", "Previous word of the line", v.panes.stepWord(-1)),
 		entry("next-field", ")", "Next field", v.panes.stepTo(1, "field", reader.IsField)),
 		entry("previous-field", "(", "Previous field", v.panes.stepTo(-1, "field", reader.IsField)),
 		entry("next-heading", "}", "Next heading", v.panes.stepHeading(1)),

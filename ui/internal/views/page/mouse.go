@@ -60,6 +60,7 @@ func (m *mouse) grab(forced bool) {
 		if d.released != nil {
 			d.released()
 		} else if moves && m.drag == d {
+			m.pointer.carried = &d.from
 			m.panes.reader.Carry()
 			m.env.Status.Inform("Dragging " + d.from.name + ". Let go where it belongs.")
 		}
@@ -82,10 +83,10 @@ func (m *mouse) release(text string, rest func() bool) {
 		switch {
 		case d == nil || !d.moves:
 			m.panes.copySelection(text)
-		case rest():
-			m.pointer.carried = &d.from
-			m.env.Run(m.env.Actions.Get("drop"))
+		case rest() && m.pointer.cannotPoint() == "":
+			m.pointer.drag(&d.from, m.pointer.here())
 		default:
+			m.pointer.carried = nil
 			m.env.Status.Warn("there is nothing of the page there, so " + d.from.name + " stays where it is")
 		}
 	}

@@ -31,6 +31,14 @@ func (p *panes) stepTo(direction int, what string, test func(*dom.Node) bool) fu
 	}
 }
 
+func (p *panes) stepWord(direction int) func() {
+	return func() {
+		if !p.reader.StepWord(direction) {
+			p.env.Status.Inform("The line has nothing more that way.")
+		}
+	}
+}
+
 func (p *panes) stepHeading(direction int) func() {
 	return func() {
 		if !p.reader.StepHeading(direction) {

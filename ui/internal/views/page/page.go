@@ -174,6 +174,7 @@ func (v *View) Update() {
 		v.panes.reader.Typing = false
 	}
 	v.keyboard.update()
+	v.pointer.update()
 	v.form.update()
 	v.fields.update()
 	v.feed.update()
@@ -195,6 +196,8 @@ func (v *View) Close() bool {
 	switch {
 	case v.watching != nil:
 		v.env.Panes.Activate(view.Tabs)
+	case v.pointer.carried != nil:
+		v.pointer.carried = nil
 	case v.showResult:
 		v.showResult = false
 	case v.drawer.open:

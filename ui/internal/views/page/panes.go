@@ -30,6 +30,8 @@ type panes struct {
 	pictureBeside        bool
 	// alone is the panel that has the whole pane.
 	alone layout.Element
+	// carrying is set while something has been picked up.
+	carrying bool
 }
 
 // beside parts an area between the page and its picture.
@@ -44,7 +46,7 @@ func (p *panes) layoutOptions() layout.Options {
 	if p.pictureBeside && p.covering == 0 && !p.env.Panes.Single() {
 		box, _ = beside(box)
 	}
-	return layout.Options{Width: box.Inner().W, Height: box.Inner().H, Only: p.alone, Article: p.asArticle, Pictures: p.pictures(), ShortURLs: !display.FullURLs}
+	return layout.Options{Width: box.Inner().W, Height: box.Inner().H, Only: p.alone, Article: p.asArticle, Pictures: p.pictures(), ShortURLs: !display.FullURLs, DropSpots: p.carrying}
 }
 
 func (p *panes) pictures() layout.Pictures {

@@ -1,9 +1,11 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +23,12 @@ import (
 	"cic/ui/internal/view"
 )
 
-// nudgeStep is how far an arrow moves a place on a drawing, in pixels.
-const nudgeStep = 20
+const (
+	// nudgeStep is how far an arrow moves a place on a drawing, in pixels, and fineStep how far with Shift.
+	nudgeStep, fineStep = 20, 4
+	// diagramInset is how far from a diagram's corner a place in it starts out.
+	diagramInset = 60
+)
 
 // pointer does with the cursor what a mouse does, to any cell.
 type pointer struct {
@@ -38,6 +44,8 @@ type pointed struct {
 	browser.Cell
 	tab  browser.Tab
 	name string
+	// document is the key of the one that it is in, which outlasts a change of route.
+	document string
 	// offset, if set, replaces the place that the cell's text gives.
 	offset *browser.Offset
 }
@@ -47,7 +55,7 @@ func (p *pointer) actions() []action.Action {
 		return action.Action{ID: id, Label: label, Scope: view.PagePane, Disabled: disabled, Run: run}
 	}
 	with := func(id, label string, verb browser.Verb) action.Action {
-		return entry(id, label, p.cannot(verb), func() { p.actor.do(p.operation(verb)) })
+		return entry(id, label, p.cannot(verb), func() { p.do(verb) })
 	}
 	menu := entry("pointer-menu", "Menu for what is under the cursor", p.env.Link.NeedsTab(browser.Click), p.menu)
 	hover := with("hover", "Hover over what is under the cursor", browser.Hover)
@@ -111,8 +119,16 @@ func (p *pointer) cannot(verb browser.Verb) func() string {
 	}
 }
 
+// update lets go of what was picked up in a page that has gone.
+func (p *pointer) update() {
+	if p.carried != nil && (p.carried.document != p.here().document || p.carried.tab.ID != p.env.Link.Current().ID) {
+		p.carried = nil
+	}
+	p.panes.carrying = p.carried != nil
+}
+
 func (p *pointer) cannotDrop() string {
-	if p.carried == nil || p.carried.tab.URL != p.panes.url() || p.carried.tab.ID != p.env.Link.Current().ID {
+	if p.carried == nil {
 		return "nothing has been picked up"
 	}
 	return p.cannotPoint()
@@ -120,12 +136,32 @@ func (p *pointer) cannotDrop() string {
 
 func (p *pointer) here() pointed {
 	at, _ := p.under()
-	return pointed{Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.panes.url()}, name: quoted(at.Words)}
+	var document string
+	if content := p.panes.reader.Content(); content != nil {
+		document = content.Doc.Key
+	}
+	return pointed{document: document, Cell: at.Cell, tab: browser.Tab{ID: p.env.Link.Current().ID, URL: p.panes.url()}, name: quoted(at.Words), offset: at.Offset}
+}
+
+// do acts at the cursor. A canvas is one cell, so the place in it is chosen first.
+func (p *pointer) do(verb browser.Verb) {
+	under, found := p.under()
+	wholeCanvas := found && under.Offset == nil && (under.Node.Tag == "canvas" || under.Node.Diagram)
+	if !wholeCanvas || p.cannotPoint() != "" {
+		p.actor.do(p.operation(verb))
+		return
+	}
+	at := p.here()
+	p.nudge(&at, "point", "The mouse goes to", func() { p.actor.do(at.operation(verb, nil, doneWith(verb)+at.name)) })
+}
+
+func doneWith(verb browser.Verb) string {
+	return map[browser.Verb]string{browser.Click: "Clicked ", browser.DoubleClick: "Double-clicked ", browser.RightClick: "Right-clicked ", browser.Hover: "Hovering over "}[verb]
 }
 
 // operation acts on the control under the cursor by its name, which a script can repeat best, and on anything else by its place.
 func (p *pointer) operation(verb browser.Verb) operation {
-	done := map[browser.Verb]string{browser.Click: "Clicked ", browser.DoubleClick: "Double-clicked ", browser.RightClick: "Right-clicked ", browser.Hover: "Hovering over "}[verb]
+	done := doneWith(verb)
 	t, _ := p.panes.selected()
 	// In a large control, such as an editor, the place matters.
 	large := t.node != nil && (t.node.Has(dom.Editable) || t.node.Tag == "canvas" || strings.HasPrefix(t.node.Tag, "svg"))
@@ -163,38 +199,54 @@ func (at pointed) place(ctx context.Context, b *browser.Browser) (browser.Place,
 }
 
 func (p *pointer) pickUp() {
-	p.carried = new(p.here())
-	p.env.Status.Inform("Picked up " + p.carried.name + p.env.Say(". Move the cursor, and drop it from the menu ({pointer-menu})."))
+	at := p.here()
+	p.nudge(&at, "pick up", "The drag begins at", func() {
+		p.carried = &at
+		p.env.Status.Inform("Picked up " + at.name + p.env.Say(". Move the cursor, and drop it from the menu ({pointer-menu}). Esc puts it down."))
+	})
 }
 
 func (p *pointer) drop() {
 	from, to := p.carried, p.here()
-	drop := func() {
-		p.carried = nil
-		p.actor.do(to.operation(browser.DragOnto, from, "Dragged "+from.name+" to "+to.name))
-	}
-	at, _ := p.under()
-	if !slices.Contains([]string{"canvas", "svg", "img", "video"}, at.Node.Tag) {
-		drop()
+	p.nudge(&to, "drop", from.name+" goes to", func() { p.drag(from, to) })
+}
+
+func (p *pointer) drag(from *pointed, to pointed) {
+	p.carried, p.panes.carrying = nil, false
+	p.actor.do(to.operation(browser.DragOnto, from, "Dragged "+from.name+" to "+to.name))
+}
+
+// nudge lets the arrows choose the place if the cursor is on a drawing, and then calls done.
+func (p *pointer) nudge(at *pointed, verb, lead string, done func()) {
+	under, _ := p.under()
+	if !slices.Contains([]string{"canvas", "svg", "img", "video"}, under.Node.Tag) || verb != "drop" && under.Node.Tag == "img" {
+		done()
 		return
 	}
-	// A drawing is one cell here, so the place in it is chosen by number.
-	size := at.Node.Box
-	to.offset = &browser.Offset{X: size.W / 2, Y: size.H / 2}
-	mode := &overlay.Mode{Name: "DROP", Hints: []draw.Hint{{Key: "←↑↓→", Does: "nudge"}, {Key: "Enter", Does: "drop"}, {Key: "Esc", Does: "cancel"}}}
-	nudge := func(x, y int) {
-		to.offset.X, to.offset.Y = max(0, min(to.offset.X+x*nudgeStep, size.W-1)), max(0, min(to.offset.Y+y*nudgeStep, size.H-1))
-		mode.Message = fmt.Sprintf("%s goes to %d of %d pixels across, and %d of %d down.", from.name, to.offset.X, size.W, to.offset.Y, size.H)
+	size := under.Node.Box
+	at.offset = new(*cmp.Or(at.offset, &browser.Offset{X: size.W / 2, Y: size.H / 2}))
+	if under.Node.Diagram && under.Offset == nil { // the middle of a diagram may be far out of sight
+		p.panes.reader.ShowPoint(at.ID, browser.Offset{})
+		if corner := p.here().offset; corner != nil {
+			at.offset = &browser.Offset{X: corner.X + 2*diagramInset, Y: corner.Y + diagramInset}
+		}
 	}
+	mode := &overlay.Mode{Name: strings.ToUpper(verb), Hints: []draw.Hint{
+		{Key: "←↑↓→", Does: "nudge"}, {Key: "Shift", Does: "by less"}, {Key: "Enter", Does: verb}, {Key: "Esc", Does: "cancel"},
+	}}
 	mode.Handle = func(key tea.KeyMsg) bool {
-		way := map[tea.KeyType][2]int{tea.KeyLeft: {-1, 0}, tea.KeyRight: {1, 0}, tea.KeyUp: {0, -1}, tea.KeyDown: {0, 1}}[key.Type]
-		nudge(way[0], way[1])
+		name, fine := strings.CutPrefix(key.String(), "shift+")
+		step := map[bool]int{false: nudgeStep, true: fineStep}[fine]
+		way := map[string]image.Point{"left": {X: -step}, "right": {X: step}, "up": {Y: -step}, "down": {Y: step}}[name]
+		at.offset.X, at.offset.Y = max(0, min(at.offset.X+way.X, size.W-1)), max(0, min(at.offset.Y+way.Y, size.H-1))
+		mode.Message = fmt.Sprintf("%s %d of %d pixels across, and %d of %d down.", lead, at.offset.X, size.W, at.offset.Y, size.H)
+		p.panes.reader.ShowPoint(at.ID, *at.offset)
 		if key.Type == tea.KeyEnter {
-			drop()
+			done()
 		}
 		return key.Type == tea.KeyEnter || key.Type == tea.KeyEsc
 	}
-	nudge(0, 0)
+	mode.Handle(tea.KeyMsg{})
 	p.env.Overlays.Push(mode)
 }
 

@@ -1,5 +1,6 @@
 // Tells what a person can click or drag, where no role says so.
 
+import { shapeName } from "./diagrams.js";
 import { attribute, firstChildOf, renderedParent, rootOf, tagOf } from "./dom.js";
 import { rectOf } from "./geometry.js";
 import { listening } from "./listeners.js";
@@ -36,6 +37,7 @@ export function hasHandler(element, role) {
  * @param {Element} listener
  */
 function speaksForItself(listener) {
+  if (listener instanceof SVGElement) return !!shapeName(listener);
   if (!(listener instanceof HTMLElement) || !(firstChildOf(listener) || hasTip(listener) || /^(img|i)$/.test(tagOf(listener)))) return false;
   return rectOf(listener).height <= ROW_HEIGHT && !holdsControls(listener);
 }

@@ -2,6 +2,7 @@
 
 import { ariaOf, INPUT_ROLES, NAMED_BY_CONTENT, statedRole, words } from "./aria.js";
 import { Counters } from "./counters.js";
+import { shapeName } from "./diagrams.js";
 import { attribute, attributeNamesOf, hasSideGap, renderedChildren, rootOf, squeeze, tagOf, UNRENDERED } from "./dom.js";
 import { formulaOf } from "./formulas.js";
 import { mayHaveGenerated, resetGenerated } from "./generated.js";
@@ -110,7 +111,7 @@ function nativeName(element, naming) {
   }
   if (element instanceof HTMLInputElement) return buttonText(element);
   if (tag === "img" || tag === "area") return attribute(element, "alt") ?? "";
-  if (element instanceof SVGElement) return element.querySelector(":scope > title")?.textContent ?? attribute(element, "xlink:title") ?? "";
+  if (element instanceof SVGElement) return element.querySelector(":scope > title")?.textContent ?? attribute(element, "xlink:title") ?? shapeName(element);
   const caption = tag === "fieldset" || tag === "table" ? element.querySelector(":scope > legend, :scope > caption") : null;
   return caption && !isHidden(caption) ? partOf(caption, naming) : "";
 }

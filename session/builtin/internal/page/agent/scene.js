@@ -3,6 +3,7 @@
 import { hasStandIn } from "./clickable.js";
 import { isInTopLayer } from "./containing.js";
 import { Counters } from "./counters.js";
+import { describeShape } from "./diagrams.js";
 import { attribute, firstChildOf, hasSideGap, isFrame, nextSiblingOf, shadowOf, tagOf } from "./dom.js";
 import { mayHaveGenerated } from "./generated.js";
 import { pixels, rectOf } from "./geometry.js";
@@ -209,6 +210,7 @@ export class Scene {
     const language = tag === "pre" ? languageOf(element) : "";
     if (language) details.language = language;
     if ((tag === "svg" || tag === "i") && isTick(element)) details.hint = "check";
+    if (element instanceof SVGElement) describeShape(element, style, details);
     if (element instanceof HTMLLabelElement && element.control) details.for = idOf(element.control);
     if (element instanceof HTMLTableCellElement && element.colSpan > 1) details.colSpan = element.colSpan;
     if (element instanceof HTMLTableCellElement && element.rowSpan !== 1) details.rowSpan = element.rowSpan || 65534;

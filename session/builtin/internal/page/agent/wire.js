@@ -61,6 +61,8 @@ export const STATE = {
  * @property {{label: string, value: string}[]} [suggestions]
  * @property {number} [caret]
  * @property {number} [selection]
+ * @property {boolean} [diagram]
+ * @property {number[]} [path]
  * @property {string} [marker]
  * @property {string} [hint]
  * @property {string} [picture]
