@@ -62,7 +62,7 @@ func TestAppsJourneyInDjangosAdmin(t *testing.T) {
 	j.keys(down, "take “Berlin”")
 	j.keys(enter, "Change")
 	j.find("add another l", "click “Add another Line”", "Remove")
-	j.keys(")" + enter)
+	j.find("tea", "edit “Tea”")
 	j.write("Sencha")
 	j.keys(tab)
 	j.write("250")

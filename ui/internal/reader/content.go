@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -113,44 +112,6 @@ func (c *Content) note(line layout.Line, s *layout.Span, at spot, before *Conten
 	}
 	found.spot, c.byID[n.ID] = at, len(c.controls)
 	c.controls = append(c.controls, found)
-}
-
-func describe(line layout.Line, n *dom.Node) control {
-	title := cmp.Or(n.Name, n.Placeholder)
-	if title == "" && !TakesText(n) {
-		title = wordsOf(line, n)
-	}
-	if n.Name == "" && n.Placeholder == "" && IsField(n) {
-		title = cmp.Or(wordsBefore(line, n), title)
-	}
-	name := strings.TrimSpace(cmp.Or(n.Name, title) + " " + n.Hint)
-	if n.Name != "" && n.Placeholder != "" {
-		name += " " + n.Placeholder
-	}
-	if name == "" && n.Type != "password" { // an editor often has no name, and is known by its text
-		name = n.Value
-	}
-	return control{node: n, title: cmp.Or(title, n.Hint, n.Role), name: lower(name[:min(len(name), 300)])}
-}
-
-// wordsOf is the text that a control has on a line.
-func wordsOf(line layout.Line, n *dom.Node) string {
-	var words []string
-	for _, s := range line {
-		if s.Control == n && !s.Decoration {
-			words = append(words, s.Text)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// wordsBefore is the text that stands before a field on its line, which a person takes for its label.
-func wordsBefore(line layout.Line, n *dom.Node) string {
-	at := slices.IndexFunc(line, func(s layout.Span) bool { return s.Control == n })
-	if at < 1 || line[at-1].Decoration || line[at-1].Node == nil || line[at-1].Control != nil && line[at-1].Node.Tag != "label" {
-		return ""
-	}
-	return strings.TrimSpace(line[at-1].Text)
 }
 
 // Title names a control for a person, by what it shows if the page gives it no name.

@@ -28,12 +28,22 @@ type form struct {
 
 // goOn moves to the next control or the last, and opens it if it takes text.
 func (f *form) goOn(direction int) {
-	f.panes.reader.StepTo(direction, func(n *dom.Node) bool { return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button") })
+	f.panes.reader.StepTo(direction, isFormStop)
 	f.strays = false
 	if !f.openField() && !f.env.Overlays.Holds(f.mode) {
 		f.mode = &overlay.Mode{Name: "FORM", Private: true, LeftByMouse: true, Handle: f.key}
 		f.env.Overlays.Push(f.mode)
 	}
+}
+
+// isFormStop passes over the buttons of a toolbar, which would stand between one field and the next.
+func isFormStop(n *dom.Node) bool {
+	for around := n; around != nil && n.Role == "button"; around = around.Parent {
+		if around.Role == "toolbar" || around.Role == "tablist" {
+			return false
+		}
+	}
+	return !n.Has(dom.Disabled) && (reader.IsField(n) || n.Role == "button")
 }
 
 // openField reports whether the cursor is on a plain field, which it then opens.

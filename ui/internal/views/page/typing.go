@@ -48,6 +48,8 @@ type typing struct {
 	jobs    int
 	// literal is set after Ctrl-V, and over once no more strokes may be sent.
 	literal, over bool
+	// ended says that the last key was one that often ends a field, such as Enter.
+	ended bool
 }
 
 // typingHooks are the ways out of a field.
@@ -241,24 +243,28 @@ func (t *typing) mustSetWhole() bool {
 
 // setWhole ends the visit by replacing the field's text.
 func (t *typing) setWhole(kind stroke.Kind, text string, then func()) {
-	t.waiting = nil
-	t.draft.SetText(text)
-	t.enqueue(func() []stroke.Stroke { return nil }, func(browser.Report) {
-		t.over = true
-		op := t.fill
-		op.Action = t.log.summary(text, kind == stroke.Submit)
+	op := t.fill
+	op.Action, op.done = t.log.summary(text, kind == stroke.Submit), cmp.Or(doneBy(kind), "Set ")+t.field.name()
+	t.afterKeys(func() operation {
+		t.draft.SetText(text)
 		op.Step = &session.Step{ID: t.stepID, As: t.env.Link.Browser().CallFor(op.Action), Last: true}
-		op.done = cmp.Or(doneBy(kind), "Set ") + t.field.name()
-		op.then = func() {
-			t.log.add(t.env.Link.Browser(), op, nil)
-			if then != nil {
-				then()
-			}
+		return op
+	}, func() {
+		t.over = true
+		t.log.add(t.env.Link.Browser(), op, nil)
+		if then != nil {
+			then()
 		}
-		op.failed = func(err error) {
-			t.over = false
-			t.fail(err)
-		}
+	})
+}
+
+// afterKeys carries out an ordinary action once the keys before it have arrived.
+func (t *typing) afterKeys(plan func() operation, then func()) {
+	t.waiting = nil
+	t.enqueue(func() []stroke.Stroke { return nil }, func(browser.Report) {
+		op := plan()
+		t.jobs++
+		op.then, op.failed = func() { t.done(func(browser.Report) { then() }, browser.Report{}) }, t.fail
 		t.actor.doNext(op)
 	})
 }

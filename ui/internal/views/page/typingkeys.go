@@ -13,6 +13,7 @@ import (
 	"cic/session/browser/stroke"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/terminal"
 )
 
 // terminalEditing spells, as a browser's keys, those with which a terminal edits a line.
@@ -32,6 +33,7 @@ func edits(key string) bool {
 }
 
 func (t *typing) key(key tea.KeyMsg) (done bool) {
+	t.ended = key.Type == tea.KeyEnter || key.Type == terminal.KeyChord
 	if t.literal {
 		t.literal = false
 		if key.Type != tea.KeyRunes && key.Type != tea.KeySpace {
@@ -129,21 +131,24 @@ func (t *typing) edit(key tea.KeyMsg) {
 	t.send(s)
 }
 
-// press sends a chord, such as Ctrl-Enter, which is the page's to interpret.
+// press sends a chord, such as Ctrl-Enter, which is the page's to interpret. It may change the text, or end the field.
 func (t *typing) press(chord string) {
-	t.waiting = nil
-	t.enqueue(func() []stroke.Stroke { return nil }, func(browser.Report) {
+	t.mode.Holding = true
+	t.afterKeys(func() operation {
 		t.log.note(t.env.Link.Browser(), t.draft.Text(), false)
-		t.actor.doNext(operation{Action: browser.Action{Verb: browser.Press, Tab: t.fill.Tab, Text: chord}, done: "Pressed " + chord + " in the page", then: t.reread})
+		return operation{Action: browser.Action{Verb: browser.Press, Tab: t.fill.Tab, Text: chord}, done: "Pressed " + chord + " in the page"}
+	}, func() {
+		n := t.node()
+		if n == nil {
+			t.hold(stroke.Leave, nil)
+			return
+		}
+		t.mode.Holding = false
+		if !t.focus.Password && !t.log.moved {
+			t.draft.SetText(n.Value)
+			t.log.logged = n.Value
+		}
 	})
-}
-
-// reread takes the text from the page, which a chord may have changed.
-func (t *typing) reread() {
-	if n := t.node(); n != nil && !t.focus.Password && t.waiting == nil && !t.log.moved {
-		t.draft.SetText(n.Value)
-		t.log.logged = n.Value
-	}
 }
 
 // enter takes the page's suggestion if it shows any, and otherwise sets the field.
@@ -206,6 +211,10 @@ func (t *typing) update() {
 		t.fail(errDropped)
 		return
 	}
+	if t.node() == nil && t.jobs == 0 {
+		t.gone()
+		return
+	}
 	t.offers.update(t.panes, t.field, t.draft.Text())
 	mode.Title, mode.Message = t.field.title, ""
 	if n := t.node(); n != nil {
@@ -214,8 +223,6 @@ func (t *typing) update() {
 	enter, suggestions := "set", reader.Suggestions()
 	multiline := slices.Contains(t.field.States, "multiline")
 	switch _, chosen := t.offers.chosenText(); {
-	case t.node() == nil && t.jobs == 0:
-		mode.Message = "The field is no longer on the page."
 	case t.literal:
 		mode.Message = "The next key goes to the page as it is."
 	case chosen:
@@ -234,6 +241,15 @@ func (t *typing) update() {
 		{Key: "Tab", Does: "next field"}, {Key: "Ctrl-O", Does: "submit"}, {Key: "Esc", Does: "leave"}, {Key: "Ctrl-Z", Does: "put back"},
 		{Key: "Ctrl-V", Does: "send a key as it is"},
 	}...)
+}
+
+// gone is for a field that has left the page. In the middle of a text, the keys must not turn into commands.
+func (t *typing) gone() {
+	if t.ended {
+		t.hold(stroke.Leave, nil)
+		return
+	}
+	t.mode.Message, t.mode.Hints = "The field is no longer on the page.", []draw.Hint{{Key: "Esc", Does: "leave"}}
 }
 
 // box draws what the page does not: the draft, and the cockpit's own offers under the field.
