@@ -29,7 +29,7 @@ func (c cockpit) showPage() {
 	c.idle()
 }
 
-func (c cockpit) idle() { c.until(func() bool { return c.Link.Running() == nil }) }
+func (c cockpit) idle() { c.until(func() bool { return c.Link.Jobs().Running() == nil }) }
 
 func (c cockpit) sent(tool string) (count int) {
 	records, _ := c.calls.Log.Chosen()

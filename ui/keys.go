@@ -27,7 +27,7 @@ func (m *model) key(key tea.KeyMsg) {
 		m.Overlays.Hold(key)
 		return
 	} else if m.Overlays.Holding() {
-		m.Link.Abandon()
+		m.Link.Jobs().Abandon()
 		return
 	}
 	m.Status.Clear()
@@ -122,8 +122,8 @@ func (m *model) back() {
 
 // interrupt cancels the innermost running thing, and quits only when there is none.
 func (m *model) interrupt() {
-	if m.Link.Running() != nil {
-		m.Link.Abandon()
+	if m.Link.Jobs().Running() != nil {
+		m.Link.Jobs().Abandon()
 		return
 	}
 	cancelled := m.Panes.Cancel()

@@ -181,7 +181,7 @@ func (m *model) settle() {
 func (m *model) animate() {
 	state, _ := m.Link.State()
 	_, working := m.Panes.Progress()
-	if m.ticking || !working && m.Link.Running() == nil && !m.Overlays.Waiting() && state != link.Connecting {
+	if m.ticking || !working && m.Link.Jobs().Running() == nil && !m.Overlays.Waiting() && state != link.Connecting {
 		return
 	}
 	m.ticking = true
@@ -190,7 +190,7 @@ func (m *model) animate() {
 
 // shutDown runs after the screen has been restored. It tells what the user should still know, and returns any panic.
 func (m *model) shutDown(tell func(note string)) (crash error) {
-	m.Link.Abandon()
+	m.Link.Jobs().Abandon()
 	m.Panes.Cancel()
 	notes := []string{m.tabs.StillAdopted(), m.Link.Leave()}
 	m.recorder.Finish(tell)

@@ -58,7 +58,7 @@ func TestReferenceScreens(t *testing.T) {
 		screens += "\n\n" + c.plain()
 		c.press("\r")
 		c.see("form_input · ok")
-		c.until(func() bool { return c.Link.Running() == nil })
+		c.until(func() bool { return c.Link.Jobs().Running() == nil })
 		c.press("4")
 		c.until(func() bool { return !c.calls.Selected.Stale })
 		screens += "\n\n" + withoutTimes(c.plain())

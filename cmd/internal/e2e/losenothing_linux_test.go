@@ -75,6 +75,10 @@ func TestTheCockpitComesBackByItself(t *testing.T) {
 	term.see("Place order")
 	term.actOn("Label text")
 	term.see("Enter set")
+	// A tab takes calls in turns, so the one that entered the field has its answer by then.
+	if !eventually(func() bool { return strings.Contains(s.run("eval", "document.activeElement.id").stdout, "label") }) {
+		t.Fatal("the field never got the focus")
+	}
 	whileTheHostIsAway("disconnected", "For Ada"+enter)
 	term.see("● private", "The page has not taken “For Ada”")
 	term.press(enter)

@@ -102,9 +102,11 @@ func TestAnEditorIsEnteredAtTheMatchInChromium(t *testing.T) {
 	b.actOn("usday")
 	b.press("X")
 	b.see("We deploy on TXusday mornings only.", "[Bold]")
-	b.forget()
-	b.press("\x1b[1;2C\x1b[1;2C")
-	if selected := regexp.MustCompile(`\x1b\[7;94mus\x1b|\x1b\[7;94mu\x1b`); !eventually(func() bool { return selected.MatchString(b.written()) }) {
+	b.press("\x1b[1;2C\x1b[1;2C\x1b[1;2C")
+	x, y := b.cellOf("usday")
+	if !eventually(func() bool {
+		return b.standsOut(x, y) && b.standsOut(x+1, y) && b.standsOut(x+2, y) && !b.standsOut(x-1, y)
+	}) {
 		t.Errorf("the selection is not shown:\n%s", b.screen())
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 )
@@ -98,6 +99,14 @@ func (t *terminal) screen() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.emulator.String()
+}
+
+// standsOut reports whether a cell is reversed, or has a background. It counts as cellOf does.
+func (t *terminal) standsOut(x, y int) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	style := t.emulator.CellAt(x-1, y-1).Style
+	return style.Bg != nil || style.Attrs&uv.AttrReverse != 0
 }
 
 // written is every byte that the program has sent to the terminal.

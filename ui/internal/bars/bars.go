@@ -109,7 +109,7 @@ func Status(env view.Env, f draw.Frame, offer string) []string {
 	line, l := *env.Status, env.Link
 	state, err := l.State()
 	progress, _ := env.Panes.Progress()
-	switch job := l.Running(); {
+	switch job := l.Jobs().Running(); {
 	case job != nil && (line.Text == "" || job.Took() > 300*time.Millisecond):
 		line = status.Line{Role: theme.Accent, Text: draw.Spinner() + " " + job.Label + "…"}
 		if progress := job.Progress(); progress != nil {

@@ -95,7 +95,7 @@ func (m Menu) approve(bridge Bridge) {
 
 func (m Menu) pickBrowser() {
 	l, b := m.Env.Link, m.Env.Link.Browser()
-	l.Do("Listing browsers", func(ctx context.Context) func() {
+	l.Jobs().Do("Listing browsers", func(ctx context.Context) func() {
 		devices, err := b.Devices(ctx)
 		if err != nil {
 			return func() { l.Fail(err) }

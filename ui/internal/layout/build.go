@@ -411,11 +411,13 @@ func (b *builder) inside(n *dom.Node, ctx context) *box {
 		return b.picture(n, ctx)
 	case hasRows(n):
 		return b.table(n, ctx)
-	case isSpacer(n):
+	}
+	mayTakeADrop := b.DropSpots && isEmptyArea(n)
+	if isSpacer(n) && !mayTakeADrop {
 		return nil
 	}
 	made := b.content(n, ctx)
-	if made == nil && b.DropSpots && isEmptyArea(n) {
+	if made == nil && mayTakeADrop {
 		return b.dropSpot(n)
 	}
 	if own := rectOf(n); made == nil && !own.empty() && max(own.width(), own.height()) < largeImage {

@@ -30,24 +30,28 @@ type Job struct {
 // Took is how long the job has been running.
 func (j *Job) Took() time.Duration { return time.Since(j.started) }
 
-// queue runs jobs one at a time, so that keys pressed in a row act in that order.
-type queue struct {
+// Jobs runs those of one connection one at a time, so that keys pressed in a row act in that order.
+type Jobs struct {
+	link    *Link
 	running *Job
 	waiting []*Job
 }
 
+// Jobs returns the queue of the present connection.
+func (l *Link) Jobs() *Jobs { return &l.now.jobs }
+
 var errAbandoned = errors.New("you cancelled it")
 
 // Running is the job that has its turn, or nil.
-func (l *Link) Running() *Job { return l.now.jobs.running }
+func (q *Jobs) Running() *Job { return q.running }
 
 // Backlog reports whether jobs wait for their turn.
-func (l *Link) Backlog() bool { return len(l.now.jobs.waiting) > 0 }
+func (q *Jobs) Backlog() bool { return len(q.waiting) > 0 }
 
 // DropWaiting forgets the jobs that have not begun, because what they assumed is no longer so.
-func (l *Link) DropWaiting() {
-	dropped := l.now.jobs.waiting
-	l.now.jobs.waiting = nil
+func (q *Jobs) DropWaiting() {
+	dropped := q.waiting
+	q.waiting = nil
 	for _, job := range dropped {
 		if job.Dropped != nil {
 			job.Dropped()
@@ -56,52 +60,44 @@ func (l *Link) DropWaiting() {
 }
 
 // Abandon cancels the running job and drops the rest.
-func (l *Link) Abandon() {
-	if job := l.Running(); job != nil {
+func (q *Jobs) Abandon() {
+	if job := q.Running(); job != nil {
 		job.cancel(errAbandoned)
 	}
-	l.DropWaiting()
+	q.DropWaiting()
 }
 
 // Do queues a job that needs no check.
-func (l *Link) Do(label string, run func(context.Context) (apply func())) {
-	l.Enqueue(&Job{Label: label, Run: run})
+func (q *Jobs) Do(label string, run func(context.Context) (apply func())) {
+	q.Enqueue(&Job{Label: label, Run: run})
 }
 
-// Perform queues one action, and says so when it is done.
-func (l *Link) Perform(action browser.Action, doing, done string) {
-	b := l.Browser()
-	l.Do(doing, func(ctx context.Context) func() {
-		_, err := b.Do(ctx, action)
-		return func() { l.Report(err, done) }
-	})
-}
-
-// Enqueue queues a job on the present connection. Its result is dropped if that has been replaced meanwhile.
-func (l *Link) Enqueue(job *Job) { l.insert(len(l.now.jobs.waiting), job) }
+// Enqueue queues a job. Its result is dropped if the connection has been replaced meanwhile.
+func (q *Jobs) Enqueue(job *Job) { q.insert(len(q.waiting), job) }
 
 // EnqueueNext is Enqueue, ahead of the jobs that wait. It is for one that follows from the job that has just ended.
-func (l *Link) EnqueueNext(job *Job) { l.insert(0, job) }
+func (q *Jobs) EnqueueNext(job *Job) { q.insert(0, job) }
 
-func (l *Link) insert(at int, job *Job) {
+func (q *Jobs) insert(at int, job *Job) {
+	l := q.link
 	if reason := l.NeedsBridge(); reason != "" {
 		l.options.Status.Warn(reason)
 		return
 	}
-	l.now.jobs.waiting = slices.Insert(l.now.jobs.waiting, at, job)
+	q.waiting = slices.Insert(q.waiting, at, job)
 	l.uses.tell(l)
-	l.startNext()
+	q.startNext()
 }
 
-func (l *Link) startNext() {
-	q := &l.now.jobs
+func (q *Jobs) startNext() {
+	l := q.link
 	if q.running != nil || len(q.waiting) == 0 {
 		return
 	}
 	next := q.waiting[0]
 	if next.Check != nil {
 		if err := next.Check(); err != nil {
-			l.DropWaiting()
+			q.DropWaiting()
 			l.Fail(err)
 			return
 		}
@@ -117,7 +113,16 @@ func (l *Link) startNext() {
 		return func() {
 			q.running = nil
 			apply()
-			l.startNext()
+			q.startNext()
 		}
+	})
+}
+
+// Perform queues one action, and says so when it is done.
+func (l *Link) Perform(action browser.Action, doing, done string) {
+	b := l.Browser()
+	l.Jobs().Do(doing, func(ctx context.Context) func() {
+		_, err := b.Do(ctx, action)
+		return func() { l.Report(err, done) }
 	})
 }

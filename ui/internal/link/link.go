@@ -95,7 +95,7 @@ type connection struct {
 	adopter *adopt.Adopter
 	// opened holds the tabs that the cockpit itself opened.
 	opened   map[int64]bool
-	jobs     queue
+	jobs     Jobs
 	progress atomic.Pointer[session.Progress]
 	offers   Offers
 	watch
@@ -119,7 +119,7 @@ func New(options Options) *Link {
 }
 
 func newConnection(l *Link, name string) *connection {
-	return &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, offers: Offers{link: l}, watch: watch{notices: newNotices()}}
+	return &connection{name: name, browser: noBrowser(), opened: map[int64]bool{}, jobs: Jobs{link: l}, offers: Offers{link: l}, watch: watch{notices: newNotices()}}
 }
 
 func noBrowser() *browser.Browser { return browser.New(nil, []session.Tool{}) }
@@ -155,7 +155,7 @@ func (l *Link) Connect(name string) {
 	if switching {
 		l.Tell(Event{Kind: Switching})
 	}
-	l.Abandon()
+	l.Jobs().Abandon()
 	old.stopWatching()
 	c := newConnection(l, name)
 	c.ctx, c.cancel = context.WithCancel(l.options.Loop.Context())

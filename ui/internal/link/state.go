@@ -25,7 +25,7 @@ func (l *Link) setState(state State, err error) {
 		c.stopWatching()
 	}
 	if state != Ready {
-		l.DropWaiting()
+		l.Jobs().DropWaiting()
 		l.options.Status.Clear()
 	}
 }

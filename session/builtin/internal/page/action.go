@@ -112,7 +112,7 @@ func (a *action) flush(ctx context.Context) {
 		a.flushed = false
 		return
 	}
-	ctx, cancel := a.untilLeaving(ctx)
+	ctx, cancel := a.untilLeaving(ctx, startLimit)
 	defer cancel()
 	if a.flushing == nil {
 		top, err := a.frames.top(ctx)

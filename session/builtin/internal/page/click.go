@@ -87,7 +87,7 @@ func (in *Input) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 			in.action.flushing = new(in.action.startFlush(doc)) // right behind, which saves a round trip
 		}
 	}
-	ctx, cancel := in.untilLeaving(ctx)
+	ctx, cancel := in.untilLeaving(ctx, startLimit)
 	defer cancel()
 	stillThere := true
 	for _, pending := range answers {

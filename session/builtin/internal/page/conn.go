@@ -130,10 +130,10 @@ func (c *conn) admitTab(ctx context.Context) error {
 }
 
 // untilLeaving bounds a question to the page, since one that is being left may never answer.
-func (c *conn) untilLeaving(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+func (c *conn) untilLeaving(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	go func() {
-		c.await(ctx, startLimit, func() bool { return c.main.leaving })
+		c.await(ctx, limit, func() bool { return c.main.leaving })
 		cancel()
 	}()
 	return ctx, cancel

@@ -10,6 +10,8 @@ const (
 	repeatedLines = 1000
 	// A page that has written this many lines in the last second is still flooding.
 	floodingLines = 100
+	// Repeating them takes seconds on a busy machine.
+	repeatLimit = 15 * time.Second
 )
 
 // noteFlood, like unmute, is called with the tab's state locked.
@@ -25,7 +27,7 @@ func (l *Logs) catchUp(ctx context.Context) (flooding bool) {
 	if !peek(l.conn, func() bool { return l.muted && l.dialog == nil }) {
 		return false
 	}
-	ctx, cancel := l.untilLeaving(ctx)
+	ctx, cancel := l.untilLeaving(ctx, repeatLimit)
 	defer cancel()
 	asked := time.Now()
 	err := l.listen(ctx)

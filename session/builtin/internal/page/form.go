@@ -162,7 +162,7 @@ func (in *Input) Choose(ctx context.Context, field Field, wanted string) (string
 
 // checkChoice fails if the page has put another choice in the place of this one. A list that has gone has taken it.
 func (in *Input) checkChoice(ctx context.Context, field Field, labels []string) error {
-	ctx, cancel := in.untilLeaving(ctx)
+	ctx, cancel := in.untilLeaving(ctx, startLimit)
 	defer cancel()
 	var now []string
 	answered := in.frames.askAbout(ctx, field.element, &now, "settledChoice") == nil

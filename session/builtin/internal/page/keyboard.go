@@ -269,7 +269,7 @@ func (in *Input) Type(ctx context.Context, focused Field, text string) error {
 			Ref  int
 			Full bool
 		}
-		bounded, cancel := in.untilLeaving(ctx)
+		bounded, cancel := in.untilLeaving(ctx, startLimit)
 		err := in.frames.ask(bounded, doc, &now, "afterKey", ref, patient)
 		cancel()
 		if err != nil || now.Full {

@@ -36,7 +36,7 @@ func (in *Input) Strokes(ctx context.Context, ref string, password bool, strokes
 			ref = refName(t.field.element.ref)
 		}
 	}
-	ctx, cancel := in.untilLeaving(ctx)
+	ctx, cancel := in.untilLeaving(ctx, startLimit)
 	defer cancel()
 	now, err := in.Field(ctx, "")
 	if err != nil || now.Kind != "text" { // the keys have arrived, whatever the page has done since
@@ -136,7 +136,7 @@ func (t *typist) pick(ctx context.Context) error {
 	if err := t.Press(ctx, []Chord{{key: enter}}); err != nil {
 		return err
 	}
-	ctx, cancel := t.untilLeaving(ctx)
+	ctx, cancel := t.untilLeaving(ctx, startLimit)
 	defer cancel()
 	t.picked = true
 	_ = t.frames.ask(ctx, t.field.element.doc, &t.picked, "wasKeyTaken") // a page that has gone has taken it

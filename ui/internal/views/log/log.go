@@ -75,7 +75,7 @@ func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 // Update shows the result of the selected call.
 func (v *View) Update() {
 	v.Calls.Update()
-	v.Calls.Latest.Progress = v.env.Link.Running().Progress()
+	v.Calls.Latest.Progress = v.env.Link.Jobs().Running().Progress()
 	v.Calls.Messages.Update(v.showMessages && v.env.Panes.Active() == view.Log, v.env.Display.FullURLs)
 	entry := &v.Calls.Selected
 	if record, _ := v.Calls.Log.Selected(); v.env.Panes.Active() == view.Log && record != entry.Record {

@@ -85,10 +85,10 @@ func (a *actor) simply(verb browser.Verb, done string) func() {
 }
 
 // do sends one action and reads the page again, as one job, so that no key slips in between.
-func (a *actor) do(d operation) { a.env.Link.Enqueue(a.job(d)) }
+func (a *actor) do(d operation) { a.env.Link.Jobs().Enqueue(a.job(d)) }
 
 // doNext is do, ahead of the jobs that wait.
-func (a *actor) doNext(d operation) { a.env.Link.EnqueueNext(a.job(d)) }
+func (a *actor) doNext(d operation) { a.env.Link.Jobs().EnqueueNext(a.job(d)) }
 
 func (a *actor) job(d operation) *link.Job {
 	l := a.env.Link
@@ -140,7 +140,7 @@ func (a *actor) stillThere(d operation) error {
 func (a *actor) finish(d operation, err error, consequences string) {
 	l := a.env.Link
 	if err != nil {
-		l.DropWaiting() // what was typed ahead assumed that this would work
+		l.Jobs().DropWaiting() // what was typed ahead assumed that this would work
 		if d.Private {
 			err = link.Without(err, d.Text, "[hidden]")
 		}
@@ -203,7 +203,7 @@ func (a *actor) closeLayer(layer *dom.Node) {
 func (a *actor) scroll(direction int, size image.Point) {
 	l := a.env.Link
 	// A wheel sends many steps at once.
-	if l.NeedsTab(browser.Scroll)() != "" || l.Backlog() {
+	if l.NeedsTab(browser.Scroll)() != "" || l.Jobs().Backlog() {
 		return
 	}
 	action := browser.Action{Verb: browser.Scroll, Text: "down", X: 300, Y: 300}
@@ -223,7 +223,7 @@ func (a *actor) scroll(direction int, size image.Point) {
 // pull scrolls the real page to have it draw more. It says nothing, since the user has only moved the cursor.
 func (a *actor) pull(ref, to string) {
 	l := a.env.Link
-	if l.NeedsTab(browser.ScrollOn)() != "" || l.Running() != nil {
+	if l.NeedsTab(browser.ScrollOn)() != "" || l.Jobs().Running() != nil {
 		return
 	}
 	a.quietly("Scrolling", browser.Action{Verb: browser.ScrollOn, Tab: l.Current().ID, Ref: ref, Text: to})
@@ -234,7 +234,7 @@ func (a *actor) quietly(label string, action browser.Action) {
 	l := a.env.Link
 	b, purpose := l.Browser(), a.acting(operation{Action: browser.Action{Verb: action.Verb, Tab: action.Tab, Text: action.Text}})
 	purpose.Incidental = true
-	l.Do(label, func(ctx context.Context) func() {
+	l.Jobs().Do(label, func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), action)
 		return func() {
 			a.feed.pace.reset()

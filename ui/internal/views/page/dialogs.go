@@ -22,7 +22,7 @@ type dialogs struct {
 // update asks what the current tab waits for, when the bridge has said that this has changed.
 func (d *dialogs) update() {
 	l := d.env.Link
-	if !l.Notices().Pending(browser.DialogChanged) || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
+	if !l.Notices().Pending(browser.DialogChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 {
 		return
 	}
 	l.Notices().Clear(browser.DialogChanged)
@@ -66,7 +66,7 @@ func (d *dialogs) answer(tab int64, dialog *browser.Dialog) {
 	if dialog == nil || d.env.Overlays.Holds(d.open) {
 		return
 	}
-	d.env.Link.DropWaiting()
+	d.env.Link.Jobs().DropWaiting()
 	accept := func(text string) {
 		d.actor.do(operation{Action: browser.Action{Verb: browser.AcceptDialog, Tab: tab, Text: text}, done: "Accepted the dialog"})
 	}

@@ -24,7 +24,7 @@ type downloads struct {
 
 func (d *downloads) update() {
 	l := d.env.Link
-	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Running() != nil || !l.CanRead() || !d.pace.allows(d.env.Loop) {
+	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Jobs().Running() != nil || !l.CanRead() || !d.pace.allows(d.env.Loop) {
 		return
 	}
 	d.reading = true
@@ -93,7 +93,7 @@ func size(bytes int64) string {
 func (d *downloads) list() {
 	env := d.env
 	b := env.Link.Browser()
-	env.Link.Do("Listing downloads", func(ctx context.Context) func() {
+	env.Link.Jobs().Do("Listing downloads", func(ctx context.Context) func() {
 		all, err := b.Downloads(ctx)
 		var items []overlay.Item
 		for _, download := range slices.Backward(all) {

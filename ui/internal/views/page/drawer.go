@@ -47,7 +47,7 @@ func (d *drawer) toggle(verb browser.Verb, covered bool) {
 
 func (d *drawer) update() {
 	l := d.env.Link
-	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.pace.allows(d.env.Loop) {
+	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.pace.allows(d.env.Loop) {
 		return
 	}
 	b, notices, verb, tab, started := l.Browser(), l.Notices(), d.verb, l.Current().ID, time.Now()
@@ -115,7 +115,7 @@ func (d *drawer) openEntry() {
 		env.Overlays.Push(overlay.NewText("Console message", viewer.Lines(theme.Plain, entry.Text, fullURLs)))
 		return
 	}
-	env.Link.Do("Reading the request", func(ctx context.Context) func() {
+	env.Link.Jobs().Do("Reading the request", func(ctx context.Context) func() {
 		report, err := b.Do(calls.Purpose{HidePasswords: true}.In(ctx), browser.Action{Verb: browser.ReadRequest, Tab: tab, Ref: entry.ID})
 		if err != nil {
 			return func() { env.Link.Fail(err) }

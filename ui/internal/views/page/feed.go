@@ -133,7 +133,7 @@ func (f *feed) update() {
 	}
 	l.WatchPage(l.Current().ID)
 	switch {
-	case l.Running() != nil:
+	case l.Jobs().Running() != nil:
 		if f.running != nil && time.Since(f.running.started) > givesWay {
 			f.running.cancel()
 		}
@@ -151,7 +151,7 @@ func (f *feed) frozen() bool { return f.panes.listing().Labelled() || f.panes.re
 func (f *feed) readAsJob() {
 	f.logged = true
 	read, tab := f.reader(false, true), f.env.Link.Current().ID
-	f.env.Link.Do("Reading the page", func(ctx context.Context) func() {
+	f.env.Link.Jobs().Do("Reading the page", func(ctx context.Context) func() {
 		r := read(ctx)
 		return func() {
 			f.show(r)
@@ -316,5 +316,5 @@ func (f *feed) layOutAgain() {
 // settled reports whether what is on screen is the page as last read, with nothing on its way.
 func (f *feed) settled() bool {
 	l := f.env.Link
-	return l.Running() == nil && !f.laying && (f.logged || l.NeedsBridge() != "")
+	return l.Jobs().Running() == nil && !f.laying && (f.logged || l.NeedsBridge() != "")
 }

@@ -234,7 +234,7 @@ func (f *fields) editOutside() {
 	b, aimed, purpose := l.Browser(), f.panes.on(t, browser.Edit), f.panes.step(nil)
 	purpose.Incidental = true
 	f.panes.listing().SetFilter("")
-	l.Do("Reading the text", func(ctx context.Context) func() {
+	l.Jobs().Do("Reading the text", func(ctx context.Context) func() {
 		value, err := b.Value(purpose.In(ctx), t.tab.ID, t.Ref)
 		return func() {
 			switch {

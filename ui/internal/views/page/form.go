@@ -81,7 +81,7 @@ func (f *form) key(key tea.KeyMsg) (done bool) {
 	case key.Type == tea.KeyEnter, key.Type == tea.KeySpace && ticks && !f.strays:
 		f.env.Run(f.env.Actions.Get("act"))
 		// A list that opens may focus a search box, which the next keys are then for.
-		f.mode.Holding = f.env.Link.Running() != nil
+		f.mode.Holding = f.env.Link.Jobs().Running() != nil
 		opens := t.node != nil && t.node.Has(dom.Expandable)
 		return t.Role == "button" && t.Type != "file" && !opens // which most often ends the form
 	}
@@ -92,7 +92,7 @@ func (f *form) update() {
 	if !f.env.Overlays.Holds(f.mode) {
 		return
 	}
-	if f.mode.Holding && f.env.Link.Running() == nil {
+	if f.mode.Holding && f.env.Link.Jobs().Running() == nil {
 		f.mode.Holding = false
 		if f.env.Overlays.Top() == f.mode && f.panes.reader.Layer() != nil && f.openField() {
 			return

@@ -87,7 +87,7 @@ func (k *keyboard) focus(d operation, t target) {
 			k.block("Keys go nowhere, since an earlier action kept " + t.name() + " from being focused.")
 		}
 	}
-	l.Enqueue(&link.Job{Label: "Focusing", Dropped: dropped, Run: func(ctx context.Context) func() {
+	l.Jobs().Enqueue(&link.Job{Label: "Focusing", Dropped: dropped, Run: func(ctx context.Context) func() {
 		_, err := d.send(ctx, b, purpose)
 		r := read(ctx)
 		return func() {
@@ -106,13 +106,13 @@ func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
 		k.block("Keys go nowhere, since " + cause + ": " + err.Error())
 		return
 	}
-	k.env.Link.DropWaiting()
+	k.env.Link.Jobs().DropWaiting()
 	k.env.Link.Fail(err)
 }
 
 func (k *keyboard) block(reason string) {
 	k.blocked = reason
-	k.env.Link.DropWaiting()
+	k.env.Link.Jobs().DropWaiting()
 }
 
 func (k *keyboard) update() {
@@ -132,7 +132,7 @@ func (k *keyboard) update() {
 	}
 	// The focus can move into a password field at any key, so on a page with one, all typing is private.
 	k.mode.Private = k.mode.Private || k.panes.hasPassword()
-	k.panes.reader.Typing = k.blocked == "" && (k.panes.reader.Typing || l.Running() == nil)
+	k.panes.reader.Typing = k.blocked == "" && (k.panes.reader.Typing || l.Jobs().Running() == nil)
 	k.mode.Message = "What you type goes to the page."
 	if content := k.panes.reader.Content(); content != nil && k.panes.reader.Typing {
 		if n := content.Focused(); n != nil {
@@ -204,7 +204,7 @@ func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
 		action.Private = action.Private || action.Verb == browser.Type && mode.Private
 		return nil
 	}
-	l.Enqueue(&link.Job{Label: "Typing", Check: begin, Dropped: dropped, Run: func(ctx context.Context) func() {
+	l.Jobs().Enqueue(&link.Job{Label: "Typing", Check: begin, Dropped: dropped, Run: func(ctx context.Context) func() {
 		sent, password := *action, false
 		if !sent.Private && sent.Verb == browser.Type {
 			var unsure bool

@@ -178,7 +178,7 @@ func (v *View) Update() {
 	v.form.update()
 	v.fields.update()
 	v.feed.update()
-	v.unsent.update(v.feed.logged && v.env.Link.Running() == nil, v.keyboard.resume)
+	v.unsent.update(v.feed.logged && v.env.Link.Jobs().Running() == nil, v.keyboard.resume)
 	if v.panes.tab().URL == v.env.Link.Current().URL && v.panes.reader.Content() != nil { // the page itself comes first
 		v.env.Link.Offers().FollowPageTools()
 	}

@@ -94,7 +94,7 @@ func (s *shot) optionsFor(cells picture.Size) browser.ImageOptions {
 func (s *shot) update() {
 	env, l := s.env, s.env.Link
 	s.followRecording()
-	if s.reading || l.Running() != nil || !l.CanRead() || l.Current().ID == 0 {
+	if s.reading || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 {
 		return
 	}
 	if !env.Panes.OnScreen(view.PicturePane) {
@@ -183,7 +183,7 @@ func (s *shot) fetchImage() {
 func (s *shot) save() {
 	env := s.env
 	b, tab := env.Link.Browser(), env.Link.Current().ID
-	env.Link.Do("Taking a picture", func(ctx context.Context) func() {
+	env.Link.Jobs().Do("Taking a picture", func(ctx context.Context) func() {
 		taken, err := b.Picture(ctx, tab)
 		if err != nil {
 			return func() { env.Link.Fail(err) }
@@ -251,7 +251,7 @@ func (s *shot) wheel(at image.Point, direction int) {
 	switch {
 	case l.NeedsTab(browser.Wheel)() != "":
 		s.actor.scroll(direction, s.size)
-	case !l.Backlog():
+	case !l.Jobs().Backlog():
 		s.actor.quietly("Scrolling", browser.Action{Verb: browser.Wheel, Tab: l.Current().ID, X: at.X, Y: at.Y, DY: direction * notch})
 	}
 }

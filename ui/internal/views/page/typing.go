@@ -119,7 +119,7 @@ func (t *typing) enqueue(plan func() []stroke.Stroke, then func(browser.Report))
 	}
 	var run func(context.Context) func()
 	t.jobs++
-	l.Enqueue(&link.Job{
+	l.Jobs().Enqueue(&link.Job{
 		Label: "Typing", Dropped: func() { t.fail(errDropped) }, Run: func(ctx context.Context) func() { return run(ctx) },
 		Check: func() error {
 			run = t.prepare(withoutPlaceholders(plan()), then)
@@ -198,7 +198,7 @@ func (t *typing) fail(err error) {
 	t.env.Overlays.Dismiss(t.mode)
 	t.env.Overlays.DropHeld()
 	if !errors.Is(err, errDropped) {
-		t.env.Link.DropWaiting()
+		t.env.Link.Jobs().DropWaiting()
 	}
 	t.log.failed(t.env.Link.Browser(), t.draft.Text(), err)
 	t.hooks.failed(t.draft.Text(), wasOpen, err)

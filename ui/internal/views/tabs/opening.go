@@ -81,7 +81,7 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 	} else if v.env.Display.Masked() && action.Private {
 		shown = "the tab"
 	}
-	l.Do("Opening "+shown, func(ctx context.Context) func() {
+	l.Jobs().Do("Opening "+shown, func(ctx context.Context) func() {
 		var records []*history.Record
 		opened := adopter.Disregard()
 		id, report, err := b.Open(calls.Purpose{Records: &records}.In(ctx), first, action.Private)

@@ -195,7 +195,7 @@ func (v *View) closeCurrent() {
 	l := v.env.Link
 	b, tab, readGroup := l.Browser(), l.Current(), l.GroupReader()
 	closeIt := func() {
-		l.Do("Closing the tab", func(ctx context.Context) func() {
+		l.Jobs().Do("Closing the tab", func(ctx context.Context) func() {
 			// The group may have grown since it was last read.
 			group, err := b.Group(ctx)
 			if hazard := b.CloseHazard(group, tab.ID); hazard != "" {

@@ -184,7 +184,7 @@ func (v *View) call(e entry, arguments json.RawMessage, private bool) {
 	if panes.Active() == view.Tools || panes.Single() && panes.Active() != view.Log {
 		panes.Focus(view.ResultPane)
 	}
-	l.Do("Calling "+e.Name, func(ctx context.Context) func() {
+	l.Jobs().Do("Calling "+e.Name, func(ctx context.Context) func() {
 		if tab != 0 && b.Lacks(browser.Select) == "" {
 			if _, err := b.Do(ctx, browser.Action{Verb: browser.Select, Tab: tab}); err != nil {
 				return func() { l.Fail(err) }
