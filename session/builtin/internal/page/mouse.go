@@ -201,7 +201,9 @@ func (in *Input) DropFile(ctx context.Context, at Point, path string) error {
 }
 
 func (in *Input) drop(ctx context.Context, at Point, data json.RawMessage) error {
-	for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
+	// A sortable list makes room at the first "dragOver", and takes a drop only where it has allowed the last.
+	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "drop"} {
+		in.action.flush(ctx)
 		if err := in.action.input("", "Input.dispatchDragEvent", object{"type": kind, "x": at.X, "y": at.Y, "data": data}).Wait(ctx, nil); err != nil {
 			return err
 		}

@@ -21,12 +21,14 @@ const hidden = "░░░░ hidden"
 
 // Describe gives a tab's name and address as the frame allows them to be seen.
 func (o *openPane) Describe(f draw.Frame, entry *tabEntry) (name, address string) {
-	if o.inGroup(entry) {
-		// The disk lags the browser by some seconds.
-		live := o.group[entry.ID]
-		return f.TabName(live.Title, live.URL), f.Address(live.URL)
+	if !o.inGroup(entry) {
+		return describeOutside(f, entry.Title, entry.URL)
 	}
-	return describeOutside(f, entry.Title, entry.URL)
+	title, url := entry.Title, entry.URL
+	if entry.Live() == nil { // the disk lags the browser by some seconds
+		title, url = o.group[entry.ID].Title, o.group[entry.ID].URL
+	}
+	return f.TabName(title, url), f.Address(url)
 }
 
 func describeOutside(f draw.Frame, title, url string) (name, address string) {
