@@ -71,7 +71,7 @@ func (p *Pane) StepWord(direction int) bool {
 		return false
 	}
 	var places []cursor
-	for _, c := range p.characters(p.cursor.block, p.cursor.line) {
+	for _, c := range p.content.characters(p.cursor.block, p.cursor.line) {
 		if c.starts && p.content.spanAt(c.spot).Control == nil {
 			places = append(places, cursor{spot: c.spot})
 		}
