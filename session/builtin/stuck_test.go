@@ -76,16 +76,6 @@ func TestAScriptThatLogsInALoopKeepsItsValueAndItsLastLines(t *testing.T) {
 	c.do("computer", args{"action": "left_click", "ref": ref}, `Console error: "pressed"`)
 }
 
-func TestAPDFSaysWhyItHasNoText(t *testing.T) {
-	t.Parallel()
-	s := serve(t, map[string]string{"/": "Text"})
-	c := open(t, s.url)
-	pdf := c.try("save_pdf", nil).Content[1].Resource.Blob
-	s.HandleFunc("/a.pdf", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(pdf) })
-	c.do("navigate", args{"url": s.url + "/a.pdf"})
-	c.do("get_page_text", nil, "shows a PDF")
-}
-
 func TestRequestsThatWereStoppedOnPurposeOrCutAreToldRightly(t *testing.T) {
 	t.Parallel()
 	s := serve(t, map[string]string{"/": `<button onclick="fetch('/ad').catch(() => {}); fetch('/missing')">Load</button>`})

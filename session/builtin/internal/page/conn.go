@@ -116,8 +116,8 @@ func (c *conn) addBinding(session string) {
 // URL is the address of the top document.
 func (c *conn) URL() string { return peek(c, func() string { return c.main.url }) }
 
-// ShowsPDF reports whether the top document is one. It may be called at any time.
-func (c *conn) ShowsPDF() bool {
+// showsPDF reports whether the top document is one. It may be called at any time.
+func (c *conn) showsPDF() bool {
 	return peek(c, func() bool { return c.main.mimeType == "application/pdf" })
 }
 

@@ -55,7 +55,7 @@ func (p *Pictures) coverFor(s *screen.Screen) *cover {
 // lookOver surveys the page, and notes whether pictures from before are still good.
 func (p *Pictures) lookOver(ctx context.Context, area Box) (*cover, survey, error) {
 	s := screen.From(ctx)
-	if p.ShowsPDF() && s.Seeks() {
+	if p.showsPDF() && s.Seeks() {
 		return nil, survey{}, leftOut("the tab shows a PDF, in which cic cannot look for what must be hidden")
 	}
 	c := p.coverFor(s)

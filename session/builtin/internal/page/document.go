@@ -43,6 +43,8 @@ type document struct {
 	// knownRef is the first ref that the agent had not given out when it last answered.
 	knownRef  int
 	listeners listeners
+	// pdf is nil unless the document is one, and has been read.
+	pdf *pdfText
 }
 
 // element is what a ref names.

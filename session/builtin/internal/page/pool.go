@@ -23,6 +23,8 @@ type Pool struct {
 	userAgent string
 	onChange  func(group string, tab int, change Change)
 	downloads downloads
+	// readingPDF lets one be read at a time, since that takes much memory.
+	readingPDF sync.Mutex
 
 	mu       sync.Mutex
 	tabs     map[int]*Tab

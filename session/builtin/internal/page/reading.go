@@ -151,8 +151,10 @@ type reading struct {
 	Search bool
 	// Shadows says that the document has shadow roots.
 	Shadows bool
-	Frame   string
-	Frames  []struct {
+	// PDF says that the document is the browser's viewer of one.
+	PDF    bool
+	Frame  string
+	Frames []struct {
 		Ref, Depth int
 		Sight      *Sight
 	}
@@ -196,6 +198,9 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 			break
 		}
 		read, err = r.ask(ctx, root, owner, depth)
+	}
+	if err == nil && read.PDF && root.ref == 0 {
+		read, err = r.withPDFText(ctx, root.doc, read)
 	}
 	if err != nil {
 		return err

@@ -123,15 +123,12 @@ func sentence(err error) string {
 }
 
 // addNotes says what a reader of the reply could not tell from it, in a block that leaves the answer bare.
-func (c *call) addNotes(tool string) {
+func (c *call) addNotes() {
 	if c.tab == nil {
 		return
 	}
 	if c.tab.BlankedAFrame() {
 		c.say("Note: another extension, probably a password manager, had put a frame in the page, which keeps cic out. cic emptied that frame.")
-	}
-	if c.tab.ShowsPDF() && (tool == "read_page" || tool == "get_page_text") {
-		c.say("Note: the tab shows a PDF, whose text the browser gives to no extension. Fetch its URL with javascript_tool, or take a screenshot.")
 	}
 }
 

@@ -136,7 +136,7 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 	if err != nil {
 		c.fail(err)
 	} else if !t.choosesBrowser {
-		c.addNotes(name)
+		c.addNotes()
 		c.addTrailer(ctx)
 	}
 	c.screenDialog(ctx)

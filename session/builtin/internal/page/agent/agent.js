@@ -14,6 +14,7 @@ import { noteInternals } from "./internals.js";
 import { endSearch, nativeControls, noteListeners, takeScopes } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
+import { pdfFile } from "./pdf.js";
 import { pathOf, pointIn } from "./pointing.js";
 import { pressVerdict, settledVerdict } from "./press.js";
 import { refs, resumeRefs, StaleRef } from "./refs.js";
@@ -29,7 +30,7 @@ export function createAgent(secret) {
   reportPasswords();
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
-    ...{ tree, patch, noteInternals, frames: listFrames },
+    ...{ tree, patch, noteInternals, pdfFile, frames: listFrames },
     ...{ aim, pointIn, pathOf, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },

@@ -53,7 +53,8 @@ function answerOf(reader, partial) {
     viewport: { x: pixels(scrollX), y: pixels(scrollY), w: width, h: height },
     size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
   });
-  return { frame, shadows: reader.shadows, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
+  const pdf = document.contentType === "application/pdf";
+  return { frame, pdf, shadows: reader.shadows, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
 }
 
 export function listFrames() {
