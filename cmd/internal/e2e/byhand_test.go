@@ -184,9 +184,10 @@ func TestThePageIsLiveAndKeepsItsPlaceInChromium(t *testing.T) {
 	b.seeCursorAt("Entry 61.")
 
 	b.visit("virtual", "Row 0.")
+	farDown := regexp.MustCompile(`Row ([6-9]\d|1\d\d)\.`)
 	if !eventually(func() bool {
 		b.press("j")
-		return strings.Contains(b.screen(), "Row 60.")
+		return farDown.MatchString(b.screen())
 	}) {
 		t.Errorf("the list never filled in:\n%s", b.screen())
 	}

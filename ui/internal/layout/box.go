@@ -119,6 +119,9 @@ type box struct {
 	moved int
 }
 
+// isBlank reports whether a box, which may be nil, shows nothing.
+func (b *box) isBlank() bool { return b == nil || b.kind == ghostBox }
+
 // reach is the stretch of pixels that the box's cells stand for: its ink, and the room to the right that it could use.
 func (b *box) reach() rect {
 	r := b.ink

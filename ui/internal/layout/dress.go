@@ -39,10 +39,16 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	case n.Tag == "dd" && !b.geometry:
 		made = marked(n, made, ctx.decoration(n, " ", Style{}))
 	}
-	if n.Marker != "" && n.Tag != "summary" {
+	if n.Marker != "" && !hasMarkOfItsOwn(n) {
 		made = marked(n, made, outer.decoration(n, shorten(oneLine(n.Marker), 12), faint))
 	}
 	return b.bordered(n, made, ctx, outer)
+}
+
+// hasMarkOfItsOwn tells an item whose bullet would only stand before another mark.
+func hasMarkOfItsOwn(n *dom.Node) bool {
+	isChoice := n.Role == "option" || n.Role == "treeitem" || strings.HasPrefix(n.Role, "menuitem")
+	return n.Tag == "summary" || isChoice && isControl(n) && !strings.HasSuffix(n.Marker, ".")
 }
 
 // isBadge tells a few characters on a grey patch, such as a count.

@@ -104,7 +104,11 @@ func (b *builder) listBox(n *dom.Node, ctx context) *box {
 		p.add(ctx.decoration(n, mark, markStyle(n, context{})))
 		p.add(run{text: oneLine(option.Label), node: n, control: ctx.control, style: style})
 	}
-	return b.fieldFrame(n, n, b.atom(n, p))
+	rows := b.atom(n, p)
+	if len(n.Options) > leastPanelLines {
+		rows = b.windowed(n, rows)
+	}
+	return b.fieldFrame(n, n, rows)
 }
 
 func chosen(n *dom.Node) string {

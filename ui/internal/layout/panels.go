@@ -77,7 +77,14 @@ func (b *builder) isThePage(n *dom.Node) bool {
 
 // bounded gives what scrolls by itself as much of the pane's height as it has of the window's.
 func (b *builder) bounded(n *dom.Node, content *box) *box {
-	if b.Height == 0 || content == nil || content.kind == ghostBox || content.single || !scrollsDown(n) || b.isThePage(n) {
+	if content.isBlank() || content.single || !scrollsDown(n) || b.isThePage(n) {
+		return content
+	}
+	return b.windowed(n, content)
+}
+
+func (b *builder) windowed(n *dom.Node, content *box) *box {
+	if b.Height == 0 {
 		return content
 	}
 	whole := b.viewport.height()
@@ -85,7 +92,8 @@ func (b *builder) bounded(n *dom.Node, content *box) *box {
 		whole = max(1, min(whole, b.only.Box.H))
 	}
 	made := around(scrollBox, n, content)
-	made.window = min(max(leastPanelLines, n.Box.H*b.Height/whole), max(b.Height-framePadding/2, 1))
+	asInBrowser := min(n.Box.H/linePixels, b.Height/2)
+	made.window = min(max(leastPanelLines, asInBrowser, n.Box.H*b.Height/whole), max(b.Height-framePadding/2, 1))
 	made.ink.top, made.ink.bottom = n.Box.Y, n.Box.Y+n.Box.H
 	made.ruleAbove, made.ruleBelow = content.ruleAbove, content.ruleBelow
 	return made

@@ -177,7 +177,8 @@ func (w *window) startAtMain() {
 		w.top = 0
 	}
 	if n := w.content.Focused(); n != nil && TakesText(n) {
-		if c, _ := w.content.control(n.ID); w.row(c.spot) >= w.top && w.row(c.spot) < w.top+w.height {
+		c, _ := w.content.control(n.ID)
+		if row := w.row(c.spot); row >= w.top && row < w.top+w.height && w.isOpen(c.block) {
 			w.jump(c.cursor())
 		}
 	}
