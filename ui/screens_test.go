@@ -70,7 +70,7 @@ func TestReferenceScreens(t *testing.T) {
 func TestKeyReference(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Keys\n\n<!-- Generated from the cockpit's action table by `make docs`. -->\n\n" +
-		"This page lists every key of the cockpit. `?` shows the same list there, and `Ctrl-P` runs any action by name.\n" +
+		"This page lists every key of the cockpit. `?` shows those that matter where you are, and `Ctrl-P` runs any action by name.\n" +
 		"To change a key, give the action's id in [the config](configuration.md#keys):\n\n```toml\n[keys]\nadopt = \"A\"\n```\n")
 	section, ids := "", map[string]bool{}
 	for _, a := range *newCockpit(t, 80, 24, nil).Actions {

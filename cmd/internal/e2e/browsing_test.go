@@ -135,7 +135,7 @@ func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	term.see("full URLs", "▀▀▀▀")
 	term.press("\x1b[<0;150;6M\x1b[<0;150;6m")
 	term.see("Green tea likes")
-	term.see("✓ Clicked at")
+	term.see("✓ Clicked in the picture")
 	term.press("echrome://version" + enter)
 	term.see("cannot be driven")
 }

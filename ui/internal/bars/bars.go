@@ -91,7 +91,7 @@ func connection(f draw.Frame, l *link.Link) string {
 	case state == link.Down:
 		role, symbol, detail = theme.Bad, "✗", "disconnected"
 	case l.ReadError() != nil:
-		role, symbol, detail = theme.Warning, "⚠", "poll failed: "+l.ReadError().Error()
+		role, symbol, detail = theme.Warning, "⚠", "poll failed: "+status.Reworded(l.ReadError().Error())
 	}
 	text := f.Paint(role, symbol+" "+f.Safe(l.Name()))
 	if role == theme.Good {
@@ -119,7 +119,11 @@ func Status(env view.Env, f draw.Frame, offer string) []string {
 		}
 	case line.Text != "":
 	case state == link.Held:
-		line = status.Line{Role: theme.Warning, Text: "? " + err.Error() + env.Say(". Check the browser, then press {reconnect} to reconnect.")}
+		doubt := err.Error()
+		if active := env.Panes.Active(); active != view.Tools && active != view.Log {
+			doubt = strings.TrimSuffix(status.Sentence(status.Reworded(doubt)), ".")
+		}
+		line = status.Line{Role: theme.Warning, Text: "? " + doubt + env.Say(". Check the browser, then press {reconnect} to reconnect.")}
 	case state == link.NoBrowser:
 		line = status.Line{Role: theme.Bad, Text: "✗ " + browser.Hint(err) + env.Say(" {reconnect} tries again; {bridge} switches bridge.")}
 	case offer != "" && progress == "" && (state != link.Down || env.Panes.OnScreen(view.GroupPane)):
@@ -155,6 +159,7 @@ func Footer(env view.Env) []draw.Hint {
 		switch {
 		case hint.Does == "" || place == action.Hidden || place != action.Always && a.Reason() != "":
 		case place == action.Kept:
+			hint.Kept = true
 			kept = append(kept, hint)
 		case place == action.First:
 			first = slices.Insert(first, 0, hint)
@@ -164,11 +169,5 @@ func Footer(env view.Env) []draw.Hint {
 			rest = append(rest, hint)
 		}
 	}
-	room := env.Panes.Width
-	overflows := func(h draw.Hint) bool {
-		room -= draw.Width(h.Key+h.Does) + 3
-		return room < 0
-	}
-	kept = slices.DeleteFunc(kept, overflows)
-	return append(slices.DeleteFunc(append(first, rest...), overflows), kept...)
+	return slices.Concat(first, rest, kept)
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/natefinch/atomic"
 
@@ -29,7 +28,7 @@ func Copy(env view.Env, text, what string) {
 	env.Screen.Aside(ansi.SetSystemClipboard(text))
 	env.Loop.Spawn(func() func() {
 		// Over ssh, the desktop would be that of the wrong machine.
-		copied := env.Getenv("SSH_CONNECTION") == "" && clipboard.WriteAll(text) == nil
+		copied := env.Getenv("SSH_CONNECTION") == "" && toDesktop(env.Loop.Context(), text) == nil
 		inTmux := env.Getenv("TMUX") != "" && loadTmuxBuffer(env.Loop.Context(), text) == nil
 		return func() {
 			switch {

@@ -4,6 +4,7 @@ package draw
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -123,19 +124,43 @@ func (f Frame) Paragraph(role theme.Role, text string) []string {
 }
 
 // Hint is a key and what it does.
-type Hint struct{ Key, Does string }
+type Hint struct {
+	Key, Does string
+	// Kept has it stay in sight before the others do.
+	Kept bool
+}
 
-// Hints lays out as many hints as fit on one line.
+// Hints lays out as many whole hints as fit on one line. Room goes first to those that are kept, and to the way out.
 func (f Frame) Hints(hints []Hint) string {
-	line := ""
-	for _, hint := range hints {
-		next := line + f.Paint(theme.Key, hint.Key) + " " + f.Paint(theme.Muted, hint.Does)
-		if Width(next) > f.W {
-			break
+	const gap = 2
+	room, shown := f.W+gap, make([]string, len(hints))
+	for _, first := range []bool{true, false} {
+		for i, hint := range hints {
+			if (hint.Kept || hint.Key == "Esc") != first {
+				continue
+			}
+			for _, does := range shorterForms(hint.Does) {
+				if width := Width(hint.Key+" "+does) + gap; width <= room {
+					shown[i], room = f.Paint(theme.Key, hint.Key)+" "+f.Paint(theme.Muted, does), room-width
+					break
+				}
+			}
 		}
-		line = next + "  "
 	}
-	return strings.TrimRight(line, " ")
+	return strings.Join(slices.DeleteFunc(shown, func(hint string) bool { return hint == "" }), strings.Repeat(" ", gap))
+}
+
+// shorterForms gives `click “Save” in “Drafts”`, then that without its place, and then without its thing.
+func shorterForms(does string) []string {
+	thing, _, placed := strings.Cut(does, "” in “")
+	verb, _, named := strings.Cut(does, " “")
+	switch {
+	case placed:
+		return []string{does, thing + "”", verb + " it"}
+	case named && strings.HasSuffix(does, "”"):
+		return []string{does, verb + " it"}
+	}
+	return []string{does}
 }
 
 // Width measures styled text in cells.

@@ -5,6 +5,7 @@ package link
 import (
 	"context"
 	"io"
+	"regexp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -169,7 +170,9 @@ func (l *Link) Connect(name string) {
 		l.options.Loop.Spawn(func() func() {
 			defer old.cancel()
 			note := old.leave()
-			return func() { l.options.Status.Warn(note) }
+			return func() {
+				l.options.Status.Warn(regexp.MustCompile(`The anchor tab \d+`).ReplaceAllString(note, "The empty tab that held the group"))
+			}
 		})
 	default:
 		c.adopter, c.comeback = old.adopter, old.comeback

@@ -80,7 +80,7 @@ func (l *Link) NeedsBridge() string {
 	case Ready:
 		return ""
 	case Connecting:
-		return "the bridge is still connecting"
+		return "the bridge is still connecting; try again in a moment"
 	case Held:
 		return l.options.Actions.Say("a call's outcome is unknown; check the browser, then press {reconnect} to reconnect")
 	default:
@@ -94,7 +94,10 @@ func (l *Link) Needs(verb browser.Verb) func() string {
 		if reason := l.NeedsBridge(); reason != "" {
 			return reason
 		}
-		return l.now.browser.Lacks(verb)
+		if l.now.browser.Lacks(verb) == "" {
+			return ""
+		}
+		return l.options.Actions.Say("this bridge has no tool for that; {bridge} switches to another")
 	}
 }
 
@@ -127,7 +130,7 @@ func (l *Link) Advice() string {
 	case errors.Is(c.readErr, guard.ErrPaused):
 		advice = say("Paused. {pause} resumes.")
 	case c.readErr != nil:
-		advice = "The group cannot be read: " + c.readErr.Error() + say(recovery)
+		advice = "The group cannot be read: " + status.Reworded(c.readErr.Error()) + say(recovery)
 	case c.shownRead == 0:
 		advice = "Reading the group…"
 	case c.browser.Grouped():

@@ -18,6 +18,8 @@ type Item struct {
 	Note  string
 	// Key stands at the right edge.
 	Key string
+	// Also is more words that find the item.
+	Also string
 	// Dim marks an item that is not available. Its Note says why.
 	Dim bool
 	// Current is where the selection starts.
@@ -47,7 +49,7 @@ func NewPicker(title string, items []Item) *Picker {
 	rows, current := make([]list.Row[Item], len(items)), "0"
 	for i, item := range items {
 		item.index = i
-		rows[i] = list.Row[Item]{Key: strconv.Itoa(i), Search: strings.ToLower(item.Label), Value: item}
+		rows[i] = list.Row[Item]{Key: strconv.Itoa(i), Search: strings.ToLower(strings.TrimSpace(item.Label + " " + item.Also)), Value: item}
 		if item.Current {
 			current = rows[i].Key
 		}
@@ -55,6 +57,15 @@ func NewPicker(title string, items []Item) *Picker {
 	}
 	p.items.SetRows(rows)
 	p.items.Select(current)
+	return p
+}
+
+// Typed starts the search with some text.
+func (p *Picker) Typed(text string) *Picker {
+	if text != "" {
+		p.query.SetText(text)
+		p.items.SetFilter(text)
+	}
 	return p
 }
 

@@ -1,6 +1,8 @@
 package overlay
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/ui/internal/draw"
@@ -13,6 +15,8 @@ const textWidth = 100
 type Text struct {
 	Title string
 	viewer.Viewer
+	// Search, if set, takes over from the text when something is typed.
+	Search func(typed string)
 	// yes says what agree does. Both are set for a text that asks for consent.
 	yes   string
 	agree func()
@@ -40,6 +44,10 @@ func (t *Text) Key(key tea.KeyMsg) bool {
 		}
 		return true
 	}
+	if t.Search != nil && key.Type == tea.KeyRunes && name != "q" && name != "?" {
+		t.Search(strings.TrimPrefix(string(key.Runes), "/"))
+		return true
+	}
 	t.Move(motion(key) + map[string]int{"j": 1, "k": -1, " ": 10, "g": -1 << 20, "home": -1 << 20, "G": 1 << 20, "end": 1 << 20}[name])
 	return name == "esc" || name == "enter" || name == "q" || name == "?"
 }
@@ -55,6 +63,8 @@ func (t *Text) View(f draw.Frame) View {
 	rows := t.Viewer.View(inner)
 	hints := []draw.Hint{{Key: "↑↓", Does: "scroll"}, {Key: "Esc", Does: "close"}}
 	switch {
+	case t.Search != nil:
+		hints = append([]draw.Hint{{Key: "/", Does: "or any word searches all actions"}}, hints...)
 	case t.agree != nil && t.AtEnd():
 		hints = []draw.Hint{{Key: "y", Does: t.yes}, {Key: "n", Does: "do not"}}
 	case t.agree != nil:

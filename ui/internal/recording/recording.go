@@ -69,7 +69,9 @@ func (r *Recorder) Actions() []action.Action {
 	return action.Section(action.Everywhere,
 		action.Action{ID: "record", Keys: action.Keys("ctrl+r"), Label: "Start or stop recording", Scope: view.Everywhere, Run: r.Toggle},
 		action.Action{ID: "record-browser", Label: "Start recording, with the browser beside the terminal", Scope: view.Everywhere,
-			Disabled: func() string { return action.Unless(!r.Running() && r.options.Film != nil, "a recording is under way") }, Run: func() { r.start("right") }},
+			Disabled: func() string {
+				return action.Unless(!r.Running() && r.options.Film != nil, r.env.Say("a recording is under way; {record} stops it"))
+			}, Run: func() { r.start("right") }},
 		action.Action{ID: "hold-recording", Keys: action.Keys(`ctrl+\`), Label: "Pause the recording, or go on with it", Scope: view.Everywhere,
 			Disabled: func() string {
 				return action.Unless(r.Running(), r.env.Say("there is no recording; {record} starts one"))

@@ -6,9 +6,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cic/session/browser"
 	"cic/ui/internal/theme"
 )
+
+// longest is as much of a text as is worth a look.
+const longest = 2000
 
 // Line is a message, or none. Its text is made safe when it is drawn.
 type Line struct {
@@ -34,12 +36,12 @@ func (l *Line) Warn(text string) {
 
 // Fail shows a bridge's error, with what is known of its cause.
 func (l *Line) Fail(err error) {
-	*l = Line{theme.Bad, strings.TrimSpace("✗ " + Sentence(err.Error()) + " " + browser.Hint(err))}
+	*l = Line{theme.Bad, "✗ " + Explain(err)}
 }
 
 // Sentence gives a text a capital and a full stop.
 func Sentence(text string) string {
-	text = strings.TrimSpace(text[:min(len(text), 2000)])
+	text = strings.TrimSpace(text[:min(len(text), longest)])
 	first, size := utf8.DecodeRuneInString(text)
 	if word, _, _ := strings.Cut(text, " "); size > 0 && !strings.ContainsAny(word, "_./:") && word != "cic" {
 		text = string(unicode.ToUpper(first)) + text[size:]

@@ -35,6 +35,8 @@ type actor struct {
 // operation is one action on the page, and what goes with it.
 type operation struct {
 	browser.Action
+	// name is what a person calls its element, if it has one.
+	name string
 	// locator and element describe the action's element, if it has one, for a replay and for a script.
 	locator *browser.Locator
 	element *script.Element
@@ -148,6 +150,9 @@ func (a *actor) finish(d operation, err error, consequences string) {
 	if err != nil && d.failed != nil {
 		d.failed(err)
 		return
+	}
+	if err != nil && d.name != "" && strings.Contains(err.Error(), "element "+d.Ref+" ") {
+		err = link.Without(err, "element "+d.Ref+" ", d.name+" ")
 	}
 	l.Report(err, d.done+consequences)
 	if err == nil && d.then != nil {

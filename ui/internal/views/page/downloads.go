@@ -52,7 +52,7 @@ func (d *downloads) show(all []browser.Download) {
 		case now.State == "complete":
 			status.Succeed("Downloaded " + now.Path)
 		case now.State == "interrupted":
-			status.Warn("the download of " + now.Name + " has failed")
+			status.Warn("the download of " + now.Name + " has failed; start it again from the page")
 		case strings.Contains(status.Text, "downloading"):
 			status.Clear() // to make way for its progress
 		}

@@ -260,11 +260,11 @@ func (f *feed) showFailure(r reading) {
 		f.advise(f.env.Say("Paused. {pause} resumes."))
 	case session.OutcomeOf(r.err) != session.ToolError:
 		f.stale = "it could not be read again"
-		f.advise("The page could not be read. " + status.Sentence(r.err.Error()))
+		f.advise("The page could not be read. " + status.Explain(r.err) + f.env.Say("\n\n{read} tries again."))
 	case tab.Blank():
 		f.empty(tab, f.env.Say("This tab is blank. {address} goes to an address."))
 	default:
-		f.empty(tab, "This page cannot be driven. "+status.Sentence(r.err.Error())+"\n\n"+browser.Hint(r.err))
+		f.empty(tab, "This page cannot be driven. "+status.Sentence(status.Reworded(r.err.Error()))+"\n\n"+browser.Hint(r.err))
 		f.hooks.emptied()
 	}
 }

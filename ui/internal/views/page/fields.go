@@ -88,7 +88,7 @@ func (f *fields) rescue(t target, text string, open bool, err error) {
 	if open {
 		field := f.prompt(t)
 		field.Editor.SetText(text)
-		field.Message = "Not all keys have reached the page. " + status.Sentence(err.Error())
+		field.Message = "Not all keys have reached the page. " + status.Explain(err)
 		f.env.Overlays.Push(field)
 	}
 }
@@ -187,7 +187,7 @@ func (f *fields) pick(t target) {
 	several := t.node != nil && t.node.Has(dom.Multiple)
 	if lack := f.env.Link.Browser().Lacks(browser.ChooseMany); !several || lack != "" {
 		if several {
-			f.env.Status.Inform("This bridge can choose only one option of a list.")
+			f.env.Status.Inform("This bridge can choose only one option of a list. Choose more in the browser.")
 		}
 		f.env.Overlays.Push(overlay.NewPicker(t.title, items))
 		return

@@ -16,6 +16,7 @@ import (
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/script"
+	"cic/ui/internal/status"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/view"
 )
@@ -103,7 +104,7 @@ func (k *keyboard) focus(d operation, t target) {
 // fail drops the keys that wait. The mode in which the call was made shows the error, unless the user has left it.
 func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
 	if k.mode == mode {
-		k.block("Keys go nowhere, since " + cause + ": " + err.Error())
+		k.block("Keys go nowhere, since " + cause + ". " + status.Explain(err))
 		return
 	}
 	k.env.Link.Jobs().DropWaiting()

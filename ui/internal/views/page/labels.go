@@ -71,7 +71,7 @@ func (l *labelling) update(settled bool) {
 	l.env.Panes.Fit() // labels go to the rows in sight
 	if l.panes.listing().Label(l.linksOnly) == 0 {
 		l.stop()
-		l.env.Status.Warn("there is nothing to act on in sight")
+		l.env.Status.Warn(l.env.Say("there is nothing to act on in sight; scroll on, or {pointer-menu} clicks at the cursor"))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"time"
 
@@ -143,7 +142,7 @@ func (s *shot) show(frame browser.Image, err error) {
 	}
 	if err != nil {
 		s.image, s.failed = nil, !s.streams()
-		s.advice = "No picture. " + status.Sentence(err.Error()) + " " + browser.Hint(err) + s.env.Say("\n\n{read} tries again.")
+		s.advice = "No picture. " + status.Explain(err) + s.env.Say("\n\n{read} tries again.")
 		return
 	}
 	taken := picture.New(picture.Source{Data: frame.Data, Pixels: image.Pt(frame.Width, frame.Height)})
@@ -228,10 +227,10 @@ func (s *shot) Mouse(event tea.MouseMsg) {
 		s.pressed, s.tab = &at, s.panes.tab()
 	case event.Action != tea.MouseActionRelease || from == nil:
 	case at == *from:
-		s.point(browser.Action{Verb: browser.ClickAt, X: at.X, Y: at.Y}, fmt.Sprintf("Clicked at %d, %d", at.X, at.Y))
+		s.point(browser.Action{Verb: browser.ClickAt, X: at.X, Y: at.Y}, "Clicked in the picture")
 	default:
 		by := at.Sub(*from)
-		s.point(browser.Action{Verb: browser.Drag, X: from.X, Y: from.Y, DX: by.X, DY: by.Y}, fmt.Sprintf("Dragged from %d, %d to %d, %d", from.X, from.Y, at.X, at.Y))
+		s.point(browser.Action{Verb: browser.Drag, X: from.X, Y: from.Y, DX: by.X, DY: by.Y}, "Dragged in the picture")
 	}
 }
 

@@ -71,7 +71,7 @@ func (p *panes) on(t target, verb browser.Verb) operation {
 		page = content.Doc.Alike(t.Element)
 	}
 	return operation{
-		Action:  browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL},
+		Action: browser.Action{Verb: verb, Tab: t.tab.ID, Ref: t.Ref, PageURL: t.tab.URL}, name: t.name(),
 		locator: page.Locate(t.Ref), element: script.Describe(page, t.Element, cmp.Or(t.node, &dom.Node{}).Tag),
 	}
 }
@@ -82,11 +82,11 @@ func (p *panes) needsElement(verb browser.Verb) func() string {
 		case p.env.Link.NeedsTab(verb)() != "":
 			return p.env.Link.NeedsTab(verb)()
 		case !found:
-			return "nothing is selected"
+			return p.env.Say("nothing is selected; {next-control} goes to a link or control")
 		case t.Ref == "":
-			return "that is only text"
+			return p.env.Say("that is only text; {pointer-menu} can click it all the same, and {next-control} goes to the next control")
 		case slices.Contains(t.States, "disabled"):
-			return "the page has disabled it"
+			return "the page has disabled it, and may want something else done first"
 		}
 		return ""
 	}

@@ -44,7 +44,9 @@ func (v *View) Watch(tab hosts.Watched) {
 	w.pane.Advice, w.pane.Title = "Reading the page…", w.title
 	w.pane.Hooks = reader.Hooks{
 		Scroll: func(_, _ string) {}, Copy: v.panes.copySelection, EnterHint: func() string { return "stay there" },
-		Act: func() { v.env.Status.Warn("this tab is only watched") },
+		Act: func() {
+			v.env.Status.Warn(v.env.Say("this tab is only watched, since it is another client's; {back} stops watching"))
+		},
 	}
 	v.watching = w
 	v.env.Panes.Show(view.Page, view.WatchPane)
@@ -129,9 +131,9 @@ func (w *watch) read(ctx context.Context, work *loop.Loop, conn link.Conn, b *br
 
 func (w *watch) fail(err error) {
 	w.pane.Clear()
-	w.pane.Advice, w.pane.Remark = "The page cannot be shown. "+status.Sentence(guard.Text(err.Error())), ""
+	w.pane.Advice, w.pane.Remark = "The page cannot be shown. "+guard.Text(status.Explain(err)), ""
 	if errors.Is(err, guard.ErrPaused) {
-		w.pane.Advice = "Paused."
+		w.pane.Advice = "Paused. The page shows again when cic is resumed."
 	}
 }
 
@@ -158,12 +160,12 @@ func nameOfRef(content *reader.Content, ref string) string {
 }
 
 func describeAction(last hosts.LastAction, element string) string {
-	words := "last action: " + last.Tool
-	if last.Tool == "computer" {
-		words = "last action: " + strings.ReplaceAll(last.Action, "_", " ")
-	}
+	words := "last action: " + strings.ReplaceAll(cmp.Or(map[string]string{
+		"computer": last.Action, "navigate": "loading a page", "form_input": "filling in", "javascript_tool": "running a script",
+		"file_upload": "giving a file", "upload_image": "giving a file", "handle_dialog": "answering a dialog", "cic/type": "typing",
+	}[last.Tool], "a change"), "_", " ")
 	if element != "" {
-		words += " on “" + draw.Cut(guard.Line(element), 40) + "”"
+		words = strings.Replace(words+" on", "filling in on", "filling in", 1) + " “" + draw.Cut(guard.Line(element), 40) + "”"
 	}
 	if last.Failed {
 		words += ", which failed"

@@ -23,11 +23,11 @@ func (v *View) Actions() []action.Action {
 }
 
 func (v *View) needsEntry() string {
-	return action.Unless(v.selected() != nil, "no open tab is selected")
+	return action.Unless(v.selected() != nil, v.env.Say("no open tab is selected; {view-tabs} lists them, in the lower pane"))
 }
 
 func (v *View) needsCurrent() string {
-	return action.Unless(v.env.Link.Current().ID != 0, "the group is empty")
+	return action.Unless(v.env.Link.Current().ID != 0, v.env.Say("the group is empty; {open} opens a tab in it"))
 }
 
 // groupActions bring tabs into the group, and take them out.
@@ -112,7 +112,9 @@ func (v *View) currentTabActions() []action.Action {
 		{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(1) }},
 		{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(-1) }},
 		{ID: "last-tab", Keys: action.Keys("^"), Label: "Go back to the tab that was current before", Scope: view.NotTyping,
-			Disabled: func() string { return action.Unless(l.Previous().ID != 0, "no other tab has been current") }, Run: func() { l.MakeCurrent(l.Previous().ID) }},
+			Disabled: func() string {
+				return action.Unless(l.Previous().ID != 0, v.env.Say("no other tab has been current; {next-tab} goes to the next"))
+			}, Run: func() { l.MakeCurrent(l.Previous().ID) }},
 	}
 }
 

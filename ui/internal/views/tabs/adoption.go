@@ -12,6 +12,7 @@ import (
 	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/link"
+	"cic/ui/internal/status"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
 )
@@ -40,7 +41,7 @@ type adoption struct {
 }
 
 func (a *adoption) progress() string {
-	return fmt.Sprintf("%s %s  poll %d · %s cancels", draw.Spinner(), a.event, a.event.Polls, a.cancelKey)
+	return fmt.Sprintf("%s %s  poll %d · %s cancels", draw.Spinner(), status.Reworded(a.event.String()), a.event.Polls, a.cancelKey)
 }
 
 func (*adoption) Fit(_, _ int) {}
@@ -184,7 +185,7 @@ func (v *View) adopted(a *adoption, tab browser.Tab, err error) {
 		text += ", where it stands"
 	}
 	if a.wanted != 0 && a.wanted != tab.ID {
-		v.env.Status.Warn(text + ", which is not the tab that you selected")
+		v.env.Status.Warn(text + v.env.Say(", which is not the tab that you selected; {release} puts it back"))
 	} else {
 		v.env.Status.Succeed(text)
 	}
@@ -234,5 +235,5 @@ func (v *View) cannotRelease() string {
 	if reason := l.NeedsTab(browser.Release)(); reason != "" {
 		return reason
 	}
-	return action.Unless(!l.OpenedHere(l.Current().ID), "this tab was opened here, and has no place to go back to")
+	return action.Unless(!l.OpenedHere(l.Current().ID), v.env.Say("this tab was opened here, and has no place to go back to; {close} closes it"))
 }

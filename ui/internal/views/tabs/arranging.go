@@ -100,7 +100,7 @@ func (a arranger) cannotMove() string {
 	if reason := a.v.cannotChange(); reason != "" {
 		return reason
 	}
-	return action.Unless(len(a.v.shares(a.v.open.Chosen())) == 1, "the marked tabs are in several profiles, and no tab can move to another")
+	return action.Unless(len(a.v.shares(a.v.open.Chosen())) == 1, "the marked tabs are in several profiles, and no tab can move to another; mark those of one")
 }
 
 func (a arranger) askForWindow(entries []*tabEntry) {

@@ -28,7 +28,7 @@ func (c copier) markedURLs() (urls []string) {
 }
 
 func (c copier) cannotCopy() string {
-	return action.Unless(c.v.selectedURL() != "" || c.markedURLs() != nil, "there is no URL to copy")
+	return action.Unless(c.v.selectedURL() != "" || c.markedURLs() != nil, "there is no URL to copy; select a tab first")
 }
 
 func (c copier) urls() {

@@ -44,7 +44,7 @@ func (v *View) showMenu() {
 			if v.open.Select(selected) || len(v.open.marked) > 0 {
 				v.env.Run(a)
 			} else {
-				v.env.Status.Warn("that tab has been closed")
+				v.env.Status.Warn("that tab has been closed; choose another")
 			}
 		}})
 	}

@@ -65,7 +65,7 @@ func (v *View) askToOpen() {
 // OpenBehind opens a page's link in a new tab, and leaves the current one current.
 func (v *View) OpenBehind(address string) {
 	if !isWebURL(address) {
-		v.env.Status.Warn("only http and https links open in a new tab")
+		v.env.Status.Warn(v.env.Say("only http and https links open in a new tab; {act} follows any link here"))
 		return
 	}
 	v.openTab(browser.Action{Verb: browser.Navigate, Text: address, Private: guard.ShortURL(address) != address}, true, v.env.Say(" in a new tab, which {next-tab} reaches"))

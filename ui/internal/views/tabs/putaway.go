@@ -48,7 +48,7 @@ func (s shelf) askForName() {
 	v := s.v
 	entries := withURLs(v.open.Chosen())
 	if len(entries) == 0 {
-		v.env.Status.Warn("that tab has no URL yet")
+		v.env.Status.Warn("that tab has no URL yet; try again once it has loaded")
 		return
 	}
 	prompt := &overlay.Prompt{

@@ -9,10 +9,12 @@ import (
 	"cic/snss"
 	"cic/ui/internal/calls"
 	"cic/ui/internal/draw"
+	"cic/ui/internal/history"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
 	"cic/ui/internal/putaway"
+	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
 )
 
@@ -48,6 +50,9 @@ type View struct {
 	// These are as they were at the last Update.
 	fullURLs, masked bool
 	current          int64
+	// byHand is the last call that the person wrote out. It follows the latest while calling is set.
+	byHand  *history.Record
+	calling bool
 }
 
 // New returns the view.
@@ -71,6 +76,8 @@ func (v *View) Start() {
 			v.cancelAdoption()
 		case link.GroupChanged:
 			v.showGroup()
+		case link.CalledByHand:
+			v.calling = true
 		default:
 		}
 	})
@@ -85,11 +92,23 @@ func (v *View) Arrange(area draw.Rect, focus view.PaneID) []view.Placed {
 	if v.adoption != nil {
 		lower = view.Placed{ID: view.AdoptionPane, Pane: v.adoption}
 		top, lower.Rect = area.Above(max(view.LeastHeight(area), min(7, area.H*4/7)))
-	} else if v.options.Calls.Latest.Record == nil {
+	} else if latest := &v.options.Calls.Latest; latest.Record == nil || latest.Record != v.byHand && focus != view.ResultPane {
 		top, lower.Rect = area.Above(3)
+		lower.Pane = noResult{latest.Advice}
 	}
 	group, open := top.Above(top.H - min(v.group.Height(top.Inner().W)+2, max(3, top.H/3)))
 	return []view.Placed{{ID: view.GroupPane, Pane: &v.group, Rect: group}, {ID: view.OpenPane, Pane: &v.open, Rect: open}, lower}
+}
+
+// noResult stands for the result of the cockpit's own calls, which is worded for programs. The status line has told of those.
+type noResult struct{ advice string }
+
+func (noResult) Fit(_, _ int) {}
+
+func (noResult) Move(int) {}
+
+func (n noResult) View(f draw.Frame) (title, note string, lines []string) {
+	return f.Paint(theme.Strong, "Result"), "", f.Paragraph(theme.Muted, n.advice)
 }
 
 // Close implements view.Closer.
@@ -117,6 +136,9 @@ func (v *View) pushPrivate(o overlay.Overlay) {
 
 // Update implements view.View.
 func (v *View) Update() {
+	if v.calling {
+		v.byHand, v.calling = v.options.Calls.Latest.Record, v.env.Link.Running() != nil
+	}
 	l, display := v.env.Link, v.env.Display
 	if v.group.Filter() != "" && v.env.Panes.Focused() != view.GroupPane {
 		v.group.List.SetFilter("")

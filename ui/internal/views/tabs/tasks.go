@@ -8,6 +8,7 @@ import (
 
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
+	"cic/ui/internal/status"
 )
 
 // task is something that the user asked of the hosts, such as closing tabs.
@@ -155,7 +156,7 @@ func (v *View) report(err error, done string, remarks ...remark) {
 	case err != nil:
 		v.env.Status.Fail(err)
 	case left != nil:
-		v.env.Status.Warn(done + "; " + strings.Join(left, "; "))
+		v.env.Status.Warn(done + "; " + status.Reworded(strings.Join(left, "; ")))
 	default:
 		v.env.Status.Succeed(done)
 	}
