@@ -104,7 +104,7 @@ func (k *keyboard) focus(d operation, t target) {
 // fail drops the keys that wait. The mode in which the call was made shows the error, unless the user has left it.
 func (k *keyboard) fail(mode *overlay.Mode, cause string, err error) {
 	if k.mode == mode {
-		k.block("Keys go nowhere, since " + cause + ". " + status.Explain(err))
+		k.block("Keys go nowhere, since " + cause + ": " + status.Reworded(err.Error()))
 		return
 	}
 	k.env.Link.Jobs().DropWaiting()
