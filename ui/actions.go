@@ -34,15 +34,15 @@ func (m *model) searchActions() []action.Action {
 		return action.Unless(searches && m.filterable().Filter() != "", m.Say("there is no search; {filter} starts one"))
 	}
 	nextHint := func() (string, action.Place) {
-		if m.Panes.Focused() == view.PagePane {
+		if m.Panes.Focused()&(view.PagePane|view.PicturePane) != 0 {
 			return "next match", action.Kept
 		}
 		return "next", action.Usual
 	}
 	next := func(direction int) func() { return func() { m.filterable().(searcher).Next(direction) } }
 	return action.Section(action.Results,
-		action.Action{ID: "next-match", Keys: action.Keys("n"), Hint: nextHint, Label: "Next match", Scope: texts, Borrows: view.PagePane, Disabled: searching, Run: next(1)},
-		action.Action{ID: "previous-match", Keys: action.Keys("N"), Label: "Previous match", Scope: texts | view.TextPane, Borrows: view.PagePane, Disabled: searching, Run: next(-1)},
+		action.Action{ID: "next-match", Keys: action.Keys("n"), Hint: nextHint, Label: "Next match", Scope: texts, Borrows: view.PagePane | view.PicturePane, Disabled: searching, Run: next(1)},
+		action.Action{ID: "previous-match", Keys: action.Keys("N"), Label: "Previous match", Scope: texts | view.TextPane, Borrows: view.PagePane | view.PicturePane, Disabled: searching, Run: next(-1)},
 	)
 }
 

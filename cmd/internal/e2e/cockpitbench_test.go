@@ -55,17 +55,29 @@ func (t *terminal) stop() {
 	t.wait()
 }
 
+// BenchmarkFirstFrame runs on a pty that never answers. With CIC_BASELINE, another build takes turns with this one.
 func BenchmarkFirstFrame(b *testing.B) {
 	s := newSandbox(b)
 	s.withScriptedBridge()
 	s.writeLargeSession(500)
-	var times []time.Duration
+	firstFrame := func(program string) time.Duration {
+		cmd := s.command("--user-data-dir", s.path("data"))
+		cmd.Path = cmp.Or(program, cmd.Path)
+		term := s.terminalWith(120, 36, cmd)
+		defer term.stop()
+		return term.arrivalOf(showing("? help")).Sub(term.started)
+	}
+	var times, others []time.Duration
 	for b.Loop() {
-		term := s.terminal(120, 36, "--user-data-dir", s.path("data"))
-		times = append(times, term.arrivalOf(showing("? help")).Sub(term.started))
-		term.stop()
+		times = append(times, firstFrame(""))
+		if baseline := os.Getenv("CIC_BASELINE"); baseline != "" {
+			others = append(others, firstFrame(baseline))
+		}
 	}
 	reportTimes(b, times)
+	if slices.Sort(others); len(others) > 0 {
+		b.ReportMetric(others[len(others)/2].Seconds()*1000, "baseline-median-ms")
+	}
 }
 
 // BenchmarkKeyToPaint moves through 5,000 tabs and filters them. Half of its keys change the filter.

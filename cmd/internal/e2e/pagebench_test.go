@@ -26,6 +26,13 @@ type pageBench struct {
 }
 
 func newPageBench(b *testing.B, pages map[string]string, variables ...string) pageBench {
+	return newPageBenchIn(b, pages, func(s *sandbox) *terminal {
+		s.setenv(variables...)
+		return s.cockpit(120, 36)
+	})
+}
+
+func newPageBenchIn(b *testing.B, pages map[string]string, start func(*sandbox) *terminal) pageBench {
 	p := pageBench{beacons: make(chan time.Time, 100), changes: make(chan string)}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -44,9 +51,7 @@ func newPageBench(b *testing.B, pages map[string]string, variables ...string) pa
 		}
 	}))
 	b.Cleanup(server.Close) // after the browser has gone, which may be waiting for a reply
-	s := newSandbox(b).withChromium()
-	s.setenv(variables...)
-	p.url, p.terminal = server.URL, s.cockpit(120, 36)
+	p.url, p.terminal = server.URL, start(newSandbox(b).withChromium())
 	p.openPage(p.url+"/blank", "Bench")
 	p.press("2")
 	p.see("Page /blank")
@@ -179,19 +184,22 @@ func BenchmarkWatchingAPage(b *testing.B) {
 	}
 }
 
-// BenchmarkLivePicture counts the frames that reach the terminal from a page of text with a box moving over it.
-func BenchmarkLivePicture(b *testing.B) {
-	p := newPageBench(b, map[string]string{"/moving": repeated(100, rowMarkup) +
-		`<style>@keyframes slide { to { left: 1000px } }</style><div style="position: fixed; top: 100px; left: 0; width: 200px; height: 200px; background: teal; animation: slide 2s linear infinite"></div>`},
-		"CIC_IMAGES=kitty")
+// movingPage is text with a box that moves over it, from the first line down.
+func movingPage() map[string]string {
+	return map[string]string{"/moving": repeated(100, rowMarkup) + `<style>@keyframes slide { to { left: 1000px } }</style>` +
+		`<div style="position: fixed; top: 0; left: 200px; width: 200px; height: 300px; background: teal; animation: slide 2s linear infinite"></div>`}
+}
+
+// countFrames shows the moving page's picture, and counts what each of its frames sends to the terminal.
+func (p pageBench) countFrames(b *testing.B, columns, rows int, frame string) {
 	p.visit("/moving")
-	p.resize(200, 60)
+	p.resize(columns, rows)
 	p.see("Row 20 ")
-	const frame = "\x1b_Ga=T,f=100"
-	// The window's own bars take 143 pixels. The size of the frames is reported.
+	// The window's own bars take 143 pixels.
 	p.run("call", "resize_window", "width=1280", "height=863", "tabId="+firstGroup(`"tabId":(\d+)`, p.run("call", "tabs_context_mcp").stdout))
 	p.press("p")
-	eventually(func() bool { return strings.Contains(p.written(), frame) })
+	p.see("a click here clicks the page")
+	p.receives(frame)
 	p.mu.Lock()
 	p.raw = true
 	p.stream.Reset()
@@ -201,10 +209,30 @@ func BenchmarkLivePicture(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(strings.Count(p.written(), frame))/b.Elapsed().Seconds(), "frames/s")
+}
+
+func (p pageBench) countKittyFrames(b *testing.B) {
+	const frame = "\x1b_Ga=T,f=100"
+	p.countFrames(b, 200, 60, frame)
 	_, last, _ := strings.Cut(p.written(), frame)
 	_, data, _ := strings.Cut(last, ";")
 	size, err := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data[:4096])))
 	p.check(err)
 	b.ReportMetric(float64(size.Width), "pixels-wide")
 	b.ReportMetric(float64(size.Height), "pixels-high")
+}
+
+func BenchmarkLivePicture(b *testing.B) {
+	b.Run("kitty", func(b *testing.B) { newPageBench(b, movingPage(), "CIC_IMAGES=kitty").countKittyFrames(b) })
+	b.Run("tmux", func(b *testing.B) {
+		newPageBenchIn(b, movingPage(), func(s *sandbox) *terminal {
+			term := s.inTmux(120, 36, "set -g allow-passthrough on\n", "kitty(0.35.2)")
+			term.see("No tabs in the group")
+			return term
+		}).countKittyFrames(b)
+	})
+	b.Run("blocks", func(b *testing.B) {
+		// The row with the page's first words is painted again whenever the box has moved.
+		newPageBench(b, movingPage(), "COLORTERM=truecolor").countFrames(b, 200, 50, "Page /moving")
+	})
 }

@@ -29,7 +29,7 @@ func usualIn(pane view.PaneID) string {
 		view.OpenPane:     "tab-menu adopt reopen watch front filter search-tabs mark-tab close-tabs close-duplicates undo-close open put-away restore",
 		view.PagePane:     "act labels filter next-control pointer-menu address page-back read-on next-heading article picture select pass-keys next-tab",
 		view.TextPane:     "text " + inPage + "zoom",
-		view.PicturePane:  "picture " + inPage + "picture-beside save-picture",
+		view.PicturePane:  "picture act next-control pointer-menu " + inPage + "picture-beside save-picture",
 		view.DrawerPane:   "entry filter console network script reload zoom back",
 		view.ToolsPane:    "compose filter raw-schema command saved refresh next-pane",
 		view.DetailPane:   "compose filter next-match raw-schema zoom back",

@@ -37,14 +37,15 @@ func (t Terminal) appendBlocks(out []byte, small *image.RGBA, y, from, to int) [
 			continue
 		}
 		if x == from || top != lastTop || bottom != lastBottom {
-			out = append(t.appendColour(append(t.appendColour(append(out, "\x1b[38"...), top), ";48"...), bottom), 'm')
+			out = append(t.AppendColour(append(t.AppendColour(append(out, "\x1b[38"...), top), ";48"...), bottom), 'm')
 		}
 		out, lastTop, lastBottom = append(out, "▀"...), top, bottom
 	}
 	return append(out, ansi.ResetStyle...)
 }
 
-func (t Terminal) appendColour(out []byte, c color.RGBA) []byte {
+// AppendColour adds what follows 38 or 48 in a style.
+func (t Terminal) AppendColour(out []byte, c color.RGBA) []byte {
 	if t.Colours == 256 {
 		return strconv.AppendInt(append(out, ";5;"...), int64(ansi.Convert256(c)), 10)
 	}
@@ -54,3 +55,14 @@ func (t Terminal) appendColour(out []byte, c color.RGBA) []byte {
 	}
 	return out
 }
+
+// AppendBlocks draws some columns of one row of a rendering's half-blocks.
+func (r Rendering) AppendBlocks(out []byte, y, from, to int) []byte {
+	return r.For.appendBlocks(out, r.small, y, from, to)
+}
+
+// Pixel is the colour of one half of a cell.
+func (r Rendering) Pixel(x, y int) color.RGBA { return r.small.RGBAAt(x, y) }
+
+// OnlyBlocks reports whether half-blocks are all that the terminal will show.
+func (r Rendering) OnlyBlocks() bool { return r.small != nil && r.For.Protocol == Blocks }

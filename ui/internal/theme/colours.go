@@ -147,6 +147,18 @@ func inkOn(background color.Color) ansi.IndexedColor {
 	return white
 }
 
+// LegibleOn is the ink if that can be read on the paper, and otherwise black or white.
+func LegibleOn(paper, ink color.RGBA) color.RGBA {
+	const leastContrast = 3
+	switch {
+	case contrast(paper, ink) >= leastContrast:
+		return ink
+	case isLight(paper):
+		return color.RGBA{A: 0xff}
+	}
+	return color.RGBA{0xff, 0xff, 0xff, 0xff}
+}
+
 func isLight(c color.Color) bool { return contrast(c, color.Black) > contrast(c, color.White) }
 
 // contrast is the ratio that WCAG defines, from 1 to 21.

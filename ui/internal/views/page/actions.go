@@ -28,8 +28,8 @@ func (v *View) elementActions() []action.Action {
 		return "", action.Hidden
 	}
 	return action.Section(action.Page,
-		action.Action{ID: "act", Keys: keys("enter"), Hint: enterHint, Label: "Click, toggle, pick or edit the selected element", Scope: view.PagePane,
-			Activates: view.PagePane, Disabled: v.cannotAct, Run: v.act},
+		action.Action{ID: "act", Keys: keys("enter"), Hint: enterHint, Label: "Click, toggle, pick or edit the selected element", Scope: view.PagePane | view.PicturePane,
+			Activates: view.PagePane | view.PicturePane, Disabled: v.cannotAct, Run: v.act},
 		action.Action{ID: "entry", Keys: keys("enter"), Short: "detail", Label: "Show the selected message or request", Scope: view.DrawerPane,
 			Activates: view.DrawerPane, Disabled: v.drawer.cannotOpenEntry, Run: v.drawer.openEntry},
 		action.Action{ID: "edit-outside", Keys: keys("ctrl+g"), Hint: editorHint, Label: "Edit the selected field or code in $EDITOR", Scope: view.PagePane,
@@ -88,13 +88,18 @@ func (v *View) layoutActions() []action.Action {
 	entry := func(id, keys, label string, run func()) action.Action {
 		return action.Action{ID: id, Keys: action.Keys(keys), Label: label, Section: action.Reading, Scope: view.PagePane, Disabled: v.panes.needsLayout, Run: run}
 	}
+	step := func(id, keys, label string, run func()) action.Action {
+		a := entry(id, keys, label, run)
+		a.Scope |= view.PicturePane
+		return a
+	}
 	return []action.Action{
-		entry("next-control", "w", "Next link or control", v.panes.stepTo(1, "control", anything)),
-		entry("previous-control", "b", "Previous link or control", v.panes.stepTo(-1, "control", anything)),
+		step("next-control", "w", "Next link or control", v.panes.stepTo(1, "control", anything)),
+		step("previous-control", "b", "Previous link or control", v.panes.stepTo(-1, "control", anything)),
 		entry("next-word", "shift+right ctrl+right", "Next word of the line", v.panes.stepWord(1)),
 		entry("previous-word", "shift+left ctrl+left", "Previous word of the line", v.panes.stepWord(-1)),
-		entry("next-field", ")", "Next field", v.panes.stepTo(1, "field", reader.IsField)),
-		entry("previous-field", "(", "Previous field", v.panes.stepTo(-1, "field", reader.IsField)),
+		step("next-field", ")", "Next field", v.panes.stepTo(1, "field", reader.IsField)),
+		step("previous-field", "(", "Previous field", v.panes.stepTo(-1, "field", reader.IsField)),
 		entry("next-heading", "}", "Next heading", v.panes.stepHeading(1)),
 		entry("previous-heading", "{", "Previous heading", v.panes.stepHeading(-1)),
 		entry("contents", "#", "Table of contents", v.panes.showContents),
@@ -123,6 +128,10 @@ func (v *View) act() {
 	}
 	t, _ := v.panes.selected()
 	defer v.panes.listing().SetFilter("")
+	if v.panes.onWords() && t.use() == element.Edit { // typing shows in the laid-out page
+		v.panes.showPage()
+		v.env.Panes.Fit()
+	}
 	switch t.use() {
 	case element.Edit:
 		v.fields.edit(t)

@@ -11,7 +11,7 @@ import (
 	"cic/ui/internal/view"
 )
 
-// labelled is the laid-out page or the outline.
+// labelled is the laid-out page, the outline or the picture.
 type labelled interface {
 	// Label labels the controls in sight, or only the links, and counts them.
 	Label(linksOnly bool) int
@@ -34,7 +34,9 @@ type labelling struct {
 
 // start shows the labels, and calls chosen when the cursor is on the one that was typed.
 func (l *labelling) start(purpose string, linksOnly bool, chosen func()) {
-	l.panes.showPage()
+	if !l.panes.onWords() {
+		l.panes.showPage()
+	}
 	l.panes.listing().SetFilter("")
 	l.linksOnly = linksOnly
 	l.mode = &overlay.Mode{Name: "LABELS", Message: "Type a label to " + purpose + ".", Hints: []draw.Hint{{Key: "Esc", Does: "cancel"}}}

@@ -9,12 +9,14 @@ import (
 	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/view"
 )
 
 // These are the keys that work on the laid-out page alone, and ask nothing of the browser.
 
 func (p *panes) needsLayout() string {
 	switch {
+	case p.onWords():
 	case p.asOutline:
 		return p.env.Say("this is the outline; {outline} shows the page")
 	case p.reader.Content() == nil:
@@ -25,7 +27,11 @@ func (p *panes) needsLayout() string {
 
 func (p *panes) stepTo(direction int, what string, test func(*dom.Node) bool) func() {
 	return func() {
-		if !p.reader.StepTo(direction, test) {
+		step := p.reader.StepTo
+		if p.covering == view.PicturePane {
+			step = p.words.StepTo
+		}
+		if !step(direction, test) {
 			p.env.Status.Inform("There is no " + what + " here.")
 		}
 	}

@@ -29,11 +29,13 @@ func (p *pace) spend(took time.Duration) { p.rest(restShare * took) }
 // spendOnPatch records a patch. Much of its time is the browser's own layout, which would be done unwatched too.
 func (p *pace) spendOnPatch(took, laying time.Duration) { p.rest(took + (restShare-1)*laying) }
 
-func (p *pace) rest(owed time.Duration) {
+func (p *pace) rest(owed time.Duration) { p.owe(max(leastRest, owed)) }
+
+func (p *pace) owe(rest time.Duration) {
 	if now := time.Now(); p.rested.Before(now) {
 		p.rested = now
 	}
-	p.rested = p.rested.Add(max(leastRest, owed))
+	p.rested = p.rested.Add(rest)
 }
 
 // allows reports whether a reading may begin. If not, it has Update run again when one may.

@@ -60,6 +60,7 @@ func New(env view.Env, options Options) *View {
 	v.mouse = mouse{env: env, panes: p, pointer: &v.pointer}
 	v.labels = labelling{env: env, panes: p, openBehind: options.OpenBehind}
 	v.shot = shot{env: env, panes: p, actor: &v.actor}
+	p.words.enterHint = p.enterHint
 	v.drawer = drawer{env: env, panes: p}
 	p.reader.Title = func(f draw.Frame) string {
 		mark := v.toolsMark(f)
@@ -149,6 +150,9 @@ func (v *View) upperPanes(area draw.Rect) []view.Placed {
 	case v.panes.covering == view.TextPane:
 		return []view.Placed{{ID: view.TextPane, Pane: &v.panes.text, Rect: area}}
 	case v.panes.covering == view.PicturePane:
+		if v.panes.onWords() {
+			shot.Pane = searchedShot{&v.shot, &v.panes.words}
+		}
 		return []view.Placed{shot}
 	case v.panes.pictureBeside:
 		page.Rect, shot.Rect = beside(area)
@@ -219,9 +223,9 @@ func (v *View) Close() bool {
 	return true
 }
 
-// PrepareFilter puts the page in the picture's place, since a picture cannot be searched.
+// PrepareFilter puts the page in the picture's place, unless that has words to search.
 func (v *View) PrepareFilter() {
-	if v.env.Panes.Focused() == view.PicturePane {
+	if v.env.Panes.Focused() == view.PicturePane && !v.panes.onWords() {
 		v.panes.showPage()
 	}
 }

@@ -22,6 +22,7 @@ type panes struct {
 	reader  reader.Pane
 	outline outlinePane
 	text    textPane
+	words   pictureWords
 
 	// covering is the pane that stands in for the page: the text, the picture, or 0 for neither.
 	covering view.PaneID
@@ -61,7 +62,15 @@ func (p *panes) pictures() layout.Pictures {
 	return layout.AsText
 }
 
+// onWords reports whether the picture stands in for the page, and has its words.
+func (p *panes) onWords() bool { return p.covering == view.PicturePane && p.words.sheet != nil }
+
+// showPage keeps the cursor on its control, if that is in the picture.
 func (p *panes) showPage() {
+	if control := p.words.cursor.Control; p.onWords() && control != nil {
+		p.reader.Select(control)
+	}
+	p.words.clear()
 	p.covering = 0
 	p.env.Panes.Show(view.Page, view.PagePane)
 }
@@ -102,7 +111,7 @@ func (p *panes) togglePanel() {
 }
 
 // onFold reports whether Enter would open a folded column.
-func (p *panes) onFold() bool { return !p.asOutline && p.reader.FoldTitle() != "" }
+func (p *panes) onFold() bool { return p.covering == 0 && !p.asOutline && p.reader.FoldTitle() != "" }
 
 // url is the current tab's address, from the page if that has been read.
 func (p *panes) url() string {
@@ -117,8 +126,11 @@ func (p *panes) step(locator *browser.Locator) calls.Purpose {
 	return calls.Purpose{Replay: &browser.Replay{Page: guard.ShortURL(p.url()), Element: locator}}
 }
 
-// listing is the laid-out page, or the outline in its place.
+// listing is the laid-out page, or what is in its place.
 func (p *panes) listing() labelled {
+	if p.onWords() {
+		return &p.words
+	}
 	if p.asOutline {
 		return &p.outline
 	}

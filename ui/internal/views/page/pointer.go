@@ -52,7 +52,7 @@ type pointed struct {
 
 func (p *pointer) actions() []action.Action {
 	entry := func(id, label string, disabled func() string, run func()) action.Action {
-		return action.Action{ID: id, Label: label, Scope: view.PagePane, Disabled: disabled, Run: run}
+		return action.Action{ID: id, Label: label, Scope: view.PagePane | view.PicturePane, Disabled: disabled, Run: run}
 	}
 	with := func(id, label string, verb browser.Verb) action.Action {
 		return entry(id, label, p.cannot(verb), func() { p.do(verb) })
@@ -72,8 +72,11 @@ func (p *pointer) actions() []action.Action {
 	)
 }
 
-// under is what the cursor is on in the laid-out page.
+// under is what the cursor is on in the laid-out page, or in the picture.
 func (p *pointer) under() (reader.Pointed, bool) {
+	if p.panes.covering == view.PicturePane {
+		return p.panes.words.Pointed()
+	}
 	at, found := p.panes.reader.Pointed()
 	return at, found && !p.panes.asOutline
 }

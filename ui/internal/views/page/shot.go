@@ -14,6 +14,7 @@ import (
 	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/picture"
+	"cic/ui/internal/picture/words"
 	"cic/ui/internal/status"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
@@ -21,6 +22,9 @@ import (
 
 // recordedSide bounds the real picture that a recording shows. A film of the browser has the same, and shares the stream.
 const recordedSide = 1600
+
+// These space the frames of a stream that the cockpit has to decode and draw itself.
+const blocksInterval, sixelInterval = time.Second / 15, time.Second / 20
 
 // shot shows a page's picture, live, and passes the mouse on to the page. It also fetches the images in the laid-out page.
 type shot struct {
@@ -125,8 +129,11 @@ func (s *shot) fetchFrame(options browser.ImageOptions) {
 		frame, err := b.Frame(uncovered(ctx, recorded), tab.ID, options)
 		return func() {
 			s.reading = false
-			// Only a terminal that takes the browser's own encoding can keep up with a stream.
-			if protocol := s.env.Display.Terminal.Protocol; protocol != picture.Kitty && protocol != picture.ITerm2 {
+			switch protocol := s.env.Display.Terminal.Protocol; {
+			case protocol == picture.Kitty || protocol == picture.ITerm2: // which take the browser's own encoding
+			case s.streams():
+				s.pace.owe(map[string]time.Duration{picture.Blocks: blocksInterval, picture.Sixel: sixelInterval}[protocol])
+			default:
 				s.pace.spend(time.Since(started))
 			}
 			if tab.ID == l.Current().ID && recorded == s.env.Display.Recording {
@@ -192,7 +199,24 @@ func (s *shot) save() {
 }
 
 // Fit implements view.Pane.
-func (s *shot) Fit(width, height int) { s.space = picture.Size{W: width, H: height} }
+func (s *shot) Fit(width, height int) {
+	s.space = picture.Size{W: width, H: height}
+	content, display := s.panes.reader.Content(), s.env.Display
+	// A recording has the real picture in the place of the half-blocks.
+	blurred := s.image != nil && s.image.Rendering.OnlyBlocks() && !display.Recording
+	if !blurred || content == nil || content.Lifted() || s.size.X*s.size.Y == 0 {
+		s.panes.words.clear()
+		return
+	}
+	cells := s.image.Rendering.Cells
+	s.panes.words.lay(content, words.Options{Window: s.size, Cells: image.Pt(cells.W, cells.H), ShortURLs: !display.FullURLs})
+}
+
+// searchedShot is the picture as a pane that can be searched.
+type searchedShot struct {
+	*shot
+	*pictureWords
+}
 
 // Move scrolls the page itself, since a picture has nothing more to show.
 func (s *shot) Move(rows int) { s.actor.scroll(max(-1, min(rows, 1)), s.size) }
@@ -211,7 +235,14 @@ func (s *shot) View(f draw.Frame) (title, note string, lines []string) {
 	if s.image == nil {
 		return title, "", f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(s.advice)))
 	}
-	return title + f.Paint(theme.Muted, " · "+f.Address(s.panes.tab().URL)), notes(s.panes.reader.Remark, cmp.Or(s.env.Display.Terminal.Advice, "a click here clicks the page")), s.image.View(f.H)
+	lines, note = s.image.View(f.H), cmp.Or(s.env.Display.Terminal.Advice, "a click here clicks the page")
+	if w := &s.panes.words; w.sheet != nil {
+		lines = w.sheet.Paint(f.Theme, s.image.Rendering, w.marks())[:len(lines)]
+		if w.query != "" {
+			note = draw.Count(w.Len(), "place") + " in sight"
+		}
+	}
+	return title + f.Paint(theme.Muted, " · "+f.Address(s.panes.tab().URL)), notes(s.panes.reader.Remark, note), lines
 }
 
 // Mouse implements view.Pointed.
@@ -223,10 +254,17 @@ func (s *shot) Mouse(event tea.MouseMsg) {
 	switch from := s.pressed; {
 	case view.Wheel(event) != 0:
 		s.wheel(at, view.Wheel(event))
+	case event.Action == tea.MouseActionPress && event.Button == tea.MouseButtonRight:
+		if s.panes.onWords() && s.panes.words.rest(image.Pt(event.X, event.Y)) {
+			s.env.Run(s.env.Actions.Get("right-click"))
+		}
 	case event.Action == tea.MouseActionPress && inside:
 		s.pressed, s.tab = &at, s.panes.tab()
 	case event.Action != tea.MouseActionRelease || from == nil:
 	case at == *from:
+		if cell := image.Pt(event.X, event.Y); s.panes.words.rest(cell) {
+			at = s.panes.words.sheet.Aim(cell, at)
+		}
 		s.point(browser.Action{Verb: browser.ClickAt, X: at.X, Y: at.Y}, "Clicked in the picture")
 	default:
 		by := at.Sub(*from)

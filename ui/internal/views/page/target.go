@@ -40,6 +40,14 @@ func (p *panes) selected() (target, bool) {
 	if content == nil {
 		return target{}, false
 	}
+	if p.onWords() && p.words.cursor.Control == nil {
+		return target{}, p.words.cursor.Node != nil
+	}
+	if p.onWords() {
+		t := p.targetOf(p.words.cursor.Control)
+		t.title = cmp.Or(t.title, p.words.cursor.Words)
+		return t, true
+	}
 	if p.asOutline {
 		item, found := p.outline.Selected()
 		if !found {
@@ -81,6 +89,8 @@ func (p *panes) needsElement(verb browser.Verb) func() string {
 		switch t, found := p.selected(); {
 		case p.env.Link.NeedsTab(verb)() != "":
 			return p.env.Link.NeedsTab(verb)()
+		case p.env.Panes.Focused() == view.PicturePane && !p.onWords():
+			return p.env.Say("this picture takes only the mouse; {labels} labels the page's controls")
 		case !found:
 			return p.env.Say("nothing is selected; {next-control} goes to a link or control")
 		case t.Ref == "":
@@ -120,7 +130,7 @@ func (p *panes) enterHint() string {
 		verb = "tick"
 	}
 	hint := verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title)), max(16, p.env.Panes.Width/3)) + "”"
-	if where := p.reader.Whereabouts(); where != "" && !p.asOutline {
+	if where := p.reader.Whereabouts(); where != "" && !p.asOutline && !p.onWords() {
 		hint += " in “" + draw.Cut(guard.Line(guard.ShortURLs(where)), max(12, p.env.Panes.Width/5)) + "”"
 	}
 	return hint
