@@ -137,7 +137,7 @@ func (v *View) pushPrivate(o overlay.Overlay) {
 // Update implements view.View.
 func (v *View) Update() {
 	if v.calling {
-		v.byHand, v.calling = v.options.Calls.Latest.Record, v.env.Link.Running() != nil
+		v.byHand, v.calling = v.options.Calls.Latest.Record, v.env.Link.Jobs().Running() != nil
 	}
 	l, display := v.env.Link, v.env.Display
 	if v.group.Filter() != "" && v.env.Panes.Focused() != view.GroupPane {
