@@ -52,8 +52,8 @@ func TestAppsTour(t *testing.T) {
 	s := newSandbox(t).withChromium()
 	s.expectClosedIssue(s.playOnGitea("tour.tape", "", "-o", "out.gif", "-o", "out.cast"))
 	s.neverShows("out.cast", apps.Password, s.home, binDir)
-	if pictures := s.read("out.pictures.jsonl"); strings.Count(pictures, `"click":`) < 2 || !strings.Contains(pictures, "/demo/kettle/issues/3") {
-		t.Error("the browser was not filmed")
+	if film := s.filmed("out.pictures.jsonl"); len(film.clicks) < 2 || !strings.Contains(strings.Join(film.pages, " "), "/demo/kettle/issues/3") {
+		t.Errorf("the film has the clicks %v, and the pages %q", film.clicks, film.pages)
 	}
 	if os.Getenv("UPDATE_DEMOS") == "1" && !t.Failed() {
 		s.check(os.WriteFile(filepath.Join(demosDir, "tour.gif"), []byte(s.read("out.gif")), 0o644))
