@@ -94,6 +94,11 @@ func (g *gatherer) enter(n *dom.Node, s surroundings) surroundings {
 	if inPopup := s.depth[0] == topLayer; n.Has(dom.Popup) || len(n.Stack) > 0 && !inPopup {
 		s.depth = depthOf(n)
 	}
+	// What is out of the flow lies over it, though it be no stacking context.
+	isContext := len(n.Stack) > 0 && n.Stack[len(n.Stack)-1].ID == n.ID
+	if outOfFlow := n.Style.Position == "absolute" || n.Style.Position == "fixed"; outOfFlow && !isContext {
+		s.depth = append(slices.Clone(s.depth[:len(s.depth)-1]), 1, 0)
+	}
 	if n.Has(dom.Popup) {
 		s.clip = g.window
 	}
