@@ -52,8 +52,17 @@ func askTyped(ctx context.Context, host session.Caller, text string) (parts []st
 	}
 	for _, span := range spans {
 		if span.Start >= 0 && span.Start < span.End && span.End <= len(text) {
-			parts = append(parts, text[span.Start:span.End])
+			parts = append(parts, withCutMark(text[span.Start:span.End], text[span.End:]))
 		}
 	}
 	return parts, spans != nil
+}
+
+// withCutMark keeps the start of a secret with the mark at which it was cut. Alone it may be the start of any word, and
+// hiding all of those would tell how the secret begins.
+func withCutMark(part, after string) string {
+	if strings.HasPrefix(after, "…") {
+		return part + "…"
+	}
+	return part
 }

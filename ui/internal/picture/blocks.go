@@ -29,11 +29,7 @@ func (t Terminal) appendBlocks(out []byte, small *image.RGBA, y, from, to int) [
 	for x := from; x < to; x++ {
 		top, bottom := small.RGBAAt(x, 2*y), small.RGBAAt(x, 2*y+1)
 		if t.Colours == 0 {
-			brightness := (int(top.R) + 2*int(top.G) + int(top.B) + int(bottom.R) + 2*int(bottom.G) + int(bottom.B)) / 8
-			if t.light {
-				brightness = 255 - brightness
-			}
-			out = append(out, []string{" ", "░", "▒", "▓", "█"}[brightness*5/256]...)
+			out = append(out, []string{" ", "░", "▒", "▓", "█"}[(t.Shade(top)+t.Shade(bottom))*5/512]...)
 			continue
 		}
 		if x == from || top != lastTop || bottom != lastBottom {
@@ -66,3 +62,12 @@ func (r Rendering) Pixel(x, y int) color.RGBA { return r.small.RGBAAt(x, y) }
 
 // OnlyBlocks reports whether half-blocks are all that the terminal will show.
 func (r Rendering) OnlyBlocks() bool { return r.small != nil && r.For.Protocol == Blocks }
+
+// Shade is how much of the text's colour stands for a colour where there are none, from 0 to 255.
+func (t Terminal) Shade(c color.RGBA) int {
+	brightness := (int(c.R) + 2*int(c.G) + int(c.B)) / 4
+	if t.light {
+		return 255 - brightness
+	}
+	return brightness
+}

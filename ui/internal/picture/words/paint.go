@@ -124,6 +124,8 @@ func appendWords(out []byte, terminal picture.Terminal, r *run, paper color.RGBA
 	if terminal.Colours > 0 {
 		out = terminal.AppendColour(append(out, ";38"...), theme.LegibleOn(paper, rgb(r.style.Color)))
 		out = terminal.AppendColour(append(out, ";48"...), paper)
+	} else if terminal.Shade(paper) > 127 { // like the shades around it
+		out = append(out, ";7"...)
 	}
 	return append(append(append(out, 'm'), text...), ansi.ResetStyle...)
 }
