@@ -68,8 +68,14 @@ func TestPixelsAndChordsPassThroughTmuxInChromium(t *testing.T) {
 	rows, _ := strconv.Atoi(sent[3])
 	term.receives(fmt.Sprintf("\x1b[38;5;%dm", id&0xff))
 	term.see(string([]rune{kitty.Placeholder, kitty.Diacritic(rows - 1), kitty.Diacritic(columns - 1), kitty.Diacritic(id >> 24)}))
-	term.press("q")
-	term.receives("\x1b_Ga=d,d=I,i=" + sent[1])
+	// tmux drops what is passed through while it redraws, so a picture that has gone is not always deleted.
+	deleted := func() bool {
+		term.press("p")
+		return strings.Contains(term.written(), "\x1b_Ga=d,d=I,i="+sent[1])
+	}
+	if !eventually(deleted) {
+		t.Error("the picture was never deleted")
+	}
 }
 
 func TestAnswersChooseTheColoursHoweverLateTheyCome(t *testing.T) {
