@@ -2,6 +2,17 @@ package layout
 
 import "slices"
 
+const (
+	// iconGap is the most pixels between an icon and the words that it belongs to.
+	iconGap = 24
+	// floatReach is how many of the boxes after a float may flow around it.
+	floatReach = 200
+	// floatOverhang is how far, in pixels, text may go on below a low float and still be a column beside it.
+	floatOverhang = 6 * linePixels
+	// mostOverlap, in pixels, still counts as apart, unless it is more than one of so many parts of either box.
+	mostOverlap, overlapParts = cellPixels, 3
+)
+
 // arrange sorts the boxes inside one element into stacks and rows, by where the browser put them.
 func arrange(boxes []*box) *box {
 	boxes, ghost := withoutGhosts(boxes)
@@ -19,7 +30,7 @@ func arrange(boxes []*box) *box {
 		case b.placed.Style.Position == "sticky" && i+1 < len(boxes):
 			unstick(b, boxes[i+1])
 		case b.placed.Style.Float != "":
-			makeRoom(b, boxes[max(0, i-1):min(len(boxes), i+200)])
+			makeRoom(b, boxes[max(0, i-1):min(len(boxes), i+floatReach)])
 		}
 	}
 	return cutDown(boxes, 0)
@@ -37,7 +48,7 @@ func withoutGhosts(boxes []*box) (solid []*box, ghost *box) {
 		}
 		ghost.ink = ghost.ink.union(b.ink)
 		for _, near := range boxes[max(0, i-1):min(len(boxes), i+2)] {
-			if both := near.ink.intersect(b.ink); near != b && both.height() > 0 && both.width() > -24 && b.ink.width() < 2*largeImage {
+			if near != b && isIconOf(b, near) {
 				words := near.ink.left + near.lead
 				near.ink.left, near.ink.right = min(near.ink.left, b.ink.left), max(near.ink.right, b.ink.right)
 				near.setLead(words - near.ink.left)
@@ -45,6 +56,11 @@ func withoutGhosts(boxes []*box) (solid []*box, ghost *box) {
 		}
 	}
 	return slices.DeleteFunc(boxes, func(b *box) bool { return b.kind == ghostBox }), ghost
+}
+
+func isIconOf(icon, words *box) bool {
+	both := words.ink.intersect(icon.ink)
+	return both.height() > 0 && both.width() > -iconGap && icon.ink.width() < 2*largeImage
 }
 
 // unstick puts a box that has followed the scrolling back above the next.
@@ -58,7 +74,7 @@ func unstick(b, next *box) {
 // below the float is left wide.
 func makeRoom(float *box, boxes []*box) {
 	for _, b := range boxes {
-		if b.placed != nil || b.ink.intersect(float.ink).empty() || b.ink.bottom-float.ink.bottom > max(float.ink.height(), 6*linePixels) {
+		if b.placed != nil || b.ink.intersect(float.ink).empty() || b.ink.bottom-float.ink.bottom > max(float.ink.height(), floatOverhang) {
 			continue
 		}
 		if float.placed.Style.Float == "right" && float.ink.left > b.ink.left {
@@ -103,24 +119,29 @@ func overlapping(boxes []*box) *box {
 			return field
 		}
 	}
-	if row := group(rowBox, boxes); row.single && row.ink.height() <= 3*linePixels {
+	if row := group(rowBox, boxes); row.single && row.ink.height() <= tallRow {
 		slices.SortStableFunc(boxes, func(a, b *box) int { return a.ink.left + a.ink.right - b.ink.left - b.ink.right })
 		return row
 	}
 	// A button on the corner of a block, such as one that copies code, goes beside it.
 	for i, corner := range boxes {
-		if len(boxes) == 2 && corner.placed != nil && corner.single && corner.ink.width() < 2*wideGap {
+		if len(boxes) == 2 && liesOnCorner(corner, boxes[1-i]) {
 			block := boxes[1-i]
-			if abs(block.ink.right-corner.ink.right) < wideGap && corner.ink.top-block.ink.top < linePixels && corner.ink.left > block.ink.left+wideGap {
-				block.ink.right, block.outer.right = corner.ink.left-cellPixels, corner.ink.left-cellPixels
-				row := group(rowBox, []*box{block, corner})
-				row.prose, row.cornered = block.prose, true
-				return row
-			}
+			block.ink.right, block.outer.right = corner.ink.left-cellPixels, corner.ink.left-cellPixels
+			row := group(rowBox, []*box{block, corner})
+			row.prose, row.cornered = block.prose, true
+			return row
 		}
 	}
 	slices.SortStableFunc(boxes, func(a, b *box) int { return a.order - b.order })
 	return group(stackBox, boxes)
+}
+
+// liesOnCorner tells a small thing that has been put on the top right of a block.
+func liesOnCorner(corner, block *box) bool {
+	isSmall := corner.placed != nil && corner.single && corner.ink.width() < 2*wideGap
+	atRight := abs(block.ink.right-corner.ink.right) < wideGap && corner.ink.left > block.ink.left+wideGap
+	return isSmall && atRight && corner.ink.top-block.ink.top < linePixels
 }
 
 // part sorts boxes along one axis, and cuts wherever none crosses. Boxes that barely overlap count as apart.
@@ -134,7 +155,7 @@ func part(boxes []*box, extent func(*box) (from, to int)) (parts [][]*box) {
 	start, end := extent(boxes[0])
 	for i, b := range boxes {
 		from, to := extent(b)
-		if i > 0 && end-from <= min(8, (end-start)/3, (to-from)/3) {
+		if i > 0 && end-from <= min(mostOverlap, (end-start)/overlapParts, (to-from)/overlapParts) {
 			parts, first, start = append(parts, boxes[first:i:i]), i, from
 		}
 		end = max(end, to)

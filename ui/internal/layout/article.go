@@ -2,6 +2,17 @@ package layout
 
 import "cic/session/browser/dom"
 
+const (
+	// linkDiscount is how many characters of a control weigh as much as one of prose.
+	linkDiscount = 8
+	// mostBlank is the length up to which text without a box is checked for being only white space.
+	mostBlank = 200
+	// lowestTitle is how far down, in pixels, a page's own title can stand.
+	lowestTitle = 600
+	// articleShare is the part of the prose, in percent, that the article holds.
+	articleShare = 80
+)
+
 // isAside reports whether an element's role says that it is no part of the main content.
 func isAside(n *dom.Node) bool {
 	switch n.Role {
@@ -39,10 +50,10 @@ func (w *weigher) weigh(n *dom.Node, inControl bool) (weight int) {
 	switch {
 	case n.Has(dom.Unseen) || isAside(n):
 		return 0
-	case n.Tag == "" && (n.Box.W == 0 && len(n.Text) < 200 && squeeze(n.Text) == ""):
+	case isText(n) && isOnlySpace(n):
 		return 0
 	case n.Tag == "" && inControl:
-		return len(n.Text) / 8
+		return len(n.Text) / linkDiscount
 	case n.Tag == "":
 		return len(n.Text)
 	case n.Role == "main" && w.main == nil:
@@ -51,13 +62,30 @@ func (w *weigher) weigh(n *dom.Node, inControl bool) (weight int) {
 	for _, child := range n.Children {
 		weight += w.weigh(child, inControl || isControl(n))
 	}
-	if n.Level == 1 && (w.title == nil || w.main != nil && !contains(w.main, w.title) && contains(w.main, n)) {
+	if n.Level == 1 && w.isBetterTitle(n) {
 		w.title = n
 	}
 	if weight >= shortText {
 		w.weights[n] = weight
 	}
 	return weight
+}
+
+func isOnlySpace(text *dom.Node) bool {
+	return text.Box.W == 0 && len(text.Text) < mostBlank && squeeze(text.Text) == ""
+}
+
+// isBetterTitle prefers the first in the main content to a site's name above it.
+func (w *weigher) isBetterTitle(n *dom.Node) bool {
+	return w.title == nil || contains(w.main, n) && !contains(w.main, w.title)
+}
+
+// holdsBlocks tells what could be an article from a single paragraph, list, table or control.
+func holdsBlocks(n *dom.Node) bool {
+	isOneThing := hasTag(n, "p", "pre", "ul", "ol") || hasRows(n)
+	isArranged := n.Style.Display == "flex" || n.Style.Display == "grid"
+	isPlainBlock := n.Style.Display == "block" && !isOneThing
+	return (isPlainBlock || isArranged) && !isControl(n)
 }
 
 func weighed(root *dom.Node) *weigher {
@@ -72,7 +100,7 @@ func mainOf(root *dom.Node) *dom.Node {
 	switch {
 	case w.main != nil:
 		return w.main
-	case w.title != nil && w.title.Box.Y < 600:
+	case w.title != nil && w.title.Box.Y < lowestTitle:
 		return w.title
 	}
 	return root
@@ -89,8 +117,8 @@ func articleOf(root *dom.Node) *dom.Node {
 		descended = false
 		for _, child := range root.Children {
 			keepsTitle := w.title == nil || contains(child, w.title) || !contains(root, w.title)
-			holdsBlocks := child.Style.Display == "block" && child.Tag != "p" && child.Tag != "pre" && child.Tag != "ul" && child.Tag != "ol" && !hasRows(child) || child.Style.Display == "flex" || child.Style.Display == "grid"
-			if w.weights[child] >= total*4/5 && keepsTitle && holdsBlocks && child != w.title && !isControl(child) {
+			keepsProse := w.weights[child] >= percent(total, articleShare) && child != w.title
+			if keepsProse && keepsTitle && holdsBlocks(child) {
 				root, descended = child, true
 				break
 			}

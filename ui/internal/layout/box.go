@@ -13,7 +13,12 @@ const (
 	linePixels = 18
 	// slack is how far two edges that a page means to be one may differ, by borders and rounding.
 	slack = 2
+	// scrollBarPixels is the most that the window's own bar takes of its width.
+	scrollBarPixels = 20
 )
+
+// nearlyAll is the share, in percent, from which a box stands for the line or the window that it lies in.
+const nearlyAll = 90
 
 // rect is in CSS pixels.
 type rect struct{ left, top, right, bottom int }
@@ -23,6 +28,11 @@ func rectOf(n *dom.Node) rect { return rect{n.Box.X, n.Box.Y, n.Box.X + n.Box.W,
 func (r rect) width() int  { return r.right - r.left }
 func (r rect) height() int { return r.bottom - r.top }
 func (r rect) empty() bool { return r.right <= r.left || r.bottom <= r.top }
+
+func (r rect) holds(x, y int) bool {
+	across, down := r.left <= x && x <= r.right, r.top <= y && y <= r.bottom
+	return across && down
+}
 
 // moved leaves a rectangle that is nowhere as it is.
 func (r rect) moved(dx, dy int) rect {
@@ -156,10 +166,27 @@ func around(kind kind, n *dom.Node, kid *box) *box {
 
 func abs(n int) int { return max(n, -n) }
 
+// areLevel reports whether two edges are meant to be one.
+func areLevel(a, b int) bool { return abs(a-b) <= slack }
+
+func percent(of, share int) int {
+	const whole = 100
+	return of * share / whole
+}
+
+// twoThirds is the share from which a thing has most of another, and to which it may be squeezed.
+func twoThirds(of int) int {
+	const parts = 3
+	return of * 2 / parts
+}
+
 // flattens reports whether a box is nothing but text side by side.
 func flattens(b *box) bool {
 	return b.kind == textBox || b.kind == rowBox && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !flattens(kid) })
 }
+
+// isPlainLine reports whether a box is one line of nothing but text.
+func isPlainLine(b *box) bool { return b.single && flattens(b) }
 
 func hasWideGap(b *box) bool {
 	for i, kid := range b.kids {
@@ -180,7 +207,9 @@ func flattenInto(p *paragraph, b *box) {
 		}
 	}
 	for i, kid := range b.kids {
-		p.space = p.space || i > 0 && (b.kind != rowBox || gapBetween(b.kids[i-1], kid) > 0)
+		if i > 0 && (b.kind != rowBox || gapBetween(b.kids[i-1], kid) > 0) {
+			p.space = true
+		}
 		flattenInto(p, kid)
 	}
 }

@@ -3,11 +3,9 @@ package layout
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
-	"cic/session/guard"
 )
 
 // builder turns nodes into boxes.
@@ -125,6 +123,8 @@ func (c *container) paragraph() *paragraph {
 	return c.line
 }
 
+func (c *container) keepsEmptyLines() bool { return c.editing || c.node.Style.Monospace }
+
 // startsAtLeft tells a paragraph whose lines start at the left of its element from one that is centred.
 func (c *container) startsAtLeft() bool { return c.line.ink.left-c.node.Box.X <= slack }
 
@@ -134,7 +134,7 @@ func (b *builder) flush(c *container) {
 	c.line, c.order = nil, b.order+1
 	switch {
 	case p == nil:
-	case p.hasWords() || len(p.runs) > 0 && (c.editing || c.node.Style.Monospace):
+	case p.hasWords() || len(p.runs) > 0 && c.keepsEmptyLines():
 		placeless := p.ink.empty()
 		if placeless {
 			p.ink = rectOf(c.node)
@@ -156,7 +156,8 @@ func (b *builder) textBox(n *dom.Node, p *paragraph) *box {
 }
 
 func (b *builder) skips(n *dom.Node) bool {
-	return n.Has(dom.Unseen) || n.Tag != "" && (b.isLayer[n] || b.omitted[n])
+	isElsewhere := !isText(n) && (b.isLayer[n] || b.omitted[n])
+	return n.Has(dom.Unseen) || isElsewhere
 }
 
 // content builds what is inside an element. It returns nil if there is nothing to show.
@@ -179,170 +180,12 @@ func (b *builder) addChildren(c *container, n *dom.Node, ctx context) {
 	}
 }
 
-func (b *builder) addText(c *container, n *dom.Node, ctx context) {
-	if n.Has(dom.Caret) {
-		c.paragraph().add(run{kind: caret, node: n.Parent, control: ctx.control})
-		return
-	}
-	blank := strings.TrimSpace(n.Text) == ""
-	if blank && c.line == nil && !strings.HasPrefix(n.Style.WhiteSpace, "pre") && !ctx.editing {
-		return
-	}
-	p := c.paragraph()
-	apart := n.Has(dom.Generated) && (n.Style.Padded || n.Style.Display != "inline")
-	p.space = p.space || apart
-	if n.Has(dom.Generated) {
-		guess := generatedRect(n)
-		p.cover(guess, guess.height())
-	}
-	if !blank && n.Style.WhiteSpace == "normal" && c.startsAtLeft() {
-		p.indentLine(rectOf(n), run{node: n.Parent})
-	}
-	if ctx.notation != rubyText && n.Parent.Notation != dom.Initial {
-		p.cover(rectOf(n), lineHeight(n))
-	}
-	before := len(p.runs)
-	text := n.Text
-	if b.ShortURLs && !ctx.editing {
-		text = guard.ShortURLs(text)
-	}
-	style := b.textStyle(n.Style, ctx)
-	if n.Has(dom.Selected) {
-		style = selectedStyle
-	}
-	p.addText(text, n.Style.WhiteSpace, run{node: n.Parent, control: ctx.control, style: style, notation: ctx.notation, lineNumber: n.Has(dom.LineNumber)})
-	if !blank && len(p.runs) > before {
-		b.said(ctx)
-	}
-	p.space = p.space || apart || n.Has(dom.LineNumber) && !strings.HasSuffix(text, " ")
-}
-
-// said notes that words have been added.
-func (b *builder) said(ctx context) {
-	if ctx.control != nil {
-		b.reached[ctx.control] = true
-	}
-}
-
-func lineHeight(n *dom.Node) int { return cmp.Or(n.Style.FontSize*5/4, linePixels) }
-
-func (b *builder) addElement(c *container, n *dom.Node, ctx context) {
-	display := n.Style.Display
-	inline := strings.HasPrefix(display, "inline") || display == "none" || strings.HasPrefix(display, "ruby") || display == "math"
-	switch {
-	case n.Tag == "br":
-		c.paragraph().add(run{kind: newline, node: n.Parent, control: ctx.control})
-		if r := rectOf(n); ctx.editing {
-			c.line.cover(rect{r.left, r.top, r.right + 1, r.bottom}, lineHeight(n))
-		}
-		return
-	case display == "contents" && !isControl(n) || (inline && !strings.HasPrefix(display, "inline-") || display == "contents") && b.flows(n):
-		b.addInline(c, n, ctx)
-		return
-	}
-	made := b.block(n, ctx)
-	floats := n.Style.Float != "" || n.Style.Position == "absolute" || n.Style.Position == "fixed"
-	switch {
-	case made == nil && inline:
-	case made == nil:
-		if !floats {
-			b.flush(c)
-		}
-	case inline && made.kind == ghostBox:
-		c.paragraph().cover(made.ink, made.ink.height())
-	case inline && !fillsLine(n, c.node) && (made.kind == textBox && !made.text.broken || made.single && flattens(made) && !hasWideGap(made)):
-		p := c.paragraph()
-		if n.Style.Padded || made.ink.top >= p.last.bottom && !p.last.empty() {
-			p.separate()
-		}
-		flattenInto(p, made)
-		p.apart = p.apart || n.Style.Padded
-	default:
-		if !floats {
-			b.flush(c)
-		}
-		c.boxes = append(c.boxes, made)
-		if floats || n.Style.Position == "sticky" {
-			made.placed = n
-		}
-	}
-}
-
-// fillsLine reports whether an inline box is so wide that the browser gave it a line of its own.
-func fillsLine(n, container *dom.Node) bool { return n.Box.W > 200 && n.Box.W > container.Box.W*9/10 }
-
-// flows reports whether an inline element is no more than its content.
-func (b *builder) flows(n *dom.Node) bool {
-	if isField(n) || isPicture(n) || n.Diagram || isFrame(n) || n.Has(dom.Editable) || b.editors[n] != nil {
-		return false
-	}
-	hasBlock := slices.ContainsFunc(n.Children, func(child *dom.Node) bool {
-		return child.Tag != "" && !child.Has(dom.Unseen) && !strings.HasPrefix(child.Style.Display, "inline")
-	})
-	return !isControl(n) && n.Level == 0 && !b.isHidden[b.labelled[n]] || n.Role == "link" && !hasBlock
-}
-
-func (b *builder) addInline(c *container, n *dom.Node, outer context) {
-	ctx := b.enter(n, outer)
-	var opening, closing run
-	switch {
-	case ctx.control == n && n.Has(dom.Current|dom.Disabled):
-		mark, _ := marks(n)
-		opening = ctx.decoration(n, strings.TrimPrefix(mark, "["), markStyle(n, ctx))
-	case b.Bare && ctx.attrs&^outer.attrs&Strike != 0:
-		opening = ctx.decoration(n, "~~", faint)
-		closing = opening
-	}
-	if n.Notation != "" && n.Notation != dom.Formula {
-		b.addNotation(c, n, ctx)
-		return
-	}
-	if n.Style.Padded && c.line != nil && n.Style.Background == 0 {
-		c.line.separate()
-	}
-	if opening.text != "" {
-		c.paragraph().cover(rectOf(n), lineHeight(n))
-		c.line.add(opening)
-		c.line.last = rect{}
-	}
-	b.addChildren(c, n, ctx)
-	if closing.text != "" {
-		c.paragraph().add(closing)
-	}
-	if ctx.control == n && !b.reached[n] {
-		if icon := b.iconControl(n, ctx); icon != nil {
-			c.paragraph().join(icon.text)
-		}
-	}
-	if n.Style.Padded && c.line != nil && n.Style.Background == 0 {
-		c.line.separate()
-	}
-}
-
-// addNotation adds a power, an index, a ruby reading or a drop cap, which touch their word wherever the browser put them.
-func (b *builder) addNotation(c *container, n *dom.Node, ctx context) {
-	p := c.paragraph()
-	mark := func(text string) {
-		if text != "" {
-			c.paragraph().add(ctx.decoration(n, oneLine(text), faint))
-		}
-	}
-	p.last = rect{}
-	mark(n.Opening)
-	b.addChildren(c, n, ctx)
-	mark(n.Closing)
-	if n.Notation == dom.Initial {
-		p.ink = p.ink.union(rect{n.Box.X, n.Box.Y, n.Box.X + 1, n.Box.Y + 1})
-	}
-	if ctx.control == n && !b.reached[n] {
-		if icon := b.iconControl(n, ctx); icon != nil {
-			c.paragraph().join(icon.text)
-		}
-	}
-	c.paragraph().last = rect{}
-}
-
-func isFrame(n *dom.Node) bool { return n.Tag == "iframe" || n.Tag == "frame" }
+const (
+	// leastBlock is the width, in pixels, past which a thing is a block of its own, and no mere word or sign.
+	leastBlock = 200
+	// leastDivider is the length of a line that parts things, and is no dash.
+	leastDivider = 100
+)
 
 // build is block without the cache.
 func (b *builder) build(n *dom.Node, outer context) *box {
@@ -383,16 +226,23 @@ func (b *builder) build(n *dom.Node, outer context) *box {
 	switch {
 	case n.Tag == "pre":
 		made.listing = n
-	case (n.Tag == "li" || n.Role == "treeitem" || n.Marker != "") && n.Tag != "summary" && made.item == nil:
+	case isListItem(n) && made.item == nil:
 		made.item = n
 	}
 	return made
 }
 
+func isListItem(n *dom.Node) bool {
+	isOneOfMany := n.Tag == "li" || n.Role == "treeitem" || n.Marker != ""
+	return isOneOfMany && n.Tag != "summary"
+}
+
 // isDivider tells an empty box that is drawn as a line.
 func isDivider(n *dom.Node) bool {
-	drawn := n.Style.Borders[0]+n.Style.Borders[2] > 0 || n.Style.Background&255 > 0
-	return drawn && len(n.Children) == 0 && n.Box.H > 0 && n.Box.H <= 2 && n.Box.W >= 100 && n.Style.Position == "" && !isControl(n)
+	drawn := n.Style.Borders[topSide]+n.Style.Borders[bottomSide] > 0 || hasBackground(n)
+	isThin := n.Box.H > 0 && n.Box.H <= slack && n.Box.W >= leastDivider
+	isPlain := len(n.Children) == 0 && n.Style.Position == "" && !isControl(n)
+	return drawn && isThin && isPlain
 }
 
 // isSpacer reports whether an element only takes up room, and so indents what is beside it.

@@ -112,7 +112,8 @@ func premisesOf(n *dom.Node, outer context) premises {
 // block builds an element that has a box of its own, or takes that from the cache. It returns nil if there is nothing to show.
 func (b *builder) block(n *dom.Node, outer context) *box {
 	// Inside a control, what one element shows decides what another has to.
-	if b.cache == nil || outer.control != nil || n.Parent == nil || len(n.Children) == 0 {
+	standsAlone := outer.control == nil && n.Parent != nil
+	if b.cache == nil || !standsAlone || len(n.Children) == 0 {
 		return b.build(n, outer)
 	}
 	given := premisesOf(n, outer)

@@ -2,6 +2,8 @@ package layout
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -27,7 +29,7 @@ func cells(text string) int {
 
 // firstCharacter is what a terminal draws as one character, with all its marks.
 func firstCharacter(text string) (character string, width int) {
-	if text[0] < 0x80 && (len(text) == 1 || text[1] < 0x80) {
+	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
 		return text[:1], 1
 	}
 	return ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
@@ -65,7 +67,7 @@ func safe(text string) string {
 		return text
 	}
 	return strings.Map(func(r rune) rune {
-		if r == '\u00ad' || r == '\u200b' || r == '\ufeff' || r >= 0xe000 && r <= 0xf8ff || r >= 0xf0000 {
+		if takesNoRoom := r == '\u00ad' || r == '\u200b' || r == '\ufeff'; takesNoRoom || unicode.Is(unicode.Co, r) {
 			return -1
 		}
 		return r

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"strings"
 
 	"cic/session/browser/dom"
 )
@@ -23,10 +22,20 @@ type context struct {
 	notation notation
 }
 
-// tintedHeight is the most, in pixels, that a box may have for its background to colour its text.
-const tintedHeight = 100
+// These are in pixels.
+const (
+	// tintedHeight is the most that a box may have for its background to colour its text.
+	tintedHeight = 100
+	// leastCard is the height from which a link or a control is a card, and no line.
+	leastCard = 4 * linePixels
+	// mostLabel is the width below which a box is a button or a label, and no bar.
+	mostLabel = 300
+	// leastButton and mostButton bound a button's height.
+	leastButton, mostButton = 27, 64
+)
 
-func isControl(n *dom.Node) bool { return n.Has(dom.Control) && n.Ref != "" }
+// Grey text is faint if it stands out less than faintContrast, and less than faintShare of what ordinary text does.
+const faintContrast, faintShare = 6, 0.6
 
 // enter returns the context inside an element.
 func (b *builder) enter(n *dom.Node, ctx context) context {
@@ -50,12 +59,12 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 	case b.looksLikeHeading(n):
 		ctx.attrs |= Bold
 		ctx.colour = headingColour
-	case n.Tag == "th" || n.Tag == "dt" || n.Tag == "legend" || n.Tag == "strong" || n.Role == "columnheader":
+	case hasTag(n, "th", "dt", "legend", "strong") || n.Role == "columnheader":
 		ctx.attrs |= Bold
 	case n.Tag == "em":
 		ctx.attrs |= Italic
-	case n.Tag == "code" || n.Tag == "kbd" || n.Tag == "samp" || n.Tag == "tt":
-		if !strings.HasPrefix(n.Style.WhiteSpace, "pre") || !n.Parent.Style.Monospace && len(n.Parent.Children) > 2 {
+	case hasTag(n, "code", "kbd", "samp", "tt"):
+		if inSentence := !n.Parent.Style.Monospace && len(n.Parent.Children) > 2; inSentence || !keepsSpaces(n) {
 			ctx.colour = cmp.Or(ctx.colour, codeColour)
 		}
 	}
@@ -71,10 +80,11 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 
 func (b *builder) enterControl(n *dom.Node, ctx *context) {
 	switch {
-	case n.Role == "link" && !looksLikeButton(n):
+	case isPlainLink(n):
 		ctx.colour = cmp.Or(ctx.colour, linkColour)
 		// A card that is all one link would be nothing but underlines.
-		if n.Box.H < 4*linePixels || n.Style.Display == "inline" && len(n.Children) == 1 && n.Children[0].Tag == "" {
+		isOnlyWords := n.Style.Display == "inline" && len(n.Children) == 1 && isText(n.Children[0])
+		if n.Box.H < leastCard || isOnlyWords {
 			ctx.attrs |= Underline
 		}
 	case ctx.control != nil:
@@ -92,39 +102,40 @@ func (b *builder) enterControl(n *dom.Node, ctx *context) {
 }
 
 func (b *builder) enterBackground(n *dom.Node, ctx *context) {
-	if n.Style.Background&255 == 0 {
+	if !hasBackground(n) {
 		return
 	}
 	outer := ctx.paper
 	ctx.paper = over(n.Style.Background, outer)
 	vivid, tint := hue(ctx.paper, vividChroma), tintOf(ctx.paper)
-	small := n.Box.H <= 2*lineHeight(n) && n.Box.W < 300 && !strings.HasPrefix(n.Style.Display, "table")
+	small := isLabelSized(n, mostLabel)
+	isColoured := vivid != NoColour || n.Style.Display != "inline" && tint != NoColour
+	isStripe := n.Box.H <= tintedHeight && !hasBorder(n) || hasTag(n, "tr", "td")
 	switch {
 	case ctx.paper == outer || n.Tag == "pre":
-	case small && isControl(n) && (n.Role != "link" || looksLikeButton(n)):
+	case small && isControl(n) && !isPlainLink(n):
 		ctx.tint = vivid
 	case small && ctx.tint != NoColour && tint == ctx.tint:
 		ctx.attrs |= Reverse // the changed words of a changed line
-	case small && !n.Style.Monospace && (vivid != NoColour || n.Style.Display != "inline" && tint != NoColour):
+	case small && !n.Style.Monospace && isColoured:
 		ctx.tint, ctx.chip = cmp.Or(vivid, tint), true
 	case small && vivid != NoColour:
 		ctx.tint, ctx.attrs = vivid, ctx.attrs|Reverse
-	case (n.Box.H <= tintedHeight && !hasBorder(n) || n.Tag == "tr" || n.Tag == "td") && tint != tintOf(outer) && !holdsCode(n):
+	case isStripe && tint != tintOf(outer) && !holdsCode(n):
 		ctx.tint = tint
 	}
 }
 
 func holdsCode(n *dom.Node) bool { return len(n.Children) > 0 && n.Children[0].Tag == "pre" }
 
-func hasBorder(n *dom.Node) bool {
-	borders := n.Style.Borders
-	return borders[1] > 0 && borders[3] > 0 && borders[0]+borders[2] > 0
-}
+func isPlainLink(n *dom.Node) bool { return n.Role == "link" && !looksLikeButton(n) }
 
 // looksLikeButton tells a link in a box from one in a sentence, and from a label, which is lower.
 func looksLikeButton(n *dom.Node) bool {
-	boxed := hasBorder(n) && n.Style.Borders[2] > 0 || opaque(n.Style.Background) && hue(n.Style.Background, vividChroma) != NoColour
-	return boxed && n.Box.H >= 27 && n.Box.H <= 64 && n.Box.W < 300
+	outlined := hasBorder(n) && n.Style.Borders[bottomSide] > 0
+	filled := opaque(n.Style.Background) && hue(n.Style.Background, vividChroma) != NoColour
+	hasTheSize := n.Box.H >= leastButton && n.Box.H <= mostButton && n.Box.W < mostLabel
+	return hasTheSize && (outlined || filled)
 }
 
 // textStyle maps the page's way of drawing text onto the terminal's.
@@ -144,15 +155,20 @@ func (b *builder) textStyle(s *dom.Style, ctx context) Style {
 		style.Colour = hue(ink, vividChroma)
 	}
 	// Pages pick the colour of their links and headings for looks, and one colour for each is easier to read.
-	if style.Colour == NoColour || ctx.tint == NoColour && (ctx.colour == headingColour || ctx.colour == linkColour && style.Colour == Cyan) {
+	isForLooks := ctx.colour == headingColour || ctx.colour == linkColour && style.Colour == Cyan
+	if style.Colour == NoColour || ctx.tint == NoColour && isForLooks {
 		style.Colour = ctx.colour
 	}
-	if style.Colour == NoColour && style.Attrs&Bold == 0 && s.Color != 0 && s.Color != b.root.Style.Color && hue(ctx.paper, vividChroma) == NoColour {
-		if c := contrast(ink, ctx.paper); c < 6 && c < 0.6*b.baseContrast {
-			style.Attrs |= Faint
-		}
+	hasOwnGrey := style.Colour == NoColour && s.Color != 0 && s.Color != b.root.Style.Color
+	if hasOwnGrey && style.Attrs&Bold == 0 && b.isPale(ink, ctx.paper) {
+		style.Attrs |= Faint
 	}
 	return style
+}
+
+// isPale is false on coloured paper, where no text stands out much.
+func (b *builder) isPale(ink, paper dom.Color) bool {
+	return hue(paper, vividChroma) == NoColour && contrast(ink, paper) < min(faintContrast, faintShare*b.baseContrast)
 }
 
 func (ctx context) decoration(n *dom.Node, text string, style Style) run {

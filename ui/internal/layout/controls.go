@@ -67,6 +67,9 @@ func markStyle(n *dom.Node, ctx context) Style {
 	return Style{Colour: cmp.Or(ctx.tint, controlColour)}
 }
 
+// mostMarked is the height, in pixels, past which something that takes a click is an area, and gets no mark.
+const mostMarked = 8 * linePixels
+
 // control puts its marks on the content of a control, or of a label that stands for one.
 func (b *builder) control(n *dom.Node, made *box, ctx context) *box {
 	control := ctx.control
@@ -77,6 +80,7 @@ func (b *builder) control(n *dom.Node, made *box, ctx context) *box {
 		return b.iconControl(n, ctx)
 	}
 	opening, closing := marks(control)
+	isArea := !made.single && made.ink.height() > mostMarked
 	style := markStyle(control, ctx)
 	switch {
 	case !b.reached[control] && passesClicksOn(n):
@@ -87,9 +91,9 @@ func (b *builder) control(n *dom.Node, made *box, ctx context) *box {
 		return marked(n, made, ctx.decoration(n, "›", style))
 	case opening == "", control.Role == "generic" && holdsField(made):
 		return made
-	case closing != "" && flattens(made) && (made.single || made.kind == textBox):
+	case closing != "" && (isPlainLine(made) || made.kind == textBox):
 		return b.enclose(n, made, ctx.decoration(n, opening, style), ctx.decoration(n, closing, style))
-	case closing != "" && control.Role == "generic" && !made.single && made.ink.height() > 8*linePixels:
+	case closing != "" && control.Role == "generic" && isArea:
 		return made
 	case closing != "":
 		opening = cmp.Or(strings.Trim(opening, "[‹"), "›")
@@ -111,7 +115,7 @@ func (b *builder) atom(n *dom.Node, p *paragraph) *box {
 func passesClicksOn(n *dom.Node) bool {
 	x, y := n.Box.X+n.Box.W/2, n.Box.Y+n.Box.H/2
 	return slices.ContainsFunc(nearby(n, func(*dom.Node) bool { return false }), func(inner *dom.Node) bool {
-		r := rectOf(inner)
-		return inner != n && isControl(inner) && !inner.Has(dom.Unseen) && r.left <= x && x <= r.right && r.top <= y && y <= r.bottom
+
+		return inner != n && isShownControl(inner) && rectOf(inner).holds(x, y)
 	})
 }

@@ -120,7 +120,8 @@ func rank(margins []*margin) bool {
 		deeper := m.isPast(deepest.start, leastIndent) || alike && m.isPast(deepest.start, leastAlikeIndent)
 		near := m.ink-first.ink <= mostIndent
 		isReply := slices.ContainsFunc(m.follows, func(above *margin) bool { return above.depth == deepest.depth && above.ink < m.ink })
-		goesOn := alike && step <= mostIndent && (isReply || abs(step-lastStep) <= slack)
+		isInStep := isReply || areLevel(step, lastStep)
+		goesOn := alike && step <= mostIndent && isInStep
 		switch {
 		case !deeper && (near || deepest.threaded):
 			m.level = deepest.level

@@ -262,7 +262,7 @@ func (d *diagramDrawer) drawWires() {
 func (d *diagramDrawer) drawDots() {
 	for y := range d.size.Y {
 		for x := dotGap / 2; x < min(d.size.X, d.area.width()/d.scale.X); x += dotGap {
-			if d.free(image.Pt(x-1, y), 3) {
+			if d.free(image.Pt(x-1, y), len(" . ")) {
 				d.point(image.Pt(x, y), image.Pt(d.area.left+x*d.scale.X+d.scale.X/2, d.area.top+y*d.scale.Y+d.scale.Y/2), "·", faint)
 			}
 		}

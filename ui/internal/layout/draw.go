@@ -126,11 +126,16 @@ func (c *canvas) drawAfresh(b *box, x, y, width int) int {
 
 // drawRule joins the rule to the border around it if, going by its pixels, the page did.
 func (c *canvas) drawRule(x, y, width, pixels int) {
-	if f := c.frame; f != nil && c.region == 0 && pixels >= f.pixels-8 && x <= f.x+4 && x+width == f.x+f.width-2 {
+	if f := c.frame; f != nil && c.region == 0 && f.isSpannedBy(x, width, pixels) {
 		f.joints = append(f.joints, y)
 		return
 	}
 	c.decorate(x, y, strings.Repeat("─", width), run{style: faint})
+}
+
+// isSpannedBy reports whether a rule reaches from side to side, both here and in the browser.
+func (f *openFrame) isSpannedBy(x, width, pixels int) bool {
+	return pixels >= f.pixels-cellPixels && x <= f.x+framePadding && x+width == f.x+f.width-framePadding/2
 }
 
 func (c *canvas) drawStack(stack *box, kids []*box, x, top, width int) int {
@@ -188,73 +193,14 @@ func alignMarks(kids []*box) {
 
 // areAttached reports whether two panels share an edge, as a card's title and its body often do.
 func areAttached(above, below *box) bool {
-	return above.kind == frameBox && below.kind == frameBox && above.rows+below.rows == 0 && abs(below.ink.top-above.ink.bottom) <= 2 &&
-		abs(above.ink.left-below.ink.left)+abs(above.ink.right-below.ink.right) <= 4
+	isPanel := func(b *box) bool { return b.kind == frameBox && b.rows == 0 }
+	asWide := abs(above.ink.left-below.ink.left)+abs(above.ink.right-below.ink.right) <= 2*slack
+	touch := asWide && areLevel(below.ink.top, above.ink.bottom)
+	return isPanel(above) && isPanel(below) && touch
 }
 
-// leastGap is the smallest distance, in pixels, between two single lines of a stack.
-func leastGap(kids []*box) int {
-	least := linePixels
-	for i := 1; i < len(kids); i++ {
-		if kids[i-1].single && kids[i].single {
-			least = min(least, max(0, kids[i].ink.top-kids[i-1].ink.bottom))
-		}
-	}
-	return least
-}
-
-// drawGap parts two boxes of a stack by a rule, a blank line or nothing, and returns the number of lines.
-func (c *canvas) drawGap(above, below *box, usualGap, x, y, width int) int {
-	gap := below.ink.top - above.ink.bottom
-	if above.ink.empty() || below.ink.empty() {
-		gap = 0
-		if above.prose && !above.heading || below.prose || below.heading || above.kind == tableBox || below.kind == tableBox {
-			gap = linePixels
-		}
-	}
-	// The lines of a menu or a list are padded to be easy to hit, which a terminal has no need of.
-	series := above.single && below.single && !above.prose && !below.prose && gap < usualGap+14
-	switch {
-	case above.kind == frameBox || below.kind == frameBox || above.kind == ruleBox || below.kind == ruleBox:
-		if below.heading && gap >= 12 {
-			return 1
-		}
-		return 0
-	case above.ruleBelow || below.ruleAbove:
-		// The like lines of a list need no rules between them.
-		if series && abs(above.outer.height()-below.outer.height()) <= 2 {
-			return 0
-		}
-		c.drawRule(x, y, width, max(above.outer.width(), below.outer.width()))
-		return 1
-	case areParagraphs(above, below, width), gap >= 12 && !series, below.heading && gap >= 6, (above.bar || below.bar) && gap >= 6:
-		return 1
-	}
-	return 0
-}
-
-// paragraphGap is the least margin, in pixels, by which a page parts paragraphs.
-const paragraphGap = 6
-
-// areParagraphs reports whether one box ends in a paragraph, or the next is one, that a blank line has to set off.
-func areParagraphs(above, below *box, width int) bool {
-	last := lastOf(above)
-	if last.heading || !last.prose && !below.prose || above.ink.empty() {
-		return false
-	}
-	// A book's paragraphs have no margin, but an indent that would be lost here.
-	bothWrap := last.prose && below.prose && last.natural > width && below.natural > width
-	spaced := below.ink.top-last.ink.bottom >= paragraphGap && below.outer.top-last.outer.bottom >= paragraphGap
-	return bothWrap || spaced && !(isItem(above) && isItem(below) && above.single)
-}
-
-// lastOf finds the box that another ends in.
-func lastOf(b *box) *box {
-	for !b.prose && len(b.kids) > 0 {
-		b = b.kids[len(b.kids)-1]
-	}
-	return b
-}
+// indentShare is the most of the width, in percent, that an indent takes outside a thread.
+const indentShare = 25
 
 // place finds the indent and the width of a box in a stack.
 func place(stack, kid *box, level level, width int) (indent, room int) {
@@ -265,9 +211,10 @@ func place(stack, kid *box, level level, width int) (indent, room int) {
 	scale := func(pixels int) int { return pixels * width / whole.width() }
 	left, right := own.left-whole.left, whole.right-own.right
 	// Plain text is no wider than its words, while anything else may use the room that it had.
-	isText := kid.kind == textBox || kid.single && !kid.springy
+	isWords := kid.kind == textBox || kid.single && !kid.springy
+	isWide := own.width() > twoThirds(whole.width())
 	room = min(width, max(kid.natural, scale(own.width())))
-	if isText {
+	if isWords {
 		room = min(width, kid.natural)
 	}
 	switch {
@@ -276,9 +223,9 @@ func place(stack, kid *box, level level, width int) (indent, room int) {
 		return indent, width - indent
 	case left <= mostIndent && (left <= wideGap || own.width() > left):
 		if wrapsAnyway := kid.kind == rowBox && kid.single && kid.natural >= width; !wrapsAnyway {
-			indent = min(level.cells(), width/4)
+			indent = min(level.cells(), percent(width, indentShare))
 		}
-	case own.width() > whole.width()*2/3 && abs(left-right) < wideGap && !isText:
+	case isWide && abs(left-right) < wideGap && !isWords:
 	case right <= wideGap/2 && own.right-kid.ink.right < wideGap:
 		room = min(room, max(kid.natural, scale(kid.ink.width())))
 		return width - room, room
@@ -287,7 +234,7 @@ func place(stack, kid *box, level level, width int) (indent, room int) {
 	default:
 		indent = max(0, min(scale(left), width-min(kid.natural, readable)))
 	}
-	if isText || own.width() > whole.width()*2/3 {
+	if isWords || isWide {
 		room = width
 	}
 	return indent, min(room, width-indent)
@@ -325,7 +272,8 @@ func (c *canvas) drawMark(mark run, bar bool, x, y, height int) {
 func (c *canvas) drawFrames(panels []*box, x, top, width int) int {
 	first := panels[0]
 	isField := first.rows > 0
-	if !isField && (c.frames == maxFrames || c.isTooDeep(first, framePadding, width)) && width >= leastThreadText {
+	hasNoRoom := c.frames == maxFrames || c.isTooDeep(first, framePadding, width)
+	if !isField && hasNoRoom && width >= leastThreadText {
 		return c.drawAsBars(panels, x, top, width)
 	}
 	if width < minWidth || !isField && width < min(first.natural, 2*minWidth) {
@@ -369,16 +317,19 @@ func (c *canvas) drawAsBars(panels []*box, x, top, width int) int {
 	return y - top
 }
 
+// mostTitle is the cells that a field's name takes in its border.
+const mostTitle = 40
+
 func (c *canvas) drawBorder(f *openFrame, top, bottom int, mark run, square bool) {
-	corners := []string{"╭", "╮", "╰", "╯"}
+	topLeft, topRight, bottomLeft, bottomRight := "╭", "╮", "╰", "╯"
 	if square {
-		corners = []string{"┌", "┐", "└", "┘"}
+		topLeft, topRight, bottomLeft, bottomRight = "┌", "┐", "└", "┘"
 	}
 	title, rule := "", strings.Repeat("─", f.width-2)
 	if mark.text != "" && f.width >= 2*minWidth {
-		title = "─ " + shorten(mark.text, min(f.width-6, 40)) + " "
+		title = "─ " + shorten(mark.text, min(f.width-framePadding-2, mostTitle)) + " "
 	}
-	c.decorate(f.x, top, corners[0]+title+strings.Repeat("─", f.width-2-cells(title))+corners[1], mark)
+	c.decorate(f.x, top, topLeft+title+strings.Repeat("─", f.width-2-cells(title))+topRight, mark)
 	slices.Sort(f.joints)
 	for y := top + 1; y < bottom; y++ {
 		if _, joint := slices.BinarySearch(f.joints, y); joint {
@@ -388,5 +339,5 @@ func (c *canvas) drawBorder(f *openFrame, top, bottom int, mark run, square bool
 		c.decorate(f.x, y, "│", mark)
 		c.decorate(f.x+f.width-1, y, "│", mark)
 	}
-	c.decorate(f.x, bottom, corners[2]+rule+corners[3], mark)
+	c.decorate(f.x, bottom, bottomLeft+rule+bottomRight, mark)
 }

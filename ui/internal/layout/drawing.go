@@ -113,11 +113,12 @@ func renumbered(line Line, earlier int) Line {
 
 // drawCachedRow draws a row that a table was found in, and returns its height.
 func (d *tableDrawer) drawCachedRow(index, y int) int {
+	const hashPrime = 1000003
 	band, row := d.bands[index], d.rows[index]
 	known, now := &band.from.drawing, d.termsOf(band, 0, 0)
 	for _, cell := range row {
 		for _, n := range [...]int{d.edges[cell.col], d.room(cell), cell.cols, cell.indent} {
-			now.columns = now.columns*1000003 + uint64(n)
+			now.columns = now.columns*hashPrime + uint64(n)
 		}
 		if d.columns[cell.col].right {
 			now.columns = ^now.columns

@@ -5,14 +5,22 @@ import (
 	"strings"
 )
 
-// narrowCell is the width to which a cell's text is wrapped before its table has to scroll.
-const narrowCell = 12
+const (
+	// narrowCell is the width to which a cell's text is wrapped before its table has to scroll.
+	narrowCell = 12
+	// offCentre is how many more pixels a cell's text has on one side, if it is set to the other.
+	offCentre = 6
+	// crampedShare is the part of the width, in percent, that a column of blocks asks for before its rows stack.
+	crampedShare = 60
+	// keyParts is into how many parts the width is cut, of which a first column that is repeated may take one.
+	keyParts = 3
+)
 
 func (t *table) gap() int {
 	if t.ruled {
-		return 3
+		return cells(" │ ")
 	}
-	return 2
+	return cells("  ")
 }
 
 func (t *table) measure(b *box) {
@@ -54,8 +62,8 @@ func (t *table) measureColumns() {
 			c.want, c.natural, c.pixels = max(c.want, c.least, cell.indent+own.want), max(c.natural, cell.indent+own.natural), max(c.pixels, own.outer.width())
 			before, after := own.ink.left-own.outer.left, own.outer.right-own.ink.right
 			if i >= t.headers && own.single {
-				c.right = c.right || before > after+6
-				left[cell.col] = left[cell.col] || after > before+6
+				c.right = c.right || before > after+offCentre
+				left[cell.col] = left[cell.col] || after > before+offCentre
 			}
 		}
 	}
@@ -116,7 +124,7 @@ func (t *table) widths(width int) (widths []int, total int) {
 	spare = share(widths, pixels, naturals, spare)
 	if t.bands != nil {
 		for i, c := range t.columns {
-			if c.pixels > (c.natural+4)*cellPixels || c.natural > shortText {
+			if c.pixels > (c.natural+paddingCells)*cellPixels || c.natural > shortText {
 				trueSizes[i] = width * min(1, c.natural)
 			}
 		}
@@ -130,11 +138,13 @@ func (c *canvas) drawTable(b *box, x, y, width int) int {
 	widths, total := t.widths(width)
 	cramped := false
 	for i, column := range t.columns {
-		cramped = cramped || widths[i] < min(column.want, width*3/5)
+		cramped = cramped || widths[i] < min(column.want, percent(width, crampedShare))
 	}
 	tall := slices.ContainsFunc(t.bands, func(band *box) bool { return !band.single })
+	hasNoRoom := total > width || cramped
+	isSqueezed := tall && (c.squeezing.mode != unsqueezed || c.isTooDeep(b, total-slices.Max(widths), width))
 	switch {
-	case t.bands != nil && tall && (total > width || cramped || c.squeezing.mode != unsqueezed || c.isTooDeep(b, total-slices.Max(widths), width)):
+	case tall && (hasNoRoom || isSqueezed):
 		return c.drawStack(b, t.bands, x, y, width)
 	case total <= width:
 		return c.drawCells(t, widths, x, y)
@@ -154,7 +164,8 @@ func (c *canvas) drawFolded(t *table, widths []int, x, top, width int) int {
 	y := top
 	for first := 0; first < len(widths); {
 		shown, used := make([]int, len(widths)), 0
-		if c.Print && first > 0 && widths[0] > 0 && widths[0] <= width/3 && widths[0]+t.gap()+widths[first] <= width {
+		namesRows := c.Print && widths[0] > 0 && widths[0] <= width/keyParts
+		if first > 0 && namesRows && widths[0]+t.gap()+widths[first] <= width {
 			shown[0], used = widths[0], widths[0]+t.gap()
 		}
 		for ; first < len(widths) && (widths[first] == 0 || used+widths[first] <= width); first++ {
@@ -240,12 +251,16 @@ func (d *tableDrawer) areApart(above, below []cell) bool {
 			}
 		}
 	}
-	return tall && inks[1].top-inks[0].bottom >= 12 && !inks[0].empty()
+	return tall && inks[1].top-inks[0].bottom >= clearGap && !inks[0].empty()
 }
 
 // isTall reports whether a cell takes more than a line.
 func (d *tableDrawer) isTall(c cell) bool {
-	return c.box != nil && (c.box.natural > d.room(c) || !c.box.single && (c.box.text == nil || c.box.text.broken))
+	if c.box == nil {
+		return false
+	}
+	hasBreaks := !c.box.single && (c.box.text == nil || c.box.text.broken)
+	return hasBreaks || c.box.natural > d.room(c)
 }
 
 func (d *tableDrawer) room(c cell) int { return d.edges[c.col+c.cols] - d.edges[c.col] - d.gap() }

@@ -8,6 +8,33 @@ import (
 	"cic/session/browser/dom"
 )
 
+// These are in pixels.
+const (
+	// leastBar is the width of a left border that sets a notice off.
+	leastBar = 3
+	// leastFrame is the width below which a box is a badge, and gets no border.
+	leastFrame = 120
+	// markerRoom is the indent that a browser gives a list for its bullets.
+	markerRoom = 40
+	// mostPadding is how much wider than its words a control is, unless it is stretched.
+	mostPadding = 80
+)
+
+// These are in cells.
+const (
+	// mostMarker is the length of a list's longest number.
+	mostMarker = 12
+	// mostUnbroken is the length up to which the words of a control stay on one line.
+	mostUnbroken = 32
+)
+
+const (
+	// badgeContrast and cardContrast are how much a background differs from that around it, to be one.
+	badgeContrast, cardContrast = 1.1, 1.25
+	// deepestMarked is the last level of heading that gets its "#".
+	deepestMarked = 3
+)
+
 // dressed adds to an element's content what shows the element's kind: brackets, a bullet, a bar or a border.
 func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	if ctx.control != outer.control {
@@ -16,23 +43,22 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 	if made == nil || made.kind == ghostBox {
 		return made
 	}
-	if ctx.chip && !outer.chip && made.single && flattens(made) {
+	if ctx.chip && !outer.chip && isPlainLine(made) {
 		pad := ctx.decoration(n, " ", b.textStyle(n.Style, ctx))
 		made = b.enclose(n, made, pad, pad)
-	} else if isBadge(n, ctx, outer) && made.single && flattens(made) {
+	} else if isBadge(n, ctx, outer) && isPlainLine(made) {
 		made = b.enclose(n, made, ctx.decoration(n, "(", faint), ctx.decoration(n, ")", faint))
 	} else if b.Bare && ctx.attrs&^outer.attrs&Strike != 0 && flattens(made) {
 		made = b.enclose(n, made, ctx.decoration(n, "~~", faint), ctx.decoration(n, "~~", faint))
 	}
-	switch borders := n.Style.Borders; {
+	switch {
 	case n.Level > 0:
 		made = b.headed(n, made, ctx)
 	case n.Tag == "pre" && made.bar:
 		return made
-	case n.Tag == "pre" && !ctx.chip && (!made.single || n.Box.W > 200 || !b.geometry):
+	case n.Tag == "pre" && !ctx.chip && b.isListing(n, made):
 		return barred(n, made, ctx.decoration(n, "│", faint))
-	case n.Tag == "blockquote" && (borders[3] > 0 || !b.geometry || made.kind == textBox || made.prose || made.kind == stackBox && made.kids[0].prose),
-		borders[3] >= 3 && borders[1] < borders[3] && ctx.control == outer.control && n.Box.W > 200:
+	case b.isQuotation(n, made), isNotice(n) && ctx.control == outer.control:
 		return barred(n, made, ctx.decoration(n, "┃", b.borderStyle(n, ctx)))
 	case n.Tag == "p":
 		made.prose = true
@@ -40,31 +66,60 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 		made = marked(n, made, ctx.decoration(n, " ", Style{}))
 	}
 	if n.Marker != "" && !hasMarkOfItsOwn(n) {
-		made = marked(n, made, outer.decoration(n, shorten(oneLine(n.Marker), 12), faint))
+		made = marked(n, made, outer.decoration(n, shorten(oneLine(n.Marker), mostMarker), faint))
 	}
 	return b.bordered(n, made, ctx, outer)
+}
+
+// isListing tells a block of code from a word or two in a <pre>.
+func (b *builder) isListing(n *dom.Node, content *box) bool {
+	return !content.single || n.Box.W > leastBlock || !b.geometry
+}
+
+// isQuotation is false for a <blockquote> that only indents a table or a form.
+func (b *builder) isQuotation(n *dom.Node, content *box) bool {
+	if n.Tag != "blockquote" {
+		return false
+	}
+	startsWithProse := content.prose || content.kind == stackBox && content.kids[0].prose
+	holdsText := content.kind == textBox || startsWithProse
+	return holdsText || n.Style.Borders[leftSide] > 0 || !b.geometry
+}
+
+func isNotice(n *dom.Node) bool {
+	borders := n.Style.Borders
+	return borders[leftSide] >= leastBar && borders[rightSide] < borders[leftSide] && n.Box.W > leastBlock
 }
 
 // hasMarkOfItsOwn tells an item whose bullet would only stand before another mark.
 func hasMarkOfItsOwn(n *dom.Node) bool {
 	isChoice := n.Role == "option" || n.Role == "treeitem" || strings.HasPrefix(n.Role, "menuitem")
-	return n.Tag == "summary" || isChoice && isControl(n) && !strings.HasSuffix(n.Marker, ".")
+	isBulleted := isControl(n) && !strings.HasSuffix(n.Marker, ".")
+	return n.Tag == "summary" || isChoice && isBulleted
 }
 
 // isBadge tells a few characters on a grey patch, such as a count.
 func isBadge(n *dom.Node, ctx, outer context) bool {
-	small := n.Box.H > 0 && n.Box.H <= 2*lineHeight(n) && n.Box.W < 120 && !strings.HasPrefix(n.Style.Display, "table")
-	return small && (hasBorder(n) || contrast(ctx.paper, outer.paper) > 1.1) && ctx.control == outer.control && !n.Style.Monospace && !outer.chip && n.Tag != "li" &&
-		!slices.ContainsFunc(n.Children, isControl)
+	if n.Box.H == 0 || !isLabelSized(n, leastFrame) || outer.chip {
+		return false
+	}
+	isPatch := hasBorder(n) || contrast(ctx.paper, outer.paper) > badgeContrast
+	isOperated := ctx.control != outer.control || slices.ContainsFunc(n.Children, isControl)
+	isCodeOrItem := n.Style.Monospace || n.Tag == "li"
+	return isPatch && !isOperated && !isCodeOrItem
 }
 
 // looksLikeHeading is false for the lines that a page calls headings only to help screen readers.
 func (b *builder) looksLikeHeading(n *dom.Node) bool {
-	return n.Level > 0 && (!b.geometry || len(n.Tag) == 2 || n.Style.Bold || n.Style.FontSize > b.root.Style.FontSize)
+	if n.Level == 0 {
+		return false
+	}
+	standsOut := len(n.Tag) == len("h1") || n.Style.Bold || n.Style.FontSize > b.root.Style.FontSize
+	return standsOut || !b.geometry
 }
 
 func (b *builder) headed(n *dom.Node, made *box, ctx context) *box {
-	if n.Level <= 3 && b.looksLikeHeading(n) && !strings.HasPrefix(n.Style.Display, "inline") {
+	if n.Level <= deepestMarked && b.looksLikeHeading(n) && !strings.HasPrefix(n.Style.Display, "inline") {
 		made = marked(n, made, ctx.decoration(n, strings.Repeat("#", n.Level), Style{Colour: headingColour, Attrs: Faint}))
 	}
 	made.heading, made.prose, made.level = true, true, n.Level
@@ -78,7 +133,7 @@ func marked(n *dom.Node, kid *box, mark run) *box {
 	switch {
 	case made.ink.empty():
 	case n.Marker != "" && n.Parent != nil:
-		made.ink.left = min(made.ink.left, max(n.Parent.Box.X, n.Box.X-40))
+		made.ink.left = min(made.ink.left, max(n.Parent.Box.X, n.Box.X-markerRoom))
 	case n.Level == 0 && made.ink.left-n.Box.X <= wideGap:
 		made.ink.left = min(made.ink.left, n.Box.X)
 		// Before a box that is ticked lies its picture, but before any other row lies its indent.
@@ -106,7 +161,8 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 	}
 	p.add(opening)
 	for _, r := range inner.runs {
-		if width <= 32 && (r.kind == flowing || r.kind == verbatim && !strings.Contains(r.text, "\t")) {
+		mayBreak := r.kind == flowing || r.kind == verbatim && !strings.Contains(r.text, "\t")
+		if mayBreak && width <= mostUnbroken {
 			r.kind = unbroken
 		}
 		p.add(r)
@@ -115,7 +171,7 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 		p.add(closing)
 	}
 	p.ink = inner.ink
-	if own := rectOf(n); own.width() < inner.ink.width()+80 {
+	if own := rectOf(n); own.width() < inner.ink.width()+mostPadding {
 		p.ink = p.ink.union(own)
 	}
 	p.lineHeight, p.apart, p.lead = p.ink.height(), true, made.lead
@@ -124,7 +180,7 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 
 func (b *builder) borderStyle(n *dom.Node, ctx context) Style {
 	colour := hue(over(n.Style.BorderColor, ctx.paper), vividChroma)
-	if n.Style.Background&255 > 0 {
+	if hasBackground(n) {
 		colour = cmp.Or(colour, tintOf(ctx.paper))
 	}
 	if colour == NoColour {
@@ -137,19 +193,23 @@ func (b *builder) borderStyle(n *dom.Node, ctx context) Style {
 func (b *builder) bordered(n *dom.Node, made *box, ctx, outer context) *box {
 	own, style := rectOf(n), n.Style
 	isCell := strings.HasPrefix(style.Display, "table-")
-	if own.width() < 120 || isCell || ctx.control != outer.control && made.single {
+	isButton := ctx.control != outer.control && made.single
+	if own.width() < leastFrame || isCell || isButton {
 		return made
 	}
-	standsOut := contrast(ctx.paper, outer.paper) > 1.25 || tintOf(ctx.paper) != tintOf(outer.paper) && own.height() > 2*linePixels
-	fillsWindow := own.width() >= b.viewport.width()-20 || own.height() >= b.viewport.height() && !hasBorder(n)
-	card := hasBorder(n) || isFrame(n) && !fillsWindow || !fillsWindow && (style.Shadow && own.height() > 3*linePixels || standsOut && ctx.tint == outer.tint && !made.single)
-	switch {
-	case !card:
+	standsOut := contrast(ctx.paper, outer.paper) > cardContrast || tintOf(ctx.paper) != tintOf(outer.paper) && own.height() > 2*linePixels
+	fillsWindow := own.width() >= b.viewport.width()-scrollBarPixels || own.height() >= b.viewport.height() && !hasBorder(n)
+	isRaised := style.Shadow && own.height() > tallRow
+	isPatch := standsOut && ctx.tint == outer.tint && !made.single
+	isSetOff := isFrame(n) || isRaised || isPatch
+	isLabelOrField := made.single && (own.width() < mostLabel || holdsField(made))
+	switch isCard := hasBorder(n) || isSetOff && !fillsWindow; {
+	case !isCard:
 		band := standsOut && fillsWindow && own.height() < b.viewport.height()
-		made.ruleAbove = made.ruleAbove || style.Borders[0] > 0 || band
-		made.ruleBelow = made.ruleBelow || style.Borders[2] > 0 || band
+		made.ruleAbove = made.ruleAbove || style.Borders[topSide] > 0 || band
+		made.ruleBelow = made.ruleBelow || style.Borders[bottomSide] > 0 || band
 	case made.kind == frameBox, made.bar, made.kind == tableBox && made.table.ruled && n.Tag == "table":
-	case made.single && !isFrame(n) && (own.width() < 300 || holdsField(made)):
+	case isLabelOrField && !isFrame(n):
 	default:
 		made = around(frameBox, n, made)
 		made.ink, made.mark = made.ink.union(own), outer.decoration(n, "", b.borderStyle(n, ctx))

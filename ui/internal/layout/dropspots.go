@@ -7,8 +7,8 @@ const leastAreaWidth, leastAreaHeight = 80, 24
 
 // isEmptyArea reports whether an element that shows nothing may be a place to drop on, as an empty column of a board is.
 func isEmptyArea(n *dom.Node) bool {
-	liesOver := n.Style.Position == "absolute" || n.Style.Position == "fixed"
-	return n.Box.W >= leastAreaWidth && n.Box.H >= leastAreaHeight && !liesOver && !n.Has(dom.Invisible)
+	isLarge := n.Box.W >= leastAreaWidth && n.Box.H >= leastAreaHeight
+	return isLarge && !isOutOfFlow(n) && !n.Has(dom.Invisible)
 }
 
 func (b *builder) dropSpot(n *dom.Node) *box {

@@ -9,8 +9,14 @@ import (
 	"cic/session/browser/dom"
 )
 
-// maxEditorColumn bounds the spaces that a far-off box can ask for.
-const maxEditorColumn = 4096
+const (
+	// maxEditorColumn and maxEditorGap bound the spaces and the empty lines that a far-off box can ask for.
+	maxEditorColumn, maxEditorGap = 4096, 100
+	// mostCaretWidth and leastCaretHeight, in pixels, tell a caret from other marks.
+	mostCaretWidth, leastCaretHeight = 3, 10
+	// editorLeading is the distance between lines, in percent of their height, where no two lines tell it.
+	editorLeading = 120
+)
 
 // drawnEditor shows an editor that places its own lines, in any order, and keeps a hidden field where its caret is.
 // Its text is of one pitch, so a place in pixels gives a line and a column.
@@ -57,12 +63,19 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 func cursorIn(editor, input *dom.Node) *dom.Node {
 	cursor := input
 	for n := range editor.All() {
-		drawn := opaque(n.Style.Background) || n.Style.Borders[3] > 0
-		if drawn && n.Tag != "" && n != input && n.Style.Position == "absolute" && n.Box.W > 0 && n.Box.W <= 3 && n.Box.H >= 10 && n.Box.H <= 2*linePixels {
+
+		if n != input && !isText(n) && looksLikeCaret(n) {
 			cursor = n
 		}
 	}
 	return cursor
+}
+
+func looksLikeCaret(n *dom.Node) bool {
+	isDrawn := n.Style.Position == "absolute" && (opaque(n.Style.Background) || n.Style.Borders[leftSide] > 0)
+	isThin := n.Box.W > 0 && n.Box.W <= mostCaretWidth
+	isLineHigh := n.Box.H >= leastCaretHeight && n.Box.H <= 2*linePixels
+	return isDrawn && isThin && isLineHigh
 }
 
 // editorTexts finds an editor's runs of text, the width of a character and the distance between lines.
@@ -86,7 +99,7 @@ func editorTexts(n *dom.Node) (texts []*dom.Node, pitch float64, leading int) {
 		}
 	}
 	if step == 2*leading {
-		step = leading * 6 / 5
+		step = percent(leading, editorLeading)
 	}
 	pitch = cellPixels
 	if characters > 0 {
@@ -102,7 +115,7 @@ type editorLines struct {
 }
 
 func (e *editorLines) moveTo(line, col int) {
-	for range min(line-e.line, 100) {
+	for range min(line-e.line, maxEditorGap) {
 		e.add(run{kind: newline, node: e.blank.node})
 		e.col = 0
 	}

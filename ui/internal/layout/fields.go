@@ -25,7 +25,8 @@ func isField(n *dom.Node) bool {
 	case "input", "select", "textarea", "progress", "meter":
 		return true
 	}
-	return n.Role == "slider" || n.Role == "progressbar" && n.Value != "" && len(n.Children) == 0
+	isEmptyGauge := n.Role == "progressbar" && n.Value != "" && len(n.Children) == 0
+	return n.Role == "slider" || isEmptyGauge
 }
 
 func (b *builder) field(n *dom.Node, ctx context) *box {
@@ -70,7 +71,7 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 		mark(opening)
 		say(shorten(oneLine(n.Name), mostField), Style{Colour: ctx.tint, Attrs: ctx.attrs})
 		mark(closing)
-	case n.Has(dom.Multiline) && (!b.geometry || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")):
+	case n.Has(dom.Multiline) && b.showsLines(n):
 		return b.textArea(n, ctx)
 	default:
 		b.addLineField(p, n, ctx, style)
@@ -78,10 +79,17 @@ func (b *builder) field(n *dom.Node, ctx context) *box {
 	return b.atom(n, p)
 }
 
+// showsLines is false for a text area that the page passes off as a field of one line.
+func (b *builder) showsLines(n *dom.Node) bool {
+	return !b.geometry || n.Box.H > 2*linePixels || strings.Contains(n.Value, "\n")
+}
+
 // ownLabel is the name that a field shows beside itself. Only an outline needs one, as it leaves labels out.
 func (b *builder) ownLabel(n *dom.Node) string {
 	name := oneLine(n.Name)
-	if b.geometry || n.Role == "button" && n.Type != "file" || name == oneLine(n.Placeholder) || name == chosen(n) || n.Has(dom.Multiline) {
+	drawsItsName := n.Role == "button" && n.Type != "file" || n.Has(dom.Multiline)
+	isSaidAnyway := drawsItsName || name == oneLine(n.Placeholder) || name == chosen(n)
+	if b.geometry || isSaidAnyway {
 		return ""
 	}
 	return name
@@ -128,7 +136,8 @@ func gauge(n *dom.Node) (bar, reading string) {
 		}
 		return otherwise
 	}
-	top := 100.0
+	const whole = 100.0
+	top := whole
 	if n.Tag == "progress" || n.Tag == "meter" {
 		top = 1
 	}
@@ -142,7 +151,7 @@ func gauge(n *dom.Node) (bar, reading string) {
 	if n.Role == "slider" {
 		return "├" + strings.Repeat("─", done) + "●" + strings.Repeat("─", gaugeWidth-done) + "┤", oneLine(n.Value)
 	}
-	return strings.Repeat("█", done) + strings.Repeat("░", gaugeWidth-done), strconv.Itoa(int(math.Round(100*share))) + "%"
+	return strings.Repeat("█", done) + strings.Repeat("░", gaugeWidth-done), strconv.Itoa(int(math.Round(whole*share))) + "%"
 }
 
 // aroundCaret parts a field's value where the caret is.
@@ -183,7 +192,7 @@ func (b *builder) addLineField(p *paragraph, n *dom.Node, ctx context, style Sty
 	before, after := b.aroundCaret(n)
 	before, after = line.Replace(safe(before)), line.Replace(safe(after))
 	// A long value is shown around its caret.
-	if extra := cells(before) - mostField*2/3; extra > 0 && cells(before+after) > mostField {
+	if extra := cells(before) - twoThirds(mostField); extra > 0 && cells(before+after) > mostField {
 		head, _ := cutCells(before, extra)
 		before = "…" + before[len(head):]
 	}
@@ -229,6 +238,9 @@ func (b *builder) textArea(n *dom.Node, ctx context) *box {
 	return b.fieldFrame(n, n, b.atom(n, p))
 }
 
+// mostEmptyRows is the height that a tall field keeps while it has fewer lines.
+const mostEmptyRows = 4
+
 // fieldFrame draws the border of a field of several lines. n is the element that the browser drew it in.
 func (b *builder) fieldFrame(n, control *dom.Node, content *box) *box {
 	if content == nil || content.kind == ghostBox {
@@ -244,7 +256,7 @@ func (b *builder) fieldFrame(n, control *dom.Node, content *box) *box {
 		title = strings.TrimSpace("⊘ " + title)
 	}
 	made.mark = context{control: control}.decoration(control, title, markStyle(control, context{}))
-	made.ink, made.rows = rectOf(n), max(1, min(n.Box.H/linePixels-1, 4))
+	made.ink, made.rows = rectOf(n), max(1, min(n.Box.H/linePixels-1, mostEmptyRows))
 	b.reached[control] = true
 	return made
 }
@@ -256,7 +268,11 @@ func (b *builder) richEditor(n *dom.Node, ctx context) *box {
 
 // writeInto moves text that a page lays over an empty field, as its placeholder or its choice, into the field.
 func writeInto(field, over *box) bool {
-	if field.text == nil || over.text == nil || !over.single || field.node.Value != "" || field.ink.union(over.ink) != field.ink || holdsField(over) {
+	areLines := field.text != nil && over.text != nil && over.single
+	if !areLines || field.node.Value != "" {
+		return false
+	}
+	if liesInside := field.ink.union(over.ink) == field.ink; !liesInside || holdsField(over) {
 		return false
 	}
 	at := slices.IndexFunc(field.text.runs, func(r run) bool { return r.kind == filler })

@@ -25,6 +25,9 @@ func generatedRect(n *dom.Node) rect {
 	return rect{}
 }
 
+// mostBullet is the length of a bullet or a number that a style sheet makes.
+const mostBullet = 6
+
 // arrangeGenerated is arrange for the boxes of an element whose style sheet may add text before or after them.
 func arrangeGenerated(n *dom.Node, boxes []*box) *box {
 	if len(boxes) < 2 {
@@ -44,7 +47,7 @@ func arrangeGenerated(n *dom.Node, boxes []*box) *box {
 	switch {
 	case rest.kind == ghostBox:
 		return first
-	case len(first.text.runs) == 1 && cells(mark.text) <= 6 && !strings.Contains(mark.text, "\t"):
+	case len(first.text.runs) == 1 && cells(mark.text) <= mostBullet && !strings.Contains(mark.text, "\t"):
 		return marked(n, rest, mark)
 	}
 	first.ink = rect{rest.ink.left, rest.ink.top - 1, rest.ink.right, rest.ink.top}

@@ -42,7 +42,8 @@ func (b *builder) iconControl(n *dom.Node, ctx context) *box {
 
 // isBlank reports whether an element has no size, or holds only what is invisible until the mouse comes.
 func isBlank(n *dom.Node) bool {
-	return rectOf(n).empty() || len(n.Children) == 1 && n.Children[0].Has(dom.Invisible) && n.Style.Background == 0
+	waitsForMouse := len(n.Children) == 1 && n.Children[0].Has(dom.Invisible) && n.Style.Background == 0
+	return rectOf(n).empty() || waitsForMouse
 }
 
 func isToggle(n *dom.Node) bool {
@@ -82,14 +83,21 @@ func signFor(hint string) string {
 	return ""
 }
 
-// mostNearby is how many nodes around an icon are looked at.
-const mostNearby = 100
+// mostNearby is how many nodes around an icon are looked at, and nearbyLevels how far up.
+const mostNearby, nearbyLevels = 100, 3
 
 func anywhere(*dom.Node) bool { return true }
 
-// neighbourhood climbs the few levels around a node, but not into a list that is too long to be looked through.
 func neighbourhood(n *dom.Node, within func(*dom.Node) bool) *dom.Node {
-	for i := 0; i < 3 && n.Parent != nil && len(n.Parent.Children) < mostNearby && within(n.Parent); i++ {
+	return climb(n, nearbyLevels, within)
+}
+
+// climb goes up so many levels, but not into a list that is too long to be looked through.
+func climb(n *dom.Node, levels int, within func(*dom.Node) bool) *dom.Node {
+	for range levels {
+		if n.Parent == nil || len(n.Parent.Children) >= mostNearby || !within(n.Parent) {
+			break
+		}
 		n = n.Parent
 	}
 	return n
@@ -126,13 +134,19 @@ func isPicture(n *dom.Node) bool {
 		return true
 	case "svg":
 		for part := range n.All() {
-			if part != n && (isControl(part) || part.Tag == "text" || part.Tag == "foreignObject") && !part.Has(dom.Unseen) {
+			if hasMeaning := isControl(part) || hasTag(part, "text", "foreignObject"); hasMeaning && part != n && !part.Has(dom.Unseen) {
 				return false
 			}
 		}
 		return true
 	}
 	return n.Role == "image" && !slices.ContainsFunc(n.Children, func(child *dom.Node) bool { return child.Tag == "" })
+}
+
+// isStatusLight tells a nameless drawing whose colour is its own, which often tells a state.
+func isStatusLight(n, control *dom.Node) bool {
+	hasOwnColour := control == nil || control.Style.Color != n.Style.Color && control.Role == "link"
+	return n.Tag == "svg" && oneLine(n.Name) == "" && hasOwnColour
 }
 
 func (b *builder) picture(n *dom.Node, ctx context) *box {
@@ -152,8 +166,8 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	case isTick(n) && (ctx.control == nil || ctx.control.Box.W > largeImage):
 		p.add(ctx.decoration(n, "✓", Style{Colour: colour}))
 		return b.atom(n, p)
-	case icon && n.Tag == "svg" && name == "" && colour != NoColour && (ctx.control == nil || ctx.control.Style.Color != n.Style.Color && ctx.control.Role == "link"):
-		// The colour of an icon often tells a state.
+	case icon && colour != NoColour && isStatusLight(n, ctx.control):
+
 		p.add(ctx.decoration(n, "●", Style{Colour: colour}))
 		return b.atom(n, p)
 	case icon && (ctx.control != nil || saidNearby(n, name)), name == "" && (!large || n.Tag == "svg"):

@@ -24,7 +24,8 @@ const (
 
 func (p Pictures) draws(n *dom.Node) bool {
 	legible := p == AsPixels || p == AsBlocks && min(n.Box.W, n.Box.H) >= leastInBlocks
-	return legible && n.Picture != "" && n.Ref != "" && min(n.Box.W, n.Box.H) >= largeImage
+	carriesContent := n.Picture != "" && n.Ref != "" && min(n.Box.W, n.Box.H) >= largeImage
+	return legible && carriesContent
 }
 
 func (c *canvas) drawImage(b *box, x, y, width int) int {
@@ -36,7 +37,7 @@ func (c *canvas) drawImage(b *box, x, y, width int) int {
 		lines = maxBlockLines
 	}
 	if c.Height > 0 { // so that it can be seen whole, with its text
-		lines = min(lines, max(1, c.Height*2/3))
+		lines = min(lines, max(1, twoThirds(c.Height)))
 	}
 	if c.region == 0 {
 		cols := max(1, min(width, own.W/cellPixels, cellShape*lines*own.W/own.H))

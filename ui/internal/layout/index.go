@@ -72,7 +72,7 @@ func (p *Page) buildIndex() *index {
 		if shown {
 			place(line)
 		}
-		if shown && n.Level > 0 && n.Tag != "" && !p.isFolded(line.Part) {
+		if isHeading := n.Level > 0 && !isText(n); isHeading && shown && !p.isFolded(line.Part) {
 			x.headings = append(x.headings, Heading{n, oneLine(Text(n)), n.Level, line})
 		}
 	}

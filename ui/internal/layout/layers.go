@@ -68,20 +68,29 @@ func (p *Page) hang(layer *Layer) {
 	}
 }
 
+// What counts for and against a span being a layer's opener, in pixels of distance.
+const (
+	textPenalty = 200
+	// openBonus is for a control that says that it is open, and nearBonus for the one with the focus or around the layer.
+	openBonus, nearBonus = 200, 100
+	// upwardsPenalty has a layer rather hang than stand.
+	upwardsPenalty = 8
+)
+
 // distance says how unlikely it is that a layer hangs from a span, in pixels.
 func distance(s Span, layer rect, n *dom.Node) int {
 	from, penalty := s.Control, 0
 	if from == nil {
-		from, penalty = s.Node, 200
+		from, penalty = s.Node, textPenalty
 	}
 	r := rectOf(from)
 	switch {
-	case s.Control != nil && s.Control.Has(dom.Expanded) && r.height() < 4*linePixels:
-		penalty = -200
+	case s.Control != nil && s.Control.Has(dom.Expanded) && r.height() < leastCard:
+		penalty = -openBonus
 	case s.Control != nil && (s.Control == n.Parent || s.Control.Has(dom.Focused)):
-		penalty = -100
+		penalty = -nearBonus
 	}
 	across := min(abs(r.left-layer.left), abs(r.right-layer.right), abs(r.left+r.right-layer.left-layer.right)/2)
-	down := min(abs(layer.top-r.bottom), abs(r.top-layer.bottom)+8)
+	down := min(abs(layer.top-r.bottom), abs(r.top-layer.bottom)+upwardsPenalty)
 	return penalty + across/2 + 2*down
 }

@@ -61,7 +61,7 @@ func markdownInside(b *box) []mdBlock {
 	switch {
 	case b.kind == ruleBox:
 		return textBlock(thematicBreak)
-	case b.kind == markedBox && b.bar, b.kind == frameBox && b.rows == 0 && b.item == nil && liesInItsLike(b.node):
+	case b.kind == markedBox && b.bar, isNestedCard(b):
 		return quoted(markdownOf(b.kids[0]))
 	case isItem(b):
 		return markdownOf(b.kids[0])
@@ -158,8 +158,14 @@ func startsWithGutter(b *box) bool {
 	return b.kind == rowBox && hasGutter(b)
 }
 
+func isNestedCard(b *box) bool {
+	isCard := b.kind == frameBox && b.rows == 0 && b.item == nil
+	return isCard && liesInItsLike(b.node)
+}
+
 func holdsBlock(b *box) bool {
-	return slices.ContainsFunc(b.kids, func(kid *box) bool { return kid.level > 0 || kid.bar || isItem(kid) || holdsBlock(kid) })
+	isBlock := func(kid *box) bool { return kid.level > 0 || kid.bar || isItem(kid) }
+	return slices.ContainsFunc(b.kids, isBlock) || slices.ContainsFunc(b.kids, holdsBlock)
 }
 
 // joinBlocks parts blocks by blank lines, but for the items of a list. In an item, a list follows its first line at once.
@@ -175,10 +181,11 @@ func joinBlocks(blocks []mdBlock, inItem bool) string {
 			alternate = i > 0 && blocks[i-1].item != nil && !alternate
 			text = markdownList(blocks[i:end], alternate)
 		}
+		followsProse := i == 1 && blocks[0].item == nil && !strings.HasPrefix(blocks[0].text, "|")
 		interrupts := blocks[i].item != nil && (strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "1. "))
 		switch {
 		case i == 0:
-		case inItem && i == 1 && interrupts && blocks[0].item == nil && !strings.HasPrefix(blocks[0].text, "|"):
+		case inItem && followsProse && interrupts:
 			out.WriteString("\n")
 		default:
 			out.WriteString("\n\n")
@@ -264,7 +271,7 @@ func listingOf(b *box) (code, language string, found bool) {
 	if b.listing != nil {
 		return Text(b.listing), b.listing.Language, true
 	}
-	if b.single || b.element == nil || b.level > 0 || !isAllCode(b) {
+	if isBlock := !b.single && b.element != nil && b.level == 0; !isBlock || !isAllCode(b) {
 		return "", "", false
 	}
 	var lines []string
@@ -285,18 +292,20 @@ func listingOf(b *box) (code, language string, found bool) {
 
 // isAllCode reports whether a box holds nothing but code and the numbers of its lines, and no <pre> in it says more.
 func isAllCode(b *box) bool {
-	if b.listing != nil || b.kind == tableBox && b.table.headers > 0 || isItem(b) {
+	if hasHeaders := b.kind == tableBox && b.table.headers > 0; hasHeaders || b.listing != nil || isItem(b) {
 		return false
 	}
 	isProse := func(r run) bool {
 		isCode := r.kind == verbatim && r.node.Style.Monospace
-		return !isCode && !r.decoration && !r.lineNumber && strings.TrimSpace(r.text) != ""
+		isAdded := r.decoration || r.lineNumber
+		return !isCode && !isAdded && strings.TrimSpace(r.text) != ""
 	}
 	if b.text != nil {
 		return !slices.ContainsFunc(b.text.runs, isProse)
 	}
 	parts := b.parts()
-	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *box) bool { return !isAllCode(part) }) && b.first != nil && b.first.Style.Monospace
+	startsWithCode := len(parts) > 0 && b.first != nil && b.first.Style.Monospace
+	return startsWithCode && all(parts, isAllCode)
 }
 
 func codeOf(p *paragraph) string {

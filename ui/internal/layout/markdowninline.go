@@ -104,7 +104,8 @@ func isUnwritten(r run) bool {
 	inLink := r.control != nil && r.control.Role == "link"
 	isShift := r.notation == raised || r.notation == lowered
 	isLinkMark := inLink && r.notation == plain && r.text != "•"
-	return r.kind == filler || r.lineNumber || r.decoration && (isShift || isLinkMark)
+	hasOwnSyntax := r.decoration && (isShift || isLinkMark)
+	return r.kind == filler || r.lineNumber || hasOwnSyntax
 }
 
 // phrasesOf gathers runs into phrases, with the white space at their edges outside their wrappings.
@@ -131,7 +132,8 @@ func phrasesOf(runs []run, implied Attrs, place mdPlace) (phrases []phrase) {
 			continue
 		}
 		next := phrase{text: core, wrappings: wrappingsOf(r, implied, italic), before: before}
-		next.code = !r.decoration && r.node != nil && r.node.Style.Monospace && !isField(r.node)
+		isPagesOwn := !r.decoration && r.node != nil && !isField(r.node)
+		next.code = isPagesOwn && r.node.Style.Monospace
 		if tex := texOf(r); tex != "" {
 			next.text, next.code, next.written = texMarkdown(tex, place), false, true
 		}
@@ -149,7 +151,9 @@ func isInlineSpace(r rune) bool { return r != '\n' && unicode.IsSpace(r) }
 
 func (p phrase) goesOnWith(next phrase, place mdPlace) bool {
 	sameLine := place == inHeading || !strings.Contains(next.before, string(place))
-	return sameLine && !p.written && !next.written && p.code == next.code && slices.Equal(p.wrappings, next.wrappings)
+	isAlike := p.code == next.code && slices.Equal(p.wrappings, next.wrappings)
+	isWritten := p.written || next.written
+	return sameLine && isAlike && !isWritten
 }
 
 // token is a piece of Markdown. Those of emphasis work only next to the right characters.
@@ -235,7 +239,9 @@ func joinTokens(tokens []token) string {
 // canFlank reports whether a mark of emphasis works between two characters. CommonMark's versions differ on symbols
 // outside ASCII, so those count against it on either side.
 func canFlank(mark string, outside, inside rune) bool {
-	if unicode.Is(unicode.Zs, outside) || outside == '\n' || unicode.IsPunct(outside) || outside < utf8.RuneSelf && unicode.IsSymbol(outside) {
+	isBlank := unicode.Is(unicode.Zs, outside) || outside == '\n'
+	isSign := unicode.IsPunct(outside) || outside < utf8.RuneSelf && unicode.IsSymbol(outside)
+	if isBlank || isSign {
 		return true
 	}
 	return mark != "_" && !unicode.IsPunct(inside) && !unicode.IsSymbol(inside)

@@ -80,7 +80,7 @@ func flattened(b *box) (runs []run) {
 			}
 		}
 		return runs
-	case b.kind == markedBox && (b.mark.control == b.node || isItem(b) || !b.mark.decoration):
+	case b.kind == markedBox && markMatters(b):
 		runs = append(runs, b.mark)
 	}
 	for i, kid := range b.kids {
@@ -92,3 +92,6 @@ func flattened(b *box) (runs []run) {
 	}
 	return runs
 }
+
+// markMatters tells the mark of a control, an item or the page's own from a bar.
+func markMatters(b *box) bool { return b.mark.control == b.node || isItem(b) || !b.mark.decoration }

@@ -13,6 +13,12 @@ const (
 	longWord = 32
 	// framePadding is what a border and the space inside it take.
 	framePadding = 4
+	// paddingCells is how much wider than its pixels a row may ask to be, for its brackets and gaps.
+	paddingCells = 4
+	// columnGap is the cells between two blocks side by side.
+	columnGap = 3
+	// wordGap is the pixels below which two things are parted as words are.
+	wordGap = 14
 )
 
 // measure works out the widths that a box and all in it need.
@@ -36,7 +42,7 @@ func (b *box) measure() {
 		b.least, b.natural = b.text.widths()
 		b.least = min(b.least, longWord)
 		// Text may become somewhat narrower than the browser had it.
-		b.want = min(b.natural, max(b.least, shortText, min(b.ink.width()*2/3/cellPixels, readable)))
+		b.want = min(b.natural, max(b.least, shortText, min(twoThirds(b.ink.width())/cellPixels, readable)))
 		if b.single && holdsField(b) {
 			b.want = min(b.natural, max(b.least+minWidth, shortText))
 		}
@@ -58,10 +64,11 @@ func (b *box) measure() {
 func unframeLines(kids []*box) []*box {
 	unframed, shared := kids, true
 	for i, frame := range kids {
-		if frame.kind != frameBox || frame.rows > 0 || !frame.kids[0].single || isFrame(frame.node) {
+		if !isFramedLine(frame) {
 			continue
 		}
-		if i > 0 && areAttached(kids[i-1], frame) || i+1 < len(kids) && areAttached(frame, kids[i+1]) {
+		attachedAbove := i > 0 && areAttached(kids[i-1], frame)
+		if attachedAbove || i+1 < len(kids) && areAttached(frame, kids[i+1]) {
 			continue
 		}
 		if shared { // with the cache
@@ -77,6 +84,11 @@ func unframeLines(kids []*box) []*box {
 		unframed[i] = line
 	}
 	return unframed
+}
+
+func isFramedLine(b *box) bool {
+	isCard := b.kind == frameBox && b.rows == 0 && !isFrame(b.node)
+	return isCard && b.kids[0].single
 }
 
 // barFor is what stays of a border whose colour means something, or that is all that tells a reply from its parent.
@@ -104,7 +116,7 @@ func (b *box) measureRow() {
 		b.nesting++
 	}
 	// A row can wrap, so it asks for no more than prose does.
-	b.want = max(b.least, min(b.want, readable, max(shortText, b.reach().width()/cellPixels+4)))
+	b.want = max(b.least, min(b.want, readable, max(shortText, b.reach().width()/cellPixels+paddingCells)))
 }
 
 func (b *box) measureStack() {
@@ -131,7 +143,7 @@ func (b *box) measureStack() {
 		if b.ink.empty() {
 			width = mostField
 		}
-		b.natural, b.want = max(b.natural, width), max(b.want, min(width*2/3, readable))
+		b.natural, b.want = max(b.natural, width), max(b.want, min(twoThirds(width), readable))
 	}
 }
 
@@ -140,15 +152,18 @@ func gapBetween(left, right *box) int {
 	gap := right.ink.left - left.ink.right
 	switch {
 	case !left.single && !right.single:
-		return 3
-	case gap < 2 && gap > -2 && left.text != nil && right.text != nil && plainWords(left.text) && plainWords(right.text):
+		return columnGap
+	case abs(gap) < slack && plainWords(left.text) && plainWords(right.text):
 		return 0
-	case gap < 14:
+	case gap < wordGap:
 		return 1
 	}
 	return 2
 }
 
 func plainWords(p *paragraph) bool {
-	return !p.apart && len(p.runs) > 0 && p.runs[0].control == nil && !p.runs[0].decoration
+	if p == nil || p.apart || len(p.runs) == 0 {
+		return false
+	}
+	return p.runs[0].control == nil && !p.runs[0].decoration
 }

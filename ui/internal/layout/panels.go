@@ -54,11 +54,7 @@ const (
 	scrollBarCells = 2
 	// leastScroller is the height, in pixels, of a box that is meant to scroll, and is not just too low for its line.
 	leastScroller = 2 * linePixels
-	// wholeWindow is the share of the window, in percent, from which a box stands for the window.
-	wholeWindow = 90
 )
-
-func percent(of, share int) int { return of * share / 100 }
 
 // scrollsDown reports whether the browser shows an element's content through a window.
 func scrollsDown(n *dom.Node) bool {
@@ -72,12 +68,13 @@ func scrollsDown(n *dom.Node) bool {
 // isThePage tells a box that scrolls in the window's place, with nothing beside or below it to push away.
 func (b *builder) isThePage(n *dom.Node) bool {
 	reachesFoot := abs(n.Box.Y+n.Box.H-b.viewport.bottom) < linePixels && len(b.footers) == 0
-	return reachesFoot && n.Box.W >= percent(b.viewport.width(), wholeWindow) && n.Box.H >= b.viewport.height()/2
+	return reachesFoot && n.Box.W >= percent(b.viewport.width(), nearlyAll) && n.Box.H >= b.viewport.height()/2
 }
 
 // bounded gives what scrolls by itself as much of the pane's height as it has of the window's.
 func (b *builder) bounded(n *dom.Node, content *box) *box {
-	if content.isBlank() || content.single || !scrollsDown(n) || b.isThePage(n) {
+	hasLines := !content.isBlank() && !content.single
+	if !hasLines || !scrollsDown(n) || b.isThePage(n) {
 		return content
 	}
 	return b.windowed(n, content)
@@ -119,14 +116,16 @@ func (c *canvas) drawPanel(b *box, x, y, width int) int {
 // PanelAround returns the nearest element around a node that could have the pane to itself, or nil.
 func (p *Page) PanelAround(n *dom.Node) *dom.Node {
 	for ; n != nil && n.Parent != nil && n != p.Only; n = n.Parent {
-		isLarge := n.Box.W >= leastColumn && n.Box.H >= leastColumnHeight
+		mayBeLarge := isColumnSized(n) || n.Box == dom.Rect{}
 		isRegion := slices.Contains([]string{"main", "navigation", "complementary", "region", "tabpanel", "iframe"}, n.Role)
-		if scrollsDown(n) || isRegion && (isLarge || n.Box == dom.Rect{}) || isLarge && isColumn(n) {
+		if isPanel := scrollsDown(n) || isColumn(n); isPanel || isRegion && mayBeLarge {
 			return n
 		}
 	}
 	return nil
 }
+
+func isColumnSized(n *dom.Node) bool { return n.Box.W >= leastColumn && n.Box.H >= leastColumnHeight }
 
 // isColumn reports whether an element has another of some size beside it. The cells of a table's row have not.
 func isColumn(n *dom.Node) bool {
@@ -134,9 +133,9 @@ func isColumn(n *dom.Node) bool {
 		return false
 	}
 	own := rectOf(n)
-	return slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
+	return isColumnSized(n) && slices.ContainsFunc(n.Parent.Children, func(other *dom.Node) bool {
 		both := own.intersect(rectOf(other))
-		isLarge := other.Box.W >= leastColumn && other.Box.H >= leastColumnHeight
-		return other != n && !other.Has(dom.Unseen) && isLarge && both.height() > 0 && both.width() < own.width()/2
+		isBeside := other != n && both.height() > 0 && both.width() < own.width()/2
+		return isBeside && !other.Has(dom.Unseen) && isColumnSized(other)
 	})
 }

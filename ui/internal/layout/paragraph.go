@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -61,12 +62,22 @@ type paragraph struct {
 	moved int
 }
 
-func (p *paragraph) single() bool { return !p.broken && p.ink.height() <= p.lineHeight*3/2 }
+const (
+	// mostLine is the height of one line, in percent of its usual one. Powers and icons make it taller.
+	mostLine = 150
+	// leastSpace is the pixels that stand for a space.
+	leastSpace = 3
+)
+
+func (p *paragraph) single() bool {
+	return !p.broken && p.ink.height() <= percent(p.lineHeight, mostLine)
+}
 
 // add appends a run, with a space before it if one is due.
 func (p *paragraph) add(r run) {
 	if n := len(p.runs); n > 0 && p.runs[n-1].kind != newline && r.kind != newline {
-		r.spaced = r.spaced || p.space || p.apart && !startsWithAny(r.text, closingMarks) && r.kind != caret
+		wantsRoom := p.apart && !startsWithAny(r.text, closingMarks) && r.kind != caret
+		r.spaced = r.spaced || p.space || wantsRoom
 	}
 	if len(p.runs) == 0 {
 		p.lead = max(0, p.next-p.ink.left)
@@ -102,8 +113,9 @@ func (p *paragraph) cover(r rect, lineHeight int) {
 	if r.empty() {
 		return
 	}
-	oneLine := r.height() <= lineHeight*3/2
-	if oneLine && !p.last.empty() && r.top < p.last.bottom && (r.left-p.last.right >= 3 || r.right <= p.last.left) {
+	oneLine := r.height() <= percent(lineHeight, mostLine)
+	onSameLine := oneLine && !p.last.empty() && r.top < p.last.bottom
+	if onSameLine && (r.left-p.last.right >= leastSpace || r.right <= p.last.left) {
 		p.separate()
 	}
 	p.ink, p.lineHeight, p.last = p.ink.union(r), max(p.lineHeight, min(lineHeight, r.height())), rect{}
@@ -125,7 +137,7 @@ func (p *paragraph) indentLine(r rect, like run) {
 // addText appends a page's text, and treats its white space as the style says.
 func (p *paragraph) addText(text, whiteSpace string, r run) {
 	text = safe(text)
-	keepsSpaces := whiteSpace == "pre" || whiteSpace == "pre-wrap" || whiteSpace == "break-spaces" || strings.HasPrefix(whiteSpace, "preserve ")
+	keepsSpaces := slices.Contains([]string{"pre", "pre-wrap", "break-spaces"}, whiteSpace) || strings.HasPrefix(whiteSpace, "preserve ")
 	if !keepsSpaces && whiteSpace != "pre-line" {
 		p.addFlowing(text, r)
 		return

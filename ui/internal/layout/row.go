@@ -10,6 +10,8 @@ const (
 	maxPanels = 6
 	// roomy is the width from which a sidebar is better squeezed than put below.
 	roomy = 100
+	// yielded is what a column keeps, in percent, of the width that it wants, so that others fit beside it.
+	yielded = 80
 )
 
 // columns are boxes of one row that are to be drawn side by side.
@@ -73,11 +75,11 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 		// The document's order is the one that its author meant for narrow screens.
 		slices.SortStableFunc(lines, func(a, b columns) int { return a.kids[0].order - b.kids[0].order })
 	}
-	y, previous, right := top, row, rightSide(all.kids)
+	y, previous, right := top, row, rightStart(all.kids)
 	for i, line := range lines {
 		whole := group(rowBox, line.kids)
-		if i > 0 && !previous.single && !whole.single && !startsWithFrame(line.kids[0]) {
-			y++
+		if i > 0 {
+			y += linesBetween(previous, whole)
 		}
 		indent := 0
 		if i > 0 && row.single && whole.ink.left >= right {
@@ -89,8 +91,8 @@ func (c *canvas) drawRow(row *box, x, top, width int) int {
 	return y - top
 }
 
-// rightSide is where the boxes after a row's last wide gap start, in pixels.
-func rightSide(kids []*box) int {
+// rightStart is where the boxes after a row's last wide gap start, in pixels.
+func rightStart(kids []*box) int {
 	for i := len(kids) - 1; i > 0; i-- {
 		if kids[i].ink.left-kids[i-1].ink.right >= 2*wideGap {
 			return kids[i].ink.left
@@ -127,10 +129,10 @@ func (c columns) need(b *box, width int) int {
 	if b == c.main {
 		return max(1, min(max(b.least, min(b.natural, leastMain, b.breadth()/cellPixels)), width))
 	}
-	if (c.count > 2 || width >= roomy) && !b.single && want > shortText {
-		want = max(shortText, want*4/5)
+	if yields := c.count > 2 || width >= roomy; yields && !b.single && want > shortText {
+		want = max(shortText, percent(want, yielded))
 	}
-	return max(1, min(max(b.least, min(want, width*4/5)), width))
+	return max(1, min(max(b.least, min(want, percent(width, yielded))), width))
 }
 
 // pack parts a row into lines that each fit.
@@ -195,7 +197,7 @@ func (c *canvas) drawColumns(line columns, whole rect, x, y, width int) (height 
 	for i, kid := range kids {
 		// What stands beside a frame lines up with its content, and not with its border.
 		down := 0
-		if framed && !startsWithFrame(kid) && (kid.single || kid.natural < minWidth) {
+		if isSmall := kid.single || kid.natural < minWidth; isSmall && framed && !startsWithFrame(kid) {
 			down = 1
 		}
 		height = max(height, down+c.draw(kid, x, y+down, widths[i]))

@@ -27,7 +27,7 @@ const (
 func (c *canvas) pageColumns(row *box) (kids []*box, main *box) {
 	whole := row.outer.union(row.ink)
 	isLarge := whole.width() >= percent(c.window.width(), pageRowWidth) && whole.height() >= percent(c.window.height(), pageRowHeight)
-	if row.single || !isLarge || c.window.empty() || hasGutter(row) {
+	if mayPartPage := isLarge && !c.window.empty(); !mayPartPage || row.single || hasGutter(row) {
 		return nil, nil
 	}
 	for _, kid := range row.kids {
@@ -102,7 +102,11 @@ func movesFirst(b, main *box) int {
 
 // linesBetween parts two columns that have been put one above the other.
 func linesBetween(above, below *box) int {
-	if above.single || below.single || startsWithFrame(below) {
+	first := below
+	if below.kind == rowBox {
+		first = below.kids[0]
+	}
+	if above.single || below.single || startsWithFrame(first) {
 		return 0
 	}
 	return 1
@@ -111,13 +115,14 @@ func linesBetween(above, below *box) int {
 // canFold is false for a column that takes few lines anyway, such as a label or a picture.
 func (c *canvas) canFold(side *box, width int) bool {
 	hasRoom := c.Height >= 2*leastPanelLines && width >= 2*leastThreadText && c.region == 0
-	return hasRoom && side.ink.height() >= leastColumnHeight && countLines(side, leastPanelLines) >= leastColumnHeight/linePixels && elementOf(side) != nil
+	isTall := side.ink.height() >= leastColumnHeight && countLines(side, leastPanelLines) >= leastColumnHeight/linePixels
+	return hasRoom && isTall && elementOf(side) != nil
 }
 
 // countLines tells about how many lines a box takes in the browser, and stops counting at enough.
 func countLines(b *box, enough int) (lines int) {
 	switch {
-	case b.single || b.kind == imageBox || b.text != nil && b.text.apart:
+	case b.single, b.kind == imageBox, b.text != nil && b.text.apart:
 		return 1
 	case b.text != nil:
 		return b.ink.height() / max(b.text.lineHeight, linePixels)

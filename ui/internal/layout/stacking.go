@@ -17,7 +17,10 @@ type stratum struct {
 
 // stratumOf looks no further up than the node's own frame.
 func stratumOf(n *dom.Node) (s stratum) {
-	for start := n; n != nil && (n == start || !isFrame(n)) && s.path == nil; n = n.Parent {
+	for start := n; n != nil && s.path == nil; n = n.Parent {
+		if n != start && isFrame(n) {
+			break
+		}
 		if n.Tag != "" && n.Style.Position != "" {
 			s.owner, s.path = cmp.Or(s.owner, n), n.Stack
 		}

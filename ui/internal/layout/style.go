@@ -56,18 +56,46 @@ const (
 	tintChroma  = 13
 )
 
-func channels(c dom.Color) (r, g, b int) { return int(c >> 24), int(c >> 16 & 255), int(c >> 8 & 255) }
+const (
+	// A colour has four channels of channelBits each, which go up to full.
+	channelBits, full = 8, 255
+	// leastOpaque is the alpha from which a background hides what is behind it.
+	leastOpaque = 200
+)
 
-func opaque(c dom.Color) bool { return c&255 >= 200 }
+func channel(c dom.Color, place int) int { return int(c >> (place * channelBits) & full) }
+
+// The places of the channels.
+const (
+	alphaPlace = iota
+	bluePlace
+	greenPlace
+	redPlace
+)
+
+func channels(c dom.Color) (r, g, b int) {
+	return channel(c, redPlace), channel(c, greenPlace), channel(c, bluePlace)
+}
+
+func alphaOf(c dom.Color) int { return channel(c, alphaPlace) }
+
+func opaque(c dom.Color) bool { return alphaOf(c) >= leastOpaque }
 
 // over is the colour that c comes to on an opaque background.
 func over(c, background dom.Color) dom.Color {
-	alpha, mixed := c&255, dom.Color(255)
-	for shift := 8; shift < 32; shift += 8 {
-		mixed |= (c>>shift&255*alpha + background>>shift&255*(255-alpha)) / 255 << shift
+	alpha, mixed := alphaOf(c), dom.Color(full)
+	for place := bluePlace; place <= redPlace; place++ {
+		mixed |= dom.Color((channel(c, place)*alpha+channel(background, place)*(full-alpha))/full) << (place * channelBits)
 	}
 	return mixed
 }
+
+// Places on the circle of hues, in degrees.
+const (
+	sextant, pureGreen, pureBlue, circle = 60, 120, 240, 360
+	// Each of the terminal's colours takes the hues from its own start up to the next.
+	yellowStart, greenStart, cyanStart, blueStart, magentaStart, redStart = 18, 68, 165, 197, 255, 335
+)
 
 // hue is the terminal's colour nearest to c, or none if c is nearer to grey than minChroma.
 func hue(c dom.Color, minChroma int) Colour {
@@ -77,23 +105,23 @@ func hue(c dom.Color, minChroma int) Colour {
 	if chroma < minChroma {
 		return NoColour
 	}
-	degrees := 240 + 60*(r-g)/chroma
+	degrees := pureBlue + sextant*(r-g)/chroma
 	switch top {
 	case r:
-		degrees = (360 + 60*(g-b)/chroma) % 360
+		degrees = (circle + sextant*(g-b)/chroma) % circle
 	case g:
-		degrees = 120 + 60*(b-r)/chroma
+		degrees = pureGreen + sextant*(b-r)/chroma
 	}
 	switch {
-	case degrees < 18 || degrees >= 335:
+	case degrees < yellowStart || degrees >= redStart:
 		return Red
-	case degrees < 68:
+	case degrees < greenStart:
 		return Yellow
-	case degrees < 165:
+	case degrees < cyanStart:
 		return Green
-	case degrees < 197:
+	case degrees < blueStart:
 		return Cyan
-	case degrees < 255:
+	case degrees < magentaStart:
 		return Blue
 	}
 	return Magenta
@@ -109,9 +137,11 @@ func tintOf(background dom.Color) Colour {
 
 // contrast is close to the ratio that WCAG defines, from 1 to 21.
 func contrast(a, b dom.Color) float64 {
+	const flare, redShare, greenShare, blueShare, white = 0.05, 0.21, 0.72, 0.07, 3 * full
 	light := func(c dom.Color) float64 {
 		r, g, b := channels(c)
-		return 0.05 + float64(21*r*r+72*g*g+7*b*b)/(100*255*255)*math.Sqrt(math.Sqrt(float64(r+g+b)/765))
+		squares := redShare*float64(r*r) + greenShare*float64(g*g) + blueShare*float64(b*b)
+		return flare + squares/(full*full)*math.Sqrt(math.Sqrt(float64(r+g+b)/white))
 	}
 	return max(light(a)/light(b), light(b)/light(a))
 }

@@ -129,7 +129,8 @@ func (t *tableBuilder) onlyPlaces() bool {
 		return !slices.ContainsFunc(row[first+1:], func(c cell) bool { return c.box != nil })
 	}
 	rows := t.table.rows
-	return len(rows) == 1 || all(rows, isAlone) || all(rows, endsInSpan) && slices.ContainsFunc(rows, isIndented)
+	isTree := all(rows, endsInSpan) && slices.ContainsFunc(rows, isIndented)
+	return len(rows) == 1 || all(rows, isAlone) || isTree
 }
 
 // endsInSpan reports whether the last cell of a row reaches over others, or has only empty ones before it.
@@ -225,7 +226,8 @@ func (t *tableBuilder) addRow(n *dom.Node, ctx context) {
 		made := t.place(child)
 		made.box = content
 		row = append(row, made)
-		header = header && (child.Tag == "th" || content == nil || n.Parent.Tag == "thead")
+		mayHead := child.Tag == "th" || content == nil || n.Parent.Tag == "thead"
+		header = header && mayHead
 		t.table.ruled = t.table.ruled || hasBorder(child)
 	}
 	if ctx.control == n && !t.reached[n] && !passesClicksOn(n) {
@@ -263,14 +265,14 @@ func findTables(bands []*box) (found []*box) {
 
 // cellsUnder puts the boxes of a row into the columns of another. It returns nil if they do not line up.
 func cellsUnder(model, row *box) (cells []cell) {
-	near := func(a, b int) bool { return abs(a-b) <= 2 }
 	// Any two rows that fill the page end at the same place, so an edge on the right counts only between like cells.
 	linesUp := func(a, b *box) bool {
-		if near(a.outer.left, b.outer.left) {
+		if areLevel(a.outer.left, b.outer.left) {
 			return true
 		}
 		sameTag := a.node != nil && b.node != nil && a.node.Tag == b.node.Tag
-		return sameTag && len(model.kids) > 2 && near(a.outer.right, b.outer.right) && *a.node.Style == *b.node.Style
+		isAlike := sameTag && *a.node.Style == *b.node.Style
+		return isAlike && len(model.kids) > 2 && areLevel(a.outer.right, b.outer.right)
 	}
 	col, cells := 0, make([]cell, 0, len(row.kids))
 	for _, kid := range row.kids {
@@ -281,7 +283,7 @@ func cellsUnder(model, row *box) (cells []cell) {
 			return nil
 		}
 		made := cell{box: kid, col: col, cols: 1, rows: 1}
-		for col++; col < len(model.kids) && model.kids[col].outer.left < kid.outer.right-8; col++ {
+		for col++; col < len(model.kids) && model.kids[col].outer.left < kid.outer.right-mostOverlap; col++ {
 			made.cols++
 		}
 		cells = append(cells, made)
@@ -304,7 +306,8 @@ func tableOf(bands []*box, model *box) *box {
 			return nil
 		}
 		// Two rows of two line up by chance too often.
-		if len(bands) == 2 && (len(row) < len(model.kids) || len(row) == 2 && abs(row[0].box.outer.right-model.kids[0].outer.right) > 2) {
+		isUnevenPair := len(row) == 2 && !areLevel(row[0].box.outer.right, model.kids[0].outer.right)
+		if len(bands) == 2 && (len(row) < len(model.kids) || isUnevenPair) {
 			return nil
 		}
 		t.rows = append(t.rows, row)

@@ -34,10 +34,8 @@ type toolbar struct {
 }
 
 func (b *builder) toolbarOf(icon *dom.Node) *toolbar {
-	root, height := icon, toolbarRows*max(icon.Box.H, linePixels)
-	for i := 0; i < toolbarLevels && root.Parent != nil && len(root.Parent.Children) < mostNearby && root.Parent.Box.H <= height; i++ {
-		root = root.Parent
-	}
+	height := toolbarRows * max(icon.Box.H, linePixels)
+	root := climb(icon, toolbarLevels, func(n *dom.Node) bool { return n.Box.H <= height })
 	b.dependOn(icon, root)
 	if known := b.toolbars[root]; known != nil {
 		return known
@@ -47,7 +45,7 @@ func (b *builder) toolbarOf(icon *dom.Node) *toolbar {
 		if nodes++; nodes > toolbarNodes {
 			break
 		}
-		if isControl(n) && !n.Has(dom.Unseen) {
+		if isShownControl(n) {
 			t.controls = append(t.controls, n)
 			if isSquarish := n.Box.W > 0 && n.Box.W <= 2*n.Box.H; isSquarish {
 				icons++

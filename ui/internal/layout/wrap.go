@@ -31,7 +31,7 @@ func (p *paragraph) split() {
 		}
 		if r.spaced {
 			add(0, 0, 1, true)
-			breakable = i == 0 || r.kind != unbroken || p.runs[i-1].kind != unbroken || r.control != p.runs[i-1].control
+			breakable = i == 0 || !staysWith(r, &p.runs[i-1])
 		}
 		switch r.kind {
 		case newline:
@@ -52,6 +52,11 @@ func (p *paragraph) split() {
 			breakable, from = breakable || wide, to
 		}
 	}
+}
+
+// staysWith tells two parts of one control that belong on one line.
+func staysWith(r, before *run) bool {
+	return r.kind == unbroken && before.kind == unbroken && r.control == before.control
 }
 
 // nextPiece finds the end of a word, of a stretch of spaces, or of a wide character, around which lines may break.
@@ -145,7 +150,8 @@ func (c *canvas) drawText(p *paragraph, x, y, width int) int {
 			need += int(blank.width)
 		}
 		// A word that no line can hold starts where it is, to waste no room.
-		if w.col > w.start && w.col+need-give > width && (need-give <= width+1 || width-w.col < 8) {
+		isBetterBelow := need-give <= width+1 || width-w.col < minWidth
+		if w.col > w.start && w.col+need-give > width && isBetterBelow {
 			w.breakLine()
 			_, need, _ = p.word(i)
 		}
@@ -225,7 +231,7 @@ func (w *wrapper) drawBlank(p piece) {
 		// The space between two runs takes what they have in common, so that one link has one underline.
 		before := &w.runs[max(0, p.run-1)]
 		shared := Style{Colour: r.style.Colour, Attrs: r.style.Attrs & before.style.Attrs}
-		if w.col > 0 && r.control == before.control && (r.control != nil || shared.Attrs&Strike != 0) {
+		if isLined := r.control != nil || shared.Attrs&Strike != 0; isLined && w.col > 0 && r.control == before.control {
 			shared.Attrs &^= Reverse
 			w.put(w.y, Span{Col: w.x + w.col, Width: 1, Text: " ", Style: shared, Node: r.node, Control: r.control, Decoration: r.decoration || before.decoration})
 		}
