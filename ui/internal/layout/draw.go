@@ -223,7 +223,7 @@ func place(stack, kid *box, level level, width int) (indent, room int) {
 		return indent, width - indent
 	case left <= mostIndent && (left <= wideGap || own.width() > left):
 		if wrapsAnyway := kid.kind == rowBox && kid.single && kid.natural >= width; !wrapsAnyway {
-			indent = min(level.cells(), percent(width, indentShare))
+			indent = min(level.cells(), percent(width, indentShare), max(0, width-kid.least))
 		}
 	case isWide && abs(left-right) < wideGap && !isWords:
 	case right <= wideGap/2 && own.right-kid.ink.right < wideGap:

@@ -170,11 +170,14 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 	if closing.text != "" {
 		p.add(closing)
 	}
-	p.ink = inner.ink
-	if own := rectOf(n); own.width() < inner.ink.width()+mostPadding {
+	p.ink, p.apart, p.lead = inner.ink, true, made.lead
+	switch own := rectOf(n); {
+	case hasBorder(n) && looksLikeButton(n): // it starts at its border, wherever its words do
+		p.ink, p.lead = p.ink.union(own), 0
+	case own.width() < inner.ink.width()+mostPadding:
 		p.ink = p.ink.union(own)
 	}
-	p.lineHeight, p.apart, p.lead = p.ink.height(), true, made.lead
+	p.lineHeight = p.ink.height()
 	return b.textBox(n, p)
 }
 

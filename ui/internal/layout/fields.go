@@ -95,28 +95,29 @@ func (b *builder) ownLabel(n *dom.Node) string {
 	return name
 }
 
-// listBox shows all the rows of a select that is drawn open.
+// listBox shows the rows of a select that is drawn open.
 func (b *builder) listBox(n *dom.Node, ctx context) *box {
-	p := new(paragraph)
+	if len(n.Options) == 0 {
+		return b.fieldFrame(n, n, nil)
+	}
+	rows := make([]*box, len(n.Options))
 	for i, option := range n.Options {
-		if i > 0 {
-			p.add(run{kind: newline, node: n, control: ctx.control})
-		}
-		mark, style := "› ", Style{Attrs: ctx.attrs}
+		mark, style := "›", Style{Attrs: ctx.attrs}
 		switch {
 		case option.Selected:
-			mark, style.Attrs = "✓ ", style.Attrs|Bold
+			mark, style.Attrs = "✓", style.Attrs|Bold
 		case option.Disabled:
-			mark, style = "⊘ ", faint
+			mark, style = "⊘", faint
 		}
-		p.add(ctx.decoration(n, mark, markStyle(n, context{})))
+		p := new(paragraph)
 		p.add(run{text: oneLine(option.Label), node: n, control: ctx.control, style: style})
+		rows[i] = marked(n, b.atom(n, p), ctx.decoration(n, mark, markStyle(n, context{})))
 	}
-	rows := b.atom(n, p)
-	if len(n.Options) > leastPanelLines {
-		rows = b.windowed(n, rows)
+	list := group(stackBox, rows)
+	if len(rows) > leastPanelLines {
+		list = b.windowed(n, list)
 	}
-	return b.fieldFrame(n, n, rows)
+	return b.fieldFrame(n, n, list)
 }
 
 func chosen(n *dom.Node) string {

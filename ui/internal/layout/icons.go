@@ -173,7 +173,7 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	case icon && (ctx.control != nil || saidNearby(n, name)), name == "" && (!large || n.Tag == "svg"):
 		return &box{kind: ghostBox, ink: own}
 	case icon:
-		name = shorten(name, iconName)
+		name = firstWords(name, iconName)
 	case name == "" && n.Tag != "img":
 		name = n.Tag
 	}

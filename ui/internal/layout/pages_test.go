@@ -18,6 +18,7 @@ import (
 
 // Each case of a file is a line with a name and what to record, some HTML, and after "---" the records. A number records
 // the page at that width, "80x24" in a pane of that size, and "markdown", "as-text" and "outline" those readings.
+// A size may end in "+pixels", "+blocks", "+article" or "+styles".
 func TestPagesLookAsRecorded(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/pages/*.txt")
 	for _, path := range paths {
@@ -60,9 +61,25 @@ func (t *tab) record(doc *browser.Document, word string) string {
 	if _, _ = fmt.Sscanf(word, "%dx%d", &options.Width, &options.Height); options.Width == 0 {
 		return ""
 	}
+	if strings.HasSuffix(word, "+pixels") {
+		options.Pictures = AsPixels
+	} else if strings.HasSuffix(word, "+blocks") {
+		options.Pictures = AsBlocks
+	}
+	options.Article = strings.HasSuffix(word, "+article")
 	page := Lay(doc, options)
 	checkCells(t, page, options.Width)
 	text := "\n" + textOf(&page.Block) + "\n"
+	for _, image := range page.Images {
+		text += fmt.Sprintf("an image of %d by %d cells on line %d\n", image.Width, image.Height, image.Line)
+	}
+	if strings.HasSuffix(word, "+styles") {
+		for _, s := range spansOf(page) {
+			if !s.Decoration {
+				text += fmt.Sprintf("%s: colour %d, attributes %06b\n", s.Text, s.Style.Colour, s.Style.Attrs)
+			}
+		}
+	}
 	for _, part := range page.Parts[1:] {
 		switch panel := part.Panel; {
 		case panel == nil:

@@ -70,7 +70,7 @@ func (c *canvas) drawPageColumns(kids []*box, main, row *box, x, top, width int)
 	var below []*box
 	for _, side := range moved {
 		switch {
-		case c.canFold(side, width):
+		case c.canFold(side, main, width):
 			y += c.drawFold(side, x, y, width)
 		case side.order < main.order:
 			y += c.draw(side, x, y, width) + linesBetween(side, main)
@@ -90,10 +90,15 @@ func (c *canvas) drawPageColumns(kids []*box, main, row *box, x, top, width int)
 	return y - top
 }
 
+// isIconStrip tells a column of icons, whose names take far more room than their pictures did.
+func isIconStrip(b *box) bool { return b.breadth() < largeImage && b.natural >= minWidth && !b.single }
+
 func movesFirst(b, main *box) int {
 	switch {
 	case b == main:
 		return -1
+	case isIconStrip(b):
+		return 2
 	case b.breadth() < leastColumn:
 		return 0
 	}
@@ -113,10 +118,15 @@ func linesBetween(above, below *box) int {
 }
 
 // canFold is false for a column that takes few lines anyway, such as a label or a picture.
-func (c *canvas) canFold(side *box, width int) bool {
+func (c *canvas) canFold(side, main *box, width int) bool {
 	hasRoom := c.Height >= 2*leastPanelLines && width >= 2*leastThreadText && c.region == 0
-	isTall := side.ink.height() >= leastColumnHeight && countLines(side, leastPanelLines) >= leastColumnHeight/linePixels
-	return hasRoom && isTall && elementOf(side) != nil
+	leastLines := leastColumnHeight / linePixels
+	if side.order > main.order { // below the main content, it would be screens away
+		leastLines = 2
+	}
+	isTall := side.ink.height() >= leastColumnHeight && countLines(side, leastLines) >= leastLines
+	isWorthIt := isTall || isIconStrip(side)
+	return hasRoom && isWorthIt && elementOf(side) != nil
 }
 
 // countLines tells about how many lines a box takes in the browser, and stops counting at enough.

@@ -7,8 +7,12 @@ import (
 	"cic/session/browser/dom"
 )
 
-// maxColumns is how far a cell may span.
-const maxColumns = 1000
+const (
+	// maxColumns is how far a cell may span.
+	maxColumns = 1000
+	// pageCell is the height, in pixels, from which a cell holds a part of the page, and no datum.
+	pageCell = 400
+)
 
 type table struct {
 	rows    [][]cell
@@ -101,7 +105,7 @@ func (b *builder) table(n *dom.Node, ctx context) *box {
 	}
 	switch {
 	case len(filled) == 0:
-	case t.onlyPlaces() && !filled[0].ink.empty():
+	case t.onlyPlaces(filled) && !filled[0].ink.empty():
 		t.others.boxes = append(t.others.boxes, filled...)
 	default:
 		whole := group(stackBox, filled)
@@ -116,9 +120,12 @@ func (b *builder) table(n *dom.Node, ctx context) *box {
 }
 
 // onlyPlaces tells a table that is a page's way to put things beside or below each other, or to indent them.
-func (t *tableBuilder) onlyPlaces() bool {
+func (t *tableBuilder) onlyPlaces(filled []*box) bool {
 	if t.table.headers > 0 || t.table.ruled {
 		return false
+	}
+	if slices.ContainsFunc(filled, func(b *box) bool { return b.ink.height() >= pageCell }) {
+		return true
 	}
 	isIndented := func(row []cell) bool {
 		first := slices.IndexFunc(row, func(c cell) bool { return c.box != nil })

@@ -21,8 +21,6 @@ const (
 	toolbarLevels = 6
 	// toolbarNodes bounds the search for them.
 	toolbarNodes = 600
-	// smallWord is the length of "a" or "to", which tell no name from another.
-	smallWord = 2
 )
 
 // toolbar is the controls that stand together with an icon.
@@ -72,18 +70,14 @@ func fullName(n *dom.Node) string {
 // label is a short form of a control's name, unless that could be taken for another's.
 func (t *toolbar) label(n *dom.Node) string {
 	name, short := fullName(n), t.shortName(n)
-	stem, clipped := strings.CutSuffix(short, "…")
-	isAlike := func(other *dom.Node) bool {
-		others := fullName(other)
-		return others != name && (t.shortName(other) == short || clipped && stem != "" && strings.Contains(others, stem))
-	}
+	isAlike := func(other *dom.Node) bool { return fullName(other) != name && t.shortName(other) == short }
 	if short != name && slices.ContainsFunc(t.controls, isAlike) {
 		return name
 	}
 	return short
 }
 
-// shortName is a control's name if that is short, and else a sign or a word for its picture, or the start of the name.
+// shortName is a control's name if that is short, and else a sign or a word for its picture, or some words of the name.
 func (t *toolbar) shortName(n *dom.Node) (short string) {
 	if short, known := t.short[n]; known {
 		return short
@@ -93,21 +87,72 @@ func (t *toolbar) shortName(n *dom.Node) (short string) {
 	if t.crowded {
 		room = crowdedIconName
 	}
+	rivals := t.rivals(name)
+	isInName := hint != "" && len(hint) < len(name) && strings.Contains(strings.ToLower(name), strings.ToLower(hint))
 	switch sign := signFor(hint); {
 	case n.Name != "" && cells(name) <= room:
 		return name
-	case sign != "":
+	case sign != "" && len(rivals) == 0:
 		return sign
-	case hint != "" && (n.Name == "" || cells(hint) <= iconName):
-		return shorten(hint, iconName)
+	case isInName && cells(hint) <= iconName:
+		return hint
+	case len(rivals) > 0:
+		return tellApart(keyWords(name), rivals)
 	}
-	// The names in a toolbar tend to start alike: "Add a link", "Add a list".
+	return firstWords(name, room)
+}
+
+func isFiller(word string) bool {
+	return slices.Contains([]string{"a", "an", "the", "this", "and", "or", "to", "of", "for", "in", "on", "with"}, word)
+}
+
+func keyWords(name string) []string { return slices.DeleteFunc(strings.Fields(name), isFiller) }
+
+// rivals returns the key words of the other names that start as one does.
+func (t *toolbar) rivals(name string) (rivals [][]string) {
+	own := keyWords(name)
+	for _, other := range t.controls {
+		words := keyWords(fullName(other))
+		startsAlike := len(words) > 0 && len(own) > 0 && words[0] == own[0]
+		if startsAlike && !slices.Equal(words, own) {
+			rivals = append(rivals, words)
+		}
+	}
+	return rivals
+}
+
+// tellApart keeps a name's first word, and those in which it differs from its rivals: "Move up" of "Move this cell up".
+func tellApart(words []string, rivals [][]string) string {
+	kept, end := []string{words[0]}, 1
+	if len(rivals) >= crowd-1 && len(words) > 1 { // a word that so many start with tells nothing
+		kept = nil
+	}
+	for ; end < len(words) && len(rivals) > 0; end++ {
+		count := len(rivals)
+		rivals = slices.DeleteFunc(rivals, func(rival []string) bool { return end >= len(rival) || rival[end] != words[end] })
+		if len(rivals) < count || end == len(words)-1 {
+			kept = append(kept, words[end])
+		}
+	}
+	short := strings.Join(kept, " ")
+	if end < len(words) {
+		short += "…"
+	}
+	return shorten(short, mostUnbroken)
+}
+
+// firstWords cuts a name after a word, since half of one says little.
+func firstWords(name string, room int) string {
 	words := strings.Fields(name)
-	startsAlike := func(other *dom.Node) bool { return other.Name != n.Name && strings.HasPrefix(other.Name, words[0]+" ") }
-	if len(words) > 2 && slices.ContainsFunc(t.controls, startsAlike) {
-		name = cmp.Or(strings.Join(slices.DeleteFunc(words[1:], func(word string) bool { return len(word) <= smallWord }), " "), name)
+	if cells(name) <= room || len(words) <= 1 {
+		return shorten(name, iconName)
 	}
-	// A word is shown whole, since half of one says little.
-	first, _, _ := strings.Cut(name, " ")
-	return shorten(name, max(room, min(cells(first)+1, iconName)))
+	end := 1
+	for end < len(words)-1 && cells(strings.Join(words[:end+1], " ")) < room {
+		end++
+	}
+	for end > 1 && isFiller(words[end-1]) {
+		end--
+	}
+	return shorten(strings.Join(words[:end], " ")+"…", iconName)
 }

@@ -126,7 +126,8 @@ func regionAt(line layout.Line, col int) int {
 func (p *painter) highlightControl(line layout.Line, at spot) layout.Line {
 	n, end := p.cursor.control, -columnGap
 	distance := at.line - p.cursor.line
-	near := at.block == p.cursor.block && (distance == 0 || distance*distance == 1 && !n.Has(dom.Multiline|dom.Editable))
+	isTall := n.Has(dom.Multiline|dom.Editable) || n.Role == "listbox"
+	near := at.block == p.cursor.block && (distance == 0 || distance*distance == 1 && !isTall)
 	for _, s := range slices.Clone(line) {
 		switch {
 		case s.Control != n:

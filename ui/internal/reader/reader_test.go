@@ -20,6 +20,8 @@ import (
 type builder struct {
 	root *dom.Node
 	y    int
+	// height is that of the pane, or 0.
+	height int
 }
 
 var blockStyle, inlineStyle = &dom.Style{Display: "block", WhiteSpace: "normal", FontSize: 16}, &dom.Style{Display: "inline", WhiteSpace: "normal", FontSize: 16}
@@ -52,7 +54,49 @@ func (b *builder) paragraph(parent *dom.Node, id int64, text, link string) {
 
 func (b *builder) content(width int) *Content {
 	doc := &browser.Document{Tab: browser.Tab{ID: 1, URL: "https://a.example/"}, Key: "k", Entry: "e", Viewport: dom.Rect{W: 1000, H: 700}, Root: b.root}
-	return Lay(doc, layout.Options{Width: width})
+	return Lay(doc, layout.Options{Width: width, Height: b.height})
+}
+
+// columns adds a wide one that scrolls, and a narrow one beside it, with so many paragraphs each.
+func (b *builder) columns(inMain, inSide int64) {
+	top := b.y
+	row := add(b.root, dom.Node{ID: 2000, Tag: "div", Style: blockStyle, Box: dom.Rect{Y: top, W: 1000, H: 1100}})
+	main := add(row, dom.Node{ID: 2001, Ref: "ref_2001", Tag: "div", Style: blockStyle, Box: dom.Rect{Y: top, W: 800, H: 300}})
+	main.Content = dom.Rect{W: 800, H: 1100}
+	for i := range inMain {
+		b.paragraph(main, 1100+i, fmt.Sprintf("Entry %d of the list, which is long enough to want the width.", i), "")
+	}
+	side := add(row, dom.Node{ID: 2002, Tag: "nav", Role: "navigation", Style: blockStyle, Box: dom.Rect{X: 820, Y: top, W: 180, H: 1100}})
+	b.y = top
+	for i := range inSide {
+		b.paragraph(side, 1200+i, fmt.Sprint("Chapter ", i), "")
+	}
+	for n := range side.All() {
+		n.Box.X, n.Box.W = 820, 180
+	}
+	b.y, b.height = top+1100, 12
+}
+
+func TestAPanelScrollsByItselfAndAFoldedColumnIsSearched(t *testing.T) {
+	b, p := newBuilder(), newPane(66, 12)
+	b.columns(20, 20)
+	b.paragraph(b.root, 1, "The footer", "")
+	p.Show(b.content(66))
+	shows := func(want, unwanted string) {
+		t.Helper()
+		if screen := ansi.Strip(strings.Join(p.lines(), "\n")); !strings.Contains(screen, want) || strings.Contains(screen, unwanted) {
+			t.Fatalf("want %q without %q in\n%s", want, unwanted, screen)
+		}
+	}
+	shows("▸ Navigation", "Entry 19")
+	p.Move(far)
+	shows("Entry 19", "Entry 0")
+	shows("The footer", "Chapter 17")
+	p.SetFilter("chapter 17")
+	shows("Chapter 17", "Entry 0")
+	p.SetFilter("")
+	p.CloseFold()
+	shows("▸ Navigation", "Chapter 17")
 }
 
 func numbered(from, to int64) *Content {
@@ -151,6 +195,9 @@ func randomPage(random *rand.Rand, width int) *Content {
 			b.paragraph(b.root, i+1, strings.Repeat("word 日本 ", random.IntN(12)), []string{"", "go on", "🍵"}[random.IntN(3)])
 		}
 	}
+	if random.IntN(2) == 0 {
+		b.columns(int64(random.IntN(30)), int64(random.IntN(30)))
+	}
 	for i := range int64(random.IntN(3)) {
 		b.y = random.IntN(600)
 		style := &dom.Style{Display: "block", WhiteSpace: "normal", Position: "fixed", Background: 0xffffffff, Shadow: true}
@@ -182,6 +229,7 @@ func TestRandomUseKeepsThePaneSound(t *testing.T) {
 			func() { p.StartSelection(random.IntN(2) == 0) }, func() { p.Extend(string("hjklwbe0$o"[random.IntN(10)])) }, func() { p.EndSelection() },
 			mouse(tea.MouseActionPress), mouse(tea.MouseActionMotion), mouse(tea.MouseActionRelease),
 			func() { p.Mouse(tea.MouseMsg{Button: tea.MouseButtonWheelUp + tea.MouseButton(random.IntN(2))}) },
+			p.OpenFold, func() { p.CloseFold() }, func() { p.PanelAtCursor() }, func() { p.Sideways(-1) }, func() { p.Shown() },
 			func() { p.Fit(1+random.IntN(70), 1+random.IntN(20)) },
 			func() {
 				if layer := p.Layer(); layer != nil {

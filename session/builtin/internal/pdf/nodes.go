@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"cic/session/browser/dom"
@@ -148,12 +149,14 @@ func (w *writer) block(b block) {
 	}
 	addRuns(n, append(runs, w.words.runs(b.lines)...))
 	switch size := first.height() / w.size; {
-	case size >= headingSize && len(b.lines) <= headingLines:
+	case size >= headingSize && len(b.lines) <= headingLines && slices.ContainsFunc(n.Children, hasLetters):
 		makeHeading(n, size >= titleSize)
 	case len(b.lines) > 1:
 		n.Tag = "p"
 	}
 }
+
+func hasLetters(n *dom.Node) bool { return strings.ContainsFunc(n.Text, unicode.IsLetter) }
 
 func makeHeading(n *dom.Node, isTitle bool) {
 	n.Tag, n.Level = "h2", 2

@@ -11,7 +11,7 @@ const TIP_ATTRIBUTE = /^data-(?:.*-)?(?:tooltip|tooltip-content|tippy-content|ti
 const ICON_CLASS = /(?:icons?|\bfa|\bbi|\bmdi|\bri|\bpi|\bti|\bph|\bbx|lucide|feather)-([a-z][a-z-]*)|\b([A-Z][A-Za-z]+)Icon\b/g;
 
 /** Words that tell an icon's set, size or weight, and not what it shows. */
-const NO_PICTURE = /^(?:ic|icons?|img|btn|button|sprite|symbol|svg|solid|regular|brands|outlined?|line|fill(?:ed)?|rounded|fw|lg|sm|only|wrapper|black|white|min|.*\d.*)$/;
+const NO_PICTURE = /^(?:ic|icons?|img|btn|button|sprite|symbol|svg|solid|regular|brands|outlined?|line|fill(?:ed)?|rounded|fw|lg|sm|only|wrapper|black|white|min|o|alt|thin|.*\d.*)$/;
 
 /** @param {string} name As a file, a class or an id would have it. */
 function wordsOf(name) {

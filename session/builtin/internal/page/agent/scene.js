@@ -173,7 +173,7 @@ export class Scene {
     if (box && box.width * box.height === 0) box = stretchedBox(element) ?? box;
     if (box) this.keeper?.noteBox(box);
     const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0 && !this.awaitsScroll(element, style);
-    const masked = look.position === "absolute" && isMasked(style);
+    const masked = outOfFlow && isMasked(style);
     const hidden = look.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, look, place.clip));
     if (!masked) this.keeper?.noteHolder(level);
     inner.place = undefined;
