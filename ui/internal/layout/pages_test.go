@@ -83,7 +83,7 @@ func (t *tab) record(doc *browser.Document, word string) string {
 	for _, part := range page.Parts[1:] {
 		switch panel := part.Panel; {
 		case panel == nil:
-			text += fmt.Sprintf("over it, modal %v:\n", part.Layer.Modal)
+			text += fmt.Sprintf("over it at column %d of line %d, modal %v:\n", part.Layer.Col, part.Layer.Line, part.Layer.Modal)
 		case panel.Folded:
 			text += "unfolded:\n"
 		default:

@@ -105,16 +105,24 @@ func (r reader) file(mostPages int) (*File, error) {
 	if title, err := r.engine.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: r.document, Tag: "Title"}); err == nil {
 		f.Title = title.Value
 	}
-	for total := 0; f.Cut() && f.count <= mostPages && total < maxCharacters; {
+	if f.count > mostPages {
+		return f, nil
+	}
+	if err := r.addPages(f); err != nil && len(f.pages) == 0 { // or else the file says that it is cut
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return f, nil
+}
+
+func (r reader) addPages(f *File) error {
+	for total := 0; f.Cut() && total < maxCharacters; {
 		characters, err := r.page(len(f.pages))
-		if err != nil && len(f.pages) == 0 {
-			return nil, fmt.Errorf("%w: %w", errDamaged, err)
-		} else if err != nil {
-			break
+		if err != nil {
+			return err
 		}
 		f.pages, total = append(f.pages, linesOf(characters)), total+len(characters)
 	}
-	return f, nil
+	return nil
 }
 
 // page returns a page's characters, in the order in which PDFium would copy them.

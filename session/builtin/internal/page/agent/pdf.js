@@ -12,7 +12,9 @@ export async function pdfFile(most) {
   try {
     const response = await fetch(location.href, { cache: "force-cache", mode: "same-origin", signal: AbortSignal.timeout(FETCHING_MS) });
     if (!response.ok || !response.body) return { failure: `the site does not send it again (HTTP ${response.status})` };
-    const [stream, parts] = [response.body.getReader(), []];
+    const stream = response.body.getReader();
+    /** @type {BlobPart[]} */
+    const parts = [];
     for (let size = 0; size < most; ) {
       const { value } = await stream.read();
       if (!value) break;
