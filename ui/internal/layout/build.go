@@ -17,9 +17,9 @@ type builder struct {
 	only     *dom.Node
 	viewport rect
 	survey
-	// base is the context of the page's ordinary text, and baseContrast how well that stands out.
-	base         context
-	baseContrast float64
+	// base is the context of the page's ordinary text.
+	base    context
+	palette palette
 	// geometry is false for a document that was made from an outline.
 	geometry bool
 	// order counts boxes.
@@ -56,13 +56,8 @@ func newBuilder(doc *browser.Document, options Options, cache *Cache) *builder {
 	if cache != nil {
 		cache.adopt(b.survey, b.only)
 	}
-	const white, black = 0xffffffff, 0x121212ff
-	paper := dom.Color(white)
-	if text := doc.Root.Style.Color; contrast(text, black) > contrast(text, white) {
-		paper = black
-	}
-	b.base = context{paper: over(doc.Root.Style.Background, paper)}
-	b.baseContrast = contrast(over(doc.Root.Style.Color, b.base.paper), b.base.paper)
+	b.palette = paletteOf(doc.Root.Style)
+	b.base = context{paper: b.palette.paper}
 	return b
 }
 

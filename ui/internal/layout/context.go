@@ -34,9 +34,6 @@ const (
 	leastButton, mostButton = 27, 64
 )
 
-// Grey text is faint if it stands out less than faintContrast, and less than faintShare of what ordinary text does.
-const faintContrast, faintShare = 6, 0.6
-
 // enter returns the context inside an element.
 func (b *builder) enter(n *dom.Node, ctx context) context {
 	if n.Style.Strike || n.Tag == "del" {
@@ -54,7 +51,7 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 		ctx.notation = rubyText
 	default:
 	}
-	b.enterBackground(n, &ctx)
+	ctx.enterBackground(n)
 	switch {
 	case b.looksLikeHeading(n):
 		ctx.attrs |= Bold
@@ -73,12 +70,12 @@ func (b *builder) enter(n *dom.Node, ctx context) context {
 		control = field
 	}
 	if isControl(control) && !n.Has(dom.Invisible) {
-		b.enterControl(control, &ctx)
+		ctx.enterControl(control)
 	}
 	return ctx
 }
 
-func (b *builder) enterControl(n *dom.Node, ctx *context) {
+func (ctx *context) enterControl(n *dom.Node) {
 	switch {
 	case isPlainLink(n):
 		ctx.colour = cmp.Or(ctx.colour, linkColour)
@@ -101,7 +98,7 @@ func (b *builder) enterControl(n *dom.Node, ctx *context) {
 	}
 }
 
-func (b *builder) enterBackground(n *dom.Node, ctx *context) {
+func (ctx *context) enterBackground(n *dom.Node) {
 	if !hasBackground(n) {
 		return
 	}
@@ -136,39 +133,6 @@ func looksLikeButton(n *dom.Node) bool {
 	filled := opaque(n.Style.Background) && hue(n.Style.Background, vividChroma) != NoColour
 	hasTheSize := n.Box.H >= leastButton && n.Box.H <= mostButton && n.Box.W < mostLabel
 	return hasTheSize && (outlined || filled)
-}
-
-// textStyle maps the page's way of drawing text onto the terminal's.
-func (b *builder) textStyle(s *dom.Style, ctx context) Style {
-	style := Style{Colour: ctx.tint, Attrs: ctx.attrs}
-	if s.Bold {
-		style.Attrs |= Bold
-	}
-	if s.Italic {
-		style.Attrs |= Italic
-	}
-	if ctx.chip {
-		style.Attrs = style.Attrs&^Underline | Reverse
-	}
-	ink := over(s.Color, ctx.paper)
-	if style.Colour == NoColour && s.Color != b.root.Style.Color {
-		style.Colour = hue(ink, vividChroma)
-	}
-	// Pages pick the colour of their links and headings for looks, and one colour for each is easier to read.
-	isForLooks := ctx.colour == headingColour || ctx.colour == linkColour && style.Colour == Cyan
-	if style.Colour == NoColour || ctx.tint == NoColour && isForLooks {
-		style.Colour = ctx.colour
-	}
-	hasOwnGrey := style.Colour == NoColour && s.Color != 0 && s.Color != b.root.Style.Color
-	if hasOwnGrey && style.Attrs&Bold == 0 && b.isPale(ink, ctx.paper) {
-		style.Attrs |= Faint
-	}
-	return style
-}
-
-// isPale is false on coloured paper, where no text stands out much.
-func (b *builder) isPale(ink, paper dom.Color) bool {
-	return hue(paper, vividChroma) == NoColour && contrast(ink, paper) < min(faintContrast, faintShare*b.baseContrast)
 }
 
 func (ctx context) decoration(n *dom.Node, text string, style Style) run {

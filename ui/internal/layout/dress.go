@@ -44,22 +44,22 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 		return made
 	}
 	if ctx.chip && !outer.chip && isPlainLine(made) {
-		pad := ctx.decoration(n, " ", b.textStyle(n.Style, ctx))
+		pad := ctx.decoration(n, " ", b.palette.textStyle(n.Style, ctx))
 		made = b.enclose(n, made, pad, pad)
 	} else if isBadge(n, ctx, outer) && isPlainLine(made) {
 		made = b.enclose(n, made, ctx.decoration(n, "(", faint), ctx.decoration(n, ")", faint))
 	} else if b.Bare && ctx.attrs&^outer.attrs&Strike != 0 && flattens(made) {
 		made = b.enclose(n, made, ctx.decoration(n, "~~", faint), ctx.decoration(n, "~~", faint))
 	}
-	switch {
+	switch isCode := n.Tag == "pre" && !ctx.chip; {
 	case n.Level > 0:
 		made = b.headed(n, made, ctx)
 	case n.Tag == "pre" && made.bar:
 		return made
-	case n.Tag == "pre" && !ctx.chip && b.isListing(n, made):
+	case isCode && (isListing(n, made) || !b.geometry):
 		return barred(n, made, ctx.decoration(n, "│", faint))
 	case b.isQuotation(n, made), isNotice(n) && ctx.control == outer.control:
-		return barred(n, made, ctx.decoration(n, "┃", b.borderStyle(n, ctx)))
+		return barred(n, made, ctx.decoration(n, "┃", borderStyle(n, ctx)))
 	case n.Tag == "p":
 		made.prose = true
 	case n.Tag == "dd" && !b.geometry:
@@ -72,8 +72,8 @@ func (b *builder) dressed(n *dom.Node, made *box, ctx, outer context) *box {
 }
 
 // isListing tells a block of code from a word or two in a <pre>.
-func (b *builder) isListing(n *dom.Node, content *box) bool {
-	return !content.single || n.Box.W > leastBlock || !b.geometry
+func isListing(n *dom.Node, content *box) bool {
+	return !content.single || n.Box.W > leastBlock
 }
 
 // isQuotation is false for a <blockquote> that only indents a table or a form.
@@ -181,7 +181,7 @@ func (b *builder) enclose(n *dom.Node, made *box, opening, closing run) *box {
 	return b.textBox(n, p)
 }
 
-func (b *builder) borderStyle(n *dom.Node, ctx context) Style {
+func borderStyle(n *dom.Node, ctx context) Style {
 	colour := hue(over(n.Style.BorderColor, ctx.paper), vividChroma)
 	if hasBackground(n) {
 		colour = cmp.Or(colour, tintOf(ctx.paper))
@@ -215,7 +215,7 @@ func (b *builder) bordered(n *dom.Node, made *box, ctx, outer context) *box {
 	case isLabelOrField && !isFrame(n):
 	default:
 		made = around(frameBox, n, made)
-		made.ink, made.mark = made.ink.union(own), outer.decoration(n, "", b.borderStyle(n, ctx))
+		made.ink, made.mark = made.ink.union(own), outer.decoration(n, "", borderStyle(n, ctx))
 		made.kids[0].outer = own
 	}
 	return made

@@ -51,7 +51,7 @@ func (b *builder) drawnEditor(n *dom.Node, ctx context) *box {
 			e.addCaret(col)
 			continue
 		}
-		r := run{text: strings.NewReplacer("\u00a0", " ", "\n", "", "\t", " ").Replace(safe(text.Text)), node: text.Parent, control: input, kind: verbatim, style: b.textStyle(text.Style, ctx)}
+		r := run{text: strings.NewReplacer("\u00a0", " ", "\n", "", "\t", " ").Replace(safe(text.Text)), node: text.Parent, control: input, kind: verbatim, style: b.palette.textStyle(text.Style, ctx)}
 		e.add(r)
 		e.col += cells(r.text)
 	}

@@ -156,7 +156,7 @@ func (b *builder) picture(n *dom.Node, ctx context) *box {
 	if icon && name != "" {
 		b.dependOn(n, neighbourhood(n, anywhere))
 	}
-	p, style := new(paragraph), b.textStyle(&dom.Style{}, ctx)
+	p, style := new(paragraph), b.palette.textStyle(&dom.Style{}, ctx)
 	if style.Colour == NoColour {
 		style = faint
 	}

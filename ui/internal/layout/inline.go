@@ -35,7 +35,7 @@ func (b *builder) addText(c *container, n *dom.Node, ctx context) {
 	if b.ShortURLs && !ctx.editing {
 		text = guard.ShortURLs(text)
 	}
-	style := b.textStyle(n.Style, ctx)
+	style := b.palette.textStyle(n.Style, ctx)
 	if n.Has(dom.Selected) {
 		style = selectedStyle
 	}
