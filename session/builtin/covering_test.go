@@ -220,3 +220,10 @@ func TestThePageAgentTellsPasswordsByTheSameTable(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImageOfADeniedSiteIsNotLoadedForTheAsking(t *testing.T) {
+	t.Parallel()
+	a := showGuarded(t, map[string]string{"/": `<img alt=Late width=99 height=99 src="data:," data-src=OTHER/late.png>`}, denyOther())
+	a.on("cic/image", args{"ref": a.ref("Late")}, blocked)
+	a.lacks(a.do("read_network_requests", nil), "late.png")
+}

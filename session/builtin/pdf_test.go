@@ -19,20 +19,36 @@ func (s *site) servePDF(path string, file []byte) string {
 	return s.url + path
 }
 
+// readPDF opens one, and asks for its text for as long as the host is reading it.
+func (c *client) readPDF(url string) string {
+	c.Helper()
+	c.do("navigate", args{"url": url})
+	for {
+		if text := c.try("get_page_text", nil).text(); !strings.Contains(text, "still being read") {
+			return text
+		}
+	}
+}
+
 func TestAPDFIsRead(t *testing.T) {
 	t.Parallel()
 	prose := strings.Repeat("The kettle boils, and its lid rattles. ", 5)
 	s := serve(t, map[string]string{"/": `<meta charset=utf-8><title>Manual</title><body style="font:16px serif"><h1>Kettles</h1><p>` + prose +
 		`<p>It holds 10<sup>12</sup> drops of H<sub>2</sub>O.<pre style="position:relative">if hot:` + "\n" + `    pour(tea)</pre>
 		<div style="columns:2"><p style="margin:0;break-after:column">Left one<br>Left two<p style="margin:0">Right one<br>Right two</div>
-		<div style="break-before:page;height:99px;background:red;print-color-adjust:exact"></div>`,
+		<div style="break-before:page;height:99px;background:red;print-color-adjust:exact"><input aria-label=Note></div>`,
 		"/framed": `<p>Around</p><iframe src="/a.pdf"></iframe>`})
 	c := open(t, s.url)
 	file := c.try("save_pdf", nil).Content[1].Resource.Blob
-	c.do("navigate", args{"url": s.servePDF("/a.pdf", file)})
-	text := c.do("get_page_text", nil, "Title: Manual", "Page 1 of 2\n\nKettles\n\n"+strings.TrimSpace(prose))
+	cfg := shared
+	cfg.Group = t.Name()
+	a := c.guardedAgent(cfg, nil, "LID=its lid rattles")
+	a.on("form_input", args{"ref": c.ref("Note"), "value": "{{secret:LID}}"}, "Set text value")
+	text := c.readPDF(s.servePDF("/a.pdf", file))
+	c.holds(text, "Title: Manual", "Page 1 of 2\n\nKettles\n\n"+strings.Repeat("The kettle boils, and {{secret:LID}}. ", 4))
 	c.holds(text, "10^12 drops of H_2O.\nif hot:\n    pour(tea)\nLeft one\nLeft two\nRight one\nRight two", "Page 2 of 2\n\nThis page holds no text")
 	c.do("read_page", args{"filter": "all"}, `"It holds 10^12 drops of H_2O."`)
+	c.lacks(text, "rattles")
 	c.do("navigate", args{"url": s.url + "/framed"})
 	eventually(t, "the frame's text", func() bool { return strings.Contains(c.try("get_page_text", nil).text(), "Right two") })
 }
@@ -64,7 +80,6 @@ func TestAPDFSaysWhyItHasNoText(t *testing.T) {
 		s.servePDF("/locked.pdf", locked): "locked with a password",
 		s.url + "/once.pdf":               "the site sends something else",
 	} {
-		c.do("navigate", args{"url": url})
-		c.do("get_page_text", nil, want)
+		c.holds(c.readPDF(url), want)
 	}
 }
