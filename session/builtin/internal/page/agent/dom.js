@@ -80,7 +80,7 @@ export function renderedParent(element) {
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
-export const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs"]);
+export const UNRENDERED = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs", "metadata"]);
 
 /** @param {{display: string}} style */
 export function isInline({ display }) {
