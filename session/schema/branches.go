@@ -16,7 +16,7 @@ type branch struct {
 }
 
 // alternatives gives, for each of a part's choices between branches, those that the values leave open.
-func (p *parser) alternatives(s *part, values map[string]string) (groups [][]branch) {
+func (p *parser) alternatives(s *part, values *given) (groups [][]branch) {
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		var branches []branch
 		for i, parts := range p.objectBranches(s.keywords[keyword]) {
@@ -54,7 +54,7 @@ func (p *parser) objectBranches(list json.RawMessage) (branches [][]*part) {
 	return branches
 }
 
-func (p *parser) conditional(test, then, otherwise json.RawMessage, values map[string]string) []branch {
+func (p *parser) conditional(test, then, otherwise json.RawMessage, values *given) []branch {
 	parts := p.flatten(test)
 	condition := cmp.Or(p.condition(parts, true), "if a condition holds")
 	both := []branch{{p.flatten(then), condition}, {p.flatten(otherwise), "unless" + strings.TrimPrefix(condition, "if")}}
@@ -70,7 +70,8 @@ func (p *parser) conditional(test, then, otherwise json.RawMessage, values map[s
 
 // condition puts the fixed values that the parts ask for into words, and perhaps the members that must be set.
 func (p *parser) condition(parts []*part, withRequired bool) string {
-	var clauses, named []string
+	var clauses []string
+	named := map[string]bool{}
 	for _, s := range parts {
 		for _, property := range s.properties {
 			var words []string
@@ -82,10 +83,10 @@ func (p *parser) condition(parts []*part, withRequired bool) string {
 			} else if withRequired {
 				return ""
 			}
-			named = append(named, property.Key)
+			named[property.Key] = true
 		}
 		for _, name := range read[[]string](s.keywords["required"]) {
-			if withRequired && !slices.Contains(named, name) {
+			if withRequired && !named[name] {
 				clauses = append(clauses, name+" is set")
 			}
 		}

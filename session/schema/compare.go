@@ -11,9 +11,6 @@ import (
 // maxChanges bounds the report on one value, in which a shape that is used in many places counts each time.
 const maxChanges = 200
 
-// maxSteps bounds how many values are compared.
-const maxSteps = 50_000
-
 // Change is one difference between two versions of a schema. Its text is the server's, and not yet safe for a terminal.
 type Change struct {
 	// Path leads to the value, as in items[].name. It is empty for the whole.
@@ -36,9 +33,9 @@ func compare(before, after json.RawMessage, output bool) []Change {
 	if canonical(before) == canonical(after) {
 		return nil
 	}
-	c := &comparison{output: output, done: map[[2]*Node][]Change{}}
+	c := &comparison{output: output, done: map[[2]*Node][]Change{}, maxSteps: baseWork + len(after)/bytesPerWork}
 	changes := c.values(Parse(before), Parse(after))
-	if c.steps > maxSteps {
+	if c.steps > c.maxSteps {
 		return []Change{{What: "has changed, and is too intricate to compare", Breaks: true}}
 	}
 	return changes
@@ -46,7 +43,8 @@ func compare(before, after json.RawMessage, output bool) []Change {
 
 type comparison struct {
 	output bool
-	steps  int
+	// steps counts the values compared.
+	steps, maxSteps int
 	// done also holds the pairs being compared, which ends the walk of a recursive shape.
 	done map[[2]*Node][]Change
 }
@@ -73,14 +71,15 @@ func under(step string, changes []Change) []Change {
 func (c *comparison) values(before, after *Node) []Change {
 	pair := [2]*Node{before, after}
 	c.steps++
-	if changes, seen := c.done[pair]; seen || c.steps > maxSteps {
+	if changes, seen := c.done[pair]; seen || c.steps > c.maxSteps {
 		return changes
 	}
 	c.done[pair] = nil
 	var changes []Change
+	listed := map[Change]bool{}
 	for _, change := range slices.Concat(c.shapes(before, after), c.choices(before, after), notes(before, after)) {
-		if !slices.Contains(changes, change) {
-			changes = append(changes, change)
+		if !listed[change] {
+			changes, listed[change] = append(changes, change), true
 		}
 	}
 	if len(changes) > maxChanges {
@@ -110,9 +109,9 @@ func orNone(value json.RawMessage) string {
 // choices compares the fixed values. One that a free shape on the other side takes in has neither come nor gone.
 func (c *comparison) choices(before, after *Node) (changes []Change) {
 	missing := func(from, in *Node) (words []string) {
-		absent := notAmong(in.AllChoices())
+		absent, free := notAmong(in.AllChoices()), freeShapes(in)
 		for _, choice := range from.AllChoices() {
-			if absent(choice) && !slices.ContainsFunc(freeShapes(in), func(shape *Node) bool { return holdsType(shape.Type, typeOf(choice)) }) {
+			if absent(choice) && !slices.ContainsFunc(free, func(shape *Node) bool { return holdsType(shape.Type, typeOf(choice)) }) {
 				words = append(words, canonical(choice))
 			}
 		}
@@ -247,12 +246,11 @@ func (c *comparison) shape(before, after *Node) []Change {
 
 func (c *comparison) objects(before, after *Node) (changes []Change) {
 	for _, old := range before.Properties {
-		at := slices.IndexFunc(after.Properties, func(p Property) bool { return p.Name == old.Name })
-		if at < 0 {
+		now := after.Named(old.Name)
+		if now.Node == nil {
 			changes = append(changes, Change{old.Name, "is gone", true})
 			continue
 		}
-		now := after.Properties[at]
 		found := c.values(old.Node, now.Node)
 		if now.Required && !old.Required {
 			found = append([]Change{c.narrower("is now required")}, found...)

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const maxEntries = 2000
+// An outline may have baseEntries, and more for the schema's length. Only a shape that is used over and over passes that.
+const baseEntries, bytesPerEntry = 2000, 16
 
 // Entry is one argument in the outline of a schema. Its text is the bridge's, and not yet safe for a terminal.
 type Entry struct {
@@ -23,9 +24,17 @@ type Entry struct {
 // Outline lists the arguments depth first. A recursive shape is shown once.
 func (n *Node) Outline() []Entry {
 	var entries []Entry
+	maxEntries, cut := baseEntries, false
+	for _, s := range n.parts {
+		maxEntries += len(s.raw) / bytesPerEntry
+	}
 	var walk func(node *Node, depth int, path []*Node)
 	walk = func(node *Node, depth int, path []*Node) {
-		if node == nil || slices.Contains(path, node) || len(entries) > maxEntries || len(path) > maxDepth {
+		if node == nil || slices.Contains(path, node) {
+			return
+		}
+		if len(entries) > maxEntries || len(path) > maxDepth {
+			cut = cut || node.Properties != nil
 			return
 		}
 		path = append(path, node)
@@ -42,6 +51,9 @@ func (n *Node) Outline() []Entry {
 		}
 	}
 	walk(n, 0, nil)
+	if cut {
+		entries = append(entries, Entry{Name: "…", Description: "Some nested members are left out. The JSON has them all."})
+	}
 	return entries
 }
 
@@ -90,17 +102,19 @@ func (n *Node) AllChoices() []json.RawMessage {
 
 // Word shows one of the node's choices to a person, with its title if it has one.
 func (n *Node) Word(choice json.RawMessage) string {
-	title, same := "", func(other json.RawMessage) bool { return string(other) == string(choice) }
-	if raw := first(n.parts, "enumNames"); raw != nil {
-		if titles, at := read[[]string](raw), slices.IndexFunc(n.Choices, same); at >= 0 && at < len(titles) {
-			title = titles[at]
+	if n.titles == nil {
+		n.titles = map[string]string{}
+		names := read[[]string](first(n.parts, "enumNames"))
+		for i := range min(len(names), len(n.Choices)) {
+			n.titles[string(n.Choices[i])] = names[i]
+		}
+		for _, variant := range n.Variants {
+			if len(variant.Choices) == 1 {
+				n.titles[string(variant.Choices[0])] = read[string](first(variant.parts, "title"))
+			}
 		}
 	}
-	for _, variant := range n.Variants {
-		if len(variant.Choices) == 1 && same(variant.Choices[0]) {
-			title = read[string](first(variant.parts, "title"))
-		}
-	}
+	title := n.titles[string(choice)]
 	if title == "" || strings.EqualFold(title, Plain(choice)) {
 		return Plain(choice)
 	}

@@ -27,9 +27,9 @@ func annotations() []string {
 }
 
 // judge tests an object's values against a schema. A member that is not set may yet be, and so decides nothing.
-func (p *parser) judge(parts []*part, values map[string]string, depth int) verdict {
+func (p *parser) judge(parts []*part, values *given, depth int) verdict {
 	p.work++
-	if values == nil || depth > maxDepth || p.work > maxWork {
+	if values == nil || depth > maxDepth || p.work > p.maxWork {
 		return undecided
 	}
 	result := met
@@ -38,14 +38,14 @@ func (p *parser) judge(parts []*part, values map[string]string, depth int) verdi
 			result = min(result, undecided)
 		}
 		for _, property := range s.properties {
-			if text, set := values[property.Key]; set {
+			if text, set := values.get(property.Key); set {
 				result = min(result, p.judgeValue(property.Value, text))
 			} else {
 				result = min(result, undecided)
 			}
 		}
 		for _, name := range read[[]string](s.keywords["required"]) {
-			if _, set := values[name]; !set {
+			if _, set := values.get(name); !set {
 				result = min(result, undecided)
 			}
 		}
@@ -94,7 +94,7 @@ func (p *parser) judgeValue(schema json.RawMessage, text string) verdict {
 
 // stillOpen drops the branches that the values rule out, and those that know less of the values than another does, if
 // only one may hold or they allow no other members. If that would leave none, all stay: a validator then says why.
-func (p *parser) stillOpen(branches []branch, values map[string]string, exclusive bool) []branch {
+func (p *parser) stillOpen(branches []branch, values *given, exclusive bool) []branch {
 	open := slices.DeleteFunc(slices.Clone(branches), func(b branch) bool { return p.judge(b.parts, values, 0) == failed })
 	if len(open) == 0 {
 		return branches
@@ -107,14 +107,36 @@ func (p *parser) stillOpen(branches []branch, values map[string]string, exclusiv
 }
 
 // knows counts the values that the branch names.
-func (b branch) knows(values map[string]string) (count int) {
-	for name := range values {
-		if slices.ContainsFunc(b.parts, func(s *part) bool {
-			return slices.ContainsFunc(s.properties, func(m Member) bool { return m.Key == name }) ||
-				slices.Contains(read[[]string](s.keywords["required"]), name)
-		}) {
+func (b branch) knows(values *given) (count int) {
+	named := map[string]bool{}
+	for _, s := range b.parts {
+		for _, property := range s.properties {
+			named[property.Key] = true
+		}
+		for _, name := range read[[]string](s.keywords["required"]) {
+			named[name] = true
+		}
+	}
+	for name := range named {
+		if _, set := values.get(name); set {
 			count++
 		}
 	}
 	return count
+}
+
+// given is the members of an object that are set. It is nil where there is no value to go by.
+type given struct {
+	texts map[string]string
+	// asked holds the names that have been looked up, and so all that the outcome depends on.
+	asked map[string]bool
+}
+
+func (g *given) get(name string) (text string, set bool) {
+	if g == nil {
+		return "", false
+	}
+	g.asked[name] = true
+	text, set = g.texts[name]
+	return text, set
 }

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -12,8 +11,8 @@ const (
 	maxCases = 64
 	// maxNesting is how deep alternatives are followed into alternatives.
 	maxNesting = 8
-	// narrowingWork is less than a whole schema gets, because a form narrows at every key.
-	narrowingWork = maxWork / 5
+	// narrowingShare is the part of a whole schema's work that narrowing gets, because a form narrows at every key.
+	narrowingShare = 5
 )
 
 // Given narrows an object to the properties that apply, with the types and the need that they then have. values holds
@@ -25,17 +24,21 @@ func (n *Node) Given(values map[string]string) *Node {
 	narrowed := &Node{Type: n.Type, Description: n.Description, parts: n.parts}
 	spent := n.parser.work
 	defer func() { n.parser.work = spent }()
-	n.parser.work = maxWork - narrowingWork
-	n.parser.fillObject(narrowed, values)
+	n.parser.work = n.parser.maxWork - n.parser.maxWork/narrowingShare
+	narrowed.dependsOn = map[string]bool{}
+	n.parser.fillObject(narrowed, &given{values, narrowed.dependsOn})
 	return narrowed
 }
+
+// DependsOn reports whether Given, which made the node, could have made another if that member had been different.
+func (n *Node) DependsOn(name string) bool { return n.dependsOn[name] }
 
 // Cases lists the shapes that a value may have: its variants, or an object's alternatives, or else the node itself.
 func (n *Node) Cases() (cases []*Node) {
 	for _, leaf := range n.leaves() {
 		if leaf.parser != nil && leaf.cases == nil {
 			leaf.cases = leaf.parser.expand(leaf.parts)
-			if len(leaf.cases) > maxCases || leaf.parser.work > maxWork {
+			if len(leaf.cases) > maxCases || leaf.parser.work > leaf.parser.maxWork {
 				leaf.cases = nil
 			}
 		}
@@ -49,7 +52,7 @@ func (n *Node) Cases() (cases []*Node) {
 
 // expand makes an object for each way through the parts' anyOf and oneOf.
 func (p *parser) expand(parts []*part) (cases []*Node) {
-	if p.depth >= maxDepth || p.work > maxWork {
+	if p.depth >= maxDepth || p.work > p.maxWork {
 		return nil
 	}
 	p.depth++
@@ -57,11 +60,11 @@ func (p *parser) expand(parts []*part) (cases []*Node) {
 	for i, s := range parts {
 		for _, keyword := range []string{"anyOf", "oneOf"} {
 			for _, branch := range p.objectBranches(s.keywords[keyword]) {
-				if len(cases) <= maxCases && p.work <= maxWork {
+				if len(cases) <= maxCases && p.work <= p.maxWork {
 					cases = append(cases, p.expand(append(p.beside(parts, i, keyword), branch...))...)
 				}
 			}
-			if cases != nil || p.work > maxWork {
+			if cases != nil || p.work > p.maxWork {
 				return cases
 			}
 		}
@@ -86,7 +89,7 @@ type member struct {
 	onlyIf, requiredIf []string
 }
 
-func (p *parser) fillObject(node *Node, values map[string]string) {
+func (p *parser) fillObject(node *Node, values *given) {
 	members, varies := p.members(node.parts, values, 0)
 	if varies {
 		node.parser = p
@@ -144,7 +147,7 @@ func (m member) when() string {
 }
 
 // members gathers an object's properties: its own, and those of the alternatives that the values leave open.
-func (p *parser) members(parts []*part, values map[string]string, depth int) (members []member, varies bool) {
+func (p *parser) members(parts []*part, values *given, depth int) (members []member, varies bool) {
 	places := map[string]int{}
 	add := func(m member) {
 		at, known := places[m.name]
@@ -182,7 +185,7 @@ func (p *parser) members(parts []*part, values map[string]string, depth int) (me
 	}
 	p.work += len(members)
 	for _, s := range parts {
-		if depth >= maxNesting || p.work > maxWork {
+		if depth >= maxNesting || p.work > p.maxWork {
 			break
 		}
 		for _, open := range p.alternatives(s, values) {
@@ -201,7 +204,7 @@ func (p *parser) hasShape(schemas []json.RawMessage) bool {
 }
 
 // union gives what several branches have between them. A member is required only if all require it.
-func (p *parser) union(branches []branch, values map[string]string, depth int) (members []member) {
+func (p *parser) union(branches []branch, values *given, depth int) (members []member) {
 	options := map[string][][]json.RawMessage{}
 	places := map[string]int{}
 	for _, b := range branches {
@@ -238,10 +241,10 @@ func (p *parser) union(branches []branch, values map[string]string, depth int) (
 // either gives the schemas of a value that meets all of one list or all of another.
 func either(options [][]json.RawMessage) []json.RawMessage {
 	var distinct []json.RawMessage
+	seen := map[string]bool{}
 	for _, schemas := range options {
-		option := wrap("allOf", schemas)
-		if !slices.ContainsFunc(distinct, func(other json.RawMessage) bool { return bytes.Equal(other, option) }) {
-			distinct = append(distinct, option)
+		if option := wrap("allOf", schemas); !seen[string(option)] {
+			distinct, seen[string(option)] = append(distinct, option), true
 		}
 	}
 	if len(distinct) < 2 {

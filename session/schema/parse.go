@@ -12,13 +12,15 @@ import (
 
 const (
 	maxDepth = 64
-	maxWork  = 50_000
 	maxTuple = 8
+	// A schema gets baseWork, and more for its length, so that only one whose alternatives multiply runs out.
+	baseWork, bytesPerWork = 50_000, 2
 )
 
 // Parse reads a tool's schema. What it cannot understand becomes a value that may be anything.
 func Parse(raw json.RawMessage) *Node {
-	p := &parser{root: raw, parts: map[string]*part{}, targets: map[string]json.RawMessage{}, nodes: map[string]*Node{}}
+	p := &parser{root: raw, parts: map[string]*part{}, holders: map[string]keywords{}, nodes: map[string]*Node{}}
+	p.maxWork = baseWork + len(raw)/bytesPerWork
 	p.top = keyOf(p.flatten(raw))
 	root := p.node(raw)
 	if root.Type == "" && root.Variants == nil {
@@ -32,13 +34,13 @@ type parser struct {
 	root json.RawMessage
 	// top is the key of the root's node.
 	top     string
-	parts   map[string]*part           // by their text
-	targets map[string]json.RawMessage // by $ref
-	nodes   map[string]*Node           // by keyOf their parts
+	parts   map[string]*part    // by their text
+	holders map[string]keywords // what a $ref leads through, by the pointer so far
+	nodes   map[string]*Node    // by keyOf their parts
 	depth   int
 	// work grows with the text that has been gone through, which alternatives can multiply without bound. Past
 	// maxWork, what is left may be anything.
-	work int
+	work, maxWork int
 }
 
 // part is one schema object, apart from what its $ref and allOf add.
@@ -105,24 +107,34 @@ func (p *parser) flatten(schemas ...json.RawMessage) (parts []*part) {
 }
 
 func (p *parser) lookUp(pointer string) json.RawMessage {
-	if target, known := p.targets[pointer]; known {
-		return target
-	}
 	unescaped, err := url.PathUnescape(pointer)
 	steps := strings.Split(unescaped, "/")
 	if err != nil || steps[0] != "#" {
 		return nil
 	}
-	at := p.root
+	at, path := p.root, ""
 	for _, step := range steps[1:] {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(read[[]json.RawMessage](at)) {
-			at = read[[]json.RawMessage](at)[i]
-		} else {
-			at = p.part(at).keywords[strings.NewReplacer("~1", "/", "~0", "~").Replace(step)]
+		if at == nil {
+			return nil
+		}
+		if _, known := p.holders[path]; !known {
+			p.holders[path] = inside(at)
+		}
+		at, path = p.holders[path][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")], path+"/"+step
+	}
+	return at
+}
+
+// inside gives an object's members, or a list's items by their numbers.
+func inside(raw json.RawMessage) keywords {
+	members := read[keywords](raw)
+	if members == nil {
+		members = keywords{}
+		for i, item := range read[[]json.RawMessage](raw) {
+			members[strconv.Itoa(i)] = item
 		}
 	}
-	p.targets[pointer] = at
-	return at
+	return members
 }
 
 func keyOf(parts []*part) string {
@@ -153,7 +165,7 @@ func (p *parser) nodeOf(parts []*part) *Node {
 	if known := p.nodes[key]; known != nil {
 		return known
 	}
-	if parts == nil || p.depth >= maxDepth || p.work > maxWork && p.depth > 1 {
+	if parts == nil || p.depth >= maxDepth || p.work > p.maxWork && p.depth > 1 {
 		return &Node{}
 	}
 	p.depth++

@@ -31,8 +31,13 @@ type Node struct {
 	parts []*part
 	// parser is set for an object whose properties depend on its values.
 	parser *parser
+	// dependsOn is set for a node that Given has made.
+	dependsOn map[string]bool
 	// cases keeps what Cases has worked out.
 	cases []*Node
+	// byName and titles are made on first use, from Properties and from the choices.
+	byName map[string]Property
+	titles map[string]string
 }
 
 // Property is a named member of an object.
@@ -92,13 +97,17 @@ func String(s string) json.RawMessage {
 }
 
 // Property returns the description of a named member, or nil.
-func (n *Node) Property(name string) *Node {
-	for _, property := range n.Properties {
-		if property.Name == name {
-			return property.Node
+func (n *Node) Property(name string) *Node { return n.Named(name).Node }
+
+// Named returns a property, whose Node is nil if there is none.
+func (n *Node) Named(name string) Property {
+	if len(n.byName) != len(n.Properties) {
+		n.byName = make(map[string]Property, len(n.Properties))
+		for _, property := range n.Properties {
+			n.byName[property.Name] = property
 		}
 	}
-	return nil
+	return n.byName[name]
 }
 
 // Plain shows a JSON value to a person: a string without its quotes, anything else as written.

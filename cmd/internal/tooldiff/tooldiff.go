@@ -47,25 +47,28 @@ func Saved(text []byte) ([]session.Tool, error) {
 	return tools, nil
 }
 
-func find(tools []session.Tool, name string) (session.Tool, bool) {
-	if at := slices.IndexFunc(tools, func(tool session.Tool) bool { return tool.Name == name }); at >= 0 {
-		return tools[at], true
+// byName keeps the first of two tools with one name.
+func byName(tools []session.Tool) map[string]session.Tool {
+	all := make(map[string]session.Tool, len(tools))
+	for _, tool := range slices.Backward(tools) {
+		all[tool.Name] = tool
 	}
-	return session.Tool{}, false
+	return all
 }
 
 // Compare reports in the saved list's order, and then the new tools.
 func Compare(saved, live []session.Tool) Report {
 	report := Report{Changes: []Change{}}
+	then, now := byName(saved), byName(live)
 	for _, before := range saved {
-		if after, stays := find(live, before.Name); stays {
+		if after, stays := now[before.Name]; stays {
 			report.Changes = append(report.Changes, compareTool(before, after)...)
 		} else {
 			report.Changes = append(report.Changes, Change{Tool: before.Name, What: "is gone", Breaks: true})
 		}
 	}
 	for _, after := range live {
-		if _, known := find(saved, after.Name); !known {
+		if _, known := then[after.Name]; !known {
 			report.Changes = append(report.Changes, Change{Tool: after.Name, What: "is new"})
 		}
 	}

@@ -109,8 +109,11 @@ func (a *Assistant) Shape(place form.Place) (*schema.Node, json.RawMessage) {
 	if !nested {
 		name = a.tool
 	}
+	if nested && now.Browser.MeaningOf(a.owner(place), place.Key()) != browser.StepInput || !nested && !browser.NeedsElement(name) {
+		return nil, nil
+	}
 	i := slices.IndexFunc(now.Tools, func(t session.Tool) bool { return t.Name == name })
-	if i < 0 || nested && now.Browser.MeaningOf(a.owner(place), place.Key()) != browser.StepInput || !nested && !browser.NeedsElement(name) {
+	if i < 0 {
 		return nil, nil
 	}
 	if a.shapes[name] == nil {

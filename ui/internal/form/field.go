@@ -48,6 +48,8 @@ type field struct {
 	typed    bool
 	chosen   int
 	children []*field
+	// declared holds the first children, which are the shape's properties, by name.
+	declared map[string]*field
 	problem  string
 }
 
@@ -59,14 +61,15 @@ func newField(parent *field, key string, node *schema.Node, required bool) *fiel
 
 // shapesOf flattens variants, and gathers all those that are fixed values into one list to choose from.
 func shapesOf(node *schema.Node) []*schema.Node {
-	var shapes, seen []*schema.Node
+	var shapes []*schema.Node
+	seen, offered := map[*schema.Node]bool{}, map[string]bool{}
 	fixed := &schema.Node{}
 	var walk func(*schema.Node)
 	walk = func(n *schema.Node) {
-		if slices.Contains(seen, n) {
+		if seen[n] {
 			return
 		}
-		seen = append(seen, n)
+		seen[n] = true
 		choices := n.Choices
 		switch {
 		case choices != nil:
@@ -80,9 +83,10 @@ func shapesOf(node *schema.Node) []*schema.Node {
 		if choices != nil && fixed.Choices == nil {
 			shapes = append(shapes, fixed)
 		}
-		if choices != nil {
-			// Alternatives often share a value.
-			fixed.Choices = append(fixed.Choices, slices.DeleteFunc(slices.Clone(choices), func(c json.RawMessage) bool { return choiceIndex(fixed, c) >= 0 })...)
+		for _, choice := range choices {
+			if value := string(compact(choice)); !offered[value] { // alternatives often share one
+				fixed.Choices, offered[value] = append(fixed.Choices, choice), true
+			}
 		}
 		for _, variant := range n.Variants {
 			walk(variant)
@@ -101,9 +105,16 @@ func (f *field) kind() kind {
 		return choice
 	case s.Tuple != nil:
 		return tuple
-	default:
-		return map[string]kind{"string": text, "number": number, "integer": number, "object": object, "array": array}[s.Type]
+	case s.Type == "string":
+		return text
+	case s.Type == "number" || s.Type == "integer":
+		return number
+	case s.Type == "object":
+		return object
+	case s.Type == "array":
+		return array
 	}
+	return rawJSON
 }
 
 func (f *field) depth() int {
@@ -134,9 +145,10 @@ func (f *field) open() {
 }
 
 func (f *field) unfold() {
+	f.declared = make(map[string]*field, len(f.shape.Properties))
 	for _, property := range f.shape.Properties {
 		child := newField(f, property.Name, property.Node, property.Required)
-		child.when = property.When
+		child.when, f.declared[property.Name] = property.When, child
 		f.children = append(f.children, child)
 	}
 	for _, node := range f.shape.Tuple {
@@ -187,7 +199,13 @@ func (f *field) name() string {
 }
 
 func (f *field) child(key string) *field {
-	for _, child := range f.children {
+	if f.children == nil {
+		return nil
+	}
+	if child := f.declared[key]; child != nil {
+		return child
+	}
+	for _, child := range f.children[len(f.declared):] {
 		if child.name() == key {
 			return child
 		}

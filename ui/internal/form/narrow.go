@@ -18,16 +18,23 @@ func (form *Form) narrow(f *field) {
 	}
 	// A choice depends only on the choices above it, or it could never be changed to lead elsewhere.
 	chosen, choices := map[string]string{}, map[*field]*schema.Node{}
+	var soFar *schema.Node
 	for _, child := range f.children {
 		declared := f.shape.Property(child.name())
 		isChoice := declared != nil && !slices.ContainsFunc(shapesOf(declared), func(s *schema.Node) bool { return s.Choices == nil })
 		if isChoice {
-			choices[child] = f.shape.Given(chosen).Property(child.name())
+			if soFar == nil {
+				soFar = f.shape.Given(chosen)
+			}
+			choices[child] = soFar.Property(child.name())
 		}
 		if value := child.value(form.relevant); value != nil {
 			values[child.name()] = schema.Plain(value)
 			if isChoice {
 				chosen[child.name()] = schema.Plain(value)
+			}
+			if isChoice && soFar.DependsOn(child.name()) {
+				soFar = nil
 			}
 		}
 	}
@@ -36,12 +43,11 @@ func (form *Form) narrow(f *field) {
 		if child.keyEditor != nil {
 			continue
 		}
-		at := slices.IndexFunc(given.Properties, func(p schema.Property) bool { return p.Name == child.key })
-		child.ruledOut, child.required = at < 0, false
+		property := given.Named(child.key)
+		child.ruledOut, child.required = property.Node == nil, false
 		if child.ruledOut {
 			continue
 		}
-		property := given.Properties[at]
 		if choices[child] != nil {
 			property.Node = choices[child]
 		}
