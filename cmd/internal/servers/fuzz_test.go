@@ -19,7 +19,7 @@ func FuzzConfig(f *testing.F) {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		document, _ := readJSON(file)
+		document, _ := readDocument(file)
 		for _, program := range []string{claudeCode, claudeDesktop, cursor, vsCode} {
 			for _, server := range (Source{Program: program, File: "mcp.json", path: []string{"servers"}}).serversIn(document) {
 				disclosure := server.Disclosure()

@@ -19,21 +19,6 @@ import (
 	"cic/session/schema"
 )
 
-// entry is a server as all four programs write one. Numbers and booleans pass for text.
-type entry struct {
-	Type, Command, URL, Cwd, EnvFile string
-	Args                             []json.RawMessage
-	Env, Headers                     map[string]json.RawMessage
-}
-
-func (s Server) entry() (e entry, err error) {
-	err = json.Unmarshal(s.Entry, &e)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return e, fmt.Errorf("its %s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "entry"), wrong.Value)
-	}
-	return e, err
-}
-
 func (e entry) words() []string {
 	words := []string{e.Command}
 	for _, arg := range e.Args {
@@ -73,8 +58,10 @@ func (s Server) Launch() (launch Launch, err error) {
 	case e.Type == "sse" || e.Type == "ws":
 		return launch, fmt.Errorf("its transport is %s, and cic speaks only stdio and Streamable HTTP; a stdio proxy such as mcp-remote can stand between", e.Type)
 	case e.overHTTP():
-		launch.Remote, err = newRemote(e.URL, texts(e.Headers), s.variable)
+		launch.Remote, err = s.remote(e)
 		return launch, err
+	case e.Command == "" && s.Program == zed:
+		return launch, errors.New("an extension of Zed's provides it, which only Zed can start")
 	case strings.TrimSpace(e.Command) == "":
 		return launch, errors.New("it has neither a command nor a url")
 	}
@@ -93,6 +80,28 @@ func (s Server) Launch() (launch Launch, err error) {
 		launch.Env = append(launch.Env, key+"="+vars.expand(value))
 	}
 	return launch, cmp.Or(vars.err, err)
+}
+
+func (s Server) remote(e entry) (*Remote, error) {
+	remote, err := newRemote(e.URL, texts(e.Headers), s.variable)
+	if err != nil {
+		return nil, err
+	}
+	for header, variable := range e.HeaderVariables {
+		if value := strings.TrimSpace(os.Getenv(variable)); value != "" { // Codex leaves the header out otherwise
+			remote.Headers[header] = value
+			remote.hide(value)
+		}
+	}
+	if e.TokenVariable != "" {
+		token, err := fromEnvironment(e.TokenVariable)
+		if err != nil {
+			return nil, err
+		}
+		remote.Headers["Authorization"] = "Bearer " + strings.TrimSpace(token)
+		remote.hide(token)
+	}
+	return remote, nil
 }
 
 // withProgram settles the command's first word. Cursor takes a whole command line there.
@@ -183,6 +192,10 @@ func (s Server) Disclosure() string {
 	if e.overHTTP() {
 		line("url", e.URL)
 		pairs("header", ": ", texts(e.Headers))
+		pairs("header", ": $", e.HeaderVariables)
+		if e.TokenVariable != "" {
+			line("header", "Authorization: Bearer $"+e.TokenVariable)
+		}
 		return strings.Join(lines, "\n")
 	}
 	line("command", e.words()...)

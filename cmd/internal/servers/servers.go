@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func Find() (found []Server, faults []error) {
 		document, seen := documents[source.File]
 		if !seen {
 			var err error
-			document, err = readJSON(source.File)
+			document, err = readDocument(source.File)
 			if err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", source.File, err))
 			}
@@ -79,11 +80,15 @@ func (s Source) serversIn(document json.RawMessage) (all []Server) {
 	return all
 }
 
-// readJSON allows comments and trailing commas. A file that is missing, or holds no value, gives nil.
-func readJSON(path string) (json.RawMessage, error) {
+// readDocument gives a config as JSON. It allows comments and trailing commas. A file that is missing, or holds no
+// value, gives nil.
+func readDocument(path string) (json.RawMessage, error) {
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	}
+	if err == nil && filepath.Ext(path) == ".toml" {
+		return serversOfTOML(text)
 	}
 	if err != nil || json.Valid(text) {
 		return text, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 )
 
@@ -13,6 +14,10 @@ const (
 	claudeDesktop = "Claude Desktop"
 	cursor        = "Cursor"
 	vsCode        = "VS Code"
+	codex         = "Codex"
+	gemini        = "Gemini CLI"
+	zed           = "Zed"
+	windsurf      = "Windsurf"
 )
 
 // Source is a place in a program's config where servers are listed.
@@ -25,6 +30,11 @@ type Source struct {
 	folder string
 	// path leads through the file's objects to the servers.
 	path []string
+}
+
+// Yields reports whether the program's servers leave a plain name to those of the other programs.
+func (s Source) Yields() bool {
+	return slices.Contains([]string{codex, gemini, zed, windsurf}, s.Program)
 }
 
 // sources lists the places. Of those with one ID, the first that has a name counts.
@@ -42,6 +52,10 @@ func sources() []Source {
 		}
 		user("claude-code", claudeCode, file, "mcpServers")
 		user("cursor", cursor, filepath.Join(home, ".cursor", "mcp.json"), "mcpServers")
+		user("codex", codex, filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), "mcp_servers")
+		user("gemini", gemini, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "settings.json"), "mcpServers")
+		user("zed", zed, filepath.Join(zedFolder(runtime.GOOS, home), "settings.json"), "context_servers")
+		user("windsurf", windsurf, filepath.Join(home, ".codeium", "windsurf", "mcp_config.json"), "mcpServers")
 	}
 	if configs, err := os.UserConfigDir(); err == nil {
 		user("claude-desktop", claudeDesktop, filepath.Join(configs, "Claude", "claude_desktop_config.json"), "mcpServers")
@@ -65,8 +79,23 @@ func sources() []Source {
 		project("claude-code", claudeCode, ".mcp.json", "mcpServers")
 		project("cursor", cursor, ".cursor/mcp.json", "mcpServers")
 		project("vscode", vsCode, ".vscode/mcp.json", "servers")
+		project("codex", codex, ".codex/config.toml", "mcp_servers")
+		project("gemini", gemini, ".gemini/settings.json", "mcpServers")
+		project("zed", zed, ".zed/settings.json", "context_servers")
 	}
 	return all
+}
+
+// zedFolder is under ~/.config on macOS too.
+func zedFolder(goos, home string) string {
+	configs, err := os.UserConfigDir()
+	switch {
+	case goos == "darwin" || err != nil:
+		return filepath.Join(home, ".config", "zed")
+	case goos == "windows":
+		return filepath.Join(configs, "Zed")
+	}
+	return filepath.Join(configs, "zed")
 }
 
 // projectFolders is the working directory and, inside a Git repository, its parents up to the repository's root.

@@ -29,6 +29,13 @@ func (e *expander) expand(text string) string {
 	return before + value + e.expand(after)
 }
 
+// Expand fills in each ${NAME} from the environment.
+func Expand(text string) (string, error) {
+	vars := expander{lookUp: fromEnvironment}
+	text = vars.expand(text)
+	return text, vars.err
+}
+
 // fromEnvironment reads NAME, env:NAME or NAME:-default.
 func fromEnvironment(name string) (string, error) {
 	name, fallback, hasFallback := strings.Cut(strings.TrimPrefix(name, "env:"), ":-")
@@ -43,11 +50,19 @@ func fromEnvironment(name string) (string, error) {
 func (s Server) variable(name string) (string, error) {
 	written := "${" + name + "}"
 	switch {
-	case s.Program == claudeDesktop:
+	case s.Program == claudeDesktop || s.Program == codex || s.Program == zed:
+		return written, nil
+	case s.Program == windsurf && strings.HasPrefix(name, "file:"):
+		text, err := readText(withHome(strings.TrimPrefix(name, "file:")))
+		if err != nil {
+			return "", fmt.Errorf("%s cannot be read: %w", written, err)
+		}
+		return strings.TrimSpace(string(text)), nil
+	case s.Program == windsurf && !strings.HasPrefix(name, "env:"):
 		return written, nil
 	case s.Program == claudeCode && name == "CLAUDE_PROJECT_DIR":
 		return s.folder, nil
-	case s.Program == claudeCode || strings.HasPrefix(name, "env:"):
+	case s.Program == claudeCode || s.Program == gemini || strings.HasPrefix(name, "env:"):
 		return fromEnvironment(name)
 	case strings.HasPrefix(name, "input:"):
 		return s.input(strings.TrimPrefix(name, "input:"))
