@@ -40,9 +40,11 @@ lint-release:
 browser:
 	@.ci/need-browser
 
-# Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP, server-everything and editors, from npm.
+# Tests against the real Claude Code, Playwright MCP, Chrome DevTools MCP, server-everything and editors, from npm, and
+# MCP's conformance suite, which needs a newer Node than Debian's.
 interop: browser
-	CIC_PEERS=$$(.ci/peers) go test -count=1 -tags peers -run Interop -v ./cmd/internal/e2e ./session/builtin
+	test -x bin/peers/node/bin/node || micromamba create --yes --quiet --prefix "$$PWD/bin/peers/node" --channel conda-forge 'nodejs>=24'
+	CIC_PEERS=$$(.ci/peers) go test -count=1 -timeout 30m -tags peers -run Interop -v ./cmd/internal/e2e ./session/builtin
 
 # Tests against real web applications: Gitea, Python's manual, four editors and more.
 apps: browser

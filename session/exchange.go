@@ -61,7 +61,7 @@ func (s *Session) request(ctx context.Context, call Call, read func(json.RawMess
 	if s.held.Load() && acts {
 		return NotSent.Errorf("an earlier call has an unknown outcome; reconnect to go on")
 	}
-	raw, err := s.converse(ctx, call, limit)
+	raw, err := s.carryOut(ctx, call, limit)
 	if err == nil {
 		err = read(raw)
 		if err != nil {
@@ -166,7 +166,9 @@ func (s *Session) readLoop() {
 		failed, ofOneRequest := errors.AsType[*requestError](err)
 		switch {
 		case err == nil:
-			s.dispatch(line)
+			for _, message := range rpc.Split(line) {
+				s.dispatch(message)
+			}
 		case ofOneRequest:
 			if p := s.inFlight(); p != nil && p.id == failed.id {
 				p.settle(answer{err: failed.err})
@@ -205,13 +207,15 @@ func (s *Session) dispatch(line []byte) {
 	s.trace(false, line, nil)
 	switch {
 	case message.Method == questionMethod && message.ID != nil && s.person.Ask != nil:
-		s.loops.Go(func() { s.answerRequest(message, p) })
+		s.answerRequest(message, p)
 	case message.ID != nil:
 		s.post(rpc.Respond(message))
+	case message.Method == "notifications/cancelled":
+		s.withdraw(string(asObject(message.Params)["requestId"]))
 	case message.Method == "notifications/progress":
 		s.showProgress(message.Params, p)
 	case strings.HasSuffix(message.Method, "/list_changed"):
-		s.forgetHeaders()
+		s.forgetTools()
 		if s.options.ToolsChanged != nil {
 			s.options.ToolsChanged()
 		}

@@ -82,7 +82,7 @@ func (s *Session) initialize(ctx context.Context) error {
 	err := s.request(ctx, Call{Method: "initialize", Args: params, Reads: true}, func(raw json.RawMessage) error {
 		members := asObject(raw)
 		version, _ = members.text("protocolVersion")
-		s.learn(members["serverInfo"], members["capabilities"])
+		s.learn(version, members["serverInfo"], members)
 		return nil
 	})
 	if err != nil {
@@ -100,11 +100,12 @@ func (s *Session) initialize(ctx context.Context) error {
 
 func (s *Session) discover(ctx context.Context, timeout time.Duration) error {
 	client, capabilities := s.introduction()
+	capabilities = rpc.With(capabilities, "extensions", json.RawMessage(`{"`+tasksExtension+`":{}}`))
 	s.envelope = rpc.Meta{Version: rpc.StatelessVersion, Client: &client, Capabilities: &capabilities}
 	var versions []string
 	err := s.request(ctx, Call{Method: "server/discover", Args: json.RawMessage("{}"), Reads: true, Timeout: timeout}, func(raw json.RawMessage) error {
 		members := asObject(raw)
-		s.learn(asObject(members["_meta"])[rpc.ServerInfoKey], members["capabilities"])
+		s.learn(rpc.StatelessVersion, asObject(members["_meta"])[rpc.ServerInfoKey], members)
 		return json.Unmarshal(members["supportedVersions"], &versions)
 	})
 	if err != nil {
@@ -118,8 +119,11 @@ func (s *Session) discover(ctx context.Context, timeout time.Duration) error {
 }
 
 // learn takes in a server's account of itself, of which it may leave out any part.
-func (s *Session) learn(info, capabilities json.RawMessage) {
+func (s *Session) learn(version string, info json.RawMessage, result object) {
+	capabilities := result["capabilities"]
 	_ = json.Unmarshal(info, &s.server)
+	s.server.Protocol, s.server.Capabilities = version, string(capabilities)
+	s.server.Instructions, _ = result.text("instructions")
 	var ours rpc.Capabilities
 	_ = json.Unmarshal(capabilities, &ours)
 	s.capabilities, s.abilities = asObject(capabilities), ours.Experimental.Cic.Abilities

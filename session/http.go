@@ -3,12 +3,14 @@ package session
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"mime"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,12 +29,10 @@ const (
 )
 
 // HTTP speaks Streamable HTTP to the server at address, and sends the headers with every request. Wherever the server
-// repeats one of the credentials, "[hidden]" takes its place.
-func HTTP(address string, headers map[string]string, credentials []string) Transport {
-	t := &httpTransport{address: address, headers: headers, inbox: make(chan received), cancels: map[string]context.CancelFunc{}}
-	for _, credential := range credentials {
-		t.credentials = t.credentials.With(credential, "[hidden]")
-	}
+// repeats one of the credentials, "[hidden]" takes its place. The account may be nil.
+func HTTP(address string, headers map[string]string, credentials []string, account Account) Transport {
+	t := &httpTransport{address: address, headers: headers, account: account, inbox: make(chan received), cancels: map[string]context.CancelFunc{}}
+	t.credentials.add(credentials)
 	t.client = &http.Client{Transport: newRoundTripper(), CheckRedirect: staysOnTheServer}
 	t.life, t.end = context.WithCancel(context.Background())
 	return t
@@ -42,7 +42,8 @@ func HTTP(address string, headers map[string]string, credentials []string) Trans
 type httpTransport struct {
 	address     string
 	headers     map[string]string
-	credentials spelling.Set
+	credentials hiddenValues
+	account     Account
 	client      *http.Client
 	inbox       chan received
 	life        context.Context
@@ -50,6 +51,8 @@ type httpTransport struct {
 	streams     sync.WaitGroup
 	// tools is the latest list, which says what arguments go into headers too. It is nil while that is unknown.
 	tools atomic.Pointer[[]Tool]
+	// leftTask is set once a task has been left running, which the end of the server's session could stop.
+	leftTask atomic.Bool
 
 	mu sync.Mutex
 	// version, sessionID and listens are what initialize has settled.
@@ -105,7 +108,7 @@ func (t *httpTransport) Send(body []byte) error {
 		if message.Method == listenMethod {
 			t.keepListening(ctx, http.MethodPost, header, body)
 		} else if err := t.exchange(ctx, id, header, body); err != nil {
-			t.deliver(received{err: &requestError{id, OutcomeOf(err).Errorf("%w", hiddenError{err, t.credentials})}})
+			t.deliver(received{err: &requestError{id, OutcomeOf(err).Errorf("%w", hiddenError{err, t.credentials.now()})}})
 		}
 	})
 }
@@ -151,8 +154,8 @@ func (t *httpTransport) abandon(id string) {
 	}
 }
 
-// do makes one HTTP request. Its error is NotSent if no connection was ever made.
-func (t *httpTransport) do(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
+// doOnce makes one HTTP request. Its error is NotSent if no connection was ever made.
+func (t *httpTransport) doOnce(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, method, t.address, bytes.NewReader(body))
@@ -221,13 +224,15 @@ func (t *httpTransport) readReply(id string, response *http.Response) error {
 }
 
 func repliesTo(id string, body []byte) bool {
-	message, ok := rpc.Parse(body)
-	return ok && message.Method == "" && string(message.ID) == id
+	return slices.ContainsFunc(rpc.Split(body), func(one json.RawMessage) bool {
+		message, ok := rpc.Parse(one)
+		return ok && message.Method == "" && string(message.ID) == id
+	})
 }
 
 func (t *httpTransport) deliver(r received) {
-	if r.message != nil && !t.credentials.Empty() {
-		r.message = []byte(t.credentials.Replace(string(r.message)))
+	if credentials := t.credentials.now(); r.message != nil && !credentials.Empty() {
+		r.message = []byte(credentials.Replace(string(r.message)))
 	}
 	select {
 	case t.inbox <- r:
@@ -252,7 +257,7 @@ func (t *httpTransport) Close() error {
 	t.sessionID = ""
 	t.mu.Unlock()
 	t.streams.Wait()
-	if header.Get(sessionHeader) != "" {
+	if header.Get(sessionHeader) != "" && !t.leftTask.Load() {
 		ctx, cancel := context.WithTimeout(context.Background(), farewellLimit)
 		defer cancel()
 		if response, err := t.do(ctx, http.MethodDelete, header, nil); err == nil {

@@ -35,7 +35,7 @@ func olderServer(t *testing.T, handle func(w http.ResponseWriter, r *http.Reques
 		}
 	}))
 	t.Cleanup(web.Close)
-	s, err := Open(t.Context(), HTTP(web.URL+"/mcp", map[string]string{"Authorization": "Bearer " + testToken}, []string{testToken}), Options{})
+	s, err := Open(t.Context(), HTTP(web.URL+"/mcp", map[string]string{"Authorization": "Bearer " + testToken}, []string{testToken}, nil), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,9 @@ func TestOutcomesOverHTTP(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var arrived atomic.Int32
 			s := olderServer(t, func(w http.ResponseWriter, r *http.Request, id json.RawMessage) {
-				arrived.Add(1)
+				if r.Method == http.MethodPost { // asking for the rest of a stream sends no call
+					arrived.Add(1)
+				}
 				c.handle(w, r, id)
 			})
 			result, err := s.Call(t.Context(), Call{Tool: "order"})
@@ -158,9 +160,9 @@ func TestAHandshakeOverHTTPSaysWhyItFailed(t *testing.T) {
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	for address, says := range map[string]string{
-		web.URL + "/oauth": "needs OAuth", web.URL + "/future": "it offers 2099-01-01", web.URL + "/typo": "Check the URL", gone.URL: "cannot reach",
+		web.URL + "/oauth": "401 Unauthorized", web.URL + "/future": "it offers 2099-01-01", web.URL + "/typo": "Check the URL", gone.URL: "cannot reach",
 	} {
-		_, err := Open(t.Context(), HTTP(address+"?key="+testToken, nil, nil), Options{})
+		_, err := Open(t.Context(), HTTP(address+"?key="+testToken, nil, nil, nil), Options{})
 		if OutcomeOf(err) != NotSent || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), testToken) {
 			t.Errorf("%s: %v", address, err)
 		}

@@ -45,7 +45,7 @@ func (t *httpTransport) headersFor(message rpc.Message) (http.Header, error) {
 	header.Set(versionHeader, rpc.StatelessVersion)
 	header.Set("Mcp-Method", message.Method)
 	params := asObject(message.Params)
-	name := cmp.Or(schema.Plain(params["name"]), schema.Plain(params["uri"]))
+	name := cmp.Or(schema.Plain(params["name"]), schema.Plain(params["uri"]), schema.Plain(params["taskId"]))
 	if name != "" {
 		header.Set("Mcp-Name", headerValue(name))
 	}
@@ -90,9 +90,12 @@ func headerValue(text string) string {
 	return opening + base64.StdEncoding.EncodeToString([]byte(text)) + closing
 }
 
-// learnHeaders lists the tools before a call, if their schemas could ask for headers and have not been seen.
-func (s *Session) learnHeaders(ctx context.Context) error {
-	if web := s.overHTTP(); web == nil || s.envelope.Version == "" || web.tools.Load() != nil {
+// learnTools lists the tools before a call, if they could ask for headers or for a task and have not been seen.
+func (s *Session) learnTools(ctx context.Context) error {
+	web := s.overHTTP()
+	needsHeaders := web != nil && s.envelope.Version != "" && web.tools.Load() == nil
+	needsTasks := s.takesTaskRequests() && s.taskTools.Load() == nil
+	if !needsHeaders && !needsTasks {
 		return nil
 	}
 	if _, err := s.Tools(ctx); err != nil {
@@ -101,7 +104,8 @@ func (s *Session) learnHeaders(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) forgetHeaders() {
+func (s *Session) forgetTools() {
+	s.taskTools.Store(nil)
 	if web := s.overHTTP(); web != nil {
 		web.tools.Store(nil)
 	}

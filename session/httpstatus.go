@@ -66,7 +66,7 @@ func (t *httpTransport) refused(id string, response *http.Response) error {
 		return nil
 	}
 	failure.text = fmt.Sprintf("the server answered %d %s", failure.code, http.StatusText(failure.code))
-	if excerpt := excerptOf(t.credentials.Replace(string(body))); excerpt != "" {
+	if excerpt := excerptOf(t.credentials.now().Replace(string(body))); excerpt != "" {
 		failure.text += " (" + excerpt + ")"
 	}
 	if expired {
@@ -74,7 +74,14 @@ func (t *httpTransport) refused(id string, response *http.Response) error {
 		t.deliver(received{err: errors.New("the server has ended the session")})
 		return nil
 	}
-	failure.text += t.advice(response)
+	if t.account != nil && wantsSignIn(response) {
+		challenges := response.Header.Values(challengeHeader)
+		if challenges == nil { // that may be a server with keys of its own, or one of 2025-03-26
+			return NotSent.Errorf("%w. Give it a token in the bridge's headers; or if it has OAuth, %w", failure, t.account.Refused(nil))
+		}
+		return NotSent.Errorf("%w, so %w", failure, t.account.Refused(challenges))
+	}
+	failure.text += advice(response)
 	return failure.outcome().Errorf("%w", failure)
 }
 
@@ -82,6 +89,8 @@ func (t *httpTransport) refused(id string, response *http.Response) error {
 func excerptOf(body string) string {
 	message, _ := rpc.Parse([]byte(body))
 	if text, ok := asObject(message.Error).text("message"); ok {
+		body = text
+	} else if text, ok := asObject([]byte(body)).text("error_description"); ok { // as OAuth has it
 		body = text
 	}
 	runes := []rune(strings.Join(strings.Fields(body), " "))
@@ -91,17 +100,12 @@ func excerptOf(body string) string {
 	return string(runes[:min(len(runes), longestExcerpt)])
 }
 
-func (t *httpTransport) advice(response *http.Response) string {
-	const proxy = "--bridge-cmd 'npx mcp-remote URL'"
+func advice(response *http.Response) string {
 	switch code := response.StatusCode; {
-	case code == http.StatusUnauthorized && strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata"):
-		return ". It needs OAuth, which cic does not do: give it a valid token in the bridge's headers, or sign in through a stdio proxy, as in " + proxy
-	case code == http.StatusUnauthorized && len(t.headers) == 0:
-		return ". Give it a token in the bridge's headers in the config. If it needs OAuth, sign in through a stdio proxy, as in " + proxy
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return ". Check the token in the bridge's headers"
+		return ". Check the token in the bridge's headers, and what its account may do"
 	case code == http.StatusNotFound || code == http.StatusMethodNotAllowed:
-		return ". Check the URL, which often ends in /mcp. A server of the old HTTP+SSE kind needs a stdio proxy, as in " + proxy
+		return ". Check the URL, which often ends in /mcp. A server of the old HTTP+SSE kind needs a stdio proxy, as in --bridge-cmd 'npx mcp-remote URL'"
 	case code/100 == 3:
 		if target, err := response.Location(); err == nil {
 			return fmt.Sprintf(". It points to %s://%s%s, which cic does not follow", target.Scheme, target.Host, target.EscapedPath())

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ func (s *Session) Tools(ctx context.Context) ([]Tool, error) {
 	if err != nil && (!hasOnlyOtherThings || OutcomeOf(err) != ToolError) {
 		return nil, err
 	}
+	s.noteTaskTools(all)
 	if web := s.overHTTP(); web != nil {
 		web.tools.Store(&all)
 	}
@@ -56,18 +58,29 @@ func (s *Session) List(ctx context.Context, method string) ([]json.RawMessage, e
 	return all, err
 }
 
-// pages hands each page of a list to read.
+// pages hands each page of a list to read. An empty cursor is a cursor, but some servers mean the end by it: they then
+// refuse it, or begin again.
 func (s *Session) pages(ctx context.Context, method string, read func(json.RawMessage) error) error {
 	ctx, limit := withLimit(ctx, s.options.Timeout)
 	defer limit.end()
 	params := []byte("{}")
-	for range maxPages {
-		var cursor string
+	seen := map[[sha256.Size]byte]bool{}
+	var cursor string
+	for page := range maxPages {
+		more, afterEmpty := false, page > 0 && cursor == ""
 		err := s.request(ctx, Call{Method: method, Args: params, Poll: true}, func(raw json.RawMessage) error {
-			cursor, _ = asObject(raw).text("nextCursor")
+			sum := sha256.Sum256(raw)
+			if afterEmpty && seen[sum] {
+				return nil
+			}
+			seen[sum] = true
+			cursor, more = asObject(raw).text("nextCursor")
 			return read(raw)
 		})
-		if err != nil || cursor == "" {
+		if afterEmpty && OutcomeOf(err) == ToolError {
+			return nil
+		}
+		if err != nil || !more {
 			return err
 		}
 		params = fmt.Appendf(nil, `{"cursor":%s}`, quote(cursor))

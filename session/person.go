@@ -2,8 +2,10 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 
 const (
 	questionMethod = "elicitation/create"
+	inputRequired  = "input_required"
 	// maxRounds bounds how often a server may ask for more input in one call.
 	maxRounds = 20
 )
@@ -50,6 +53,9 @@ type Progress struct {
 }
 
 func (p Progress) String() string {
+	if p.Done == 0 && p.Total == 0 && p.Message != "" { // a task tells how it stands in words alone
+		return p.Message
+	}
 	amount := fmt.Sprintf("%.10g", p.Done)
 	if p.Total > 0 {
 		amount = fmt.Sprintf("%.0f%%", 100*max(0, min(1, p.Done/p.Total)))
@@ -88,6 +94,7 @@ func takesAWhile(method string) bool {
 
 func (s *Session) showProgress(params json.RawMessage, p *pending) {
 	var progress Progress
+	p = cmp.Or(s.following.Load(), p)
 	if p == nil || s.person.Progress == nil || schema.Plain(asObject(params)["progressToken"]) != p.id || json.Unmarshal(params, &progress) != nil {
 		return
 	}
@@ -104,34 +111,98 @@ func (s *Session) ask(ctx context.Context, params json.RawMessage) json.RawMessa
 	if json.Unmarshal(params, &question) == nil {
 		answer = s.person.Ask(ctx, question)
 	}
+	if answer.Action == "accept" && question.URL == "" {
+		answer.Content = withDefaults(answer.Content, question.Schema)
+	}
 	encoded, _ := json.Marshal(answer) // a form's content is JSON
 	return encoded
 }
 
-// answerRequest answers a question that an older server has sent as a request of its own, perhaps during a call.
+// withDefaults fills in what the person has left as the form offered it, which a server does not do for a question.
+func withDefaults(content, form json.RawMessage) json.RawMessage {
+	members, _ := schema.Members(content)
+	given := asObject(content)
+	for _, property := range schema.Parse(form).Properties {
+		if property.Default != nil && given[property.Name] == nil {
+			var value bytes.Buffer
+			_ = json.Compact(&value, property.Default) // it was read from JSON
+			members = append(members, schema.Member{Key: property.Name, Value: value.Bytes()})
+		}
+	}
+	return schema.Object(members)
+}
+
+// answerRequest begins to answer a question that an older server has sent as a request of its own, perhaps during a call.
 func (s *Session) answerRequest(request rpc.Message, during *pending) {
 	ctx, cancel := context.WithCancel(s.life)
-	defer cancel()
-	if during != nil && !during.call.Poll {
-		defer during.limit.pause()()
-		defer context.AfterFunc(during.ctx, cancel)()
+	s.mu.Lock()
+	s.questions[string(request.ID)] = cancel
+	s.mu.Unlock()
+	during = cmp.Or(s.following.Load(), during)
+	s.loops.Go(func() {
+		if during != nil && !during.call.Poll {
+			defer during.limit.pause()()
+			defer context.AfterFunc(during.ctx, cancel)()
+		}
+		answer := s.ask(ctx, request.Params)
+		if s.withdraw(string(request.ID)) {
+			s.post(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, request.ID, answer))
+		}
+	})
+}
+
+// withdraw ends a question, and reports whether the server was still waiting for its answer.
+func (s *Session) withdraw(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	cancel, waiting := s.questions[id]
+	if waiting {
+		cancel()
+		delete(s.questions, id)
 	}
-	s.post(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, request.ID, s.ask(ctx, request.Params)))
+	return waiting
+}
+
+// showVisits deals with a refusal that lasts until the user has visited some URLs. It passes any other error on.
+func (s *Session) showVisits(ctx context.Context, err error, limit *limit) error {
+	refusal, refused := errors.AsType[*rpc.Refusal](err)
+	if !refused || refusal.Code != rpc.CodeVisitFirst {
+		return err
+	}
+	var data struct{ Elicitations []Question }
+	_ = json.Unmarshal(refusal.Data, &data) // without them, the refusal says all that is known
+	defer limit.pause()()
+	var visits []string
+	for _, visit := range data.Elicitations {
+		visits = append(visits, fmt.Sprintf("%s (%s)", visit.URL, visit.Message))
+		if s.person.Ask != nil && ctx.Err() == nil {
+			s.person.Ask(ctx, visit)
+		}
+	}
+	if visits == nil {
+		return err
+	}
+	return fmt.Errorf("%w. Visit %s, and then send the call again", err, strings.Join(visits, " and "))
+}
+
+// isOfType reports whether a newer server has marked its result as being of that type.
+func (s *Session) isOfType(raw json.RawMessage, kind string) bool {
+	if s.envelope.Version == "" || !bytes.Contains(raw, quote(kind)) { // this spares a picture another parsing
+		return false
+	}
+	named, _ := asObject(raw).text("resultType")
+	return named == kind
 }
 
 // converse makes one exchange, and another for as long as a newer server answers that it needs input. Such an answer
 // asks for the request again, so sending it repeats nothing.
 func (s *Session) converse(ctx context.Context, call Call, limit *limit) (json.RawMessage, error) {
-	const inputRequired = "input_required"
 	for range maxRounds {
 		raw, err := s.exchange(ctx, call, limit)
-		if err != nil || s.envelope.Version == "" || !bytes.Contains(raw, []byte(inputRequired)) {
-			return raw, err
+		if err != nil || !s.isOfType(raw, inputRequired) {
+			return raw, s.showVisits(ctx, err, limit)
 		}
 		result := asObject(raw)
-		if kind, _ := result.text("resultType"); kind != inputRequired {
-			return raw, nil
-		}
 		inputs, err := s.gather(ctx, result["inputRequests"], limit)
 		if err != nil {
 			return nil, ToolError.Errorf("the call was left unfinished: %w", err)

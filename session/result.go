@@ -90,7 +90,7 @@ func ParseResult(raw json.RawMessage) (*Result, error) {
 	if err == nil {
 		return result, nil
 	}
-	for _, parse := range []parser{parseResource, parsePrompt} {
+	for _, parse := range []parser{parseResource, parsePrompt, parseCompletion} {
 		if result, otherErr := parse(raw); otherErr == nil {
 			return result, nil
 		}
@@ -106,6 +106,10 @@ func parserFor(method string) parser {
 		return parseResource
 	case "prompts/get":
 		return parsePrompt
+	case completeMethod:
+		return parseCompletion
+	case cancelTaskMethod:
+		return func(json.RawMessage) (*Result, error) { return parseToolResult(json.RawMessage(`{"content":[]}`)) }
 	}
 	return parseToolResult
 }

@@ -54,7 +54,7 @@ func sdkOverHTTP(t *testing.T, server *mcp.Server, version string) Transport {
 	options := &mcp.StreamableHTTPOptions{Stateless: version == rpc.StatelessVersion}
 	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options))
 	t.Cleanup(web.Close)
-	return HTTP(web.URL, nil, nil)
+	return HTTP(web.URL, nil, nil, nil)
 }
 
 func sdkOverPipe(t *testing.T, server *mcp.Server, version string) Transport {
@@ -78,7 +78,7 @@ func sdkOverPipe(t *testing.T, server *mcp.Server, version string) Transport {
 
 func TestOfficialServerInEachVersionOverEachTransport(t *testing.T) {
 	for name, dial := range map[string]func(*testing.T, *mcp.Server, string) Transport{"http": sdkOverHTTP, "pipe": sdkOverPipe} {
-		for _, version := range []string{rpc.StatelessVersion, "2025-11-25", rpc.OfferedVersion} {
+		for _, version := range []string{rpc.StatelessVersion, rpc.OfferedVersion, "2025-06-18"} {
 			t.Run(name+" "+version, func(t *testing.T) {
 				t.Parallel()
 				server := sdkServer(version)

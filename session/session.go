@@ -27,7 +27,7 @@ type Call struct {
 	// Args is a JSON object, sent unchanged but for white space. Nil means {}.
 	Args json.RawMessage
 	// Method, when set, is sent in place of tools/call, with Args as its parameters. It must answer like a tool,
-	// unless it is resources/read or prompts/get.
+	// unless it is one of ProtocolMethods.
 	Method string
 	// Timeout is a ceiling on the whole call. Zero means the session's own.
 	Timeout time.Duration
@@ -69,8 +69,13 @@ type Options struct {
 // Server is how a bridge introduces itself.
 type Server struct {
 	Name    string `json:"name"`
-	Title   string `json:"title"`
+	Title   string `json:"title,omitempty"`
 	Version string `json:"version"`
+	// Protocol is the version of MCP in use, and Instructions the server's advice to a model.
+	Protocol     string `json:"-"`
+	Instructions string `json:"-"`
+	// Capabilities is the JSON object that it declared.
+	Capabilities string `json:"-"`
 }
 
 // Session is a connection to a bridge, safe for concurrent use. After a call with an unknown outcome it sends only
@@ -90,17 +95,23 @@ type Session struct {
 	held atomic.Bool
 	// lastID is guarded by the queue.
 	lastID int64
+	// taskTools holds the tools that an older server runs as tasks. It is nil until they have been listed.
+	taskTools atomic.Pointer[map[string]bool]
+	// following is the request whose task is being followed, and which its progress still names.
+	following atomic.Pointer[pending]
 
 	mu        sync.Mutex
 	pending   *pending
 	listeners []*func(Notice)
+	// questions withdraws each that waits for the person, by its id.
+	questions map[string]context.CancelFunc
 }
 
 // Open shakes hands over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
 func Open(ctx context.Context, transport Transport, options Options) (*Session, error) {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64), writerGone: make(chan struct{})}
-	s.person = PersonIn(ctx)
+	s.person, s.questions = PersonIn(ctx), map[string]context.CancelFunc{}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.loops.Go(s.readLoop)
 	s.loops.Go(s.writeLoop)
@@ -145,10 +156,13 @@ func (s *Session) Call(ctx context.Context, call Call) (*Result, error) {
 	}
 	call.Args = args.Bytes()
 	if call.Method == "" {
-		if err := s.learnHeaders(ctx); err != nil {
+		if err := s.learnTools(ctx); err != nil {
 			return nil, err
 		}
 		call.Method, call.Args = "tools/call", fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, quote(call.Tool), call.Args)
+		if s.runsAsTask(call.Tool) {
+			call.Args = rpc.With(call.Args, "task", json.RawMessage("{}"))
+		}
 	}
 	var result *Result
 	err := s.request(ctx, call, func(raw json.RawMessage) (err error) {

@@ -117,6 +117,7 @@ func newModel(options Options, world outside) (*model, error) {
 		}
 		return list
 	}}
+	actions = append(actions, bridges.NewSignIn(env, options.Accounts).Actions()...)
 	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.setup.Actions(), m.guard.Actions(), m.recorder.Actions(),
 		m.searchActions(), m.generalActions(), m.movingActions()))
 	return m, env.Actions.Rebind(options.Keys, view.FormPane)

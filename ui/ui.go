@@ -16,6 +16,7 @@ import (
 	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/snss"
+	"cic/ui/internal/bridges"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/views/tools"
@@ -58,6 +59,8 @@ type Options struct {
 	Bridges func(context.Context) []Bridge
 	// Approve remembers that the user has agreed to a bridge's Disclosure.
 	Approve func(disclosure string) error
+	// Accounts signs in to servers. It may be nil.
+	Accounts bridges.Accounts
 	// BridgeFlags gives the flags with which `cic call` reaches a bridge.
 	BridgeFlags func(bridge string) []string
 	// Doctor writes the report of `cic doctor` for a bridge.

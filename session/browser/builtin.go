@@ -90,8 +90,8 @@ func findMethod(matches func(method) bool) (method, bool) {
 
 // standIn makes the subject of a method that of the tool which it stands for.
 func (s *Subject) standIn(name string) error {
-	if name == "resources/read" || name == "prompts/get" { // MCP's own, which a rule names as it would a tool
-		s.Tools[0], s.OnPage, s.reads = name, false, true
+	if slices.Contains(session.ProtocolMethods(), name) { // MCP's own, which a rule names as it would a tool
+		s.Tools[0], s.OnPage, s.reads = name, false, name != session.CancelTask("").Method
 		return nil
 	}
 	m, known := findMethod(func(m method) bool { return m.name == name })

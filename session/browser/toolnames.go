@@ -3,12 +3,14 @@ package browser
 import (
 	"slices"
 	"strings"
+
+	"cic/session"
 )
 
 // KnownTools lists the tools of every family of bridges, and the methods that a rule may name.
 func KnownTools() []string {
 	all, _ := allFamilies()
-	names := slices.Concat(all.tools, []string{"list_open_tabs", "resources/read", "prompts/get"})
+	names := slices.Concat(all.tools, []string{"list_open_tabs"}, session.ProtocolMethods())
 	for _, m := range methods() {
 		names = append(names, m.name)
 	}

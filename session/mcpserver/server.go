@@ -48,6 +48,8 @@ type Server struct {
 	stateless atomic.Bool
 	// listeners holds the id of each subscriptions/listen that asked for changes to the tools.
 	listeners sync.Map
+	// takesBatches is Serve's own.
+	takesBatches bool
 }
 
 // ErrTooLong, wrapped in the error of Serve's next, refuses one line. Reading goes on after it.
@@ -74,13 +76,13 @@ func (s *Server) Serve(ctx context.Context, next func() ([]byte, error)) error {
 		line, err := next()
 		switch {
 		case errors.Is(err, ErrTooLong):
-			s.refuse(nil, rpc.CodeInvalidRequest, err.Error())
+			responder(s.send).refuse(nil, rpc.CodeInvalidRequest, err.Error())
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err
 		case len(bytes.TrimSpace(line)) > 0:
-			s.dispatch(ctx, line, start)
+			s.dispatchLine(ctx, line, start)
 		}
 	}
 }
@@ -97,7 +99,7 @@ type params struct {
 	} `json:"notifications"`
 }
 
-func (s *Server) dispatch(ctx context.Context, line []byte, start starter) {
+func (s *Server) dispatch(ctx context.Context, line []byte, start starter, respond responder) {
 	var request rpc.Message
 	var p params
 	err := json.Unmarshal(line, &request)
@@ -110,26 +112,31 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start starter) {
 	_, unparsed := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case unparsed:
-		s.refuse(nil, rpc.CodeParse, "the line is not JSON: "+err.Error())
+		respond.refuse(nil, rpc.CodeParse, "the line is not JSON: "+err.Error())
 	case err != nil && request.Method == "":
-		s.refuse(request.ID, rpc.CodeInvalidRequest, "a request is one JSON object with a method")
+		respond.refuse(request.ID, rpc.CodeInvalidRequest, "a request is one JSON object with a method")
 	case request.Method == "notifications/cancelled":
 		s.listeners.Delete(string(p.RequestID))
 		if cancel, found := s.cancels.Load(string(p.RequestID)); found {
 			cancel.(context.CancelFunc)()
 		}
+		respond(nil)
 	case request.ID == nil || request.Method == "": // other notifications, and replies, need no answer
+		respond(nil)
+	case bytes.IndexByte([]byte(`"-0123456789`), request.ID[0]) < 0:
+		respond.refuse(nil, rpc.CodeInvalidRequest, "a request's id is a string or a number")
 	case err != nil:
-		s.refuse(request.ID, rpc.CodeInvalidParams, "the parameters have the wrong shape: "+err.Error())
+		respond.refuse(request.ID, rpc.CodeInvalidParams, "the parameters have the wrong shape: "+err.Error())
 	case request.Method == "initialize":
 		s.stateless.Store(false)
-		s.reply(request.ID, s.introduce(p.ProtocolVersion))
+		s.takesBatches = p.ProtocolVersion == batchVersion
+		respond.reply(request.ID, s.introduce(p.ProtocolVersion))
 	case p.Meta.Version != "" && !slices.Contains(rpc.Versions(), p.Meta.Version), request.Method == "server/discover":
-		s.dispatchStateless(ctx, request, p, start)
+		s.dispatchStateless(ctx, request, p, start, respond)
 	case request.Method == "ping":
-		s.reply(request.ID, []byte("{}"))
+		respond.reply(request.ID, []byte("{}"))
 	default:
-		s.answer(ctx, request.ID, callOf(request, p), s.Route, start)
+		s.answer(ctx, request.ID, callOf(request, p), s.Route, start, respond)
 	}
 }
 
@@ -140,17 +147,17 @@ func callOf(request rpc.Message, p params) session.Call {
 	return session.Call{Method: request.Method, Args: request.Params}
 }
 
-func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, route func(session.Call) Answer, start starter) {
+func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Call, route func(session.Call) Answer, start starter, respond responder) {
 	if call.Args == nil || string(call.Args) == "null" {
 		call.Args = json.RawMessage("{}")
 	}
 	if call.Args[0] != '{' {
-		s.refuse(id, rpc.CodeInvalidParams, "the arguments must be a JSON object")
+		respond.refuse(id, rpc.CodeInvalidParams, "the arguments must be a JSON object")
 		return
 	}
 	answer := route(call)
 	if answer == nil {
-		s.refuse(id, rpc.CodeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
+		respond.refuse(id, rpc.CodeNoMethod, fmt.Sprintf("cic does not offer the method %q", call.Method))
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -165,10 +172,11 @@ func (s *Server) answer(ctx context.Context, id json.RawMessage, call session.Ca
 		s.cancels.Delete(string(id))
 		switch {
 		case ctx.Err() != nil:
+			respond(nil)
 		case err != nil:
-			s.refuse(id, rpc.CodeInvalidParams, err.Error())
+			respond.refuse(id, rpc.CodeInvalidParams, err.Error())
 		default:
-			s.reply(id, result)
+			respond.reply(id, result)
 		}
 	})
 }
@@ -186,13 +194,8 @@ func (s *Server) describe() (capabilities, info []byte) {
 	var can rpc.Capabilities
 	can.Tools.ListChanged = s.ToolsMayChange
 	can.Experimental.Cic.Abilities = s.Abilities
-	type who struct {
-		Name    string `json:"name"`
-		Title   string `json:"title,omitempty"`
-		Version string `json:"version"`
-	}
 	capabilities, _ = json.Marshal(can) // strings always encode
-	info, _ = json.Marshal(who(s.Info))
+	info, _ = json.Marshal(s.Info)
 	return capabilities, info
 }
 
@@ -213,23 +216,11 @@ func (s *Server) ToolsChanged() {
 	}
 }
 
-func (s *Server) reply(id, result []byte) {
-	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, result))
-}
-
-func (s *Server) refuse(id json.RawMessage, code int64, message string) {
-	s.sendRefusal(id, rpc.Refusal{Code: code, Message: message})
-}
-
-func (s *Server) sendRefusal(id json.RawMessage, reason rpc.Refusal) {
-	if id == nil {
-		id = json.RawMessage("null")
-	}
-	refusal, _ := json.Marshal(reason) // a string and a number always encode
-	s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, refusal))
-}
-
+// send writes a message, unless that is nil.
 func (s *Server) send(message []byte) {
+	if message == nil {
+		return
+	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.Write(message)

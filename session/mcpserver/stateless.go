@@ -11,27 +11,28 @@ import (
 )
 
 // dispatchStateless serves a request of the protocol version that has no initialize.
-func (s *Server) dispatchStateless(ctx context.Context, request rpc.Message, p params, start starter) {
+func (s *Server) dispatchStateless(ctx context.Context, request rpc.Message, p params, start starter, respond responder) {
 	supported, _ := json.Marshal(append([]string{rpc.StatelessVersion}, rpc.Versions()...)) // strings always encode
 	switch {
 	case p.Meta.Version == "" || p.Meta.Version == rpc.StatelessVersion && p.Meta.Capabilities == nil:
-		s.refuse(request.ID, rpc.CodeInvalidParams, "_meta must give the protocol version and the client's capabilities")
+		respond.refuse(request.ID, rpc.CodeInvalidParams, "_meta must give the protocol version and the client's capabilities")
 		return
 	case p.Meta.Version != rpc.StatelessVersion:
 		data := fmt.Appendf(nil, `{"supported":%s,"requested":%s}`, supported, schema.String(p.Meta.Version))
-		s.sendRefusal(request.ID, rpc.Refusal{Code: rpc.CodeUnsupportedVersion, Message: "cic does not speak this protocol version", Data: data})
+		respond.refuseWith(request.ID, rpc.Refusal{Code: rpc.CodeUnsupportedVersion, Message: "cic does not speak this protocol version", Data: data})
 		return
 	}
 	s.stateless.Store(true)
 	switch request.Method {
 	case "server/discover":
 		capabilities, _ := s.describe()
-		s.reply(request.ID, s.complete(request.Method, fmt.Appendf(nil, `{"supportedVersions":%s,"capabilities":%s}`, supported, capabilities)))
+		respond.reply(request.ID, s.complete(request.Method, fmt.Appendf(nil, `{"supportedVersions":%s,"capabilities":%s}`, supported, capabilities)))
 	case "subscriptions/listen":
 		s.listen(string(request.ID), p.Notifications.Tools && s.ToolsMayChange)
+		respond(nil)
 	default:
 		request.Params = rpc.With(request.Params, "_meta", nil) // it is about this client, and must not be passed on
-		s.answer(ctx, request.ID, callOf(request, p), s.routeStateless, start)
+		s.answer(ctx, request.ID, callOf(request, p), s.routeStateless, start, respond)
 	}
 }
 

@@ -38,6 +38,8 @@ type Choice struct {
 	Fault   error
 	// Disclosure is what the user must agree to, for a bridge that a project's folder defines.
 	Disclosure string
+	// ByURL is set for a server that has no name but its URL.
+	ByURL bool
 	// Custom is set for a server from the config or the command line, whose tools are unknown until listed.
 	Custom bool
 	// FellThrough is set when nobody named a bridge, and the user's own browser was not connected.
@@ -103,7 +105,7 @@ func atURL(address string) (Choice, error) {
 		return Choice{}, fmt.Errorf("--bridge-url: %w", err)
 	}
 	parsed, _ := url.Parse(remote.URL) // NewRemote has checked it
-	return Choice{Name: parsed.Host, Launch: servers.Launch{Remote: remote}, Summary: guard.ShortURL(address), Custom: true}, nil
+	return Choice{Name: parsed.Host, Launch: servers.Launch{Remote: remote}, Summary: guard.ShortURL(address), ByURL: true, Custom: true}, nil
 }
 
 // Names lists cic's own bridges, and those of its config.

@@ -133,10 +133,10 @@ func Guard(cfg config.Config, client, bridge string, next session.Caller, tools 
 
 func dial(ctx context.Context, cfg config.Config, choice Choice, options Options) (session.Transport, error) {
 	if choice.NeedsApproval(cfg) {
-		return nil, errors.New("this project's folder defines the bridge, and you have not agreed to it as it now stands")
+		return nil, errNotApproved
 	}
-	if remote := choice.Remote; remote != nil {
-		return session.HTTP(remote.URL, remote.Headers, remote.Credentials), nil
+	if choice.Remote != nil {
+		return dialRemote(cfg, choice), nil
 	}
 	env := choice.Env
 	// Autopilot gives each id a tab group, and makes up a new id at every start unless it is given one.

@@ -19,7 +19,7 @@ func Others(cfg config.Config) (choices []Choice, faults []error) {
 	found, faults := servers.Find()
 	for _, server := range found {
 		name := server.Name
-		if len(called(found, name)) > 1 || slices.Contains(Names(cfg), name) {
+		if rivals := called(found, name); len(rivals) > 1 || rivals[0].ID != server.ID || slices.Contains(Names(cfg), name) {
 			name = server.FullName()
 		}
 		choices = append(choices, choiceOf(server, name))
@@ -28,7 +28,11 @@ func Others(cfg config.Config) (choices []Choice, faults []error) {
 }
 
 func called(found []servers.Server, name string) []servers.Server {
-	return slices.DeleteFunc(slices.Clone(found), func(s servers.Server) bool { return s.Name != name && s.FullName() != name })
+	matches := slices.DeleteFunc(slices.Clone(found), func(s servers.Server) bool { return s.Name != name && s.FullName() != name })
+	if first := slices.DeleteFunc(slices.Clone(matches), servers.Server.Yields); len(first) > 0 {
+		return first
+	}
+	return matches
 }
 
 func choiceOf(server servers.Server, name string) Choice {
@@ -75,6 +79,8 @@ func AllNames(cfg config.Config) []string {
 func (c Choice) approvalFile(cfg config.Config) string {
 	return filepath.Join(cfg.StateDir, "approved", fmt.Sprintf("v1-%x", sha256.Sum256([]byte(c.Disclosure))))
 }
+
+var errNotApproved = errors.New("this project's folder defines the bridge, and you have not agreed to it as it now stands")
 
 // NeedsApproval reports whether the bridge comes from a project's folder, and the user has yet to agree to it.
 func (c Choice) NeedsApproval(cfg config.Config) bool {

@@ -88,7 +88,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	if options.Guard.ForAgent {
 		options.Listed = bridge.Guard(c.cfg, "cockpit", onDisk, permit{}, noTools).Listed
 	}
-	options.Returning = c.returning
+	options.Returning, options.Accounts = c.returning, c
 	options.Hosts, options.Visit = func() []string { return bridge.Hosts(c.cfg.Paths) }, c.visit
 	return options
 }

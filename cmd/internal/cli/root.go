@@ -69,6 +69,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), readCommand(), sessionCommand(), shellCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
+	root.AddCommand(loginCommand(), logoutCommand(), infoCommand(), resourcesCommand(), promptsCommand(), taskCommand())
 	root.AddCommand(demoCommand())
 	for _, s := range shortCommands() {
 		root.AddCommand(s.command())

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cic/cmd/internal/signin"
 	"cic/session/guard"
 	"cic/ui"
 )
@@ -49,6 +50,8 @@ type Bridge struct {
 	// URL and Headers may hold ${NAME}, for a value from the environment.
 	URL     string            `toml:"url"`
 	Headers map[string]string `toml:"headers"`
+	// OAuth is for a server that wants a client which is registered already. Its id and secret may hold ${NAME} too.
+	OAuth *signin.Client `toml:"oauth"`
 }
 
 // Load reads the configuration. A missing file is an empty one. Paths is filled in even if the file is wrong.
@@ -83,6 +86,8 @@ func (c *Config) read(file io.Reader) error {
 		switch {
 		case len(bridge.Command) == 0 && bridge.URL == "":
 			return fmt.Errorf("bridges.%s has no command and no url", name)
+		case bridge.URL == "" && bridge.OAuth != nil:
+			return fmt.Errorf("bridges.%s has oauth, which is only for a url", name)
 		case bridge.URL != "" && (bridge.Command != nil || bridge.Env != nil), bridge.URL == "" && bridge.Headers != nil:
 			return fmt.Errorf("bridges.%s takes either command and env, or url and headers", name)
 		}

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/term"
-
 	fastjson "github.com/go-json-experiment/json/v1"
+	"golang.org/x/term"
 
 	"cic/session"
 	"cic/session/browser"
@@ -111,7 +110,9 @@ func NoteTo(stderr io.Writer, format string, args ...any) {
 // Explain words a failed call. It adds advice only where the bridge's own words give none.
 func Explain(err error) string {
 	const doubt = "the browser may have acted"
-	switch {
+	switch _, leftTask := errors.AsType[*session.LeftTaskError](err); {
+	case leftTask:
+		return err.Error() + "; `cic task` with its id picks it up again"
 	case errors.Is(err, browser.ErrNotConnected):
 		return err.Error() + "; run `cic doctor` to find out why"
 	case session.OutcomeOf(err) == session.Unknown && !strings.Contains(err.Error(), doubt):

@@ -46,15 +46,19 @@ func (s *sandbox) sdkOverHTTP() string {
 	return strings.TrimSpace(url)
 }
 
+// keepToLoopback is a module for a Node program that by itself would listen on every interface. Given a host, listen
+// would bind only later, and some programs read their port at once.
+func (s *sandbox) keepToLoopback() string {
+	return s.write("loopback.cjs", `const { Server } = require("net"), { _listen2 } = Server.prototype;
+		Server.prototype._listen2 = function (address, port, family, ...rest) { return _listen2.call(this, "127.0.0.1", port, 4, ...rest) }`)
+}
+
 // everythingOverHTTP starts server-everything, and returns its URL.
 func (s *sandbox) everythingOverHTTP() string {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	s.check(err)
 	s.check(free.Close())
-	// By itself it would listen on every interface.
-	loopback := s.write("loopback.cjs", `const { Server } = require("net"), { listen } = Server.prototype;
-		Server.prototype.listen = function (port, ready) { return listen.call(this, Number(port), "127.0.0.1", ready) }`)
-	server := s.node("--require", loopback, s.peer(".bin/mcp-server-everything"), "streamableHttp")
+	server := s.node("--require", s.keepToLoopback(), s.peer(".bin/mcp-server-everything"), "streamableHttp")
 	server.Env = append(server.Env, fmt.Sprint("PORT=", free.Addr().(*net.TCPAddr).Port))
 	s.check(server.Start())
 	s.t.Cleanup(func() { _ = server.Wait() })
@@ -91,6 +95,13 @@ func TestInteropResourcesPromptsAndQuestionsOverBothTransports(t *testing.T) {
 		term.press(":trigger-long-running-operation duration=2 steps=2" + enter)
 		term.see("50%")
 		term.see("operation completed")
+		term.press(":simulate-research-query topic=tea ambiguous=true" + enter)
+		term.see("Gathering sources")
+		term.see("interpretation")
+		term.press(" " + enter)
+		term.see("simulate-research-query · ok", "Research Report")
+		term.press(esc + esc + "/completable" + enter + "S")
+		term.see("Sales · Support")
 	}
 }
 

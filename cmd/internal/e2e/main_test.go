@@ -61,7 +61,7 @@ func newSandbox(t testing.TB) *sandbox {
 		}
 	}
 	s.setenv("HOME="+home, "CIC_HOME="+s.path("cic"), "USER="+filepath.Base(home), "PATH="+binDir+":"+tools,
-		"TMPDIR="+home, "TERM=xterm-256color", "LANG=C.UTF-8", "CIC_HEADLESS=1")
+		"TMPDIR="+home, "TERM=xterm-256color", "LANG=C.UTF-8", "CIC_HEADLESS=1", "CIC_KEYRING=off")
 	return s
 }
 

@@ -2,6 +2,7 @@
 package rpc
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,6 +32,15 @@ func Parse(line []byte) (Message, bool) {
 	return m, err == nil
 }
 
+// Split gives the messages of a batch, which a server of 2025-03-26 may send, or else the line itself.
+func Split(line []byte) []json.RawMessage {
+	var batch []json.RawMessage
+	if bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) && json.Unmarshal(line, &batch) == nil {
+		return batch
+	}
+	return []json.RawMessage{line}
+}
+
 // Refusal is a well-formed JSON-RPC error.
 type Refusal struct {
 	Code    int64           `json:"code"`
@@ -46,6 +56,8 @@ const (
 	CodeInvalidParams  = -32602
 	// CodeUnsupportedVersion is MCP's own. The refusal's data lists the versions that are "supported".
 	CodeUnsupportedVersion = -32022
+	// CodeVisitFirst is MCP's too. Its data lists "elicitations", each with a URL that the user must visit.
+	CodeVisitFirst = -32042
 )
 
 func (r *Refusal) Error() string { return fmt.Sprintf("%s (JSON-RPC error %d)", r.Message, r.Code) }
@@ -112,10 +124,10 @@ const StatelessVersion = "2026-07-28"
 const ServerInfoKey = "io.modelcontextprotocol/serverInfo"
 
 // OfferedVersion is the version of MCP that cic asks for in initialize.
-const OfferedVersion = "2025-06-18"
+const OfferedVersion = "2025-11-25"
 
 // Versions lists the versions of MCP that cic speaks after initialize, newest first.
-func Versions() []string { return []string{"2025-11-25", OfferedVersion, "2025-03-26", "2024-11-05"} }
+func Versions() []string { return []string{OfferedVersion, "2025-06-18", "2025-03-26", "2024-11-05"} }
 
 // NoticeMethod is the notification by which a server of cic's tells that something has changed.
 const NoticeMethod = "notifications/cic/changed"

@@ -66,7 +66,9 @@ type Assistant interface {
 type Form struct {
 	Tool session.Tool
 	// Preface, if set, stands above the fields.
-	Preface   string
+	Preface string
+	// Offered holds, by a member's name, the values that the server suggests for it.
+	Offered   map[string][]string
 	assistant Assistant
 	root      *field
 	focus     stop
@@ -286,7 +288,19 @@ func (form *Form) Suggestions() []Suggestion {
 	if form.Editor() == nil || form.Raw() || form.focus.onKey {
 		return nil
 	}
-	return form.assistant.Suggest(Place{form.focus.field})
+	suggestions := form.assistant.Suggest(Place{form.focus.field})
+	for _, value := range form.Offered[form.focus.key] {
+		suggestions = append(suggestions, Suggestion{value, value})
+	}
+	return suggestions
+}
+
+// Typing names the member whose text has the focus. It is empty if there is none, or if that text may be a password.
+func (form *Form) Typing() string {
+	if form.Editor() == nil || form.Raw() || form.Secret() {
+		return ""
+	}
+	return form.focus.key
 }
 
 // Key edits the field under the focus.

@@ -155,6 +155,9 @@ func (form *Form) rows(f draw.Frame, field *field, labelWidth int) []string {
 	}
 	description := strings.Join(strings.Fields(guard.Text(field.node.Description)), " ")
 	if focused {
+		if offered := form.Offered[field.key]; offered != nil {
+			rows = append(rows, f.Paint(theme.Literal, draw.Cut(guard.Line(strings.Join(offered, " · ")), control.W)))
+		}
 		help := control.Paragraph(theme.Muted, strings.TrimSpace(description+" ("+guard.Line(form.facts(field))+")"))
 		if len(help) > helpRows {
 			help = append(help[:helpRows-1], draw.Cut(help[helpRows-1]+" …", control.W))

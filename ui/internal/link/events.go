@@ -20,6 +20,8 @@ const (
 	CalledByHand
 	// Asked has a Question.
 	Asked
+	// SignInWanted: the server has turned a request away for want of a sign-in.
+	SignInWanted
 )
 
 // Event is news from the link to the views.

@@ -28,6 +28,9 @@ func (l *Link) setState(state State, err error) {
 		l.Jobs().DropWaiting()
 		l.options.Status.Clear()
 	}
+	if errors.Is(err, session.ErrSignIn) {
+		l.Tell(Event{Kind: SignInWanted})
+	}
 }
 
 // outcomeWatcher is the layer that holds the connection after a call that may or may not have happened.
@@ -45,6 +48,8 @@ func (w outcomeWatcher) Call(ctx context.Context, call session.Call) (*session.R
 	result, err := w.next.Call(ctx, call)
 	switch {
 	case call.Poll:
+	case errors.Is(err, session.ErrSignIn) && session.OutcomeOf(err) == session.NotSent:
+		w.link.post(w.connection, func() { w.link.Tell(Event{Kind: SignInWanted}) })
 	case errors.Is(err, browser.ErrNotConnected):
 		w.link.post(w.connection, func() { w.link.setState(NoBrowser, err) })
 	case session.OutcomeOf(err) == session.Unknown && !browser.OnlyReads(call):
@@ -123,6 +128,8 @@ func (l *Link) Advice() string {
 		advice = say("Claude's extension is not connected." + recovery)
 	case c.state == Down && l.Awaiting():
 		advice = status.Sentence(c.err.Error()) + " cic connects again when the browser is back." + say(recovery)
+	case c.state == Down && errors.Is(c.err, session.ErrSignIn):
+		advice = say("This server wants you to sign in.\n\n{reconnect} sign in · {bridge} switch bridge")
 	case c.state == Down:
 		advice = status.Sentence(c.err.Error()) + say(recovery)
 	case !c.browser.Recognised():

@@ -131,9 +131,9 @@ func (e entry) call(arguments json.RawMessage) (session.Call, error) {
 	case pageTool:
 		return browser.PageTool{Tool: e.Tool, Frame: e.frame}.Call(e.tab, arguments), nil
 	case prompt:
-		return session.Call{Method: "prompts/get", Args: fmt.Appendf(nil, `{"name":%s,"arguments":%s}`, schema.String(e.Name), arguments), Reads: true}, nil
+		return session.GetPrompt(e.Name, arguments), nil
 	case resource:
-		return readResource(e.address), nil
+		return session.ReadResource(e.address), nil
 	case resourceTemplate:
 		values := stduritemplate.Substitutions{}
 		members, _ := schema.Members(arguments)
@@ -144,12 +144,8 @@ func (e entry) call(arguments json.RawMessage) (session.Call, error) {
 		if err != nil {
 			return session.Call{}, fmt.Errorf("the server's template cannot be filled in: %w", err)
 		}
-		return readResource(uri), nil
+		return session.ReadResource(uri), nil
 	default:
 		return session.Call{Tool: e.Name, Args: arguments}, nil
 	}
-}
-
-func readResource(uri string) session.Call {
-	return session.Call{Method: "resources/read", Args: fmt.Appendf(nil, `{"uri":%s}`, schema.String(uri)), Reads: true}
 }

@@ -30,7 +30,7 @@ func (v *View) formActions() []action.Action {
 			Disabled: func() string { return action.Unless(v.asking(), "this form is no question") }, Run: func() { v.answer("decline", nil) }},
 		action.Action{ID: "form-next", Keys: action.Keys("tab"), Short: "next", Label: "Next field", Run: func() { v.form.Step(1) }},
 		action.Action{ID: "form-previous", Keys: action.Keys("shift+tab"), Label: "Previous field", Run: func() { v.form.Step(-1) }},
-		action.Action{ID: "form-pick", Keys: action.Keys("ctrl+f"), Short: "pick", Label: "Pick a tab, element, file, tool or secret", Disabled: canPick, Run: v.pickValue},
+		action.Action{ID: "form-pick", Keys: action.Keys("ctrl+f"), Short: "pick", Label: "Pick a tab, element, file, tool, secret or suggestion", Disabled: canPick, Run: v.pickValue},
 		action.Action{ID: "form-add", Keys: action.Keys("ctrl+n"), Short: "add", Label: "Add an entry to the list or map",
 			Disabled: func() string { return v.form.CanAdd() }, Run: func() { v.form.Add() }},
 		action.Action{ID: "form-remove", Keys: action.Keys("ctrl+d"), Short: "remove", Label: "Remove this entry", Disabled: canRemove, Run: func() { v.form.Remove() }},
@@ -92,7 +92,7 @@ func (v *View) open(e entry, arguments json.RawMessage) {
 	if e.kind == bridgeTool {
 		arguments = l.Browser().Prefill(e.Tool, arguments, l.Current().ID)
 	}
-	v.form = &draft{form.New(e.Tool, arguments, assistant), assistant, e}
+	v.form = &draft{Form: form.New(e.Tool, arguments, assistant), assistant: assistant, entry: e}
 	v.env.Panes.Show(view.Tools, view.FormPane)
 }
 

@@ -16,7 +16,9 @@ import (
 	"cic/ui/internal/history"
 	"cic/ui/internal/link"
 	"cic/ui/internal/overlay"
+	"cic/ui/internal/theme"
 	"cic/ui/internal/view"
+	"cic/ui/internal/viewer"
 )
 
 // Options are what the view needs beside the usual.
@@ -42,6 +44,7 @@ type View struct {
 	questions  questions
 	// listedTab is the tab whose page's tools are in the list.
 	listedTab int64
+	task      leftTask
 }
 
 // draft is a form, with what tells it about the browser.
@@ -49,6 +52,7 @@ type draft struct {
 	*form.Form
 	assistant *assist.Assistant
 	entry     entry
+	completer completer
 }
 
 // New returns the view.
@@ -62,6 +66,9 @@ func (v *View) Start() {
 		switch event.Kind {
 		case link.Switching:
 			v.shelveForm()
+			v.task = leftTask{}
+		case link.Restarted:
+			v.task.reconnected = true
 		case link.ToolsChanged:
 			v.relist()
 		case link.Asked:
@@ -94,7 +101,9 @@ func (v *View) Update() {
 	v.updateQuestions()
 	if v.form != nil {
 		v.form.assistant.LearnPasswordFields()
+		v.form.complete(v.env.Link)
 	}
+	v.task.pickUp(v.env.Link)
 	page := v.env.Link.Offers().PageTools()
 	if page.Tab.ID != v.listedTab {
 		v.relist()
@@ -155,11 +164,17 @@ func (v *View) Actions() []action.Action {
 			Disabled: needsTool, Run: v.detail.ToggleRaw},
 		action.Action{ID: "refresh", Keys: action.Keys("r"), Short: "refresh", Label: "List the tools again", Scope: view.ToolPanes,
 			Disabled: l.NeedsBridge, Run: v.refresh},
+		action.Action{ID: "about-server", Keys: action.Keys("i"), Label: "Show the server's version, capabilities and instructions", Scope: view.ToolPanes,
+			Disabled: l.NeedsBridge, Run: v.showServer},
 		action.Action{ID: "saved", Keys: action.Keys("S"), Label: "Open a saved call", Scope: view.NotTyping, Run: v.openSaved},
 		action.Action{ID: "delete-saved", Label: "Delete a saved call", Scope: view.NotTyping, Run: v.deleteSaved},
 	), v.formActions()...),
 		action.Action{ID: "command", Keys: action.Keys(":"), Label: "Command line", Section: action.Everywhere, Scope: view.NotTyping,
 			Hint: commandHint, Run: v.commandLine})
+}
+
+func (v *View) showServer() {
+	v.env.Overlays.Push(overlay.NewText("About "+v.env.Link.Name(), viewer.Lines(theme.Plain, v.env.Link.Server().Describe(), true)))
 }
 
 func (v *View) refresh() {
@@ -193,6 +208,7 @@ func (v *View) call(e entry, arguments json.RawMessage, private bool) {
 		reply, err := caller.Call(ctx, call)
 		elements := b.Elements(call, reply)
 		return func() {
+			v.task.note(e.Name, err)
 			l.Notices().Add(browser.TabsChanged, browser.PageChanged)
 			if elements != nil && err == nil {
 				l.Elements = func() []browser.Element { return elements }
