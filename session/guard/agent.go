@@ -51,6 +51,8 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 		case browser.FilePath:
 			if refused := g.Policy.Serve.AdmitPath(value); refused != nil {
 				err = refused
+			} else if refused := g.Home.keepsSignIns(value); refused != nil {
+				err = refused
 			}
 		case browser.TypedText:
 			literal = literal || r.Keys && spellsText(value) || !r.Keys && strings.Trim(placeholder().ReplaceAllString(value, ""), "\t\r\n") != ""

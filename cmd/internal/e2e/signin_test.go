@@ -80,6 +80,10 @@ func TestSigningInThroughChromium(t *testing.T) {
 	same(t, "refreshes", server.Count("refresh"), 1)
 	s.keepsTokensIn("cic/sign-ins", server)
 
+	kept, _ := filepath.Glob(s.path("cic/sign-ins/*.json"))
+	s.check(os.Symlink(kept[0], s.path("note.json")))
+	s.asAgent("CLAUDECODE=1").run("upload", "File", "note.json").expect(t, 1, "", "keeps sign-ins")
+
 	s.run("logout", "--bridge", "shop").expect(t, 0, "Signed out", "")
 	s.keepsTokensIn("nowhere", server)
 	s.run("list", "--bridge", "shop").expect(t, 3, "", "cic login")

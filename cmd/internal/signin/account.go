@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"cic/session"
+	"cic/session/guard"
 )
 
 // Client is what the user's config says of how to sign in. All of it is optional.
@@ -55,7 +56,7 @@ func New(stateDir string, keyring Keyring, server Server) *Account {
 	address.User, address.Fragment, address.Host = nil, "", hostOf(address)
 	// The name tells nothing of the URL, which may hold a key.
 	sum := sha256.Sum256([]byte(address.Scheme + "://" + address.Host + strings.TrimSuffix(address.EscapedPath(), "/") + "?" + address.RawQuery))
-	return &Account{server: server, address: address, store: store{filepath.Join(stateDir, "sign-ins"), fmt.Sprintf("%x", sum[:16]), keyring}}
+	return &Account{server: server, address: address, store: store{filepath.Join(stateDir, guard.SignInFolder), fmt.Sprintf("%x", sum[:16]), keyring}}
 }
 
 // Token implements session.Account.
