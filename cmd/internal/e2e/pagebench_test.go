@@ -139,21 +139,25 @@ func BenchmarkKeyToPaintInAPage(b *testing.B) {
 
 // BenchmarkTypedKeyToPaint types into a field of a page of 500 elements, ten keys a second.
 func BenchmarkTypedKeyToPaint(b *testing.B) {
-	p := newPageBench(b, map[string]string{"/form": `<textarea aria-label=Notes rows=6 cols=90></textarea>` + repeated(100, rowMarkup)})
-	p.visit("/form")
-	p.press("/notes" + tab + "i")
-	p.see("goes to “Notes”")
-	var times []time.Duration
-	for b.Loop() {
-		word := fmt.Sprintf("%03dabcdefghijklmnopq", len(times))
-		for i := range word {
-			before := p.screen()
-			times = append(times, p.timeUntil(word[i:i+1], func(screen string) bool { return strings.Count(screen, word[:i+1]) > strings.Count(before, word[:i+1]) }))
-			<-time.After(100 * time.Millisecond)
-		}
-		p.press(enter)
+	for name, way := range map[string]struct{ keys, shows, newLine string }{"field": {enter, " EDIT ", "\n"}, "passed": {tab + "i", "goes to “Notes”", enter}} {
+		b.Run(name, func(b *testing.B) {
+			p := newPageBench(b, map[string]string{"/form": `<textarea aria-label=Notes rows=6 cols=90></textarea>` + repeated(100, rowMarkup)})
+			p.visit("/form")
+			p.press("/notes" + way.keys)
+			p.see(way.shows)
+			var times []time.Duration
+			for b.Loop() {
+				word := fmt.Sprintf("%03dabcdefghijklmnopq", len(times))
+				for i := range word {
+					before := strings.Count(p.screen(), word[:i+1])
+					times = append(times, p.timeUntil(word[i:i+1], func(screen string) bool { return strings.Count(screen, word[:i+1]) > before }))
+					<-time.After(100 * time.Millisecond)
+				}
+				p.press(way.newLine)
+			}
+			reportTimes(b, times)
+		})
 	}
-	reportTimes(b, times)
 }
 
 // cpuSeconds is what a process has used so far.
