@@ -107,6 +107,7 @@ func residentMegabytes(pid int) (megabytes float64) {
 func BenchmarkAnHourOfChat(b *testing.B) {
 	c := newChatBench(b, 20_000)
 	c.press("G")
+	<-time.After(5 * time.Second) // many rows right after that key are taken for an endless list's next part, which is not followed
 	for b.Loop() {
 		for sixth := 1; sixth <= 6; sixth++ {
 			for range 300 {
