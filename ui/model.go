@@ -40,12 +40,13 @@ const spinnerStep = 100 * time.Millisecond
 // back functions for it to run.
 type model struct {
 	view.Env
-	firstBridge string
-	calls       *calls.Calls
-	guard       *guarding.Guard
-	recorder    *recording.Recorder
-	setup       *setup.Setup
-	tabs        *tabs.View
+	// connect is what Init does with the first bridge.
+	connect  func()
+	calls    *calls.Calls
+	guard    *guarding.Guard
+	recorder *recording.Recorder
+	setup    *setup.Setup
+	tabs     *tabs.View
 	// dragged is the pane in which the mouse's button went down, until it comes up.
 	dragged view.PaneID
 	ticking bool
@@ -78,16 +79,15 @@ func newModel(options Options, world outside) (*model, error) {
 		},
 	})
 	m := &model{
-		Env: env, firstBridge: options.Bridge, calls: made,
+		Env: env, connect: func() { env.Link.Begin(options.Bridge, options.WaitToStart) }, calls: made,
 		guard:    guarding.New(env, options.Guard),
 		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser, Outputs: options.RecordOutputs}),
-		setup:    setup.New(env, options.OwnBrowser, options.Bridge, options.FellThrough),
 	}
 
 	saved := history.Store(filepath.Join(options.Guard.StateDir, "saved-calls.json"))
 	var pageView *page.View
 	tabsView := tabs.New(env, tabs.Options{
-		Calls: made, SearchURL: options.SearchURL, Paused: m.guard.Paused, NamedOnly: len(options.Tabs.UserDataDirs) > 0,
+		FirstURL: options.URL, FirstTab: options.Tab, Calls: made, SearchURL: options.SearchURL, Paused: m.guard.Paused, NamedOnly: len(options.Tabs.UserDataDirs) > 0,
 		PutAway:   putaway.Store(filepath.Join(options.Guard.StateDir, "put-away")),
 		WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) { world.watchDisk(ctx, options.Tabs, changed) },
 		Hosts: hosts.Options{Names: options.Hosts, Visit: func(ctx context.Context, host, group string) (link.Conn, error) {
@@ -95,7 +95,7 @@ func newModel(options Options, world outside) (*model, error) {
 		}},
 		Watch: func(tab hosts.Watched) { pageView.Watch(tab) },
 	})
-	m.tabs = tabsView
+	m.tabs, m.setup = tabsView, setup.New(env, options.OwnBrowser, options.Bridge, options.FellThrough, tabsView.OfferOwnTabs)
 	pageView = page.New(env, page.Options{Calls: made, Secrets: options.Secrets, AskAddress: tabsView.AskAddress, OpenBehind: tabsView.OpenBehind})
 	toolsView := tools.New(env, tools.Options{Calls: made, Saved: saved, Secrets: options.Secrets})
 	env.Panes.Add(tabsView, view.OpenPane)
@@ -128,7 +128,7 @@ func (m *model) Init() tea.Cmd {
 	for _, v := range m.Panes.Views() {
 		v.Start()
 	}
-	m.Link.Connect(m.firstBridge)
+	m.connect()
 	m.guard.Watch(m.calls.AddOthers)
 	return nil
 }

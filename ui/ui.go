@@ -19,6 +19,7 @@ import (
 	"cic/ui/internal/bridges"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
+	"cic/ui/internal/views/tabs"
 	"cic/ui/internal/views/tools"
 )
 
@@ -49,6 +50,11 @@ type Theme = theme.Choices
 type Options struct {
 	// Bridge names the bridge to start with.
 	Bridge string
+	// WaitToStart leaves it unconnected until the user asks for a page, since connecting would open a window.
+	WaitToStart bool
+	// URL is a page to open, and Tab one of the group to show, as soon as the bridge is connected.
+	URL string
+	Tab int64
 	// Connect opens a bridge by name.
 	Connect func(ctx context.Context, bridge string, stderr io.Writer, toolsChanged func()) (Conn, error)
 	// TabUsed is told of the tab that the person has chosen or acted in, and on a bridge without a group of all its tabs.
@@ -136,6 +142,9 @@ func listed(profiles []snss.Profile, change func(title, url string) (string, str
 }
 
 func realWorld() outside { return outside{terminal.NewScreen(os.Stdout), os.Getenv, snss.Watch} }
+
+// IsAddress reports whether the address box would load a text, and not search for it.
+func IsAddress(text string) bool { return tabs.IsAddress(text) }
 
 // CheckKeys reports what is wrong with the config's key bindings, as Run would.
 func CheckKeys(keys map[string]string) error {

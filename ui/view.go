@@ -42,7 +42,7 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 	} else {
 		top.Hints = bars.Footer(m.Env)
 	}
-	status := bars.Status(m.Env, line, m.setup.Offer())
+	status := bars.Status(m.Env, line, cmp.Or(m.tabs.Reminder(), m.guard.Reminder(), m.setup.Offer()))
 	if !m.keyUnbound && (top.Status != "" || top.Box != nil) {
 		status = []string{cmp.Or(top.Status, status[0])}
 	}

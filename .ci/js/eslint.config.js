@@ -16,5 +16,5 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["session/builtin/internal/page/agent/**/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["session/builtin/internal/page/agent/**/*.js", "**/panel.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -35,6 +35,15 @@ type Config struct {
 	Group string
 	// Client names the caller across connections, so that read_page can tell it what has changed. It may be empty.
 	Client string
+	// Name is what a person is told when the caller asks for something, and Owner the process with which a loan ends.
+	Name  string
+	Owner int
+	// Cockpit says that the caller is a person's.
+	Cockpit bool
+}
+
+func (c Config) greeting(purpose string) endpoint.Greeting {
+	return endpoint.Greeting{Purpose: purpose, Group: c.group(), Name: c.Name, Owner: c.Owner, Cockpit: c.Cockpit}
 }
 
 func (c Config) dir() endpoint.Dir { return endpoint.In(c.RuntimeDir) }
@@ -85,7 +94,7 @@ func Hosts(cfg Config) []string {
 // Visit connects to one of the Hosts as a person, who may list, arrange and search all its tabs, and read those of
 // cfg.Group. It starts no browser, keeps none running and replaces no host. One that is too old hangs up.
 func Visit(ctx context.Context, cfg Config, host string) (net.Conn, error) {
-	conn, _, err := cfg.dir().Greet(ctx, host, endpoint.Greeting{Purpose: endpoint.Visit, Group: cfg.group()})
+	conn, _, err := cfg.dir().Greet(ctx, host, cfg.greeting(endpoint.Visit))
 	return conn, err
 }
 
@@ -93,7 +102,8 @@ var errReplacing = errors.New("the browser's host is older than this cic, and is
 
 // greet connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
 func greet(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
-	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: cfg.group(), Client: cfg.Client, Undecided: undecided, Version: endpoint.Version{Installed: endpoint.Installed()}}
+	greeting := cfg.greeting(endpoint.Work)
+	greeting.Client, greeting.Undecided, greeting.Version.Installed = cfg.Client, undecided, endpoint.Installed()
 	conn, welcome, err := cfg.dir().Greet(ctx, socket, greeting)
 	// The build takes a fifth of a short command's time to work out, and only a host that is older than this cic asks.
 	if err == nil && welcome.Outdated {

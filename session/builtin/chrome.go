@@ -59,7 +59,7 @@ func dialChosen(ctx context.Context, cfg Config, replacing bool) (net.Conn, erro
 		// While one of several hosts is being replaced, the other only seems to be alone.
 		return greet(ctx, cfg, site, live[0], choice != "" || len(live) > 1 || replacing && len(dir.Chromes()) > 1)
 	case slices.ContainsFunc(install.Known(), site.Registered):
-		return nil, fmt.Errorf("no browser is connected: open yours, and check in chrome://extensions that cic is loaded from %s and turned on", site.ExtensionDir())
+		return nil, fmt.Errorf("no browser is connected: start yours, or check in chrome://extensions that cic is loaded from %s and turned on. --bridge private uses a browser without your sign-ins", site.ExtensionDir())
 	default:
 		return nil, errors.New("the chrome bridge is not set up: run `cic setup`")
 	}

@@ -131,7 +131,7 @@ func TestAPinnedOrGroupedTabIsAdoptedWhereItStands(t *testing.T) {
 	d.becomes("the mark", "false", badge(grouped))
 
 	c.method("cic/adopt", args{"tabId": pinned})
-	d.user.run("chrome.action.onClicked.dispatch(await chrome.tabs.get(%d))", pinned)
+	d.user.run(`tellHost("panel.onChoice", {do: "release", tabId: %d})`, pinned)
 	hasOnly()
 	d.layoutIs(first)
 	d.stillSaved(saved)

@@ -149,3 +149,8 @@ func StopPrivate(cfg Config) (wasRunning bool, err error) {
 	}
 	return true, nil
 }
+
+// PrivateWouldShow reports whether DialPrivate would open a window.
+func PrivateWouldShow(cfg Config) bool {
+	return !cfg.Headless && install.HasDisplay() && !cfg.dir().Answers(endpoint.Keeper)
+}

@@ -25,6 +25,8 @@ type Registration struct {
 	Registered bool
 	// Obstacle says why the browser cannot start the host, as in a snap or a Flatpak.
 	Obstacle string
+	// Policy names the company policy that keeps cic out, if one is known to.
+	Policy string
 	// Running is set if the browser is known to run, and Startable if StartBrowser has a program and a display for it.
 	Running, Startable bool
 	// LastUsed is zero if the browser is not known to have run.
@@ -41,7 +43,7 @@ func Registrations(cfg Config) []Registration {
 	site := cfg.site("chrome")
 	for _, b := range installed() {
 		list = append(list, Registration{
-			Browser: b.Name, Manifest: site.Manifest(b), Registered: site.Registered(b), Obstacle: site.Obstacle(b.Sandbox),
+			Browser: b.Name, Manifest: site.Manifest(b), Registered: site.Registered(b), Obstacle: site.Obstacle(b.Sandbox), Policy: site.Policy(b),
 			Running: b.Running(), Startable: install.HasDisplay() && b.Executable() != "", LastUsed: b.LastUsed(),
 		})
 	}
@@ -49,7 +51,10 @@ func Registrations(cfg Config) []Registration {
 }
 
 // HasConnected reports whether the extension has ever connected from one of the user's browsers.
-func HasConnected(cfg Config) bool { return cfg.dir().HasHadChrome() }
+func HasConnected(cfg Config) bool { return cfg.site("chrome").HasConnected() }
+
+// IsSetUp reports whether Setup has run since the last RemoveSetup.
+func IsSetUp(cfg Config) bool { return cfg.site("chrome").Written() }
 
 // Setup writes the extension and registers its host with every installed browser that can start it.
 func Setup(cfg Config) error {
@@ -107,6 +112,5 @@ func RemoveSetup(ctx context.Context, cfg Config) (browsers []string, err error)
 			conn.Close()
 		}
 	}
-	cfg.dir().ForgetChromes()
 	return browsers, errors.Join(failures...)
 }

@@ -76,7 +76,7 @@ func (r Rule) check() (key string, err error) {
 }
 
 func (r Rule) touchesNoSite() bool {
-	siteless := []string{"list_open_tabs", "browser_batch", "list_connected_browsers", "select_browser", "switch_browser"}
+	siteless := []string{"list_open_tabs", "browser_batch", "list_connected_browsers", "select_browser", "switch_browser", "request_tab"}
 	return r.Tools != nil && !slices.ContainsFunc(r.plain().Tools, func(tool string) bool { return !slices.Contains(siteless, fold(tool)) })
 }
 

@@ -347,7 +347,7 @@ func TestThePauseStopsPollsAndHoldsNoticesBack(t *testing.T) {
 		g := guarded(t, bridge, Policy{}, "cockpit")
 		notices := make(chan session.Notice, 10)
 		defer g.Notices(func(n session.Notice) { notices <- n })()
-		if err := g.Home.SetPaused(true); err != nil {
+		if err := g.Home.Pause(); err != nil {
 			t.Fatal(err)
 		}
 		for _, call := range []session.Call{{Tool: "tabs_context_mcp", Poll: true}, {Method: "cic/openTabs", Poll: true}, {Method: "cic/document", Poll: true}} {
@@ -360,7 +360,7 @@ func TestThePauseStopsPollsAndHoldsNoticesBack(t *testing.T) {
 		if len(notices) > 0 || bridge.calls != nil {
 			t.Fatalf("%d notices and the calls %q passed the pause", len(notices), bridge.calls)
 		}
-		if err := g.Home.SetPaused(false); err != nil {
+		if err := g.Home.Resume(""); err != nil {
 			t.Fatal(err)
 		}
 		if got := <-notices; got.Tab != 1 {

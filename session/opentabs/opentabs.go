@@ -41,7 +41,10 @@ type Live struct {
 	// Revision grows with every change. It lets the host refuse to close a tab that has moved on since.
 	Revision int
 	Windows  []Window
-	Undo     Undo `json:",omitzero"`
+	// Front is the tab in front in the window that was used last, or 0. FrontAt is when it last came there.
+	Front   int64     `json:",omitempty"`
+	FrontAt time.Time `json:",omitzero"`
+	Undo    Undo      `json:",omitzero"`
 }
 
 // Undo is the newest change in a profile that can be undone. Its ID is 0 if there is none.

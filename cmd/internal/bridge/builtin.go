@@ -6,8 +6,10 @@ import (
 	"strconv"
 
 	"cic/cmd/internal/config"
+	"cic/cmd/internal/currenttab"
 	"cic/session"
 	"cic/session/builtin"
+	"cic/session/guard"
 	"cic/snss"
 )
 
@@ -34,12 +36,25 @@ func builtinRunning(ctx context.Context, cfg config.Config, choice Choice) bool 
 	return running
 }
 
-func dialBuiltin(ctx context.Context, cfg config.Config, name string, options Options) (session.Transport, error) {
-	settings, dial := Builtin(cfg.Paths), builtin.DialChrome
-	settings.Group, settings.Client = options.Group, options.Client
-	if options.Client != "cli" { // a script is one reader of pages, in many processes
-		settings.Client += strconv.Itoa(os.Getpid())
+// identify tells the host who connects.
+func identify(paths config.Paths, options Options) builtin.Config {
+	settings := Builtin(paths)
+	settings.Group, settings.Client, settings.Name, settings.Owner = options.Group, options.Client+strconv.Itoa(os.Getpid()), options.Client, os.Getpid()
+	agent, inAgentsShell := guard.FindShellAgent(os.Getenv)
+	settings.Cockpit = options.Cockpit && !inAgentsShell
+	if options.Client == "cli" { // a script is one reader of pages, in many processes
+		settings.Client, settings.Name, settings.Owner = options.Client, "a script", currenttab.Caller(inAgentsShell)
 	}
+	if inAgentsShell && isUsers(options.Client) {
+		settings.Name = agent.Name
+	}
+	return settings
+}
+
+func isUsers(client string) bool { return client == "cockpit" || client == "cli" }
+
+func dialBuiltin(ctx context.Context, cfg config.Config, name string, options Options) (session.Transport, error) {
+	settings, dial := identify(cfg.Paths, options), builtin.DialChrome
 	if name == Private {
 		dial = builtin.DialPrivate
 	}

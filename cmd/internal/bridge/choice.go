@@ -16,6 +16,7 @@ import (
 
 	"cic/cmd/internal/config"
 	"cic/cmd/internal/servers"
+	"cic/session/builtin"
 	"cic/session/callline"
 	"cic/session/guard"
 )
@@ -94,6 +95,9 @@ func Choose(cfg config.Config, wish Wish) (Choice, error) {
 		choice, err := Named(cfg, Claude)
 		choice.FellThrough = true
 		return choice, err
+	}
+	if builtin.IsSetUp(Builtin(cfg.Paths)) { // in the private browser the user is signed in to nothing
+		return Named(cfg, Chrome)
 	}
 	return Choice{Name: Private, FellThrough: true}, nil
 }

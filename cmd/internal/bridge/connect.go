@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"cic/cmd/internal/config"
 	"cic/demo"
@@ -14,6 +15,7 @@ import (
 	"cic/session/browser"
 	"cic/session/builtin"
 	"cic/session/guard"
+	"cic/session/handover"
 	"cic/session/socket"
 )
 
@@ -24,6 +26,10 @@ type Options struct {
 	Client string
 	// Group is the title of the built-in bridge's tab group. Empty means the shared one.
 	Group string
+	// Cockpit is set for the connections through which a person sees and answers what clients ask.
+	Cockpit bool
+	// Impatient holds a call that waits for a person to the Timeout too.
+	Impatient bool
 	// SideBySide lets calls overlap. It is for the built-in bridge, and the caller keeps those to one tab in order.
 	SideBySide bool
 	// Snapshots, if set, films a bridge that is not the built-in one.
@@ -37,10 +43,14 @@ type Conn struct {
 	*session.Session
 	guard     *guard.Guard
 	snapshots *Snapshots
+	impatient bool
 }
 
 // Call sends a call through the guard.
 func (c *Conn) Call(ctx context.Context, call session.Call) (*session.Result, error) {
+	if handover.Asks(call.Tool) && call.Timeout == 0 && !c.impatient {
+		call.Timeout = handover.LongestWait + time.Minute // it has a limit of its own
+	}
 	result, err := c.guard.Call(ctx, call)
 	if result != nil {
 		c.snapshots.after(ctx, c, call)
@@ -85,7 +95,7 @@ func Connect(ctx context.Context, cfg config.Config, choice Choice, options Opti
 	g := Guard(cfg, options.Client, choice.Name, browser.Judged(next), s.Tools)
 	g.SideBySide, g.ChecksRules = options.SideBySide, true
 	guarded.Store(g)
-	conn := &Conn{Session: s, guard: g}
+	conn := &Conn{Session: s, guard: g, impatient: options.Impatient}
 	if choice.Custom || choice.Name != Chrome && choice.Name != Private {
 		conn.snapshots = options.Snapshots
 	}
@@ -125,8 +135,10 @@ func Guard(cfg config.Config, client, bridge string, next session.Caller, tools 
 	options := guard.Options{Policy: cfg.Policy, Reload: cfg.FollowPolicy(), Home: cfg.GuardHome(), Client: client, Agent: true, Bridge: bridge, Tools: tools}
 	mailbox, _ := demo.FindMailbox(os.Getenv)
 	options.Redact = mailbox.Patterns()
-	if client == "cockpit" || client == "cli" {
+	if isUsers(client) {
 		options.InShell, options.Agent = guard.FindShellAgent(os.Getenv)
+	} else {
+		options.Home.Group = client
 	}
 	return guard.New(next, options)
 }

@@ -19,9 +19,7 @@ const listLimit = time.Second
 func Hosts(paths config.Paths) []string { return builtin.Hosts(Builtin(paths)) }
 
 func visit(ctx context.Context, paths config.Paths, host string, options Options) (*session.Session, error) {
-	settings := Builtin(paths)
-	settings.Group = options.Group
-	conn, err := builtin.Visit(ctx, settings, host)
+	conn, err := builtin.Visit(ctx, identify(paths, options), host)
 	if err != nil {
 		return nil, session.NotSent.Errorf("%w", err)
 	}

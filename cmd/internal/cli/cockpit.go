@@ -2,40 +2,52 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
+	"cic/cmd/internal/console"
 	"cic/cmd/internal/currenttab"
 	"cic/cmd/internal/doctor"
 	"cic/demo"
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/builtin"
 	"cic/snss"
 	"cic/ui"
 )
 
 func cockpitCommand() *cobra.Command {
-	var flags bridgeFlags
+	run := oneShot{link: link{timeout: seconds(usualTimeout), options: bridge.Options{Client: "cli"}}}
+	flags, front := &run.flags, false
 	var places profilePlaces
 	var options ui.Options
 	cmd := &cobra.Command{
-		Use:   "cic",
+		Use:   "cic [URL]",
 		Short: "A terminal cockpit for your real Chrome",
 		Long:  "Without a command, cic opens the cockpit: the bridge's tab group beside every open tab. Press ? there for its keys.",
 		Example: `  cic                                   open the cockpit
+  cic --front                           on the tab in front in your browser
+  cic example.com                       on that page, in a new tab
   cic --bridge private                  on a browser of its own
   cic --bridge-cmd 'ssh HOST cic serve' on the browser of another machine`,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !term.IsTerminal(int(os.Stdout.Fd())) || !term.IsTerminal(int(os.Stdin.Fd())) {
+		RunE: func(cmd *cobra.Command, address []string) error {
+			options.URL = strings.Join(address, "")
+			switch hasTerminal := console.IsTerminal(os.Stdout) && console.IsTerminal(os.Stdin); {
+			case front && options.URL != "":
+				return errors.New("cic takes a URL or --front, not both")
+			case !hasTerminal && (front || options.URL != ""):
+				return errors.New("the cockpit needs a terminal; without one, use `cic read`, `cic open` or `cic adopt`")
+			case !hasTerminal:
 				return cmd.Help()
 			}
 			cfg, choice, err := flags.choose()
@@ -53,6 +65,11 @@ func cockpitCommand() *cobra.Command {
 			if err := ui.CheckKeys(cfg.Keys); err != nil {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
+			if front {
+				if options.Tab, err = adoptFront(&run); err != nil {
+					return err
+				}
+			}
 			if err := ui.Run(cockpit{cfg, choice, flags.Wish, bridge.RecordedSnapshots()}.complete(options)); err != nil {
 				return exitError{1, err}
 			}
@@ -61,8 +78,22 @@ func cockpitCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	places.register(cmd)
+	cmd.Flags().BoolVar(&front, "front", false, "adopt the tab in front in your browser, and open on its page")
 	cmd.Flags().BoolVar(&options.Unmasked, "no-mask", false, "show the tabs outside the group even while recording")
 	return cmd
+}
+
+func adoptFront(run *oneShot) (id int64, err error) {
+	ctx := context.Background()
+	err = run.runOnOwnTabs(ctx, func(own ownTabs) error {
+		tab, _, err := own.adopt(ctx, "", "It wants to open a cockpit on the tab that you are looking at.")
+		if err != nil {
+			return exitWith(err)
+		}
+		id = tab.ID
+		return nil
+	})
+	return id, err
 }
 
 // cockpit joins the screen to the config and the bridges.
@@ -85,6 +116,7 @@ func (c cockpit) complete(options ui.Options) ui.Options {
 	if _, redefined := c.cfg.Bridges[bridge.Chrome]; !redefined {
 		options.OwnBrowser, options.FellThrough = bridge.Builtin(c.cfg.Paths), c.first.FellThrough
 	}
+	options.WaitToStart = c.first.FellThrough && c.first.Name == bridge.Private && builtin.PrivateWouldShow(bridge.Builtin(c.cfg.Paths))
 	if options.Guard.ForAgent {
 		options.Listed = bridge.Guard(c.cfg, "cockpit", onDisk, permit{}, noTools).Listed
 	}
@@ -108,7 +140,7 @@ func (c cockpit) connect(ctx context.Context, name string, stderr io.Writer, too
 	// A person can cancel, so the ceiling only has to catch a bridge that will never answer.
 	conn, err := bridge.Connect(ctx, c.cfg, choice, bridge.Options{
 		Options: session.Options{Version: buildVersion(), Timeout: time.Minute, ToolsChanged: toolsChanged},
-		Client:  "cockpit", Stderr: stderr, Snapshots: c.snapshots,
+		Client:  "cockpit", Cockpit: true, Stderr: stderr, Snapshots: c.snapshots,
 	})
 	if err != nil {
 		return nil, err
@@ -140,7 +172,7 @@ func (c cockpit) film(ctx context.Context, show func(demo.Page)) {
 }
 
 func (c cockpit) visit(ctx context.Context, host, group string) (ui.Conn, error) {
-	conn, err := bridge.Visit(ctx, c.cfg, host, bridge.Options{Options: session.Options{Version: buildVersion(), Timeout: time.Minute}, Client: "cockpit", Group: group})
+	conn, err := bridge.Visit(ctx, c.cfg, host, bridge.Options{Options: session.Options{Version: buildVersion(), Timeout: time.Minute}, Client: "cockpit", Cockpit: true, Group: group})
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -24,6 +25,8 @@ import (
 type tabShot struct {
 	oneShot
 	tab string
+	// front is set for the tab in front in the browser, which is read where it is.
+	front bool
 	// acts is set for a command that changes the page, and closes for one that ends its tab.
 	acts, closes bool
 	// borrowed is the site on which it acted, if the caller had neither opened nor named the tab.
@@ -33,6 +36,26 @@ type tabShot struct {
 func (t *tabShot) register(cmd *cobra.Command) {
 	t.oneShot.register(cmd)
 	cmd.Flags().Var(word{&t.tab}, "tab", "use the `TAB` with this id, or with this in its title or URL (default: $CIC_TAB, or the current tab)")
+}
+
+func (t *tabShot) registerFront(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&t.front, "front", false, "use the tab in front in your browser, and leave it unadopted; a caller without a terminal has to ask you")
+}
+
+// runOnTab is run, with a connection that reaches the command's tab.
+func (t *tabShot) runOnTab(ctx context.Context, attempt func(*bridge.Conn) error) error {
+	if !t.front {
+		return t.run(ctx, attempt)
+	}
+	if t.tab != "" {
+		return errors.New("--front and --tab cannot be used together")
+	}
+	return t.runOnOwnTabs(ctx, func(own ownTabs) error {
+		return own.readFront(ctx, func(conn *bridge.Conn, tab int64) error {
+			t.tab = strconv.FormatInt(tab, 10)
+			return attempt(conn)
+		})
+	})
 }
 
 func currentTabs(cfg config.Config, choice bridge.Choice) currenttab.Store {

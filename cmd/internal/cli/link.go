@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/config"
@@ -22,9 +23,11 @@ import (
 type link struct {
 	flags   bridgeFlags
 	timeout seconds
-	options bridge.Options
-	cfg     config.Config
-	choice  bridge.Choice
+	// timeoutFlag tells whether that was given.
+	timeoutFlag *pflag.Flag
+	options     bridge.Options
+	cfg         config.Config
+	choice      bridge.Choice
 }
 
 func (l *link) register(cmd *cobra.Command, timeout time.Duration) {
@@ -32,6 +35,7 @@ func (l *link) register(cmd *cobra.Command, timeout time.Duration) {
 	l.options = bridge.Options{Client: "cli"}
 	l.flags.register(cmd)
 	cmd.Flags().Var(&l.timeout, "timeout", "wait at most `SECONDS` for each reply")
+	l.timeoutFlag = cmd.Flags().Lookup("timeout")
 }
 
 const usualTimeout = 30 * time.Second
@@ -47,7 +51,7 @@ func (l *link) choose() (err error) {
 
 func (l *link) connect(ctx context.Context, stderr io.Writer, toolsChanged func()) (*bridge.Conn, error) {
 	options := l.options
-	options.Stderr = stderr
+	options.Stderr, options.Impatient = stderr, l.timeoutFlag != nil && l.timeoutFlag.Changed
 	if options.Client == "cli" {
 		options.Snapshots = bridge.RecordedSnapshots()
 	}

@@ -39,8 +39,10 @@ func (o *oneShot) run(ctx context.Context, attempt func(*bridge.Conn) error) err
 			return err
 		}
 	}
-	if err := o.choose(); err != nil {
-		return err
+	if o.choice.Name == "" {
+		if err := o.choose(); err != nil {
+			return err
+		}
 	}
 	if o.output != "" && o.cfg.GuardHome().ForAgent {
 		if err := o.cfg.Serve.AdmitPath(o.output); err != nil {

@@ -41,6 +41,7 @@ func readCommand() *cobra.Command {
 Open menus and dialogs follow the page. A terminal gets styles, hyperlinks, and colours unless NO_COLOR is set;
 a pipe gets plain text. Exit codes are those of cic call.`,
 		Example: `  cic read
+  cic read --front | less
   cic read https://example.com --article
   cic read https://example.com --markdown > page.md`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -51,6 +52,9 @@ a pipe gets plain text. Exit codes are those of cic call.`,
 			if len(args) == 1 && run.tab != "" {
 				return errors.New("read takes a URL or --tab, not both")
 			}
+			if len(args) == 1 && run.front {
+				return errors.New("read takes a URL or --front, not both")
+			}
 			if len(args) == 1 {
 				run.url = args[0]
 			}
@@ -59,10 +63,11 @@ a pipe gets plain text. Exit codes are those of cic call.`,
 			}
 			run.fitOutput(int(width))
 			ctx := untilSignal(os.Interrupt)
-			return run.run(ctx, func(conn *bridge.Conn) error { return run.attempt(ctx, conn) })
+			return run.runOnTab(ctx, func(conn *bridge.Conn) error { return run.attempt(ctx, conn) })
 		},
 	}
 	run.register(cmd)
+	run.registerFront(cmd)
 	cmd.Flags().Lookup("json").Usage = "print one line of JSON: the page's title, URL and text, or an error object"
 	cmd.Flags().Var(&width, "width", "lay the page out in `N` columns (default: the terminal's, or 80)")
 	cmd.Flags().BoolVar(&run.Article, "article", false, "print the main content alone")

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"io"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/console"
+	"cic/ui"
 )
 
 // version is set by the release build.
@@ -34,12 +36,21 @@ func Main(args []string) int {
 		console.Stdout().Line(root.Version)
 		return 0
 	}
+	if len(ordered) > 0 && namesAPage(ordered[0]) {
+		root.Args = cobra.ExactArgs(1)
+	}
 	root.SetArgs(ordered)
 	// The flag is looked for here because a usage error can stop the parser before it.
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
 	return reportExit(root.Execute(), slices.Contains(args, "--json") || slices.Contains(args, "--json=true"))
+}
+
+// namesAPage tells an address from a mistyped command, and from a file that was meant for some command.
+func namesAPage(word string) bool {
+	_, missing := os.Stat(word)
+	return ui.IsAddress(word) && missing != nil && !strings.ContainsAny(word[:1], "-.~")
 }
 
 // rootFor leaves the other commands out when the line begins with a short one, which is over in a few milliseconds.
@@ -67,6 +78,7 @@ func rootCommand() *cobra.Command {
 	root := bareRoot()
 	root.AddCommand(setupCommand(), browserCommand())
 	root.AddCommand(listCommand(), callCommand(), withTabCommand(), readCommand(), sessionCommand(), shellCommand())
+	root.AddCommand(adoptCommand(), releaseCommand(), cleanupCommand())
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	root.AddCommand(loginCommand(), logoutCommand(), infoCommand(), resourcesCommand(), promptsCommand(), taskCommand())

@@ -38,6 +38,9 @@ func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bo
 	err := builtin.Setup(cfg)
 	registered := false
 	for _, r := range builtin.Registrations(cfg) {
+		if r.Policy != "" {
+			console.Note("in %s, %s", r.Browser, r.Policy)
+		}
 		switch {
 		case r.Obstacle != "":
 			console.Note("%s is left out: %s", r.Browser, r.Obstacle)
@@ -66,7 +69,7 @@ func setUp(ctx context.Context, cfg builtin.Config, out *console.Output, wait bo
 		}
 	}
 	if len(connected) > 0 {
-		out.Line("Connected to " + strings.Join(connected, ", ") + ". Run cic to start.")
+		out.Line("Connected to " + strings.Join(connected, ", ") + ". Run cic to start, or `cic --front` for the tab that you are on.")
 	}
 	return nil
 }

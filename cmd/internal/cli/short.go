@@ -76,7 +76,7 @@ func (s short) command() *cobra.Command {
 		if err := s.readWords(ctx, r, unshield(words)); err != nil {
 			return err
 		}
-		return r.run(ctx, func(conn *bridge.Conn) error {
+		return r.runOnTab(ctx, func(conn *bridge.Conn) error {
 			b, err := r.browser(ctx, conn)
 			if err != nil {
 				return exitWith(err)

@@ -143,6 +143,7 @@ func lookingCommands() []short {
 		long:    "Only the built-in bridge takes a TARGET, --full and --refs.",
 		example: "  cic screenshot page.jpg\n  cic screenshot page.png --full --refs\n  cic screenshot chart.png '#chart'",
 		flags: func(r *shortRun) {
+			r.registerFront(r.cmd)
 			r.cmd.Flags().BoolVar(&r.WholePage, "full", false, "show the whole page")
 			r.cmd.Flags().BoolVar(&r.Refs, "refs", false, "label each control with the number of its ref, and list them")
 		},

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // identity tells a process from a later one with the same number.
@@ -49,7 +50,9 @@ type lineage []process
 const deepest = 64
 
 // ownLineage starts with the command itself, which is the script's own process where a shell ends with an exec.
-func ownLineage() (line lineage) {
+var ownLineage = sync.OnceValue(readLineage)
+
+func readLineage() (line lineage) {
 	for pid := os.Getpid(); pid > 0 && len(line) < deepest; {
 		p, found := lookUp(pid)
 		// On Windows a parent's number stays on record after it has gone to another process.
@@ -95,4 +98,23 @@ func (l lineage) identities() (all []identity) {
 		all = append(all, p.identity)
 	}
 	return all
+}
+
+const shells = "sh bash dash zsh ksh fish nu cmd powershell pwsh"
+
+// Caller is the process that ends when the command's caller does: its script, or the coding agent above the shell that
+// it starts for each command.
+func Caller(isAgent bool) (pid int) {
+	line := ownLineage()
+	at := line.holders()
+	if at == 0 {
+		return os.Getppid()
+	}
+	runsCommands := func(p process) bool {
+		return slices.Contains(strings.Fields(shells+" "+wrappers), strings.TrimSuffix(p.name, ".exe"))
+	}
+	for isAgent && at+1 < len(line) && runsCommands(line[at]) && !line.headsTerminal(at) {
+		at++
+	}
+	return line[at].PID
 }

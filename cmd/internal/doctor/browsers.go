@@ -17,6 +17,8 @@ func checkBrowsers(cfg config.Config) []Check {
 		switch {
 		case browser.Obstacle != "":
 			check.Status, check.Detail = doubt, "cic cannot drive it: "+browser.Obstacle
+		case browser.Policy != "":
+			check.Status, check.Detail = doubt, "cic cannot drive it: "+browser.Policy
 		case browser.Registered:
 			check.Detail = "installed, with cic's native host registered"
 		}

@@ -105,8 +105,11 @@ func checkConfig(cfg config.Config, configErr, choiceErr error) []Check {
 	if agent, isAgent := guard.FindShellAgent(os.Getenv); isAgent {
 		checks = append(checks, Check{"Config", "agent", good, agent.Variable + " is set, so commands have an agent's limits; [serve] lifts them", ""})
 	}
-	if cfg.GuardHome().Paused() {
+	if cfg.GuardHome().AllPaused() {
 		checks = append(checks, Check{"Config", "pause", bad, "cic is paused, so every call is refused", "Run `cic resume`."})
+	}
+	for _, group := range cfg.GuardHome().PausedGroups() {
+		checks = append(checks, Check{"Config", "pause", bad, "Cancel on the debugging bar has paused " + guard.Line(group), "Run `cic resume`."})
 	}
 	return checks
 }

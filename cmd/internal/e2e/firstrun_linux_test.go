@@ -17,7 +17,7 @@ func (s *sandbox) withUsersChromium() (quit func()) {
 	s.withChromium().setenv("CIC_BRIDGE=")
 	const script = `#!/bin/sh
 exec "$CIC_BROWSER" --no-sandbox --no-first-run --disable-background-networking --disable-component-update --disable-sync --password-store=basic \
-	'--host-resolver-rules=MAP * ~NOTFOUND' --user-data-dir="$HOME/.config/chromium" $(cat "$HOME/flags") "$@"`
+	'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --user-data-dir="$HOME/.config/chromium" $(cat "$HOME/flags") "$@"`
 	s.check(os.Chmod(s.write("bin/chromium", script), 0o700))
 	quit = func() {
 		owner, _ := os.Readlink(s.path(".config/chromium/SingletonLock"))
@@ -37,13 +37,11 @@ func TestTheCockpitSetsUpAndStartsTheUsersBrowser(t *testing.T) {
 	manifest := s.path(".config/chromium/NativeMessagingHosts/cic.chrome.json")
 
 	term := s.terminal(100, 24)
-	term.see("● private", "cic is not connected to your own Chromium yet. Press I to set that up.")
-	term.press("I")
-	term.see("▸ 1  Set up Chromium")
+	term.see("● private", "Chromium is not connected yet. Press I to connect it.")
 	if _, err := os.Stat(manifest); err == nil {
 		t.Error("the host was registered before the user had agreed")
 	}
-	term.press(enter)
+	term.press("I")
 	term.see("✓ Registered cic with Chromium", "✓ Opened these steps in Chromium", "Load unpacked", "waiting for the extension")
 	if !eventually(func() bool { return strings.Contains(s.run("tabs").stdout, "setup.html") }) {
 		t.Errorf("the browser does not show the steps:\n%s", s.run("tabs").stdout)
@@ -67,11 +65,10 @@ func TestTheCockpitSetsUpAndStartsTheUsersBrowser(t *testing.T) {
 	quitBrowser()
 	term.see("Chromium is closed. Press I to start it.")
 	// A cockpit that has had no browser yet takes the first that comes.
-	second := s.terminal(100, 24, "--bridge", "chrome")
-	second.see("Chromium is closed.")
+	second := s.terminal(100, 24)
+	second.see("✗ chrome", "Chromium is closed.")
+	s.run("read").expect(t, 3, "", "no browser is connected: start yours")
 	term.press("I")
-	term.see("▸ 1  Start Chromium")
-	term.press(enter)
 	term.see("● chrome", "✓ Connected to Chromium")
 	second.see("● chrome", "✓ Connected to Chromium")
 }

@@ -119,7 +119,7 @@ func TestNoCommandGivesAwayASecret(t *testing.T) {
 		"click": {"Show", "Show|--tab|none", "css=*"}, "hover": {"Licence"}, "drag": {"Harbour|Box"}, "focus": {"Box"}, "check": {"Box"}, "uncheck": {"Box"}, "select": {"List|One"},
 		"upload": {"File|note.txt"}, "scroll": {"down"}, "press": {"Shift"}, "dialog": {"accept"}, "tabs": {"--full-urls", "--full-urls|--disk"},
 		"screenshot": {"shot.jpg|--refs"}, "log": {""}, "doctor": {""}, "list": {""}, "schema": {"navigate"}, "open": {"--tab|" + tab},
-		"info": {""}, "login": {""}, "logout": {""}, "resources": {"", url}, "prompts": {"", "page"}, "task": {"1", "1|--cancel"},
+		"adopt": {"licence"}, "release": {"", "none"}, "cleanup": {""}, "info": {""}, "login": {""}, "logout": {""}, "resources": {"", url}, "prompts": {"", "page"}, "task": {"1", "1|--cancel"},
 		"call": {
 			"tabs_context_mcp", "get_page_text|tabId=" + tab, "read_console_messages|tabId=" + tab, "read_network_requests|tabId=" + tab,
 			"export_har|tabId=" + tab + "|bodies=true", "inspect_element|tabId=" + tab + "|selector=body", "find|tabId=" + tab + "|query=licence word",

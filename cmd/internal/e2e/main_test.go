@@ -98,9 +98,13 @@ func (s *sandbox) withChromium() *sandbox {
 	return nil
 }
 
-// command prepares cic, which is killed if it outlasts three times the patience.
+// command prepares cic, which is killed if it outlasts three times the patience. A benchmark may take much longer.
 func (s *sandbox) command(args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 3*patience)
+	limit := 3 * patience
+	if _, measuring := s.t.(*testing.B); measuring {
+		limit = time.Hour
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	s.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, filepath.Join(binDir, "cic"), args...)
 	cmd.Env, cmd.Dir = s.env, s.home

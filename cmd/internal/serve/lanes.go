@@ -2,18 +2,26 @@ package serve
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/handover"
 )
 
 // noTab is the lane of the calls that touch no page, such as those that list or make tabs.
 const noTab = 0
 
+// ownLanes counts down, so that a call which waits for a person holds up no other.
+var ownLanes atomic.Int64
+
 // lanesOf lists the tabs that a call touches. It returns nil for a call that might touch any, which then runs alone.
 func lanesOf(call session.Call) []int64 {
 	if call.Method == "tools/list" {
 		return []int64{noTab}
+	}
+	if handover.Asks(call.Tool) {
+		return []int64{ownLanes.Add(-1)}
 	}
 	subject, unclear := browser.SubjectOf(call)
 	steps, badSteps := browser.Steps(call)

@@ -3,6 +3,7 @@ package screen
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"cic/session/internal/mask"
@@ -18,6 +19,9 @@ func (m *Memory) In(ctx context.Context) context.Context {
 	}
 	return s.In(ctx)
 }
+
+// AlsoIn is for a context that has come from the In of another memory.
+func (m *Memory) AlsoIn(ctx context.Context) { From(ctx).answers = m }
 
 func (s *Screen) prepare() {
 	s.once.Do(func() {
@@ -36,7 +40,7 @@ func (s *Screen) Scrub(text string) string {
 		return text
 	}
 	s.prepare()
-	return s.memory.Values().Replace(s.spellings.Replace(text))
+	return s.answers.Values().Replace(s.memory.Values().Replace(s.spellings.Replace(text)))
 }
 
 // Mask is Scrub for a text that goes into a file or a picture, where the guard cannot mask it.
@@ -51,12 +55,12 @@ func (s *Screen) Mask(text string) string {
 // Find returns the places in a page's text that hold a secret or a password, and those that are masked or redacted.
 func (s *Screen) Find(text string) (secrets, masked []spelling.Span) {
 	s.prepare()
-	return append(s.spellings.Find(text), s.memory.Values().Find(text)...), s.shapes.Find(text)
+	return slices.Concat(s.spellings.Find(text), s.memory.Values().Find(text), s.answers.Values().Find(text)), s.shapes.Find(text)
 }
 
 // Seeks reports whether there is some value or pattern to keep out of a picture, beyond the shapes of tokens.
 func (s *Screen) Seeks() bool {
-	return s != nil && !s.Live && (len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty())
+	return s != nil && !s.Live && (len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty() || !s.answers.Values().Empty())
 }
 
 // Covers reports whether a picture must be looked over before it is given out.
@@ -77,6 +81,9 @@ func (s *Screen) Sought() (names []string) {
 	}
 	for _, secret := range s.Secrets {
 		names = append(names, secret.Placeholder()+secret.Value)
+	}
+	if !s.answers.Values().Empty() {
+		names = append(names, fmt.Sprint("answers ", s.answers.Revision()))
 	}
 	slices.Sort(names)
 	return names

@@ -49,6 +49,16 @@ func (m *Memory) AddPassword(value string) {
 	m.keepPassword(value)
 }
 
+// AddAnswer takes in what a person has typed into any field. It may be as short as a card's security code.
+func (m *Memory) AddAnswer(value string) {
+	const shortest = 3
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if value = strings.TrimSpace(value); worthHiding(value) || utf8.RuneCountInString(value) == shortest && strings.ContainsAny(value, "0123456789") {
+		m.keep(value, Hidden)
+	}
+}
+
 // Typing takes in what a password field holds after a key. With done, it may have been sent.
 func (m *Memory) Typing(field, value string, done bool) {
 	m.mu.Lock()

@@ -34,11 +34,11 @@ type Screen struct {
 	// Live says that a picture is for a person's own eyes, and so is not covered.
 	Live bool `json:"live,omitempty"`
 
-	// memory is the host's.
-	memory    *Memory
-	once      sync.Once
-	spellings spelling.Set
-	shapes    *mask.Shapes
+	// memory is the host's, and answers what a person has typed that this caller may not see.
+	memory, answers *Memory
+	once            sync.Once
+	spellings       spelling.Set
+	shapes          *mask.Shapes
 }
 
 // Rule is one of the user's. Without sites it matches every site.

@@ -84,6 +84,8 @@ func connection(f draw.Frame, l *link.Link) string {
 	switch state, _ := l.State(); {
 	case state == link.Connecting:
 		role, symbol, detail = theme.Warning, "○", "connecting"
+	case state == link.Idle:
+		return f.Paint(theme.Muted, "○ not connected")
 	case state == link.Held:
 		role, symbol, detail = theme.Warning, "?", "outcome unknown"
 	case state == link.NoBrowser:

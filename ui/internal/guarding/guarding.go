@@ -4,8 +4,11 @@ package guarding
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"cic/session/browser"
 	"cic/session/guard"
@@ -20,6 +23,8 @@ type Guard struct {
 	env    view.Env
 	home   guard.Home
 	paused bool
+	// stopped names the agents that Cancel on the debugging bar has paused.
+	stopped []string
 }
 
 // New follows nothing until Watch is called.
@@ -28,7 +33,9 @@ func New(env view.Env, home guard.Home) *Guard { return &Guard{env: env, home: h
 // Actions are the keys for the guard.
 func (g *Guard) Actions() []action.Action {
 	return action.Section(action.Everywhere,
-		action.Action{ID: "pause", Keys: action.Keys("P"), Label: "Pause or resume every cic client", Scope: view.NotTyping, Run: g.togglePause})
+		action.Action{ID: "pause", Keys: action.Keys("P"), Label: "Pause or resume every cic client", Scope: view.NotTyping, Run: g.togglePause},
+		action.Action{ID: "resume-client", Label: "Resume an agent that Cancel in the browser has paused", Scope: view.NotTyping, Run: g.askWhomToResume,
+			Disabled: func() string { return action.Unless(len(g.stopped) > 0, "no agent is paused by itself") }})
 }
 
 // Paused reports whether every client's calls are refused.
@@ -46,15 +53,18 @@ func (g *Guard) Watch(logOthers func([]guard.Entry)) {
 	}
 	follow("other clients' calls cannot be shown", func() error {
 		var entries []guard.Entry
+		var wasStopped []string
 		wasPaused := false
 		return g.home.ReadAudit(true).Follow(work.Context(), func(entry guard.Entry) {
 			if entry.PID != os.Getpid() {
 				entries = append(entries, entry)
 			}
 		}, func() {
-			if paused, fresh := g.home.Paused(), entries; paused != wasPaused || fresh != nil {
-				wasPaused, entries = paused, nil
+			stopped := slices.DeleteFunc(g.home.PausedGroups(), func(group string) bool { return group == guard.SharedGroup })
+			if paused, fresh := g.home.Paused(), entries; paused != wasPaused || fresh != nil || !slices.Equal(stopped, wasStopped) {
+				wasPaused, wasStopped, entries = paused, stopped, nil
 				work.Post(func() {
+					g.stopped = stopped
 					g.setPaused(paused)
 					logOthers(fresh)
 				})
@@ -108,7 +118,11 @@ func (g *Guard) setPaused(paused bool) {
 }
 
 func (g *Guard) togglePause() {
-	if err := g.home.SetPaused(!g.paused); err != nil {
+	change := g.home.Pause
+	if g.paused {
+		change = func() error { return errors.Join(g.home.Resume(""), g.home.Resume(guard.SharedGroup)) }
+	}
+	if err := change(); err != nil {
 		g.env.Status.Warn(err.Error())
 		return
 	}
@@ -118,4 +132,20 @@ func (g *Guard) togglePause() {
 	} else {
 		g.env.Status.Succeed("Resumed")
 	}
+}
+
+// Reminder is for the status line, and is empty unless an agent is paused by itself.
+func (g *Guard) Reminder() string {
+	if len(g.stopped) == 0 || g.paused {
+		return ""
+	}
+	return "Cancel in the browser has paused " + strings.Join(g.stopped, ", ") + g.env.Say(". To resume, press {palette} and type resume.")
+}
+
+func (g *Guard) askWhomToResume() {
+	var items []overlay.Item
+	for _, name := range g.stopped {
+		items = append(items, overlay.Item{Label: guard.Line(name), Run: func() { g.env.Link.Report(g.home.Resume(name), "Resumed "+name) }})
+	}
+	g.env.Overlays.Push(overlay.NewPicker("Resume", items))
 }

@@ -11,6 +11,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
+	"cic/session/handover"
 	"cic/session/opentabs"
 	"cic/ui/internal/link"
 	"cic/ui/internal/loop"
@@ -45,6 +46,26 @@ type Host struct {
 	// live is nil while the list cannot be read.
 	live           *opentabs.Live
 	stale, reading bool
+	// handovers is read whichever view is open.
+	handovers                        handover.State
+	handoversStale, readingHandovers bool
+}
+
+// Bridge names the one that drives the host's browser.
+func (h *Host) Bridge() string {
+	bridge, _, _ := strings.Cut(h.name, "-")
+	return bridge
+}
+
+// Handovers is what the host last said of requests and held tabs.
+func (h *Host) Handovers() handover.State { return h.handovers }
+
+// Tabs is nil until a Refresh has brought the list up to date.
+func (h *Host) Tabs() *opentabs.Live {
+	if h.stale || h.reading {
+		return nil
+	}
+	return h.live
 }
 
 // Follow looks for hosts until the cockpit ends. changed is called, in Update, when Live would give something new.
@@ -89,23 +110,28 @@ func (s *Set) follow(ctx context.Context, name string) {
 		return
 	}
 	defer conn.Close()
-	noticed := make(chan struct{}, 1)
+	noticed, handedOver := make(chan struct{}, 1), make(chan struct{}, 1)
 	if source, sends := conn.(notifier); sends {
 		defer source.Notices(func(notice session.Notice) {
-			if browser.NoticeKind(notice.Kind) == browser.OpenTabsChanged {
+			switch notice.Kind {
+			case string(browser.OpenTabsChanged):
 				loop.Wake(noticed)
+			case handover.Notice:
+				loop.Wake(handedOver)
 			}
 		})()
 	}
 	if _, err := conn.Call(ctx, session.Call{Method: "cic/subscribe", Poll: true}); err != nil {
 		return
 	}
-	host := &Host{name: name, conn: conn, visit: s.options.Visit, stale: true}
+	host := &Host{name: name, conn: conn, visit: s.options.Visit, stale: true, handoversStale: true}
 	s.loop.Post(func() { s.add(host) })
 	for {
 		select {
 		case <-noticed:
 			s.loop.Post(func() { host.stale = true })
+		case <-handedOver:
+			s.loop.Post(func() { host.handoversStale = true })
 		case <-conn.Done():
 			s.loop.Post(func() { s.remove(host) })
 			return
@@ -128,8 +154,27 @@ func (s *Set) remove(host *Host) {
 // Doubt has every list read again, as when the pause has begun or ended.
 func (s *Set) Doubt() {
 	for _, host := range s.hosts {
-		host.stale = true
+		host.stale, host.handoversStale = true, true
 	}
+}
+
+// Connected lists every host, once its requests and held tabs are being read.
+func (s *Set) Connected() []*Host {
+	for _, host := range s.hosts {
+		if host.handoversStale && !host.readingHandovers {
+			host.handoversStale, host.readingHandovers = false, true
+			s.loop.Spawn(func() func() {
+				state, err := handover.Read(s.loop.Context(), host.conn)
+				return func() {
+					host.handovers, host.readingHandovers = state, false
+					if err != nil {
+						s.loop.After(lookInterval, func() { host.handoversStale = true })
+					}
+				}
+			})
+		}
+	}
+	return s.hosts
 }
 
 // Refresh reads the lists that have changed. It is called only while they are of use.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cic/session"
+	"cic/session/handover"
 	"cic/ui/internal/link"
 )
 
@@ -213,14 +214,7 @@ func (w Watched) Connect(ctx context.Context) (link.Conn, error) {
 	return w.Host.visit(ctx, w.Host.name, w.Client)
 }
 
-// LastAction is what a client last did to a tab. Its Tool is empty if it has done nothing yet.
-type LastAction struct {
-	Tool, Action, Ref string
-	Failed            bool
-	At                time.Time
-}
-
 // LastAction asks over a connection from Connect.
-func (w Watched) LastAction(ctx context.Context, conn link.Conn) (LastAction, error) {
-	return ask[LastAction](ctx, conn, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
+func (w Watched) LastAction(ctx context.Context, conn link.Conn) (handover.Action, error) {
+	return ask[handover.Action](ctx, conn, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
 }

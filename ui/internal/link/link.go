@@ -42,6 +42,8 @@ const (
 	// NoBrowser is a bridge that runs but reaches no browser.
 	NoBrowser
 	Down
+	// Idle is a bridge that will be started only when the user asks.
+	Idle
 )
 
 // Options are what a link needs from the rest of the cockpit.
@@ -148,6 +150,15 @@ func (l *Link) Tools() []session.Tool { return l.tools }
 
 // Context ends with the present connection.
 func (l *Link) Context() context.Context { return l.now.ctx }
+
+// Begin makes the first connection, or with wait only names its bridge.
+func (l *Link) Begin(name string, wait bool) {
+	if wait {
+		l.now.name, l.now.state, l.now.ctx = name, Idle, l.options.Loop.Context()
+	} else {
+		l.Connect(name)
+	}
+}
 
 // Connect replaces the connection. It never picks a bridge itself, because each may be signed in as someone else.
 func (l *Link) Connect(name string) {

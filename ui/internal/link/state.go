@@ -86,6 +86,8 @@ func (l *Link) NeedsBridge() string {
 		return ""
 	case Connecting:
 		return "the bridge is still connecting; try again in a moment"
+	case Idle:
+		return l.options.Actions.Say("no browser is connected; {setup} connects yours, and {open} opens a page in a private one")
 	case Held:
 		return l.options.Actions.Say("a call's outcome is unknown; check the browser, then press {reconnect} to reconnect")
 	default:
@@ -124,6 +126,8 @@ func (l *Link) Advice() string {
 	switch {
 	case c.state == Connecting:
 		advice = fmt.Sprintf("Connecting to %s…", c.name)
+	case c.state == Idle:
+		advice = say("No browser is connected yet.\n\n{setup}  connect yours, to work in its tabs\n{open}  open a URL in a private browser")
 	case c.state == NoBrowser:
 		advice = say("Claude's extension is not connected." + recovery)
 	case c.state == Down && l.Awaiting():

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -20,10 +21,16 @@ const (
 	mostChoices = 9
 )
 
-// ask opens the menu, from a fresh look. Nothing is changed until the user has chosen.
+// ask takes up the offer on screen, if that can mean only one browser. Otherwise it opens the menu, and nothing is changed
+// until the user has chosen.
 func (s *Setup) ask() {
+	offered := s.Offer()
 	s.look(func() {
 		choices := s.choices()
+		if offered != "" && offered == s.Offer() && s.seen.isClear() {
+			choices[0].Run()
+			return
+		}
 		if len(choices) == 0 {
 			s.env.Status.Warn(cmp.Or(s.seen.obstacle, "no Chrome, Chromium, Edge or Brave was found; install one first"))
 			return
@@ -82,21 +89,26 @@ func (s *Setup) setUpInstead(browser string) {
 
 func (s *Setup) setUp(browser string) {
 	copyPath := func() { clip.Copy(s.env, builtin.ExtensionDir(s.cfg), "the extension's path") }
-	p := s.show(&progress{advice: builtin.SetupSteps(s.cfg), keys: []overlay.Choice{{Key: "c", Label: "copy the path again", Run: copyPath}}})
+	p := s.show(&progress{setsUp: true, advice: builtin.SetupSteps(s.cfg), keys: []overlay.Choice{{Key: "c", Label: "copy the path again", Run: copyPath}}})
 	s.env.Loop.Spawn(func() func() {
 		err := builtin.Setup(s.cfg)
 		// The failure may be another browser's.
-		registered := false
+		var now builtin.Registration
 		for _, b := range builtin.Registrations(s.cfg) {
-			registered = registered || b.Browser == browser && b.Registered
+			if b.Browser == browser {
+				now = b
+			}
 		}
 		return func() {
-			if err != nil && !registered {
+			if err != nil && !now.Registered {
 				s.env.Overlays.Dismiss(p)
 				s.env.Status.Warn(browser + " was not set up: " + err.Error())
 				return
 			}
-			p.report("Registered cic with "+browser, nil)
+			p.report("Registered cic with "+browser+", which `cic setup --remove` undoes", nil)
+			if now.Policy != "" {
+				p.report("", errors.New(now.Policy))
+			}
 			copyPath()
 			s.open(p, browser, true, "Opened these steps in "+browser)
 		}

@@ -16,6 +16,8 @@ const progressWidth = 72
 type progress struct {
 	done   []status.Line
 	advice string
+	// setsUp is false where a browser is only being started.
+	setsUp bool
 	keys   []overlay.Choice
 }
 

@@ -50,6 +50,14 @@ func (m machine) closed() []builtin.Registration {
 	})
 }
 
+// isClear reports whether the browser of the offer is the only one, or the only one that is open.
+func (m machine) isClear() bool {
+	closed := m.closed()
+	offerIsFirstChoice := len(closed) == 0 || closed[0] == m.browsers[0]
+	othersRun := slices.ContainsFunc(m.browsers[1:], func(b builtin.Registration) bool { return b.Running })
+	return offerIsFirstChoice && (len(m.browsers) == 1 || !othersRun && (m.browsers[0].Running || len(closed) == 1))
+}
+
 // offer says what the set-up key would do. It is empty if there is nothing to offer.
 func (m machine) offer() string {
 	switch closed := m.closed(); {
@@ -60,7 +68,7 @@ func (m machine) offer() string {
 	case m.wasConnected:
 		return "cic's extension is not connected. Press {setup} to set it up again."
 	}
-	return "cic is not connected to your own " + m.browsers[0].Browser + " yet. Press {setup} to set that up."
+	return "Your tabs are listed, but " + m.browsers[0].Browser + " is not connected yet. Press {setup} to connect it."
 }
 
 // Setup is the offer, and the set-up that follows it.
@@ -78,11 +86,13 @@ type Setup struct {
 	served bool
 	// progress is the last set-up or start that the user asked for.
 	progress *progress
+	// setUpDone is called once a set-up has led to a connection.
+	setUpDone func()
 }
 
 // New starts nothing. With a zero cfg, nothing is offered.
-func New(env view.Env, cfg builtin.Config, firstBridge string, fellThrough bool) *Setup {
-	s := &Setup{env: env, cfg: cfg}
+func New(env view.Env, cfg builtin.Config, firstBridge string, fellThrough bool, setUpDone func()) *Setup {
+	s := &Setup{env: env, cfg: cfg, setUpDone: setUpDone}
 	if fellThrough {
 		s.fallback = firstBridge
 	}
@@ -116,12 +126,17 @@ func (s *Setup) chromeIs(wanted link.State) bool {
 	return s.env.Link.Name() == chromeBridge && state == wanted
 }
 
+func (s *Setup) idle() bool {
+	state, _ := s.env.Link.State()
+	return state == link.Idle
+}
+
 func (s *Setup) waiting() bool { return s.progress != nil && s.env.Overlays.Holds(s.progress) }
 
 // Update runs after every message. It looks at the browsers for as long as the cockpit waits for one.
 func (s *Setup) Update() {
 	s.served = s.served || s.chromeIs(link.Ready)
-	wanted := s.waiting() || s.chromeIs(link.Down) || s.fallback != "" && !s.looked
+	wanted := s.waiting() || s.chromeIs(link.Down) || s.idle() || s.fallback != "" && !s.looked
 	if s.looking || !wanted || s.cfg.StateDir == "" {
 		return
 	}
@@ -144,12 +159,15 @@ func (s *Setup) look(then func()) {
 func (s *Setup) notice(now machine) {
 	arrived := len(now.connected) > len(s.seen.connected)
 	s.seen, s.looked = now, true
-	if arrived && (s.waiting() || s.chromeIs(link.Down) && !s.served) {
+	if arrived && (s.waiting() || s.idle() || s.chromeIs(link.Down) && !s.served) {
 		s.connect()
 	}
 }
 
 func (s *Setup) connect() {
+	if s.waiting() && s.progress.setsUp {
+		s.setUpDone()
+	}
 	s.env.Overlays.Dismiss(s.progress)
 	if !s.chromeIs(link.Ready) && !s.chromeIs(link.Held) {
 		s.env.Link.Connect(chromeBridge)

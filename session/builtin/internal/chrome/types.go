@@ -28,8 +28,22 @@ type Hello struct {
 type Clients struct {
 	// Titles holds those of their groups.
 	Titles map[string]bool
-	// Adopted is by tab.
+	// Owners holds the process that last served each.
+	Owners map[string]int
+	// These are by tab. Opened holds the title of the client that made one.
 	Adopted map[int]Adoption
+	Opened  map[int]string
+	Held    map[int]Hold
+}
+
+// Hold is a client's tab that a person has for now.
+type Hold struct {
+	// Group is the title of the client's, and Name what the person knows it by.
+	Group, Name string
+	// Asked says that the client has asked for this.
+	Asked bool
+	// With is the held tab that has opened this one, or 0.
+	With int
 }
 
 // Adoption is a tab that a person has handed to a client.
@@ -40,7 +54,13 @@ type Adoption struct {
 	InPlace bool
 	// AutoDiscardable is as it was before.
 	AutoDiscardable bool
+	// Borrowed says that it ends with the client, whose process is Borrower.
+	Borrowed bool
+	Borrower int
 }
+
+// Headless reports whether the browser has no window for a person.
+func (h Hello) Headless() bool { return strings.Contains(h.UserAgent, "Headless") }
 
 // Product names the browser, as in "Chromium 156".
 func (h Hello) Product() string {

@@ -4,7 +4,6 @@ package endpoint
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -42,22 +41,6 @@ func (d Dir) Answers(name string) bool {
 
 // Chromes names the sockets of the user's browsers, stale ones included.
 func (d Dir) Chromes() []string { return d.Names(chromePrefix) }
-
-// chromeLocks lists the lock of every host that has run for one of the user's browsers.
-func (d Dir) chromeLocks() []string {
-	names, _ := fs.Glob(os.DirFS(string(d.Dir)), chromePrefix+"*.lock") // the pattern is well formed
-	return names
-}
-
-// HasHadChrome reports whether a host has run for one of the user's browsers since ForgetChromes.
-func (d Dir) HasHadChrome() bool { return len(d.chromeLocks()) > 0 }
-
-// ForgetChromes is for a set-up that has been removed. Windows keeps the lock of a host that is still on its way out.
-func (d Dir) ForgetChromes() {
-	for _, name := range d.chromeLocks() {
-		_ = os.Remove(filepath.Join(string(d.Dir), name))
-	}
-}
 
 func (d Dir) choiceFile(group string) string {
 	return filepath.Join(string(d.Dir), fmt.Sprintf("browser-%.8x", sha256.Sum256([]byte(group))))

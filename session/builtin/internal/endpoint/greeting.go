@@ -31,6 +31,11 @@ type Greeting struct {
 	Group   string `json:"group,omitempty"`
 	// Client is the same for all connections of one reader of pages. Without one, the connection stands alone.
 	Client string `json:"client,omitempty"`
+	// Name is what a person is told when the client asks for something, and Owner the process with which it ends.
+	Name  string `json:"name,omitempty"`
+	Owner int    `json:"owner,omitempty"`
+	// Cockpit says that a person is at it.
+	Cockpit bool `json:"cockpit,omitempty"`
 	// Undecided says that it is not clear which browser the client means, so it must select one first.
 	Undecided bool    `json:"undecided,omitempty"`
 	Version   Version `json:"version"`

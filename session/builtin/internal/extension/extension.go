@@ -3,11 +3,12 @@ package extension
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -19,34 +20,38 @@ const ID = "ojakichdhgeepfgklhnfgcikbpmkobkb"
 // Origin is how the browser names the extension to a native host.
 const Origin = "chrome-extension://" + ID + "/"
 
-var (
-	//go:embed files/manifest.json
-	manifest string
-	//go:embed files/worker.js
-	worker string
-	//go:embed files/frames.js
-	frames string
-	//go:embed files/icon.png
-	icon []byte
-)
+//go:embed files
+var files embed.FS
+
+// workerParts are joined into one script.
+var workerParts = []string{"frames.js", "person.js", "worker.js"}
+
+// plainFiles are written as they are. The manifest comes last, since it names the others.
+var plainFiles = []string{"icon.png", "panel.html", "panel.css", "panel.js", "manifest.json"}
+
+func joined(names ...string) (all []byte) {
+	for _, name := range names {
+		content, _ := files.ReadFile("files/" + name) // each is embedded
+		all = append(all, content...)
+	}
+	return all
+}
 
 // Build tells this extension from that of another version of cic.
-func Build() string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(manifest+frames+worker))) }
+func Build() string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(joined(slices.Concat(workerParts, plainFiles)...)))
+}
 
 // Write puts the extension in dir, set to dial the named native host.
 // The worker's file is named after the build, because a browser goes on running its cached copy of a known name.
 func Write(dir, hostName string) error {
 	fill := strings.NewReplacer("__BUILD__", Build(), "__HOST__", hostName)
 	script := filepath.Join(dir, "worker-"+Build()+".js")
-	for _, file := range []struct {
-		path    string
-		content []byte
-	}{
-		{script, []byte(frames + fill.Replace(worker))},
-		{filepath.Join(dir, "icon.png"), icon},
-		{filepath.Join(dir, "manifest.json"), []byte(fill.Replace(manifest))},
-	} {
-		if err := Replace(file.path, file.content, 0o600); err != nil {
+	if err := Replace(script, []byte(fill.Replace(string(joined(workerParts...)))), 0o600); err != nil {
+		return err
+	}
+	for _, name := range plainFiles {
+		if err := Replace(filepath.Join(dir, name), []byte(fill.Replace(string(joined(name)))), 0o600); err != nil {
 			return err
 		}
 	}

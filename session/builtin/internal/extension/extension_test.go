@@ -8,7 +8,7 @@ import (
 
 func TestTheIDFollowsFromTheKey(t *testing.T) {
 	var parsed struct{ Key []byte }
-	if err := json.Unmarshal([]byte(manifest), &parsed); err != nil {
+	if err := json.Unmarshal(joined("manifest.json"), &parsed); err != nil {
 		t.Fatal(err)
 	}
 	var id []byte

@@ -21,6 +21,7 @@ func (g *Groups) Adopt(ctx context.Context, title string, tab chrome.Tab, inPlac
 		}
 		g.mu.Lock()
 		g.clients.Adopted[tab.ID] = adoption
+		delete(g.clients.Opened, tab.ID)
 		stored := g.store()
 		g.mark(tab.ID, adoption)
 		g.mu.Unlock()
@@ -97,8 +98,9 @@ func (g *Groups) Release(ctx context.Context, tabID int) error {
 
 // forget is called with the lock held.
 func (g *Groups) forget(tabID int) {
-	if _, adopted := g.clients.Adopted[tabID]; adopted {
+	if _, adopted := g.clients.Adopted[tabID]; adopted || g.clients.Opened[tabID] != "" {
 		delete(g.clients.Adopted, tabID)
+		delete(g.clients.Opened, tabID)
 		g.store()
 	}
 }
@@ -111,6 +113,7 @@ func (g *Groups) Claim(ctx context.Context, title string, tabID int) error {
 		if err := g.link.Call(ctx, &tab, "tabs.get", tabID); err != nil {
 			return err
 		}
+		g.noteOpened(tabID, title)
 		g.mu.Lock()
 		before := g.displaced[tab.WindowID]
 		g.mu.Unlock()

@@ -10,13 +10,14 @@ import (
 	"sync"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/guard"
 )
 
 // color marks our groups, so that a user's group that happens to have the same title is not taken for one.
 const color = "cyan"
 
 // Shared is the title of the group that the cockpit and the commands use.
-const Shared = "cic"
+const Shared = guard.SharedGroup
 
 // Group is a client's tabs: those of its tab group in the order of the strip, and then those adopted in place.
 type Group struct {
@@ -61,12 +62,13 @@ type Groups struct {
 // that cic itself makes to a group, and released when an adoption ends.
 func New(link *chrome.Link, left chrome.Clients, arranged func(), released func(tabID int)) *Groups {
 	g := &Groups{link: link, arranged: arranged, released: released, known: map[string]snapshot{}, successors: map[int]int{},
-		clients: chrome.Clients{Titles: map[string]bool{}, Adopted: map[int]chrome.Adoption{}}, active: map[int]int{}, displaced: map[int]int{}}
-	maps.Copy(g.clients.Titles, left.Titles)
-	maps.Copy(g.clients.Adopted, left.Adopted)
+		active: map[int]int{}, displaced: map[int]int{}}
+	g.clients = chrome.Clients{Titles: copyOf(left.Titles), Adopted: copyOf(left.Adopted), Owners: copyOf(left.Owners), Opened: copyOf(left.Opened), Held: copyOf(left.Held)}
 	go g.learnFrontTabs()
 	return g
 }
+
+func copyOf[K comparable, V any](original map[K]V) map[K]V { return maps.Collect(maps.All(original)) }
 
 // store is called with the lock held.
 func (g *Groups) store() chrome.Pending {
@@ -93,8 +95,10 @@ func (g *Groups) Handle(event chrome.Event) {
 	switch event.Name {
 	case "tabs.onUpdated":
 		var tab chrome.Tab
-		event.Decode(new(int), &struct{}{}, &tab)
+		var change struct{ GroupID *int }
+		event.Decode(new(int), &change, &tab)
 		g.followInPlace(tab)
+		g.followOpened(tab.ID, change.GroupID)
 		g.keepCurrent(tab)
 	case "tabs.onRemoved":
 		var id int
@@ -133,8 +137,15 @@ func (g *Groups) keepCurrent(tab chrome.Tab) {
 func (g *Groups) replace(before, now int) {
 	if adoption, adopted := g.clients.Adopted[before]; adopted {
 		g.clients.Adopted[now] = adoption
-		g.forget(before)
 	}
+	if title, opened := g.clients.Opened[before]; opened {
+		g.clients.Opened[now] = title
+	}
+	if hold, held := g.clients.Held[before]; held {
+		g.clients.Held[now] = hold
+		delete(g.clients.Held, before)
+	}
+	g.forget(before)
 	for _, known := range g.known {
 		if _, ours := known.Find(before); ours {
 			g.successors[before] = now
@@ -267,6 +278,7 @@ func (g *Groups) Open(ctx context.Context, title string, onlyIfEmpty bool) (tabI
 			return err
 		}
 		tabID = tab.ID
+		g.noteOpened(tabID, title)
 		err = g.join(ctx, title, group, tab)
 		if _, refused := errors.AsType[chrome.Refusal](err); refused {
 			g.link.Send("tabs.remove", tab.ID) // outside the group, no client could close it

@@ -14,11 +14,14 @@ import (
 
 func (g *Groups) inPlaceFor(title string, tabID int) bool {
 	adoption := g.clients.Adopted[tabID]
-	return adoption.InPlace && adoption.Client == title
+	_, held := g.clients.Held[tabID]
+	return adoption.InPlace && adoption.Client == title || held && title == Shared
 }
 
 func (g *Groups) askInPlace(title string) (asked []chrome.Pending) {
-	for _, id := range slices.Sorted(maps.Keys(g.clients.Adopted)) {
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(g.clients.Adopted)), maps.Keys(g.clients.Held))
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
 		if g.inPlaceFor(title, id) {
 			asked = append(asked, g.link.Send("tabs.get", id))
 		}
@@ -63,7 +66,7 @@ func (g *Groups) mark(tabID int, adoption chrome.Adoption) {
 	badge, title := chrome.Object{"tabId": tabID, "text": nil}, chrome.Object{"tabId": tabID, "title": ""}
 	if adoption.InPlace {
 		badge["text"] = "ON"
-		title["title"] = fmt.Sprintf("This tab is adopted by %s, which can read it and act on it. Click to end that.", adoption.Client)
+		title["title"] = fmt.Sprintf("This tab is adopted by %s, which can read it and act on it. Click to take it back.", adoption.Client)
 	}
 	g.link.Send("action.setBadgeText", badge)
 	g.link.Send("action.setTitle", title)

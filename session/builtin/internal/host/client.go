@@ -16,6 +16,7 @@ import (
 	fastjson "github.com/go-json-experiment/json/v1"
 
 	"cic/session"
+	"cic/session/builtin/internal/consent"
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/tools"
 	"cic/session/mcpserver"
@@ -25,8 +26,8 @@ import (
 type client struct {
 	host       *host
 	conn       net.Conn
-	id, group  string
-	visitor    bool
+	id         string
+	party      consent.Party
 	subscriber *tools.Subscriber
 
 	mu sync.Mutex
@@ -36,17 +37,21 @@ type client struct {
 }
 
 func newClient(h *host, conn net.Conn, greeting endpoint.Greeting) *client {
-	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), group: greeting.Group, visitor: greeting.Purpose == endpoint.Visit, undecided: greeting.Undecided}
+	party := consent.Party{
+		Group: greeting.Group, Name: cmp.Or(greeting.Name, greeting.Group), Owner: greeting.Owner, Cockpit: greeting.Cockpit, Visitor: greeting.Purpose == endpoint.Visit,
+	}
+	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), party: party, undecided: greeting.Undecided}
 }
 
 func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	defer c.host.runner.Join(c.party)()
 	server := &mcpserver.Server{
 		Info:      session.Server{Name: "cic-builtin", Title: c.host.welcome.Product, Version: c.host.version.Build},
 		Abilities: tools.Abilities(), Route: c.route, Write: c.write,
 	}
-	c.subscriber = c.host.runner.NewSubscriber(ctx, c.group, c.visitor, server.Notify)
+	c.subscriber = c.host.runner.NewSubscriber(ctx, c.party.Group, c.party.Visitor, server.Notify)
 	tooLong := false
 	_ = server.Serve(ctx, func() ([]byte, error) { // it ends only with io.EOF
 		for !tooLong && requests.Scan() {
@@ -77,17 +82,17 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 		return func(context.Context) (json.RawMessage, error) { return tools.List(), nil }
 	case call.Method == "cic/outcome":
 		return func(ctx context.Context) (json.RawMessage, error) {
-			return c.encode(c.host.replies.outcome(ctx, c.group, call.Args))
+			return c.encode(c.host.replies.outcome(ctx, c.party.Group, call.Args))
 		}
-	case tools.IsMethod(call.Method, c.visitor):
+	case tools.IsMethod(call.Method, c.party.Visitor):
 		run = c.host.runner.Method
 	case call.Method != "":
 		return nil
 	}
 	c.mu.Lock()
-	caller := tools.Caller{Client: c.id, Group: c.group, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
+	caller := tools.Caller{Client: c.id, Party: c.party, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
 	c.mu.Unlock()
-	kept := c.host.replies.expect(c.group, call.ID)
+	kept := c.host.replies.expect(c.party.Group, call.ID)
 	return func(ctx context.Context) (json.RawMessage, error) {
 		return c.encode(kept.run(ctx, func(ctx context.Context) tools.Result {
 			return run(ctx, caller, cmp.Or(call.Method, call.Tool), call.Args)
@@ -101,5 +106,5 @@ func (c *client) encode(result tools.Result) (json.RawMessage, error) {
 	encoder := fastjson.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(result)
-	return c.host.runner.Scrub(bytes.TrimSpace(encoded.Bytes())), err
+	return c.host.runner.Scrub(c.party, bytes.TrimSpace(encoded.Bytes())), err
 }

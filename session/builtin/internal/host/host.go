@@ -85,6 +85,7 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer unlisten()
+	_ = site.NoteConnected() // it only words an offer
 	go h.runner.Start(ctx)
 	select {
 	case <-ctx.Done():

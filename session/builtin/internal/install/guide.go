@@ -15,15 +15,18 @@ func (s Site) Steps() string { return steps(runtime.GOOS, s.ExtensionDir()) }
 
 func steps(goos, folder string) string {
 	return "1. Go to " + extensionsPage + ".\n2. Turn on Developer mode, and leave it on.\n3. Press Load unpacked and choose\n\n    " + folder +
-		"\n\n" + pathKey(goos) + " in that dialog takes the path."
+		"\n\n" + dialogSteps(goos)
 }
 
-// pathKey opens the text field of a file dialog, which does not list the hidden folder that holds the extension.
-func pathKey(goos string) string {
-	if goos == "darwin" {
-		return "Cmd-Shift-G"
+// dialogSteps lead through the file dialog, which does not list the hidden folder that holds the extension.
+func dialogSteps(goos string) string {
+	switch goos {
+	case "darwin":
+		return "In that dialog press Cmd-Shift-G, paste the path, press Enter and click Select."
+	case "windows":
+		return "In that dialog press Ctrl-L, paste the path, press Enter and click Select Folder."
 	}
-	return "Ctrl-L"
+	return "In that dialog press Ctrl-L, paste the path and click Open. Enter would cancel."
 }
 
 const guidePage = `<!doctype html>
@@ -38,9 +41,10 @@ button { font: inherit; font-size: 80%%; margin-left: .5em }
 <ol>
 <li>Open a new tab and go to <code>%s</code><button>Copy</button><br>The browser lets no link lead there.
 <li>Turn on <b>Developer mode</b>, and leave it on.
-<li>Press <b>Load unpacked</b> and choose<br><code>%s</code><button>Copy</button><br>%s in that dialog takes the path.
+<li>Press <b>Load unpacked</b> and choose<br><code>%s</code><button>Copy</button><br>%s
 </ol>
-<p>cic notices the connection by itself. Pin the extension to see when it is in control, and close this tab.
+<p>cic notices the connection by itself, so go back to the terminal.
+<p>Later, Alt-Shift-H hands it the tab that you are on. Pin the extension for its panel, and to see when it is in control.
 <script>
 for (const button of document.querySelectorAll("button")) {
   button.onclick = async () => {
@@ -54,6 +58,6 @@ for (const button of document.querySelectorAll("button")) {
 // WriteGuide writes the Steps as a web page, and returns its path.
 func (s Site) WriteGuide() (string, error) {
 	path := s.Path("setup.html")
-	page := fmt.Appendf(nil, guidePage, extensionsPage, html.EscapeString(s.ExtensionDir()), pathKey(runtime.GOOS))
+	page := fmt.Appendf(nil, guidePage, extensionsPage, html.EscapeString(s.ExtensionDir()), dialogSteps(runtime.GOOS))
 	return path, extension.Replace(path, page, 0o600)
 }

@@ -64,6 +64,21 @@ func lastingPath(startedAs string) (string, error) {
 	return self, nil
 }
 
+// Written reports whether Write has run since the last Remove.
+func (s Site) Written() bool {
+	_, err := os.Stat(s.launcher())
+	return err == nil
+}
+
+// NoteConnected records, past a restart of the machine, that a browser has started the site's host.
+func (s Site) NoteConnected() error { return extension.Replace(s.Path("connected"), nil, 0o600) }
+
+// HasConnected reports whether NoteConnected has run since the last Remove.
+func (s Site) HasConnected() bool {
+	_, err := os.Stat(s.Path("connected"))
+	return err == nil
+}
+
 // Remove deletes what Write wrote.
 func (s Site) Remove() error { return os.RemoveAll(s.Path("")) }
 
@@ -112,8 +127,7 @@ func (s Site) Mentioned(b Browser) bool {
 func (s Site) Registered(b Browser) bool {
 	var manifest hostManifest
 	content, _ := os.ReadFile(s.found(b)) // nothing does not parse
-	_, missing := os.Stat(s.launcher())
-	return json.Unmarshal(content, &manifest) == nil && manifest.Path == s.launcher() && missing == nil
+	return json.Unmarshal(content, &manifest) == nil && manifest.Path == s.launcher() && s.Written()
 }
 
 // Unregister undoes Register. It also clears the browser's own folder and key, where the first release registered.

@@ -41,11 +41,8 @@ func (t *Tab) attach(ctx context.Context) error {
 	if err != nil && strings.Contains(err.Error(), "chrome-extension://") {
 		err = t.attachPastExtensions(ctx, err)
 	}
-	if err != nil && strings.HasPrefix(err.Error(), noAttaching) {
-		return fmt.Errorf("the tab shows a page that no extension may drive, such as the warning of a bad certificate, which only a person can pass; go elsewhere (%w)", err)
-	}
 	if err != nil {
-		return err
+		return t.explainRefusal(ctx, err)
 	}
 	t.update(func() {
 		t.attached = true
@@ -62,6 +59,22 @@ func (t *Tab) attach(ctx context.Context) error {
 	}
 	go t.learnMainFrame(tree)
 	return nil
+}
+
+// explainRefusal tells a company policy from a page that nobody may drive, for which older browsers have the same words.
+func (t *Tab) explainRefusal(ctx context.Context, err error) error {
+	unexplained := strings.HasPrefix(err.Error(), noAttaching)
+	var probe error
+	if unexplained {
+		probe = t.pool.link.Call(ctx, nil, "frames.holdWork", t.id) // no script runs in a warning
+	}
+	switch {
+	case strings.Contains(fmt.Sprint(err, probe), "policy") || unexplained && probe == nil:
+		return fmt.Errorf("a company policy keeps cic out of this page, and only the browser's administrator can allow it (%w)", err)
+	case unexplained:
+		return fmt.Errorf("the tab shows a page that no extension may drive, such as the warning of a bad certificate, which only a person can pass; go elsewhere (%w)", err)
+	}
+	return err
 }
 
 func (t *Tab) learnMainFrame(tree chrome.Pending) {
@@ -162,8 +175,7 @@ func (f *Frames) adoptOrphans(ctx context.Context) {
 func (t *Tab) cutOff(reason string) {
 	switch reason {
 	case "canceled_by_user":
-		t.detached(errDetached)
-		return // a watcher's read would attach again, and so undo the Cancel that a person has pressed
+		t.detached(errCancelled)
 	case "console_flood":
 		t.detached(errFlooded)
 		t.update(t.Logs.noteFlood)

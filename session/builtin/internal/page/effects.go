@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,7 +99,7 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 	dialog, _ := errors.AsType[*Dialog](cause)
 	// What the action caused may keep the browser from confirming it.
 	caused := dialog != nil || errors.Is(cause, errLeft) || errors.Is(cause, errPrinting)
-	cutOff := errors.Is(cause, errDetached) || errors.Is(cause, errCutOff) || errors.Is(cause, errFlooded) || errors.Is(cause, errCrashed)
+	cutOff := slices.ContainsFunc([]error{errDetached, errCancelled, errCutOff, errFlooded, errCrashed}, func(known error) bool { return errors.Is(cause, known) })
 	switch {
 	case err == nil || t.action.acted && caused && errors.Is(err, cause):
 	case t.action.acted && cutOff && errors.Is(err, cause):

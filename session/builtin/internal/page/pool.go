@@ -2,11 +2,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"strconv"
 	"sync"
+	"time"
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/screen"
@@ -31,11 +33,17 @@ type Pool struct {
 	attached map[int]bool
 	// refCeilings outlives the host, so that its successor never gives an old ref to a new element.
 	refCeilings map[int]int
+	// unheardUntil holds, by tab, the time before which nothing of its console is anybody's.
+	unheardUntil map[int]time.Time
+	// alert stands on the toolbar icon in place of the count.
+	alert badge
 }
+
+type badge struct{ text, title string }
 
 // NewPool starts with no tab under control. onChange is called with the tab's state locked, and must not wait.
 func NewPool(link *chrome.Link, hello chrome.Hello, onChange func(group string, tab int, change Change)) *Pool {
-	p := &Pool{link: link, onChange: onChange, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}}
+	p := &Pool{link: link, onChange: onChange, userAgent: hello.UserAgent, tabs: map[int]*Tab{}, attached: map[int]bool{}, refCeilings: map[int]int{}, unheardUntil: map[int]time.Time{}}
 	maps.Copy(p.refCeilings, hello.Stored.Refs)
 	p.showControl(0, false)
 	return p
@@ -48,7 +56,7 @@ func (p *Pool) Tab(info chrome.Tab, groupTitle string) *Tab {
 	t := p.tabs[info.ID]
 	if t == nil {
 		t = newTab(p, info.ID, max(1, p.refCeilings[info.ID]))
-		p.tabs[info.ID] = t
+		t.Logs.heardUntil, p.tabs[info.ID] = p.unheardUntil[info.ID], t
 	}
 	t.group.Store(int64(info.GroupID))
 	t.groupTitle.Store(&groupTitle)
@@ -72,6 +80,23 @@ func (p *Pool) Release(id int) {
 		p.link.Send("debugger.detach", object{"tabId": id})
 		t.detached(errLeft)
 	}
+}
+
+// Restart is Release for a tab that stays in its group. The page will not repeat what it has written to its console so far.
+func (p *Pool) Restart(id int, group string) {
+	p.mu.Lock()
+	p.unheardUntil[id] = time.Now()
+	p.mu.Unlock()
+	p.Release(id)
+	p.onChange(group, id, ContentChanged) // only a new reading has it watched again
+}
+
+// GroupOf gives the title of the group for which a tab was last used. It is empty if the tab is under no control.
+func (p *Pool) GroupOf(id int) string {
+	if t := p.find(id); t != nil {
+		return *t.groupTitle.Load()
+	}
+	return ""
 }
 
 // releaseIfMoved asks again, because the event may be older than the tab's arrival in its group.
@@ -129,6 +154,7 @@ func (p *Pool) Handle(event chrome.Event) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		delete(p.refCeilings, source.TabID)
+		delete(p.unheardUntil, source.TabID)
 	}
 }
 
@@ -140,12 +166,28 @@ func (p *Pool) showControl(id int, attached bool) {
 	if !attached {
 		delete(p.attached, id)
 	}
-	badge, title := "", "cic is connected, and controls no tab"
-	if n := len(p.attached); n > 0 {
-		badge, title = strconv.Itoa(n), fmt.Sprintf("cic controls %d tab(s)", n)
+	p.showBadge()
+}
+
+// Alert puts a text on the toolbar icon, until it is given an empty one.
+func (p *Pool) Alert(text, title string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now := (badge{text, title}); now != p.alert {
+		p.alert = now
+		p.showBadge()
 	}
-	p.link.Send("action.setBadgeText", object{"text": badge})
-	p.link.Send("action.setTitle", object{"title": title})
+}
+
+// showBadge is called with the lock held.
+func (p *Pool) showBadge() {
+	shown := badge{"", "cic is connected, and controls no tab"}
+	if n := len(p.attached); n > 0 {
+		shown = badge{strconv.Itoa(n), fmt.Sprintf("cic controls %d tab(s)", n)}
+	}
+	shown = cmp.Or(p.alert, shown)
+	p.link.Send("action.setBadgeText", object{"text": shown.text})
+	p.link.Send("action.setTitle", object{"title": shown.title})
 }
 
 // reserveRefs stores a ceiling above the tab's refs, in steps, so that few reads cause a write.

@@ -15,13 +15,14 @@ import (
 const attachLimit = 10 * time.Second
 
 var (
-	errLeft     = errors.New("the tab was closed, or left the group")
-	errDetached = errors.New("the browser ended cic's control of the tab; the next call takes it up again")
-	errCutOff   = errors.New("the browser ended cic's control of the tab, as it does when a password manager adds a frame; the next call takes it up again")
-	errFlooded  = errors.New("the page wrote more to its console than can be passed on, so cic stopped listening; the next call takes the tab up again")
-	errPrinting = errors.New("the page waits for the browser's print dialog, which only a person can answer; navigating closes it, and save_pdf prints without it")
-	errCrashed  = errors.New("the page has crashed; reload it or go elsewhere")
-	errSilent   = errors.New("the page does not answer: it is busy, or shows a dialog that opened before cic attached")
+	errLeft      = errors.New("the tab was closed, or left the group")
+	errDetached  = errors.New("the browser ended cic's control of the tab; the next call takes it up again")
+	errCancelled = errors.New("the person has pressed Cancel on the browser's debugging bar, which pauses this client until they resume it")
+	errCutOff    = errors.New("the browser ended cic's control of the tab, as it does when a password manager adds a frame; the next call takes it up again")
+	errFlooded   = errors.New("the page wrote more to its console than can be passed on, so cic stopped listening; the next call takes the tab up again")
+	errPrinting  = errors.New("the page waits for the browser's print dialog, which only a person can answer; navigating closes it, and save_pdf prints without it")
+	errCrashed   = errors.New("the page has crashed; reload it or go elsewhere")
+	errSilent    = errors.New("the page does not answer: it is busy, or shows a dialog that opened before cic attached")
 )
 
 // Dialog is an open alert, confirm, prompt or beforeunload box. As an error, it is the reason a call cannot go on.

@@ -40,6 +40,8 @@ type Strips struct {
 	midway atomic.Bool
 
 	visits visits
+	// focusedAt is when a window last got the keyboard, in milliseconds since 1970.
+	focusedAt atomic.Int64
 
 	mu sync.Mutex
 	// revision counts the browser's events, and navigated holds the one at which each tab last changed its URL.
@@ -55,6 +57,8 @@ type Strips struct {
 type state struct {
 	undo.Open
 	revision int
+	// front is the window that was used last.
+	front int
 }
 
 // New asks the browser nothing. changed is called when List would give something new.
@@ -62,7 +66,7 @@ func New(link *chrome.Link, hello chrome.Hello, clients *groups.Groups, undoDir 
 	return &Strips{link: link, hello: hello, clients: clients, undoDir: undoDir, changed: changed, tried: map[string]bool{}, navigated: map[int]int{}}
 }
 
-// Handle takes in an event of chrome.tabs or chrome.tabGroups.
+// Handle takes in an event of chrome.tabs, chrome.tabGroups or chrome.windows.
 func (s *Strips) Handle(event chrome.Event) {
 	if event.Name == "tabs.onCreated" {
 		var tab chrome.Tab
@@ -80,8 +84,12 @@ func (s *Strips) Handle(event chrome.Event) {
 	}
 	unchanged := change
 	event.Decode(&id, &change)
-	if event.Name == "tabs.onUpdated" && change == unchanged {
+	focusMoves := event.Name == "windows.onFocusChanged"
+	if event.Name == "tabs.onUpdated" && change == unchanged || focusMoves && id < 0 {
 		return
+	}
+	if focusMoves {
+		s.focusedAt.Store(time.Now().UnixMilli())
 	}
 	if !s.midway.Load() {
 		defer s.changed()
@@ -105,16 +113,20 @@ func (now *state) awaits(id int, url string) bool {
 // read asks the browser what is open. Incognito windows are left out, as they are from session files.
 func (s *Strips) read(ctx context.Context) (*state, error) {
 	s.mu.Lock()
-	now := &state{undo.Open{Run: s.hello.Session.Run, Windows: map[int]chrome.Window{}, Groups: map[int]chrome.Group{}, Clients: map[int]bool{}}, s.revision}
+	now := &state{undo.Open{Run: s.hello.Session.Run, Windows: map[int]chrome.Window{}, Groups: map[int]chrome.Group{}, Clients: map[int]bool{}}, s.revision, 0}
 	s.mu.Unlock()
 	var windows []chrome.Window
 	var tabGroups []chrome.Group
 	askedTabs, askedWindows, askedGroups := s.link.Send("tabs.query", chrome.Object{}), s.link.Send("windows.getAll"), s.link.Send("tabGroups.query", chrome.Object{})
+	askedFront := s.link.Send("windows.getLastFocused")
 	tabsErr, windowsErr := askedTabs.Wait(ctx, &now.Tabs), askedWindows.Wait(ctx, &windows)
 	if err := cmp.Or(tabsErr, windowsErr); err != nil {
 		return nil, err
 	}
 	_ = askedGroups.Wait(ctx, &tabGroups) // a browser without tab groups still has tabs
+	var front chrome.Window
+	_ = askedFront.Wait(ctx, &front) // it may have no window
+	now.front = front.ID
 	for _, window := range windows {
 		now.Windows[window.ID] = window
 	}
@@ -153,6 +165,9 @@ func (s *Strips) List(ctx context.Context) (opentabs.Live, error) {
 	for i, tab := range now.Tabs {
 		if i == 0 || tab.WindowID != now.Tabs[i-1].WindowID {
 			live.Windows = append(live.Windows, opentabs.Window{ID: int64(tab.WindowID), App: now.Windows[tab.WindowID].Type == "app"})
+		}
+		if tab.Active && tab.WindowID == now.front {
+			live.Front, live.FrontAt = int64(tab.ID), time.UnixMilli(max(s.focusedAt.Load(), int64(tab.LastAccessed)))
 		}
 		window := &live.Windows[len(live.Windows)-1]
 		window.Tabs = append(window.Tabs, s.listed(tab, now))

@@ -43,6 +43,9 @@ type computerArgs struct {
 }
 
 func (c *call) computer(ctx context.Context, a computerArgs) error {
+	if c.Visitor && a.Action != "screenshot" {
+		return errOnlyWatches
+	}
 	switch a.Action {
 	case "screenshot":
 		c.Subscriber.reading(noticePage, c.tab)

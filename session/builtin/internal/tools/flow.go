@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/page"
+	"cic/session/handover"
 	"cic/session/internal/screen"
 	"cic/session/internal/target"
 )
@@ -73,7 +74,7 @@ func (c *call) waitFor(ctx context.Context, a waitArgs) error {
 	if len(conditions) == 0 && !a.NetworkIdle {
 		return errors.New("wait_for needs a selector, text, url, expression, target or networkIdle")
 	}
-	start, limit := time.Now(), time.Duration(a.Timeout*float64(time.Second))
+	start, limit := time.Now(), seconds(a.Timeout)
 	// The grace lets a last try finish, and ends one that the page never answers.
 	ctx, cancel := context.WithTimeout(ctx, limit+2*time.Second)
 	defer cancel()
@@ -132,7 +133,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 		if err != nil {
 			return failed(i, 0, err)
 		}
-		if action.Name == "browser_batch" || steps[i].tool.choosesBrowser {
+		if action.Name == "browser_batch" || steps[i].tool.choosesBrowser || handover.Asks(action.Name) {
 			return failed(i, 0, errors.New("this tool cannot be a step of a batch"))
 		}
 	}

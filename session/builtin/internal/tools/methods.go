@@ -53,7 +53,7 @@ func IsMethod(name string, visitor bool) bool {
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
 func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
 	c, method := &call{Runner: r, Caller: caller}, cmp.Or(named(&catalog.methods, name), named(&catalog.visitors, name))
-	ctx = r.pages.Typed.In(ctx)
+	ctx = r.screened(ctx, caller.Party)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request
@@ -85,6 +85,10 @@ func (c *call) adopt(ctx context.Context, a adoptArgs) error {
 }
 
 func (c *call) release(ctx context.Context, a onTab) error {
+	if _, held := c.groups.HoldOf(a.TabID); held {
+		c.say("Gave tab %d back to its client.", a.TabID)
+		return c.consent.GiveBack(a.TabID)
+	}
 	restored, err := c.strips.Release(ctx, a.TabID)
 	if err == nil && restored {
 		c.say("Put tab %d back where it was.", a.TabID)

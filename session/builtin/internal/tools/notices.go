@@ -4,17 +4,20 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"cic/session"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
+	"cic/session/handover"
 )
 
 // The kinds of notice. Those of a tab are the names of its page.Change.
 const (
 	noticeTabs      = "tabs"
 	noticeOpenTabs  = "openTabs"
+	noticeHandovers = handover.Notice
 	noticeReset     = "reset"
 	noticePage      = string(page.ContentChanged)
 	noticeLogs      = string(page.LogsChanged)
@@ -32,6 +35,8 @@ func noticeAnswered(tool string) string {
 	switch tool {
 	case "cic/openTabs", "cic/listTabs":
 		return noticeOpenTabs
+	case "cic/handovers":
+		return noticeHandovers
 	case "cic/document", "cic/patch", "read_page", "get_page_text":
 		return noticePage
 	case "read_console_messages", "read_network_requests":
@@ -56,6 +61,8 @@ type Subscriber struct {
 	// compare wakes the goroutine that looks whether the group has changed.
 	compare chan struct{}
 	zoomed  zoomedTabs
+	// peeked is the one tab that a visitor reads in place of the group, or 0.
+	peeked atomic.Int64
 
 	mu         sync.Mutex
 	subscribed bool
@@ -98,6 +105,7 @@ func (r *Runner) NewSubscriber(ctx context.Context, group string, visitor bool, 
 	go func() {
 		defer s.watch(0)
 		defer s.zoomed.end()
+		defer s.endPeek()
 		defer r.subscribers.remove(s)
 		for {
 			select {

@@ -133,9 +133,9 @@ func (c *call) addNotes() {
 }
 
 func (c *call) addTrailer(ctx context.Context) {
-	group, err := c.groups.Recent(ctx, c.Group)
+	group, err := c.tabs(ctx, false)
 	if c.moved || c.navigated && !c.showsArrival(group) {
-		group, err = c.groups.Read(ctx, c.Group)
+		group, err = c.tabs(ctx, true)
 	}
 	if err != nil || len(group.Tabs) == 0 && !c.moved {
 		return
@@ -145,7 +145,7 @@ func (c *call) addTrailer(ctx context.Context) {
 		trailer += fmt.Sprintf("\n- Executed on tabId: %d", c.info.ID)
 	}
 	trailer += "\n- Available tabs:"
-	for _, tab := range group.Tabs {
+	for _, tab := range c.listed(group) {
 		trailer += fmt.Sprintf("\n  • tabId %d: %q (%q)", tab.ID, tab.Title, tab.Address())
 	}
 	c.say("%s", trailer)

@@ -11,9 +11,12 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/consent"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
 	"cic/session/builtin/internal/strips"
+	"cic/session/guard"
+	"cic/session/handover"
 	"cic/session/internal/jsontext"
 	"cic/session/internal/target"
 )
@@ -27,6 +30,7 @@ type Runner struct {
 	groups      *groups.Groups
 	pages       *page.Pool
 	strips      *strips.Strips
+	consent     *consent.Consent
 	actions     lastActions
 	uses        lastUses
 	stateDir    string
@@ -38,28 +42,25 @@ type Runner struct {
 
 // NewRunner is called before the link runs.
 func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
-	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]lastAction{}}}
+	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]handover.Action{}}}
 	r.groups = groups.New(link, hello.Session.Clients, r.groupsArranged, func(tab int) { r.pages.Release(tab) })
 	r.strips = strips.New(link, hello, r.groups, filepath.Join(stateDir, "undo"), r.stripsChanged)
-	r.pages, r.strips.Scrub = page.NewPool(link, hello, r.pageChanged), r.Scrub
+	r.pages, r.strips.Scrub = page.NewPool(link, hello, r.pageChanged), func(record json.RawMessage) json.RawMessage { return r.Scrub(consent.Party{}, record) }
+	r.consent = consent.New(consent.Options{
+		Link: link, Hello: hello, Groups: r.groups, Strips: r.strips, Pages: r.pages, StateDir: stateDir, LastAction: r.actions.of, Changed: r.handoversChanged,
+	})
 	return r
 }
 
 // Handle takes in an event of the browser.
 func (r *Runner) Handle(event chrome.Event) {
+	r.consent.Handle(event)
 	if strings.HasPrefix(event.Name, "tabs.") {
 		r.groups.Handle(event)
 		r.tabChanged(event)
 	}
-	if strings.HasPrefix(event.Name, "tab") {
+	if strings.HasPrefix(event.Name, "tab") || strings.HasPrefix(event.Name, "windows.") {
 		r.strips.Handle(event)
-	}
-	if event.Name == "action.onClicked" {
-		var tab chrome.Tab
-		event.Decode(&tab)
-		if r.groups.AdoptionOf(tab.ID).InPlace {
-			go r.strips.Release(context.Background(), tab.ID) //nolint:errcheck // the icon shows the outcome
-		}
 	}
 	if !r.regroupsInPlace(event) {
 		r.pages.Handle(event)
@@ -78,14 +79,32 @@ func (r *Runner) regroupsInPlace(event chrome.Event) bool {
 }
 
 // Start does the runner's own work until ctx ends. It is for the one host that has the profile's socket.
-func (r *Runner) Start(ctx context.Context) { r.strips.Start(ctx) }
+func (r *Runner) Start(ctx context.Context) {
+	go r.consent.Start(ctx)
+	r.strips.Start(ctx)
+}
 
-// Scrub takes every secret and password that has been typed through the host out of an encoded result.
-func (r *Runner) Scrub(reply json.RawMessage) json.RawMessage {
+// Join notes who is behind a connection, until leave is called.
+func (r *Runner) Join(party consent.Party) (leave func()) { return r.consent.Join(party) }
+
+// Scrub takes all that has been typed and that the party may not see out of an encoded result.
+func (r *Runner) Scrub(party consent.Party, reply json.RawMessage) json.RawMessage {
 	if typed := r.pages.Typed.Values(); !typed.Empty() {
-		return jsontext.RewriteReply(reply, typed.ReplaceAll)
+		reply = jsontext.RewriteReply(reply, typed.ReplaceAll)
+	}
+	if answers := r.consent.Typed.Values(); !answers.Empty() && !party.Cockpit {
+		reply = jsontext.RewriteReply(reply, answers.ReplaceAll)
 	}
 	return reply
+}
+
+// screened gives a call's screen the same to hide.
+func (r *Runner) screened(ctx context.Context, party consent.Party) context.Context {
+	ctx = r.pages.Typed.In(ctx)
+	if !party.Cockpit {
+		r.consent.Typed.AlsoIn(ctx)
+	}
+	return ctx
 }
 
 // Ungroup undoes the groups of all clients, and leaves their tabs open.
@@ -96,8 +115,9 @@ func (r *Runner) Close() { r.screenshots.close() }
 
 // Caller is the client on whose behalf a tool runs.
 type Caller struct {
+	consent.Party
 	// Client is the same for all connections of one reader of pages.
-	Client, Group string
+	Client string
 	// Undecided says that the caller must select a browser before it can use one.
 	Undecided  bool
 	Browsers   Browsers
@@ -125,12 +145,12 @@ type call struct {
 
 // Call runs a tool.
 func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) Result {
-	ctx, c := r.pages.Typed.In(ctx), &call{Runner: r, Caller: caller}
+	ctx, c := r.screened(ctx, caller.Party), &call{Runner: r, Caller: caller}
 	t, work, err := prepare(name, arguments)
 	if err == nil {
 		err = c.run(ctx, t, work)
 	}
-	if c.tab != nil && t.impact != reads {
+	if c.tab != nil && t.impact != reads && !c.Visitor {
 		c.noteAction(name, arguments, err != nil)
 	}
 	if err != nil {
@@ -150,8 +170,12 @@ func (c *call) run(ctx context.Context, t *tool, work work) error {
 	if c.Undecided && !t.choosesBrowser {
 		return errors.New("multiple Chrome browsers are connected, or the one selected before is not. Pick one from list_connected_browsers with select_browser")
 	}
-	if c.Subscriber.visitor && !visitorMay(t) {
-		return errors.New("this connection only watches the group")
+	// The guard has refused this already, unless the client has none. A recording must know what to hide meanwhile.
+	if t.name != "cic/findTyped" && c.consent.Paused(c.Group) {
+		return guard.ErrPaused
+	}
+	if c.Visitor && !visitorMay(t) {
+		return errOnlyWatches
 	}
 	if t.unlimited {
 		return work(ctx, c)
@@ -164,32 +188,6 @@ func (c *call) run(ctx context.Context, t *tool, work work) error {
 		return fmt.Errorf("%w, and %w", tooSlow, page.ErrUncertain)
 	}
 	return err
-}
-
-// use makes a tab of the caller's group the call's own.
-func (c *call) use(ctx context.Context, tabID int) error {
-	group, err := c.groups.Recent(ctx, c.Group)
-	info, found := group.Find(tabID)
-	if err == nil && !found {
-		group, err = c.groups.Read(ctx, c.Group)
-		info, found = group.Find(tabID)
-	}
-	switch {
-	case err != nil:
-		return err
-	case found:
-		c.info, c.tab = info, c.pages.Tab(info, c.Group)
-		if !c.Subscriber.visitor {
-			c.uses.note(c.Group, tabID)
-		}
-		return nil
-	case c.groups.Successor(tabID) != 0:
-		return fmt.Errorf("tab %d no longer exists: the browser unloaded it to save memory, and it is now tab %d", tabID, c.groups.Successor(tabID))
-	case c.link.Call(ctx, nil, "tabs.get", tabID) != nil:
-		return fmt.Errorf("tab %d no longer exists. tabs_context_mcp lists the tabs that can be used", tabID)
-	default:
-		return fmt.Errorf("tab %d is not in the same group as this client's tabs. tabs_context_mcp lists the tabs that can be used", tabID)
-	}
 }
 
 // act runs an action and says what it did and what that caused. The action's text is used even if a dialog cut it short.

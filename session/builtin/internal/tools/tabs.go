@@ -29,12 +29,12 @@ type contextArgs struct {
 }
 
 func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
-	if a.CreateIfEmpty && !c.Subscriber.visitor {
+	if a.CreateIfEmpty && !c.Visitor {
 		if _, err := c.groups.Open(ctx, c.Group, true); err != nil {
 			return err
 		}
 	}
-	group, err := c.groups.Read(ctx, c.Group)
+	group, err := c.tabs(ctx, true)
 	if err != nil {
 		return err
 	}
@@ -54,9 +54,10 @@ func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
 		Tabs    []listed `json:"availableTabs"`
 		GroupID int      `json:"tabGroupId"`
 	}{GroupID: cmp.Or(group.ID, chrome.NoGroup)}
-	for _, tab := range group.Tabs {
+	for _, tab := range c.listed(group) {
 		adoption := c.groups.AdoptionOf(tab.ID)
-		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address(), adoption.Client == c.Group, adoption.InPlace})
+		adopted := adoption.Client == c.Group
+		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address(), adopted, adopted && adoption.InPlace})
 	}
 	return c.sayJSON(reply)
 }
@@ -103,6 +104,9 @@ type navigateArgs struct {
 
 func (c *call) navigate(ctx context.Context, a navigateArgs) error {
 	target, err := destination(a.URL)
+	if isPanel(target) {
+		return errPanel
+	}
 	if err == nil && a.TabID == 0 {
 		a.TabID, err = c.firstTab(ctx)
 	}

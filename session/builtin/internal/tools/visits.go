@@ -3,11 +3,13 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"cic/session/builtin/internal/strips"
+	"cic/session/handover"
 )
 
 // A visitor is a person's connection to the whole profile. It has methods that no other client has. Of the others' tools
@@ -33,6 +35,7 @@ func visitorMethods() []*tool {
 		define("cic/film", reads, (*call).film, ""),
 		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
 	}
+	methods = append(methods, handoverMethods()...)
 	for _, method := range methods {
 		method.unlimited = method.impact != reads // hundreds of tabs can take minutes
 	}
@@ -59,23 +62,19 @@ func (c *call) answer(value any, err error) error {
 	return c.sayJSON(value)
 }
 
-func visitorMay(t *tool) bool {
-	return t.impact == reads && !t.choosesBrowser || t.name == "tabs_context_mcp" || slices.Contains(catalog.visitors, t)
-}
+var errOnlyWatches = errors.New("this connection only watches the group")
 
-// lastAction is what a client last did to a tab. It holds nothing that was typed.
-type lastAction struct {
-	Tool, Action, Ref string
-	Failed            bool
-	At                time.Time
+// visitorMay lets two tools through that then refuse all but reading.
+func visitorMay(t *tool) bool {
+	return t.impact == reads && !t.choosesBrowser || t.name == "tabs_context_mcp" || t.name == "computer" || slices.Contains(catalog.visitors, t)
 }
 
 type lastActions struct {
 	mu    sync.Mutex
-	byTab map[int]lastAction
+	byTab map[int]handover.Action
 }
 
-func (l *lastActions) of(tab int) lastAction {
+func (l *lastActions) of(tab int) handover.Action {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.byTab[tab]
@@ -92,7 +91,7 @@ func (c *call) noteAction(tool string, arguments json.RawMessage, failed bool) {
 	var named struct{ Action, Ref string }
 	_ = json.Unmarshal(arguments, &named) // they have been checked
 	c.actions.mu.Lock()
-	c.actions.byTab[c.info.ID] = lastAction{tool, named.Action, named.Ref, failed, time.Now()}
+	c.actions.byTab[c.info.ID] = handover.Action{Tool: tool, Action: named.Action, Ref: named.Ref, Failed: failed, At: time.Now()}
 	c.actions.mu.Unlock()
 	for _, s := range c.subscribers.list() {
 		s.mu.Lock()

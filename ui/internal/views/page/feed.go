@@ -129,6 +129,7 @@ func (f *feed) update() {
 	f.remark()
 	if !l.CanRead() || l.Current().ID == 0 || l.Browser().Lacks(browser.ReadOutline) != "" {
 		f.advise(status.Sentence(cmp.Or(l.NeedsTab(browser.ReadOutline)(), "the page cannot be read")))
+		l.WatchPage(0) // the same tab may come back, and must then be read
 		return
 	}
 	l.WatchPage(l.Current().ID)

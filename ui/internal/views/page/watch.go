@@ -10,6 +10,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/guard"
+	"cic/session/handover"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/layout"
@@ -31,7 +32,7 @@ type watch struct {
 	// again asks the background for a reading, which it lays out as options say.
 	again   chan struct{}
 	options atomic.Pointer[layout.Options]
-	last    hosts.LastAction
+	last    handover.Action
 	// told is last in words.
 	told string
 }
@@ -137,7 +138,7 @@ func (w *watch) fail(err error) {
 	}
 }
 
-func (w *watch) show(content *reader.Content, last hosts.LastAction) {
+func (w *watch) show(content *reader.Content, last handover.Action) {
 	before, fresh := w.pane.Content(), last.Tool != "" && !last.At.Equal(w.last.At)
 	w.pane.Show(content)
 	w.pane.Advice = nothingToShow
@@ -159,7 +160,7 @@ func nameOfRef(content *reader.Content, ref string) string {
 	return content.Title(content.Control(ref))
 }
 
-func describeAction(last hosts.LastAction, element string) string {
+func describeAction(last handover.Action, element string) string {
 	words := "last action: " + strings.ReplaceAll(cmp.Or(map[string]string{
 		"computer": last.Action, "navigate": "loading a page", "form_input": "filling in", "javascript_tool": "running a script",
 		"file_upload": "giving a file", "upload_image": "giving a file", "handle_dialog": "answering a dialog", "cic/type": "typing",

@@ -3,7 +3,6 @@ package tabs
 import (
 	"slices"
 
-	"cic/session/browser"
 	"cic/ui/internal/action"
 	"cic/ui/internal/hosts"
 	"cic/ui/internal/view"
@@ -17,9 +16,9 @@ func (v *View) Actions() []action.Action {
 		}
 		return "open", action.Usual
 	}
-	return append(action.Section(action.Tabs, slices.Concat(v.groupActions(), v.listActions(), v.currentTabActions())...),
+	return append(action.Section(action.Tabs, slices.Concat(v.groupActions(), v.listActions(), v.currentTabActions(), v.holds.actions())...),
 		action.Action{ID: "open", Keys: action.Keys("o"), Hint: openHint, Label: "Open a URL in a new group tab", Section: action.Everywhere, Scope: view.NotTyping,
-			Disabled: v.env.Link.Needs(browser.NewTab), Run: v.askToOpen})
+			Disabled: v.cannotOpen, Run: v.askToOpen})
 }
 
 func (v *View) needsEntry() string {
@@ -128,5 +127,6 @@ func (v *View) cannotWatch() string {
 
 func (v *View) watch() {
 	entry := v.selected()
-	v.options.Watch(hosts.Watched{Host: v.sources.hosts.Of(entry.Live().Device), Client: entry.Client, Tab: entry.ID})
+	v.holds.watched = hosts.Watched{Host: v.sources.hosts.Of(entry.Live().Device), Client: entry.Client, Tab: entry.ID}
+	v.options.Watch(v.holds.watched)
 }

@@ -219,10 +219,13 @@ func (v *View) StillAdopted() string {
 			names = append(names, "“"+tabName(tab)+"”")
 		}
 	}
+	for _, tab := range v.holds.held {
+		names = append(names, "“"+tabName(browser.Tab{Title: tab.Title, URL: tab.URL})+"”, which "+tab.HeldFrom+" waits for")
+	}
 	if state, _ := v.env.Link.State(); names == nil || state != link.Ready && state != link.Held {
 		return ""
 	}
-	return fmt.Sprintf("Still adopted: %s. ", strings.Join(names, ", ")) + v.env.Say("To end that, start cic and press {release}.")
+	return fmt.Sprintf("Still adopted: %s. ", strings.Join(names, ", ")) + v.env.Say("To end that, run `cic release`, or start cic and press {release}.")
 }
 
 func (v *View) release() {

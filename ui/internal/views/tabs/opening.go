@@ -30,12 +30,18 @@ func (v *View) interpret(text string) (browser.Action, error) {
 	case isAddress:
 	case v.options.SearchURL != "":
 		address = strings.Replace(v.options.SearchURL, "%s", url.QueryEscape(text), 1)
-	case v.env.Link.Browser().Lacks(browser.Search) == "":
+	case v.env.Link.Browser().Lacks(browser.Search) == "" || v.idle():
 		return browser.Action{Verb: browser.Search, Text: text}, nil
 	case strings.Contains(text, " "):
 		return browser.Action{}, errors.New("this bridge cannot ask the browser's search engine; name one as search in the config")
 	}
 	return browser.Action{Verb: browser.Navigate, Text: address}, nil
+}
+
+// IsAddress reports whether a text can only be one.
+func IsAddress(text string) bool {
+	_, certain := withScheme(text)
+	return certain
 }
 
 // withScheme adds the scheme that people leave out, and reports whether the text can only be an address.
@@ -58,7 +64,23 @@ func withScheme(text string) (address string, certain bool) {
 	return "https://" + text, host != "" && !strings.ContainsAny(host, " :()") && (dotted || hasPort || hasPath)
 }
 
+func (v *View) idle() bool {
+	state, _ := v.env.Link.State()
+	return state == link.Idle
+}
+
+func (v *View) cannotOpen() string {
+	if v.idle() {
+		return ""
+	}
+	return v.env.Link.Needs(browser.NewTab)()
+}
+
 func (v *View) askToOpen() {
+	if v.idle() {
+		v.AskAddress("Open in a private browser, without your sign-ins", v.arrivals.open)
+		return
+	}
 	v.AskAddress("Open in a new tab", func(action browser.Action) { v.openTab(action, false, "") })
 }
 
@@ -112,6 +134,7 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 func (v *View) opened(id int64, behind bool, records []*history.Record) {
 	l := v.env.Link
 	l.NoteOpened(id)
+	v.arrivals.opened(id)
 	if behind {
 		l.NoteNewTab(id)
 	} else {

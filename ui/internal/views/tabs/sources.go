@@ -43,7 +43,7 @@ func (s *sources) update() {
 		s.paused = paused
 		s.hosts.Doubt()
 	}
-	if s.v.env.Panes.Active() == view.Tabs || s.v.address.prompt != nil {
+	if s.v.env.Panes.Active() == view.Tabs || s.v.address.prompt != nil || s.v.requests.wantsTabs() {
 		s.hosts.Refresh()
 	}
 }

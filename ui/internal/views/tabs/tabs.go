@@ -4,6 +4,7 @@ package tabs
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"cic/session/browser"
 	"cic/snss"
@@ -21,6 +22,9 @@ import (
 // Options are what the view needs beside the usual.
 type Options struct {
 	Calls *calls.Calls
+	// FirstURL is a page to open, and FirstTab one of the group to show, once the bridge is connected.
+	FirstURL string
+	FirstTab int64
 	// SearchURL is a search engine, with %s for the words. Without one, the browser's own is used.
 	SearchURL string
 	// WatchDisk reports the profiles on disk, at once and after each change, until ctx ends.
@@ -46,6 +50,9 @@ type View struct {
 	tasks    tasks
 	reviewer reviewer
 	address  addressBox
+	arrivals arrivals
+	requests requests
+	holds    holds
 	private  overlay.Overlay
 	// These are as they were at the last Update.
 	fullURLs, masked bool
@@ -60,6 +67,11 @@ func New(env view.Env, options Options) *View {
 	v := &View{env: env, options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
 	v.open.Strict, v.open.marked = true, map[string]bool{}
 	v.sources.v, v.tasks.v, v.reviewer.v, v.address.v = v, v, v, v
+	v.requests, v.holds = requests{v: v, asked: map[requestKey]overlay.Overlay{}}, holds{v: v, handedAt: time.Now()}
+	v.arrivals = arrivals{v: v, tab: options.FirstTab, showOpened: options.FirstURL != ""}
+	if address, _ := withScheme(options.FirstURL); options.FirstURL != "" {
+		v.arrivals.opening = &browser.Action{Verb: browser.Navigate, Text: address}
+	}
 	return v
 }
 
@@ -150,6 +162,10 @@ func (v *View) Update() {
 		}
 	}
 	v.address.update()
+	connected := v.sources.hosts.Connected()
+	v.requests.update(connected)
+	v.holds.update(connected)
+	v.arrivals.update()
 	v.sources.update()
 	v.open.choosing = v.open.choosing && l.Current().ID == v.current
 	v.group.follow(l.Current().ID)

@@ -111,3 +111,35 @@ function holdsWork() {
   leaving.initEvent("beforeunload", false, true);
   return !dispatchEvent(leaving) || !!leaving.returnValue;
 }
+
+/** Tells the worker what each field holds after a key, until the worker no longer wants to know. */
+function reportTyping() {
+  Reflect.get(globalThis, "stopReporting")?.abort();
+  const stop = new AbortController();
+  Reflect.set(globalThis, "stopReporting", stop);
+  const page = Math.random().toString(36);
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  /**
+   * @param {string} field
+   * @param {string} value
+   * @param {boolean} password
+   */
+  const report = async (field, value, password) => (await chrome.runtime.sendMessage({ field: page + field, value, password })) || stop.abort();
+  /** @param {Event} event */
+  function typed({ target }) {
+    let field = target;
+    for (let inner; field instanceof HTMLElement && (inner = chrome.dom.openOrClosedShadowRoot(field)?.activeElement); ) field = inner;
+    const isBox = field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && !/^(checkbox|radio|file|range|color)$/.test(field.type));
+    if (!(field instanceof HTMLElement) || !(isBox || field.isContentEditable)) return;
+    const text = isBox ? String(Reflect.get(field, "value")) : field.innerText;
+    texts.set(field, text);
+    void report(`${[...texts.keys()].indexOf(field)}`, text, Reflect.get(field, "type") === "password");
+    // A code is often typed into a row of boxes.
+    if (text.length <= 2) void report("boxes", [...texts.values()].filter((part) => part.length <= 2).join(""), false);
+  }
+  // A page may rewrite the text as it comes, as a mask does, so it is read again once that is over.
+  for (const type of ["input", "keyup", "change"]) {
+    addEventListener(type, (event) => (type === "input" || texts.has(/** @type {Element} */ (event.target))) && typed(event), { capture: true, signal: stop.signal });
+  }
+}

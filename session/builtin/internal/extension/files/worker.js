@@ -22,7 +22,12 @@ const CALLS = {
   "frames.captureSigns": (/** @type {number} */ tabId) => inFrames(tabId, captureSigns),
   "frames.find": (/** @type {number} */ tabId, /** @type {string} */ text) => inFrames(tabId, findText, text),
   "frames.holdWork": (/** @type {number} */ tabId) => inFrames(tabId, holdsWork),
+  "frames.watchTyping": watchTyping,
   "history.search": chrome.history?.search,
+  "notifications.clear": chrome.notifications?.clear,
+  "notifications.create": chrome.notifications?.create,
+  "panel.open": openPanel,
+  "panel.show": showInPanels,
   "runtime.reload": chrome.runtime.reload,
   "search.query": chrome.search?.query,
   "sessions.getRecentlyClosed": chrome.sessions?.getRecentlyClosed,
@@ -48,13 +53,13 @@ const CALLS = {
   "tabs.update": chrome.tabs.update,
   "windows.create": chrome.windows.create,
   "windows.getAll": chrome.windows.getAll,
+  "windows.getLastFocused": chrome.windows.getLastFocused,
   "windows.remove": chrome.windows.remove,
   "windows.update": chrome.windows.update,
 };
 
 /** @type {Record<string, {addListener(listener: (...args: unknown[]) => void): void} | undefined>} */
 const EVENTS = {
-  "action.onClicked": chrome.action.onClicked,
   "debugger.onDetach": chrome.debugger.onDetach,
   "downloads.onChanged": chrome.downloads.onChanged,
   "tabGroups.onUpdated": chrome.tabGroups?.onUpdated,
@@ -66,6 +71,7 @@ const EVENTS = {
   "tabs.onReplaced": chrome.tabs.onReplaced,
   "tabs.onUpdated": chrome.tabs.onUpdated,
   "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
+  "windows.onFocusChanged": chrome.windows.onFocusChanged,
 };
 
 const PART_LENGTH = 4 << 20;
@@ -97,6 +103,14 @@ function send(port, message) {
       port.postMessage({ part: text.slice(start, end), last: end >= text.length });
     }
   }
+}
+
+/**
+ * @param {string} event
+ * @param {unknown[]} args
+ */
+function tellHost(event, ...args) {
+  if (host) send(host, { event, args });
 }
 
 /**
@@ -220,6 +234,7 @@ async function letGo() {
   const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);
   await Promise.allSettled(attached.map(({ tabId }) => chrome.debugger.detach({ tabId })));
   await chrome.action.setBadgeText({ text: "" });
+  chrome.notifications?.getAll((shown) => Object.keys(shown).forEach((id) => void chrome.notifications.clear(id)));
 }
 
 async function describe() {
@@ -235,6 +250,12 @@ async function describe() {
   }
   const { userAgent, userAgentData } = /** @type {{userAgent: string, userAgentData?: {brands: object[]}}} */ (navigator);
   return { build: BUILD, stored, session, userAgent, brands: userAgentData?.brands };
+}
+
+/** @param {string} refusal The browser's. */
+function whyNoHost(refusal) {
+  if (/administrator|policy/i.test(refusal)) return `A company policy keeps this browser from starting cic. Only its administrator can allow that. ${refusal}`;
+  return `cic is not connected. Run "cic setup". ${refusal}`;
 }
 
 async function connect() {
@@ -253,16 +274,19 @@ async function connect() {
   });
   port.onDisconnect.addListener(() => {
     host = undefined;
-    void chrome.action.setTitle({ title: `cic is not connected. Run "cic setup". ${chrome.runtime.lastError?.message ?? ""}` });
+    const title = whyNoHost(chrome.runtime.lastError?.message ?? "");
+    void chrome.action.setTitle({ title });
+    showInPanels({ problem: title });
     void letGo();
     setTimeout(connect, retryMs);
     retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
   });
   send(port, hello);
+  if (panels.size > 0) tellHost("panel.onOpen", true);
 }
 
 for (const [event, source] of Object.entries(EVENTS)) {
-  source?.addListener((...args) => host && send(host, { event, args }));
+  source?.addListener((...args) => tellHost(event, ...args));
 }
 
 chrome.debugger.onEvent.addListener(passDebuggerEvent);
@@ -270,7 +294,6 @@ chrome.tabs.onRemoved.addListener((tabId) => consoles.delete(tabId));
 
 // The open port keeps the worker alive. Without one the browser stops it, and only these start it again.
 chrome.runtime.onStartup.addListener(connect);
-chrome.action.onClicked.addListener(connect);
 chrome.alarms.onAlarm.addListener(connect);
 void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 
