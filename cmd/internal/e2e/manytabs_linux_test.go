@@ -54,7 +54,7 @@ func TestTheTabsViewActsOnTabsOutsideTheGroup(t *testing.T) {
 	term.press("/blank form" + tab + "f")
 	term.see("Brought “Blank form” to the front")
 	term.press(esc)
-	term.see("Blank form", "Guide two")
+	term.see("○ Blank form", "Guide two")
 	term.press("X")
 	term.see("Close 1 duplicate?")
 	term.press("y")

@@ -133,6 +133,9 @@ func (l *Link) Name() string { return l.now.name }
 // State says how the connection stands, and why if it is not ready.
 func (l *Link) State() (State, error) { return l.now.state, l.now.err }
 
+// Idle reports whether the bridge waits for the user to ask for it.
+func (l *Link) Idle() bool { return l.now.state == Idle }
+
 // Server is the bridge's own account of itself.
 func (l *Link) Server() session.Server { return l.now.server }
 

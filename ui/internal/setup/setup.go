@@ -126,17 +126,12 @@ func (s *Setup) chromeIs(wanted link.State) bool {
 	return s.env.Link.Name() == chromeBridge && state == wanted
 }
 
-func (s *Setup) idle() bool {
-	state, _ := s.env.Link.State()
-	return state == link.Idle
-}
-
 func (s *Setup) waiting() bool { return s.progress != nil && s.env.Overlays.Holds(s.progress) }
 
 // Update runs after every message. It looks at the browsers for as long as the cockpit waits for one.
 func (s *Setup) Update() {
 	s.served = s.served || s.chromeIs(link.Ready)
-	wanted := s.waiting() || s.chromeIs(link.Down) || s.idle() || s.fallback != "" && !s.looked
+	wanted := s.waiting() || s.chromeIs(link.Down) || s.env.Link.Idle() || s.fallback != "" && !s.looked
 	if s.looking || !wanted || s.cfg.StateDir == "" {
 		return
 	}
@@ -159,7 +154,7 @@ func (s *Setup) look(then func()) {
 func (s *Setup) notice(now machine) {
 	arrived := len(now.connected) > len(s.seen.connected)
 	s.seen, s.looked = now, true
-	if arrived && (s.waiting() || s.idle() || s.chromeIs(link.Down) && !s.served) {
+	if arrived && (s.waiting() || s.env.Link.Idle() || s.chromeIs(link.Down) && !s.served) {
 		s.connect()
 	}
 }

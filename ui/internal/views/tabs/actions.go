@@ -18,7 +18,7 @@ func (v *View) Actions() []action.Action {
 	}
 	return append(action.Section(action.Tabs, slices.Concat(v.groupActions(), v.listActions(), v.currentTabActions(), v.holds.actions())...),
 		action.Action{ID: "open", Keys: action.Keys("o"), Hint: openHint, Label: "Open a URL in a new group tab", Section: action.Everywhere, Scope: view.NotTyping,
-			Disabled: v.cannotOpen, Run: v.askToOpen})
+			Disabled: v.arrivals.cannotOpen, Run: v.askToOpen})
 }
 
 func (v *View) needsEntry() string {

@@ -5,7 +5,6 @@ import (
 
 	"cic/session/browser"
 	"cic/ui/internal/hosts"
-	"cic/ui/internal/link"
 	"cic/ui/internal/view"
 )
 
@@ -30,16 +29,23 @@ func (a *arrivals) show(host *hosts.Host, tab int64) {
 		a.v.env.Status.Warn(a.v.env.Say("That tab is on the " + host.Bridge() + " bridge. {bridge} switches to it."))
 		return
 	}
-	if state, _ := l.State(); l.Name() != host.Bridge() || state == link.Idle {
+	if l.Name() != host.Bridge() || l.Idle() {
 		l.Connect(host.Bridge())
 	}
 	a.tab, a.timed = tab, false
 }
 
+func (a *arrivals) cannotOpen() string {
+	if a.v.env.Link.Idle() {
+		return ""
+	}
+	return a.v.env.Link.Needs(browser.NewTab)()
+}
+
 // open starts an idle bridge, since the user has now asked for a page.
 func (a *arrivals) open(action browser.Action) {
 	a.opening = &action
-	if state, _ := a.v.env.Link.State(); state == link.Idle {
+	if a.v.env.Link.Idle() {
 		a.v.env.Link.Connect(a.v.env.Link.Name())
 	}
 }

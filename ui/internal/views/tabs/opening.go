@@ -30,7 +30,7 @@ func (v *View) interpret(text string) (browser.Action, error) {
 	case isAddress:
 	case v.options.SearchURL != "":
 		address = strings.Replace(v.options.SearchURL, "%s", url.QueryEscape(text), 1)
-	case v.env.Link.Browser().Lacks(browser.Search) == "" || v.idle():
+	case v.env.Link.Browser().Lacks(browser.Search) == "" || v.env.Link.Idle():
 		return browser.Action{Verb: browser.Search, Text: text}, nil
 	case strings.Contains(text, " "):
 		return browser.Action{}, errors.New("this bridge cannot ask the browser's search engine; name one as search in the config")
@@ -64,20 +64,8 @@ func withScheme(text string) (address string, certain bool) {
 	return "https://" + text, host != "" && !strings.ContainsAny(host, " :()") && (dotted || hasPort || hasPath)
 }
 
-func (v *View) idle() bool {
-	state, _ := v.env.Link.State()
-	return state == link.Idle
-}
-
-func (v *View) cannotOpen() string {
-	if v.idle() {
-		return ""
-	}
-	return v.env.Link.Needs(browser.NewTab)()
-}
-
 func (v *View) askToOpen() {
-	if v.idle() {
+	if v.env.Link.Idle() {
 		v.AskAddress("Open in a private browser, without your sign-ins", v.arrivals.open)
 		return
 	}
