@@ -75,6 +75,7 @@ const (
 	readDocument
 	readPatch
 	readPoint
+	locate
 	sendStrokes
 	subscribe
 	watchPage
@@ -89,7 +90,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, readPatch, readPoint, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, readPoint, locate, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 

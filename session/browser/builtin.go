@@ -56,6 +56,7 @@ func methods() []method {
 		{name: "cic/downloads", verb: ReadDownloads, standsFor: "tabs_context_mcp"},
 		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
 		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
+		{name: "cic/locate", verb: locate, standsFor: "read_page", onPage: true},
 		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
 		// Whether a text is found would tell an agent what a secret starts with.
 		{name: "cic/point", verb: readPoint, standsFor: "read_page", onPage: true, local: true, forPerson: true},
@@ -163,6 +164,8 @@ func methodArguments(a Action) args {
 		return args{"tabId": a.Tab, "ref": a.Ref}
 	case readDocument:
 		return args{"tabId": a.Tab, "limit": a.Limit}
+	case locate:
+		return args{"tabId": a.Tab, "target": a.Text}
 	case readPoint:
 		return args{"tabId": a.Tab, "id": a.cell.ID, "text": a.cell.Text, "index": a.cell.Index}
 	case sendStrokes:

@@ -46,12 +46,14 @@ func (claude) vocabulary() vocabulary {
 			tabs_close_mcp navigate resize_window list_connected_browsers select_browser switch_browser read_page find get_page_text
 			javascript_tool inspect_element read_performance list_frames read_console_messages read_network_requests network_request
 			export_har mock_requests read_storage write_storage emulate wait_for browser_batch list_page_tools call_page_tool
-			request_tab ask_person`),
+			request_tab ask_person read_table`),
 		offPage: strings.Fields("tabs_context_mcp tabs_create_mcp list_connected_browsers select_browser switch_browser browser_batch list_open_tabs request_tab"),
-		reading: strings.Fields("read_page find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage list_page_tools"),
+		reading: strings.Fields("read_page read_table find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage list_page_tools"),
 		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
 		refine: func(call session.Call, action string, s *Subject) {
 			switch call.Tool {
+			case "read_table":
+				s.Tools = append(s.Tools, "read_page") // it shows what that does
 			case "mock_requests":
 				s.Targets = nil // its url is a pattern
 			case "wait_for":

@@ -50,6 +50,7 @@ func ToolsOfCommand(name string) []string {
 		"dialog":     "handle_dialog browser_handle_dialog",
 		"eval":       "javascript_tool browser_evaluate browser_run_code_unsafe evaluate_script",
 		"read":       reads,
+		"table":      reads + " read_table",
 		"outline":    reads,
 		"snapshot":   reads,
 		"screenshot": "screenshot browser_take_screenshot take_screenshot capture_screenshot",

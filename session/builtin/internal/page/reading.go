@@ -55,6 +55,13 @@ type Content struct {
 	// Key is another for each document.
 	Key   string
 	Marks []Mark
+	// Cut says that the reading stopped before the page's end.
+	Cut bool
+}
+
+// Whole reads the page with its geometry.
+func (r *Reader) Whole(ctx context.Context) (Content, error) {
+	return r.Tree(ctx, "", documentOptions(0))
 }
 
 // Tree reads the page, or the part from a ref down.
@@ -72,7 +79,8 @@ func (r *Reader) Tree(ctx context.Context, ref string, options TreeOptions) (Con
 	}
 	root, err := tree.Decode(wire)
 	top := wire.Frames[0]
-	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H, top.Key, read.marks}, err
+	isCut := slices.ContainsFunc(wire.Frames, func(frame tree.Frame) bool { return frame.Cut })
+	return Content{root, "", top.Title, top.URL, top.Viewport.W, top.Viewport.H, top.Key, read.marks, isCut}, err
 }
 
 // Text returns the page's visible text.
@@ -88,6 +96,16 @@ func (r *Reader) Text(ctx context.Context) (Content, error) {
 func (r *Reader) Document(ctx context.Context, limit int) (tree.Wire[json.RawMessage], error) {
 	read, err := r.readTree(ctx, "", documentOptions(limit), nil)
 	return read.wire, err
+}
+
+// ID is the one that a ref's element has in the tree of the whole page.
+func (r *Reader) ID(ctx context.Context, ref string) (id int64, err error) {
+	err = r.frames.read(ctx, ref, func(e element) error {
+		err := r.frames.ask(ctx, e.doc, &id, "idOfRef", e.ref)
+		id += int64(e.doc.owner.ref) << 32
+		return err
+	})
+	return id, err
 }
 
 func documentOptions(limit int) TreeOptions {

@@ -29,6 +29,7 @@ func cockpitMethods() []*tool {
 		define("cic/cancelUpload", acts, (*call).cancelUpload, ""),
 		define("cic/search", acts, (*call).search, ""),
 		define("cic/document", reads, (*call).document, ""),
+		define("cic/locate", reads, (*call).locate, ""),
 		define("cic/point", reads, (*call).pointIn, ""),
 		define("cic/type", acts, (*call).strokes, ""),
 		define("cic/patch", reads, (*call).patch, ""),

@@ -20,6 +20,8 @@ func readingTools() []*tool {
 			"Outline the whole page, with its frames and shadow roots: one element a line, with its role, name, ref and state. A ref lasts as long as its document."),
 		define("find", reads, (*call).find, "Find elements by the words of their names, roles and attributes, best first. The matching is local, with no model."),
 		define("get_page_text", reads, (*call).pageText, "Return the page's visible text, with that of its frames and shadow roots."),
+		define("read_table", reads, (*call).readTable,
+			"Give the page's main list as rows, with their links: a table, a grid, cards or search results. It needs no selector, and names the control that leads to more rows."),
 		define("javascript_tool", acts, (*call).javascript,
 			"Run JavaScript among the page's own scripts and return the last value: a string as it is, an object as JSON. Top-level await works, and a promise is awaited."),
 		define("inspect_element", reads, (*call).inspect, "Give an element's HTML, computed styles and box. The box is in a screenshot's coordinate frame."),

@@ -110,6 +110,8 @@ func (v *View) layoutActions() []action.Action {
 		entry("select", "v", "Select text, to copy it", v.panes.selectText(false)),
 		entry("select-lines", "V", "Select whole lines", v.panes.selectText(true)),
 		entry("copy-block", "C", "Copy the code, table or paragraph at the cursor", v.panes.copyBlock),
+		entry("copy-list", "", "Copy the list at the cursor as rows, for a spreadsheet", v.panes.copyList),
+		entry("save-list", "", "Save the list at the cursor as CSV", v.panes.saveList),
 	}
 }
 

@@ -17,7 +17,7 @@ import { reportPasswords } from "./passwords.js";
 import { pdfFile } from "./pdf.js";
 import { pathOf, pointIn } from "./pointing.js";
 import { pressVerdict, settledVerdict } from "./press.js";
-import { refs, resumeRefs, StaleRef } from "./refs.js";
+import { idOfRef, refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
 import { listFrames, patch, tree } from "./tree.js";
 import { enterField, offerKey, refocusField, selectToEnd, swapText, wasKeyTaken } from "./typing.js";
@@ -30,7 +30,7 @@ export function createAgent(secret) {
   reportPasswords();
   /** @type {Record<string, (...args: never[]) => unknown>} */
   const commands = {
-    ...{ tree, patch, noteInternals, pdfFile, frames: listFrames },
+    ...{ tree, patch, idOfRef, noteInternals, pdfFile, frames: listFrames },
     ...{ aim, pointIn, pathOf, lift, reveal, view, drawnView, afterPaint, afterFramesPlaced, afterScroll },
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },

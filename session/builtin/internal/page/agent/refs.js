@@ -67,6 +67,11 @@ export function idOf(element) {
   return id;
 }
 
+/** @param {number} ref */
+export function idOfRef(ref) {
+  return idOf(elementOf(ref));
+}
+
 /** Tells this document from every other. */
 export const documentKey = Math.random().toString(36).slice(2);
 

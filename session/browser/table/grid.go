@@ -1,0 +1,223 @@
+package table
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cic/session/browser/dom"
+)
+
+// mostColumns bounds what spans can make of a table, as browsers do.
+const mostColumns = 1000
+
+// grid is a table of the markup, with its spans undone.
+type grid struct {
+	names []string
+	// named says that the names are the page's own.
+	named bool
+	// cells holds each row's, by column. A cell that spans rows stands in each.
+	cells map[*dom.Node][]*dom.Node
+}
+
+func isTable(n *dom.Node) bool {
+	return n.Tag == "table" || n.Role == "table" || n.Role == "grid" || n.Role == "treegrid"
+}
+
+func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Role == "row" }
+
+func isRowGroup(n *dom.Node) bool {
+	return n.Tag == "tbody" || n.Tag == "thead" || n.Tag == "tfoot" || n.Role == "rowgroup"
+}
+
+func isCell(n *dom.Node) bool {
+	return n.Tag == "td" || n.Tag == "th" || strings.HasSuffix(n.Role, "cell") || n.Role == "columnheader" || n.Role == "rowheader"
+}
+
+// within returns the outermost shown elements in n that pass a test, without those of other tables.
+func within(n *dom.Node, test func(*dom.Node) bool, found []*dom.Node) []*dom.Node {
+	for _, child := range n.Children {
+		switch {
+		case child.Tag == "" || child.Has(dom.Unseen) && !isEmptyCell(child):
+		case test(child):
+			found = append(found, child)
+		case !isTable(child) || n.Tag != "td" && child.Role != "table" && child.Role != "grid":
+			found = within(child, test, found)
+		}
+	}
+	return found
+}
+
+// isEmptyCell is true of one that keeps its place, though there is nothing to see of it.
+func isEmptyCell(n *dom.Node) bool { return isCell(n) && n.Style.Display != "none" && n.Box.W > 1 }
+
+// spread places each cell in the columns and rows that it spans.
+func spread(rows []*dom.Node) [][]*dom.Node {
+	placed := make([][]*dom.Node, len(rows))
+	for y, row := range rows {
+		x := 0
+		for _, cell := range within(row, isCell, nil) {
+			for x < len(placed[y]) && placed[y][x] != nil {
+				x++
+			}
+			end := min(x+max(1, cell.ColSpan), mostColumns)
+			for below := y; below < min(y+max(1, cell.RowSpan), len(rows)) && rows[below].Parent == row.Parent; below++ {
+				placed[below] = append(placed[below], make([]*dom.Node, max(0, end-len(placed[below])))...)
+				for column := x; column < end; column++ {
+					placed[below][column] = cell
+				}
+			}
+			x = end
+		}
+	}
+	return placed
+}
+
+func (f *finder) tableIn(n *dom.Node) []*List {
+	rows := within(n, isRow, nil)
+	placed := spread(rows)
+	heads, width := 0, 0
+	for heads < len(rows) && isHead(rows[heads], placed[heads]) {
+		heads++
+	}
+	if heads == 0 && len(rows) > 2 && len(placed[0]) > 1 && looksLikeHead(rows[:1], rows[1:2], rows[2:3]) {
+		heads = 1
+	}
+	for _, cells := range placed {
+		width = max(width, len(cells))
+	}
+	g := &grid{cells: map[*dom.Node][]*dom.Node{}}
+	g.names, g.named = namesOf(placed[:heads], width)
+	l := &List{holder: n, grid: g}
+	for y := heads; y < len(rows); y++ {
+		row, cells := rows[y], placed[y]
+		isRepeatedHead := heads > 0 && isHead(row, cells) && textOf(row) == textOf(rows[heads-1])
+		isBanner := width > 1 && len(cells) == width && cells[0] == cells[width-1] && (g.named || f.sizes[row].links == 0)
+		if f.sizes[row] == (size{}) || len(cells) == 0 || isRepeatedHead || isBanner || row.Parent.Tag == "tfoot" {
+			continue
+		}
+		l.items, g.cells[row] = append(l.items, item{row}), cells
+	}
+	if l.Len() == 0 {
+		return nil
+	}
+	l.shape = shapeOf(l.items[0])
+	if !g.named {
+		if period := periodOf(l.items, g); period > 1 || width == 1 { // the table only lays out cards
+			l.items, l.grid = chunks(l.items, period), nil
+		}
+	}
+	return []*List{l}
+}
+
+func isHead(row *dom.Node, cells []*dom.Node) bool {
+	isData := func(cell *dom.Node) bool {
+		return cell != nil && cell.Tag != "th" && cell.Role != "columnheader" && textOf(cell) != ""
+	}
+	isHeader := func(cell *dom.Node) bool { return cell != nil && (cell.Tag == "th" || cell.Role == "columnheader") }
+	return row.Parent.Tag == "thead" || slices.ContainsFunc(cells, isHeader) && !slices.ContainsFunc(cells, isData)
+}
+
+// looksLikeHead reports whether a first row is set apart from the next two as a header is.
+func looksLikeHead(first, second, third item) bool {
+	if isAllBold(first) && !isAllBold(second) && !isAllBold(third) {
+		return true
+	}
+	text := textOf(first...)
+	onlyOthersLink := len(linksOf(first)) == 0 && len(linksOf(second)) > 0 && len(linksOf(third)) > 0
+	isShaded := first[0].Style.Background != second[0].Style.Background && first[0].Style.Background != third[0].Style.Background
+	return onlyOthersLink && !strings.ContainsAny(text, "0123456789") && (isShaded || strings.ToLower(text) != text && strings.ToUpper(text) == text)
+}
+
+func isAllBold(nodes []*dom.Node) bool {
+	for _, outer := range nodes {
+		for n := range outer.All() {
+			if n.Tag == "" && lettersIn(n) > 0 && !n.Style.Bold {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// namesOf names each column by the headers above it.
+func namesOf(heads [][]*dom.Node, width int) (names []string, named bool) {
+	for x := range width {
+		var words []string
+		for _, cells := range heads {
+			isTitle := len(heads) > 1 && len(cells) == width && width > 1 && cells[0] == cells[width-1]
+			if x < len(cells) && cells[x] != nil && !isTitle {
+				words = append(words, headerText(cells[x]))
+			}
+		}
+		name := strings.TrimSpace(strings.Join(slices.Compact(words), " "))
+		names, named = append(names, name), named || name != ""
+	}
+	return names, named
+}
+
+// headerText leaves out the arrow that says how a column is sorted, and the fields that filter it.
+func headerText(cell *dom.Node) string {
+	hasWords := false
+	for n := range cell.All() {
+		hasWords = hasWords || n.Tag == "" && lettersIn(n) > 0 && n.Parent.Tag != "option"
+	}
+	if !hasWords {
+		return cell.Name
+	}
+	return strings.Trim(textOf(cell), " ▲▼△▽▴▾↑↓↕⇅⬍")
+}
+
+// periodOf is the number of rows that one item takes, where rows of different kinds take turns.
+func periodOf(rows []item, g *grid) int {
+	const longestPeriod, leastRepeats = 3, 3
+	kind := func(i int) int { return len(slices.Compact(slices.Clone(g.cells[rows[i][0]]))) }
+	for period := 1; period <= longestPeriod && period*leastRepeats <= len(rows); period++ {
+		same := 0
+		for i := period; i < len(rows); i++ {
+			if kind(i) == kind(i-period) {
+				same++
+			}
+		}
+		if same*10 >= (len(rows)-period)*9 {
+			return period
+		}
+	}
+	return 1
+}
+
+func chunks(rows []item, period int) (items []item) {
+	for chunk := range slices.Chunk(rows, period) {
+		items = append(items, slices.Concat(chunk...))
+	}
+	return items
+}
+
+// joined is the grid with the rows of other tables too. It is nil for a list that is no table.
+func (g *grid) joined(others []*List) *grid {
+	if g == nil {
+		return nil
+	}
+	whole := &grid{g.names, g.named, maps.Clone(g.cells)}
+	for _, other := range others {
+		if other.grid != nil {
+			maps.Copy(whole.cells, other.grid.cells)
+		}
+	}
+	return whole
+}
+
+func (g *grid) fieldsOf(row *dom.Node) []field {
+	cells := g.cells[row]
+	fields := make([]field, len(g.names))
+	for x := range fields {
+		fields[x] = field{key: strconv.Itoa(x), label: g.names[x], isCell: true}
+		if x < len(cells) && cells[x] != nil && (x == 0 || cells[x] != cells[x-1]) {
+			fields[x].text, fields[x].box = textOf(cells[x]), cells[x].Box
+		}
+		fields[x].kind = cmp.Or(kindOf(fields[x].text), plainText)
+	}
+	return fields
+}
