@@ -23,6 +23,8 @@ type tableRead struct {
 	url, pick string
 	csv, list bool
 	pages     wholeNumber
+	// printed is set once the rows are out.
+	printed bool
 }
 
 func tableCommand() *cobra.Command {
@@ -109,6 +111,10 @@ func (r *tableRead) attempt(ctx context.Context, conn *bridge.Conn) error {
 }
 
 func (r *tableRead) ended(err error, aside string) error {
+	if err != nil && r.printed { // the rows stay all that stdout has
+		console.Note("%v", withAside(exitWith(err), aside))
+		return exitError{code: exitWith(err).code}
+	}
 	if err != nil {
 		return withAside(exitWith(err), aside)
 	}
@@ -173,7 +179,7 @@ func (r *tableRead) printFrom(ctx context.Context, tab listTab) error {
 	if err := r.print(rows.Table()); err != nil {
 		return session.ToolError.Errorf("%w", err)
 	}
-	r.json = r.json && stopped == nil // the array stays all that stdout has
+	r.printed = true
 	return afterActing("the rows so far were printed", stopped)
 }
 

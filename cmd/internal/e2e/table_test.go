@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -69,7 +70,9 @@ func TestTablePrintsAndPicksThroughTheGuard(t *testing.T) {
 	term.see("Item    Note\n──────  ──────────────────────\nKettle  code 4711\n")
 	term.see("a note that is far to…\nPan")
 
-	tool := func(args ...string) output { return s.run(append([]string{"call", "read_table", "tabId=" + tab}, args...)...) }
+	tool := func(args ...string) output {
+		return s.run(append([]string{"call", "read_table", "tabId=" + tab}, args...)...)
+	}
 	tool("target=Rome", "format=json").expect(t, 0, `[{"text":"Oslo","links":[]},{"text":"Rome","links":[]}]`, "")
 	tool("max_chars=80").expect(t, 0, "/kettle\n[Only 1 of 3 rows fit. Give offset 1", "")
 	tool("offset=2").expect(t, 0, "Item,Note\nPan,\n", "")
@@ -108,28 +111,30 @@ func TestTableFollowsPages(t *testing.T) {
 	}
 	site := servePages(t, map[string]string{
 		"next": numbered(1, 4, "<a href=/next2>Next ›</a>"), "next2": numbered(4, 8, "<a href=/next>Previous</a> <a href=/next3>Next ›</a>"),
-		"next3": numbered(9, 9, "<button disabled>Next</button>"),
+		"next3":   numbered(9, 9, "<button disabled>Next</button>"),
 		"numbers": numbered(1, 3, "<nav><a href=/numbers aria-current=page>1</a> <a href=/next2>2</a></nav>"),
-		"more": numbered(1, 3, `<button onclick="setTimeout(() => l.innerHTML += cards(l.children.length + 1, l.children.length + 3), 200)">Load more</button>`),
-		"endless": numbered(1, 40, `<p id=end>…</p><script>new IntersectionObserver(([e]) => e.isIntersecting && l.children.length > 0 &&
+		"more":    numbered(1, 3, `<button onclick="setTimeout(() => l.innerHTML += cards(l.children.length + 1, l.children.length + 3), 200)">Load more</button>`),
+		"endless": numbered(1, 40, `<p id=end>…</p><script>new IntersectionObserver(([e]) => e.isIntersecting && l.children.length < 80 &&
 			setTimeout(() => l.innerHTML += cards(l.children.length + 1, l.children.length + 20), 100)).observe(end)</script>`),
 		"virtual": pagingScript + `<div id=box style="height:300px;overflow:auto"><div style="height:2400px;position:relative"><div id=l style="position:absolute;width:100%"></div></div></div>
 			<script>(box.onscroll = () => { const top = Math.floor(box.scrollTop / 60); l.style.top = top * 60 + "px"; l.innerHTML = cards(top + 1, Math.min(40, top + 6)) })(); box.scrollTop = 900</script>`,
 		"wizard": numbered(1, 3, "<form action=/next2><button>Next</button></form>"),
 		"denied": numbered(1, 3, `<a href=/next2 onclick="alert('Stay'); return false">Next</a>`),
 	})
+	shared := newSandbox(t).withChromium()
+	shared.run("open", site)
 	for _, c := range []struct {
 		page, pages string
 		rows, exit  int
 		says        string
 	}{
 		{"next", "9", 9, 0, "rows: 9, pages: 3; there is no next page, and scrolling brings no more rows\ncic: rows left out because an earlier page had the same: 1"},
-		{"numbers", "2", 8, 0, "that is the limit of --pages"}, {"more", "3", 9, 0, "pages: 3"}, {"endless", "3", 80, 0, "pages: 3"},
+		{"numbers", "2", 8, 0, "that is the limit of --pages"}, {"more", "3", 9, 0, "pages: 3"}, {"endless", "9", 80, 0, "no next page"},
 		{"virtual", "99", 40, 0, "no next page"}, {"wizard", "2", 3, 0, "no next page"}, {"denied", "2", 3, 1, "could not be read"},
 	} {
 		t.Run(c.page, func(t *testing.T) {
 			t.Parallel()
-			s := newSandbox(t).withChromium()
+			s := &sandbox{t, shared.home, shared.env}
 			var rows []struct{ Title, Price string }
 			s.check(json.Unmarshal([]byte(s.run("table", site+"/"+c.page, "--json", "--pages", c.pages).expect(t, c.exit, "[", c.says).stdout), &rows))
 			same(t, "the rows", len(rows), c.rows)
@@ -138,4 +143,25 @@ func TestTableFollowsPages(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestThePageViewCopiesAndSavesAList(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).withChromium()
+	s.write("cic/config.toml", "[keys]\ncopy-list = 'f5'\n")
+	s.run("open", servePages(t, map[string]string{"": twoLists}))
+	term := s.terminal(120, 40)
+	term.see("▸ Lists")
+	term.press("2")
+	term.see("Rome")
+	term.press("/Rome" + enter + "\x1b[15~")
+	term.see("the 2 rows of this list")
+	if want := base64.StdEncoding.EncodeToString([]byte("text\nOslo\nRome\n")); !strings.Contains(term.written(), want) {
+		t.Error("the clipboard was not offered the towns")
+	}
+	term.press("g\x10save the list" + enter)
+	term.see("Save the 3 rows of the page's main list")
+	term.press("\x15" + s.path("orders.csv") + enter)
+	term.see("Saved ")
+	same(t, "the file's first line", strings.SplitN(s.read("orders.csv"), "\n", 2)[0], "Item,Note,links")
 }

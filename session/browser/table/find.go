@@ -87,7 +87,7 @@ func (f *finder) visit(n *dom.Node) *List {
 	for _, l := range own {
 		f.rate(l)
 	}
-	joined := f.join(n, inner)
+	joined := f.join(n, children, inner)
 	if len(joined) > 0 {
 		own = slices.DeleteFunc(own, func(l *List) bool { return f.onlyGroups(l, joined[0]) })
 	}

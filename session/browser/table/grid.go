@@ -94,21 +94,24 @@ func (f *finder) tableIn(n *dom.Node) []*List {
 	for y := heads; y < len(rows); y++ {
 		row, cells := rows[y], placed[y]
 		isRepeatedHead := heads > 0 && isHead(row, cells) && textOf(row) == textOf(rows[heads-1])
-		isBanner := width > 1 && len(cells) == width && cells[0] == cells[width-1] && (g.named || f.sizes[row].links == 0)
-		if f.sizes[row] == (size{}) || len(cells) == 0 || isRepeatedHead || isBanner || row.Parent.Tag == "tfoot" {
+		if f.sizes[row] == (size{}) || len(cells) == 0 || isRepeatedHead || row.Parent.Tag == "tfoot" {
 			continue
 		}
 		l.items, g.cells[row] = append(l.items, item{row}), cells
+	}
+	if period := periodOf(l.items, g); !g.named && (period > 1 || width == 1) { // the table only lays out cards
+		l.items, l.grid = chunks(l.items, period), nil
+	} else {
+		l.items = slices.DeleteFunc(l.items, func(row item) bool {
+			cells := g.cells[row[0]]
+			isBanner := width > 1 && len(cells) == width && cells[0] == cells[width-1]
+			return isBanner && (g.named || f.sizeOf(row).links == 0)
+		})
 	}
 	if l.Len() == 0 {
 		return nil
 	}
 	l.shape = shapeOf(l.items[0])
-	if !g.named {
-		if period := periodOf(l.items, g); period > 1 || width == 1 { // the table only lays out cards
-			l.items, l.grid = chunks(l.items, period), nil
-		}
-	}
 	return []*List{l}
 }
 

@@ -10,8 +10,8 @@ import (
 
 // join makes one list of like lists in an element's children: cards in lines of three, or results under the letters
 // of the alphabet. The best comes first.
-func (f *finder) join(n *dom.Node, inner []*List) (joined []*List) {
-	if len(inner) < 2 {
+func (f *finder) join(n *dom.Node, children []*dom.Node, inner []*List) (joined []*List) {
+	if len(children) < 2 {
 		return nil
 	}
 	var kinds [][]*List
@@ -24,6 +24,7 @@ func (f *finder) join(n *dom.Node, inner []*List) (joined []*List) {
 		}
 	}
 	for _, parts := range kinds {
+		parts = f.withLoneItems(n, children, parts)
 		if len(parts) < 2 || !f.arePeers(n, parts) {
 			continue
 		}
@@ -38,6 +39,57 @@ func (f *finder) join(n *dom.Node, inner []*List) (joined []*List) {
 	return joined
 }
 
+// childAround returns the child of an element that holds a node.
+func childAround(outer, n *dom.Node) *dom.Node {
+	for n.Parent != outer {
+		n = n.Parent
+	}
+	return n
+}
+
+// withLoneItems adds the groups that have only one item, as the last line of cards may.
+func (f *finder) withLoneItems(n *dom.Node, children []*dom.Node, parts []*List) (all []*List) {
+	model := slices.MaxFunc(parts, func(a, b *List) int { return cmp.Compare(a.Len(), b.Len()) })
+	if model.grid != nil || len(model.items[0]) > 1 || model.Len() < 2 {
+		return parts
+	}
+	var way []string
+	for at := model.items[0][0]; at != n; at = at.Parent {
+		way = append(way, at.Tag)
+	}
+	byGroup, first := map[*dom.Node]*List{}, model.items[0][0]
+	for _, part := range parts {
+		byGroup[childAround(n, part.holder)] = part
+	}
+	for _, group := range children {
+		if part := byGroup[group]; part != nil {
+			all = append(all, part)
+			continue
+		}
+		for _, lone := range f.along(group, way) {
+			if s := shapeOf(item{lone}); lone.Box.W == first.Box.W && s.likeness(model.shape) >= alike {
+				all = append(all, &List{Kind: model.Kind, items: []item{{lone}}, holder: lone.Parent, shape: s, path: model.path})
+			}
+		}
+	}
+	return all
+}
+
+// along returns the elements that some tags lead to, the last of which is n's own.
+func (f *finder) along(n *dom.Node, way []string) (found []*dom.Node) {
+	last := len(way) - 1
+	if n.Tag != way[last] {
+		return nil
+	}
+	if last == 0 {
+		return []*dom.Node{n}
+	}
+	for _, child := range f.childrenOf(n) {
+		found = append(found, f.along(child, way[:last])...)
+	}
+	return found
+}
+
 // arePeers tells the parts of one list from the fields of several items, as a card's lines are: rows look the same,
 // and are most of what their groups hold.
 func (f *finder) arePeers(n *dom.Node, parts []*List) bool {
@@ -46,11 +98,7 @@ func (f *finder) arePeers(n *dom.Node, parts []*List) bool {
 	}
 	inRows, inGroups, rows, unlike, plain, linking := 0, 0, 0, 0, 0, 0
 	for _, part := range parts {
-		group := part.holder
-		for group.Parent != n {
-			group = group.Parent
-		}
-		inGroups += f.sizes[group].letters
+		inGroups += f.sizes[childAround(n, part.holder)].letters
 		for _, it := range part.items {
 			s := f.sizeOf(it)
 			inRows, rows, linking = inRows+s.letters, rows+1, linking+min(1, s.links)

@@ -179,13 +179,14 @@ func (c *Collection) scrollForMore(ctx context.Context) (found bool, err error) 
 		}
 		last := c.list.last()
 		below := last.Y + last.H - (box.Y + box.H)
-		for range max(1, below/box.H) {
+		screens := max(1, below/box.H)
+		for range screens {
 			if err := c.tab.Scroll(ctx, ref, "down"); err != nil {
 				return false, err
 			}
 		}
 		wait := patience
-		if below > box.H { // the end of the rows is not in sight yet
+		if moved := screens * box.H * 9 / 10; left > moved && below > moved-box.H/4 { // what follows the rows is not in sight yet
 			wait = 0
 		}
 		if found, err = c.await(ctx, wait); found {
