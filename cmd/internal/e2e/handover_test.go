@@ -132,6 +132,7 @@ func TestAnAgentBorrowsATab(t *testing.T) {
 	s.seeClientOf("Mail", "helper")
 	s.check(agent.session.Close())
 	s.seeClientOf("Mail", "")
+	s.seeClientOf("Bank", "helper") // it was handed over, and not lent
 }
 
 func TestWhatADepartedAgentOpenedIsClosed(t *testing.T) {

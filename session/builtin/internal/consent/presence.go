@@ -105,8 +105,14 @@ func (c *Consent) returnBorrowed(ctx context.Context) {
 		connected := c.presence.has(func(party *Party) bool {
 			return !party.Visitor && party.Group == adoption.Client && party.Owner == adoption.Borrower
 		})
-		if !connected && !c.presence.mayReturn(adoption.Borrower) {
+		if connected || c.presence.mayReturn(adoption.Borrower) {
+			continue
+		}
+		group, err := c.host.Groups.Read(ctx, adoption.Client)
+		if _, stillHas := group.Find(tab); stillHas {
 			_ = c.Release(ctx, tab) // it is no longer the borrower's, even if it could not be moved
+		} else if err == nil {
+			c.host.Groups.ForgetLoan(tab) // the person has moved it, and it stays where they put it
 		}
 	}
 }

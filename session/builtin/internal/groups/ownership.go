@@ -62,6 +62,13 @@ func (g *Groups) NoteBorrowed(tabID, borrower int) {
 	}
 }
 
+// ForgetLoan is for a tab that has left its borrower's group.
+func (g *Groups) ForgetLoan(tabID int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.forget(tabID)
+}
+
 // Borrowed lists those adoptions, by tab.
 func (g *Groups) Borrowed() map[int]chrome.Adoption {
 	g.mu.Lock()

@@ -42,7 +42,7 @@ function button(label, choice, { about, main } = {}) {
 }
 
 /** @param {string | undefined} url */
-const siteOf = (url) => URL.parse(url ?? "")?.host || (url ?? "").split(/[?#]/)[0];
+const siteOf = (url = "") => (URL.canParse(url) && new URL(url).host) || url.split(/[?#]/)[0];
 
 /** @param {string | undefined} url */
 const isWebPage = (url) => /^(https?|file):|^about:blank$/.test(url ?? "");
