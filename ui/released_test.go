@@ -1,7 +1,10 @@
 package ui
 
 import (
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"cic/ui/internal/action"
@@ -28,7 +31,7 @@ func TestReleasedKeysRunTheSameActions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, old := range action.Released() {
+	for _, old := range promisedKeys(t) {
 		if table.Get(old.ID).Scope&old.Scope != old.Scope {
 			t.Errorf("%s has gone from a pane", old.ID)
 		}
@@ -42,8 +45,21 @@ func TestReleasedKeysRunTheSameActions(t *testing.T) {
 	}
 }
 
-// Every binding that the first release took must still be taken, and run its action wherever it did.
-func TestAUsersKeyWinsOverADefaultAddedLater(t *testing.T) {
+// promisedKeys has a line for each action of the first release: its id, its scope and its keys.
+func promisedKeys(t *testing.T) (table action.Table) {
+	text, err := os.ReadFile("testdata/promised-keys.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		scope, _ := strconv.ParseUint(words[1], 0, 32)
+		table = append(table, action.Action{ID: words[0], Scope: action.Scope(scope), Keys: action.Keys(strings.Join(words[2:], " "))})
+	}
+	return table
+}
+
+func TestAUsersKeyWinsOverAnyDefault(t *testing.T) {
 	defaults, _ := bound(t, nil)
 	var keys []string
 	for _, a := range defaults {
@@ -51,16 +67,15 @@ func TestAUsersKeyWinsOverADefaultAddedLater(t *testing.T) {
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		for _, old := range action.Released() {
-			binding := map[string]string{old.ID: key}
-			if slices.Clone(action.Released()).Rebind(binding, view.FormPane) != nil {
+		for _, old := range promisedKeys(t) {
+			binding, table := map[string]string{old.ID: key}, slices.Clone(defaults)
+			if err := table.Rebind(binding, view.FormPane); err != nil {
+				if !strings.Contains(err.Error(), "would be typed into the field") {
+					t.Errorf("%v: %v", binding, err)
+				}
 				continue
 			}
-			table := slices.Clone(defaults)
-			if err := table.Rebind(binding, view.FormPane); err != nil {
-				t.Errorf("%v: %v", binding, err)
-			}
-			for _, pane := range panesOf(old.Scope & table.Get(old.ID).Scope) {
+			for _, pane := range panesOf(table.Get(old.ID).Scope) {
 				if now, _ := table.Find(key, pane); now.ID != old.ID {
 					t.Errorf("with %v, the key runs %q in pane %#x", binding, now.ID, pane)
 				}

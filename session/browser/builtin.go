@@ -12,7 +12,7 @@ import (
 // The built-in bridge has Claude's tools, and more. It declares the rest as abilities: these two,
 // target.Ability, and its methods.
 const (
-	// builtinTools stands for the tools and replies of the first release.
+	// builtinTools stands for its tools, and the shape of their replies.
 	builtinTools = "builtin-tools"
 	// handTools stands for the later arguments that serve a person at a keyboard, such as quick and submit.
 	handTools = "hand-tools"
@@ -20,12 +20,8 @@ const (
 
 // abilitiesOf asks a connection what its bridge has declared.
 func abilitiesOf(conn session.Caller) []string {
-	if declaring, can := conn.(interface{ Abilities() []string }); can && len(declaring.Abilities()) > 0 {
+	if declaring, can := conn.(interface{ Abilities() []string }); can {
 		return declaring.Abilities()
-	}
-	// The first release's host declares nothing, and may still be running after an upgrade.
-	if named, can := conn.(interface{ Server() session.Server }); can && named.Server().Name == "cic-builtin" {
-		return []string{builtinTools, "cic/adopt", "cic/release", "cic/openTabs", "cic/field"}
 	}
 	return nil
 }

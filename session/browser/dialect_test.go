@@ -58,8 +58,7 @@ func TestAbilitiesAreDeclaredAndNeverGuessedFromATool(t *testing.T) {
 		takes, watches bool
 	}{
 		"the host":                  {declaring{name: "cic-builtin", abilities: everyAbility().abilities}, true, true},
-		"the first release's host":  {declaring{name: "cic-builtin"}, true, false},
-		"the first release's serve": {declaring{name: "cic"}, false, false},
+		"one that declares nothing": {declaring{name: "cic"}, false, false},
 		"serve": {declaring{name: "cic", abilities: slices.DeleteFunc(everyAbility().abilities, func(ability string) bool {
 			return !Shareable(ability, everyAbility().tool)
 		})}, false, true},

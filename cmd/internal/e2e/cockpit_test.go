@@ -199,7 +199,7 @@ func TestCockpitFollowsSizeMouseAndBindings(t *testing.T) {
 func TestCockpitRefusesAClashOfKeys(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	s.write("cic/config.toml", "[keys]\nadopt = \"q\"\n")
+	s.write("cic/config.toml", "[keys]\nadopt = \"q\"\nquit = \"q\"\n")
 	s.withScriptedBridge()
 	term := s.terminal(160, 24)
 	if term.wait() != 64 || !strings.Contains(term.screen(), `"q" is bound to both adopt and quit`) {

@@ -152,10 +152,11 @@ func NewTable(actions []Action) Table {
 	return actions
 }
 
-// Find returns the action that a key runs in a pane. Of several, the one with the strongest claim wins.
+// Find returns the action that a key runs in a pane.
 func (t Table) Find(key string, pane Scope) (best Action, found bool) {
 	for _, a := range t {
-		if a.Scope&pane != 0 && slices.Contains(a.Keys, key) && (!found || a.claim(key, pane) > best.claim(key, pane)) {
+		onlyBorrowed := !found || best.lent()&pane != 0
+		if a.Scope&pane != 0 && slices.Contains(a.Keys, key) && onlyBorrowed {
 			best, found = a, true
 		}
 	}

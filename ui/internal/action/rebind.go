@@ -1,52 +1,14 @@
 package action
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"cic/ui/internal/terminal"
 )
-
-// released.txt has a line for each action of the first release: its id, its scope and its keys. It never changes.
-//
-//go:embed released.txt
-var releasedText string
-
-// Released returns the first release's actions, with only their ids, scopes and keys.
-var Released = sync.OnceValue(func() (table Table) {
-	for line := range strings.Lines(releasedText) {
-		words := strings.Fields(line)
-		scope, _ := strconv.ParseUint(words[1], 0, 32)
-		table = append(table, Action{ID: words[0], Scope: Scope(scope), Keys: Keys(strings.Join(words[2:], " "))})
-	}
-	return table
-})
-
-// How strongly an action holds a key in a pane. A config that worked with the first release must go on working, and
-// mean the same, so what was added later gives way.
-const (
-	laterDefault = iota
-	laterChoice
-	// settled is a default or a user's choice that held in that pane in the first release.
-	settled
-)
-
-func (a Action) claim(key string, pane Scope) int {
-	old := Released().Get(a.ID)
-	switch {
-	case old.Scope&pane != 0 && (a.rebound || slices.Contains(old.Keys, key)):
-		return settled
-	case a.rebound:
-		return laterChoice
-	}
-	return laterDefault
-}
 
 // Rebind gives actions the keys from the config, and then checks the whole table for clashes.
 // typing is the panes in which plain characters are text.
@@ -78,24 +40,18 @@ func (t Table) Rebind(keys map[string]string, typing Scope) error {
 	return nil
 }
 
-// settle looks at the keys that two actions share in some pane.
+// settle looks at the keys that two actions share in some pane. One that the user has bound wins over a default.
 func settle(a, b *Action) error {
 	if a.Scope&b.Scope&^(a.lent()|b.lent()) == 0 {
 		return nil
 	}
-	const anyPane = ^Scope(0)
 	for _, key := range a.Keys {
-		if !slices.Contains(b.Keys, key) {
-			continue
-		}
-		claimA, claimB := a.claim(key, anyPane), b.claim(key, anyPane)
 		switch {
-		case claimA == laterDefault && b.rebound:
+		case !slices.Contains(b.Keys, key):
+		case b.rebound && !a.rebound:
 			a.dropKey(key)
-		case claimB == laterDefault && a.rebound:
+		case a.rebound && !b.rebound:
 			b.dropKey(key)
-		case claimA == settled && claimB == settled && (a.rebound || b.rebound) && Released().Get(a.ID).Scope&Released().Get(b.ID).Scope == 0:
-			// They met only when one of them came to work in more panes. Find gives the key to the one that was there first.
 		default:
 			return fmt.Errorf("keys: %q is bound to both %s and %s", key, a.ID, b.ID)
 		}

@@ -2,7 +2,7 @@ package action
 
 import "testing"
 
-func TestALaterActionLosesItsKeyToTheUserAndStaysInThePalette(t *testing.T) {
+func TestAnActionLosesItsKeyToTheUserAndStaysInThePalette(t *testing.T) {
 	table := Table{
 		{ID: "later", Keys: Keys("X"), Label: "Do the new thing", Scope: 0x2},
 		{ID: "sort", Keys: Keys("s"), Scope: 0x2},
@@ -15,14 +15,9 @@ func TestALaterActionLosesItsKeyToTheUserAndStaysInThePalette(t *testing.T) {
 	}
 }
 
-func TestAnActionThatReachesMorePanesGivesWayOnlyThere(t *testing.T) {
+func TestTwoOfTheUsersKeysMayNotMeet(t *testing.T) {
 	table := Table{{ID: "close", Keys: Keys("x"), Scope: 0x3}, {ID: "sort", Keys: Keys("s"), Scope: 0x2}}
-	if err := table.Rebind(map[string]string{"sort": "x"}, 0); err != nil {
-		t.Fatal(err)
-	}
-	for pane, want := range map[Scope]string{0x1: "close", 0x2: "sort"} {
-		if a, _ := table.Find("x", pane); a.ID != want {
-			t.Errorf("in pane %d, x runs %s", pane, a.ID)
-		}
+	if err := table.Rebind(map[string]string{"close": "z", "sort": "z"}, 0); err == nil {
+		t.Error("one key was given to both")
 	}
 }

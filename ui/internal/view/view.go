@@ -23,7 +23,7 @@ const (
 // PaneID is one bit, so that a set of panes is an action's scope.
 type PaneID = action.Scope
 
-// The panes. The released scopes in package action count on these bits, so a new pane goes at the end.
+// The panes. The scopes in testdata/promised-keys.txt count on these bits, so a new pane goes at the end.
 const (
 	GroupPane PaneID = 1 << iota
 	OpenPane

@@ -25,8 +25,8 @@ type Browser struct {
 	executables []string
 	// hostsDir is where it looks for native hosts, if that is one place whatever its UserData.
 	hostsDir string
-	// registryKey is where it looks for them on Windows, which need not be ownKey.
-	registryKey, ownKey string
+	// registryKey is where it looks for them on Windows.
+	registryKey string
 }
 
 const (
@@ -66,7 +66,6 @@ func macBrowsers(home string) []Browser {
 func windowsBrowsers(getenv func(string) string) []Browser {
 	program := func(name, dir, binary, key string) Browser {
 		b := Browser{Name: name, UserData: filepath.Join(getenv("LOCALAPPDATA"), dir, "User Data"), registryKey: key}
-		b.ownKey = `Software\` + strings.ReplaceAll(dir, "/", `\`)
 		for _, root := range []string{"LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)"} {
 			b.executables = append(b.executables, filepath.Join(getenv(root), dir, "Application", binary))
 		}

@@ -130,14 +130,12 @@ func (s Site) Registered(b Browser) bool {
 	return json.Unmarshal(content, &manifest) == nil && manifest.Path == s.launcher() && s.Written()
 }
 
-// Unregister undoes Register. It also clears the browser's own folder and key, where the first release registered.
+// Unregister undoes Register.
 func (s Site) Unregister(b Browser) error {
-	failures := []error{deleteKey(s.key(b.registryKey)), deleteKey(s.key(b.ownKey))}
-	for _, path := range []string{s.Manifest(b), s.Manifest(Browser{UserData: b.UserData})} {
-		// macOS denies a look into a folder whether or not there is a manifest in it.
-		if _, err := os.Lstat(path); err == nil {
-			failures = append(failures, os.Remove(path))
-		}
+	err := deleteKey(s.key(b.registryKey))
+	// macOS denies a look into a folder whether or not there is a manifest in it.
+	if _, absent := os.Lstat(s.Manifest(b)); absent == nil {
+		err = errors.Join(err, os.Remove(s.Manifest(b)))
 	}
-	return errors.Join(failures...)
+	return err
 }
