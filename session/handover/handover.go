@@ -89,8 +89,10 @@ type Answer struct {
 
 // Cleaned says what became of the tabs of departed clients.
 type Cleaned struct {
+	Closed  int `json:"closed"`
+	PutBack int `json:"putBack"`
 	// Kept counts those that they had opened and that stay, since work might be lost.
-	Closed, PutBack, Kept int
+	Kept int `json:"kept"`
 }
 
 // Plus adds up the answers of two hosts.

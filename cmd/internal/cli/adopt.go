@@ -129,6 +129,7 @@ func findAdopted(ctx context.Context, b *browser.Browser, named string, current 
 
 func cleanupCommand() *cobra.Command {
 	var run link
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "cleanup [CLIENT]", Short: "Close the tabs that agents have left behind",
 		Long: `Close the tabs that a client of cic serve opened, once it has ended. Without a name, do so for all such clients.
@@ -142,11 +143,17 @@ Tabs that you had handed to them are put back, and a tab with unsaved work stays
 			if err != nil {
 				return exitWith(err)
 			}
-			console.Stdout().Line(cleaned.String() + ".")
-			return nil
+			out := console.Stdout()
+			if asJSON {
+				console.JSON(out, cleaned)
+			} else {
+				out.Line(cleaned.String() + ".")
+			}
+			return out.Err()
 		},
 	}
 	run.register(cmd, usualTimeout)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON: the counts of tabs, or an error object")
 	return cmd
 }
 

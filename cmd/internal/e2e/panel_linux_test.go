@@ -202,6 +202,7 @@ func TestThePanelWorksByKeyboard(t *testing.T) {
 	d.await("the panel is out of reach", refuses("navigate", `{"url":"chrome-extension://ojakichdhgeepfgklhnfgcikbpmkobkb/panel.html"}`, "for a person"))
 	d.inPanel("Pause everything", "Up Return")
 	d.await("the host refuses", paused)
+	d.read(panelArea, "calls are refused")
 	d.keys("Return")
 	d.await("the pause ends", func() bool { return !paused() })
 	d.closePanel()
