@@ -76,6 +76,8 @@ const (
 	readPatch
 	readPoint
 	locate
+	feedConsole
+	feedNetwork
 	sendStrokes
 	subscribe
 	watchPage
@@ -90,7 +92,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, readPatch, readPoint, locate, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, readPoint, locate, feedConsole, feedNetwork, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 
@@ -121,6 +123,7 @@ type Action struct {
 	watcher   int32
 	following following
 	cell      Cell
+	log       *LogReader
 	strokes   []stroke.Stroke
 }
 

@@ -53,6 +53,8 @@ func methods() []method {
 		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
 		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
 		{name: "cic/locate", verb: locate, standsFor: "read_page", onPage: true},
+		{name: "cic/console", verb: feedConsole, standsFor: "read_console_messages", onPage: true},
+		{name: "cic/network", verb: feedNetwork, standsFor: "read_network_requests", onPage: true},
 		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
 		// Whether a text is found would tell an agent what a secret starts with.
 		{name: "cic/point", verb: readPoint, standsFor: "read_page", onPage: true, local: true, forPerson: true},
@@ -162,6 +164,8 @@ func methodArguments(a Action) args {
 		return args{"tabId": a.Tab, "limit": a.Limit}
 	case locate:
 		return args{"tabId": a.Tab, "target": a.Text}
+	case feedConsole, feedNetwork:
+		return a.log.arguments(a.Tab)
 	case readPoint:
 		return args{"tabId": a.Tab, "id": a.cell.ID, "text": a.cell.Text, "index": a.cell.Index}
 	case sendStrokes:

@@ -51,6 +51,8 @@ func ToolsOfCommand(name string) []string {
 		"eval":       "javascript_tool browser_evaluate browser_run_code_unsafe evaluate_script",
 		"read":       reads,
 		"table":      reads + " read_table",
+		"console":    "read_console_messages browser_console_messages list_console_messages",
+		"network":    "read_network_requests browser_network_requests list_network_requests",
 		"outline":    reads,
 		"snapshot":   reads,
 		"screenshot": "screenshot browser_take_screenshot take_screenshot capture_screenshot",

@@ -20,8 +20,10 @@ const maxLogText = 8 << 10
 type Logs struct {
 	*conn
 	console []ConsoleMessage
-	network networkLog
-	recent  recent
+	// lastMessage is the id of the newest.
+	lastMessage int
+	network     networkLog
+	recent      recent
 	// hushed says that the console is muted only until a script has run.
 	hushed bool
 	// heardUntil is when the last attachment ended. The page repeats its messages to the next.
@@ -61,6 +63,7 @@ func (l *Logs) forgetPage() {
 
 // ConsoleMessage is a call of the console, or an uncaught exception.
 type ConsoleMessage struct {
+	ID   int
 	Time time.Time
 	// Level is LOG, WARNING, ERROR, EXCEPTION and so on.
 	Level, Place, Text string
@@ -85,6 +88,26 @@ func (l *Logs) Console(s *screen.Screen, empty bool) []ConsoleMessage {
 		l.console = nil
 	}
 	return messages
+}
+
+func (l *Logs) addMessage(message ConsoleMessage) {
+	l.lastMessage++
+	message.ID = l.lastMessage
+	l.console = append(withRoom(l.console, MaxLogEntries), message)
+}
+
+// Oldest returns the id of the first entry that each log still has, or else of the next to come.
+func (l *Logs) Oldest() (message, request int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	message, request = l.lastMessage+1, l.network.lastID+1
+	if len(l.console) > 0 {
+		message = l.console[0].ID
+	}
+	if len(l.network.requests) > 0 {
+		request = l.network.requests[0].ID
+	}
+	return message, request
 }
 
 func screenedMessages(s *screen.Screen, log []ConsoleMessage) (messages []ConsoleMessage) {
@@ -194,7 +217,7 @@ func (l *Logs) handleRuntime(session, name string, params json.RawMessage) {
 	if at.URL != "" {
 		message.Place = fmt.Sprintf("%s:%d:%d", Clip(at.URL, 500), at.LineNumber+1, at.ColumnNumber+1)
 	}
-	l.console = append(withRoom(l.console, MaxLogEntries), message)
+	l.addMessage(message)
 	l.lastHeard = message.Time
 	l.announce(LogsChanged)
 	if message.Time.Before(l.recent.since) {

@@ -18,7 +18,7 @@ const (
 func (l *Logs) noteFlood() {
 	l.muted = true
 	gap := ConsoleMessage{Time: time.Now(), Level: "WARNING", Text: "cic: the page flooded its console, and lines may be missing here", Gap: true}
-	l.console = append(withRoom(l.console, MaxLogEntries), gap)
+	l.addMessage(gap)
 }
 
 // catchUp has a muted page repeat its lines, so that the errors of an action are not lost to an earlier flood. It

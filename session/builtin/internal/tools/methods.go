@@ -30,6 +30,8 @@ func cockpitMethods() []*tool {
 		define("cic/search", acts, (*call).search, ""),
 		define("cic/document", reads, (*call).document, ""),
 		define("cic/locate", reads, (*call).locate, ""),
+		define("cic/console", reads, (*call).consoleFeed, ""),
+		define("cic/network", reads, (*call).networkFeed, ""),
 		define("cic/point", reads, (*call).pointIn, ""),
 		define("cic/type", acts, (*call).strokes, ""),
 		define("cic/patch", reads, (*call).patch, ""),
