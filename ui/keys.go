@@ -46,6 +46,8 @@ func (m *model) key(key tea.KeyMsg) {
 	case m.Overlays.DropsKeys():
 	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && controlsRecording:
 		m.Run(a)
+	case bound && a.Section == action.Yours && m.Overlays.LetsCommandsRun():
+		m.Run(a)
 	case top != nil && !m.Overlays.TakesChords() && editsNothing(key):
 		m.sayUnbound(key)
 	case top != nil:
@@ -122,6 +124,9 @@ func (m *model) back() {
 
 // interrupt cancels the innermost running thing, and quits only when there is none.
 func (m *model) interrupt() {
+	if m.commands.Cancel() {
+		return
+	}
 	if m.Link.Jobs().Running() != nil {
 		m.Link.Jobs().Abandon()
 		return

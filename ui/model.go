@@ -14,6 +14,7 @@ import (
 	"cic/ui/internal/action"
 	"cic/ui/internal/bridges"
 	"cic/ui/internal/calls"
+	"cic/ui/internal/commands"
 	"cic/ui/internal/guarding"
 	"cic/ui/internal/help"
 	"cic/ui/internal/history"
@@ -43,6 +44,7 @@ type model struct {
 	// connect is what Init does with the first bridge.
 	connect  func()
 	calls    *calls.Calls
+	commands *commands.Runner
 	guard    *guarding.Guard
 	recorder *recording.Recorder
 	setup    *setup.Setup
@@ -103,6 +105,9 @@ func newModel(options Options, world outside) (*model, error) {
 	env.Panes.Add(toolsView, view.ToolsPane)
 	env.Panes.Add(log.New(env, log.Options{Calls: made, Saved: saved, Compose: toolsView.Compose, BridgeFlags: options.BridgeFlags}), view.LogPane)
 
+	m.commands = &commands.Runner{Env: env, Commands: options.Commands, Cursor: pageView.Cursor}
+	env.Panes.Other = m.commands
+
 	actions := []action.Action{m.filterAction()}
 	for _, v := range env.Panes.Views() {
 		actions = append(actions, v.Actions()...)
@@ -119,8 +124,8 @@ func newModel(options Options, world outside) (*model, error) {
 	}}
 	actions = append(actions, bridges.NewSignIn(env, options.Accounts).Actions()...)
 	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.setup.Actions(), m.guard.Actions(), m.recorder.Actions(),
-		m.searchActions(), m.generalActions(), m.movingActions()))
-	return m, env.Actions.Rebind(options.Keys, view.FormPane)
+		m.commands.Actions(), m.searchActions(), m.generalActions(), m.movingActions()))
+	return m, env.Actions.Rebind(m.commands.WithKeys(options.Keys), view.FormPane)
 }
 
 // Init starts the slow things in the background, so that the first frame waits for neither bridge nor disk.

@@ -93,7 +93,7 @@ func TestBindings(t *testing.T) {
 		{"adopt", "A"}: "", {"adopt", "Ctrl-G"}: "", {"record", "f2"}: "",
 		{"adopt", "o"}: "both adopt and open", {"adpot", "A"}: "no such action", {"adopt", "hyper+x"}: "is not a key", {"form-send", "s"}: "typed into the field",
 	} {
-		if err := CheckKeys(map[string]string{binding[0]: binding[1]}); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		if err := CheckKeys(map[string]string{binding[0]: binding[1]}, nil); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v gave %v, want %q", binding, err, want)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"cic/session/guard"
 	"cic/snss"
 	"cic/ui/internal/bridges"
+	"cic/ui/internal/commands"
 	"cic/ui/internal/terminal"
 	"cic/ui/internal/theme"
 	"cic/ui/internal/views/tabs"
@@ -45,6 +46,9 @@ type Bridge struct {
 
 // Theme is the choices in the config's [theme].
 type Theme = theme.Choices
+
+// Command is one of the user's own.
+type Command = commands.Command
 
 // Options are what the cockpit needs from the program around it. The functions are called off the screen's goroutine.
 type Options struct {
@@ -99,6 +103,8 @@ type Options struct {
 	// Keys rebinds actions, by id.
 	Keys  map[string]string
 	Theme Theme
+	// Commands are the user's own, by name.
+	Commands map[string]Command
 	// SearchURL is the search engine for words in the address box, with %s in their place. It may be empty.
 	SearchURL string
 	// AdoptInterval overrides the pause between an adoption's polls.
@@ -147,11 +153,11 @@ func realWorld() outside { return outside{terminal.NewScreen(os.Stdout), os.Gete
 func IsAddress(text string) bool { return tabs.IsAddress(text) }
 
 // CheckKeys reports what is wrong with the config's key bindings, as Run would.
-func CheckKeys(keys map[string]string) error {
-	if len(keys) == 0 {
+func CheckKeys(keys map[string]string, own map[string]Command) error {
+	if len(keys)+len(own) == 0 {
 		return nil
 	}
-	_, err := newModel(Options{Keys: keys}, realWorld())
+	_, err := newModel(Options{Keys: keys, Commands: own}, realWorld())
 	return err
 }
 

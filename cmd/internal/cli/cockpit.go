@@ -62,7 +62,7 @@ func cockpitCommand() *cobra.Command {
 				return err
 			}
 			options.Tabs.UserDataDirs = places.dirs
-			if err := ui.CheckKeys(cfg.Keys); err != nil {
+			if err := ui.CheckKeys(cfg.Keys, cfg.Commands); err != nil {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
 			if front {
@@ -107,6 +107,7 @@ type cockpit struct {
 
 func (c cockpit) complete(options ui.Options) ui.Options {
 	options.Bridge, options.Guard, options.Keys = c.first.Name, c.cfg.GuardHome(), c.cfg.Keys
+	options.Commands = c.cfg.Commands
 	options.Secrets, options.SecretVariables = slices.Sorted(maps.Keys(c.cfg.Secrets)), secretVariables(c.cfg)
 	options.SearchURL, options.TabUsed, options.Theme = c.cfg.Search, c.tabUsed, c.cfg.Theme
 	options.Tabs.Extra = []snss.Source{bridge.PrivateProfile(c.cfg.Paths)}

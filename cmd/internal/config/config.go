@@ -29,6 +29,8 @@ type Config struct {
 	Bridges map[string]Bridge `toml:"bridges"`
 	// Keys maps the id of a cockpit action to its key.
 	Keys map[string]string `toml:"keys"`
+	// Commands are the user's own actions in the cockpit.
+	Commands map[string]ui.Command `toml:"commands"`
 	// Search is the search engine for words in the cockpit's address box, with %s in their place.
 	Search string `toml:"search"`
 	// RecordBrowser is where the cockpit's own recordings show the browser.
@@ -90,6 +92,11 @@ func (c *Config) read(file io.Reader) error {
 			return fmt.Errorf("bridges.%s has oauth, which is only for a url", name)
 		case bridge.URL != "" && (bridge.Command != nil || bridge.Env != nil), bridge.URL == "" && bridge.Headers != nil:
 			return fmt.Errorf("bridges.%s takes either command and env, or url and headers", name)
+		}
+	}
+	for name, command := range c.Commands {
+		if len(command.Run) == 0 || command.Run[0] == "" {
+			return fmt.Errorf(`commands.%s has no run; give the program and its arguments, as in ["sh", "-c", "..."]`, name)
 		}
 	}
 	if !slices.Contains([]string{"", "right", "below", "none"}, c.RecordBrowser) {

@@ -82,7 +82,7 @@ func checkConfig(cfg config.Config, configErr, choiceErr error) []Check {
 		check.Status, check.Detail, check.Fix = bad, configErr.Error(), "Correct the file. Until then cic makes no call at all."
 	}
 	checks := []Check{check}
-	if err := ui.CheckKeys(cfg.Keys); err != nil {
+	if err := ui.CheckKeys(cfg.Keys, cfg.Commands); err != nil {
 		checks = append(checks, Check{"Config", "keys", doubt, err.Error(), "Correct [keys]. Until then the cockpit does not start."})
 	}
 	if errors.Is(choiceErr, guard.ErrUnknownTool) {

@@ -44,11 +44,11 @@ func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
 func TestReleasedActionIDsRemain(t *testing.T) {
 	t.Parallel()
 	for _, id := range strings.Fields(newSandbox(t).released("action-ids.txt")) {
-		if err := ui.CheckKeys(map[string]string{id: "f12"}); err != nil {
+		if err := ui.CheckKeys(map[string]string{id: "f12"}, nil); err != nil {
 			t.Error(err)
 		}
 	}
-	if ui.CheckKeys(map[string]string{"no-such-action": "f12"}) == nil {
+	if ui.CheckKeys(map[string]string{"no-such-action": "f12"}, nil) == nil {
 		t.Error("an unknown id passes too")
 	}
 }

@@ -18,6 +18,7 @@ const (
 	Tools      = "Tools"
 	Forms      = "Forms"
 	Results    = "Results and the log"
+	Yours      = "Your commands"
 	Everywhere = "Everywhere"
 	Moving     = "Moving around"
 )
@@ -147,7 +148,7 @@ type Table []Action
 
 // NewTable sorts actions into their sections.
 func NewTable(actions []Action) Table {
-	order := []string{Tabs, Page, Reading, Tools, Forms, Results, Everywhere, Moving}
+	order := []string{Tabs, Page, Reading, Tools, Forms, Results, Yours, Everywhere, Moving}
 	slices.SortStableFunc(actions, func(a, b Action) int { return slices.Index(order, a.Section) - slices.Index(order, b.Section) })
 	return actions
 }

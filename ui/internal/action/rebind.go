@@ -20,7 +20,11 @@ func (t Table) Rebind(keys map[string]string, typing Scope) error {
 		}
 		key, known := parseKey(keys[id])
 		if !known {
-			return fmt.Errorf(`keys.%s: %q is not a key; write one character, or a name such as "ctrl+g" or "f2"`, id, keys[id])
+			entry := "keys." + id
+			if t[i].Section == Yours {
+				entry = id
+			}
+			return fmt.Errorf(`%s: %q is not a key; write one character, or a name such as "ctrl+g" or "f2"`, entry, keys[id])
 		}
 		if utf8.RuneCountInString(key) == 1 {
 			t[i].Scope &^= typing

@@ -20,6 +20,8 @@ type Mode struct {
 	Raw bool
 	// Chords takes those too that no field of the cockpit's own has a use for, such as Shift-Enter.
 	Chords bool
+	// Commands leaves the keys of the user's own commands to those.
+	Commands bool
 	// Holding has the keys wait, in their order, until it is unset or the mode has gone.
 	Holding bool
 	// LeftByMouse lets a click end the mode as Esc would, and then do what it does.

@@ -92,6 +92,12 @@ func (s *Stack) Raw() bool {
 	return isMode && mode.Raw
 }
 
+// LetsCommandsRun reports whether the keys of the user's own commands pass the top overlay.
+func (s *Stack) LetsCommandsRun() bool {
+	mode, isMode := s.Top().(*Mode)
+	return isMode && mode.Commands
+}
+
 // TakesChords reports whether the top overlay has a use for any chord.
 func (s *Stack) TakesChords() bool {
 	mode, isMode := s.Top().(*Mode)

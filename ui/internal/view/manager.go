@@ -18,6 +18,8 @@ const (
 type Manager struct {
 	Width, Height int
 	Zoomed        bool
+	// Other is work that belongs to no view. It may be nil.
+	Other Worker
 
 	views  []View
 	focus  []PaneID
@@ -132,6 +134,9 @@ func (m *Manager) Fit() {
 
 // Progress reports whether any view has work of its own going on, with a line about it if that is out of sight.
 func (m *Manager) Progress() (line string, working bool) {
+	if m.Other != nil {
+		line, working = m.Other.Progress()
+	}
 	for _, v := range m.views {
 		if worker, ok := v.(Worker); ok {
 			text, busy := worker.Progress()

@@ -101,7 +101,7 @@ func (p *panes) selectText(wholeLines bool) func() {
 			return
 		}
 		p.env.Overlays.Push(&overlay.Mode{
-			Name: "SELECT", Message: "Move to the other end of the text.",
+			Name: "SELECT", Message: "Move to the other end of the text.", Commands: true,
 			Hints: []draw.Hint{{Key: "y", Does: "copy"}, {Key: "h j k l w b e 0 $", Does: "move"}, {Key: "V", Does: "whole lines"}, {Key: "Esc", Does: "cancel"}},
 			Handle: func(key tea.KeyMsg) bool {
 				switch key.String() {
