@@ -80,10 +80,10 @@ func TestABadCommandIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	for config, want := range map[string]string{
-		"[commands.a]\nkey = 'f5'":                "commands.a has no run",
-		"[commands.a]\nrun = ['x']\nkey = 'f99x'": `commands.a: "f99x" is not a key`,
-		"[commands.a]\nrun = ['x']\nkey = 'q'":    "is bound to both",
-		"[commands.a]\nrun = ['x']\nshell = true": `line 3: unknown key "commands.a.shell"`,
+		"[commands.a]\nkey = 'f5'":                                                 "commands.a has no run",
+		"[commands.a]\nrun = ['x']\nkey = 'f99x'":                                  `commands.a: "f99x" is not a key`,
+		"[commands]\na = {run = ['x'], key = 'f5'}\nb = {run = ['x'], key = 'f5'}": "is bound to both",
+		"[commands.a]\nrun = ['x']\nshell = true":                                  `line 3: unknown key "commands.a.shell"`,
 	} {
 		s.write("cic/config.toml", config)
 		s.terminal(200, 10).see(want)
