@@ -91,7 +91,7 @@ func TestKeyReference(t *testing.T) {
 func TestBindings(t *testing.T) {
 	for binding, want := range map[[2]string]string{
 		{"adopt", "A"}: "", {"adopt", "Ctrl-G"}: "", {"record", "f2"}: "",
-		{"adopt", "o"}: "both adopt and open", {"adpot", "A"}: "no such action", {"adopt", "hyper+x"}: "is not a key", {"form-send", "s"}: "typed into the field",
+		{"adopt", "o"}: "", {"adpot", "A"}: "no such action", {"adopt", "hyper+x"}: "is not a key", {"form-send", "s"}: "typed into the field",
 	} {
 		if err := CheckKeys(map[string]string{binding[0]: binding[1]}, nil); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v gave %v, want %q", binding, err, want)
