@@ -255,7 +255,7 @@ func (f *feed) showFailure(r reading) {
 	switch {
 	case r.dialog != nil:
 		f.stale = "a dialog is open"
-		f.advise(f.env.Say("A dialog is open on the page. {read} shows it again."))
+		f.advise(f.env.Say("A dialog is open on the page. Press {read} to show it again."))
 	case errors.Is(r.err, guard.ErrPaused):
 		f.stale = "paused"
 		f.advise(f.env.Say("Paused. {pause} resumes."))
