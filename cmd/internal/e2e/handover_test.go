@@ -217,6 +217,29 @@ func TestAnAgentAsksForHelpAndIsTakenOver(t *testing.T) {
 	agent.call("get_page_text", onTab(""), "ok: ", "You gave")
 }
 
+func TestATabThatAHeldOneOpensIsHeldToo(t *testing.T) {
+	s := withOwnTabs(t)
+	term, agent := s.cockpit(120, 30), s.serve("--name", "helper")
+	tab := firstGroup(`tabId: (\d+)`, agent.call("navigate", fmt.Sprintf(`{"url":%q}`, s.url+"/provider"), "ok: "))
+	term.see("client helper")
+	done := agent.begin("ask_person", `{"tabId":`+tab+`,"reason":"Sign in"}`, "ok: ")
+	term.see("helper asks for your help")
+	term.press("\x19")
+	term.see("Continue elsewhere")
+	term.actOn("elsewhere")
+	term.see("✓ Clicked")
+	var opened string
+	eventually(func() bool {
+		opened = firstGroup(`(\d+)  Code `, s.run("tabs").stdout)
+		return opened != ""
+	})
+	s.seeClientOf("Code", "helper")
+	agent.call("get_page_text", `{"tabId":`+opened+`}`, "error: ", "person has tab")
+	term.press("T")
+	done()
+	agent.call("get_page_text", `{"tabId":`+opened+`}`, "ok: ", "Code")
+}
+
 func TestAShellsLoanEndsWithItsAgent(t *testing.T) {
 	s := withOwnTabs(t)
 	term := s.cockpit(120, 30)

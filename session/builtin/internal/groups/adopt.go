@@ -106,8 +106,11 @@ func (g *Groups) forget(tabID int) {
 }
 
 // Claim brings a tab that one of the group's pages opened into the group, and gives the front back to the tab
-// that the user was looking at.
+// that the user was looking at. One that a held tab has opened goes to the client who waits for that.
 func (g *Groups) Claim(ctx context.Context, title string, tabID int) error {
+	if hold, held := g.HoldOf(tabID); held {
+		title = hold.Group
+	}
 	return g.arrange(ctx, title, func(ctx context.Context, group Group) error {
 		var tab chrome.Tab
 		if err := g.link.Call(ctx, &tab, "tabs.get", tabID); err != nil {
