@@ -198,6 +198,7 @@ func TestUndoing(t *testing.T) {
 	}
 
 	// Two closings by one key are undone together, and a copy that stayed does not pass for one that the browser forgot.
+	d.visitor.awaitLoading() // a tab that has just come back would stay, as one that shows another page by now
 	id := d.client.number(d.close("twin"), `"ID":(\d+)`)
 	d.visitor.ask("cic/closeTabs", args{"tabIds": d.ids("c"), "revision": d.visitor.list().Revision, "joins": id})
 	d.user.run("globalThis.others = await chrome.windows.create({url: Array.from({length: 26}, (_, i) => 'about:blank#' + i)})")
@@ -219,6 +220,7 @@ func TestUndoing(t *testing.T) {
 		t.Errorf("the record has mode %v, and holds %s", info.Mode(), record)
 	}
 	d.undo()
+	d.visitor.awaitLoading()
 
 	check(t, os.WriteFile(path, []byte(`{"version": 2}`), 0o600))
 	holds(d.visitor.method("cic/closeTabs", args{"tabIds": d.ids("a"), "revision": d.visitor.list().Revision}).text(), "was changed", "newer cic")
