@@ -4,7 +4,6 @@ package handover
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -123,28 +122,19 @@ func Matches(words, title, url string) bool {
 	return true
 }
 
-func call[Reply, Args any](ctx context.Context, host session.Caller, c session.Call, args Args) (reply Reply, err error) {
-	c.Args, _ = json.Marshal(args) // they are plain values
-	result, err := host.Call(ctx, c)
-	if err == nil {
-		err = json.Unmarshal([]byte(result.Text()), &reply)
-	}
-	return reply, err
-}
-
 func onTab(ctx context.Context, host session.Caller, method string, tab int64) error {
-	_, err := call[struct{}](ctx, host, session.Call{Method: method}, map[string]int64{"tabId": tab})
+	_, err := session.CallJSON[struct{}](ctx, host, session.Call{Method: method}, map[string]int64{"tabId": tab})
 	return err
 }
 
 // Read asks a host, over a visitor's connection as all the functions below do.
 func Read(ctx context.Context, host session.Caller) (State, error) {
-	return call[State](ctx, host, session.Call{Method: "cic/handovers", Poll: true}, struct{}{})
+	return session.CallJSON[State](ctx, host, session.Call{Method: "cic/handovers", Poll: true}, struct{}{})
 }
 
 // Send gives the answer.
 func (a Answer) Send(ctx context.Context, host session.Caller) error {
-	_, err := call[struct{}](ctx, host, session.Call{Method: "cic/answer"}, a)
+	_, err := session.CallJSON[struct{}](ctx, host, session.Call{Method: "cic/answer"}, a)
 	return err
 }
 
@@ -165,5 +155,5 @@ func Peek(ctx context.Context, host session.Caller, tab int64) error {
 
 // CleanUp closes the tabs that a departed client opened, and puts its others back. With no name it does so for all.
 func CleanUp(ctx context.Context, host session.Caller, client string) (Cleaned, error) {
-	return call[Cleaned](ctx, host, session.Call{Method: "cic/cleanUp"}, map[string]string{"client": client})
+	return session.CallJSON[Cleaned](ctx, host, session.Call{Method: "cic/cleanUp"}, map[string]string{"client": client})
 }

@@ -3,7 +3,6 @@ package hosts
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -37,19 +36,6 @@ func (h *Host) Call(ctx context.Context, call session.Call) (*session.Result, er
 	return result, err
 }
 
-// ask sends one method, and decodes its answer.
-func ask[Answer, Args any](ctx context.Context, host session.Caller, call session.Call, args Args) (answer Answer, err error) {
-	call.Args, err = json.Marshal(args)
-	if err != nil {
-		return answer, err
-	}
-	result, err := host.Call(ctx, call)
-	if err == nil {
-		err = json.Unmarshal([]byte(result.Text()), &answer)
-	}
-	return answer, err
-}
-
 // Change is one thing to do to some tabs.
 type Change struct {
 	Tabs []int64 `json:"tabIds"`
@@ -80,7 +66,7 @@ func (c Changed) Plus(other Changed) Changed {
 
 // Change does it.
 func (h *Host) Change(ctx context.Context, change Change) (Changed, error) {
-	return ask[Changed](ctx, h, session.Call{Method: "cic/changeTabs"}, change)
+	return session.CallJSON[Changed](ctx, h, session.Call{Method: "cic/changeTabs"}, change)
 }
 
 // Closing names the tabs to close.
@@ -106,7 +92,7 @@ type Closed struct {
 
 // Close closes the tabs that can go without loss.
 func (h *Host) Close(ctx context.Context, closing Closing) (Closed, error) {
-	return ask[Closed](ctx, h, session.Call{Method: "cic/closeTabs"}, closing)
+	return session.CallJSON[Closed](ctx, h, session.Call{Method: "cic/closeTabs"}, closing)
 }
 
 // Reopened says what became of the tabs.
@@ -132,7 +118,7 @@ type Undoing struct {
 
 // Undo puts tabs back as they stood before a change. The host does that once at most.
 func (h *Host) Undo(ctx context.Context, undoing Undoing) (Reopened, error) {
-	return ask[Reopened](ctx, h, session.Call{Method: "cic/undoClosing"}, undoing)
+	return session.CallJSON[Reopened](ctx, h, session.Call{Method: "cic/undoClosing"}, undoing)
 }
 
 // Window is tabs to restore together.
@@ -166,7 +152,7 @@ func (h *Host) Restore(ctx context.Context, windows []Window) (Reopened, error) 
 			bare[i].Tabs = append(bare[i].Tabs, tab)
 		}
 	}
-	return ask[Reopened](ctx, h, session.Call{Method: "cic/restoreTabs"}, map[string][]Window{"windows": bare})
+	return session.CallJSON[Reopened](ctx, h, session.Call{Method: "cic/restoreTabs"}, map[string][]Window{"windows": bare})
 }
 
 // Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
@@ -175,7 +161,7 @@ type Place struct{ Title, URL, From string }
 // Suggest finds the places that hold all the words of a text. Without older it is quick, and leaves out all but the
 // latest part of the history.
 func (h *Host) Suggest(ctx context.Context, text string, older bool) ([]Place, error) {
-	return ask[[]Place](ctx, h, session.Call{Method: "cic/suggest", Poll: true}, struct {
+	return session.CallJSON[[]Place](ctx, h, session.Call{Method: "cic/suggest", Poll: true}, struct {
 		Text  string `json:"text"`
 		Older bool   `json:"older"`
 	}{text, older})
@@ -196,7 +182,7 @@ type Hit struct {
 
 // Search looks for a text in every tab that is awake.
 func (h *Host) Search(ctx context.Context, text string) (Found, error) {
-	return ask[Found](ctx, h, session.Call{Method: "cic/searchTabs", Reads: true}, map[string]string{"text": text})
+	return session.CallJSON[Found](ctx, h, session.Call{Method: "cic/searchTabs", Reads: true}, map[string]string{"text": text})
 }
 
 // Watched is a tab in another client's group.
@@ -216,5 +202,5 @@ func (w Watched) Connect(ctx context.Context) (link.Conn, error) {
 
 // LastAction asks over a connection from Connect.
 func (w Watched) LastAction(ctx context.Context, conn link.Conn) (handover.Action, error) {
-	return ask[handover.Action](ctx, conn, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
+	return session.CallJSON[handover.Action](ctx, conn, session.Call{Method: "cic/lastAction", Poll: true}, map[string]int64{"tabId": w.Tab})
 }

@@ -105,11 +105,3 @@ func (s *Subscriber) endPeek() {
 		s.runner.pages.Release(tab)
 	}
 }
-
-func (r *Runner) handoversChanged() {
-	for _, s := range r.subscribers.list() {
-		s.mu.Lock()
-		s.postIfDue(noticeHandovers, 0)
-		s.mu.Unlock()
-	}
-}

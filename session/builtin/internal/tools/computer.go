@@ -54,7 +54,7 @@ func (c *call) computer(ctx context.Context, a computerArgs) error {
 		return c.tab.Do(ctx, func(ctx context.Context) error { return c.zoom(ctx, a) })
 	case "wait":
 		select {
-		case <-time.After(time.Duration(a.Duration * float64(time.Second))):
+		case <-time.After(seconds(a.Duration)):
 			c.say("Waited for %s second(s)", plain(a.Duration))
 		case <-ctx.Done():
 		}

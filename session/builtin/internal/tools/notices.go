@@ -229,10 +229,14 @@ func (r *Runner) groupsArranged() {
 	}
 }
 
-func (r *Runner) stripsChanged() {
+func (r *Runner) stripsChanged() { r.tellAll(noticeOpenTabs) }
+
+func (r *Runner) handoversChanged() { r.tellAll(noticeHandovers) }
+
+func (r *Runner) tellAll(kind string) {
 	for _, s := range r.subscribers.list() {
 		s.mu.Lock()
-		s.postIfDue(noticeOpenTabs, 0)
+		s.postIfDue(kind, 0)
 		s.mu.Unlock()
 	}
 }

@@ -37,7 +37,7 @@ func (t targeted) patience() time.Duration {
 	if t.Timeout == nil {
 		return target.Wait
 	}
-	return time.Duration(*t.Timeout * float64(time.Second))
+	return seconds(*t.Timeout)
 }
 
 // checkAims refuses a bad target before any step of a batch has run.
