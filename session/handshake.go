@@ -28,9 +28,9 @@ const discoverLimit = 3 * time.Second
 // errOtherVersion marks an answer which suggests that the other way to begin would work.
 var errOtherVersion = errors.New("it speaks no protocol version that cic knows")
 
-// shakeHands begins with server/discover over HTTP, where an older server must refuse it. On a pipe an older server
+// handshake begins with server/discover over HTTP, where an older server must refuse it. On a pipe an older server
 // may answer an early request with silence, or by exiting, so there initialize goes first: a newer one refuses that.
-func (s *Session) shakeHands(ctx context.Context) error {
+func (s *Session) handshake(ctx context.Context) error {
 	if s.overHTTP() != nil {
 		err := s.discover(ctx, 0)
 		if suggestsOtherVersion(err) {

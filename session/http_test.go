@@ -16,7 +16,7 @@ import (
 
 const testToken = "tok-5ecret-value"
 
-// olderServer shakes hands in the older way, and leaves calls and streams to the handler.
+// olderServer makes the handshake in the older way, and leaves calls and streams to the handler.
 func olderServer(t *testing.T, handle func(w http.ResponseWriter, r *http.Request, id json.RawMessage)) *Session {
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var in incoming
@@ -27,7 +27,7 @@ func olderServer(t *testing.T, handle func(w http.ResponseWriter, r *http.Reques
 		case in.Method == "initialize":
 			w.Header().Set(sessionHeader, "one")
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprint(w, reply(in.ID, greeting))
+			fmt.Fprint(w, reply(in.ID, initialized))
 		case r.Header.Get(sessionHeader) != "one" || r.Header.Get(versionHeader) != "2025-06-18":
 			http.Error(w, "no session", http.StatusBadRequest)
 		case in.Method == "tools/call" || r.Method == http.MethodGet:

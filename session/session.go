@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cic/session/internal/privacy"
 	"cic/session/internal/rpc"
-	"cic/session/internal/screen"
 )
 
 const defaultTimeout = 30 * time.Second
@@ -107,7 +107,7 @@ type Session struct {
 	questions map[string]context.CancelFunc
 }
 
-// Open shakes hands over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
+// Open makes the handshake over the transport, which it owns from then on, even if it fails. A failure is always NotSent.
 func Open(ctx context.Context, transport Transport, options Options) (*Session, error) {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	s := &Session{transport: transport, options: options, outbox: make(chan outgoing, 64), writerGone: make(chan struct{})}
@@ -115,7 +115,7 @@ func Open(ctx context.Context, transport Transport, options Options) (*Session, 
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.loops.Go(s.readLoop)
 	s.loops.Go(s.writeLoop)
-	if err := s.shakeHands(ctx); err != nil {
+	if err := s.handshake(ctx); err != nil {
 		_ = s.Close()
 		return nil, NotSent.Errorf("the bridge did not complete its handshake: %w", err)
 	}
@@ -184,8 +184,8 @@ func (s *Session) withMeta(ctx context.Context, call Call) json.RawMessage {
 	if call.Method == "tools/call" {
 		meta.CallID = call.ID
 	}
-	if slices.Contains(s.abilities, screen.Ability) {
-		meta.Screen = screen.From(ctx)
+	if slices.Contains(s.abilities, privacy.Ability) {
+		meta.Filter = privacy.From(ctx)
 	}
 	if meta == (rpc.Meta{}) {
 		return call.Args

@@ -24,7 +24,7 @@ import (
 
 const (
 	childVariable = "CIC_TEST_CHILD"
-	greeting      = `{"protocolVersion":"2025-06-18","serverInfo":{"name":"child"}}`
+	initialized   = `{"protocolVersion":"2025-06-18","serverInfo":{"name":"child"}}`
 )
 
 func TestMain(m *testing.M) {
@@ -70,7 +70,7 @@ func serveAsChild(mode string) {
 		case in.Method == "initialize" && mode == "stillborn":
 			os.Exit(9)
 		case in.Method == "initialize":
-			fmt.Print(reply(in.ID, greeting))
+			fmt.Print(reply(in.ID, initialized))
 		case in.Method == "notifications/initialized":
 			initialised = true
 		case !initialised:
@@ -286,7 +286,7 @@ func pipeServer(t *testing.T) (*Session, <-chan incoming, io.Writer) {
 			_ = json.Unmarshal(lines.Bytes(), &in)
 			switch in.Method {
 			case "initialize":
-				_, _ = io.WriteString(theirs, reply(in.ID, greeting))
+				_, _ = io.WriteString(theirs, reply(in.ID, initialized))
 			case "tools/call":
 				calls <- in
 			}
@@ -386,7 +386,7 @@ func TestTheWriterDecidesTheOutcomeWhenTheConnectionEndsUnderIt(t *testing.T) {
 			go func() {
 				for lines := bufio.NewScanner(far); lines.Scan(); {
 					if strings.Contains(lines.Text(), `"initialize"`) {
-						_, _ = io.WriteString(far, reply([]byte("1"), greeting))
+						_, _ = io.WriteString(far, reply([]byte("1"), initialized))
 					}
 				}
 			}()

@@ -54,7 +54,7 @@ const (
 	Edit          // Ref, Text and Previous: changes only what differs between the two
 	Search        // Text: words for the browser's own search engine
 	Reveal        // Ref: scrolls it into view
-	ScrollOn      // Text: down or up by a screen, or to the end or start; Ref, or none for the page
+	ScrollOn      // Text: down or up by a viewport, or to the end or start; Ref, or none for the page
 	Drag          // from X and Y, by DX and DY
 	Wheel         // at X and Y, by DX and DY pixels
 	ReadValue     // see Browser.Value

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 func (c *client) step(tool string, input args) args {
@@ -45,7 +45,7 @@ func TestADeniedFramesDialogIsWithheldInEveryStepOfABatch(t *testing.T) {
 		c.step("handle_dialog", args{"action": "status"}),
 		c.step("handle_dialog", args{"action": "accept"}),
 	}})
-	batch["_meta"] = args{"cic/screen": &screen.Screen{Rules: [][]screen.Rule{{{Effect: "deny", Sites: []string{"localhost"}}}}}}
+	batch["_meta"] = args{"cic/screen": &privacy.Filter{Rules: [][]privacy.Rule{{{Effect: "deny", Sites: []string{"localhost"}}}}}}
 	text := c.method("tools/call", batch).text()
 	c.holds(text, "Accepted the dialog", "[withheld]")
 	c.lacks(text, "Balance")

@@ -42,8 +42,8 @@ type Config struct {
 	Cockpit bool
 }
 
-func (c Config) greeting(purpose string) endpoint.Greeting {
-	return endpoint.Greeting{Purpose: purpose, Group: c.group(), Name: c.Name, Owner: c.Owner, Cockpit: c.Cockpit}
+func (c Config) hello(purpose string) endpoint.Hello {
+	return endpoint.Hello{Purpose: purpose, Group: c.group(), Name: c.Name, Owner: c.Owner, Cockpit: c.Cockpit}
 }
 
 func (c Config) dir() endpoint.Dir { return endpoint.In(c.RuntimeDir) }
@@ -94,22 +94,22 @@ func Hosts(cfg Config) []string {
 // Visit connects to one of the Hosts as a person, who may list, arrange and search all its tabs, and read those of
 // cfg.Group. It starts no browser, keeps none running and replaces no host. One that is too old hangs up.
 func Visit(ctx context.Context, cfg Config, host string) (net.Conn, error) {
-	conn, _, err := cfg.dir().Greet(ctx, host, cfg.greeting(endpoint.Visit))
+	conn, _, err := cfg.dir().Connect(ctx, host, cfg.hello(endpoint.Visit))
 	return conn, err
 }
 
 var errReplacing = errors.New("the browser's host is older than this cic, and is being replaced")
 
-// greet connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
-func greet(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
-	greeting := cfg.greeting(endpoint.Work)
-	greeting.Client, greeting.Undecided, greeting.Version.Installed = cfg.Client, undecided, endpoint.Installed()
-	conn, welcome, err := cfg.dir().Greet(ctx, socket, greeting)
+// connectForWork connects to a host for work. An outdated host is retired instead, and the browser then starts this cic.
+func connectForWork(ctx context.Context, cfg Config, site install.Site, socket string, undecided bool) (net.Conn, error) {
+	hello := cfg.hello(endpoint.Work)
+	hello.Client, hello.Undecided, hello.Version.Installed = cfg.Client, undecided, endpoint.Installed()
+	conn, welcome, err := cfg.dir().Connect(ctx, socket, hello)
 	// The build takes a fifth of a short command's time to work out, and only a host that is older than this cic asks.
 	if err == nil && welcome.Outdated {
 		conn.Close()
-		greeting.Version = host.Version()
-		conn, welcome, err = cfg.dir().Greet(ctx, socket, greeting)
+		hello.Version = host.Version()
+		conn, welcome, err = cfg.dir().Connect(ctx, socket, hello)
 	}
 	if err != nil || !welcome.Outdated {
 		return conn, err
@@ -118,8 +118,8 @@ func greet(ctx context.Context, cfg Config, site install.Site, socket string, un
 	if err := site.Write(); err != nil {
 		return nil, err
 	}
-	greeting.Purpose = endpoint.Retire
-	conn, _, err = cfg.dir().Greet(ctx, socket, greeting)
+	hello.Purpose = endpoint.Retire
+	conn, _, err = cfg.dir().Connect(ctx, socket, hello)
 	if err == nil {
 		conn.Close()
 	}

@@ -54,10 +54,10 @@ func dialChosen(ctx context.Context, cfg Config, replacing bool) (net.Conn, erro
 	choice := dir.Choice(cfg.group())
 	switch {
 	case slices.Contains(live, endpoint.Chrome(choice)):
-		return greet(ctx, cfg, site, endpoint.Chrome(choice), false)
+		return connectForWork(ctx, cfg, site, endpoint.Chrome(choice), false)
 	case len(live) > 0 && (choice == "" || !replacing):
 		// While one of several hosts is being replaced, the other only seems to be alone.
-		return greet(ctx, cfg, site, live[0], choice != "" || len(live) > 1 || replacing && len(dir.Chromes()) > 1)
+		return connectForWork(ctx, cfg, site, live[0], choice != "" || len(live) > 1 || replacing && len(dir.Chromes()) > 1)
 	case slices.ContainsFunc(install.Known(), site.Registered):
 		return nil, fmt.Errorf("no browser is connected: start yours, or check in chrome://extensions that cic is loaded from %s and turned on. --bridge private uses a browser without your sign-ins", site.ExtensionDir())
 	default:

@@ -221,7 +221,7 @@ func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {
 			user.call("", "Target.createTarget", args{"url": "about:blank"}, nil) // wakes it sooner than its alarm
 		},
 		"meeting a newer cic": func() {
-			conn, welcome, err := cfg.dir().Greet(t.Context(), socket, endpoint.Greeting{Purpose: endpoint.Retire, Version: newer})
+			conn, welcome, err := cfg.dir().Connect(t.Context(), socket, endpoint.Hello{Purpose: endpoint.Retire, Version: newer})
 			check(t, err)
 			if !welcome.Outdated {
 				t.Fatal("the host does not know that it is outdated")

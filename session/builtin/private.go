@@ -75,7 +75,7 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 	revive := time.NewTicker(reviveAfter)
 	defer revive.Stop()
 	for retry := time.Tick(dialInterval); ; {
-		conn, err := greet(ctx, cfg, site, endpoint.Private, false)
+		conn, err := connectForWork(ctx, cfg, site, endpoint.Private, false)
 		if err == nil {
 			return conn, nil
 		}

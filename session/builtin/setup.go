@@ -108,7 +108,7 @@ func RemoveSetup(ctx context.Context, cfg Config) (browsers []string, err error)
 	}
 	failures = append(failures, site.Remove())
 	for _, name := range cfg.dir().Chromes() {
-		if conn, _, err := cfg.dir().Greet(ctx, name, endpoint.Greeting{Purpose: endpoint.Retire}); err == nil {
+		if conn, _, err := cfg.dir().Connect(ctx, name, endpoint.Hello{Purpose: endpoint.Retire}); err == nil {
 			conn.Close()
 		}
 	}

@@ -63,8 +63,8 @@ func (v visitor) inPage(tab int, script string) string {
 	return v.user.run("(await chrome.scripting.executeScript({target: {tabId: %d}, world: 'MAIN', func: () => %s}))[0].result", tab, script)
 }
 
-// strip writes the window that holds a page: each tab's query, with * in front, ^ pinned, ~ muted, and its group.
-func (v visitor) strip(query string) (text string, tabs []opentabs.Tab) {
+// window writes the window that holds a page: each tab's query, with * in front, ^ pinned, ~ muted, and its group.
+func (v visitor) window(query string) (text string, tabs []opentabs.Tab) {
 	v.Helper()
 	for _, window := range v.list().Windows {
 		if !slices.ContainsFunc(window.Tabs, func(tab opentabs.Tab) bool { return strings.HasSuffix(tab.URL, "?"+query) }) {
@@ -82,7 +82,7 @@ func (v visitor) strip(query string) (text string, tabs []opentabs.Tab) {
 	return "", nil
 }
 
-func (v visitor) stripIs(query, want string) []opentabs.Tab {
+func (v visitor) windowIs(query, want string) []opentabs.Tab {
 	v.Helper()
 	var tabs []opentabs.Tab
 	var got string
@@ -92,7 +92,7 @@ func (v visitor) stripIs(query, want string) []opentabs.Tab {
 		}
 	}()
 	eventually(v, "the strip is "+want, func() bool {
-		got, tabs = v.strip(query)
+		got, tabs = v.window(query)
 		return got == want
 	})
 	return tabs
@@ -126,17 +126,17 @@ await chrome.tabGroups.update(await chrome.tabs.group({tabIds: [%[4]d, %d], crea
 	// A group that is half closed stays, and so does a window.
 	for _, places := range [][]int{{0, 2, 3, 4, 5, 10}, {0, 2, 3, 4, 5, 6, 7, 8, 9, 10}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}} {
 		var going []int
-		tabs := v.stripIs("end", whole)
+		tabs := v.windowIs("end", whole)
 		for _, place := range places {
 			going = append(going, int(tabs[place].ID))
 		}
 		closed := v.close(false, going...)
-		_, left := v.strip("end")
+		_, left := v.window("end")
 		if len(left) != len(tabs)-len(going) {
 			v.Fatalf("%d tabs are left after %s", len(left), closed)
 		}
 		v.holds(v.undo(closed), fmt.Sprintf(`"Count":%d,"Afresh":0,"Refused":0`, len(going)))
-		tabs = v.stripIs("end", whole)
+		tabs = v.windowIs("end", whole)
 		for place, want := range map[int]string{4: "1", 5: "3"} {
 			user.run("await chrome.tabs.reload(%d)", tabs[place].ID) // it may have come back asleep
 			v.awaitLoading()
@@ -157,7 +157,7 @@ func keepsUnsavedWork(user *usersBrowser, c *client, s *site) {
 	v.inPage(ids[1], "document.forms[0].user.value = 'half a name'")
 	seen := v.list().Revision
 	v.inPage(ids[4], "history.pushState(0, '', '?elsewhere')")
-	v.stripIs("kept", "*kept typed objects untouched elsewhere")
+	v.windowIs("kept", "*kept typed objects untouched elsewhere")
 
 	v.holds(v.ask("cic/changeTabs", args{"tabIds": ids[:3], "action": "sleep"}), `"Count":0,"InUse":1,"Unsaved":2`)
 	closed := v.ask("cic/closeTabs", args{"tabIds": ids[1:], "revision": seen})
@@ -167,7 +167,7 @@ func keepsUnsavedWork(user *usersBrowser, c *client, s *site) {
 	forced := v.close(true, ids[1], ids[2])
 	v.holds(forced, `"Count":2,"Unsaved":[],"Moved":0,"Asking":0`)
 	v.holds(v.undo(forced)+v.undo(closed), `"Count":2,"Afresh":0`, `"Count":1,"Afresh":0`)
-	v.stripIs("kept", "kept typed *objects untouched elsewhere")
+	v.windowIs("kept", "kept typed *objects untouched elsewhere")
 }
 
 func arrangesTabs(user *usersBrowser, c *client, s *site) {
@@ -182,7 +182,7 @@ func arrangesTabs(user *usersBrowser, c *client, s *site) {
 	change("mute", args{}, ids[1])
 	change("group", args{"title": "cic"}, ids[0], ids[1])
 	v.ask("cic/focusTab", args{"tabId": ids[1]})
-	tabs := v.stripIs("one", "^three ^four one(cic blue) *~two(cic blue)")
+	tabs := v.windowIs("one", "^three ^four one(cic blue) *~two(cic blue)")
 	if tabs[2].Client != "" {
 		v.Error("naming a group handed it to a client")
 	}
@@ -191,21 +191,21 @@ func arrangesTabs(user *usersBrowser, c *client, s *site) {
 	change("ungroup", args{}, ids[1])
 	change("pin", args{}, ids[2])
 	change("window", args{}, ids[2], ids[1])
-	v.stripIs("three", "*^three ~two")
+	v.windowIs("three", "*^three ~two")
 
 	c.newTab(s.url + "/done?agent")
-	_, agents := v.strip("agent")
+	_, agents := v.window("agent")
 	agent := agents[slices.IndexFunc(agents, func(tab opentabs.Tab) bool { return int(tab.ID) == c.tab })]
 	v.holds(v.method("cic/changeTabs", args{"action": "group", "tabIds": ids[:1], "to": agent.GroupID}).text(), "only by adoption")
 	v.ask("cic/restoreTabs", args{"windows": []args{
 		{"tabs": []args{{"url": s.url + "/done?p", "pinned": true}, {"url": "javascript:1"}, {"url": s.url + "/done?q", "group": 1}}, "groups": []args{{"title": agent.Client, "color": "cyan"}}},
 		{"tabs": []args{{"url": s.url + "/done?r"}}},
 	}})
-	v.stripIs("p", "*^p q("+agent.Client+" blue)")
-	v.stripIs("r", "*r")
+	v.windowIs("p", "*^p q("+agent.Client+" blue)")
+	v.windowIs("r", "*r")
 	many := slices.Repeat([]args{{"url": s.url + "/done?many", "group": 1}}, 21)
 	v.holds(v.ask("cic/restoreTabs", args{"windows": []args{{"tabs": many, "groups": []args{{"title": "Many", "color": "red"}}}}}), `"Count":21`)
-	text, restored := v.strip("many")
+	text, restored := v.window("many")
 	if strings.Count(text, "many(Many red)") != 21 || !slices.ContainsFunc(restored, func(tab opentabs.Tab) bool { return tab.Asleep && tab.GroupID != 0 }) {
 		v.Errorf("of many tabs, some are lost or none sleeps: %s", text)
 	}
@@ -237,18 +237,18 @@ func searchesAllTabs(user *usersBrowser, c *client, _ *site) {
 	found := v.ask("cic/searchTabs", args{"text": "été (blend)+"})
 	v.holds(found, fmt.Sprintf(`{"TabID":%d,"Count":2,"Before":"First line\n\nThe ","Match":"ÉTÉ (blend)+"`, ids[0]), "Shaded ", fmt.Sprint(ids[2]))
 	v.lacks(found, fmt.Sprint(ids[3]), fmt.Sprint(ids[4]))
-	if _, tabs := v.strip("sleeps"); !tabs[4].Asleep {
+	if _, tabs := v.window("sleeps"); !tabs[4].Asleep {
 		v.Error("the search woke a tab")
 	}
 
-	screened := func(text string) string {
+	filtered := func(text string) string {
 		return v.ask("cic/searchTabs", args{"text": text, "_meta": args{"cic/screen": args{
 			"rules": [][]args{{{"sites": []string{"localhost"}, "effect": "deny"}}}, "secrets": []args{{"name": "KEY", "value": "tops3cret"}},
 		}}})
 	}
-	found = screened("été")
+	found = filtered("été")
 	v.holds(found, "costs {{secret:KEY}} today")
-	v.lacks(found+screened("tops3"), fmt.Sprint(ids[2]), "tops3")
+	v.lacks(found+filtered("tops3"), fmt.Sprint(ids[2]), "tops3")
 
 	user.run("await chrome.bookmarks.create({title: 'Shadow play', url: %q})", s.url+"/marked")
 	v.close(false, ids[1])

@@ -13,7 +13,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/internal/jsontext"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/site"
 	"cic/session/schema"
 )
@@ -131,13 +131,13 @@ func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) 
 		return refuse("the field's type cannot be learned: %v", err)
 	}
 	if sensitive(field) {
-		return refusal(screen.SensitiveField)
+		return refusal(privacy.SensitiveField)
 	}
 	return nil
 }
 
 func sensitive(field browser.Field) bool {
-	return screen.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...)
+	return privacy.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...)
 }
 
 // movesFocus reports whether typed text, or a list of keys, holds a Tab.

@@ -15,7 +15,7 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/site"
 )
 
@@ -161,7 +161,7 @@ type request struct {
 	// failedLookup is the bridge's answer for a target that stands for no one element.
 	failedLookup *session.Result
 	// typed are the secrets that have been filled in.
-	typed []screen.Typed
+	typed []privacy.Typed
 }
 
 func newRequest(call session.Call) *request {
@@ -201,7 +201,7 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	case r.steps != nil:
 		result, err = g.runSteps(ctx, r.steps)
 	default:
-		result, err = g.sendInTurn(g.screenFor(ctx, r).In(ctx), call)
+		result, err = g.sendInTurn(g.filterFor(ctx, r).In(ctx), call)
 		if withheld := g.review(ctx, r, result); withheld != nil {
 			result, err, entry.Decision = nil, withheld, "withheld"
 		}

@@ -10,11 +10,11 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/schema"
 )
 
-// The built-in bridge covers what the screen hides. No other tells where a text lies in its picture, so there a picture that
+// The built-in bridge covers what the filter hides. No other tells where a text lies in its picture, so there a picture that
 // may show such a text is left out.
 
 type liveKey struct{}
@@ -24,16 +24,16 @@ func LiveView(ctx context.Context) context.Context { return context.WithValue(ct
 
 func (g *Guard) isLive(ctx context.Context) bool { return !g.Agent && ctx.Value(liveKey{}) != nil }
 
-func (g *Guard) masks() screen.Masks {
+func (g *Guard) masks() privacy.Masks {
 	if !g.Agent {
-		return screen.Masks{}
+		return privacy.Masks{}
 	}
-	return screen.Masks{Tokens: !g.Policy.Serve.AllowTokensInResults, Patterns: g.Policy.Serve.Mask}
+	return privacy.Masks{Tokens: !g.Policy.Serve.AllowTokensInResults, Patterns: g.Policy.Serve.Mask}
 }
 
 const cannotCover = "the picture is left out: %s, and only the built-in bridge can cover that"
 
-// admitUncovered is for a bridge that obeys no screen. It refuses a picture before it is taken, since some bridges also
+// admitUncovered is for a bridge that obeys no filter. It refuses a picture before it is taken, since some bridges also
 // write it to a file.
 func (g *Guard) admitUncovered(ctx context.Context, r *request) error {
 	if g.hostRemembers() {
@@ -81,7 +81,7 @@ func (g *Guard) typedInto(ctx context.Context, subject browser.Subject) (reason 
 
 // shownIn reads the pages that the call touches, and says why one may show what must be hidden.
 func (g *Guard) shownIn(ctx context.Context, r *request) (reason string) {
-	s := &screen.Screen{Masks: g.masks(), Redact: g.Redact}
+	s := &privacy.Filter{Masks: g.masks(), Redact: g.Redact}
 	if s.Secrets, _ = g.secrets.all(); !s.Covers() {
 		return ""
 	}

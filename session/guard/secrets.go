@@ -18,7 +18,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/internal/jsontext"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/site"
 	"cic/session/internal/spelling"
 )
@@ -40,14 +40,14 @@ func mentionsSecret(arguments json.RawMessage) bool {
 }
 
 // HiddenPassword stands in a reply for a password that has been typed.
-const HiddenPassword = screen.Hidden
+const HiddenPassword = privacy.Hidden
 
 // Hidden holds values that must not be shown, and finds them however they are escaped. Its zero value is empty, and
 // it never changes.
 type Hidden struct{ set spelling.Set }
 
 // With returns the values and one more.
-func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, screen.Hidden)} }
+func (h Hidden) With(value string) Hidden { return Hidden{h.set.With(value, privacy.Hidden)} }
 
 // Scrub returns the result with "[hidden]" for each value, or the very same result if it holds none.
 func (h Hidden) Scrub(result *session.Result) *session.Result {
@@ -63,7 +63,7 @@ func (h Hidden) Replace(text string) string { return h.set.Replace(text) }
 // secrets remembers the values that must not come back in any reply.
 type secrets struct {
 	mu    sync.Mutex
-	known []screen.Secret
+	known []privacy.Secret
 	set   spelling.Set
 }
 
@@ -80,12 +80,12 @@ func (s *secrets) learnFromEnvironment(all map[string]Secret) {
 func (s *secrets) learn(name, value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if secret := (screen.Secret{Name: name, Value: value}); !slices.Contains(s.known, secret) {
+	if secret := (privacy.Secret{Name: name, Value: value}); !slices.Contains(s.known, secret) {
 		s.known, s.set = append(s.known, secret), s.set.With(value, secret.Placeholder())
 	}
 }
 
-func (s *secrets) all() ([]screen.Secret, spelling.Set) {
+func (s *secrets) all() ([]privacy.Secret, spelling.Set) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.known, s.set
@@ -93,7 +93,7 @@ func (s *secrets) all() ([]screen.Secret, spelling.Set) {
 
 func (s *secrets) knows(name string) bool {
 	known, _ := s.all()
-	return slices.ContainsFunc(known, func(secret screen.Secret) bool { return secret.Name == name })
+	return slices.ContainsFunc(known, func(secret privacy.Secret) bool { return secret.Name == name })
 }
 
 func (s *secrets) scrub(text string) string {
@@ -159,7 +159,7 @@ func (g *Guard) resolve(ctx context.Context, b *browser.Browser, r *request, nam
 		return "", refuse("secret %s cannot be read: %v", name, err)
 	}
 	g.secrets.learn(name, value)
-	r.typed = append(r.typed, screen.Typed{Secret: screen.Secret{Name: name, Value: value}, Sites: secret.Sites})
+	r.typed = append(r.typed, privacy.Typed{Secret: privacy.Secret{Name: name, Value: value}, Sites: secret.Sites})
 	if secret.Env == "" {
 		// The command may have waited for a passphrase, and the tab moved on meanwhile.
 		err = g.checkSecretSite(ctx, b, r, name)

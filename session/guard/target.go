@@ -23,7 +23,7 @@ func (g *Guard) pinTarget(ctx context.Context, r *request) (session.Call, error)
 	if !slices.Contains(g.Abilities(), target.Ability) || !slices.ContainsFunc(members, isTarget) {
 		return call, nil
 	}
-	result, err := g.sendInTurn(g.screenFor(ctx, r).In(ctx), fieldLookup(members))
+	result, err := g.sendInTurn(g.filterFor(ctx, r).In(ctx), fieldLookup(members))
 	if session.OutcomeOf(err) == session.ToolError && result != nil {
 		r.failedLookup = result
 		return call, err

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"cic/session/browser"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/site"
 )
 
@@ -66,7 +66,7 @@ func (t *typings) add(file string, note typing) {
 	t.known[file] = note
 }
 
-func (g *Guard) hostRemembers() bool { return slices.Contains(g.Abilities(), screen.Ability) }
+func (g *Guard) hostRemembers() bool { return slices.Contains(g.Abilities(), privacy.Ability) }
 
 // noteTyping is called before a secret or a password is sent.
 func (g *Guard) noteTyping(ctx context.Context, r *request) error {

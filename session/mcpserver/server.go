@@ -14,8 +14,8 @@ import (
 	"sync/atomic"
 
 	"cic/session"
+	"cic/session/internal/privacy"
 	"cic/session/internal/rpc"
-	"cic/session/internal/screen"
 )
 
 // maxWaiting is how many requests may queue in a serial server before it stops reading.
@@ -106,8 +106,8 @@ func (s *Server) dispatch(ctx context.Context, line []byte, start starter, respo
 	if err == nil && request.Params != nil {
 		err = json.Unmarshal(request.Params, &p)
 	}
-	if slices.Contains(s.Abilities, screen.Ability) {
-		ctx = p.Meta.Screen.In(ctx)
+	if slices.Contains(s.Abilities, privacy.Ability) {
+		ctx = p.Meta.Filter.In(ctx)
 	}
 	_, unparsed := errors.AsType[*json.SyntaxError](err)
 	switch {

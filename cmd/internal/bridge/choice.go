@@ -50,11 +50,11 @@ type Choice struct {
 // Builtin reports whether the bridge is cic's own, whose tools are known without asking.
 func (c Choice) Builtin() bool { return !c.Custom && (c.Name == Chrome || c.Name == Private) }
 
-// Wish is the values of --bridge, --bridge-cmd and --bridge-url.
-type Wish struct{ Name, Command, URL string }
+// Selection is the values of --bridge, --bridge-cmd and --bridge-url.
+type Selection struct{ Name, Command, URL string }
 
 // Flags are those with which another command reaches the bridge that the wish has led to, which has that name.
-func (w Wish) Flags(name string) []string {
+func (w Selection) Flags(name string) []string {
 	switch {
 	case w.Command != "":
 		return []string{"--bridge-cmd", w.Command}
@@ -65,7 +65,7 @@ func (w Wish) Flags(name string) []string {
 }
 
 // Choose applies the order of choice.
-func Choose(cfg config.Config, wish Wish) (Choice, error) {
+func Choose(cfg config.Config, wish Selection) (Choice, error) {
 	switch {
 	case wish.Name != "" && wish.Command != "":
 		return Choice{}, errors.New("--bridge and --bridge-cmd cannot be used together")

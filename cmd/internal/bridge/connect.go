@@ -66,7 +66,7 @@ func (c *Conn) Notices(receive func(session.Notice)) (stop func()) {
 // Close ends the session and releases the audit log.
 func (c *Conn) Close() error { return errors.Join(c.Session.Close(), c.guard.Close()) }
 
-// Connect starts or reaches the bridge and shakes hands. A failure is always NotSent.
+// Connect starts or reaches the bridge and makes the handshake. A failure is always NotSent.
 func Connect(ctx context.Context, cfg config.Config, choice Choice, options Options) (*Conn, error) {
 	transport, err := dial(ctx, cfg, choice, options)
 	if err != nil {

@@ -20,10 +20,10 @@ const typedChunk = 1 << 20
 // text that has not come through a host, and reads nothing of a browser. The text is not asked for if no host knows any.
 func FindTyped(ctx context.Context, paths config.Paths, text func() string) (parts []string) {
 	for _, host := range Hosts(paths) {
-		greeting, cancel := context.WithTimeout(ctx, listLimit)
-		s, err := visit(greeting, paths, host, Options{Options: session.Options{Timeout: 10 * listLimit}})
+		limited, cancel := context.WithTimeout(ctx, listLimit)
+		s, err := visit(limited, paths, host, Options{Options: session.Options{Timeout: 10 * listLimit}})
 		if err == nil {
-			if _, knowsAny := askTyped(greeting, s, ""); knowsAny {
+			if _, knowsAny := askTyped(limited, s, ""); knowsAny {
 				parts = append(parts, typedIn(ctx, s, strings.ToValidUTF8(text(), "?"))...)
 			}
 			_ = s.Close() // it has only been read

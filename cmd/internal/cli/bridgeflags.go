@@ -15,7 +15,7 @@ import (
 
 // bridgeFlags are the flags of every command that connects to a bridge.
 type bridgeFlags struct {
-	bridge.Wish
+	bridge.Selection
 	approve bool
 }
 
@@ -38,7 +38,7 @@ func (f *bridgeFlags) choose() (config.Config, bridge.Choice, error) {
 }
 
 func (f *bridgeFlags) chooseFrom(cfg config.Config) (bridge.Choice, error) {
-	choice, err := bridge.Choose(cfg, f.Wish)
+	choice, err := bridge.Choose(cfg, f.Selection)
 	if unknown := cfg.CheckTools(nil); err == nil && unknown != nil && !choice.Custom {
 		unknown = fmt.Errorf("%s: %w", cfg.ConfigFile, unknown)
 		if !cfg.HasOtherServers {

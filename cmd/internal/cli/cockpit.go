@@ -70,7 +70,7 @@ func cockpitCommand() *cobra.Command {
 					return err
 				}
 			}
-			if err := ui.Run(cockpit{cfg, choice, flags.Wish, bridge.RecordedSnapshots()}.complete(options)); err != nil {
+			if err := ui.Run(cockpit{cfg, choice, flags.Selection, bridge.RecordedSnapshots()}.complete(options)); err != nil {
 				return exitError{1, err}
 			}
 			return nil
@@ -101,7 +101,7 @@ type cockpit struct {
 	cfg   config.Config
 	first bridge.Choice
 	// wish is the flags that first came from.
-	wish      bridge.Wish
+	wish      bridge.Selection
 	snapshots *bridge.Snapshots
 }
 

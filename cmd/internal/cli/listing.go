@@ -51,8 +51,8 @@ func admitListing(g *guard.Guard) error {
 	return nil
 }
 
-// screenTabs takes out of the profiles what the guard withholds and, if masked, what a recording must not show.
-func screenTabs(g *guard.Guard, profiles []opentabs.Profile, masked bool) {
+// filterTabs takes out of the profiles what the guard withholds and, if masked, what a recording must not show.
+func filterTabs(g *guard.Guard, profiles []opentabs.Profile, masked bool) {
 	if g.Agent || len(g.Policy.Secrets) > 0 {
 		tablist.Rewrite(profiles, g.Listed)
 	}

@@ -49,7 +49,7 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 			var guarded *guard.Guard
 			read := func() []opentabs.Profile {
 				profiles := flags.places.read()
-				screenTabs(guarded, profiles, true)
+				filterTabs(guarded, profiles, true)
 				return profiles
 			}
 			guarded = bridge.Guard(flags.cfg, flags.name, onDisk, serve.OpenTabs(read), noTools)

@@ -60,7 +60,7 @@ URLs are cut to scheme, host and path, since the rest often holds credentials.`,
 			if focus != "" {
 				return focusTab(focus, profiles, hosts, asJSON)
 			}
-			screenTabs(listing, profiles, !unmasked)
+			filterTabs(listing, profiles, !unmasked)
 			surviveClosedPipe()
 			out := console.Stdout()
 			switch {

@@ -102,9 +102,9 @@ func (r *tabRun) attempt(ctx context.Context, conn *bridge.Conn) error {
 // afterOpening keeps a command that has changed the browser by making a tab from looking safe to repeat.
 func afterOpening(err error) error { return afterActing("a tab was made", err) }
 
-func afterActing(deed string, err error) error {
+func afterActing(action string, err error) error {
 	if session.OutcomeOf(err) == session.NotSent {
-		return session.Unknown.Errorf("%s, and then: %w", deed, err)
+		return session.Unknown.Errorf("%s, and then: %w", action, err)
 	}
 	return err
 }

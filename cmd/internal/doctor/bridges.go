@@ -74,7 +74,7 @@ func remedy(cfg config.Config, choice bridge.Choice) string {
 	return "Run `cic setup`, once."
 }
 
-// probe shakes hands and lists the tools. It reads the group only on Claude's bridges, since others would start a
+// probe makes the handshake and lists the tools. It reads the group only on Claude's bridges, since others would start a
 // browser for that.
 func probe(ctx context.Context, cfg config.Config, choice bridge.Choice) (string, error) {
 	cfg.Audit.Off = true

@@ -16,10 +16,10 @@ func TestAdoptionKeepsAHalfFilledFormInChromium(t *testing.T) {
 	s := newSandbox(t).withChromium()
 	shop := s.shop()
 	term := s.cockpit(120, 36)
-	hands := s.person("elsewhere")
-	moved := hands.openTab(shop.url("/order"), "document.forms[0].label.value = 'half done'; document.title = 'Moved'; scrollTo(0, 120)")
-	taken := hands.openTab(shop.url("/order"), "document.forms[0].label.value = 'nearly there'; document.title = 'Taken'; scrollTo(0, 340)")
-	hands.openTab(shop.url("/guide?session=hush"), "1")
+	user := s.person("elsewhere")
+	moved := user.openTab(shop.url("/order"), "document.forms[0].label.value = 'half done'; document.title = 'Moved'; scrollTo(0, 120)")
+	taken := user.openTab(shop.url("/order"), "document.forms[0].label.value = 'nearly there'; document.title = 'Taken'; scrollTo(0, 340)")
+	user.openTab(shop.url("/guide?session=hush"), "1")
 
 	term.press(":.adopt" + enter)
 	term.see("Waiting for a tab", "Add tab to group", "signed in as you", "anchor")
@@ -37,7 +37,7 @@ func TestAdoptionKeepsAHalfFilledFormInChromium(t *testing.T) {
 	term.see("Close this tab?")
 	term.press(enter + "d")
 	term.see("Released Taken", "Group (2)")
-	if tabs := hands.call("cic/openTabs", "{}"); !strings.Contains(tabs, fmt.Sprint(taken)) {
+	if tabs := user.call("cic/openTabs", "{}"); !strings.Contains(tabs, fmt.Sprint(taken)) {
 		t.Errorf("the released tab is gone: %s", tabs)
 	}
 

@@ -220,7 +220,7 @@ func TestThePrivateBrowserInheritsItsPipe(t *testing.T) {
 	}
 }
 
-// startHost starts the registered launcher as a browser does, greets it, and returns its end of the port.
+// startHost starts the registered launcher as a browser does, sends it a hello, and returns its end of the port.
 func (u *user) startHost(build string) (fromHost io.Reader, hangUp func()) {
 	var manifest struct {
 		Path    string
@@ -233,13 +233,13 @@ func (u *user) startHost(build string) (fromHost io.Reader, hangUp func()) {
 	toHost, inErr := cmd.StdinPipe()
 	fromHost, outErr := cmd.StdoutPipe()
 	u.check(errors.Join(inErr, outErr, cmd.Start()))
-	greeting := fmt.Sprintf(`{"build":%q,"stored":{"deviceId":"abc"},"brands":[{"brand":"Scripted","version":"1"}]}`, build)
-	_, err := toHost.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(len(greeting))), greeting...))
+	hello := fmt.Sprintf(`{"build":%q,"stored":{"deviceId":"abc"},"brands":[{"brand":"Scripted","version":"1"}]}`, build)
+	_, err := toHost.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(len(hello))), hello...))
 	u.check(err)
 	return fromHost, func() { u.check(errors.Join(toHost.Close(), cmd.Wait())) }
 }
 
-func TestTheLauncherPassesTheGreetingOn(t *testing.T) {
+func TestTheLauncherPassesTheHelloOn(t *testing.T) {
 	u := newUser(t)
 	u.write(`Local\Google\Chrome\User Data\Local State`, []byte("{}"))
 	u.expect(0, "Registered with Google Chrome", "setup", "--no-wait")

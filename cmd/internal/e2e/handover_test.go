@@ -24,9 +24,9 @@ func withOwnTabs(t *testing.T) ownTabs {
 	t.Parallel()
 	s := newSandbox(t).withChromium()
 	s.run("browser", "start").expect(t, 0, "", "")
-	o, hands := ownTabs{sandbox: s, url: s.site("testdata/handover.html")}, s.person("hands")
-	o.mail, o.bank = hands.openTab(o.url+"/mail", "0"), hands.openTab(o.url+"/bank", "0")
-	hands.openTab(o.url+"/notes", "0")
+	o, user := ownTabs{sandbox: s, url: s.site("testdata/handover.html")}, s.person("hands")
+	o.mail, o.bank = user.openTab(o.url+"/mail", "0"), user.openTab(o.url+"/bank", "0")
+	user.openTab(o.url+"/notes", "0")
 	return o
 }
 
@@ -140,10 +140,10 @@ func TestWhatADepartedAgentOpenedIsClosed(t *testing.T) {
 	leave := func() {
 		agent := s.serve("--name", "helper")
 		agent.call("navigate", fmt.Sprintf(`{"url":%q}`, s.url+"/welcome"), "ok: ")
-		hands := s.person("helper")
-		hands.call("cic/adopt", `{"tabId":%d}`, s.bank)
+		user := s.person("helper")
+		user.call("cic/adopt", `{"tabId":%d}`, s.bank)
 		s.run("cleanup").expect(t, 0, "No client", "")
-		s.check(hands.session.Close())
+		s.check(user.session.Close())
 		s.check(agent.session.Close())
 	}
 	leave()

@@ -63,14 +63,14 @@ func BenchmarkManyTabs(b *testing.B) {
 	})
 	b.Run("change_to_paint_among_100", func(b *testing.B) {
 		s, term := start(b, 100)
-		hands := s.person("elsewhere")
-		id := hands.openTab(s.shop().url("/order"), "1")
-		hands.call("cic/adopt", `{"tabId":%d}`, id)
+		user := s.person("elsewhere")
+		id := user.openTab(s.shop().url("/order"), "1")
+		user.call("cic/adopt", `{"tabId":%d}`, id)
 		term.press("/elsewhere" + tab)
 		var times []time.Duration
 		for b.Loop() {
 			title, began := fmt.Sprint("Title ", len(times), "."), time.Now()
-			hands.call("javascript_tool", `{"tabId":%d,"text":"document.title = '%s'"}`, id, title)
+			user.call("javascript_tool", `{"tabId":%d,"text":"document.title = '%s'"}`, id, title)
 			times = append(times, term.arrivalOf(showing(title)).Sub(began))
 			<-time.After(250 * time.Millisecond) // the browser itself tells of a title only so often
 		}

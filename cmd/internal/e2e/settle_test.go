@@ -26,9 +26,9 @@ func TestACallThatIsGivenUpIsReportedAsWhatItWas(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	s.run("call", "navigate", "url="+server.URL).expect(t, 0, "Navigated", "")
-	hands := s.person("cic")
-	tab := regexp.MustCompile(`"tabId":(\d+)`).FindStringSubmatch(hands.call("tabs_context_mcp", "{}"))[1]
-	refs := regexp.MustCompile(`button "\w+" \[(ref_\d+)`).FindAllStringSubmatch(hands.call("read_page", `{"tabId":%s}`, tab), -1)
+	user := s.person("cic")
+	tab := regexp.MustCompile(`"tabId":(\d+)`).FindStringSubmatch(user.call("tabs_context_mcp", "{}"))[1]
+	refs := regexp.MustCompile(`button "\w+" \[(ref_\d+)`).FindAllStringSubmatch(user.call("read_page", `{"tabId":%s}`, tab), -1)
 	giveUp := func(tool string, args ...string) output {
 		return s.run(append([]string{"call", "--timeout", "3", tool, "tabId=" + tab}, args...)...)
 	}

@@ -49,12 +49,12 @@ func (a *Account) Login(ctx context.Context, client Client, person Person) (repo
 	return fmt.Sprintf("Signed in to %s. The tokens are in %s.", a.address.Host, place), err
 }
 
-// stranger is an account without a token, which notes how it is turned away.
-type stranger struct{ refusals chan challenge }
+// anonymous is an account without a token, which notes how it is turned away.
+type anonymous struct{ refusals chan challenge }
 
-func (stranger) Token(context.Context, string) (string, []string, error) { return "", nil, nil }
+func (anonymous) Token(context.Context, string) (string, []string, error) { return "", nil, nil }
 
-func (s stranger) Refused(challenges []string) error {
+func (s anonymous) Refused(challenges []string) error {
 	select {
 	case s.refusals <- parseChallenge(challenges):
 	default:
@@ -62,13 +62,13 @@ func (s stranger) Refused(challenges []string) error {
 	return session.ErrSignIn
 }
 
-// wanted is what the server asks of a stranger now, and has asked in earlier refusals. It is nil if that is nothing.
+// wanted is what the server asks of a anonymous now, and has asked in earlier refusals. It is nil if that is nothing.
 func (a *Account) wanted(ctx context.Context) (*challenge, error) {
 	var earlier *challenge
 	if err := a.change(ctx, func(r record) error { earlier = r.Wanted; return nil }); err != nil {
 		return nil, err
 	}
-	nobody := stranger{make(chan challenge, 1)}
+	nobody := anonymous{make(chan challenge, 1)}
 	s, err := session.Open(session.Person{}.In(ctx), session.HTTP(a.server.URL, a.server.Headers, a.server.Credentials, nobody), session.Options{})
 	if err == nil {
 		defer s.Close()

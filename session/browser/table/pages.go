@@ -21,7 +21,7 @@ type Page struct {
 type Tab interface {
 	Read(context.Context) (Page, error)
 	Click(ctx context.Context, ref string) error
-	// Scroll goes down by most of a screen, or to the start, in the element or, without a ref, in the page.
+	// Scroll goes down by most of a viewport, or to the start, in the element or, without a ref, in the page.
 	Scroll(ctx context.Context, ref, to string) error
 }
 
@@ -171,22 +171,22 @@ func (c *Collection) hasUndrawnRows() bool {
 
 // scrollForMore never goes past a row that has not been read: a virtual list forgets those that are out of sight.
 func (c *Collection) scrollForMore(ctx context.Context) (found bool, err error) {
-	const mostScreens = 1000
-	for range mostScreens {
+	const mostViewports = 1000
+	for range mostViewports {
 		ref, box, left := c.window()
 		if box.H == 0 { // the bridge tells no geometry
 			return false, nil
 		}
 		last := c.list.last()
 		below := last.Y + last.H - (box.Y + box.H)
-		screens := max(1, below/box.H)
-		for range screens {
+		viewports := max(1, below/box.H)
+		for range viewports {
 			if err := c.tab.Scroll(ctx, ref, "down"); err != nil {
 				return false, err
 			}
 		}
 		wait := patience
-		if moved := screens * box.H * 9 / 10; left > moved && below > moved-box.H/4 { // what follows the rows is not in sight yet
+		if moved := viewports * box.H * 9 / 10; left > moved && below > moved-box.H/4 { // what follows the rows is not in sight yet
 			wait = 0
 		}
 		if found, err = c.await(ctx, wait); found {

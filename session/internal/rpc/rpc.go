@@ -11,7 +11,7 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/schema"
 )
 
@@ -147,7 +147,7 @@ type Capabilities struct {
 // Meta is what cic puts in a request's _meta.
 type Meta struct {
 	CallID        string           `json:"cic/callId,omitempty"`
-	Screen        *screen.Screen   `json:"cic/screen,omitempty"`
+	Filter        *privacy.Filter  `json:"cic/screen,omitempty"`
 	ProgressToken *json.RawMessage `json:"progressToken,omitempty"`
 	// These three go with every request of StatelessVersion.
 	Version      string           `json:"io.modelcontextprotocol/protocolVersion,omitempty"`

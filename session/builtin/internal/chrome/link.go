@@ -75,7 +75,7 @@ type message struct {
 	Last   bool              `json:"last"`
 }
 
-// Open reads the extension's greeting. Nothing more is read until Run.
+// Open reads the extension's hello. Nothing more is read until Run.
 func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
 	l := &Link{in: bufio.NewReaderSize(in, 64<<10), out: out, waiting: map[int]chan message{}, closed: make(chan struct{})}
 	var hello Hello

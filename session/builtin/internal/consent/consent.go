@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"cic/session/builtin/internal/alltabs"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
-	"cic/session/builtin/internal/strips"
 	"cic/session/guard"
 	"cic/session/handover"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // lookInterval paces the look at what sends no event: the pause, and the end of a process.
@@ -27,7 +27,7 @@ type Options struct {
 	Link     *chrome.Link
 	Hello    chrome.Hello
 	Groups   *groups.Groups
-	Strips   *strips.Strips
+	AllTabs  *alltabs.Manager
 	Pages    *page.Pool
 	StateDir string
 	// LastAction tells what a client last did to a tab.
@@ -39,7 +39,7 @@ type Options struct {
 // Consent is safe for several clients at once.
 type Consent struct {
 	// Typed holds what a person has typed at a client's request, which only a cockpit is shown.
-	Typed screen.Memory
+	Typed privacy.Memory
 
 	host     Options
 	presence presence

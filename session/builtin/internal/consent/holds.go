@@ -41,18 +41,18 @@ func (h *holds) take(tab int) map[string]string {
 	return h.typed[tab]
 }
 
-// Admit is asked once a party has a tab's driver in hand, and says why it may not use that.
-func (c *Consent) Admit(party Party, tab int) error {
-	if _, held := c.host.Groups.HoldOf(tab); held && !party.Cockpit {
+// Admit is asked once a peer has a tab's driver in hand, and says why it may not use that.
+func (c *Consent) Admit(peer Peer, tab int) error {
+	if _, held := c.host.Groups.HoldOf(tab); held && !peer.Cockpit {
 		return fmt.Errorf("the person has tab %d, so it can be neither read nor driven until they give it back", tab)
 	}
 	return nil
 }
 
 // hold ends what the client has under way in the tab, and drops its logs and mocks.
-func (c *Consent) hold(tab int, party Party, asked bool) {
-	c.host.Groups.Hold(tab, chrome.Hold{Group: party.Group, Name: party.Name, Asked: asked})
-	c.host.Pages.Restart(tab, party.Group)
+func (c *Consent) hold(tab int, peer Peer, asked bool) {
+	c.host.Groups.Hold(tab, chrome.Hold{Group: peer.Group, Name: peer.Name, Asked: asked})
+	c.host.Pages.Restart(tab, peer.Group)
 	c.watchTyping(tab, true)
 }
 
@@ -124,7 +124,7 @@ func (c *Consent) TakeOver(ctx context.Context, tab int) error {
 	state, err := c.State(ctx)
 	for _, client := range state.Clients {
 		if client.Name != groups.Shared && slices.ContainsFunc(client.Tabs, func(t handover.Tab) bool { return t.ID == int64(tab) }) {
-			c.hold(tab, Party{Group: client.Name, Name: client.Name}, false)
+			c.hold(tab, Peer{Group: client.Name, Name: client.Name}, false)
 			return nil
 		}
 	}

@@ -160,6 +160,6 @@ func (c *Consent) hand(ctx context.Context, tab int, group string) error {
 		return errors.New("no extension may drive the browser's own pages")
 	}
 	c.endHold(tab, errTakenBack)
-	_, err := c.host.Strips.Adopt(ctx, group, tab)
+	_, err := c.host.AllTabs.Adopt(ctx, group, tab)
 	return err
 }

@@ -10,13 +10,13 @@ import (
 	"sync"
 	"syscall"
 
+	"cic/session/builtin/internal/alltabs"
 	"cic/session/builtin/internal/groups"
-	"cic/session/builtin/internal/strips"
 	"cic/session/handover"
 )
 
-// Party is whoever is behind a connection.
-type Party struct {
+// Peer is whoever is behind a connection.
+type Peer struct {
 	// Group is the title of its tab group, and Name what a person is told.
 	Group, Name string
 	// Owner is the process with which it ends, or 0.
@@ -28,48 +28,48 @@ type Party struct {
 // presence is who is connected.
 type presence struct {
 	mu      sync.Mutex
-	parties []*Party
+	parties []*Peer
 	// left holds the owners that have hung up for good, though their processes may linger.
 	left map[int]bool
 }
 
 // Join notes a connection, until leave is called.
-func (c *Consent) Join(party Party) (leave func()) {
-	p, isServer := &c.presence, party.Group != groups.Shared && !party.Visitor
+func (c *Consent) Join(peer Peer) (leave func()) {
+	p, isServer := &c.presence, peer.Group != groups.Shared && !peer.Visitor
 	p.mu.Lock()
-	p.parties = append(p.parties, &party)
+	p.parties = append(p.parties, &peer)
 	if isServer {
-		delete(p.left, party.Owner)
+		delete(p.left, peer.Owner)
 	}
 	p.mu.Unlock()
 	if isServer {
-		c.host.Groups.NoteOwner(party.Group, party.Owner)
+		c.host.Groups.NoteOwner(peer.Group, peer.Owner)
 	}
 	return func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.parties = slices.DeleteFunc(p.parties, func(other *Party) bool { return other == &party })
+		p.parties = slices.DeleteFunc(p.parties, func(other *Peer) bool { return other == &peer })
 		if isServer { // a script connects anew for each command
-			p.left[party.Owner] = true
+			p.left[peer.Owner] = true
 		}
 	}
 }
 
-func (p *presence) has(test func(*Party) bool) bool {
+func (p *presence) has(test func(*Peer) bool) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.ContainsFunc(p.parties, test)
 }
 
-func (p *presence) hasCockpit() bool { return p.has(func(party *Party) bool { return party.Cockpit }) }
+func (p *presence) hasCockpit() bool { return p.has(func(peer *Peer) bool { return peer.Cockpit }) }
 
 func (p *presence) groups() map[string]bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	titles := map[string]bool{}
-	for _, party := range p.parties {
-		if !party.Visitor {
-			titles[party.Group] = true
+	for _, peer := range p.parties {
+		if !peer.Visitor {
+			titles[peer.Group] = true
 		}
 	}
 	return titles
@@ -102,8 +102,8 @@ func (c *Consent) departed(group string) bool {
 // returnBorrowed puts back each tab whose borrower has ended.
 func (c *Consent) returnBorrowed(ctx context.Context) {
 	for tab, adoption := range c.host.Groups.Borrowed() {
-		connected := c.presence.has(func(party *Party) bool {
-			return !party.Visitor && party.Group == adoption.Client && party.Owner == adoption.Borrower
+		connected := c.presence.has(func(peer *Peer) bool {
+			return !peer.Visitor && peer.Group == adoption.Client && peer.Owner == adoption.Borrower
 		})
 		if connected || c.presence.mayReturn(adoption.Borrower) {
 			continue
@@ -120,7 +120,7 @@ func (c *Consent) returnBorrowed(ctx context.Context) {
 // Release takes a tab from its client, and puts it back where it was.
 func (c *Consent) Release(ctx context.Context, tab int) error {
 	c.endHold(tab, errTakenBack)
-	_, err := c.host.Strips.Release(ctx, tab)
+	_, err := c.host.AllTabs.Release(ctx, tab)
 	return err
 }
 
@@ -152,7 +152,7 @@ func (c *Consent) CleanUp(ctx context.Context, name string) (cleaned handover.Cl
 	if opened == nil {
 		return cleaned, nil
 	}
-	closed, err := c.host.Strips.Close(ctx, strips.Closing{TabIDs: opened, Revision: math.MaxInt})
+	closed, err := c.host.AllTabs.Close(ctx, alltabs.Closing{TabIDs: opened, Revision: math.MaxInt})
 	cleaned.Closed, cleaned.Kept = closed.Count, len(opened)-closed.Count
 	return cleaned, err
 }

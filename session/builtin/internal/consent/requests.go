@@ -32,7 +32,7 @@ var (
 // request is one that waits.
 type request struct {
 	handover.Request
-	party Party
+	peer Peer
 	// ended gets its outcome from whoever has taken it off the list.
 	ended chan outcome
 }
@@ -104,7 +104,7 @@ func oneLine(text string, limit int) string {
 	return page.Clip(strings.Join(strings.Fields(text), " "), limit)
 }
 
-func (c *Consent) post(party Party, asked handover.Request, limit time.Duration) (*request, error) {
+func (c *Consent) post(peer Peer, asked handover.Request, limit time.Duration) (*request, error) {
 	asked.Reason, asked.Wanted = oneLine(asked.Reason, longestReason), oneLine(asked.Wanted, longestWanted)
 	if asked.Reason == "" {
 		return nil, errors.New("the person needs a reason")
@@ -112,8 +112,8 @@ func (c *Consent) post(party Party, asked handover.Request, limit time.Duration)
 	if !c.presence.hasCockpit() && !c.panel.isOpen() && c.host.Hello.Headless() {
 		return nil, errNobody
 	}
-	asked.Client, asked.Until = party.Name, time.Now().Add(limit)
-	r := &request{asked, party, make(chan outcome, 1)}
+	asked.Client, asked.Until = peer.Name, time.Now().Add(limit)
+	r := &request{asked, peer, make(chan outcome, 1)}
 	return r, c.requests.add(r)
 }
 
@@ -139,8 +139,8 @@ func (c *Consent) await(ctx context.Context, r *request) (end outcome) {
 }
 
 // RequestTab waits for the person to lend a tab. Whether any tab matches what is wanted makes no difference to it.
-func (c *Consent) RequestTab(ctx context.Context, party Party, reason, wanted string, limit time.Duration) (tab int, err error) {
-	r, err := c.post(party, handover.Request{Reason: reason, Wanted: wanted}, limit)
+func (c *Consent) RequestTab(ctx context.Context, peer Peer, reason, wanted string, limit time.Duration) (tab int, err error) {
+	r, err := c.post(peer, handover.Request{Reason: reason, Wanted: wanted}, limit)
 	if err != nil {
 		return 0, err
 	}
@@ -148,13 +148,13 @@ func (c *Consent) RequestTab(ctx context.Context, party Party, reason, wanted st
 	return end.tab, end.err
 }
 
-// AskPerson hands one of the party's tabs to the person, and waits for it to come back.
-func (c *Consent) AskPerson(ctx context.Context, party Party, tab int, reason string, limit time.Duration) error {
-	r, err := c.post(party, handover.Request{Reason: reason, Tab: int64(tab)}, limit)
+// AskPerson hands one of the peer's tabs to the person, and waits for it to come back.
+func (c *Consent) AskPerson(ctx context.Context, peer Peer, tab int, reason string, limit time.Duration) error {
+	r, err := c.post(peer, handover.Request{Reason: reason, Tab: int64(tab)}, limit)
 	if err != nil {
 		return err
 	}
-	c.hold(tab, party, true)
+	c.hold(tab, peer, true)
 	err = c.await(ctx, r).err
 	if _, held := c.host.Groups.HoldOf(tab); held && c.holds.begun(tab) {
 		// A client must not get at a half-finished sign-in by withdrawing its request.
@@ -176,7 +176,7 @@ func (c *Consent) Answer(ctx context.Context, answer handover.Answer) error {
 	case answer.Refuse:
 		end.err = errRefused
 	case r.Tab == 0:
-		end.tab, err = int(answer.Tab), c.lend(ctx, int(answer.Tab), r.party)
+		end.tab, err = int(answer.Tab), c.lend(ctx, int(answer.Tab), r.peer)
 	}
 	if err != nil { // its words may tell of the tab
 		end = outcome{err: errors.New("the tab that the person chose could not be handed over")}
@@ -188,14 +188,14 @@ func (c *Consent) Answer(ctx context.Context, answer handover.Answer) error {
 	return err
 }
 
-func (c *Consent) lend(ctx context.Context, tab int, party Party) error {
-	own, err := c.host.Groups.Read(ctx, party.Group)
+func (c *Consent) lend(ctx context.Context, tab int, peer Peer) error {
+	own, err := c.host.Groups.Read(ctx, peer.Group)
 	if _, has := own.Find(tab); has || err != nil {
 		return err
 	}
-	if err := c.hand(ctx, tab, party.Group); err != nil {
+	if err := c.hand(ctx, tab, peer.Group); err != nil {
 		return err
 	}
-	c.host.Groups.NoteBorrowed(tab, party.Owner)
+	c.host.Groups.NoteBorrowed(tab, peer.Owner)
 	return nil
 }

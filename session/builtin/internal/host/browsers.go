@@ -51,15 +51,15 @@ func (c *client) Select(ctx context.Context, deviceID string) error {
 	if c.host.private {
 		return nil
 	}
-	if err := c.host.dir.Choose(c.party.Group, deviceID); err != nil {
+	if err := c.host.dir.Choose(c.peer.Group, deviceID); err != nil {
 		return err
 	}
 	if deviceID == c.host.welcome.DeviceID {
 		c.use(nil)
 		return nil
 	}
-	greeting := endpoint.Greeting{Purpose: endpoint.Work, Group: c.party.Group, Client: c.id, Name: c.party.Name, Owner: c.party.Owner, Cockpit: c.party.Cockpit}
-	conn, _, err := c.host.dir.Greet(ctx, endpoint.Chrome(deviceID), greeting)
+	hello := endpoint.Hello{Purpose: endpoint.Work, Group: c.peer.Group, Client: c.id, Name: c.peer.Name, Owner: c.peer.Owner, Cockpit: c.peer.Cockpit}
+	conn, _, err := c.host.dir.Connect(ctx, endpoint.Chrome(deviceID), hello)
 	if err != nil {
 		return fmt.Errorf("cannot reach browser %s: %w", deviceID, err)
 	}

@@ -27,7 +27,7 @@ type client struct {
 	host       *host
 	conn       net.Conn
 	id         string
-	party      consent.Party
+	peer       consent.Peer
 	subscriber *tools.Subscriber
 
 	mu sync.Mutex
@@ -36,22 +36,22 @@ type client struct {
 	elsewhere *relay
 }
 
-func newClient(h *host, conn net.Conn, greeting endpoint.Greeting) *client {
-	party := consent.Party{
-		Group: greeting.Group, Name: cmp.Or(greeting.Name, greeting.Group), Owner: greeting.Owner, Cockpit: greeting.Cockpit, Visitor: greeting.Purpose == endpoint.Visit,
+func newClient(h *host, conn net.Conn, hello endpoint.Hello) *client {
+	peer := consent.Peer{
+		Group: hello.Group, Name: cmp.Or(hello.Name, hello.Group), Owner: hello.Owner, Cockpit: hello.Cockpit, Visitor: hello.Purpose == endpoint.Visit,
 	}
-	return &client{host: h, conn: conn, id: cmp.Or(greeting.Client, rand.Text()), party: party, undecided: greeting.Undecided}
+	return &client{host: h, conn: conn, id: cmp.Or(hello.Client, rand.Text()), peer: peer, undecided: hello.Undecided}
 }
 
 func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer c.host.runner.Join(c.party)()
+	defer c.host.runner.Join(c.peer)()
 	server := &mcpserver.Server{
 		Info:      session.Server{Name: "cic-builtin", Title: c.host.welcome.Product, Version: c.host.version.Build},
 		Abilities: tools.Abilities(), Route: c.route, Write: c.write,
 	}
-	c.subscriber = c.host.runner.NewSubscriber(ctx, c.party.Group, c.party.Visitor, server.Notify)
+	c.subscriber = c.host.runner.NewSubscriber(ctx, c.peer.Group, c.peer.Visitor, server.Notify)
 	tooLong := false
 	_ = server.Serve(ctx, func() ([]byte, error) { // it ends only with io.EOF
 		for !tooLong && requests.Scan() {
@@ -82,17 +82,17 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 		return func(context.Context) (json.RawMessage, error) { return tools.List(), nil }
 	case call.Method == "cic/outcome":
 		return func(ctx context.Context) (json.RawMessage, error) {
-			return c.encode(c.host.replies.outcome(ctx, c.party.Group, call.Args))
+			return c.encode(c.host.replies.outcome(ctx, c.peer.Group, call.Args))
 		}
-	case tools.IsMethod(call.Method, c.party.Visitor):
+	case tools.IsMethod(call.Method, c.peer.Visitor):
 		run = c.host.runner.Method
 	case call.Method != "":
 		return nil
 	}
 	c.mu.Lock()
-	caller := tools.Caller{Client: c.id, Party: c.party, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
+	caller := tools.Caller{Client: c.id, Peer: c.peer, Undecided: c.undecided, Browsers: c, Subscriber: c.subscriber}
 	c.mu.Unlock()
-	kept := c.host.replies.expect(c.party.Group, call.ID)
+	kept := c.host.replies.expect(c.peer.Group, call.ID)
 	return func(ctx context.Context) (json.RawMessage, error) {
 		return c.encode(kept.run(ctx, func(ctx context.Context) tools.Result {
 			return run(ctx, caller, cmp.Or(call.Method, call.Tool), call.Args)
@@ -106,5 +106,5 @@ func (c *client) encode(result tools.Result) (json.RawMessage, error) {
 	encoder := fastjson.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(result)
-	return c.host.runner.Scrub(c.party, bytes.TrimSpace(encoded.Bytes())), err
+	return c.host.runner.Scrub(c.peer, bytes.TrimSpace(encoded.Bytes())), err
 }

@@ -64,7 +64,7 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	}
 	link, hello, err := chrome.Open(in, out)
 	if err != nil {
-		return fmt.Errorf("the extension did not greet: %w", err)
+		return fmt.Errorf("the extension sent no hello: %w", err)
 	}
 	if hello.Build != extension.Build() {
 		return upgradeExtension(site, link)
@@ -146,32 +146,32 @@ func lines(conn net.Conn, limit int) *bufio.Scanner {
 func (h *host) admit(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	requests := lines(conn, maxRequest)
-	var greeting endpoint.Greeting
-	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &greeting) != nil || ctx.Err() != nil {
+	var hello endpoint.Hello
+	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &hello) != nil || ctx.Err() != nil {
 		return
 	}
-	if greeting.Purpose == endpoint.Ungroup {
+	if hello.Purpose == endpoint.Ungroup {
 		h.runner.Ungroup(ctx)
 	}
 	welcome := h.welcome
 	welcome.Clients = h.count(0)
-	welcome.Outdated = h.outdated(greeting.Version, welcome.Clients)
-	working := greeting.Purpose == endpoint.Work && !welcome.Outdated
+	welcome.Outdated = h.outdated(hello.Version, welcome.Clients)
+	working := hello.Purpose == endpoint.Work && !welcome.Outdated
 	if working {
 		h.count(+1)
 		defer h.count(-1)
 	}
 	// By the time a retiring host is asked again, it may be the successor that answers.
-	if greeting.Purpose == endpoint.Retire && (welcome.Outdated || greeting.Version == endpoint.Version{}) {
+	if hello.Purpose == endpoint.Retire && (welcome.Outdated || hello.Version == endpoint.Version{}) {
 		defer h.retire()
 	}
-	if json.NewEncoder(conn).Encode(welcome) != nil || !working && greeting.Purpose != endpoint.Visit {
+	if json.NewEncoder(conn).Encode(welcome) != nil || !working && hello.Purpose != endpoint.Visit {
 		return
 	}
 	if h.private && working {
 		defer h.holdBrowser()()
 	}
-	newClient(h, conn, greeting).serve(ctx, requests)
+	newClient(h, conn, hello).serve(ctx, requests)
 }
 
 // holdBrowser keeps the private browser from closing as idle, until release is called. One hold serves all clients, and

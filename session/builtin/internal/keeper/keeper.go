@@ -125,7 +125,7 @@ func Run(spec Spec) error {
 	go sockets.AcceptAll(listener, func(conn net.Conn) { go k.serve(conn) })
 	select {
 	case <-ctx.Done():
-		if conn, _, err := dir.Greet(context.Background(), endpoint.Private, endpoint.Greeting{Purpose: endpoint.Ungroup}); err == nil {
+		if conn, _, err := dir.Connect(context.Background(), endpoint.Private, endpoint.Hello{Purpose: endpoint.Ungroup}); err == nil {
 			conn.Close()
 		}
 		return nil

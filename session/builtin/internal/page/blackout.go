@@ -12,22 +12,22 @@ import (
 	"math"
 	"slices"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // Pictured lists the addresses of what a picture of the tab shows: the page, and its frames but for those blacked out.
 func (p *Pictures) Pictured(ctx context.Context) (addresses []string, err error) {
 	frames, err := p.frames.allFrames(ctx)
 	for _, f := range frames {
-		if f.ParentID == "" || !screen.From(ctx).Hides(f.URL) {
+		if f.ParentID == "" || !privacy.From(ctx).Hides(f.URL) {
 			addresses = append(addresses, f.URL)
 		}
 	}
 	return addresses, err
 }
 
-// screened takes a picture of an area, with the hidden frames black where they were before it and after.
-func (p *Pictures) screened(ctx context.Context, area Box, take func() ([]byte, error)) ([]byte, error) {
+// blackedOut takes a picture of an area, with the hidden frames black where they were before it and after.
+func (p *Pictures) blackedOut(ctx context.Context, area Box, take func() ([]byte, error)) ([]byte, error) {
 	before, err := p.frames.hiddenBoxes(ctx)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -31,7 +31,7 @@ type Pictures struct {
 
 	// changedSinceShot says that we may have changed the page since its last screenshot. The turn guards it.
 	changedSinceShot bool
-	// plainPixels says that a CSS pixel was one of the screen's at the last screenshot. The turn guards it.
+	// plainPixels says that a CSS pixel was one of the filter's at the last screenshot. The turn guards it.
 	plainPixels bool
 
 	// casting says that a screencast runs for a screenshot. The turn guards it.
@@ -70,7 +70,7 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 	// The usual picture needs the view only to be checked by, so both are asked for at once.
 	var early sync.WaitGroup
 	var earlyErr error
-	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !screen.From(ctx).Covers()
+	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !privacy.From(ctx).Covers()
 	if hopeful {
 		early.Go(func() { picture, earlyErr = p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
 	}

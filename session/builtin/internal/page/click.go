@@ -53,7 +53,7 @@ func (in *Input) clickOn(ctx context.Context, e element, click Click) (Point, er
 		if err == nil {
 			err = in.ClickAt(ctx, at, click)
 		}
-		verdict := in.pressVerdict(ctx, e.doc)
+		verdict := in.pressCheck(ctx, e.doc)
 		switch {
 		case err != nil || verdict.Hit:
 			return at, err
@@ -68,13 +68,13 @@ func (in *Input) clickOn(ctx context.Context, e element, click Click) (Point, er
 	}
 }
 
-type pressVerdict struct {
+type pressCheck struct {
 	Hit, StillThere, Flushed bool
 	Missed                   string
 }
 
-// pressVerdict asks the element's document and those around it where the press landed, which ends their check.
-func (in *Input) pressVerdict(ctx context.Context, doc *document) pressVerdict {
+// pressCheck asks the element's document and those around it where the press landed, which ends their check.
+func (in *Input) pressCheck(ctx context.Context, doc *document) pressCheck {
 	var answers []chrome.Pending
 	// Outside frames, one call also does the flush that follows a hit.
 	if doc.owner.doc == nil {
@@ -82,7 +82,7 @@ func (in *Input) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 		doc = nil
 	}
 	for ; doc != nil; doc = doc.owner.doc {
-		answers = append(answers, in.frames.onAgent(doc, "function() { return this.pressVerdict() }", object{"returnByValue": true}))
+		answers = append(answers, in.frames.onAgent(doc, "function() { return this.pressCheck() }", object{"returnByValue": true}))
 		if doc.owner.doc == nil {
 			in.action.flushing = new(in.action.startFlush(doc)) // right behind, which saves a round trip
 		}
@@ -94,14 +94,14 @@ func (in *Input) pressVerdict(ctx context.Context, doc *document) pressVerdict {
 		answer, err := evaluated(ctx, pending)
 		if err != nil {
 			// A press that was stopped cannot have ended the document, or kept it busy.
-			return pressVerdict{Hit: true}
+			return pressCheck{Hit: true}
 		}
-		verdict := decode[pressVerdict](answer.Value)
+		verdict := decode[pressCheck](answer.Value)
 		in.action.flushed = verdict.Flushed
 		if verdict.Hit || verdict.Missed != "" {
 			return verdict
 		}
 		stillThere = stillThere && verdict.StillThere
 	}
-	return pressVerdict{Hit: stillThere}
+	return pressCheck{Hit: stillThere}
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // conn is the debugger's connection to one tab, and what every part of a Tab needs to know of it.
@@ -123,7 +123,7 @@ func (c *conn) showsPDF() bool {
 
 // admitTab fails if the tab has gone to a hidden site since the guard judged the call.
 func (c *conn) admitTab(ctx context.Context) error {
-	if screen.From(ctx).Hides(c.URL()) {
+	if privacy.From(ctx).Hides(c.URL()) {
 		return errMovedOn
 	}
 	return nil

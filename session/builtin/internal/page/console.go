@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // MaxLogEntries bounds a tab's console log and its network log. The oldest entries go first.
@@ -79,11 +79,11 @@ func (m ConsoleMessage) IsError() bool {
 	return m.Level == "ERROR" || m.Level == "EXCEPTION" || m.Level == "ASSERT"
 }
 
-// Console returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at any time.
-func (l *Logs) Console(s *screen.Screen, empty bool) []ConsoleMessage {
+// Console returns what the filter lets through of the log, oldest first, and empties it if asked. It may be called at any time.
+func (l *Logs) Console(s *privacy.Filter, empty bool) []ConsoleMessage {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	messages := screenedMessages(s, l.console)
+	messages := filteredMessages(s, l.console)
 	if empty {
 		l.console = nil
 	}
@@ -110,7 +110,7 @@ func (l *Logs) Oldest() (message, request int) {
 	return message, request
 }
 
-func screenedMessages(s *screen.Screen, log []ConsoleMessage) (messages []ConsoleMessage) {
+func filteredMessages(s *privacy.Filter, log []ConsoleMessage) (messages []ConsoleMessage) {
 	for _, m := range log {
 		if !s.Hides(m.from...) {
 			m.Text = s.Scrub(m.Text)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // A picture is covered by where things were both before it and after it. The agent watches in between, and if anything
@@ -37,10 +37,12 @@ type cover struct {
 	drawnAt time.Time
 }
 
-func coverKey(s *screen.Screen) string { return fmt.Sprint(s.Sought(), s.Seeks(), s.Rules, s.Approved) }
+func coverKey(s *privacy.Filter) string {
+	return fmt.Sprint(s.Sought(), s.Seeks(), s.Rules, s.Approved)
+}
 
 // coverFor is called with the turn.
-func (p *Pictures) coverFor(s *screen.Screen) *cover {
+func (p *Pictures) coverFor(s *privacy.Filter) *cover {
 	const most = 8
 	key := coverKey(s)
 	if p.covers[key] == nil {
@@ -52,16 +54,16 @@ func (p *Pictures) coverFor(s *screen.Screen) *cover {
 	return p.covers[key]
 }
 
-// lookOver surveys the page, and notes whether pictures from before are still good.
-func (p *Pictures) lookOver(ctx context.Context, area Box) (*cover, survey, error) {
-	s := screen.From(ctx)
+// scanForCover surveys the page, and notes whether pictures from before are still good.
+func (p *Pictures) scanForCover(ctx context.Context, area Box) (*cover, survey, error) {
+	s := privacy.From(ctx)
 	if p.showsPDF() && s.Seeks() {
 		return nil, survey{}, leftOut("the tab shows a PDF, in which cic cannot look for what must be hidden")
 	}
 	c := p.coverFor(s)
 	var now survey
 	err := p.frames.read(ctx, "", func(top element) (err error) {
-		walk := surveyor{Frames: p.frames, screen: s, cover: c, area: area, seen: map[*document]*matches{}}
+		walk := coverScan{Frames: p.frames, filter: s, cover: c, area: area, seen: map[*document]*matches{}}
 		now, err = walk.document(ctx, top.doc, 0)
 		c.docs = walk.seen
 		return err
@@ -77,11 +79,11 @@ func (p *Pictures) lookOver(ctx context.Context, area Box) (*cover, survey, erro
 	return c, now, err
 }
 
-// covered takes a picture of an area with all that the screen hides painted over. take is told whether the browser is known to have
+// covered takes a picture of an area with all that the filter hides painted over. take is told whether the browser is known to have
 // drawn the page as it is, so that a frame which may lag will do.
 func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
-	return p.screened(ctx, area, func() ([]byte, error) {
-		if !screen.From(ctx).Covers() {
+	return p.blackedOut(ctx, area, func() ([]byte, error) {
+		if !privacy.From(ctx).Covers() {
 			return take(true)
 		}
 		return p.takeSteadily(ctx, area, take)
@@ -89,7 +91,7 @@ func (p *Pictures) covered(ctx context.Context, area Box, take func(drawn bool) 
 }
 
 func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn bool) ([]byte, error)) ([]byte, error) {
-	c, before, err := p.lookOver(ctx, area)
+	c, before, err := p.scanForCover(ctx, area)
 	for try := 0; err == nil && try < coverTries; try++ {
 		var picture []byte
 		picture, err = take(!c.drawnAt.IsZero())
@@ -97,7 +99,7 @@ func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn b
 			return nil, err
 		}
 		var after survey
-		_, after, err = p.lookOver(ctx, area)
+		_, after, err = p.scanForCover(ctx, area)
 		if err == nil && after.changes == before.changes {
 			c.drawnAt = time.Now()
 			return paintOver(picture, area, slices.Concat(after.boxes, after.trail), muted)
@@ -114,7 +116,7 @@ func (p *Pictures) takeSteadily(ctx context.Context, area Box, take func(drawn b
 // survey after the picture tells whether that is still so, and measures the view. It returns nil if not.
 func (p *Pictures) takeWatched(ctx context.Context, scale float64) ([]byte, View) {
 	const withinWatch = 2 * time.Second
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	if !s.Covers() || s.HasRules() {
 		return nil, View{}
 	}
@@ -132,7 +134,7 @@ func (p *Pictures) takeWatched(ctx context.Context, scale float64) ([]byte, View
 	if err != nil {
 		return nil, view
 	}
-	_, after, err := p.lookOver(ctx, c.area)
+	_, after, err := p.scanForCover(ctx, c.area)
 	if err != nil || after.changes != before.changes || after.view.area() != c.area || after.view.PixelRatio != before.view.PixelRatio {
 		return nil, view
 	}
@@ -142,10 +144,10 @@ func (p *Pictures) takeWatched(ctx context.Context, scale float64) ([]byte, View
 
 // admitPDF refuses a page that holds anything to be hidden, since on paper that lies somewhere else.
 func (p *Pictures) admitPDF(ctx context.Context) error {
-	if !screen.From(ctx).Covers() {
+	if !privacy.From(ctx).Covers() {
 		return nil
 	}
-	_, now, err := p.lookOver(ctx, Box{})
+	_, now, err := p.scanForCover(ctx, Box{})
 	if errors.Is(err, ErrLeftOut) || err == nil && now.marked {
 		return errors.New("the PDF is left out: the page holds something that must be hidden, which cannot be covered on paper; a screenshot covers it")
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -20,16 +20,16 @@ const (
 
 // Frame returns what the tab shows now, from its stream. It is called outside Do.
 func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
-	if screen.From(ctx).Covers() {
+	if privacy.From(ctx).Covers() {
 		return t.coveredFrame(ctx, options)
 	}
 	err = t.Do(ctx, func(ctx context.Context) (err error) {
 		if picture, view, err = t.Pictures.liveFrame(ctx, options); err == nil {
-			picture, err = t.Pictures.screened(ctx, view.area(), func() ([]byte, error) { return picture, nil })
+			picture, err = t.Pictures.blackedOut(ctx, view.area(), func() ([]byte, error) { return picture, nil })
 		}
 		return err
 	})
-	if screen.From(ctx).Covers() { // the first password was typed while this waited for its turn
+	if privacy.From(ctx).Covers() { // the first password was typed while this waited for its turn
 		return t.coveredFrame(ctx, options)
 	}
 	return picture, view, err
@@ -38,7 +38,7 @@ func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, 
 // coveredFrame takes the stream's frame if all that must be covered has stood still since well before it, and otherwise a
 // picture of its own. It has the tab's turn only to survey, so that it holds up no action.
 func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
-	p, key := t.Pictures, fmt.Sprint(coverKey(screen.From(ctx)), options, t.pool.Typed.Revision())
+	p, key := t.Pictures, fmt.Sprint(coverKey(privacy.From(ctx)), options, t.pool.Typed.Revision())
 	last := p.lastCovered.Load()
 	isLast := func(streamed []byte) bool {
 		return last != nil && last.key == key && bytes.Equal(last.streamed, streamed)
@@ -68,14 +68,14 @@ func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture [
 			}
 			return p.streamed.arrived
 		})
-		c, now, err = p.lookOver(ctx, view.area())
+		c, now, err = p.scanForCover(ctx, view.area())
 		steady = err == nil && !c.drawnAt.IsZero() && arrived.After(c.drawnAt.Add(streamLag))
 		return err
 	})
 	if err != nil {
 		return nil, view, err
 	}
-	picture, err = p.screened(ctx, view.area(), func() (taken []byte, err error) {
+	picture, err = p.blackedOut(ctx, view.area(), func() (taken []byte, err error) {
 		if isLast(streamed) && last.changes == now.changes {
 			return last.picture, nil
 		}
@@ -125,7 +125,7 @@ func (t *Tab) captureSteadily(ctx context.Context, view View, options ImageOptio
 		}
 		err = t.Do(ctx, func(ctx context.Context) (err error) {
 			var c *cover
-			if c, after, err = p.lookOver(ctx, view.area()); err == nil && after.changes == before.changes && c.drawnAt.IsZero() {
+			if c, after, err = p.scanForCover(ctx, view.area()); err == nil && after.changes == before.changes && c.drawnAt.IsZero() {
 				c.drawnAt = time.Now()
 			}
 			return err

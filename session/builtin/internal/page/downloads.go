@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -80,7 +80,7 @@ func (p *Pool) downloadChanged() {
 
 // Downloads lists those of a group's tabs, oldest first.
 func (p *Pool) Downloads(ctx context.Context, group string) ([]Download, error) {
-	return p.lookUp(ctx, p.downloads.expected(func(e *expectedDownload) bool { return e.group == group && !screen.From(ctx).Hides(e.url) }))
+	return p.lookUp(ctx, p.downloads.expected(func(e *expectedDownload) bool { return e.group == group && !privacy.From(ctx).Hides(e.url) }))
 }
 
 // downloadItem is a chrome.downloads.DownloadItem.
@@ -138,7 +138,7 @@ func (d *downloads) match(items []downloadItem) {
 // gives the newest a moment to finish. It may be called at any time.
 func (t *Tab) NewDownloads(ctx context.Context, patient bool) (fresh []Download) {
 	d := &t.pool.downloads
-	untold := d.expected(func(e *expectedDownload) bool { return e.tab == t.id && !e.told && !screen.From(ctx).Hides(e.url) })
+	untold := d.expected(func(e *expectedDownload) bool { return e.tab == t.id && !e.told && !privacy.From(ctx).Hides(e.url) })
 	_, _ = poll(ctx, requestLimit, func() (done bool, err error) { // without a list there is nothing to add to the reply
 		fresh, err = t.pool.lookUp(ctx, untold)
 		return !patient || len(fresh) > 0 && fresh[len(fresh)-1].State != "in_progress", err

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // How long an action waits for what it set off. Each wait ends as soon as that has happened.
@@ -110,12 +110,12 @@ func (t *Tab) observe(ctx context.Context, work func(context.Context) error) (Ef
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	effects := Effects{
 		Download: t.action.seen.download, WantsFile: t.action.seen.chooser && t.Input.chooser != nil, NewTabs: t.action.seen.opened, Dialog: t.dialog,
 		FailedRequests: t.Logs.network.failures(s, t.Logs.recent.firstRequest), StillLoading: t.dialog == nil && (t.main.leaving || t.action.seen.navigated && t.main.parsing),
 	}
-	for _, message := range screenedMessages(s, t.Logs.recent.errors) {
+	for _, message := range filteredMessages(s, t.Logs.recent.errors) {
 		firstLine, _, _ := strings.Cut(message.Text, "\n")
 		effects.ConsoleErrors = append(effects.ConsoleErrors, Clip(firstLine, 300))
 	}

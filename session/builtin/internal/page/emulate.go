@@ -36,7 +36,7 @@ type Position struct {
 	Longitude float64 `json:"longitude"`
 }
 
-func (e Emulation) screen() setting {
+func (e Emulation) metrics() setting {
 	if e.Width == 0 && e.Height == 0 && e.PixelRatio == 0 && !e.Mobile {
 		return setting{"screen", "Emulation.clearDeviceMetricsOverride", nil}
 	}
@@ -58,7 +58,7 @@ func (e Emulation) settings(realAgent string) []setting {
 		{"no zone", "Emulation.setTimezoneOverride", object{"timezoneId": ""}},
 		{"zone", "Emulation.setTimezoneOverride", object{"timezoneId": e.TimeZone}},
 		{"locale", "Emulation.setLocaleOverride", object{"locale": e.Locale}},
-		e.screen(),
+		e.metrics(),
 		{"touch", "Emulation.setTouchEmulationEnabled", object{"enabled": e.Mobile}},
 		{"agent", "Emulation.setUserAgentOverride", agent},
 		{"scheme", "Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": e.ColorScheme}}}},

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 	paintHolding = 700 * time.Millisecond
 )
 
-// ErrNotFilmed is why a site that the screen hides has no picture.
+// ErrNotFilmed is why a site that the filter hides has no picture.
 var ErrNotFilmed = errors.New("a rule keeps this site out of the recording")
 
 // filming is what a film needs to know of a tab.
@@ -51,7 +51,7 @@ type Still struct {
 // Film returns what the tab shows now. It is called outside Do, and unless something must be covered, it seldom waits for
 // the tab's turn: the film goes on during an action, and does not hold the next one up.
 func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
-	rules, options := screen.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
+	rules, options := privacy.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
 	hidden := func() bool {
 		return rules.Hides(url, t.main.url) || time.Since(t.Pictures.film.leftAt) < paintHolding && rules.Hides(t.Pictures.film.left)
 	}

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // Field describes a form field. Its Value is never a password.
@@ -170,7 +170,7 @@ func (in *Input) checkChoice(ctx context.Context, field Field, labels []string) 
 	if !answered || leaving || slices.Equal(now, labels) {
 		return nil
 	}
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	return fmt.Errorf("%q was chosen, but the page kept %q", s.Scrub(strings.Join(labels, ", ")), s.Scrub(strings.Join(now, ", ")))
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 var errImageHidden = errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
@@ -39,7 +39,7 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 	if err := p.frames.askAbout(ctx, e, &source, "imageSource"); err != nil {
 		return nil, err
 	}
-	if screen.From(ctx).Hides(source) {
+	if privacy.From(ctx).Hides(source) {
 		return nil, errImageHidden
 	}
 	var drawn struct {
@@ -48,12 +48,12 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 		IsCanvas bool
 	}
 	err = p.frames.askAbout(ctx, e, &drawn, "drawImage", options, "")
-	if drawn.IsCanvas && screen.From(ctx).Seeks() {
-		if _, now, err := p.lookOver(ctx, Box{}); err != nil || now.holdsSecret {
+	if drawn.IsCanvas && privacy.From(ctx).Seeks() {
+		if _, now, err := p.scanForCover(ctx, Box{}); err != nil || now.holdsSecret {
 			return nil, leftOut("the page holds a secret, and a canvas has no text to search")
 		}
 	}
-	if screen.From(ctx).Hides(drawn.URL) {
+	if privacy.From(ctx).Hides(drawn.URL) {
 		return nil, errImageHidden
 	}
 	// No script may copy an image from another origin, but the debugger can get the file that the page has loaded.

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // Modifiers is a set of held keys, in the bits of the DevTools protocol.
@@ -97,7 +97,7 @@ type Chord struct {
 	held []key
 	key  key
 	// secret is the one that the key types a character of.
-	secret *screen.Typed
+	secret *privacy.Typed
 }
 
 // enters reports whether the chord puts anything into a field.
@@ -115,9 +115,9 @@ func (in *Input) admitKey(ctx context.Context, chord Chord) error {
 		return err
 	case secret != nil && !secret.MayGoTo(field.URL):
 		return fmt.Errorf("BLOCKED_BY_POLICY: secret %s may be typed only into %s; the keys before it were sent", secret.Name, strings.Join(secret.Sites, ", "))
-	case secret == nil && chord.enters() && screen.From(ctx).NoSensitiveFields &&
-		screen.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...):
-		return fmt.Errorf("BLOCKED_BY_POLICY: %s; the keys before that field were sent", screen.SensitiveField)
+	case secret == nil && chord.enters() && privacy.From(ctx).NoSensitiveFields &&
+		privacy.Sensitive(field.Type, field.Autocomplete, append(strings.Split(field.Labels, "\n"), field.Name)...):
+		return fmt.Errorf("BLOCKED_BY_POLICY: %s; the keys before that field were sent", privacy.SensitiveField)
 	}
 	return nil
 }
@@ -209,9 +209,9 @@ func (in *Input) sendChord(events burst, chord Chord) burst {
 func (in *Input) Press(ctx context.Context, chords []Chord) error {
 	const window = 32
 	var events burst
-	// While the screen watches, the focus is looked at before each burst. A page moves it on only from a short field, so
+	// While the filter watches, the focus is looked at before each burst. A page moves it on only from a short field, so
 	// keys go singly until a window of characters has gone in a row. Those of a secret always do.
-	watched, inARow := screen.From(ctx).WatchesKeys(), 0
+	watched, inARow := privacy.From(ctx).WatchesKeys(), 0
 	for i, chord := range chords {
 		if watched && (events == nil || chord.secret != nil) {
 			if err := events.wait(ctx); err != nil {
@@ -255,7 +255,7 @@ func (in *Input) Type(ctx context.Context, focused Field, text string) error {
 	}
 	var chords []Chord
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	secrets := screen.From(ctx).SecretsIn(text)
+	secrets := privacy.From(ctx).SecretsIn(text)
 	for at, r := range text {
 		chords = append(chords, Chord{key: characterKey(r), secret: secrets[at]})
 	}

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// Sight limits a reading to a part of the window.
-type Sight struct {
+// Region limits a reading to a part of the window.
+type Region struct {
 	// Area is nil for the viewport.
 	Area   *Box  `json:"area"`
 	Corner Point `json:"corner"`

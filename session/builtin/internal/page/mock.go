@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // Mock is a rule for requests. It delays one, and then aborts it, answers it if there is a Status, or lets it go.
@@ -22,8 +22,8 @@ type Mock struct {
 	Headers      map[string]string
 	Body         string
 	Hits         int
-	// Screen is that of the call which made the rule. The rule leaves the sites that it hides alone.
-	Screen *screen.Screen
+	// Filter is that of the call which made the rule. The rule leaves the sites that it hides alone.
+	Filter *privacy.Filter
 
 	pattern *regexp.Regexp
 }
@@ -70,7 +70,7 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	parties := []string{event.Request.URL, t.main.url, t.Logs.worlds[event.FrameID].origin, sent["referer"], strings.TrimPrefix(sent["origin"], "null")}
 	mock := &Mock{}
 	if i := slices.IndexFunc(t.mocks, func(m *Mock) bool {
-		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL) && !m.Screen.Hides(parties...)
+		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL) && !m.Filter.Hides(parties...)
 	}); i >= 0 {
 		mock = t.mocks[i]
 	}

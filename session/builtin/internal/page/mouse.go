@@ -100,7 +100,7 @@ func (in *Input) Hover(ctx context.Context, at Point) error {
 	return in.mouse("mouseMoved", at, object{}).Wait(ctx, nil)
 }
 
-// ScrollOn scrolls the box around an element, or without a ref the page, "down" or "up" by a screen or to its "end" or
+// ScrollOn scrolls the box around an element, or without a ref the page, "down" or "up" by a viewport or to its "end" or
 // "start". It reports whether anything moved.
 func (in *Input) ScrollOn(ctx context.Context, ref, to string) (moved bool, err error) {
 	err = in.frames.read(ctx, ref, func(e element) error {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -49,7 +49,7 @@ type Request struct {
 	sentOnWire, answeredOnWire            bool
 }
 
-func (r *Request) hiddenBy(s *screen.Screen) bool {
+func (r *Request) hiddenBy(s *privacy.Filter) bool {
 	return s.Hides(r.from...) || s.Hides(r.URL, r.Headers["referer"], strings.TrimPrefix(r.Headers["origin"], "null"))
 }
 
@@ -88,7 +88,7 @@ func (n *networkLog) fetchingSince(id int) bool {
 	return slices.ContainsFunc(n.since(id), func(r *Request) bool { return scripted(r) && !r.Done && r.Response.Status < 204 })
 }
 
-func (n *networkLog) failures(s *screen.Screen, id int) (lines []string) {
+func (n *networkLog) failures(s *privacy.Filter, id int) (lines []string) {
 	for _, r := range n.since(id) {
 		outcome := r.Failure
 		if r.Response.Status >= 400 {
@@ -226,9 +226,9 @@ func (n *networkLog) begin(session string, event networkEvent, from []string) {
 	n.placeWireHeaders()
 }
 
-// Requests returns what the screen lets through of the log, oldest first, and empties it if asked. It may be called at
+// Requests returns what the filter lets through of the log, oldest first, and empties it if asked. It may be called at
 // any time.
-func (l *Logs) Requests(s *screen.Screen, empty bool) (requests []Request) {
+func (l *Logs) Requests(s *privacy.Filter, empty bool) (requests []Request) {
 	l.mu.Lock()
 	for _, r := range l.network.requests {
 		requests = append(requests, *r)
@@ -249,7 +249,7 @@ func (l *Logs) Requests(s *screen.Screen, empty bool) (requests []Request) {
 	return requests
 }
 
-func scrubbed(s *screen.Screen, headers map[string]string) map[string]string {
+func scrubbed(s *privacy.Filter, headers map[string]string) map[string]string {
 	clean := make(map[string]string, len(headers))
 	for name, value := range headers {
 		clean[name] = s.Scrub(value)
@@ -266,7 +266,7 @@ type Body struct {
 // Body fetches what the browser still has of a response. It keeps none from earlier documents.
 func (l *Logs) Body(ctx context.Context, r Request) (body Body, available bool) {
 	available = !r.Redirected && l.call(ctx, r.session, "Network.getResponseBody", object{"requestId": r.browserID}, &body) == nil
-	if s := screen.From(ctx); body.Base64 {
+	if s := privacy.From(ctx); body.Base64 {
 		data, _ := base64.StdEncoding.DecodeString(body.Text) // the browser encoded it
 		body.Text = base64.StdEncoding.EncodeToString([]byte(s.Scrub(string(data))))
 	} else {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
-// ErrHiddenFrame is the answer for a frame on a site that the call's screen hides.
+// ErrHiddenFrame is the answer for a frame on a site that the call's filter hides.
 var ErrHiddenFrame = errors.New("BLOCKED_BY_POLICY: a rule covers the site of a frame in this page")
 
 var errMovedOn = errors.New("BLOCKED_BY_POLICY: the tab has gone to a site that a rule covers")
@@ -38,9 +38,9 @@ func (f *Frames) address(ctx context.Context, doc *document) (string, error) {
 	return doc.address, nil
 }
 
-// admit fails for a document that the screen hides, or that lies in one.
+// admit fails for a document that the filter hides, or that lies in one.
 func (f *Frames) admit(ctx context.Context, doc *document) error {
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	for ; s.HasRules() && doc != nil; doc = doc.owner.doc {
 		if doc.owner.doc == nil && !strings.HasPrefix(f.URL(), "about:") {
 			return f.admitTab(ctx)
@@ -59,7 +59,7 @@ func (f *Frames) admit(ctx context.Context, doc *document) error {
 // pageWorld is the context in which a document's own scripts run. No other ever has its id.
 type pageWorld struct{ uniqueID, origin string }
 
-// admitWorld returns the id of a frame's present world, unless the screen hides that. A script has to name it, because
+// admitWorld returns the id of a frame's present world, unless the filter hides that. A script has to name it, because
 // the browser holds commands back during a navigation, and then hands them to the next document.
 func (l *Logs) admitWorld(ctx context.Context, frameID string) (uniqueID string, err error) {
 	world := func() pageWorld { return l.worlds[frameID] }
@@ -72,7 +72,7 @@ func (l *Logs) admitWorld(ctx context.Context, frameID string) (uniqueID string,
 	switch {
 	case found.uniqueID == "":
 		return "", errDocumentGone
-	case screen.From(ctx).Hides(found.origin):
+	case privacy.From(ctx).Hides(found.origin):
 		return "", errMovedOn
 	}
 	return found.uniqueID, l.admitTab(ctx)
@@ -80,7 +80,7 @@ func (l *Logs) admitWorld(ctx context.Context, frameID string) (uniqueID string,
 
 // pinToTop keeps a script for the top document from running in a later one, if that could be on a hidden site.
 func (l *Logs) pinToTop(ctx context.Context, params object) (err error) {
-	if screen.From(ctx).HasRules() {
+	if privacy.From(ctx).HasRules() {
 		params["uniqueContextId"], err = l.admitWorld(ctx, peek(l.conn, func() string { return l.main.id }))
 	}
 	return err
@@ -119,9 +119,9 @@ func (f *Frames) allFrames(ctx context.Context) (map[string]placedFrame, error) 
 	return all, nil
 }
 
-// hiddenBoxes measures the frames that the screen hides. One inside a frame of another process counts as all of that frame.
+// hiddenBoxes measures the frames that the filter hides. One inside a frame of another process counts as all of that frame.
 func (f *Frames) hiddenBoxes(ctx context.Context) (boxes []Box, err error) {
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	if !s.HasRules() {
 		return nil, nil
 	}
@@ -160,7 +160,7 @@ func (f *Frames) frameBox(ctx context.Context, frameID string) (Box, error) {
 	return Box{corner, max(q[0], q[2], q[4], q[6]) - corner.X, max(q[1], q[3], q[5], q[7]) - corner.Y}, err
 }
 
-// AdmitPoint fails for a point on a frame that the screen hides.
+// AdmitPoint fails for a point on a frame that the filter hides.
 func (f *Frames) AdmitPoint(ctx context.Context, p Point) error {
 	boxes, err := f.hiddenBoxes(ctx)
 	if slices.ContainsFunc(boxes, func(b Box) bool { return p.X >= b.X && p.Y >= b.Y && p.X < b.X+b.Width && p.Y < b.Y+b.Height }) {

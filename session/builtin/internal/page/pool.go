@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 type object = chrome.Object
@@ -19,7 +19,7 @@ type object = chrome.Object
 // Pool holds the tabs that tools have touched.
 type Pool struct {
 	// Typed holds the secrets and passwords that have gone into any of them.
-	Typed screen.Memory
+	Typed privacy.Memory
 
 	link      *chrome.Link
 	userAgent string

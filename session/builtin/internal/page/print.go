@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // printScript tells when a page begins and ends printing. The browser reports no such dialog, and the page answers
@@ -50,7 +50,7 @@ type Paper struct {
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
 	// On paper a frame lies somewhere else, and may be shown though the screen does not show it.
-	if s := screen.From(ctx); s.HasRules() {
+	if s := privacy.From(ctx); s.HasRules() {
 		frames, err := t.Frames.allFrames(ctx)
 		if err != nil {
 			return nil, err

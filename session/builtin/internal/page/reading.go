@@ -42,8 +42,8 @@ type TreeOptions struct {
 	// MaxDepth and MaxElements are 0 for no limit.
 	MaxDepth    int `json:"maxDepth"`
 	MaxElements int `json:"maxElements"`
-	// Sight is nil for all of the page.
-	Sight *Sight `json:"sight"`
+	// Region is nil for all of the page.
+	Region *Region `json:"sight"`
 }
 
 // Content is a page read as a tree.
@@ -174,7 +174,7 @@ type reading struct {
 	Frame  string
 	Frames []struct {
 		Ref, Depth int
-		Sight      *Sight
+		Region     *Region
 	}
 	Marks []Mark
 	// Custom holds the refs of custom elements that may state a role of their own.
@@ -227,7 +227,7 @@ func (r *treeReader) add(ctx context.Context, root element, owner, depth, nestin
 	r.options.MaxElements -= read.Elements
 	r.marks = append(r.marks, read.Marks...)
 	for _, frame := range read.Frames {
-		r.options.Sight, err = frame.Sight, errTooDeep
+		r.options.Region, err = frame.Region, errTooDeep
 		if nesting < maxFrameDepth {
 			err = r.frames.inFrame(ctx, element{root.doc, frame.Ref}, func(ctx context.Context, doc *document) error {
 				return r.add(ctx, element{doc: doc}, frame.Ref, frame.Depth, nesting+1)

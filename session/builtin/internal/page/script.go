@@ -19,7 +19,7 @@ var hasLoop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 var repeats = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(for|while|forEach|map|from)\s*\(`) })
 
-// HushFor stops listening to the console if the script looks able to flood it, since cutting a flood off would lose the
+// HushFor stops listening to the console if the script readOnly able to flood it, since cutting a flood off would lose the
 // script's value. Evaluate listens again, and the page then repeats its last lines. It is called outside Do.
 func (t *Tab) HushFor(ctx context.Context, script string) error {
 	if !strings.Contains(script, "console") || !repeats().MatchString(script) {
@@ -55,15 +55,15 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 		return "", err
 	}
 	var top *document
-	looks := onlyLooks(script)
-	if !looks {
+	readOnly := isReadOnly(script)
+	if !readOnly {
 		top, _ = t.Frames.top(ctx) // without an agent, there is no flush to send early
 	}
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
 	start, running := time.Now(), t.action.input(session, "Runtime.evaluate", params)
-	t.action.flushed = looks
+	t.action.flushed = readOnly
 	if top != nil && top.agent != "" && session == "" && !strings.Contains(script, "await") {
 		t.action.flushing = new(t.action.startFlush(top)) // right behind the script, which saves a round trip
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"cic/session/browser/stroke"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 var errFieldGone = errors.New("the field is no longer on the page")
@@ -98,7 +98,7 @@ func (t *typist) paste(ctx context.Context, text string) error {
 	if text == "" {
 		return nil
 	}
-	if screen.From(ctx).WatchesKeys() {
+	if privacy.From(ctx).WatchesKeys() {
 		if err := t.admitKey(ctx, Chord{key: characterKey('v')}); err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/spelling"
 )
 
@@ -43,8 +43,8 @@ type place struct {
 	To    int `json:"to"`
 }
 
-// look is the agent's answer to lookOver.
-type look struct {
+// scan is the agent's answer to scanForCover.
+type scan struct {
 	Fresh, Moved, Suspects, HasOwn bool
 	Pieces                         []string
 	Passing                        string
@@ -74,22 +74,22 @@ func (f framePlace) lift(boxes []Box) (lifted []Box) {
 	return lifted
 }
 
-// surveyor makes one survey.
-type surveyor struct {
+// coverScan makes one survey.
+type coverScan struct {
 	*Frames
-	screen *screen.Screen
+	filter *privacy.Filter
 	cover  *cover
 	// area is that of the picture. A PDF has none.
 	area Box
 	seen map[*document]*matches
 }
 
-func (w surveyor) document(ctx context.Context, doc *document, nesting int) (survey, error) {
+func (w coverScan) document(ctx context.Context, doc *document, nesting int) (survey, error) {
 	seen, found, err := w.search(ctx, doc)
 	if err != nil {
 		return survey{}, err
 	}
-	secrets, masked := w.screen.Find(seen.Passing)
+	secrets, masked := w.filter.Find(seen.Passing)
 	now := survey{view: seen.View, trail: seen.Trail, unsteady: seen.Fresh || seen.Moved || len(secrets)+len(masked) > 0}
 	tracked := []int{}
 	for _, frame := range seen.Frames {
@@ -108,7 +108,7 @@ func (w surveyor) document(ctx context.Context, doc *document, nesting int) (sur
 		}
 		err = w.ask(ctx, doc, &own, "markPlaces", w.cover.id, object{
 			"places": append([]place{}, found.places...), "frames": tracked,
-			"secret": found.secret, "thorough": w.screen.Seeks(), "typing": len(w.screen.Redact) > 0,
+			"secret": found.secret, "thorough": w.filter.Seeks(), "typing": len(w.filter.Redact) > 0,
 		})
 		now.boxes, now.unplaced = append(now.boxes, own.Boxes...), own.Unplaced
 		now.marked, now.holdsSecret = now.marked || own.Marked, now.holdsSecret || own.HoldsSecret
@@ -120,7 +120,7 @@ func (w surveyor) document(ctx context.Context, doc *document, nesting int) (sur
 }
 
 // frame surveys a frame in its parent's measures. One that cannot be looked into is covered whole.
-func (w surveyor) frame(ctx context.Context, owner element, at framePlace, nesting int) (inner survey) {
+func (w coverScan) frame(ctx context.Context, owner element, at framePlace, nesting int) (inner survey) {
 	onPaper, part := w.area == Box{}, at.Shown.intersect(w.area)
 	if isUnseen := at.Shown == (Box{}) || nesting == 0 && part.Width*part.Height == 0; isUnseen && !onPaper {
 		return survey{}
@@ -140,14 +140,14 @@ func (w surveyor) frame(ctx context.Context, owner element, at framePlace, nesti
 }
 
 // search has a document looked over, and searches its text if that or the host's memory has changed.
-func (w surveyor) search(ctx context.Context, doc *document) (seen look, found *matches, err error) {
+func (w coverScan) search(ctx context.Context, doc *document) (seen scan, found *matches, err error) {
 	found, revision := w.cover.docs[doc], w.pool.Typed.Revision()
 	again := found == nil || found.revision != revision
 	for depth := 0; ; depth++ {
 		var text string
-		var now look
-		wish := object{"thorough": w.screen.Seeks(), "again": again, "settle": doc.session != ""}
-		if err := w.ask(ctx, doc, &text, "lookOver", w.cover.id, wish); err != nil {
+		var now scan
+		wish := object{"thorough": w.filter.Seeks(), "again": again, "settle": doc.session != ""}
+		if err := w.ask(ctx, doc, &text, "scanForCover", w.cover.id, wish); err != nil {
 			return seen, nil, err
 		}
 		if err := fastjson.Unmarshal(json.RawMessage(text), &now); err != nil {
@@ -161,7 +161,7 @@ func (w surveyor) search(ctx context.Context, doc *document) (seen look, found *
 		}
 	}
 	if seen.Pieces != nil || found == nil {
-		found = findPlaces(w.screen, seen.Pieces)
+		found = findPlaces(w.filter, seen.Pieces)
 		found.revision = revision
 	}
 	w.seen[doc] = found
@@ -169,7 +169,7 @@ func (w surveyor) search(ctx context.Context, doc *document) (seen look, found *
 }
 
 // findPlaces searches the pieces run together, and each by itself, since only their styles tell which they are drawn as.
-func findPlaces(s *screen.Screen, pieces []string) *matches {
+func findPlaces(s *privacy.Filter, pieces []string) *matches {
 	found, known := &matches{}, map[place]bool{}
 	for _, between := range []string{"", "\n"} {
 		starts := make([]int, len(pieces)+1)

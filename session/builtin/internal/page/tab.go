@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const attachLimit = 10 * time.Second
@@ -35,8 +35,8 @@ type Dialog struct {
 	from string
 }
 
-// Screened returns the dialog, without its words if the screen hides the site that opened it.
-func (d *Dialog) Screened(s *screen.Screen) *Dialog {
+// Filtered returns the dialog, without its words if the filter hides the site that opened it.
+func (d *Dialog) Filtered(s *privacy.Filter) *Dialog {
 	if d == nil || !s.Hides(d.from) {
 		return d
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"cic/session/browser/dom"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/target"
 	"cic/session/internal/tree"
 )
@@ -45,7 +45,7 @@ func (t searched) Outline(ctx context.Context) (elements []target.Element, err e
 	if err != nil {
 		return nil, err
 	}
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	for line := range tree.Lines(content.Root) {
 		e := target.Element{Depth: line.Depth, Role: line.Role, Name: s.Scrub(line.Name), Ref: line.Ref}
 		if n := line.Node; n != nil {
@@ -81,7 +81,7 @@ func (t searched) Select(ctx context.Context, selector string) (shown []target.E
 		}
 		hidden += found.Hidden
 		for _, e := range found.Shown {
-			shown = append(shown, target.Element{Role: e.Role, Name: screen.From(ctx).Scrub(e.Name), Ref: refName(e.Ref)})
+			shown = append(shown, target.Element{Role: e.Role, Name: privacy.From(ctx).Scrub(e.Name), Ref: refName(e.Ref)})
 		}
 		for _, frame := range found.Frames {
 			if nesting < maxFrameDepth { // a frame that is denied, or hangs, has no matches

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // maxFrameTools bounds what one frame can make the host keep.
@@ -121,7 +121,7 @@ func (w *PageTools) restartTools(f frame, restored bool) {
 	w.announce(ToolsChanged)
 }
 
-// DeclaredTools lists the tools of the page and its frames, the page's own first. It counts those that the screen hides.
+// DeclaredTools lists the tools of the page and its frames, the page's own first. It counts those that the filter hides.
 func (w *PageTools) DeclaredTools(ctx context.Context) (tools []DeclaredTool, hidden int, err error) {
 	frames, err := w.frames.allFrames(ctx)
 	if err != nil {
@@ -131,7 +131,7 @@ func (w *PageTools) DeclaredTools(ctx context.Context) (tools []DeclaredTool, hi
 		f := frames[id]
 		declared := w.toolsOf(ctx, f, frames[f.ParentID].session == f.session && f.ParentID != "")
 		addresses := addressesUpFrom(id, frames)
-		if screen.From(ctx).Hides(addresses...) {
+		if privacy.From(ctx).Hides(addresses...) {
 			hidden += len(declared)
 			continue
 		}
@@ -201,8 +201,8 @@ func (w *PageTools) WebMCPIsOff(ctx context.Context) bool {
 
 // CallTool runs a page's tool, and returns the JSON of what that returned. It is nil for one that AwaitsSubmit.
 func (w *PageTools) CallTool(ctx context.Context, tool DeclaredTool, arguments json.RawMessage) (json.RawMessage, error) {
-	if s := screen.From(ctx); s != nil {
-		if at := slices.IndexFunc(s.Typed, func(secret screen.Typed) bool { return !secret.MayGoTo(tool.Address) }); at >= 0 {
+	if s := privacy.From(ctx); s != nil {
+		if at := slices.IndexFunc(s.Typed, func(secret privacy.Typed) bool { return !secret.MayGoTo(tool.Address) }); at >= 0 {
 			return nil, fmt.Errorf("BLOCKED_BY_POLICY: secret %s may go only to %s", s.Typed[at].Name, strings.Join(s.Typed[at].Sites, ", "))
 		}
 	}
@@ -225,9 +225,9 @@ func (w *PageTools) CallTool(ctx context.Context, tool DeclaredTool, arguments j
 	case response.Status == "Completed":
 		return response.Output, nil
 	case response.Exception != nil:
-		return nil, fmt.Errorf("the page's tool failed: %s", Clip(screen.From(ctx).Scrub(response.Exception.String()), 2000))
+		return nil, fmt.Errorf("the page's tool failed: %s", Clip(privacy.From(ctx).Scrub(response.Exception.String()), 2000))
 	}
-	return nil, fmt.Errorf("the page's tool failed: %s", Clip(screen.From(ctx).Scrub(cmp.Or(response.ErrorText, response.Status)), 2000))
+	return nil, fmt.Errorf("the page's tool failed: %s", Clip(privacy.From(ctx).Scrub(cmp.Or(response.ErrorText, response.Status)), 2000))
 }
 
 // awaitResponse returns nil for a form that has been filled in and now waits.
@@ -260,7 +260,7 @@ func (w *PageTools) awaitResponse(ctx context.Context, tool DeclaredTool, id str
 
 // frameIsHidden is for a frame that its tool may have sent to another site.
 func (w *PageTools) frameIsHidden(ctx context.Context, frameID string) bool {
-	s := screen.From(ctx)
+	s := privacy.From(ctx)
 	if !s.HasRules() {
 		return false
 	}

@@ -19,7 +19,7 @@ func (t *Tab) Zoom(ctx context.Context, factor float64) error {
 		if err != nil {
 			return err
 		}
-		t.update(func() { t.Pictures.film.zoom, t.Pictures.film.unzoomed = factor, t.emulation.screen() })
+		t.update(func() { t.Pictures.film.zoom, t.Pictures.film.unzoomed = factor, t.emulation.metrics() })
 		err = t.apply(ctx, setting{"screen", "Emulation.setDeviceMetricsOverride", object{
 			"width": int(math.Round(view.Width / factor)), "height": int(math.Round(view.Height / factor)),
 			"deviceScaleFactor": view.PixelRatio * factor, "mobile": t.emulation.Mobile,

@@ -65,7 +65,7 @@ func withdrawn(ctx context.Context, err error) error {
 }
 
 func (c *call) requestTab(ctx context.Context, a requestArgs) error {
-	tab, err := c.consent.RequestTab(ctx, c.Party, a.Reason, a.Site+" "+a.Words, seconds(a.Timeout))
+	tab, err := c.consent.RequestTab(ctx, c.Peer, a.Reason, a.Site+" "+a.Words, seconds(a.Timeout))
 	if err != nil {
 		return withdrawn(ctx, err)
 	}
@@ -82,7 +82,7 @@ type askPersonArgs struct {
 
 func (c *call) askPerson(ctx context.Context, a askPersonArgs) error {
 	c.tab, c.moved = nil, true // its driver ends now
-	if err := c.consent.AskPerson(ctx, c.Party, a.TabID, a.Reason, seconds(a.Timeout)); err != nil {
+	if err := c.consent.AskPerson(ctx, c.Peer, a.TabID, a.Reason, seconds(a.Timeout)); err != nil {
 		return withdrawn(ctx, err)
 	}
 	c.say("The person is done, and tab %d is yours again. Read the page anew: its refs, logs and mocks have gone.", a.TabID)

@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/tree"
 )
 
@@ -26,7 +26,7 @@ type candidate struct {
 }
 
 // attributeWords are the words of an entry's state and attributes.
-func attributeWords(s *screen.Screen, line tree.Line) (words []string) {
+func attributeWords(s *privacy.Filter, line tree.Line) (words []string) {
 	for key, value := range line.Attributes() {
 		words = append(append(words, key), wordsOf(s.Scrub(value))...)
 	}
@@ -68,7 +68,7 @@ func likeness(word string, words []string) (best float64) {
 
 // rank returns the outline's elements that match the query best. Secrets are taken out first, or a match would tell
 // what they are.
-func rank(s *screen.Screen, outline iter.Seq[tree.Line], query string) []candidate {
+func rank(s *privacy.Filter, outline iter.Seq[tree.Line], query string) []candidate {
 	filler := strings.Fields("a an the for of to in on with that which and or all any")
 	phrase := wordsOf(query)
 	terms := slices.DeleteFunc(slices.Clone(phrase), func(w string) bool { return slices.Contains(filler, w) })
@@ -121,7 +121,7 @@ func (c *call) find(ctx context.Context, a findArgs) error {
 		if err != nil {
 			return err
 		}
-		found := rank(screen.From(ctx), tree.Lines(content.Root), page.Clip(a.Query, 500))
+		found := rank(privacy.From(ctx), tree.Lines(content.Root), page.Clip(a.Query, 500))
 		if len(found) == 0 {
 			return fmt.Errorf("no element matches %q; read_page lists them all", a.Query)
 		}

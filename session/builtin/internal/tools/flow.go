@@ -11,7 +11,7 @@ import (
 
 	"cic/session/builtin/internal/page"
 	"cic/session/handover"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/target"
 )
 
@@ -56,13 +56,13 @@ func (c *call) conditions(a waitArgs) []condition {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	return slices.DeleteFunc([]condition{
 		{"URL", a.URL, func(ctx context.Context, url string) (bool, error) {
-			now := screen.From(ctx).Scrub(c.tab.URL())
+			now := privacy.From(ctx).Scrub(c.tab.URL())
 			return strings.Contains(now, url) || page.Glob(url).MatchString(now), nil
 		}},
 		{"selector", a.Selector, c.tab.Reader.Shows},
 		{"text", a.Text, func(ctx context.Context, text string) (bool, error) {
 			content, err := c.tab.Reader.Text(ctx)
-			return strings.Contains(squeeze(screen.From(ctx).Scrub(content.Text)), squeeze(text)), err
+			return strings.Contains(squeeze(privacy.From(ctx).Scrub(content.Text)), squeeze(text)), err
 		}},
 		{"expression", a.Expression, c.tab.Holds},
 		{"target", a.Target, c.tab.Reader.Has},
@@ -142,7 +142,7 @@ func (c *call) batch(ctx context.Context, a batchArgs) error {
 		if err := inner.run(ctx, s.tool, s.work); err != nil {
 			return failed(i, i, err)
 		}
-		inner.screenDialog(ctx) // a later step may close it
+		inner.filterDialog(ctx) // a later step may close it
 		first := inner.result.Content[0].Text
 		if inner.result.IsError { // a page's tool may answer that it has failed
 			return failed(i, i, errors.New(*first))

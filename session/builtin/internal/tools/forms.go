@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const (
@@ -35,7 +35,7 @@ func actingTools() []*tool {
 
 // echo is a value as a reply repeats it.
 func echo(ctx context.Context, value string) string {
-	return page.Clip(screen.From(ctx).Scrub(value), maxEcho)
+	return page.Clip(privacy.From(ctx).Scrub(value), maxEcho)
 }
 
 type formArgs struct {
@@ -217,7 +217,7 @@ func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
 	dialog, effects, err := c.tab.AnswerDialog(ctx, a.Action == "accept", a.Text)
 	if err == nil {
 		verb := map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[a.Action]
-		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Screened(screen.From(ctx)).Message), effects)
+		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Filtered(privacy.From(ctx)).Message), effects)
 	}
 	return err
 }

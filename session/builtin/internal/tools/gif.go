@@ -11,7 +11,7 @@ import (
 
 	"cic/session/builtin/internal/animation"
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const maxFrames = 100
@@ -69,7 +69,7 @@ func (c *call) addShot(ctx context.Context, s shot) {
 	if err != nil {
 		return
 	}
-	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url), screen.From(ctx).Sought()}
+	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url), privacy.From(ctx).Sought()}
 	for _, p := range s.path {
 		frame.Path = append(frame.Path, [2]float64{p.X / s.view.Width, p.Y / s.view.Height})
 	}
@@ -86,7 +86,7 @@ func (c *call) record(ctx context.Context, text string) {
 		return
 	}
 	// A label stops short of typed text and of a URL's query.
-	text = screen.From(ctx).Mask(text)
+	text = privacy.From(ctx).Mask(text)
 	label := page.Clip(text[:strings.IndexAny(text+"\n", "\"?\n")], 80)
 	_ = c.tab.Do(ctx, func(ctx context.Context) error {
 		url := c.tab.URL()
@@ -135,7 +135,7 @@ func (c *call) gif(ctx context.Context, a gifArgs) error {
 
 func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
 	var frames []animation.Frame
-	s, taken := screen.From(ctx), c.recordings.change(c.Group, nil)
+	s, taken := privacy.From(ctx), c.recordings.change(c.Group, nil)
 	for _, frame := range taken.frames {
 		if slices.ContainsFunc(s.Sought(), func(name string) bool { return !slices.Contains(frame.covered, name) }) {
 			taken.leftOut++

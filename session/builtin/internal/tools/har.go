@@ -13,7 +13,7 @@ import (
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/jsontext"
 	"cic/session/internal/mask"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // maxHARBodies keeps an export within what a client will read.
@@ -136,7 +136,7 @@ func (c *call) exportHAR(ctx context.Context, a harArgs) error {
 		if err != nil {
 			return err
 		}
-		har = jsontext.Rewrite(har, func(_, text string) string { return screen.From(ctx).Mask(text) })
+		har = jsontext.Rewrite(har, func(_, text string) string { return privacy.From(ctx).Mask(text) })
 		return c.deliver(a.saved, "a HAR of "+count(len(entries), "request"), "network.har", "application/json", har)
 	})
 }

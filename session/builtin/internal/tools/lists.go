@@ -10,7 +10,7 @@ import (
 
 	"cic/session/browser/dom"
 	"cic/session/browser/table"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/target"
 )
 
@@ -36,7 +36,7 @@ func (c *call) readTable(ctx context.Context, a readTableArgs) error {
 		if err != nil {
 			return err
 		}
-		maskTree(screen.From(ctx), content.Root)
+		maskTree(privacy.From(ctx), content.Root)
 		lists := table.Find(content.Root)
 		if a.List && len(lists) > 0 {
 			c.say("%s", cutScrubbed(strings.TrimSuffix(table.Overview(table.Summaries(lists)).CSV(), "\n"), a.MaxChars, true))
@@ -61,7 +61,7 @@ func (c *call) readTable(ctx context.Context, a readTableArgs) error {
 }
 
 // maskTree takes secrets out before the text is cut into cells, since a part of one could not be recognised.
-func maskTree(s *screen.Screen, root *dom.Node) {
+func maskTree(s *privacy.Filter, root *dom.Node) {
 	var texts []string
 	var places []*string
 	for n := range root.All() {

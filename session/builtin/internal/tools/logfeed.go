@@ -9,7 +9,7 @@ import (
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/logs"
 	"cic/session/internal/mask"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // feedArgs ask for the entries after one, and again for some that were unfinished.
@@ -24,7 +24,7 @@ func (c *call) consoleFeed(ctx context.Context, a feedArgs) error {
 		return err
 	}
 	var feed logs.Feed[logs.Message]
-	for _, m := range c.tab.Logs.Console(screen.From(ctx), false) {
+	for _, m := range c.tab.Logs.Console(privacy.From(ctx), false) {
 		if m.ID > a.After {
 			feed.Entries = append(feed.Entries, logs.Message{ID: m.ID, Time: m.Time, Level: strings.ToLower(m.Level), Text: m.Text, Place: m.Place, Failed: m.IsError(), Gap: m.Gap})
 		}

@@ -13,7 +13,7 @@ import (
 
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/mask"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const trackingNote = "\n\nNote: tracking starts when cic first uses a tab. Reload the page to see what it does as it loads."
@@ -59,7 +59,7 @@ func (c *call) readConsole(ctx context.Context, a consoleArgs) error {
 	if err != nil {
 		return err
 	}
-	messages := slices.DeleteFunc(c.tab.Logs.Console(screen.From(ctx), a.Clear), func(m page.ConsoleMessage) bool {
+	messages := slices.DeleteFunc(c.tab.Logs.Console(privacy.From(ctx), a.Clear), func(m page.ConsoleMessage) bool {
 		unwanted := a.OnlyErrors && !m.IsError() || !pattern.MatchString(m.Text)
 		return unwanted && !m.Gap
 	})
@@ -86,7 +86,7 @@ type urlFilter struct {
 
 func (c *call) requests(ctx context.Context, filter urlFilter, empty bool) ([]page.Request, error) {
 	err := c.tab.StartLogs(ctx)
-	return slices.DeleteFunc(c.tab.Logs.Requests(screen.From(ctx), empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
+	return slices.DeleteFunc(c.tab.Logs.Requests(privacy.From(ctx), empty), func(r page.Request) bool { return !strings.Contains(r.URL, filter.URLPattern) }), err
 }
 
 func statusOf(r page.Request) string {
@@ -134,7 +134,7 @@ type detailArgs struct {
 }
 
 func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
-	requests := c.tab.Logs.Requests(screen.From(ctx), false)
+	requests := c.tab.Logs.Requests(privacy.From(ctx), false)
 	i := slices.IndexFunc(requests, func(r page.Request) bool { return strconv.Itoa(r.ID) == scalarText(a.RequestID) })
 	if i < 0 {
 		return fmt.Errorf("there is no request %q in this tab's log", scalarText(a.RequestID))

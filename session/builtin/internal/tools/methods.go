@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // cockpitMethods are for cic itself. Some reach outside the caller's group, so they are no tools: nothing that
@@ -41,7 +41,7 @@ func cockpitMethods() []*tool {
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
 	load()
-	abilities := []string{"builtin-tools", "hand-tools", "targets", "kept-replies", screen.Ability}
+	abilities := []string{"builtin-tools", "hand-tools", "targets", "kept-replies", privacy.Ability}
 	for _, method := range catalog.methods {
 		abilities = append(abilities, method.name)
 	}
@@ -56,7 +56,7 @@ func IsMethod(name string, visitor bool) bool {
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
 func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
 	c, method := &call{Runner: r, Caller: caller}, cmp.Or(named(&catalog.methods, name), named(&catalog.visitors, name))
-	ctx = r.screened(ctx, caller.Party)
+	ctx = r.withFilter(ctx, caller.Peer)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request
@@ -69,7 +69,7 @@ func (r *Runner) Method(ctx context.Context, caller Caller, name string, params 
 	if err != nil {
 		c.fail(err)
 	}
-	c.screenDialog(ctx)
+	c.filterDialog(ctx)
 	return c.result
 }
 
@@ -78,7 +78,7 @@ type adoptArgs struct {
 }
 
 func (c *call) adopt(ctx context.Context, a adoptArgs) error {
-	inPlace, err := c.strips.Adopt(ctx, c.Group, a.TabID)
+	inPlace, err := c.allTabs.Adopt(ctx, c.Group, a.TabID)
 	if err == nil && inPlace {
 		c.say("Adopted tab %d where it stands.", a.TabID)
 	} else if err == nil {
@@ -92,7 +92,7 @@ func (c *call) release(ctx context.Context, a onTab) error {
 		c.say("Gave tab %d back to its client.", a.TabID)
 		return c.consent.GiveBack(a.TabID)
 	}
-	restored, err := c.strips.Release(ctx, a.TabID)
+	restored, err := c.allTabs.Release(ctx, a.TabID)
 	if err == nil && restored {
 		c.say("Put tab %d back where it was.", a.TabID)
 	} else if err == nil {

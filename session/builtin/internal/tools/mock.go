@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 const maxMocks = 100
@@ -60,7 +60,7 @@ func (c *call) mock(ctx context.Context, a mockArgs) error {
 				if err != nil {
 					return err
 				}
-				rule.Screen = screen.From(ctx)
+				rule.Filter = privacy.From(ctx)
 				rules = slices.Insert(rules, 0, rule)
 			}
 			if len(rules) > maxMocks {

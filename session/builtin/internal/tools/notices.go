@@ -229,7 +229,7 @@ func (r *Runner) groupsArranged() {
 	}
 }
 
-func (r *Runner) stripsChanged() { r.tellAll(noticeOpenTabs) }
+func (r *Runner) openTabsChanged() { r.tellAll(noticeOpenTabs) }
 
 func (r *Runner) handoversChanged() { r.tellAll(noticeHandovers) }
 

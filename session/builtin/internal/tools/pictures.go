@@ -67,7 +67,7 @@ func (c *call) screenshot(ctx context.Context, a computerArgs) error {
 
 // withRefs draws the refs of the controls on a picture of an area, and lists them.
 func (c *call) withRefs(ctx context.Context, picture []byte, area page.Box) (marked []byte, legend string, err error) {
-	content, err := c.tab.Reader.Tree(ctx, "", page.TreeOptions{Roles: true, InteractiveOnly: true, Sight: &page.Sight{Area: &area, Marks: true}})
+	content, err := c.tab.Reader.Tree(ctx, "", page.TreeOptions{Roles: true, InteractiveOnly: true, Region: &page.Region{Area: &area, Marks: true}})
 	if err != nil {
 		return nil, "", err
 	}

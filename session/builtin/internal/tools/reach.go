@@ -35,7 +35,7 @@ func (c *call) tabs(ctx context.Context, fresh bool) (group groups.Group, err er
 func (c *call) listed(group groups.Group) []chrome.Tab {
 	tabs := slices.Clone(group.Tabs)
 	for i, tab := range tabs {
-		if c.consent.Admit(c.Party, tab.ID) != nil {
+		if c.consent.Admit(c.Peer, tab.ID) != nil {
 			tabs[i].Title, tabs[i].URL = "[with the person]", "about:withheld"
 		}
 	}
@@ -68,7 +68,7 @@ func (c *call) take(info chrome.Tab) error {
 	if isPanel(info.URL) || isPanel(info.PendingURL) {
 		return errPanel
 	}
-	if err := c.consent.Admit(c.Party, info.ID); err != nil {
+	if err := c.consent.Admit(c.Peer, info.ID); err != nil {
 		return err
 	}
 	owner := c.Group
@@ -77,7 +77,7 @@ func (c *call) take(info chrome.Tab) error {
 	}
 	tab := c.pages.Tab(info, owner)
 	// A hold that has begun since has ended only the driver that there was before.
-	if err := c.consent.Admit(c.Party, info.ID); err != nil {
+	if err := c.consent.Admit(c.Peer, info.ID); err != nil {
 		return err
 	}
 	c.info, c.tab = info, tab

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/tree"
 )
 
@@ -33,7 +33,7 @@ func readingTools() []*tool {
 // cut keeps the first limit characters, and says so when that is not all. Secrets go
 // first, since half of one could not be recognised.
 func cut(ctx context.Context, text string, limit int) string {
-	return cutScrubbed(screen.From(ctx).Scrub(text), limit, false)
+	return cutScrubbed(privacy.From(ctx).Scrub(text), limit, false)
 }
 
 func cutScrubbed(text string, limit int, wholeLines bool) string {
@@ -67,7 +67,7 @@ type readPageArgs struct {
 func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 	options := page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth + 1} // one more, to know of a cut
 	if a.Viewport {
-		options.Sight = &page.Sight{}
+		options.Region = &page.Region{}
 	}
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		content, err := c.tab.Reader.Tree(ctx, a.RefID, options)
@@ -75,7 +75,7 @@ func (c *call) readPage(ctx context.Context, a readPageArgs) error {
 			return err
 		}
 		outline, deeper := tree.Outline(content.Root, a.Depth, a.Brief)
-		outline = screen.From(ctx).Scrub(strings.TrimSuffix(outline, "\n"))
+		outline = privacy.From(ctx).Scrub(strings.TrimSuffix(outline, "\n"))
 		now := reading{readingKey{c.Client, c.Group, a.Filter, a.RefID, a.TabID, a.Depth, a.Viewport, a.Brief}, content.Key, outline}
 		last, found := c.readings.recall(now)
 		compared := found && a.Changed

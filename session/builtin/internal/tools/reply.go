@@ -15,7 +15,7 @@ import (
 	"cic/session/browser/stroke"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/tree"
 )
 
@@ -102,10 +102,10 @@ func (c *call) fail(err error) {
 	c.say("%s", sentence(err))
 }
 
-// screenDialog takes the words of a hidden site's dialog out of the reply, whether it is the answer or an error's cause.
-func (c *call) screenDialog(ctx context.Context) {
+// filterDialog takes the words of a hidden site's dialog out of the reply, whether it is the answer or an error's cause.
+func (c *call) filterDialog(ctx context.Context) {
 	dialog := c.result.Meta.Dialog
-	c.result.Meta.Dialog = dialog.Screened(screen.From(ctx))
+	c.result.Meta.Dialog = dialog.Filtered(privacy.From(ctx))
 	for _, p := range c.result.Content {
 		if p.Text != nil && dialog != c.result.Meta.Dialog {
 			*p.Text = strings.ReplaceAll(*p.Text, strconv.Quote(dialog.Message), strconv.Quote(c.result.Meta.Dialog.Message))

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"cic/session/builtin/internal/alltabs"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/consent"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
-	"cic/session/builtin/internal/strips"
 	"cic/session/guard"
 	"cic/session/handover"
 	"cic/session/internal/jsontext"
@@ -29,7 +29,7 @@ type Runner struct {
 	link        *chrome.Link
 	groups      *groups.Groups
 	pages       *page.Pool
-	strips      *strips.Strips
+	allTabs     *alltabs.Manager
 	consent     *consent.Consent
 	actions     lastActions
 	uses        lastUses
@@ -44,10 +44,10 @@ type Runner struct {
 func NewRunner(link *chrome.Link, hello chrome.Hello, stateDir string) *Runner {
 	r := &Runner{link: link, stateDir: stateDir, recordings: recordings{byGroup: map[string]recording{}}, actions: lastActions{byTab: map[int]handover.Action{}}}
 	r.groups = groups.New(link, hello.Session.Clients, r.groupsArranged, func(tab int) { r.pages.Release(tab) })
-	r.strips = strips.New(link, hello, r.groups, filepath.Join(stateDir, "undo"), r.stripsChanged)
-	r.pages, r.strips.Scrub = page.NewPool(link, hello, r.pageChanged), func(record json.RawMessage) json.RawMessage { return r.Scrub(consent.Party{}, record) }
+	r.allTabs = alltabs.New(link, hello, r.groups, filepath.Join(stateDir, "undo"), r.openTabsChanged)
+	r.pages, r.allTabs.Scrub = page.NewPool(link, hello, r.pageChanged), func(record json.RawMessage) json.RawMessage { return r.Scrub(consent.Peer{}, record) }
 	r.consent = consent.New(consent.Options{
-		Link: link, Hello: hello, Groups: r.groups, Strips: r.strips, Pages: r.pages, StateDir: stateDir, LastAction: r.actions.of, Changed: r.handoversChanged,
+		Link: link, Hello: hello, Groups: r.groups, AllTabs: r.allTabs, Pages: r.pages, StateDir: stateDir, LastAction: r.actions.of, Changed: r.handoversChanged,
 	})
 	return r
 }
@@ -60,7 +60,7 @@ func (r *Runner) Handle(event chrome.Event) {
 		r.tabChanged(event)
 	}
 	if strings.HasPrefix(event.Name, "tab") || strings.HasPrefix(event.Name, "windows.") {
-		r.strips.Handle(event)
+		r.allTabs.Handle(event)
 	}
 	if !r.regroupsInPlace(event) {
 		r.pages.Handle(event)
@@ -81,27 +81,27 @@ func (r *Runner) regroupsInPlace(event chrome.Event) bool {
 // Start does the runner's own work until ctx ends. It is for the one host that has the profile's socket.
 func (r *Runner) Start(ctx context.Context) {
 	go r.consent.Start(ctx)
-	r.strips.Start(ctx)
+	r.allTabs.Start(ctx)
 }
 
 // Join notes who is behind a connection, until leave is called.
-func (r *Runner) Join(party consent.Party) (leave func()) { return r.consent.Join(party) }
+func (r *Runner) Join(peer consent.Peer) (leave func()) { return r.consent.Join(peer) }
 
-// Scrub takes all that has been typed and that the party may not see out of an encoded result.
-func (r *Runner) Scrub(party consent.Party, reply json.RawMessage) json.RawMessage {
+// Scrub takes all that has been typed and that the peer may not see out of an encoded result.
+func (r *Runner) Scrub(peer consent.Peer, reply json.RawMessage) json.RawMessage {
 	if typed := r.pages.Typed.Values(); !typed.Empty() {
 		reply = jsontext.RewriteReply(reply, typed.ReplaceAll)
 	}
-	if answers := r.consent.Typed.Values(); !answers.Empty() && !party.Cockpit {
+	if answers := r.consent.Typed.Values(); !answers.Empty() && !peer.Cockpit {
 		reply = jsontext.RewriteReply(reply, answers.ReplaceAll)
 	}
 	return reply
 }
 
-// screened gives a call's screen the same to hide.
-func (r *Runner) screened(ctx context.Context, party consent.Party) context.Context {
+// withFilter gives a call's filter the same to hide.
+func (r *Runner) withFilter(ctx context.Context, peer consent.Peer) context.Context {
 	ctx = r.pages.Typed.In(ctx)
-	if !party.Cockpit {
+	if !peer.Cockpit {
 		r.consent.Typed.AlsoIn(ctx)
 	}
 	return ctx
@@ -115,7 +115,7 @@ func (r *Runner) Close() { r.screenshots.close() }
 
 // Caller is the client on whose behalf a tool runs.
 type Caller struct {
-	consent.Party
+	consent.Peer
 	// Client is the same for all connections of one reader of pages.
 	Client string
 	// Undecided says that the caller must select a browser before it can use one.
@@ -145,7 +145,7 @@ type call struct {
 
 // Call runs a tool.
 func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) Result {
-	ctx, c := r.screened(ctx, caller.Party), &call{Runner: r, Caller: caller}
+	ctx, c := r.withFilter(ctx, caller.Peer), &call{Runner: r, Caller: caller}
 	t, work, err := prepare(name, arguments)
 	if err == nil {
 		err = c.run(ctx, t, work)
@@ -159,7 +159,7 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 		c.addNotes()
 		c.addTrailer(ctx)
 	}
-	c.screenDialog(ctx)
+	c.filterDialog(ctx)
 	if c.navigated && c.tab != nil {
 		go c.tab.GetReady()
 	}

@@ -10,7 +10,7 @@ import (
 
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/mask"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 func stateTools() []*tool {
@@ -39,7 +39,7 @@ func (c *call) readStorage(ctx context.Context, a readStorageArgs) error {
 		items = slices.DeleteFunc(items, func(item page.Item) bool { return a.Name != "" && item.Name != a.Name })
 		for i, item := range items {
 			// A site hides a cookie from its own scripts for a reason.
-			items[i].Value = page.Clip(a.masker().Value(item.Name, screen.From(ctx).Scrub(item.Value)), 100_000)
+			items[i].Value = page.Clip(a.masker().Value(item.Name, privacy.From(ctx).Scrub(item.Value)), 100_000)
 			if item.HTTPOnly && !a.Reveal {
 				items[i].Value = mask.Masked
 			}
@@ -108,16 +108,16 @@ func (a emulateArgs) over(old page.Emulation) page.Emulation {
 	if a.Reset {
 		old = page.Emulation{}
 	}
-	screen := old
+	display := old
 	if a.Device != "" {
-		screen = device(a.Device)
+		display = device(a.Device)
 	}
 	if a.Latitude != nil {
 		old.Position = &page.Position{Latitude: *a.Latitude, Longitude: *a.Longitude}
 	}
 	return page.Emulation{
-		Width: cmp.Or(a.Width, screen.Width), Height: cmp.Or(a.Height, screen.Height), PixelRatio: cmp.Or(a.PixelRatio, screen.PixelRatio),
-		Mobile: *cmp.Or(a.Mobile, &screen.Mobile), UserAgent: cmp.Or(a.UserAgent, screen.UserAgent),
+		Width: cmp.Or(a.Width, display.Width), Height: cmp.Or(a.Height, display.Height), PixelRatio: cmp.Or(a.PixelRatio, display.PixelRatio),
+		Mobile: *cmp.Or(a.Mobile, &display.Mobile), UserAgent: cmp.Or(a.UserAgent, display.UserAgent),
 		ColorScheme: cmp.Or(a.ColorScheme, old.ColorScheme), Locale: cmp.Or(a.Locale, old.Locale), TimeZone: cmp.Or(a.TimeZone, old.TimeZone),
 		Position: old.Position, Network: cmp.Or(a.Network, old.Network), CPUSlowdown: cmp.Or(a.CPUSlowdown, old.CPUSlowdown),
 	}

@@ -89,7 +89,7 @@ func (c *call) closeTab(ctx context.Context, a onTab) error {
 // close takes more care of a tab that was the user's.
 func (c *call) close(ctx context.Context) error {
 	if c.groups.AdoptionOf(c.info.ID).Client != "" {
-		if closed, err := c.strips.CloseAdopted(ctx, c.info.ID); closed || err != nil {
+		if closed, err := c.allTabs.CloseAdopted(ctx, c.info.ID); closed || err != nil {
 			return err
 		}
 	}

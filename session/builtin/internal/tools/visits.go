@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"cic/session/builtin/internal/strips"
+	"cic/session/builtin/internal/alltabs"
 	"cic/session/handover"
 )
 
@@ -17,20 +17,20 @@ import (
 
 func visitorMethods() []*tool {
 	methods := []*tool{
-		define("cic/listTabs", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.strips.List(ctx)) }, ""),
+		define("cic/listTabs", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.allTabs.List(ctx)) }, ""),
 		define("cic/focusTab", adjusts, func(c *call, ctx context.Context, a adoptArgs) error {
-			return c.answer(a, c.strips.Focus(ctx, a.TabID))
+			return c.answer(a, c.allTabs.Focus(ctx, a.TabID))
 		}, ""),
-		define("cic/changeTabs", adjusts, func(c *call, ctx context.Context, a strips.Change) error { return c.answer(c.strips.Change(ctx, a)) }, ""),
-		define("cic/closeTabs", acts, func(c *call, ctx context.Context, a strips.Closing) error { return c.answer(c.strips.Close(ctx, a)) }, ""),
-		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a strips.Undoing) error { return c.answer(c.strips.Undo(ctx, a)) }, ""),
+		define("cic/changeTabs", adjusts, func(c *call, ctx context.Context, a alltabs.Change) error { return c.answer(c.allTabs.Change(ctx, a)) }, ""),
+		define("cic/closeTabs", acts, func(c *call, ctx context.Context, a alltabs.Closing) error { return c.answer(c.allTabs.Close(ctx, a)) }, ""),
+		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a alltabs.Undoing) error { return c.answer(c.allTabs.Undo(ctx, a)) }, ""),
 		define("cic/restoreTabs", adjusts, func(c *call, ctx context.Context, a restoreArgs) error {
-			return c.answer(c.strips.Restore(ctx, a.Windows))
+			return c.answer(c.allTabs.Restore(ctx, a.Windows))
 		}, ""),
 		define("cic/suggest", reads, func(c *call, ctx context.Context, a suggestArgs) error {
-			return c.answer(c.strips.Suggest(ctx, a.Text, a.Older))
+			return c.answer(c.allTabs.Suggest(ctx, a.Text, a.Older))
 		}, ""),
-		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.strips.Search(ctx, a.Text)) }, ""),
+		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.allTabs.Search(ctx, a.Text)) }, ""),
 		define("cic/findTyped", reads, (*call).findTyped, ""),
 		define("cic/film", reads, (*call).film, ""),
 		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
@@ -43,7 +43,7 @@ func visitorMethods() []*tool {
 }
 
 type restoreArgs struct {
-	Windows []strips.SavedWindow `json:"windows" required:"true"`
+	Windows []alltabs.SavedWindow `json:"windows" required:"true"`
 }
 
 type textArgs struct {

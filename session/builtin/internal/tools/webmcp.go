@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // longestDescription is in bytes.
@@ -63,7 +63,7 @@ func (c *call) listPageTools(ctx context.Context, _ onTab) error {
 			Note  string       `json:"note,omitempty"`
 		}{Tools: []listedTool{}}
 		for _, tool := range declared {
-			description := page.Clip(screen.From(ctx).Scrub(tool.Description), longestDescription)
+			description := page.Clip(privacy.From(ctx).Scrub(tool.Description), longestDescription)
 			entry := listedTool{Name: tool.Name, Description: description, InputSchema: tool.InputSchema, Origin: originOf(tool.Address)}
 			entry.Annotations.ReadOnly, entry.Annotations.Destructive = tool.Annotations.ReadOnly, tool.Annotations.Consequential
 			if !bytes.HasPrefix(entry.InputSchema, []byte("{")) {

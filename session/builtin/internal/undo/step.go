@@ -1,5 +1,5 @@
 // Package undo is the record of what a person has done to their tabs through cic, and the reasoning that leads back from
-// what is open now. It calls no browser: package strips does that.
+// what is open now. It calls no browser: package alltabs does that.
 package undo
 
 import (

@@ -1,7 +1,7 @@
 // What the host can ask of a document. The agent runs in an isolated world of each one.
 
 import { aim, lift, reveal } from "./aim.js";
-import { lookOver, markPlaces } from "./cover.js";
+import { scanForCover, markPlaces } from "./cover.js";
 import { closedShadows, Refusal } from "./dom.js";
 import { copyText, editorText, pasteText, selectRange } from "./editors.js";
 import { approachOption, chooseOption, chooseOptions, commit, field, pick, selectContents, settledChoice } from "./fields.js";
@@ -16,7 +16,7 @@ import { resetNames } from "./names.js";
 import { reportPasswords } from "./passwords.js";
 import { pdfFile } from "./pdf.js";
 import { pathOf, pointIn } from "./pointing.js";
-import { pressVerdict, settledVerdict } from "./press.js";
+import { pressCheck, settledVerdict } from "./press.js";
 import { idOfRef, refs, resumeRefs, StaleRef } from "./refs.js";
 import { hiddenByScroller, scrollOn, unclippedPart } from "./scroll.js";
 import { listFrames, patch, tree } from "./tree.js";
@@ -35,7 +35,7 @@ export function createAgent(secret) {
     ...{ field, selectContents, commit, pick, approachOption, chooseOption, settledChoice },
     ...{ focusOn, afterKey, editorText, selectRange, copyText, pasteText, chooseOptions },
     ...{ enterField, refocusField, selectToEnd, swapText, offerKey, wasKeyTaken },
-    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, imageSource, lookOver, markPlaces },
+    ...{ scrollOn, hiddenByScroller, unclippedPart, drawImage, imageSource, scanForCover, markPlaces },
     ...{ box, firstMatch, selectAll, inspect, isShown, readStorage, timings, writeStorage },
   };
   return {
@@ -52,7 +52,7 @@ export function createAgent(secret) {
         throw error;
       }
     },
-    ...{ afterQueuedTasks, observeChanges, stopObserving, pressVerdict, settledVerdict },
+    ...{ afterQueuedTasks, observeChanges, stopObserving, pressCheck, settledVerdict },
     node: (/** @type {number} */ ref) => refs.elements.get(ref)?.deref(),
     ...{ takeScopes, nativeControls, noteListeners, endSearch },
     takeSuspects: () => closedShadows.suspects.splice(0),

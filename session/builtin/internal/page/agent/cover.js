@@ -1,4 +1,4 @@
-// Measures what must be covered in a picture, and watches between two looks whether any of it has moved, come or gone.
+// Measures what must be covered in a picture, and watches between two scans whether any of it has moved, come or gone.
 
 import { turnOf } from "./aim.js";
 import { clippersOf, clips } from "./containing.js";
@@ -18,7 +18,7 @@ const IDLE_MS = 3000;
 const FIELD_MS = 16;
 /** A pattern may match only once all of a text is typed, so a field stays covered for this long after a key. */
 const TYPING_MS = 1000;
-/** More text than this that came and went between two looks is not worth searching. */
+/** More text than this that came and went between two scans is not worth searching. */
 const MOST_PASSING = 1 << 20;
 
 /**
@@ -84,7 +84,7 @@ class Watch {
   /** @type {Shown | undefined} */
   shown;
   dirty = true;
-  /** Text that the document held at some moment since the last look. */
+  /** Text that the document held at some moment since the last scan. */
   passing = "";
   /** @type {(Range | Element)[]} */
   marks = [];
@@ -178,11 +178,11 @@ class Watch {
 }
 
 /**
- * Tells what has happened since the last look. The pieces are left out if they are the same.
+ * Tells what has happened since the last scan. The pieces are left out if they are the same.
  * @param {string} id
  * @param {{thorough: boolean, again: boolean, settle: boolean}} wish With again, the pieces are collected and sent anyway.
  */
-export async function lookOver(id, { thorough, again, settle }) {
+export async function scanForCover(id, { thorough, again, settle }) {
   const fresh = !watches.has(id);
   const watch = watches.get(id) ?? new Watch(id);
   watches.set(id, watch);
@@ -220,7 +220,7 @@ function isPlugIn(drawing) {
 }
 
 /**
- * Marks places in the pieces of the last look, and returns all that is to be covered.
+ * Marks places in the pieces of the last scan, and returns all that is to be covered.
  * @param {string} id
  * @param {{places: Place[], frames: number[], secret: boolean, thorough: boolean, typing: boolean}} wish With secret, some place holds one.
  */

@@ -1,7 +1,7 @@
 // Passes refs on to the next agent in this document. The debugger gives each attachment a world of its own, and worlds
 // share only the DOM, so this goes by events. Their name is a secret, which keeps the page from hearing or forging them.
 
-import { pressVerdict } from "./press.js";
+import { pressCheck } from "./press.js";
 import { refs } from "./refs.js";
 import { stopObserving } from "./watch.js";
 
@@ -33,7 +33,7 @@ export function takeOver(secret) {
 
   function passOn() {
     stopObserving();
-    pressVerdict();
+    pressCheck();
     for (const [ref, held] of refs.elements) {
       const element = held.deref();
       if (element && !isBehindClosedRoot(element)) element.dispatchEvent(new CustomEvent(secret + "ref", { detail: ref, composed: true }));

@@ -4,7 +4,7 @@
 // again what the reader has on screen, and afterwards the whole document is checked, in slices too short to hold up a key.
 
 import { closedShadows, focusedElement, parentElementOf, parentNodeOf, renderedParent, shadowOf } from "./dom.js";
-import { Keeper } from "./keeper.js";
+import { Patcher } from "./patcher.js";
 import { search } from "./listeners.js";
 import { resetNames } from "./names.js";
 import { readTree } from "./reading.js";
@@ -14,7 +14,7 @@ import { watching } from "./watch.js";
 /** @import { Point } from "./geometry.js" */
 /** @import { TreeOptions } from "./reading.js" */
 /** @import { Marks, Slot, Told } from "./records.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { LayoutWriter } from "./layout.js" */
 /** @import { Observer } from "./watch.js" */
 
 /**
@@ -272,7 +272,7 @@ class Mirror {
     options = { ...options, maxElements: Math.min(options.maxElements, complete ? Infinity : part) };
     const reader = this.readFrom(base, marks, changes.scrolled, options);
     this.previous = { version: base, changes };
-    this.latest = { number: version, secrets, root: reader.keeper?.root, cut: reader.cut, counts: !!reader.scene?.counts, scroll: { x: scrollX, y: scrollY }, focus, editor };
+    this.latest = { number: version, secrets, root: reader.patcher?.root, cut: reader.cut, counts: !!reader.layout?.counts, scroll: { x: scrollX, y: scrollY }, focus, editor };
     [this.changes, this.options, this.found] = [new Changes(), options, false];
     // With elements gone, the check would skip as many.
     const shrunk = (base?.root?.told.size ?? 0) - reader.elements;
@@ -307,9 +307,9 @@ class Mirror {
    */
   readFrom(base, marks, scrolled, options) {
     scrolled ||= base?.scroll.x !== scrollX || base.scroll.y !== scrollY;
-    return readTree(undefined, options, 0, ({ wire, scene }) => {
-      const { counters, counts } = /** @type {Scene} */ (scene);
-      return new Keeper(wire, counters, base?.counts === counts ? base.root : undefined, marks, scrolled);
+    return readTree(undefined, options, 0, ({ wire, layout }) => {
+      const { counters, counts } = /** @type {LayoutWriter} */ (layout);
+      return new Patcher(wire, counters, base?.counts === counts ? base.root : undefined, marks, scrolled);
     });
   }
 
@@ -333,8 +333,8 @@ class Mirror {
     const end = markSlice(marks, latest.root.told, 0, this.checkFrom);
     this.checkFrom = end > this.checkFrom && end < latest.root.told.size ? end : 0;
     resetNames();
-    const { keeper } = this.readFrom(latest, marks, false, options);
-    if (keeper?.differs || closedShadows.suspects.length > 0) {
+    const { patcher } = this.readFrom(latest, marks, false, options);
+    if (patcher?.differs || closedShadows.suspects.length > 0) {
       // A find starts no further check, or an endless animation would keep it going.
       for (const [element, size] of marks) this.changes.note(element, size);
       this.found = true;

@@ -54,7 +54,7 @@ export function expectPress(element, point) {
  * to itself, and can then tell only whether the element is under the mouse.
  * @returns {Verdict}
  */
-export function pressVerdict() {
+export function pressCheck() {
   if (!expectedPress) return {};
   const { element, point, stop, verdict } = expectedPress;
   stop.abort();
@@ -66,7 +66,7 @@ export function pressVerdict() {
 
 /** The verdict, once the page has run the tasks that a hit has queued. */
 export async function settledVerdict() {
-  const verdict = pressVerdict();
+  const verdict = pressCheck();
   if (verdict.hit) await afterQueuedTasks();
   return { ...verdict, flushed: !!verdict.hit };
 }

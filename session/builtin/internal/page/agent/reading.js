@@ -11,21 +11,21 @@ import { iconHint } from "./icons.js";
 import { isLargePicture, pictureVersion } from "./images.js";
 import { MAX_CUSTOM, mayHaveInternals } from "./internals.js";
 import { isLineNumber } from "./listings.js";
-import { plainLook } from "./looks.js";
+import { plainAppearance } from "./styles.js";
 import { givenName, hidesWords, isBranch, ownName } from "./names.js";
 import { notationOf } from "./notation.js";
 import { refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
-import { Scene } from "./scene.js";
-import { Sight } from "./sight.js";
+import { LayoutWriter } from "./layout.js";
+import { Region } from "./sight.js";
 import { clipped, drawnStateOf, isIcon, levelOf, MAX_NAME, PLAIN_PATH, plainBase, stateOf, targetOf } from "./states.js";
 import { Threads } from "./threads.js";
 import { isEditor } from "./values.js";
 import { observeRoot } from "./watch.js";
 import { OP, STATE, Wire } from "./wire.js";
 
-/** @import { Keeper } from "./keeper.js" */
-/** @import { Place } from "./scene.js" */
+/** @import { Patcher } from "./patcher.js" */
+/** @import { Place } from "./layout.js" */
 /** @import { SightOptions } from "./sight.js" */
 /** @import { Details } from "./wire.js" */
 
@@ -73,7 +73,7 @@ import { OP, STATE, Wire } from "./wire.js";
  * @property {boolean} inline
  * @property {boolean} listed
  * @property {boolean} descends
- * @property {boolean} recorded Whether the keeper makes a record of it.
+ * @property {boolean} recorded Whether the patcher makes a record of it.
  */
 
 export class TreeReader {
@@ -92,18 +92,18 @@ export class TreeReader {
   /** The depth in its thread of the paragraph that is being read, or -1 before its first word. */
   indent = -1;
   fading = new Fading();
-  /** These serve a reading without a scene. */
+  /** These serve a reading without a layout. */
   threads = new Threads();
   counters = new Counters();
 
-  /** @type {Keeper | undefined} Set for a patch. */
-  keeper;
+  /** @type {Patcher | undefined} Set for a patch. */
+  patcher;
 
   /** @param {TreeOptions} options */
   constructor(options) {
     this.options = options;
-    this.scene = options.geometry ? new Scene(this.wire, this.focused, (element, style) => this.awaitsScroll(element, style)) : undefined;
-    this.sight = options.sight ? new Sight(options.sight) : undefined;
+    this.layout = options.geometry ? new LayoutWriter(this.wire, this.focused, (element, style) => this.awaitsScroll(element, style)) : undefined;
+    this.sight = options.sight ? new Region(options.sight) : undefined;
     this.base = options.geometry ? plainBase() : "";
   }
 
@@ -113,18 +113,18 @@ export class TreeReader {
    * @param {number} depth
    */
   read(root, whole, depth) {
-    this.keeper?.openRoot(root);
-    const place = this.scene?.openRoot(root);
-    if (!place) this.wire.open("body", plainLook("block", false, false));
+    this.patcher?.openRoot(root);
+    const place = this.layout?.openRoot(root);
+    if (!place) this.wire.open("body", plainAppearance("block", false, false));
     /** @type {Surroundings} */
     const around = {
       ...{ depth, named: false, unlisted: false, visible: true, pointer: false, verbatim: false, inControl: false, inLabel: false, inRow: false, awaited: false },
-      ...{ block: root, element: root, outer: undefined, level: 0, suspect: !!this.keeper?.suspects(root), place },
+      ...{ block: root, element: root, outer: undefined, level: 0, suspect: !!this.patcher?.suspects(root), place },
     };
     const first = whole ? this.enter(root, around) : this.begin(root, around, true);
     if (first) this.walk(first);
     this.wire.close();
-    this.keeper?.close(this.elements, this.cut);
+    this.patcher?.close(this.elements, this.cut);
   }
 
   /**
@@ -132,7 +132,7 @@ export class TreeReader {
    * @param {Visit} first
    */
   walk(first) {
-    const { scene, options } = this;
+    const { layout, options } = this;
     for (const open = [first]; open.length > 0; ) {
       const visit = open[open.length - 1];
       const { element, inner } = visit;
@@ -144,10 +144,10 @@ export class TreeReader {
       }
       const shown = inner.visible && !!inner.place;
       const listed = inner.visible && !inner.named && !options.interactiveOnly;
-      if (shown) scene?.markCaret(node);
+      if (shown) layout?.markCaret(node);
       if (node instanceof Element) {
         this.cut = this.elements >= options.maxElements;
-        const kept = this.cut ? 0 : (this.keeper?.keepFrom(visit) ?? 0);
+        const kept = this.cut ? 0 : (this.patcher?.keepFrom(visit) ?? 0);
         this.elements += kept;
         const child = this.cut || kept ? undefined : this.enter(node, inner);
         if (child) open.push(child);
@@ -166,7 +166,7 @@ export class TreeReader {
    * @returns {Visit | undefined}
    */
   enter(element, around) {
-    const { wire, options, scene, keeper } = this;
+    const { wire, options, layout, patcher } = this;
     const tag = tagOf(element);
     const type = tag === "input" && options.roles && element instanceof HTMLInputElement ? element.type : "";
     // Pages hide these inputs behind a button or a label of their own, and actions need the input.
@@ -178,7 +178,7 @@ export class TreeReader {
     const toggles = type === "checkbox" || type === "radio";
     // These have no box, or one that is hidden, and are clicked on a label or a picture.
     const indirect = toggles ? hasStandIn(element) : tag === "area" && options.roles && !!pictureOf(element);
-    if (!drawn && !upload && !indirect && !(scene && toggles)) return;
+    if (!drawn && !upload && !indirect && !(layout && toggles)) return;
     if (tag === "area" && !indirect) return;
     const formula = formulaOf(element, tag);
     if (formula?.text === "") return;
@@ -187,22 +187,22 @@ export class TreeReader {
     else if (notation) display = "inline";
     const silenced = options.roles && !formula && attribute(element, "aria-hidden") === "true" && !indirect && !isWordedControl(element);
     const muted = silenced || (options.roles && attribute(element, "inert") !== null);
-    if (muted && !scene) return;
+    if (muted && !layout) return;
     this.elements++;
     suspect(element);
     const shadow = shadowOf(element);
-    if (shadow && keeper) observeRoot(shadow);
+    if (shadow && patcher) observeRoot(shadow);
     this.shadows ||= !!shadow;
     if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const shown = upload || style.visibility === "visible";
     const awaited = around.awaited || (!shown && around.visible && this.awaitsScroll(element, style));
     const visible = shown || awaited;
-    const look = scene && around.place ? scene.lookOf(element, tag, style, display) : this.plainLookOf(style, display);
+    const appearance = layout && around.place ? layout.appearanceOf(element, tag, style, display) : this.plainAppearanceOf(style, display);
     const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
     const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
-    const verbatim = keepsSpaces(look);
-    const inline = tag !== "br" && isInline(look);
+    const verbatim = keepsSpaces(appearance);
+    const inline = tag !== "br" && isInline(appearance);
     const block = inline ? around.block : element;
     /** @type {Surroundings} */
     const inner = { depth, named, unlisted, visible: visible || indirect, pointer, verbatim, inControl, inLabel, inRow, awaited, block, element, outer: around, level: around.level + 1, suspect: around.suspect, place };
@@ -210,20 +210,20 @@ export class TreeReader {
     if (!inline) this.endLine();
     else if (!options.roles && standsApart(element, tag, style)) wire.moreText(" ");
     const start = wire.ops.length;
-    const recorded = keeper?.open(element, tag, inline, inner, this.elements - 1);
-    wire.open(formula ? "math" : tag, look);
+    const recorded = patcher?.open(element, tag, inline, inner, this.elements - 1);
+    wire.open(formula ? "math" : tag, appearance);
 
     /** @type {Details} */
     const details = formula ? { notation: "formula", tex: formula.tex } : { ...notation };
-    if (!scene && display === "list-item") this.number(element, style, details);
+    if (!layout && display === "list-item") this.number(element, style, details);
     let state = (visible ? 0 : STATE.invisible) | (inner.unlisted ? STATE.unlisted : 0);
-    if (scene) state = scene.locate(element, tag, style, look, state, inner, details, recorded?.box);
+    if (layout) state = layout.locate(element, tag, style, appearance, state, inner, details, recorded?.box);
     if (options.roles && !formula) state |= this.describe(element, tag, style, state, around, inner, details);
     if (state) wire.add(OP.state, state);
-    if (scene || state || notation || details.marker) wire.describe(details);
+    if (layout || state || notation || details.marker) wire.describe(details);
     if (formula) this.addFormula(element, formula.text, inner);
     // Most inline elements leave no trace in an outline or in plain text.
-    const traceless = !scene && inline && !look.padded && !state && !notation && !formula && inner.verbatim === around.verbatim && !frame;
+    const traceless = !layout && inline && !appearance.padded && !state && !notation && !formula && inner.verbatim === around.verbatim && !frame;
     if (traceless) wire.ops.length = start;
 
     const descends = inner.depth < options.maxDepth;
@@ -243,7 +243,7 @@ export class TreeReader {
    */
   awaitsScroll(element, style) {
     if (!this.fading.mayFadeIn(element, style)) return false;
-    this.keeper?.noteHolder(-1); // so that it is read again after any scrolling
+    this.patcher?.noteHolder(-1); // so that it is read again after any scrolling
     return isOutOfReach(element);
   }
 
@@ -267,7 +267,7 @@ export class TreeReader {
     const listed = !inner.named && !this.options.interactiveOnly && (!this.sight || !!this.sight.partShown(element));
     if (!inner.visible || !(listed || inner.place)) return;
     this.wire.text(text);
-    if (inner.place) this.scene?.addBox(rectOf(element), inner.place);
+    if (inner.place) this.layout?.addBox(rectOf(element), inner.place);
     if (!listed) this.wire.add(OP.state, STATE.unlisted);
   }
 
@@ -278,17 +278,17 @@ export class TreeReader {
    * @returns {Visit}
    */
   begin(element, inner, descends) {
-    if (descends && inner.visible && inner.place) this.scene?.generate(element, "::before", inner.place);
+    if (descends && inner.visible && inner.place) this.layout?.generate(element, "::before", inner.place);
     return { element, inner, children: descends ? renderedChildren(element) : [], next: 0, written: false, inline: true, listed: false, descends, recorded: false };
   }
 
   /** @param {Visit} visit */
   leave({ element, inner, written, inline, listed, descends, recorded }) {
-    if (inner.visible && inner.place) this.scene?.markCaretAtEnd(element);
-    if (descends && inner.visible && inner.place) this.scene?.generate(element, "::after", inner.place);
+    if (inner.visible && inner.place) this.layout?.markCaretAtEnd(element);
+    if (descends && inner.visible && inner.place) this.layout?.generate(element, "::after", inner.place);
     if (written) this.wire.close();
     if (!inline) this.endLine();
-    if (recorded) this.keeper?.close(this.elements, this.cut);
+    if (recorded) this.patcher?.close(this.elements, this.cut);
     if (listed) this.runHasRef = false;
   }
 
@@ -296,9 +296,9 @@ export class TreeReader {
    * @param {CSSStyleDeclaration} style
    * @param {string} display
    */
-  plainLookOf(style, display) {
+  plainAppearanceOf(style, display) {
     const verbatim = !this.options.roles && keepsSpaces(style);
-    return plainLook(display, verbatim, display.startsWith("inline-") && hasSideGap(style));
+    return plainAppearance(display, verbatim, display.startsWith("inline-") && hasSideGap(style));
   }
 
   endLine() {
@@ -308,12 +308,12 @@ export class TreeReader {
   }
 
   /**
-   * Finds how deep in a thread a paragraph lies, at its first word. A scene has the boxes that tell.
+   * Finds how deep in a thread a paragraph lies, at its first word. A layout has the boxes that tell.
    * @param {Text} node
    * @param {Surroundings} inner
    */
   noteIndent(node, inner) {
-    if (this.indent < 0 && !this.scene && /\S/.test(node.data)) this.indent = inner.verbatim ? 0 : this.threads.depthOf(node, inner.block);
+    if (this.indent < 0 && !this.layout && /\S/.test(node.data)) this.indent = inner.verbatim ? 0 : this.threads.depthOf(node, inner.block);
   }
 
   /**
@@ -324,7 +324,7 @@ export class TreeReader {
     const sight = this.sight?.through(frame);
     if (this.sight && !sight) return;
     this.frames.push({ ref: refOf(frame), depth, sight });
-    this.keeper?.noteFrame();
+    this.patcher?.noteFrame();
     this.wire.add(OP.ref, refOf(frame));
   }
 
@@ -346,7 +346,7 @@ export class TreeReader {
     const state = (listed && !lineNumber ? 0 : STATE.unlisted) | (lineNumber ? STATE.lineNumber : 0);
     // The spaces that indent a line of code have to be placed, as its words are.
     const indents = inner.verbatim && wire.paragraph < 0 && /^[ \t]+$/.test(data);
-    if (this.scene && inner.place) this.scene.addText(node, data, blank && !indents, inner.place, state);
+    if (this.layout && inner.place) this.layout.addText(node, data, blank && !indents, inner.place, state);
     else wire.moreText(data);
     if (this.indent > 0) wire.add(OP.level, this.indent);
     if (this.options.textRefs && !blank && !this.runHasRef) {
@@ -412,8 +412,8 @@ export class TreeReader {
     }
     inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading" && role !== "treeitem";
     inner.inRow ||= (clickable && inner.pointer) || role === "treeitem";
-    const more = this.scene && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
-    if (!this.scene && !name && control && isIcon(element)) details.hint = clipped(iconHint(element), MAX_NAME);
+    const more = this.layout && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
+    if (!this.layout && !name && control && isIcon(element)) details.hint = clipped(iconHint(element), MAX_NAME);
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
   }
@@ -422,7 +422,7 @@ export class TreeReader {
   addLink(link) {
     const { wire } = this;
     const href = attribute(link, "href") ?? attribute(link, "xlink:href") ?? "";
-    const resolves = !this.scene || (this.base && PLAIN_PATH.test(href));
+    const resolves = !this.layout || (this.base && PLAIN_PATH.test(href));
     wire.ops.push(OP.link, wire.string(clipped(href, 2000)), wire.string(resolves ? "" : targetOf(link, href)));
   }
 }
@@ -431,13 +431,13 @@ export class TreeReader {
  * @param {Element | undefined} part What to read, if not the whole document.
  * @param {TreeOptions} options
  * @param {number} depth
- * @param {(reader: TreeReader) => Keeper} [keep]
+ * @param {(reader: TreeReader) => Patcher} [keep]
  * @returns {TreeReader}
  */
 export function readTree(part, options, depth, keep) {
   const reader = new TreeReader(options);
-  if (reader.scene) reader.keeper = reader.scene.keeper = keep?.(reader);
+  if (reader.layout) reader.patcher = reader.layout.patcher = keep?.(reader);
   const root = part ?? ((options.roles && document.body) || document.documentElement);
   if (root) reader.read(root, !!part || !options.roles || isEditor(root), depth);
-  return reader.scene?.mustCount() ? readTree(part, options, depth, keep) : reader;
+  return reader.layout?.mustCount() ? readTree(part, options, depth, keep) : reader;
 }

@@ -1,4 +1,4 @@
-// What the keeper records of each block that a reader has been told.
+// What the patcher records of each block that a reader has been told.
 
 import { parentNodeOf } from "./dom.js";
 import { Digest, FINE, mix } from "./wire.js";
@@ -6,7 +6,7 @@ import { Digest, FINE, mix } from "./wire.js";
 /** @import { Counters, Counts } from "./counters.js" */
 /** @import { Point } from "./geometry.js" */
 /** @import { Surroundings } from "./reading.js" */
-/** @import { Edges } from "./scene.js" */
+/** @import { Edges } from "./layout.js" */
 /** @import { Wire } from "./wire.js" */
 
 /**

@@ -5,7 +5,7 @@ import { clipHash, flagsOf, WOBBLE } from "./records.js";
 import { FINE } from "./wire.js";
 
 /** @import { Point } from "./geometry.js" */
-/** @import { Keeper } from "./keeper.js" */
+/** @import { Patcher } from "./patcher.js" */
 /** @import { Visit } from "./reading.js" */
 /** @import { Slot, Told } from "./records.js" */
 
@@ -15,14 +15,14 @@ export class Run {
   ends = [];
 
   /**
-   * @param {Keeper} keeper
+   * @param {Patcher} patcher
    * @param {Visit} visit
    * @param {number} first
    * @param {Point} shift That of the first, from which a mere wobble is taken out.
    */
-  constructor(keeper, visit, first, shift) {
-    const { digest, oldCorner, old, resized } = keeper.draft;
-    this.keeper = keeper;
+  constructor(patcher, visit, first, shift) {
+    const { digest, oldCorner, old, resized } = patcher.draft;
+    this.patcher = patcher;
     this.visit = visit;
     this.first = first;
     this.shift = shift;
@@ -34,7 +34,7 @@ export class Run {
       [shift.x, shift.y, this.by] = [shift.x - this.by.x, shift.y - this.by.y, { x: 0, y: 0 }];
     }
     /** Whether what is laid out in a box further up may have stayed behind. */
-    this.unsettled = keeper.scrolled || resized || this.by.x !== 0 || this.by.y !== 0;
+    this.unsettled = patcher.scrolled || resized || this.by.x !== 0 || this.by.y !== 0;
   }
 
   /** Returns the number of slots. Those between two that have moved alike are taken to have moved so too. */
@@ -59,7 +59,7 @@ export class Run {
     while (ends.length < most) {
       const slot = this.slots[this.first + ends.length];
       let at = ends[ends.length - 1];
-      if (!slot?.adjacent || this.keeper.marks.has(slot.told.element)) break;
+      if (!slot?.adjacent || this.patcher.marks.has(slot.told.element)) break;
       while (children[at] !== slot.told.element && writesNothing(children[at], inner.verbatim)) at++;
       if (children[at] !== slot.told.element) break;
       ends.push(at + 1);
@@ -69,7 +69,7 @@ export class Run {
 
   /** @param {Slot} slot */
   movesAlike(slot) {
-    const shift = this.keeper.shiftOf(slot, this.visit.inner.place);
+    const shift = this.patcher.shiftOf(slot, this.visit.inner.place);
     return !!shift && Math.abs(shift.x - this.shift.x) + Math.abs(shift.y - this.shift.y) <= WOBBLE;
   }
 
@@ -78,7 +78,7 @@ export class Run {
    * @param {Slot} slot
    */
   pass({ told, x, y }) {
-    const { counters, draft } = this.keeper;
+    const { counters, draft } = this.patcher;
     const { place, level } = this.visit.inner;
     const { extent, counts } = told;
     const left = (draft.digest.corner.x + x + this.shift.x) / FINE - (place?.dx ?? 0);

@@ -44,8 +44,8 @@ export function scrollOn(ref, to) {
   const scroller = scrollerOf(ref);
   if (!scroller) return "nothing";
   const { scrollTop, scrollHeight, clientHeight } = scroller;
-  const screen = clientHeight * 0.9; // so that a line is not lost under a sticky bar
-  scroller.scrollBy({ top: { down: screen, up: -screen, end: scrollHeight, start: -scrollHeight }[to], behavior: "instant" });
+  const page = clientHeight * 0.9; // so that a line is not lost under a sticky bar
+  scroller.scrollBy({ top: { down: page, up: -page, end: scrollHeight, start: -scrollHeight }[to], behavior: "instant" });
   return scroller.scrollTop === scrollTop ? "stayed" : "moved";
 }
 

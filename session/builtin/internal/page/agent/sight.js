@@ -29,7 +29,7 @@ function overlap(a, b) {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-export class Sight {
+export class Region {
   /** @type {(Area & {ref: number})[]} */
   marks = [];
   range = new Range();

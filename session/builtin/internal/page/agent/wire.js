@@ -4,7 +4,7 @@ import { edgesOf } from "./edges.js";
 import { pixels } from "./geometry.js";
 
 /** @import { Point } from "./geometry.js" */
-/** @import { Look } from "./looks.js" */
+/** @import { Appearance } from "./styles.js" */
 /** @import { Stacked } from "./stacking.js" */
 
 export const OP = { open: 0, close: 1, paragraph: 2, text: 3, state: 4, role: 5, ref: 6, id: 7, box: 8, level: 9, details: 10, link: 11, style: 12, fine: 13, keep: 14 };
@@ -137,7 +137,7 @@ export class Wire {
   strings = [];
   /** @type {Map<string, number>} */
   stringIndexes = new Map();
-  /** @type {Look[]} */
+  /** @type {Appearance[]} */
   styles = [];
   /** @type {Details[]} */
   details = [];
@@ -163,11 +163,11 @@ export class Wire {
     return index;
   }
 
-  /** @param {Look} look */
-  style(look) {
-    this.digest?.add(OP.style, look.hash);
-    if (this.styles[look.index] !== look) look.index = this.styles.push(look) - 1;
-    return look.index;
+  /** @param {Appearance} appearance */
+  style(appearance) {
+    this.digest?.add(OP.style, appearance.hash);
+    if (this.styles[appearance.index] !== appearance) appearance.index = this.styles.push(appearance) - 1;
+    return appearance.index;
   }
 
   /**
@@ -182,10 +182,10 @@ export class Wire {
 
   /**
    * @param {string} tag
-   * @param {Look} look
+   * @param {Appearance} appearance
    */
-  open(tag, look) {
-    this.ops.push(OP.open, this.string(tag), this.style(look));
+  open(tag, appearance) {
+    this.ops.push(OP.open, this.string(tag), this.style(appearance));
   }
 
   close() {

@@ -16,9 +16,9 @@ var (
 	calling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s(\[,:?+*/%&|!=<>-]*)\s*\(`) })
 )
 
-// onlyLooks reports whether a script is plainly one that reads, such as document.title. Nothing need be waited for
+// isReadOnly reports whether a script is plainly one that reads, such as document.title. Nothing need be waited for
 // after it, which halves its time. It errs towards no.
-func onlyLooks(script string) bool {
+func isReadOnly(script string) bool {
 	readers := strings.Fields(`querySelector querySelectorAll getElementById getElementsByTagName getElementsByClassName closest matches
 		getAttribute hasAttribute getComputedStyle getPropertyValue getBoundingClientRect getItem stringify keys values entries
 		join split slice trim includes startsWith endsWith indexOf toLowerCase toUpperCase String Number Boolean`)

@@ -12,7 +12,7 @@ import { fine, FINE, OP } from "./wire.js";
 /** @import { Point } from "./geometry.js" */
 /** @import { Surroundings, Visit } from "./reading.js" */
 /** @import { Marks, Slot, Told } from "./records.js" */
-/** @import { Edges, Place } from "./scene.js" */
+/** @import { Edges, Place } from "./layout.js" */
 /** @import { Wire } from "./wire.js" */
 
 /**
@@ -33,7 +33,7 @@ function startsWithElement(element) {
   return node instanceof Element;
 }
 
-export class Keeper {
+export class Patcher {
   /** @type {Draft[]} */
   drafts = [];
   /** @type {Slot | undefined} The record of the whole, once it is read. */

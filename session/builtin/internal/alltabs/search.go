@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 )
 
 // Found is the outcome of a search in the text of every tab.
@@ -36,7 +36,7 @@ type frameMatch struct {
 }
 
 // Search looks for a text, whatever its case, in every tab that is awake.
-func (s *Strips) Search(ctx context.Context, text string) (found Found, err error) {
+func (s *Manager) Search(ctx context.Context, text string) (found Found, err error) {
 	now, err := s.read(ctx)
 	if err != nil {
 		return found, err
@@ -46,7 +46,7 @@ func (s *Strips) Search(ctx context.Context, text string) (found Found, err erro
 	if err != nil || text == "" {
 		return found, errors.New("there is no text to search for")
 	}
-	rules, asked := screen.From(ctx), map[int]chrome.Pending{}
+	rules, asked := privacy.From(ctx), map[int]chrome.Pending{}
 	for _, tab := range now.Tabs {
 		switch {
 		case (browser.Tab{URL: tab.Address()}).Blank():

@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"cmp"
@@ -48,28 +48,28 @@ func (now *state) deletedWithout(tabs []chrome.Tab) (names []string) {
 	return names
 }
 
-// convoy is tabs that move in one call: a whole group, or neighbours that are none.
-type convoy struct {
+// moveBatch is tabs that move in one call: a whole group, or neighbours that are none.
+type moveBatch struct {
 	group int
 	tabs  []chrome.Tab
 }
 
 // convoys parts tabs, in their order. Outside the whole groups, a tab goes by itself if alone says so.
-func convoys(tabs []chrome.Tab, whole map[int]bool, alone func(chrome.Tab) bool) (all []convoy) {
+func convoys(tabs []chrome.Tab, whole map[int]bool, alone func(chrome.Tab) bool) (all []moveBatch) {
 	for i, tab := range tabs {
 		group := 0
 		if whole[tab.GroupID] {
 			group = tab.GroupID
 		}
 		if i == 0 || all[len(all)-1].group != group || group == 0 && (alone(tab) || alone(tabs[i-1])) {
-			all = append(all, convoy{group: group})
+			all = append(all, moveBatch{group: group})
 		}
 		all[len(all)-1].tabs = append(all[len(all)-1].tabs, tab)
 	}
 	return all
 }
 
-func (s *Strips) move(c convoy, window, index int) chrome.Pending {
+func (s *Manager) move(c moveBatch, window, index int) chrome.Pending {
 	place := chrome.Object{"windowId": window, "index": index}
 	if c.group != 0 {
 		return s.link.Send("tabGroups.move", c.group, place)
@@ -85,7 +85,7 @@ type madeWindow struct {
 
 // newWindow makes a window around the step's filler, since no window can be made around a group, and a tab that a window
 // is made around wakes.
-func (s *Strips) newWindow(ctx context.Context, step *undo.Step, properties chrome.Object) (made madeWindow, err error) {
+func (s *Manager) newWindow(ctx context.Context, step *undo.Step, properties chrome.Object) (made madeWindow, err error) {
 	properties["url"], properties["focused"] = step.Filler, false
 	err = s.link.Call(ctx, &made, "windows.create", properties)
 	return made, err
@@ -94,7 +94,7 @@ func (s *Strips) newWindow(ctx context.Context, step *undo.Step, properties chro
 // removeFiller closes the tab in a popup, which the browser does not list among what the user has closed. The saved
 // session does not follow a tab there either, and forgets it only with its last ordinary window. So one that is not
 // alone gets such a window first.
-func (s *Strips) removeFiller(ctx context.Context, tabID int, alone bool) error {
+func (s *Manager) removeFiller(ctx context.Context, tabID int, alone bool) error {
 	moveInto := func(kind string) { // failing that, it can close where it is
 		_ = s.link.Call(ctx, nil, "windows.create", chrome.Object{"tabId": tabID, "type": kind, "state": "minimized", "focused": false})
 	}
@@ -131,13 +131,13 @@ func (r record) tabs() []chrome.Tab {
 	return []chrome.Tab{r.Tab}
 }
 
-func (s *Strips) recentlyClosed(ctx context.Context) (records []record) {
+func (s *Manager) recentlyClosed(ctx context.Context) (records []record) {
 	_ = s.link.Call(ctx, &records, "sessions.getRecentlyClosed") // without a record, a tab comes back by its URL
 	return records
 }
 
 // entryWith returns the id of the latest closed window that held the URL, or nothing. The browser remembers 25.
-func (s *Strips) entryWith(ctx context.Context, url string) (sessionID string) {
+func (s *Manager) entryWith(ctx context.Context, url string) (sessionID string) {
 	for _, r := range s.recentlyClosed(ctx) {
 		if slices.ContainsFunc(r.Window.Tabs, func(tab chrome.Tab) bool { return tab.Address() == url }) {
 			return r.Window.SessionID

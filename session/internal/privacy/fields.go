@@ -1,4 +1,4 @@
-package screen
+package privacy
 
 import (
 	"regexp"
@@ -32,12 +32,12 @@ func Sensitive(fieldType, autocomplete string, names ...string) bool {
 }
 
 // WatchesKeys reports whether it matters which field each character goes to.
-func (s *Screen) WatchesKeys() bool {
+func (s *Filter) WatchesKeys() bool {
 	return s != nil && (s.NoSensitiveFields || s.Typed != nil || s.HasRules())
 }
 
 // SecretsIn tells, for each byte of a typed text, the secret that it is a part of, or nil.
-func (s *Screen) SecretsIn(text string) []*Typed {
+func (s *Filter) SecretsIn(text string) []*Typed {
 	parts := make([]*Typed, len(text))
 	for at := 0; s != nil && at < len(text); at++ {
 		for i, typed := range s.Typed {

@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 
 // Adopt hands a tab to the client with that title. A tab that is pinned or in one of the user's groups stays where it
 // is, since joining the client's group would unpin it, or take it out of a saved group.
-func (s *Strips) Adopt(ctx context.Context, title string, tabID int) (inPlace bool, err error) {
+func (s *Manager) Adopt(ctx context.Context, title string, tabID int) (inPlace bool, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
 		tabs := e.among([]int{tabID})
 		if len(tabs) == 0 {
@@ -44,7 +44,7 @@ func (s *Strips) Adopt(ctx context.Context, title string, tabID int) (inPlace bo
 }
 
 // Release takes a tab from its client, and reports whether it is now where it was before its adoption.
-func (s *Strips) Release(ctx context.Context, tabID int) (back bool, err error) {
+func (s *Manager) Release(ctx context.Context, tabID int) (back bool, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
 		inPlace := s.clients.AdoptionOf(tabID).InPlace
 		if err := s.clients.Release(ctx, tabID); err != nil {
@@ -102,7 +102,7 @@ func (e *edit) settleReleased(ctx context.Context) error {
 
 // CloseAdopted closes a tab for its client so that the user can undo it. If that cannot be done, it is left to the client
 // to close, unless a saved group would go with it.
-func (s *Strips) CloseAdopted(ctx context.Context, tabID int) (done bool, err error) {
+func (s *Manager) CloseAdopted(ctx context.Context, tabID int) (done bool, err error) {
 	closed, err := s.Close(ctx, Closing{TabIDs: []int{tabID}, Revision: math.MaxInt})
 	switch {
 	case closed.Count > 0:

@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -34,7 +34,7 @@ func (e *edit) putBack(ctx context.Context, step *undo.Step, match undo.Match) e
 	if err := errors.Join(calls.wait(ctx), e.removeExtras(ctx, step, match)); err != nil {
 		return err
 	}
-	return errors.Join(e.restoreLooks(step, match).wait(ctx), e.refresh(ctx))
+	return errors.Join(e.restoreAppearance(step, match).wait(ctx), e.refresh(ctx))
 }
 
 // toWake lists the reopened tabs that were awake, if they are few. Coming to the front loads them, and unlike a reload
@@ -147,7 +147,7 @@ func (e *edit) regroup(ctx context.Context, group chrome.Group, tabs []chrome.Ta
 	}
 	var calls burst
 	if e.whole(tabs)[id] && e.Groups[id].WindowID != window {
-		calls = append(calls, e.move(convoy{group: id}, window, -1))
+		calls = append(calls, e.move(moveBatch{group: id}, window, -1))
 	}
 	if outside := slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.GroupID == id }); len(outside) > 0 {
 		calls = append(calls, e.link.Send("tabs.group", chrome.Object{"tabIds": idsOf(outside), "groupId": id}))
@@ -185,8 +185,8 @@ func (e *edit) dissolveWindow(ctx context.Context, filler chrome.Tab) error {
 	return e.removeFiller(ctx, filler.ID, !company)
 }
 
-// restoreLooks comes last, since a group opens when one of its tabs comes to the front, however briefly.
-func (e *edit) restoreLooks(step *undo.Step, match undo.Match) (calls burst) {
+// restoreAppearance comes last, since a group opens when one of its tabs comes to the front, however briefly.
+func (e *edit) restoreAppearance(step *undo.Step, match undo.Match) (calls burst) {
 	collapse := map[int]bool{}
 	for _, tab := range step.Changed() {
 		now := match.Tabs[tab.ID]

@@ -10,14 +10,14 @@ import (
 
 	"cic/session"
 	"cic/session/internal/jsontext"
-	"cic/session/internal/screen"
+	"cic/session/internal/privacy"
 	"cic/session/internal/spelling"
 	"cic/session/schema"
 )
 
-// screenFor tells the built-in bridge what a call that has been admitted must still be kept from.
-func (g *Guard) screenFor(ctx context.Context, r *request) *screen.Screen {
-	s := &screen.Screen{Typed: r.typed, NoSensitiveFields: g.watchesField(r)}
+// filterFor tells the built-in bridge what a call that has been admitted must still be kept from.
+func (g *Guard) filterFor(ctx context.Context, r *request) *privacy.Filter {
+	s := &privacy.Filter{Typed: r.typed, NoSensitiveFields: g.watchesField(r)}
 	s.Secrets, _ = g.secrets.all()
 	s.Masks, s.Redact, s.Live = g.masks(), g.Redact, g.isLive(ctx)
 	if u := g.use(r); g.Policy.siteMatters(u) {
@@ -34,12 +34,12 @@ func (g *Guard) screenFor(ctx context.Context, r *request) *screen.Screen {
 	return s
 }
 
-func (p Policy) rulesFor(u use) [][]screen.Rule {
-	lists := make([][]screen.Rule, len(u.tools))
+func (p Policy) rulesFor(u use) [][]privacy.Rule {
+	lists := make([][]privacy.Rule, len(u.tools))
 	for i, tool := range u.tools {
 		for _, rule := range p.Rules {
 			if rule.applies(u, tool) {
-				lists[i] = append(lists[i], screen.Rule{Sites: rule.Sites, Effect: rule.Effect})
+				lists[i] = append(lists[i], privacy.Rule{Sites: rule.Sites, Effect: rule.Effect})
 			}
 		}
 	}
@@ -52,7 +52,7 @@ const withheldTitle, withheldURL = "[withheld]", "about:withheld"
 // Listed returns a tab's title and URL as this client's lists may show them. An agent is not shown those of a site on
 // which a rule denies it read_page.
 func (g *Guard) Listed(title, url string) (shownTitle, shownURL string) {
-	if g.listScreen().Hides(url) {
+	if g.listFilter().Hides(url) {
 		return withheldTitle, withheldURL
 	}
 	return g.Clean(title), g.Clean(url)
@@ -61,7 +61,7 @@ func (g *Guard) Listed(title, url string) (shownTitle, shownURL string) {
 // Shown returns an entry of the audit log as this client may see it.
 func (g *Guard) Shown(entry Entry) Entry {
 	for host := range strings.FieldsSeq(entry.Site) {
-		if g.listScreen().Hides(host) {
+		if g.listFilter().Hides(host) {
 			entry.Site, entry.Arguments = withheldTitle, json.RawMessage("{}")
 		}
 	}
@@ -69,7 +69,7 @@ func (g *Guard) Shown(entry Entry) Entry {
 	return entry
 }
 
-func (g *Guard) listScreen() *screen.Screen {
+func (g *Guard) listFilter() *privacy.Filter {
 	policy, u := g.latest.Load(), use{clients: g.clientNames(), tools: []string{"read_page"}}
 	if !g.Agent || !policy.siteMatters(u) {
 		return nil
@@ -80,7 +80,7 @@ func (g *Guard) listScreen() *screen.Screen {
 			rules[0][i].Effect = allow // an agent must see a tab to ask for it
 		}
 	}
-	return &screen.Screen{Rules: rules}
+	return &privacy.Filter{Rules: rules}
 }
 
 // tabLine matches a tab in the lists that bridges write as text: its start, its URL, and what follows.
@@ -90,7 +90,7 @@ var tabLine = sync.OnceValue(func() *regexp.Regexp {
 
 // withoutDeniedTabs takes the titles and URLs of denied sites out of a reply's lists of tabs.
 func (g *Guard) withoutDeniedTabs(r *request, result *session.Result, err error) (*session.Result, error) {
-	s := g.listScreen()
+	s := g.listFilter()
 	if s == nil {
 		return result, err
 	}
@@ -112,7 +112,7 @@ func (g *Guard) withoutDeniedTabs(r *request, result *session.Result, err error)
 }
 
 // withoutDenied rewrites each object, at any depth, whose url is hidden.
-func withoutDenied(value json.RawMessage, s *screen.Screen) json.RawMessage {
+func withoutDenied(value json.RawMessage, s *privacy.Filter) json.RawMessage {
 	var items []json.RawMessage
 	if json.Unmarshal(value, &items) == nil && items != nil {
 		texts := make([]string, len(items))

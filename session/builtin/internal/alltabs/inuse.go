@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -16,7 +16,7 @@ func answersDue(pages int) time.Time {
 }
 
 // partUnsaved asks each page whether leaving it would lose work. One that cannot be asked counts as if it would.
-func (s *Strips) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, unsaved []chrome.Tab) {
+func (s *Manager) partUnsaved(ctx context.Context, tabs []chrome.Tab) (saved, unsaved []chrome.Tab) {
 	asked := map[int]chrome.Pending{}
 	for _, tab := range tabs {
 		if !asleep(tab) {
@@ -56,7 +56,7 @@ type captureSigns struct {
 
 // withoutMedia leaves out the tabs that play, or that capture a camera, a microphone or a screen. The browser spares
 // those when it unloads tabs itself, but not when an extension asks.
-func (s *Strips) withoutMedia(ctx context.Context, tabs []chrome.Tab) []chrome.Tab {
+func (s *Manager) withoutMedia(ctx context.Context, tabs []chrome.Tab) []chrome.Tab {
 	tabs = slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.Audible })
 	asked := map[int]chrome.Pending{}
 	for _, tab := range tabs {
@@ -81,7 +81,7 @@ func (s *Strips) withoutMedia(ctx context.Context, tabs []chrome.Tab) []chrome.T
 }
 
 // captures looks through a page's objects for a live stream, since no extension is told of one. In doubt it says yes.
-func (s *Strips) captures(ctx context.Context, tabID int) bool {
+func (s *Manager) captures(ctx context.Context, tabID int) bool {
 	const (
 		limit   = 5 * time.Second
 		anyLive = `function () { return this.some((it) => { try { return it.active || it.readyState === "live" } catch { return false } }) }`

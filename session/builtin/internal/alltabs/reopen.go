@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -65,7 +65,7 @@ func (e *edit) entriesOf(ctx context.Context, step *undo.Step, match undo.Match)
 	}
 	urls := []string{step.Filler}
 	for _, window := range step.Windows {
-		if tab := window.Tabs[0]; !fitsAStrip(window.Window) && slices.Contains(missing, tab) {
+		if tab := window.Tabs[0]; !hasTabStrip(window.Window) && slices.Contains(missing, tab) {
 			urls = append(urls, tab.URL)
 		}
 	}

@@ -1,4 +1,4 @@
-package screen
+package privacy
 
 import (
 	"cmp"
@@ -10,9 +10,9 @@ import (
 	"cic/session/internal/spelling"
 )
 
-// In returns a context whose screen also hides all that the memory holds. The memory takes in what the call types.
+// In returns a context whose filter also hides all that the memory holds. The memory takes in what the call types.
 func (m *Memory) In(ctx context.Context) context.Context {
-	s := cmp.Or(From(ctx), &Screen{})
+	s := cmp.Or(From(ctx), &Filter{})
 	s.memory = m
 	for _, typed := range s.Typed {
 		m.AddSecret(typed.Secret)
@@ -23,7 +23,7 @@ func (m *Memory) In(ctx context.Context) context.Context {
 // AlsoIn is for a context that has come from the In of another memory.
 func (m *Memory) AlsoIn(ctx context.Context) { From(ctx).answers = m }
 
-func (s *Screen) prepare() {
+func (s *Filter) prepare() {
 	s.once.Do(func() {
 		for _, secret := range s.Secrets {
 			s.spellings = s.spellings.With(secret.Value, secret.Placeholder())
@@ -32,10 +32,10 @@ func (s *Screen) prepare() {
 	})
 }
 
-func (s *Screen) patterns() []string { return slices.Concat(s.Masks.Patterns, s.Redact) }
+func (s *Filter) patterns() []string { return slices.Concat(s.Masks.Patterns, s.Redact) }
 
 // Scrub puts each secret's placeholder in its place, and hides each password that has been typed.
-func (s *Screen) Scrub(text string) string {
+func (s *Filter) Scrub(text string) string {
 	if s == nil {
 		return text
 	}
@@ -44,7 +44,7 @@ func (s *Screen) Scrub(text string) string {
 }
 
 // Mask is Scrub for a text that goes into a file or a picture, where the guard cannot mask it.
-func (s *Screen) Mask(text string) string {
+func (s *Filter) Mask(text string) string {
 	if s == nil {
 		return text
 	}
@@ -53,23 +53,23 @@ func (s *Screen) Mask(text string) string {
 }
 
 // Find returns the places in a page's text that hold a secret or a password, and those that are masked or redacted.
-func (s *Screen) Find(text string) (secrets, masked []spelling.Span) {
+func (s *Filter) Find(text string) (secrets, masked []spelling.Span) {
 	s.prepare()
 	return slices.Concat(s.spellings.Find(text), s.memory.Values().Find(text), s.answers.Values().Find(text)), s.shapes.Find(text)
 }
 
 // Seeks reports whether there is some value or pattern to keep out of a picture, beyond the shapes of tokens.
-func (s *Screen) Seeks() bool {
+func (s *Filter) Seeks() bool {
 	return s != nil && !s.Live && (len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty() || !s.answers.Values().Empty())
 }
 
 // Covers reports whether a picture must be looked over before it is given out.
-func (s *Screen) Covers() bool {
+func (s *Filter) Covers() bool {
 	return s.Seeks() || s != nil && !s.Live && (s.Masks.Tokens || s.HasRules())
 }
 
 // Sought names all that the call keeps out of a picture, apart from what the host's memory holds for every call.
-func (s *Screen) Sought() (names []string) {
+func (s *Filter) Sought() (names []string) {
 	if s == nil || s.Live {
 		return nil
 	}

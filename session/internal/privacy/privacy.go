@@ -1,7 +1,7 @@
-// Package screen is what the guard tells the built-in bridge with a call: what to keep out of its answer, and where its
+// Package privacy is what the guard tells the built-in bridge with a call: what to keep out of its answer, and where its
 // keys may not go. The guard sees only a tab's address and the finished reply. The host knows where each frame, log
 // line and picture came from, and it cuts and writes them.
-package screen
+package privacy
 
 import (
 	"context"
@@ -13,11 +13,11 @@ import (
 	"cic/session/internal/spelling"
 )
 
-// Ability is declared by a bridge that obeys a screen. No other is sent one.
+// Ability is declared by a bridge that obeys a filter. No other is sent one.
 const Ability = "screens"
 
-// Screen goes with one call. A nil one hides nothing.
-type Screen struct {
+// Filter goes with one call. A nil one hides nothing.
+type Filter struct {
 	// Rules holds a list for each tool that the call stands for. In each, the first rule that matches a site decides.
 	Rules [][]Rule `json:"rules,omitempty"`
 	// Approved are the hosts to which a person has said yes.
@@ -70,20 +70,20 @@ type Typed struct {
 
 type key struct{}
 
-// In returns a context that carries the screen.
-func (s *Screen) In(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, s) }
+// In returns a context that carries the filter.
+func (s *Filter) In(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, s) }
 
-// From returns the context's screen, or nil.
-func From(ctx context.Context) *Screen {
-	s, _ := ctx.Value(key{}).(*Screen)
+// From returns the context's filter, or nil.
+func From(ctx context.Context) *Filter {
+	s, _ := ctx.Value(key{}).(*Filter)
 	return s
 }
 
 // HasRules reports whether any site could be hidden.
-func (s *Screen) HasRules() bool { return s != nil && len(s.Rules) > 0 }
+func (s *Filter) HasRules() bool { return s != nil && len(s.Rules) > 0 }
 
 // Hides reports whether any of the addresses is on a site that the call may not read.
-func (s *Screen) Hides(addresses ...string) bool {
+func (s *Filter) Hides(addresses ...string) bool {
 	return s.HasRules() && slices.ContainsFunc(addresses, func(address string) bool {
 		if address == "" {
 			return false
@@ -93,7 +93,7 @@ func (s *Screen) Hides(addresses ...string) bool {
 	})
 }
 
-func (s *Screen) hidesHost(host string) bool {
+func (s *Filter) hidesHost(host string) bool {
 	return slices.ContainsFunc(s.Rules, func(rules []Rule) bool {
 		i := slices.IndexFunc(rules, func(r Rule) bool { return r.Sites == nil || site.Matches(r.Sites, host) })
 		return i >= 0 && (rules[i].Effect == "deny" || rules[i].Effect == "ask" && !slices.Contains(s.Approved, host))

@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -35,8 +35,8 @@ type SavedWindow struct {
 }
 
 // Restore opens saved tabs with their pins and groups: those of one window in the last used, and of several in new ones.
-func (s *Strips) Restore(ctx context.Context, windows []SavedWindow) (Reopened, error) {
-	r, count := restoring{Strips: s}, 0
+func (s *Manager) Restore(ctx context.Context, windows []SavedWindow) (Reopened, error) {
+	r, count := restoring{Manager: s}, 0
 	for _, saved := range windows {
 		count += len(saved.Tabs)
 	}
@@ -95,7 +95,7 @@ func (e *edit) closingOf(ctx context.Context, windows []SavedWindow) (id int) {
 }
 
 // create opens a background tab, in the last used window if window is 0. It returns 0 if the browser refuses the URL.
-func (s *Strips) create(ctx context.Context, url string, window int) (id int, err error) {
+func (s *Manager) create(ctx context.Context, url string, window int) (id int, err error) {
 	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(url)), "javascript:") { // it would give an empty tab
 		return 0, nil
 	}
@@ -113,7 +113,7 @@ func (s *Strips) create(ctx context.Context, url string, window int) (id int, er
 
 // restoring is one run of Restore.
 type restoring struct {
-	*Strips
+	*Manager
 	Reopened
 	many bool
 }
@@ -143,7 +143,7 @@ func (r *restoring) window(ctx context.Context, saved SavedWindow, window int) e
 }
 
 // unload puts a new tab to sleep once it has its title. One that has not reached its page by then would lose its URL.
-func (s *Strips) unload(ctx context.Context, tab *chrome.Tab) {
+func (s *Manager) unload(ctx context.Context, tab *chrome.Tab) {
 	var now chrome.Tab
 	for due, tick := time.Now().Add(titleLimit), time.Tick(20*time.Millisecond); now.Status != "complete" && time.Now().Before(due); <-tick {
 		if s.link.Call(ctx, &now, "tabs.get", tab.ID) != nil {

@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 const usersColor = "blue"
 
 // Focus brings a tab and its window to the front.
-func (s *Strips) Focus(ctx context.Context, id int) error {
+func (s *Manager) Focus(ctx context.Context, id int) error {
 	return s.arrange(ctx, func(ctx context.Context, now *edit) error {
 		tabs := now.among([]int{id})
 		if len(tabs) == 0 {
@@ -51,7 +51,7 @@ type Changed struct {
 }
 
 // Change does it.
-func (s *Strips) Change(ctx context.Context, change Change) (changed Changed, err error) {
+func (s *Manager) Change(ctx context.Context, change Change) (changed Changed, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
 		tabs := e.among(change.TabIDs)
 		switch {
@@ -127,7 +127,7 @@ func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab
 	}
 }
 
-func (s *Strips) update(tabs []chrome.Tab, properties chrome.Object) (calls burst) {
+func (s *Manager) update(tabs []chrome.Tab, properties chrome.Object) (calls burst) {
 	for _, tab := range tabs {
 		calls = append(calls, s.link.Send("tabs.update", tab.ID, properties))
 	}
@@ -175,6 +175,6 @@ func (e *edit) moveToWindow(ctx context.Context, step *undo.Step, tabs []chrome.
 	return e.removeFiller(ctx, window.Tabs[0].ID, false)
 }
 
-func (s *Strips) newGroup(like chrome.Group, tabs []int) chrome.Pending {
+func (s *Manager) newGroup(like chrome.Group, tabs []int) chrome.Pending {
 	return s.link.Send("tabGroups.create", tabs, like.WindowID, chrome.Object{"title": like.Title, "color": like.Color})
 }

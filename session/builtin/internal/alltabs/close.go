@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -37,7 +37,7 @@ type Closed struct {
 }
 
 // Close closes the tabs that can go without loss.
-func (s *Strips) Close(ctx context.Context, wanted Closing) (closed Closed, err error) {
+func (s *Manager) Close(ctx context.Context, wanted Closing) (closed Closed, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
 		asked := e.among(wanted.TabIDs)
 		tabs := s.unmovedSince(wanted.Revision, asked)
@@ -61,7 +61,7 @@ func (s *Strips) Close(ctx context.Context, wanted Closing) (closed Closed, err 
 	return closed, err
 }
 
-func (s *Strips) unmovedSince(revision int, tabs []chrome.Tab) []chrome.Tab {
+func (s *Manager) unmovedSince(revision int, tabs []chrome.Tab) []chrome.Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return s.navigated[tab.ID] > revision })
@@ -98,7 +98,7 @@ func (e *edit) remove(ctx context.Context, step *undo.Step, tabs []chrome.Tab, f
 		if force { // or else the browser would ask again what the person has just answered
 			e.discard(ctx, &tab)
 		}
-		if fitsAStrip(e.Windows[tab.WindowID]) {
+		if hasTabStrip(e.Windows[tab.WindowID]) {
 			gathered = append(gathered, tab)
 		} else if e.link.Send("tabs.remove", tab.ID).WaitUntil(ctx, time.Now().Add(closeLimit), nil) != nil {
 			left++
@@ -120,8 +120,8 @@ func (e *edit) remove(ctx context.Context, step *undo.Step, tabs []chrome.Tab, f
 	return left + len(gathered), e.log.Save()
 }
 
-// fitsAStrip is false for an app's window, whose tab could never go back into one.
-func fitsAStrip(window chrome.Window) bool { return window.Type == "normal" || window.Type == "popup" }
+// hasTabStrip is false for an app's window, whose tab could never go back into one.
+func hasTabStrip(window chrome.Window) bool { return window.Type == "normal" || window.Type == "popup" }
 
 // keepRunning opens a tab, since the browser quits with its last one.
 func (e *edit) keepRunning(ctx context.Context) error {
@@ -163,7 +163,7 @@ func (e *edit) gather(ctx context.Context, step *undo.Step, tabs []chrome.Tab, w
 }
 
 // closeWindow reports whether the window has gone. The browser's answer does not tell.
-func (s *Strips) closeWindow(ctx context.Context, window madeWindow) bool {
+func (s *Manager) closeWindow(ctx context.Context, window madeWindow) bool {
 	filler := window.Tabs[0]
 	// A tab that has not reached its URL is left out of the browser's memory.
 	await(closeLimit, func() bool { return s.link.Call(ctx, &filler, "tabs.get", filler.ID) != nil || filler.URL != "" })
@@ -187,7 +187,7 @@ func await(limit time.Duration, condition func() bool) bool {
 }
 
 // discard unloads a tab's page, and follows the tab to its new id if the browser gives it one.
-func (s *Strips) discard(ctx context.Context, tab *chrome.Tab) {
+func (s *Manager) discard(ctx context.Context, tab *chrome.Tab) {
 	var now chrome.Tab
 	if s.link.Call(ctx, &now, "tabs.discard", tab.ID) == nil && now.ID != 0 {
 		tab.ID = now.ID

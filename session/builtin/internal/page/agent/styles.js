@@ -6,9 +6,9 @@ import { mixText } from "./wire.js";
 
 /**
  * The fields of dom.Style, and the place of this one in the table that is being written.
- * @typedef {object} Look
+ * @typedef {object} Appearance
  * @property {number} index
- * @property {number} hash The same for the same look in any reading.
+ * @property {number} hash The same for the same appearance in any reading.
  * @property {string} display
  * @property {string} whiteSpace
  * @property {boolean} padded
@@ -28,8 +28,8 @@ import { mixText } from "./wire.js";
  * @property {boolean} [shadow]
  */
 
-/** @type {Map<string, Look[]>} By display. */
-const plainLooks = new Map();
+/** @type {Map<string, Appearance[]>} By display. */
+const plainAppearances = new Map();
 
 /**
  * The little that an outline or plain text needs.
@@ -37,13 +37,13 @@ const plainLooks = new Map();
  * @param {boolean} verbatim
  * @param {boolean} padded
  */
-export function plainLook(display, verbatim, padded) {
-  let looks = plainLooks.get(display);
-  if (!looks) {
-    looks = [0, 1, 2, 3].map((n) => ({ index: 0, hash: mixText(n, display), display, whiteSpace: n & 1 ? "pre" : "normal", padded: n > 1 }));
-    plainLooks.set(display, looks);
+export function plainAppearance(display, verbatim, padded) {
+  let variants = plainAppearances.get(display);
+  if (!variants) {
+    variants = [0, 1, 2, 3].map((n) => ({ index: 0, hash: mixText(n, display), display, whiteSpace: n & 1 ? "pre" : "normal", padded: n > 1 }));
+    plainAppearances.set(display, variants);
   }
-  return looks[Number(verbatim) + 2 * Number(padded)];
+  return variants[Number(verbatim) + 2 * Number(padded)];
 }
 
 /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */
@@ -67,12 +67,12 @@ export function rgba(color) {
   return channels.reduce((sum, channel) => sum * 256 + channel, 0);
 }
 
-/** Makes one Look for all the elements that look alike. */
-export class Looks {
-  /** @type {Map<string, Look>} */
+/** Makes one Appearance for all the elements that look alike. */
+export class StyleTable {
+  /** @type {Map<string, Appearance>} */
   known = new Map();
 
-  /** @type {Map<string, {values: string[], look: Look}>} By tag, the last one, which the next most often shares. */
+  /** @type {Map<string, {values: string[], appearance: Appearance}>} By tag, the last one, which the next most often shares. */
   last = new Map();
 
   /**
@@ -94,12 +94,12 @@ export class Looks {
       raised && style.boxShadow !== "none" ? "shadow" : "", padded ? "padded" : "",
     ];
     const last = this.last.get(tag);
-    if (last?.values.every((value, i) => value === values[i])) return last.look;
+    if (last?.values.every((value, i) => value === values[i])) return last.appearance;
     const key = values.join();
-    const look = this.known.get(key) ?? lookFrom(style, values, key);
-    this.known.set(key, look);
-    this.last.set(tag, { values, look });
-    return look;
+    const appearance = this.known.get(key) ?? appearanceFrom(style, values, key);
+    this.known.set(key, appearance);
+    this.last.set(tag, { values, appearance });
+    return appearance;
   }
 }
 
@@ -107,9 +107,9 @@ export class Looks {
  * @param {CSSStyleDeclaration} style
  * @param {string[]} values
  * @param {string} key
- * @returns {Look}
+ * @returns {Appearance}
  */
-function lookFrom(style, values, key) {
+function appearanceFrom(style, values, key) {
   const [display, position, backgroundColor, , whiteSpace, color, textDecorationLine, fontWeight, fontStyle, fontFamily, fontSize, float, overflow, borderColor, shadow, padded] = values;
   const sides = ["top", "right", "bottom", "left"];
   const colors = sides.map((side) => (borderColor ? rgba(style.getPropertyValue(`border-${side}-color`)) : 0));
@@ -132,10 +132,10 @@ function lookFrom(style, values, key) {
 }
 
 /**
- * @param {Look} look
- * @param {Partial<Look>} changes
- * @returns {Look}
+ * @param {Appearance} appearance
+ * @param {Partial<Appearance>} changes
+ * @returns {Appearance}
  */
-export function changedLook(look, changes) {
-  return { ...look, ...changes, hash: mixText(look.hash, JSON.stringify(changes)) };
+export function changedAppearance(appearance, changes) {
+  return { ...appearance, ...changes, hash: mixText(appearance.hash, JSON.stringify(changes)) };
 }

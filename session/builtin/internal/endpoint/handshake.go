@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-const greetingLimit = 5 * time.Second
+const handshakeLimit = 5 * time.Second
 
 // Purposes of a connection to a host.
 const (
@@ -25,8 +25,8 @@ const (
 	Retire = "retire"
 )
 
-// Greeting is a client's first line. Hosts and clients of different versions meet, so members are only ever added.
-type Greeting struct {
+// Hello is a client's first line. Hosts and clients of different versions meet, so members are only ever added.
+type Hello struct {
 	Purpose string `json:"purpose"`
 	Group   string `json:"group,omitempty"`
 	// Client is the same for all connections of one reader of pages. Without one, the connection stands alone.
@@ -70,17 +70,17 @@ type Welcome struct {
 	Outdated bool `json:"outdated,omitempty"`
 }
 
-// Greet connects to the named host.
-func (d Dir) Greet(ctx context.Context, name string, greeting Greeting) (net.Conn, Welcome, error) {
+// Connect connects to the named host.
+func (d Dir) Connect(ctx context.Context, name string, hello Hello) (net.Conn, Welcome, error) {
 	var welcome Welcome
 	conn, err := d.Dial(name)
 	if err != nil {
 		return nil, welcome, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, greetingLimit)
+	ctx, cancel := context.WithTimeout(ctx, handshakeLimit)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { conn.Close() })
-	err = json.NewEncoder(conn).Encode(greeting)
+	err = json.NewEncoder(conn).Encode(hello)
 	if err == nil {
 		err = readLine(conn, &welcome)
 	}
@@ -111,7 +111,7 @@ func readLine(conn net.Conn, value any) error {
 func (d Dir) Describe(ctx context.Context, names ...string) []Welcome {
 	var hosts []Welcome
 	for _, name := range names {
-		if conn, welcome, err := d.Greet(ctx, name, Greeting{Purpose: Ask}); err == nil {
+		if conn, welcome, err := d.Connect(ctx, name, Hello{Purpose: Ask}); err == nil {
 			conn.Close()
 			hosts = append(hosts, welcome)
 		}

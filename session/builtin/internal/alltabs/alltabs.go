@@ -1,6 +1,6 @@
-// Package strips is a profile's tab strips, whole: it lists every tab, and does to any of them what a person asks at the
+// Package alltabs lists every tab of a profile, and does to any of them what a person asks at the
 // cockpit. Each change is first written to the undo record.
-package strips
+package alltabs
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ import (
 	"cic/snss"
 )
 
-// Strips is safe for several clients at once.
-type Strips struct {
+// Manager is safe for several clients at once.
+type Manager struct {
 	// Scrub takes the passwords that were typed out of the undo record before it is written.
 	Scrub func(json.RawMessage) json.RawMessage
 
@@ -62,12 +62,12 @@ type state struct {
 }
 
 // New asks the browser nothing. changed is called when List would give something new.
-func New(link *chrome.Link, hello chrome.Hello, clients *groups.Groups, undoDir string, changed func()) *Strips {
-	return &Strips{link: link, hello: hello, clients: clients, undoDir: undoDir, changed: changed, tried: map[string]bool{}, navigated: map[int]int{}}
+func New(link *chrome.Link, hello chrome.Hello, clients *groups.Groups, undoDir string, changed func()) *Manager {
+	return &Manager{link: link, hello: hello, clients: clients, undoDir: undoDir, changed: changed, tried: map[string]bool{}, navigated: map[int]int{}}
 }
 
 // Handle takes in an event of chrome.tabs, chrome.tabGroups or chrome.windows.
-func (s *Strips) Handle(event chrome.Event) {
+func (s *Manager) Handle(event chrome.Event) {
 	if event.Name == "tabs.onCreated" {
 		var tab chrome.Tab
 		event.Decode(&tab)
@@ -111,7 +111,7 @@ func (now *state) awaits(id int, url string) bool {
 }
 
 // read asks the browser what is open. Incognito windows are left out, as they are from session files.
-func (s *Strips) read(ctx context.Context) (*state, error) {
+func (s *Manager) read(ctx context.Context) (*state, error) {
 	s.mu.Lock()
 	now := &state{undo.Open{Run: s.hello.Session.Run, Windows: map[int]chrome.Window{}, Groups: map[int]chrome.Group{}, Clients: map[int]bool{}}, s.revision, 0}
 	s.mu.Unlock()
@@ -144,7 +144,7 @@ func (s *Strips) read(ctx context.Context) (*state, error) {
 func byPlace(a, b chrome.Tab) int { return cmp.Or(a.WindowID-b.WindowID, a.Index-b.Index) }
 
 // recent is read without the round trip, if nothing has changed since the last one.
-func (s *Strips) recent(ctx context.Context) (*state, error) {
+func (s *Manager) recent(ctx context.Context) (*state, error) {
 	s.mu.Lock()
 	last, revision := s.last, s.revision
 	s.mu.Unlock()
@@ -155,7 +155,7 @@ func (s *Strips) recent(ctx context.Context) (*state, error) {
 }
 
 // List returns every tab.
-func (s *Strips) List(ctx context.Context) (opentabs.Live, error) {
+func (s *Manager) List(ctx context.Context) (opentabs.Live, error) {
 	now, err := s.recent(ctx)
 	if err != nil {
 		return opentabs.Live{}, err
@@ -175,7 +175,7 @@ func (s *Strips) List(ctx context.Context) (opentabs.Live, error) {
 	return live, nil
 }
 
-func (s *Strips) listed(tab chrome.Tab, now *state) opentabs.Tab {
+func (s *Manager) listed(tab chrome.Tab, now *state) opentabs.Tab {
 	listed := opentabs.Tab{
 		Tab:     snss.Tab{ID: int64(tab.ID), WindowID: int64(tab.WindowID), Index: tab.Index, URL: tab.Address(), Title: tab.Title, Active: tab.Active, Pinned: tab.Pinned},
 		Playing: tab.Audible, Muted: tab.MutedInfo.Muted, Asleep: asleep(tab),
@@ -201,14 +201,14 @@ func asleep(tab chrome.Tab) bool { return tab.Unloaded() || tab.Frozen }
 // arrangeLimit bounds a change, which runs to its end even if its caller goes: half of one would strand tabs.
 const arrangeLimit = 10 * time.Minute
 
-// edit is one change to the strips: what was open when it began, and the undo record.
+// edit is one change to the open tabs: what was open when it began, and the undo record.
 type edit struct {
-	*Strips
+	*Manager
 	*state
 	log *undo.Record
 }
 
-func (s *Strips) arrange(ctx context.Context, change func(context.Context, *edit) error) error {
+func (s *Manager) arrange(ctx context.Context, change func(context.Context, *edit) error) error {
 	s.arranging.Lock()
 	defer s.arranging.Unlock()
 	now, err := s.read(ctx)

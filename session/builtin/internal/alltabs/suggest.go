@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"context"
@@ -27,7 +27,7 @@ type visits struct {
 	latest []Place
 }
 
-func (s *Strips) latestHistory(ctx context.Context) (latest []Place, err error) {
+func (s *Manager) latestHistory(ctx context.Context) (latest []Place, err error) {
 	v := &s.visits
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -47,7 +47,7 @@ func (s *Strips) latestHistory(ctx context.Context) (latest []Place, err error) 
 
 // Suggest finds the recently closed tabs, bookmarks and latest visits that hold all the words of a text. With older,
 // it goes on to search the whole history if those are few.
-func (s *Strips) Suggest(ctx context.Context, text string, older bool) (places []Place, err error) {
+func (s *Manager) Suggest(ctx context.Context, text string, older bool) (places []Place, err error) {
 	words := strings.Fields(strings.ToLower(text))
 	askedBookmarks := s.link.Send("bookmarks.search", text)
 	var closed, bookmarks, earlier []Place

@@ -1,7 +1,7 @@
-package screen
+package privacy
 
 // MaskAll is Mask for the texts of a page in their order. It also finds a value that is spread over several.
-func (s *Screen) MaskAll(texts []string) {
+func (s *Filter) MaskAll(texts []string) {
 	if s == nil {
 		return
 	}

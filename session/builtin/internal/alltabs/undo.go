@@ -1,4 +1,4 @@
-package strips
+package alltabs
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 	"cic/session/opentabs"
 )
 
-func (s *Strips) loadRecord() *undo.Record {
+func (s *Manager) loadRecord() *undo.Record {
 	record := undo.Load(s.undoDir, s.hello.Stored.DeviceID, s.hello.Session.Run)
 	record.Scrub = s.Scrub
 	_ = record.Trim() // the next change meets the same error, and tells it
@@ -55,7 +55,7 @@ func (e *edit) steps(id int) []*undo.Step {
 }
 
 // nextUndo describes the newest step for which there is something to do.
-func (s *Strips) nextUndo(now *state) (next opentabs.Undo) {
+func (s *Manager) nextUndo(now *state) (next opentabs.Undo) {
 	s.mu.Lock()
 	record := s.record
 	s.mu.Unlock()
@@ -78,7 +78,7 @@ func (s *Strips) nextUndo(now *state) (next opentabs.Undo) {
 
 // moot reports whether a step has been overtaken: its tabs have been closed in the browser, its adoption has ended, or
 // it has been undone after all.
-func (s *Strips) moot(step *undo.Step, now *state) bool {
+func (s *Manager) moot(step *undo.Step, now *state) bool {
 	switch {
 	case step.Released || step.Expired():
 		return true
@@ -109,7 +109,7 @@ type Reopened struct {
 }
 
 // Undo puts tabs back as they stood before a change, and reopens closed ones with their histories.
-func (s *Strips) Undo(ctx context.Context, wanted Undoing) (counts Reopened, err error) {
+func (s *Manager) Undo(ctx context.Context, wanted Undoing) (counts Reopened, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error { return e.undoAll(ctx, wanted, &counts) })
 	return counts, err
 }
@@ -179,7 +179,7 @@ func (e *edit) forget(step *undo.Step, match undo.Match) error {
 	return e.log.Remove(step, match)
 }
 
-func (s *Strips) trimLater() {
+func (s *Manager) trimLater() {
 	time.AfterFunc(undo.SavingLag+time.Second, func() {
 		s.arranging.Lock()
 		defer s.arranging.Unlock()
@@ -189,7 +189,7 @@ func (s *Strips) trimLater() {
 
 // Recover puts back the tabs in any window that was made for a step and is still there: because the host or the browser
 // was killed, or because the user has reopened it with the browser's own key.
-func (s *Strips) Recover(ctx context.Context) {
+func (s *Manager) Recover(ctx context.Context) {
 	_ = s.arrange(ctx, func(ctx context.Context, e *edit) error { // what fails here is left to Undo
 		for _, step := range slices.Backward(slices.Clone(e.log.Steps)) {
 			if len(e.fillers(step)) > 0 && !step.Asking && !e.tried[step.Filler] && e.deletedByUndoing(step) == nil {
@@ -217,7 +217,7 @@ func (e *edit) showStrays(ctx context.Context) (err error) {
 }
 
 // Start tidies up after the last host, and from then on keeps the record within its age.
-func (s *Strips) Start(ctx context.Context) {
+func (s *Manager) Start(ctx context.Context) {
 	undo.Tidy(s.undoDir)
 	s.trimLater()
 	for tick := time.Tick(time.Hour); ; {

@@ -9,7 +9,7 @@ import { mayHaveGenerated } from "./generated.js";
 import { pixels, rectOf } from "./geometry.js";
 import { stretchedBox } from "./hits.js";
 import { languageOf } from "./listings.js";
-import { changedLook, Looks, rgba } from "./looks.js";
+import { changedAppearance, StyleTable, rgba } from "./styles.js";
 import { isSecret } from "./passwords.js";
 import { idOf } from "./refs.js";
 import { Stacking } from "./stacking.js";
@@ -17,8 +17,8 @@ import { describeCaret, isTick } from "./states.js";
 import { isEditor } from "./values.js";
 import { OP, STATE } from "./wire.js";
 
-/** @import { Keeper } from "./keeper.js" */
-/** @import { Look } from "./looks.js" */
+/** @import { Patcher } from "./patcher.js" */
+/** @import { Appearance } from "./styles.js" */
 /** @import { Surroundings } from "./reading.js" */
 /** @import { Details, Wire } from "./wire.js" */
 
@@ -50,15 +50,15 @@ function liesOutside(box, clip) {
 /** Counting costs three more properties an element, so it starts only once the document has shown a counter. */
 let countsCounters = false;
 
-export class Scene {
-  looks = new Looks();
+export class LayoutWriter {
+  styles = new StyleTable();
   counters = new Counters();
   /** Whether the counters are counted. */
   counts = countsCounters;
   stacking = new Stacking();
   range = new Range();
-  /** @type {Keeper | undefined} */
-  keeper;
+  /** @type {Patcher | undefined} */
+  patcher;
   /** @type {Place} That of the page itself. */
   page = { clip: EVERYWHERE, dx: scrollX, dy: scrollY };
   /** @type {{node: Node, offset: number, before: Node | undefined} | undefined} The caret in rich text. */
@@ -96,9 +96,9 @@ export class Scene {
    */
   openRoot(root) {
     const style = getComputedStyle(root);
-    const look = this.looks.of(style, false);
-    const paper = [look.background ?? 0, rgba(getComputedStyle(document.documentElement).backgroundColor)].find((color) => color % 256 > 0);
-    this.wire.open("body", changedLook(look, { display: "block", position: "", clips: false, background: paper ?? 0 }));
+    const appearance = this.styles.of(style, false);
+    const paper = [appearance.background ?? 0, rgba(getComputedStyle(document.documentElement).backgroundColor)].find((color) => color % 256 > 0);
+    this.wire.open("body", changedAppearance(appearance, { display: "block", position: "", clips: false, background: paper ?? 0 }));
     this.wire.add(OP.id, idOf(document.documentElement));
     if (countsCounters) this.counters.count(root, style);
     // Nothing scrolls to what lies above the page, or before the side at which its lines start.
@@ -113,15 +113,15 @@ export class Scene {
    * @param {CSSStyleDeclaration} style
    * @param {string} display
    */
-  lookOf(element, tag, style, display) {
+  appearanceOf(element, tag, style, display) {
     // The gap between two runs of text shows in their boxes, but not beside one that wraps.
     const next = nextSiblingOf(element);
     const touches = next instanceof Text && /^[\p{L}\p{N}]/u.test(next.data);
-    const look = this.looks.of(style, touches && hasSideGap(style), display, tag);
-    if (tag === "svg" && style.fill.startsWith("rgb")) return changedLook(look, { color: rgba(style.fill) });
+    const appearance = this.styles.of(style, touches && hasSideGap(style), display, tag);
+    if (tag === "svg" && style.fill.startsWith("rgb")) return changedAppearance(appearance, { color: rgba(style.fill) });
     // What a transformed box holds is fixed to that, and not to the window.
-    const scrollsAlong = look.position === "fixed" && !!this.stacking.holderOf(element, "fixed");
-    return scrollsAlong ? changedLook(look, { position: "absolute" }) : look;
+    const scrollsAlong = appearance.position === "fixed" && !!this.stacking.holderOf(element, "fixed");
+    return scrollsAlong ? changedAppearance(appearance, { position: "absolute" }) : appearance;
   }
 
   /**
@@ -155,40 +155,40 @@ export class Scene {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
-   * @param {Look} look
+   * @param {Appearance} appearance
    * @param {number} state
    * @param {Surroundings} inner
    * @param {Details} details
    * @param {DOMRect | undefined} measured Its box, if that is known already.
    */
-  locate(element, tag, style, look, state, inner, details, measured) {
+  locate(element, tag, style, appearance, state, inner, details, measured) {
     this.wire.add(OP.id, idOf(element));
     const around = inner.outer;
     if (!around?.place) return state;
-    this.annotate(element, tag, style, look, details);
-    const outOfFlow = look.position === "fixed" || look.position === "absolute";
-    const { place, level } = outOfFlow ? this.placeOutOfFlow(element, style, around) : { place: around.place, level: look.position === "sticky" ? -1 : Infinity };
-    const flows = look.display === "contents" || (look.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement && !isFrame(element) && !REPLACED.has(tag));
+    this.annotate(element, tag, style, appearance, details);
+    const outOfFlow = appearance.position === "fixed" || appearance.position === "absolute";
+    const { place, level } = outOfFlow ? this.placeOutOfFlow(element, style, around) : { place: around.place, level: appearance.position === "sticky" ? -1 : Infinity };
+    const flows = appearance.display === "contents" || (appearance.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement && !isFrame(element) && !REPLACED.has(tag));
     let box = flows ? undefined : (measured ?? rectOf(element));
     if (box && box.width * box.height === 0) box = stretchedBox(element) ?? box;
-    if (box) this.keeper?.noteBox(box);
+    if (box) this.patcher?.noteBox(box);
     const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0 && !this.awaitsScroll(element, style);
     const masked = outOfFlow && isMasked(style);
-    const hidden = look.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, look, place.clip));
-    if (!masked) this.keeper?.noteHolder(level);
+    const hidden = appearance.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, appearance, place.clip));
+    if (!masked) this.patcher?.noteHolder(level);
     inner.place = undefined;
     if (element instanceof HTMLInputElement && (hidden || faded || state & STATE.invisible)) return this.standIn(element, hidden ? undefined : box, place, state);
     // An editor that draws its own text keeps a field, which nobody sees, where its caret is.
-    if ((hidden || faded) && !(tag === "select" && !hidden) && !holdsEditorInput(element, tag, look)) {
+    if ((hidden || faded) && !(tag === "select" && !hidden) && !holdsEditorInput(element, tag, appearance)) {
       const veiled = faded || masked || !!place.veiled;
-      if (look.display === "none" || !this.stacking.leaks(element, veiled)) return state | STATE.unseen;
+      if (appearance.display === "none" || !this.stacking.leaks(element, veiled)) return state | STATE.unseen;
       inner.place = { ...place, clip: NOWHERE, veiled };
       return state | STATE.invisible;
     }
     if (box) this.addBox(box, place);
-    if (box && isSpacer(element, box, style, look)) state |= STATE.spacer;
-    inner.place = box && look.clips ? placeInside(element, box, style, place, details) : place;
-    const stack = look.position && (look.position !== "relative" || style.zIndex !== "auto") ? this.stacking.contextsOf(element) : [];
+    if (box && isSpacer(element, box, style, appearance)) state |= STATE.spacer;
+    inner.place = box && appearance.clips ? placeInside(element, box, style, place, details) : place;
+    const stack = appearance.position && (appearance.position !== "relative" || style.zIndex !== "auto") ? this.stacking.contextsOf(element) : [];
     if (stack.length > 0) details.stack = stack;
     if (!outOfFlow || !isInTopLayer(element)) return state;
     return state | STATE.popup | (Element.prototype.matches.call(element, ":modal") ? STATE.modal : 0);
@@ -198,14 +198,14 @@ export class Scene {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
-   * @param {Look} look
+   * @param {Appearance} appearance
    * @param {Details} details
    */
-  annotate(element, tag, style, look, details) {
+  annotate(element, tag, style, appearance, details) {
     const [id, name] = [attribute(element, "id"), tag === "a" ? attribute(element, "name") : null];
     if (id || name) details.anchors = [id, name].flatMap((anchor) => anchor || []);
     if (countsCounters) this.counters.count(element, style);
-    const marker = look.display.endsWith("list-item") ? this.counters.marker(element, style.listStyleType) : "";
+    const marker = appearance.display.endsWith("list-item") ? this.counters.marker(element, style.listStyleType) : "";
     if (marker) details.marker = marker;
     const language = tag === "pre" ? languageOf(element) : "";
     if (language) details.language = language;
@@ -247,7 +247,7 @@ export class Scene {
     if (!blank) {
       this.range.selectNodeContents(node);
       box = this.range.getBoundingClientRect();
-      this.keeper?.noteBox(box);
+      this.patcher?.noteBox(box);
       if (box.width === 0 || liesOutside(box, place.clip)) state |= STATE.unseen;
     }
     const add = (/** @type {string} */ text, more = 0) => {
@@ -300,7 +300,7 @@ export class Scene {
       const { wire } = this;
       wire.text(text);
       wire.add(OP.state, STATE.generated | STATE.unlisted);
-      wire.ops.push(OP.style, wire.style(this.looks.of(style, hasSideGap(style))));
+      wire.ops.push(OP.style, wire.style(this.styles.of(style, hasSideGap(style))));
     }
   }
 }
@@ -320,7 +320,7 @@ function hidesText(style, text) {
  * @param {Element} element
  * @param {DOMRect} box
  * @param {CSSStyleDeclaration} style
- * @param {Look} look
+ * @param {Appearance} appearance
  */
 function isSpacer(element, box, style, { background = 0 }) {
   if (firstChildOf(element) || box.width === 0) return false;
@@ -343,24 +343,24 @@ function isMasked(style) {
 
 /**
  * @param {DOMRect} box
- * @param {Look} look
+ * @param {Appearance} appearance
  * @param {Edges} clip
  */
-function isClippedAway(box, look, clip) {
-  if (look.clips && (box.width <= 1 || box.height <= 1)) return true;
+function isClippedAway(box, appearance, clip) {
+  if (appearance.clips && (box.width <= 1 || box.height <= 1)) return true;
   return box.width > 0 && box.height > 0 && liesOutside(box, clip);
 }
 
 /**
  * @param {Element} element
  * @param {string} tag
- * @param {Look} look
+ * @param {Appearance} appearance
  */
-function holdsEditorInput(element, tag, look) {
-  if (look.display === "none") return false;
+function holdsEditorInput(element, tag, appearance) {
+  if (appearance.display === "none") return false;
   const only = firstChildOf(element);
-  const wraps = only instanceof HTMLTextAreaElement && !nextSiblingOf(only) && look.position === "relative";
-  return wraps || (look.position === "absolute" && (tag === "textarea" || isEditor(element)));
+  const wraps = only instanceof HTMLTextAreaElement && !nextSiblingOf(only) && appearance.position === "relative";
+  return wraps || (appearance.position === "absolute" && (tag === "textarea" || isEditor(element)));
 }
 
 /**
