@@ -79,6 +79,8 @@ const (
 	feedConsole
 	feedNetwork
 	sendStrokes
+	startFetch
+	readFetched
 	subscribe
 	watchPage
 	unwatchPage
@@ -92,7 +94,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, readPatch, readPoint, locate, feedConsole, feedNetwork, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, readPoint, locate, feedConsole, feedNetwork, readFetched, subscribe, watchPage, unwatchPage, readAsVisitor,
 	}, v)
 }
 

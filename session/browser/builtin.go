@@ -32,7 +32,7 @@ type method struct {
 	verb Verb
 	// standsFor is the tool whose rules cover the method.
 	standsFor string
-	// alsoFor is a second one. Such a method shows a page that it does not name, so the host applies their site rules.
+	// alsoFor is a second one. If such a method shows a page that it does not name, the host applies their site rules.
 	alsoFor string
 	onPage  bool
 	// local methods are not passed on by `cic serve`. They reach outside the group, or would flood the audit log.
@@ -66,6 +66,9 @@ func methods() []method {
 		{name: "cic/scroll", verb: ScrollOn, standsFor: "computer", onPage: true},
 		{name: "cic/cancelUpload", verb: CancelUpload, standsFor: "file_upload", onPage: true},
 		{name: "cic/search", verb: Search, standsFor: "navigate", onPage: true},
+		{name: "cic/fetch", verb: startFetch, standsFor: "javascript_tool", alsoFor: "read_page", onPage: true, local: true},
+		// The body is that of a request which has been judged, and the host keeps that call's filter for it.
+		{name: "cic/fetchBody", verb: readFetched, standsFor: "tabs_context_mcp", local: true},
 		{name: "cic/listTabs", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
 		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
 		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true, forPerson: true},

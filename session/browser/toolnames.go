@@ -49,6 +49,7 @@ func ToolsOfCommand(name string) []string {
 		"upload":     "file_upload browser_file_upload upload_file",
 		"dialog":     "handle_dialog browser_handle_dialog",
 		"eval":       "javascript_tool browser_evaluate browser_run_code_unsafe evaluate_script",
+		"fetch":      "cic/fetch",
 		"read":       reads,
 		"table":      reads + " read_table",
 		"console":    "read_console_messages browser_console_messages list_console_messages",

@@ -49,9 +49,7 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 		}
 		switch meaning {
 		case browser.FilePath:
-			if refused := g.Policy.Serve.AdmitPath(value); refused != nil {
-				err = refused
-			} else if refused := g.Home.keepsSignIns(value); refused != nil {
+			if refused := g.Home.AdmitFile(g.Policy.Serve, value); refused != nil {
 				err = refused
 			}
 		case browser.TypedText:
@@ -81,6 +79,14 @@ func (l ServeLimits) AdmitPath(path string) error {
 		return nil
 	}
 	return refuse("agents may use only files in the working directory, and %s is outside it (serve.allow_any_path)", path)
+}
+
+// AdmitFile is AdmitPath for a file whose content would leave the machine.
+func (h Home) AdmitFile(limits ServeLimits, path string) error {
+	if err := limits.AdmitPath(path); err != nil {
+		return err
+	}
+	return h.keepsSignIns(path)
 }
 
 // inWorkingDirectory follows symbolic links, so that one cannot lead out. A file that is yet to be written is judged by

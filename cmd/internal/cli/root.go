@@ -82,7 +82,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(tabsCommand(), serveCommand(), completionCommand())
 	root.AddCommand(schemaCommand(), doctorCommand(), logCommand(), pauseCommand(), resumeCommand())
 	root.AddCommand(loginCommand(), logoutCommand(), infoCommand(), resourcesCommand(), promptsCommand(), taskCommand())
-	root.AddCommand(demoCommand(), tableCommand(), consoleCommand(), networkCommand())
+	root.AddCommand(demoCommand(), tableCommand(), consoleCommand(), networkCommand(), fetchCommand())
 	for _, s := range shortCommands() {
 		root.AddCommand(s.command())
 	}

@@ -116,7 +116,7 @@ func TestNoCommandGivesAwayASecret(t *testing.T) {
 	s.write("note.txt", "x")
 	looking := map[string][]string{
 		"read": {"", "--markdown", "--article"}, "outline": {"--urls", "-i"}, "eval": {everything, "throw Error(word.value)"}, "wait": {"Harbour", "none|--timeout|0.2"},
-		"console": {"", "--errors"}, "network": {""},
+		"console": {"", "--errors"}, "network": {""}, "fetch": {"/?q=walrus+quartz%26meadow|-i", "#"},
 		"table": {"--list", "--pick|1", "--pick|Licence"},
 		"click": {"Show", "Show|--tab|none", "css=*"}, "hover": {"Licence"}, "drag": {"Harbour|Box"}, "focus": {"Box"}, "check": {"Box"}, "uncheck": {"Box"}, "select": {"List|One"},
 		"upload": {"File|note.txt"}, "scroll": {"down"}, "press": {"Shift"}, "dialog": {"accept"}, "tabs": {"--full-urls", "--full-urls|--disk"},

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,7 +33,7 @@ func CheckTarget(path string) error {
 func Save(result *session.Result, path string) (report string, err error) {
 	data, kind, err := extract(result)
 	if err == nil {
-		err = replace(path, data)
+		err = Replace(path, bytes.NewReader(data))
 	}
 	if err != nil {
 		return "", fmt.Errorf("nothing was written to %s: %w", path, err)
@@ -77,7 +78,8 @@ func extract(result *session.Result) ([]byte, format, error) {
 	return nil, format{}, errors.New("the image's first bytes are not those of a PNG, JPEG, GIF or WebP")
 }
 
-func replace(path string, data []byte) error {
+// Replace saves all of data as a file, or leaves that as it was.
+func Replace(path string, data io.Reader) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -87,7 +89,7 @@ func replace(path string, data []byte) error {
 	if isNew {
 		_ = empty.Close()
 	}
-	err = atomic.WriteFile(path, bytes.NewReader(data))
+	err = atomic.WriteFile(path, data)
 	if err != nil && isNew {
 		_ = os.Remove(path)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session/internal/fetch"
 	"cic/session/schema"
 )
 
@@ -85,7 +86,7 @@ func skip(text []byte, at int, set string) int {
 func RewriteReply(reply []byte, change func(texts []string) []string) []byte {
 	isText := func(key string, value json.RawMessage) bool {
 		isType := key == "mimeType" || key == "type" && isName(value)
-		isEncoded := (key == "data" || key == "blob") && isFile(value)
+		isEncoded := (key == "data" || key == "blob") && isFile(value) || key == fetch.BodyKey
 		return value[0] == '"' && !isType && !isEncoded
 	}
 	var texts []string

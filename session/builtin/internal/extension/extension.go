@@ -24,7 +24,7 @@ const Origin = "chrome-extension://" + ID + "/"
 var files embed.FS
 
 // workerParts are joined into one script.
-var workerParts = []string{"frames.js", "person.js", "worker.js"}
+var workerParts = []string{"frames.js", "fetch.js", "person.js", "worker.js"}
 
 // plainFiles are written as they are. The manifest comes last, since it names the others.
 var plainFiles = []string{"icon.png", "panel.html", "panel.css", "panel.js", "manifest.json"}

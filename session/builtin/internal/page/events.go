@@ -50,7 +50,7 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 	case "WebMCP":
 		t.PageTools.handleWebMCP(session, name, params)
 	case "Fetch":
-		t.answerPaused(session, params)
+		t.handleFetch(session, name, params)
 	case "Input":
 		t.action.seen.drag = decode[struct{ Data json.RawMessage }](params).Data
 	case "Inspector":

@@ -52,11 +52,17 @@ func (t *Tab) SetMocks(ctx context.Context, mocks []Mock) error {
 			t.mocks = append(t.mocks, &m)
 		}
 	})
-	interception := setting{"mocks", "Fetch.disable", nil}
-	if len(mocks) > 0 {
-		interception.method = "Fetch.enable"
+	return t.apply(ctx, t.interception(), setting{"cache", "Network.setCacheDisabled", object{"cacheDisabled": len(mocks) > 0}})
+}
+
+// interception has the browser stop each request for as long as a mock or a fetch needs that.
+func (t *Tab) interception() setting {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.mocks)+len(t.fetches) == 0 {
+		return setting{"interception", "Fetch.disable", nil}
 	}
-	return t.apply(ctx, interception, setting{"cache", "Network.setCacheDisabled", object{"cacheDisabled": len(mocks) > 0}})
+	return setting{"interception", "Fetch.enable", object{"handleAuthRequests": true}}
 }
 
 func (t *Tab) answerPaused(session string, params json.RawMessage) {

@@ -67,6 +67,7 @@ type Tab struct {
 	// blanked says that another extension's frame was emptied, which no reply has told yet.
 	blanked  bool
 	mocks    []*Mock
+	fetches  []*Fetch
 	settings []setting
 }
 

@@ -61,6 +61,7 @@ type Subscriber struct {
 	// compare wakes the goroutine that looks whether the group has changed.
 	compare chan struct{}
 	zoomed  zoomedTabs
+	fetch   openFetch
 	// peeked is the one tab that a visitor reads in place of the group, or 0.
 	peeked atomic.Int64
 
@@ -106,6 +107,7 @@ func (r *Runner) NewSubscriber(ctx context.Context, group string, visitor bool, 
 		defer s.watch(0)
 		defer s.zoomed.end()
 		defer s.endPeek()
+		defer s.fetch.end()
 		defer r.subscribers.remove(s)
 		for {
 			select {

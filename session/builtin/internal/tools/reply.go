@@ -44,6 +44,8 @@ type meta struct {
 	Origin string `json:"cic/origin,omitempty"`
 	// Field is the answer to cic/type.
 	Field *stroke.Field `json:"cic/field,omitempty"`
+	// Body is a part of what cic/fetch was answered, under fetch.BodyKey.
+	Body []byte `json:"cic/body,omitempty"`
 	// Shown is the size, in CSS pixels, of what a frame shows.
 	Shown *shownMeta `json:"cic/shown,omitempty"`
 }

@@ -77,7 +77,7 @@ var catalog struct {
 func load() {
 	catalog.once.Do(func() {
 		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), pageTools(), askingTools(), browserTools())
-		catalog.methods, catalog.visitors = cockpitMethods(), visitorMethods()
+		catalog.methods, catalog.visitors = append(cockpitMethods(), fetchMethods()...), visitorMethods()
 		catalog.list = encodeList(catalog.tools)
 	})
 }

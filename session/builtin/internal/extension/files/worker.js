@@ -20,6 +20,7 @@ const CALLS = {
   "downloads.search": chrome.downloads.search,
   "frames.blankExtensions": (/** @type {number} */ tabId) => inFrames(tabId, blankExtensionFrames),
   "frames.captureSigns": (/** @type {number} */ tabId) => inFrames(tabId, captureSigns),
+  "frames.fetch": fetchInPage,
   "frames.find": (/** @type {number} */ tabId, /** @type {string} */ text) => inFrames(tabId, findText, text),
   "frames.holdWork": (/** @type {number} */ tabId) => inFrames(tabId, holdsWork),
   "frames.watchTyping": watchTyping,
