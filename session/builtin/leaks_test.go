@@ -13,6 +13,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -226,6 +227,9 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 			names = append(names, name)
 		}
 	}
+	drive("cic/fetch", with(tab, "url", site.other+"/bank"))
+	drive("cic/fetch", with(tab, "url", site.url+"/mirror?q="+url.QueryEscape(secret)))
+	drive("cic/fetchBody", tab)
 	patch := with(with(tab, "reader", 1), "version", 1)
 	for _, name := range names {
 		for _, arguments := range []args{{}, tab, with(tab, "ref", inner), with(tab, "ref", note), with(tab, "to", "start"), patch, {"tabId": deniedTab}} {
