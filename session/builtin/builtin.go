@@ -40,6 +40,9 @@ type Config struct {
 	Owner int
 	// Cockpit says that the caller is a person's.
 	Cockpit bool
+
+	// noPipe has the private browser driven through its extension alone, so that tests cover the way into a user's own.
+	noPipe bool
 }
 
 func (c Config) hello(purpose string) endpoint.Hello {

@@ -107,7 +107,7 @@ func spawnKeeper(cfg Config) (<-chan error, error) {
 	if err != nil {
 		return nil, err
 	}
-	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !install.HasDisplay(), Idle: idleLimit})
+	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !install.HasDisplay(), Idle: idleLimit, NoPipe: cfg.noPipe})
 }
 
 // Status describes the running private browser.

@@ -88,11 +88,10 @@ func (s *Manager) captures(ctx context.Context, tabID int) bool {
 	)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	target := chrome.Object{"tabId": tabID}
-	if s.link.Call(ctx, nil, "debugger.attach", target, "1.3") != nil {
+	if s.link.Attach(tabID).Wait(ctx, nil) != nil {
 		return true
 	}
-	defer s.link.Send("debugger.detach", target)
+	defer s.link.Detach(tabID)
 	return slices.ContainsFunc([]string{"MediaStream", "MediaStreamTrack"}, func(class string) bool {
 		var reply struct {
 			Result, Objects struct {
@@ -101,7 +100,7 @@ func (s *Manager) captures(ctx context.Context, tabID int) bool {
 			}
 		}
 		fails := func(method string, params chrome.Object) bool {
-			return s.link.Call(ctx, &reply, "debugger.sendCommand", target, method, params) != nil
+			return s.link.SendCommand(chrome.Command{Tab: tabID, Method: method, Params: params}).Wait(ctx, &reply) != nil
 		}
 		return fails("Runtime.evaluate", chrome.Object{"expression": class + ".prototype"}) ||
 			fails("Runtime.queryObjects", chrome.Object{"prototypeObjectId": reply.Result.ObjectID}) ||

@@ -1,4 +1,4 @@
-// Package chrome calls the browser's extension APIs through the native messaging port.
+// Package chrome calls the browser's extension APIs through the native messaging port, and its debugger.
 package chrome
 
 import (
@@ -54,14 +54,17 @@ func (e Event) Raw(i int) json.RawMessage {
 
 // Link is the connection to the extension.
 type Link struct {
-	in *bufio.Reader
+	in       *bufio.Reader
+	debugger debugger
+	// pipe is set if it is the debugger.
+	pipe *pipe
 
 	writing sync.Mutex
 	out     io.Writer
 
 	mu      sync.Mutex
 	lastID  int
-	waiting map[int]chan message
+	waiting map[int]func(message)
 	closed  chan struct{}
 }
 
@@ -77,7 +80,8 @@ type message struct {
 
 // Open reads the extension's hello. Nothing more is read until Run.
 func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
-	l := &Link{in: bufio.NewReaderSize(in, 64<<10), out: out, waiting: map[int]chan message{}, closed: make(chan struct{})}
+	l := &Link{in: bufio.NewReaderSize(in, 64<<10), out: out, waiting: map[int]func(message){}, closed: make(chan struct{})}
+	l.debugger = extensionDebugger{l}
 	var hello Hello
 	payload, err := frame.Read(l.in, maxIncoming)
 	if err == nil {
@@ -89,20 +93,40 @@ func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
 // Run delivers replies and events, in order, until the browser closes the port. The handler must not wait for a reply.
 func (l *Link) Run(handle func(Event)) error {
 	defer close(l.closed)
+	var handling sync.Mutex
+	oneAtATime := func(event Event) {
+		handling.Lock()
+		defer handling.Unlock()
+		handle(event)
+	}
+	ended := make(chan error, 2)
+	go func() { ended <- l.runPort(oneAtATime) }()
+	if l.pipe != nil {
+		go func() { ended <- l.pipe.run(oneAtATime) }()
+	}
+	if err := <-ended; !errors.Is(err, io.EOF) {
+		return fmt.Errorf("reading from the browser: %w", err)
+	}
+	return nil
+}
+
+func (l *Link) runPort(handle func(Event)) error {
 	for {
 		m, err := l.read()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return fmt.Errorf("reading from the extension: %w", err)
-		case m.Event != "":
-			handle(Event{m.Event, m.Args})
-		default:
-			if reply := l.forget(m.ID); reply != nil {
-				reply <- m
-			}
+		if err != nil {
+			return err
 		}
+		if m.Event == "" {
+			l.deliver(m)
+			continue
+		}
+		event := Event{m.Event, m.Args}
+		if l.pipe != nil && event.Name == "debugger.onDetach" {
+			var source struct{ TabID int }
+			event.Decode(&source)
+			l.pipe.forget(source.TabID)
+		}
+		handle(event)
 	}
 }
 
@@ -125,13 +149,30 @@ func (l *Link) read() (message, error) {
 	}
 }
 
-func (l *Link) forget(id int) chan message {
+// expect returns a new id, whose reply goes to take.
+func (l *Link) expect(take func(message)) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	reply := l.waiting[id]
-	delete(l.waiting, id)
-	return reply
+	l.lastID++
+	l.waiting[l.lastID] = take
+	return l.lastID
 }
+
+func (l *Link) forget(id int) (take func(message)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	take = l.waiting[id]
+	delete(l.waiting, id)
+	return take
+}
+
+func (l *Link) deliver(reply message) {
+	if take := l.forget(reply.ID); take != nil {
+		take(reply)
+	}
+}
+
+func (l *Link) refuse(id int, why string) { l.deliver(message{ID: id, Error: &why}) }
 
 // Pending is a call that has been sent. Nobody has to wait for it.
 type Pending struct {
@@ -140,21 +181,26 @@ type Pending struct {
 	reply chan message
 }
 
+func (l *Link) start(send func(id int)) Pending {
+	reply := make(chan message, 1)
+	id := l.expect(func(m message) { reply <- m })
+	send(id)
+	return Pending{l, id, reply}
+}
+
 // Send starts a call. Calls reach the browser in the order they were sent.
 func (l *Link) Send(call string, args ...any) Pending {
-	l.mu.Lock()
-	l.lastID++
-	p := Pending{l, l.lastID, make(chan message, 1)}
-	l.waiting[p.id] = p.reply
-	l.mu.Unlock()
-	payload, err := json.Marshal(Object{"id": p.id, "call": call, "args": append([]any{}, args...)})
+	return l.start(func(id int) { l.post(id, call, args...) })
+}
+
+func (l *Link) post(id int, call string, args ...any) {
+	payload, err := json.Marshal(Object{"id": id, "call": call, "args": append([]any{}, args...)})
 	if err == nil {
 		err = l.write(payload)
 	}
-	if err != nil && l.forget(p.id) != nil {
-		p.reply <- message{Error: new(err.Error())}
+	if err != nil {
+		go l.refuse(id, err.Error()) // whoever awaits it may need a lock that the sender holds
 	}
-	return p
 }
 
 func (l *Link) write(payload []byte) error {

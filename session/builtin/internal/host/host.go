@@ -69,6 +69,9 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	if hello.Build != extension.Build() {
 		return upgradeExtension(site, link)
 	}
+	if site.Bridge == "private" {
+		defer usePipe(site, link)()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	h := &host{
@@ -93,6 +96,18 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	case err := <-ended:
 		return err
 	}
+}
+
+// usePipe gives the link the private browser's DevTools pipe. If that is not to be had, the extension does the same work.
+func usePipe(site install.Site, link *chrome.Link) (release func()) {
+	conn, status, err := keeper.Request(endpoint.In(site.RuntimeDir), keeper.DevTools)
+	if err != nil {
+		return func() {}
+	}
+	if status.Session != "" && conn.SetDeadline(time.Time{}) == nil {
+		link.UsePipe(conn, status.Session)
+	}
+	return func() { conn.Close() }
 }
 
 // upgradeExtension replaces an extension of another version. The new one starts a new host.

@@ -1,9 +1,7 @@
 package keeper
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,10 +13,10 @@ import (
 const closeLimit = 10 * time.Second
 
 type browser struct {
-	spec     Spec
-	cmd      *exec.Cmd
-	commands *os.File
-	exited   chan struct{}
+	spec   Spec
+	cmd    *exec.Cmd
+	pipe   *pipe
+	exited chan struct{}
 	// failed says why the browser is of no more use.
 	failed chan error
 }
@@ -76,8 +74,7 @@ func launch(spec Spec) (*browser, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	b := &browser{spec, cmd, commands, make(chan struct{}), make(chan error, 2)}
-	go b.watchReplies(replies)
+	b := &browser{spec, cmd, newPipe(commands, replies), make(chan struct{}), make(chan error, 2)}
 	go func() {
 		_ = cmd.Wait() // the state says more than the error
 		close(b.exited)
@@ -92,31 +89,22 @@ func lastLine(path string) []byte {
 	return log[bytes.LastIndexByte(log, '\n')+1:]
 }
 
-func (b *browser) send(method string, params map[string]string) {
-	command, _ := json.Marshal(map[string]any{"id": 1, "method": method, "params": params})
-	_, _ = b.commands.Write(append(command, 0)) // a browser that has gone is noticed by its exit
-}
-
 func (b *browser) loadExtension() {
-	b.send("Extensions.loadUnpacked", map[string]string{"path": b.spec.Site.ExtensionDir()})
-}
-
-func (b *browser) watchReplies(pipe *os.File) {
-	defer pipe.Close()
-	replies := bufio.NewReader(pipe)
-	for raw, err := replies.ReadBytes(0); err == nil; raw, err = replies.ReadBytes(0) {
-		var reply struct{ Error *struct{ Message string } }
-		if json.Unmarshal(raw[:len(raw)-1], &reply) == nil && reply.Error != nil {
-			b.failed <- fmt.Errorf("%s would not load cic's extension: %s", b.spec.Browser, reply.Error.Message)
+	b.pipe.send("Extensions.loadUnpacked", map[string]string{"path": b.spec.Site.ExtensionDir()}, func(r reply) {
+		if r.Error == nil {
 			return
 		}
-	}
+		select {
+		case b.failed <- fmt.Errorf("%s would not load cic's extension: %s", b.spec.Browser, r.Error.Message):
+		default: // the first failure is the one that is told
+		}
+	})
 }
 
 // close lets the browser save its profile, and kills it only if it will not go.
 func (b *browser) close() {
-	defer b.commands.Close()
-	b.send("Browser.close", map[string]string{})
+	defer b.pipe.commands.Close()
+	b.pipe.send("Browser.close", nil, func(reply) {})
 	select {
 	case <-b.exited:
 	case <-time.After(closeLimit):

@@ -37,6 +37,8 @@ const (
 	Revive = "revive"
 	// Stop closes the browser. The connection ends when it has exited.
 	Stop = "stop"
+	// DevTools makes the connection the browser's DevTools pipe, if the Status names a Session.
+	DevTools = "devtools"
 	// Ask only wants the Status.
 	Ask = "ask"
 )
@@ -50,6 +52,8 @@ type Spec struct {
 	Headless bool
 	// Idle is how long a headless browser runs without a client.
 	Idle time.Duration
+	// NoPipe leaves the host only the extension, as in a user's own browser.
+	NoPipe bool
 }
 
 // UserDataDir holds the private profile.
@@ -60,6 +64,8 @@ type Status struct {
 	PID        int
 	Executable string
 	Headless   bool
+	// Session is the DevTools session of the browser that ends with this connection.
+	Session string `json:",omitempty"`
 }
 
 // Request sends one request to the running keeper. The caller closes the connection.
@@ -137,8 +143,16 @@ func Run(spec Spec) error {
 func (k *keeper) serve(conn net.Conn) {
 	defer conn.Close()
 	request, _ := bufio.NewReader(conn).ReadString('\n') // half a request matches nothing below
-	_ = json.NewEncoder(conn).Encode(Status{k.browser.cmd.Process.Pid, k.spec.Browser, k.spec.Headless})
-	switch strings.TrimSpace(request) {
+	request = strings.TrimSpace(request)
+	answer := func(session string) {
+		_ = json.NewEncoder(conn).Encode(Status{k.browser.cmd.Process.Pid, k.spec.Browser, k.spec.Headless, session})
+	}
+	if request == DevTools && !k.spec.NoPipe {
+		k.browser.pipe.share(conn, answer)
+		return
+	}
+	answer("")
+	switch request {
 	case Hold:
 		k.sawHost()
 		k.hold(+1)

@@ -31,12 +31,12 @@ func (t *Tab) attach(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), attachLimit, errSilent)
 	defer cancel()
-	link, target := t.pool.link, object{"tabId": t.id}
+	link := t.pool.link
 	described := link.Send("tabs.get", t.id)
-	err := link.Call(ctx, nil, "debugger.attach", target, "1.3")
+	err := link.Attach(t.id).Wait(ctx, nil)
 	if err != nil && strings.Contains(err.Error(), "already attached") {
-		_ = link.Call(ctx, nil, "debugger.detach", target) // if this fails, so does the next
-		err = link.Call(ctx, nil, "debugger.attach", target, "1.3")
+		_ = link.Detach(t.id).Wait(ctx, nil) // if this fails, so does the next
+		err = link.Attach(t.id).Wait(ctx, nil)
 	}
 	if err != nil && strings.Contains(err.Error(), "chrome-extension://") {
 		err = t.attachPastExtensions(ctx, err)
@@ -126,7 +126,7 @@ func lostControl(refusal chrome.Refusal) bool {
 
 // letGo detaches, without ending the call whose turn it is.
 func (t *Tab) letGo() {
-	t.pool.link.Send("debugger.detach", object{"tabId": t.id})
+	t.pool.link.Detach(t.id)
 	t.update(func() { t.interrupt = func(error) {} })
 	t.detached(errDetached)
 }
@@ -141,7 +141,7 @@ func (t *Tab) attachPastExtensions(ctx context.Context, refused error) error {
 		if slices.ContainsFunc(frames, func(frame struct{ Result int }) bool { return frame.Result > 0 }) {
 			t.update(func() { t.blanked = true })
 		}
-		refused = t.pool.link.Call(ctx, nil, "debugger.attach", object{"tabId": t.id}, "1.3")
+		refused = t.pool.link.Attach(t.id).Wait(ctx, nil)
 		return refused == nil, nil
 	})
 	return refused

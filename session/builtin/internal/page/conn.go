@@ -84,11 +84,7 @@ func (c *conn) await(ctx context.Context, limit time.Duration, condition func() 
 
 // send starts a DevTools command. The empty session is the tab's own.
 func (c *conn) send(session, method string, params object) chrome.Pending {
-	target := object{"tabId": c.id}
-	if session != "" {
-		target["sessionId"] = session
-	}
-	return c.pool.link.Send("debugger.sendCommand", target, method, params)
+	return c.pool.link.SendCommand(chrome.Command{Tab: c.id, Session: session, Method: method, Params: params})
 }
 
 func (c *conn) call(ctx context.Context, session, method string, params object, result any) error {

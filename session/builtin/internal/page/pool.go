@@ -77,7 +77,7 @@ func (p *Pool) Release(id int) {
 	delete(p.tabs, id)
 	p.mu.Unlock()
 	if t != nil {
-		p.link.Send("debugger.detach", object{"tabId": id})
+		p.link.Detach(id)
 		t.detached(errLeft)
 	}
 }
