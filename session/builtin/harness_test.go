@@ -45,6 +45,7 @@ func TestMain(m *testing.M) {
 		_ = os.Setenv(name, value)
 	}
 	shared = Config{StateDir: home, RuntimeDir: filepath.Join(home, "run"), Browser: filepath.Join(home, "browser"), Headless: true}
+	shared.noPipe = os.Getenv("CIC_TEST_PIPE") == ""
 	loopbackOnly := fmt.Sprintf("#!/bin/sh\nexec %q '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1' \"$@\"\n", browser)
 	if err := os.WriteFile(shared.Browser, []byte(loopbackOnly), 0o700); err != nil {
 		log.Panic(err)

@@ -16,16 +16,22 @@ import (
 	"cic/session/browser"
 )
 
+// untrustedSite is the address of one whose certificate the browser warns of.
+func untrustedSite(t *testing.T) string {
+	site := httptest.NewUnstartedServer(http.NotFoundHandler())
+	site.Config.ErrorLog = log.New(io.Discard, "", 0)
+	site.StartTLS()
+	t.Cleanup(site.Close)
+	return site.URL
+}
+
 func TestACertificateWarningCanBeLeft(t *testing.T) {
 	t.Parallel()
-	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
-	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
-	untrusted.StartTLS()
-	defer untrusted.Close()
+	untrusted := untrustedSite(t)
 	s := serve(t, map[string]string{"/": "Home"})
 	c := open(t, s.url)
 	for _, way := range []string{"back", s.url} {
-		c.fails("navigate", args{"url": untrusted.URL}, "ERR_CERT")
+		c.fails("navigate", args{"url": untrusted}, "ERR_CERT")
 		eventually(t, "the warning is named", func() bool { return strings.Contains(c.try("get_page_text", nil).text(), "only a person can pass") })
 		c.do("navigate", args{"url": way})
 		c.do("wait_for", args{"text": "Home"})

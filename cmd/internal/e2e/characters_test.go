@@ -112,10 +112,10 @@ func TestCharactersOfTheGiteaJourney(t *testing.T) {
 	brief := contenders()[0]
 	brief.command = func(*sandbox) []string { return []string{binDir + "/cic", "serve", "--brief"} }
 	served, _ := launch(t, brief, start)
-	lean, _ := launch(t, contenders()[3], start)
+	lean, _ := launch(t, contenders()[4], start)
 	lean.name = "Playwright"
 	tools := []*agentTool{
-		byCommands(ownCLI(t), map[string]string{
+		byCommands(ownCLI(t, "private"), map[string]string{
 			"open": "open TEXT", "look": "outline -i", "fill": "fill REF TEXT", "click": "click REF", "focus": "focus REF", "press": "press TEXT",
 			"type": "type TEXT", "read": "eval document.body.innerText",
 		}),

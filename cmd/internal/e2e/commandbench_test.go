@@ -25,8 +25,18 @@ type browserCLI struct {
 	button, ref string
 }
 
-func ownCLI(t testing.TB) *browserCLI {
-	return &browserCLI{sandbox: newSandbox(t).withChromium(), name: "cic", program: binDir + "/cic", button: `button "Count" \[(\w+)\]`}
+// onBridge is a sandbox whose cic uses the private bridge, or the chrome one.
+func onBridge(t testing.TB, bridge string) *sandbox {
+	s := newSandbox(t)
+	if bridge != "chrome" {
+		return s.withChromium()
+	}
+	s.withOwnBrowser()
+	return s
+}
+
+func ownCLI(t testing.TB, bridge string) *browserCLI {
+	return &browserCLI{sandbox: onBridge(t, bridge), name: bridge, program: binDir + "/cic", button: `button "Count" \[(\w+)\]`}
 }
 
 func agentBrowser(t testing.TB) *browserCLI {
@@ -118,11 +128,12 @@ func visitByCommands(url string, rows int) []commandStep {
 // BenchmarkAgainstAgentBrowser times whole commands, with cic's guard and audit log on.
 func BenchmarkAgainstAgentBrowser(b *testing.B) {
 	shop, all := newSandbox(b).shop(), samples{times: map[string]map[string][]time.Duration{}}
-	both, order := []*browserCLI{ownCLI(b), agentBrowser(b)}, rand.New(rand.NewPCG(1, 1))
+	peer := agentBrowser(b)
+	clis, order := []*browserCLI{ownCLI(b, "private"), ownCLI(b, "chrome"), peer}, rand.New(rand.NewPCG(1, 1))
 	measure := func(step commandStep, counts bool) {
-		for _, i := range order.Perm(len(both)) {
-			if took := step.run(both[i]); counts {
-				all.add(step.measure, both[i].name, took)
+		for _, i := range order.Perm(len(clis)) {
+			if took := step.run(clis[i]); counts {
+				all.add(step.measure, clis[i].name, took)
 			}
 		}
 	}
@@ -132,10 +143,12 @@ func BenchmarkAgainstAgentBrowser(b *testing.B) {
 			return took
 		}}, round > 0)
 	}
-	tab, _ := both[0].timed("open", "--id", shop.rows(1, 0))
-	both[0].timed("call", "emulate", "tabId="+strings.TrimSpace(tab), "width=1280", "height=720")
-	both[1].timed("goto", shop.rows(1, 0))
-	both[1].timed("set", "viewport", "1280", "720")
+	for _, c := range clis[:2] {
+		tab, _ := c.timed("open", "--id", shop.rows(1, 0))
+		c.timed("call", "emulate", "tabId="+strings.TrimSpace(tab), "width=1280", "height=720")
+	}
+	peer.timed("goto", shop.rows(1, 0))
+	peer.timed("set", "viewport", "1280", "720")
 	for _, size := range []struct{ rows, rounds int }{{50, 31}, {5000, 11}} {
 		for round := range 1 + size.rounds {
 			for _, step := range visitByCommands(shop.rows(size.rows, round), size.rows) {
@@ -153,6 +166,48 @@ func BenchmarkAgainstAgentBrowser(b *testing.B) {
 		}}, round > 0)
 	}
 	all.report(b, func(b *testing.B, median map[string]float64) {
-		b.ReportMetric(median["cic"]/median["agent-browser"], "x-peer")
+		reportRatios(b, median, "agent-browser")
+	})
+}
+
+// BenchmarkStartFloor times programs that only start, to show how much of `cic --version` is cic's own.
+func BenchmarkStartFloor(b *testing.B) {
+	peer, all := agentBrowser(b), samples{times: map[string]map[string][]time.Duration{}}
+	clis := []*browserCLI{peer, {sandbox: peer.sandbox, name: "cic", program: binDir + "/cic"}}
+	for _, name := range []string{"go", "libraries"} {
+		build := exec.Command("go", "build", "-o", peer.path(name), "./testdata/floor/"+name)
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if out, err := build.CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+		clis = append(clis, &browserCLI{sandbox: peer.sandbox, name: name, program: peer.path(name)})
+	}
+	for range 301 {
+		for _, c := range clis {
+			_, took := c.timed("--version")
+			all.add("version", c.name, took)
+		}
+	}
+	all.report(b, func(*testing.B, map[string]float64) {})
+}
+
+// BenchmarkTableAgainstRead times `cic table` and `cic read` by turns on one table of 10,000 rows.
+func BenchmarkTableAgainstRead(b *testing.B) {
+	const rows = 10_000
+	page := []byte("<table><tr><th>Order<th>Customer<th>Total<th>State")
+	for i := range rows {
+		page = fmt.Appendf(page, `<tr><td><a href="/order/%d">Order %[1]d</a><td>Customer %d<td>%d.50<td>Paid`, i, i%97, i%500)
+	}
+	c, all := ownCLI(b, "private"), samples{times: map[string]map[string][]time.Duration{}}
+	c.timed("open", servePages(b, map[string]string{"": string(page)}))
+	for range 7 {
+		for _, command := range []string{"table", "read"} {
+			out, took := c.timed(command)
+			same(b, command+"'s rows", strings.Count(out, "Paid"), rows)
+			all.add("rows", command, took)
+		}
+	}
+	all.report(b, func(b *testing.B, median map[string]float64) {
+		b.ReportMetric(median["table"]/median["read"], "x-read")
 	})
 }

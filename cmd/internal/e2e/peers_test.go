@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -22,23 +21,6 @@ func (s *sandbox) peer(path string) string {
 		_ = os.Symlink(node, s.path("bin/node")) // may be there already
 	}
 	return path
-}
-
-func (s *sandbox) browserPath() string {
-	at := slices.IndexFunc(s.env, func(pair string) bool { return strings.HasPrefix(pair, "CIC_BROWSER=") })
-	return strings.TrimPrefix(s.env[at], "CIC_BROWSER=")
-}
-
-// quietBrowserFlags keep a peer's browser on loopback. Some of its services ignore every switch, so no other name resolves.
-func quietBrowserFlags() []string {
-	flags := []string{
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-proxy-server",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
-	}
-	return flags
 }
 
 func (s *sandbox) playwrightCommand() []string {

@@ -30,7 +30,7 @@ type contender struct {
 	first, resize, navigate, snapshot, evaluate, click, screenshot toolCall
 }
 
-// contenders are cic, then its peers. All take JPEGs, and only Playwright as it comes adds a snapshot to an action.
+// contenders are cic on each of its bridges, then its peers. All take JPEGs, and only Playwright as it comes adds a snapshot to an action.
 func contenders() []contender {
 	playwright := contender{
 		name: "playwright", command: (*sandbox).playwrightCommand, tab: `()`, button: `button "Count".*\[ref=(\w+)\]`,
@@ -43,8 +43,8 @@ func contenders() []contender {
 	}
 	lean := playwright
 	lean.name, lean.command = "lean", func(s *sandbox) []string { return append(s.playwrightCommand(), "--snapshot-mode", "none") }
-	return []contender{{
-		name: "cic", command: func(*sandbox) []string { return []string{binDir + "/cic", "serve"} },
+	private := contender{
+		name: "private", command: func(*sandbox) []string { return []string{binDir + "/cic", "serve"} },
 		tab: `Executed on tabId: (\d+)`, button: `button "Count" \[(\w+)\]`,
 		first:      toolCall{"navigate", `{"url":"URL"}`},
 		resize:     toolCall{"emulate", `{"tabId":TAB,"width":1280,"height":720}`},
@@ -53,7 +53,10 @@ func contenders() []contender {
 		evaluate:   toolCall{"javascript_tool", `{"tabId":TAB,"action":"javascript_exec","text":"SCRIPT"}`},
 		click:      toolCall{"computer", `{"tabId":TAB,"action":"left_click","ref":"REF"}`},
 		screenshot: toolCall{"computer", `{"tabId":TAB,"action":"screenshot"}`},
-	}, playwright, {
+	}
+	chrome := private
+	chrome.name = "chrome"
+	return []contender{private, chrome, playwright, {
 		name: "devtools", command: (*sandbox).devToolsCommand, tab: `(\d+): .*\[selected\]`, button: `uid=(\w+) button "Count"`,
 		first:      toolCall{"navigate_page", `{"pageId":1,"url":"URL"}`},
 		navigate:   toolCall{"navigate_page", `{"pageId":TAB,"url":"URL"}`},
@@ -137,7 +140,7 @@ func (r *runner) expectPage(clicks int) time.Duration {
 
 // launch times a contender from its spawning until its first page has loaded.
 func launch(t testing.TB, c contender, url string) (*runner, time.Duration) {
-	s := newSandbox(t).withChromium()
+	s := onBridge(t, c.name)
 	command := c.command(s)
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env, cmd.Dir, cmd.WaitDelay = s.env, s.home, time.Second
@@ -239,13 +242,16 @@ func (s shop) rows(count, round int) string {
 	return fmt.Sprintf("http://127.0.0.1:%s/rows?rows=%d&round=%d", s.port, count, round)
 }
 
-// BenchmarkAgainstPeers runs `cic serve` on the private browser beside Playwright MCP and Chrome DevTools MCP.
+// BenchmarkAgainstPeers runs `cic serve` beside Playwright MCP and Chrome DevTools MCP.
 func BenchmarkAgainstPeers(b *testing.B) {
 	const launches = 7
 	shop, all := newSandbox(b).shop(), samples{times: map[string]map[string][]time.Duration{}}
 	order := rand.New(rand.NewPCG(1, 1))
 	for round := range launches {
 		for _, i := range order.Perm(len(contenders())) {
+			if contenders()[i].name == "chrome" { // its browser is running already
+				continue
+			}
 			r, took := launch(b, contenders()[i], shop.rows(50, round))
 			all.add("start", r.name, took)
 			r.stop()
@@ -271,10 +277,14 @@ func BenchmarkAgainstPeers(b *testing.B) {
 			}
 		}
 	}
-	// x-peer compares cic with the faster peer, and x-lean counts lean Playwright as one too.
-	all.report(b, func(b *testing.B, median map[string]float64) {
-		faster := min(median["playwright"], median["devtools"])
-		b.ReportMetric(median["cic"]/faster, "x-peer")
-		b.ReportMetric(median["cic"]/min(faster, median["lean"]), "x-lean")
-	})
+	all.report(b, func(b *testing.B, median map[string]float64) { reportRatios(b, median, "playwright") })
+}
+
+// reportRatios compares each of cic's bridges with a peer.
+func reportRatios(b *testing.B, median map[string]float64, peer string) {
+	for _, bridge := range []string{"private", "chrome"} {
+		if median[bridge] > 0 {
+			b.ReportMetric(median[bridge]/median[peer], "x-"+bridge)
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -61,16 +62,28 @@ func TestBrowserCommands(t *testing.T) {
 	}
 }
 
-func TestSetupWithABrowserThatCicDidNotStart(t *testing.T) {
-	s := newSandbox(t)
-	s.expectRun(3, "cic setup", "call", "--bridge", "chrome", "tabs_context_mcp")
-	s.withChromium().setenv("CIC_BRIDGE=")
-	var chromium string
-	for _, pair := range s.env {
-		if path, found := strings.CutPrefix(pair, "CIC_BROWSER="); found {
-			chromium = path
-		}
+func (s *sandbox) browserPath() string {
+	at := slices.IndexFunc(s.env, func(pair string) bool { return strings.HasPrefix(pair, "CIC_BROWSER=") })
+	return strings.TrimPrefix(s.env[at], "CIC_BROWSER=")
+}
+
+// quietBrowserFlags keep a browser that cic has not started on loopback. Some of its services ignore every switch, so no other name resolves.
+func quietBrowserFlags() []string {
+	flags := []string{
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-proxy-server",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox")
+	}
+	return flags
+}
+
+// withOwnBrowser sets the chrome bridge up as a user does, on a Chromium that cic has not started. It returns the paths
+// that the set-up has named.
+func (s *sandbox) withOwnBrowser() (manifest, extension string) {
+	s.withChromium().setenv("CIC_BRIDGE=")
+	chromium := s.browserPath()
 	s.check(os.Symlink(chromium, s.path("bin/chromium")))
 
 	setup := s.command("setup")
@@ -85,25 +98,31 @@ func TestSetupWithABrowserThatCicDidNotStart(t *testing.T) {
 	}
 	paths := regexp.MustCompile(`(?s)Registered with [^:]*: ([^\n]*).*Load unpacked.*?\n\n +([^\n]*)`).FindStringSubmatch(said)
 	if paths == nil {
-		t.Fatal(said)
+		s.t.Fatal(said)
 	}
 
 	// --load-extension stands in for the button. As from a desktop, the browser knows nothing of CIC_HOME.
-	manifest, extension := paths[1], paths[2]
-	browser := exec.Command(chromium, "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND",
-		"--user-data-dir="+filepath.Dir(filepath.Dir(manifest)), "--load-extension="+extension, "about:blank")
+	manifest, extension = paths[1], paths[2]
+	browser := exec.Command(chromium, append(quietBrowserFlags(), "--headless", "--no-first-run", "--screen-info={1920x1080}", "--window-size=1280,860",
+		"--user-data-dir="+filepath.Dir(filepath.Dir(manifest)), "--load-extension="+extension, "about:blank")...)
 	browser.Env = []string{"HOME=" + s.home, "TMPDIR=" + s.home, "PATH=" + s.path("bin")}
 	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	s.check(browser.Start())
-	defer func() {
+	s.t.Cleanup(func() {
 		_ = syscall.Kill(-browser.Process.Pid, syscall.SIGKILL)
 		_ = browser.Wait()
-	}()
+	})
 	rest, _ := io.ReadAll(lines)
 	if err := setup.Wait(); err != nil || !strings.HasPrefix(string(rest), "Connected to ") {
-		t.Fatalf("%v: %s", err, rest)
+		s.t.Fatalf("%v: %s", err, rest)
 	}
+	return manifest, extension
+}
+
+func TestSetupWithABrowserThatCicDidNotStart(t *testing.T) {
+	s := newSandbox(t)
+	s.expectRun(3, "cic setup", "call", "--bridge", "chrome", "tabs_context_mcp")
+	manifest, extension := s.withOwnBrowser()
 	s.expectRun(0, "Created new tab", "call", "tabs_create_mcp")
 	s.expectRun(1, "not running", "browser", "status")
 

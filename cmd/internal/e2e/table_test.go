@@ -14,7 +14,7 @@ import (
 )
 
 // servePages serves each page at its name.
-func servePages(t *testing.T, pages map[string]string) string {
+func servePages(t testing.TB, pages map[string]string) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, `<!doctype html><meta charset="utf-8"><title>Lists</title>`, pages[r.URL.Path[1:]])
 	}))

@@ -44,6 +44,8 @@ type attachment struct {
 	// target is also the id of the tab's top frame.
 	target, session string
 	allowed         bool
+	// failed is set on an error page. The browser may take it for a warning only later, so every command is checked.
+	failed bool
 	// check is the id of the question whose answer the queue waits for, or 0.
 	check int
 	queue []queued
@@ -155,7 +157,7 @@ func (p *pipe) allow(a *attachment) {
 	for _, command := range a.queue {
 		p.forward(a, command)
 	}
-	a.allowed, a.queue = true, nil
+	a.allowed, a.queue = !a.failed, nil
 }
 
 func (p *pipe) refuseQueue(a *attachment, why string) {
@@ -261,7 +263,7 @@ func (p *pipe) takeEvent(m pipeMessage) (event Event, wanted bool) {
 	defer p.mu.Unlock()
 	var about struct {
 		SessionID, FrameID string
-		Frame              struct{ ID string }
+		Frame              struct{ ID, UnreachableURL string }
 	}
 	a := p.sessions[m.SessionID]
 	switch m.Method {
@@ -279,7 +281,10 @@ func (p *pipe) takeEvent(m pipeMessage) (event Event, wanted bool) {
 		p.sessions[about.SessionID] = a
 	case m.Method == "Target.detachedFromTarget":
 		delete(p.sessions, about.SessionID)
-	case cmp.Or(about.FrameID, about.Frame.ID) == a.target:
+	case about.FrameID == a.target:
+		p.check(a)
+	case about.Frame.ID == a.target:
+		a.failed = about.Frame.UnreachableURL != ""
 		p.check(a)
 	}
 	if m.SessionID == a.session {

@@ -1,0 +1,4 @@
+// Command go does nothing but start.
+package main
+
+func main() {}
