@@ -32,7 +32,7 @@ func TestThePipeGoesNoFurtherThanTheExtension(t *testing.T) {
 	// The page itself goes back to one of the browser's own, while scripts keep coming.
 	c.do("navigate", args{"url": "chrome://version"})
 	c.do("navigate", args{"url": s.url})
-	c.js("setTimeout(() => history.back(), 50)")
+	c.js("setTimeout(() => history.go(-2), 50)") // leaving it took a blank page
 	eventually(t, "the tab is refused", func() bool {
 		reply := c.try("javascript_tool", args{"text": "location.protocol + ' is reached'"})
 		c.lacks(reply.text(), "chrome: is reached")

@@ -109,6 +109,9 @@ func (t *Tab) hold(ctx context.Context, work func(context.Context) error) error 
 			t.detached(errDetached)
 			return fmt.Errorf("the browser ended cic's control of the tab, and the call %w", ErrUncertain)
 		}
+		if strings.HasPrefix(string(refusal), noAttaching) {
+			return t.explainRefusal(ctx, err)
+		}
 	case lostControl(refusal), errors.Is(err, errCutOff), errors.Is(err, errFlooded):
 		t.letGo()
 		return try()
