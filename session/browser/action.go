@@ -84,9 +84,6 @@ const (
 	subscribe
 	watchPage
 	unwatchPage
-	// These two stand for the methods of a visitor, which no Browser sends.
-	readAsVisitor
-	actAsVisitor
 )
 
 // onlyReads reports whether the verb leaves the browser as it is.
@@ -94,7 +91,7 @@ func (v Verb) onlyReads() bool {
 	return slices.Contains([]Verb{
 		listTabs, listOpenTabs, ReadOutline, ReadText, Screenshot, ReadConsole, ReadNetwork, ReadRequest, ReadField, ListBrowsers,
 		ReadValue, ReadPrompt, ReadDownloads, ReadFrame, ReadImage, ReadPageTools, Await, AwaitGone,
-		readDocument, readPatch, readPoint, locate, feedConsole, feedNetwork, readFetched, subscribe, watchPage, unwatchPage, readAsVisitor,
+		readDocument, readPatch, readPoint, locate, feedConsole, feedNetwork, readFetched, subscribe, watchPage, unwatchPage,
 	}, v)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cic/session"
+	"cic/session/internal/method"
 	"cic/session/internal/target"
 )
 
@@ -26,74 +27,31 @@ func abilitiesOf(conn session.Caller) []string {
 	return nil
 }
 
-// method is one of the built-in bridge's JSON-RPC methods. They are no tools, so that no batch and no model meets them.
-type method struct {
-	name string
-	verb Verb
-	// standsFor is the tool whose rules cover the method.
-	standsFor string
-	// alsoFor is a second one. If such a method shows a page that it does not name, the host applies their site rules.
-	alsoFor string
-	onPage  bool
-	// local methods are not passed on by `cic serve`. They reach outside the group, or would flood the audit log.
-	local bool
-	// forPerson methods are refused to an agent in a shell too.
-	forPerson bool
-}
-
-// methods is the one list of them. A method that is not here cannot be spelled, and the guard refuses it.
-func methods() []method {
-	return []method{
-		{name: "cic/adopt", verb: Take, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-		{name: "cic/release", verb: Release, standsFor: "tabs_create_mcp", local: true},
-		{name: "cic/openTabs", verb: listOpenTabs, standsFor: "list_open_tabs", local: true},
-		{name: "cic/subscribe", verb: subscribe, standsFor: "tabs_context_mcp"},
-		{name: "cic/unwatch", verb: unwatchPage, standsFor: "tabs_context_mcp"},
-		{name: "cic/downloads", verb: ReadDownloads, standsFor: "tabs_context_mcp"},
-		{name: "cic/watch", verb: watchPage, standsFor: "read_page", onPage: true},
-		{name: "cic/document", verb: readDocument, standsFor: "read_page", onPage: true},
-		{name: "cic/locate", verb: locate, standsFor: "read_page", onPage: true},
-		{name: "cic/console", verb: feedConsole, standsFor: "read_console_messages", onPage: true},
-		{name: "cic/network", verb: feedNetwork, standsFor: "read_network_requests", onPage: true},
-		{name: "cic/patch", verb: readPatch, standsFor: "read_page", onPage: true},
-		// Whether a text is found would tell an agent what a secret starts with.
-		{name: "cic/point", verb: readPoint, standsFor: "read_page", onPage: true, local: true, forPerson: true},
-		{name: "cic/type", verb: sendStrokes, standsFor: "form_input", onPage: true, local: true},
-		{name: "cic/field", verb: ReadField, standsFor: "read_page", onPage: true},
-		{name: "cic/value", verb: ReadValue, standsFor: "read_page", onPage: true},
-		{name: "cic/frame", verb: ReadFrame, standsFor: "computer", onPage: true, local: true},
-		{name: "cic/image", verb: ReadImage, standsFor: "computer", onPage: true},
-		{name: "cic/scroll", verb: ScrollOn, standsFor: "computer", onPage: true},
-		{name: "cic/cancelUpload", verb: CancelUpload, standsFor: "file_upload", onPage: true},
-		{name: "cic/search", verb: Search, standsFor: "navigate", onPage: true},
-		{name: "cic/fetch", verb: startFetch, standsFor: "javascript_tool", alsoFor: "read_page", onPage: true, local: true},
-		// The body is that of a request which has been judged, and the host keeps that call's filter for it.
-		{name: "cic/fetchBody", verb: readFetched, standsFor: "tabs_context_mcp", local: true},
-		{name: "cic/listTabs", verb: readAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/suggest", verb: readAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
-		{name: "cic/searchTabs", verb: readAsVisitor, standsFor: "get_page_text", local: true, forPerson: true},
-		{name: "cic/lastAction", verb: readAsVisitor, standsFor: "read_page", onPage: true, local: true},
-		{name: "cic/film", verb: readAsVisitor, standsFor: "computer", alsoFor: "read_page", local: true},
-		{name: "cic/handovers", verb: readAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
-		{name: "cic/peek", verb: readAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
-		{name: "cic/answer", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-		{name: "cic/takeOver", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-		{name: "cic/giveBack", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-		{name: "cic/cleanUp", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true, forPerson: true},
-		{name: "cic/focusTab", verb: actAsVisitor, standsFor: "list_open_tabs", local: true},
-		{name: "cic/changeTabs", verb: actAsVisitor, standsFor: "list_open_tabs", local: true, forPerson: true},
-		{name: "cic/closeTabs", verb: actAsVisitor, standsFor: "tabs_close_mcp", local: true, forPerson: true},
-		{name: "cic/undoClosing", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-		{name: "cic/restoreTabs", verb: actAsVisitor, standsFor: "tabs_create_mcp", local: true, forPerson: true},
-	}
-}
-
-func findMethod(matches func(method) bool) (method, bool) {
-	all := methods()
-	if i := slices.IndexFunc(all, matches); i >= 0 {
-		return all[i], true
-	}
-	return method{}, false
+// methodOf names the built-in bridge's method for each verb that has one.
+var methodOf = map[Verb]string{
+	Take:          "cic/adopt",
+	Release:       "cic/release",
+	listOpenTabs:  "cic/openTabs",
+	subscribe:     "cic/subscribe",
+	unwatchPage:   "cic/unwatch",
+	ReadDownloads: "cic/downloads",
+	watchPage:     "cic/watch",
+	readDocument:  "cic/document",
+	locate:        "cic/locate",
+	feedConsole:   "cic/console",
+	feedNetwork:   "cic/network",
+	readPatch:     "cic/patch",
+	readPoint:     "cic/point",
+	sendStrokes:   "cic/type",
+	ReadField:     "cic/field",
+	ReadValue:     "cic/value",
+	ReadFrame:     "cic/frame",
+	ReadImage:     "cic/image",
+	ScrollOn:      "cic/scroll",
+	CancelUpload:  "cic/cancelUpload",
+	Search:        "cic/search",
+	startFetch:    "cic/fetch",
+	readFetched:   "cic/fetchBody",
 }
 
 // standIn makes the subject of a method that of the tool which it stands for.
@@ -102,14 +60,14 @@ func (s *Subject) standIn(name string) error {
 		s.Tools[0], s.OnPage, s.reads = name, false, name != session.CancelTask("").Method
 		return nil
 	}
-	m, known := findMethod(func(m method) bool { return m.name == name })
-	if !known {
+	m, _ := method.Named(name)
+	if m.StandsFor == "" {
 		return fmt.Errorf("cic does not know what the method %s does", name)
 	}
-	s.Tools[0], s.OnPage, s.reads = m.standsFor, m.onPage, m.verb.onlyReads()
-	s.ForPerson, s.Pictures = m.forPerson, m.verb == ReadFrame || m.verb == ReadImage || m.name == "cic/film"
-	if m.alsoFor != "" {
-		s.Tools = append(s.Tools, m.alsoFor)
+	s.Tools[0], s.OnPage, s.reads = m.StandsFor, m.OnPage, m.Reads
+	s.ForPerson, s.Pictures = m.ForPerson, m.Pictures
+	if m.AlsoFor != "" {
+		s.Tools = append(s.Tools, m.AlsoFor)
 	}
 	return nil
 }
@@ -117,14 +75,16 @@ func (s *Subject) standIn(name string) error {
 // Shareable reports whether a server in front of the built-in bridge may declare one of its abilities and pass it on,
 // given the tools that the server offers.
 func Shareable(ability string, offers func(tool string) bool) bool {
-	m, isMethod := findMethod(func(m method) bool { return m.name == ability })
-	return ability == builtinTools || ability == handTools || ability == target.Ability || isMethod && !m.local && offers(m.standsFor)
+	if m, isMethod := method.Named(ability); isMethod {
+		return !m.Local && offers(m.StandsFor)
+	}
+	return ability == builtinTools || ability == handTools || ability == target.Ability
 }
 
 // builtinCalls returns nil where the built-in bridge does as Claude's does, and for what the bridge has not declared.
 func (c claude) builtinCalls(a Action) []session.Call {
-	if m, isMethod := findMethod(func(m method) bool { return m.verb == a.Verb }); isMethod && slices.Contains(c.offer.abilities, m.name) {
-		return []session.Call{{Method: m.name, Args: one("", methodArguments(a))[0].Args}}
+	if name, isMethod := methodOf[a.Verb]; isMethod && slices.Contains(c.offer.abilities, name) {
+		return []session.Call{{Method: name, Args: one("", methodArguments(a))[0].Args}}
 	}
 	tool, arguments := "", args(nil)
 	if slices.Contains(c.offer.abilities, handTools) {
@@ -219,17 +179,22 @@ func (b *Browser) takesTargets() bool {
 	return is && slices.Contains(d.offer.abilities, target.Ability)
 }
 
-// readEffects fills in what the built-in bridge says that an action caused. Each member is absent unless it applies.
+// Effects is what the built-in bridge says that an action caused, in _meta["cic/effects"].
+type Effects struct {
+	URL         string `json:"url,omitempty"`
+	NewTabs     []int  `json:"newTabs,omitempty"`
+	Download    string `json:"download,omitempty"`
+	FileChooser bool   `json:"fileChooser,omitempty"`
+	Password    bool   `json:"password,omitempty"`
+}
+
+// readEffects fills the report in from a reply's Effects and dialog.
 func readEffects(result *session.Result, report *Report) {
-	var effects struct {
-		URL, Download         string
-		NewTabs               []int64
-		FileChooser, Password bool
-	}
+	var effects Effects
 	_ = json.Unmarshal(result.Meta["cic/dialog"], &report.Dialog)
 	_ = json.Unmarshal(result.Meta["cic/effects"], &effects)
 	report.URL, report.Download, report.WantsFile, report.Password = effects.URL, effects.Download, effects.FileChooser, effects.Password
 	if n := len(effects.NewTabs); n > 0 {
-		report.NewTab = effects.NewTabs[n-1]
+		report.NewTab = int64(effects.NewTabs[n-1])
 	}
 }

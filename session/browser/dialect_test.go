@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"cic/session"
+	"cic/session/internal/method"
 )
 
 // everyAbility is a bridge that offers every tool and has declared everything.
 func everyAbility() offer {
 	o := offer{tool: func(string) bool { return true }, listed: true, abilities: []string{builtinTools, handTools}}
-	for _, m := range methods() {
-		o.abilities = append(o.abilities, m.name)
+	for _, m := range method.All {
+		o.abilities = append(o.abilities, m.Name)
 	}
 	return o
 }

@@ -182,14 +182,14 @@ func (b *Browser) Touched(ctx context.Context, s Subject) ([]Tab, error) {
 // Field is what the built-in bridge knows of a form field.
 type Field struct {
 	// Ref is empty for the focused element.
-	Ref          string `json:"ref"`
-	Type         string `json:"type"`
+	Ref          string `json:"ref,omitempty"`
 	Autocomplete string `json:"autocomplete"`
 	Name         string `json:"name"`
-	// Labels holds the field's label, placeholder and id, one a line.
-	Labels string `json:"labels"`
+	Type         string `json:"type"`
 	// URL is that of the frame which holds the field or, for a blank or srcdoc one, of whoever made it.
 	URL string `json:"url"`
+	// Labels holds the field's label, placeholder and id, one a line.
+	Labels string `json:"labels"`
 }
 
 // Field describes the element with that ref or, without one, the focused element, as a poll.

@@ -31,6 +31,7 @@ func (b *Browser) Prompt(ctx context.Context, tab int64) (Report, error) {
 // Download is a file that one of the group's tabs has downloaded, or is downloading.
 type Download struct {
 	ID   int64  `json:"id"`
+	Tab  int64  `json:"tabId"`
 	Name string `json:"name"`
 	// Path is on the browser's machine. It is empty until the browser has chosen one.
 	Path string `json:"path"`
@@ -49,8 +50,9 @@ func (b *Browser) Downloads(ctx context.Context) ([]Download, error) {
 // ImageOptions ask for an image's format and size. It is never enlarged, and zero means no limit.
 type ImageOptions struct {
 	// PNG asks for that format in place of JPEG.
-	PNG                 bool
-	MaxWidth, MaxHeight int
+	PNG       bool `json:"png"`
+	MaxWidth  int  `json:"maxWidth"`
+	MaxHeight int  `json:"maxHeight"`
 }
 
 // Image is a picture as the bridge encoded it.
@@ -115,4 +117,18 @@ func readJSON[T any](ctx context.Context, b *Browser, action Action) (value T, e
 		return value, session.Unknown.Errorf("%w: %w", session.ErrUnusable, err)
 	}
 	return value, nil
+}
+
+// Still is a host's answer to cic/film, beside the picture.
+type Still struct {
+	// Used is when the group last used a tab, in Unix milliseconds, and TabID is that tab.
+	Used  int64
+	TabID int
+	// Missing says why there is no picture.
+	URL, Missing string
+	// Sum tells one picture from the next.
+	Sum uint32
+	// Clicks counts those in the tab, and Click is the place of the last.
+	Clicks int
+	Click  [2]float64
 }

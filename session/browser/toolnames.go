@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	"cic/session"
+	"cic/session/internal/method"
 )
 
 // KnownTools lists the tools of every family of bridges, and the methods that a rule may name.
 func KnownTools() []string {
 	all, _ := allFamilies()
 	names := slices.Concat(all.tools, []string{"list_open_tabs"}, session.ProtocolMethods())
-	for _, m := range methods() {
-		names = append(names, m.name)
+	for _, m := range method.All {
+		if m.StandsFor != "" {
+			names = append(names, m.Name)
+		}
 	}
 	return names
 }

@@ -65,7 +65,7 @@ type film struct {
 
 // still is a host's answer to cic/film.
 type still struct {
-	Used         int64
+	browser.Still
 	TabID        int
 	URL, Missing string
 	Sum          uint32

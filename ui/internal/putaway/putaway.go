@@ -16,7 +16,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"cic/ui/internal/hosts"
+	"cic/session/opentabs"
 )
 
 const version = 1
@@ -38,11 +38,11 @@ type Window struct {
 	// Device tells the profile that they came from, and Profile is its name.
 	Device  string `json:"device"`
 	Profile string `json:"profile"`
-	hosts.Window
+	opentabs.SavedWindow
 }
 
 // Tabs lists those of all its windows.
-func (s Set) Tabs() (tabs []hosts.Tab) {
+func (s Set) Tabs() (tabs []opentabs.SavedTab) {
 	for _, window := range s.Windows {
 		tabs = append(tabs, window.Tabs...)
 	}

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"cic/ui/internal/hosts"
+	"cic/session/opentabs"
 )
 
 func TestOneBadFileCostsNoOtherSet(t *testing.T) {
 	store := Store(filepath.Join(t.TempDir(), "sets"))
-	windows := []Window{{Device: "d", Profile: "Chrome · Work", Window: hosts.Window{
-		Groups: []hosts.Group{{Title: "読む", Color: "red"}}, Tabs: []hosts.Tab{{URL: "https://a.example/?b#c", Title: "A", Pinned: true}, {URL: "https://b.example/", Group: 1}},
+	windows := []Window{{Device: "d", Profile: "Chrome · Work", SavedWindow: opentabs.SavedWindow{
+		Groups: []opentabs.SavedGroup{{Title: "読む", Color: "red"}}, Tabs: []opentabs.SavedTab{{URL: "https://a.example/?b#c", Title: "A", Pinned: true}, {URL: "https://b.example/", Group: 1}},
 	}}}
 	for range 2 {
 		if err := store.Save("../same name", windows); err != nil {

@@ -10,13 +10,14 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
 // Adopt hands a tab to the client with that title. A tab that is pinned or in one of the user's groups stays where it
 // is, since joining the client's group would unpin it, or take it out of a saved group.
 func (s *Manager) Adopt(ctx context.Context, title string, tabID int) (inPlace bool, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
-		tabs := e.among([]int{tabID})
+		tabs := e.among([]int64{int64(tabID)})
 		if len(tabs) == 0 {
 			return fmt.Errorf("tab %d is not open in the browser that this bridge drives: it belongs to another browser or profile, is incognito, or has been closed", tabID)
 		}
@@ -36,7 +37,7 @@ func (s *Manager) Adopt(ctx context.Context, title string, tabID int) (inPlace b
 		}
 		err = s.clients.Adopt(ctx, title, tab, inPlace)
 		if err != nil && e.refresh(ctx) == nil {
-			_ = e.undo(ctx, step, new(Reopened)) // the first error is the one to tell
+			_ = e.undo(ctx, step, new(opentabs.Reopened)) // the first error is the one to tell
 		}
 		return err
 	})
@@ -92,7 +93,7 @@ func (e *edit) settleReleased(ctx context.Context) error {
 			return nil
 		case !step.Released || e.deletedByUndoing(step) != nil:
 		default:
-			if err := e.undo(ctx, step, new(Reopened)); err != nil {
+			if err := e.undo(ctx, step, new(opentabs.Reopened)); err != nil {
 				return err
 			}
 		}
@@ -103,7 +104,7 @@ func (e *edit) settleReleased(ctx context.Context) error {
 // CloseAdopted closes a tab for its client so that the user can undo it. If that cannot be done, it is left to the client
 // to close, unless a saved group would go with it.
 func (s *Manager) CloseAdopted(ctx context.Context, tabID int) (done bool, err error) {
-	closed, err := s.Close(ctx, Closing{TabIDs: []int{tabID}, Revision: math.MaxInt})
+	closed, err := s.Close(ctx, opentabs.Closing{Tabs: []int64{int64(tabID)}, Revision: math.MaxInt})
 	switch {
 	case closed.Count > 0:
 		return true, nil
@@ -111,7 +112,7 @@ func (s *Manager) CloseAdopted(ctx context.Context, tabID int) (done bool, err e
 		return false, cmp.Or(err, errors.New("the tab has not closed; it may be asking for confirmation"))
 	}
 	now, readErr := s.read(ctx)
-	if readErr != nil || now.deletedWithout(now.among([]int{tabID})) == nil {
+	if readErr != nil || now.deletedWithout(now.among([]int64{int64(tabID)})) == nil {
 		return false, readErr
 	}
 	return false, cmp.Or(err, errors.New("the tab may hold unsaved work, and is the last of a saved group; only x in the cockpit's list of open tabs closes it"))

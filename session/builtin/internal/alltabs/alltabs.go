@@ -237,10 +237,10 @@ func (e *edit) refresh(ctx context.Context) error {
 }
 
 // among returns the tabs with those ids that are still open, in the order of their strips.
-func (now *state) among(ids []int) []chrome.Tab {
+func (now *state) among(ids []int64) []chrome.Tab {
 	wanted := map[int]bool{}
 	for _, id := range ids {
-		wanted[id] = true
+		wanted[int(id)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(now.Tabs), func(tab chrome.Tab) bool { return !wanted[tab.ID] })
 }

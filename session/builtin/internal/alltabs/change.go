@@ -7,6 +7,7 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
 // usersColor is not that of a client's group, which one of the same title would otherwise become.
@@ -15,7 +16,7 @@ const usersColor = "blue"
 // Focus brings a tab and its window to the front.
 func (s *Manager) Focus(ctx context.Context, id int) error {
 	return s.arrange(ctx, func(ctx context.Context, now *edit) error {
-		tabs := now.among([]int{id})
+		tabs := now.among([]int64{int64(id)})
 		if len(tabs) == 0 {
 			return errGone
 		}
@@ -27,33 +28,10 @@ func (s *Manager) Focus(ctx context.Context, id int) error {
 	})
 }
 
-// Change is one thing to do to some tabs.
-type Change struct {
-	TabIDs []int  `json:"tabIds" required:"true"`
-	Action string `json:"action" required:"true" enum:"pin unpin mute unmute sleep window group ungroup"`
-	// To is the id of a window or a group, or 0 for a new one. A new group gets Title.
-	To    int    `json:"to"`
-	Title string `json:"title"`
-	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
-	DeleteGroups bool `json:"deleteGroups"`
-	// Joins is the ID of an earlier answer, from any host, with which this is to be undone.
-	Joins int `json:"joins"`
-}
-
-// Changed says what became of the tabs.
-type Changed struct {
-	// InUse, Unsaved and Playing count the tabs that were kept awake.
-	Count, InUse, Unsaved, Playing int
-	// ID is what Undo takes. It is 0 for a change that is not recorded.
-	ID int
-	// Deletes names the saved groups that the change would delete. If there are any, nothing has been done.
-	Deletes []string `json:",omitempty"`
-}
-
 // Change does it.
-func (s *Manager) Change(ctx context.Context, change Change) (changed Changed, err error) {
+func (s *Manager) Change(ctx context.Context, change opentabs.Change) (changed opentabs.Changed, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
-		tabs := e.among(change.TabIDs)
+		tabs := e.among(change.Tabs)
 		switch {
 		case len(tabs) == 0:
 			return errGone
@@ -85,9 +63,9 @@ func (s *Manager) Change(ctx context.Context, change Change) (changed Changed, e
 	return changed, err
 }
 
-func (now *state) checkDestination(change Change) error {
-	_, isWindow := now.Windows[change.To]
-	group, isGroup := now.Groups[change.To]
+func (now *state) checkDestination(change opentabs.Change) error {
+	_, isWindow := now.Windows[int(change.To)]
+	group, isGroup := now.Groups[int(change.To)]
 	switch {
 	case change.To == 0:
 	case change.Action == "window" && !isWindow, change.Action == "group" && !isGroup:
@@ -99,17 +77,17 @@ func (now *state) checkDestination(change Change) error {
 }
 
 // leaving lists the tabs that a change takes out of their groups one by one.
-func leaving(tabs []chrome.Tab, change Change) []chrome.Tab {
+func leaving(tabs []chrome.Tab, change opentabs.Change) []chrome.Tab {
 	switch change.Action {
 	case "pin", "ungroup":
 		return tabs
 	case "group":
-		return slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.GroupID == change.To })
+		return slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.GroupID == int(change.To) })
 	}
 	return nil
 }
 
-func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab, change Change) error {
+func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab, change opentabs.Change) error {
 	switch action := change.Action; {
 	case action == "pin" || action == "unpin":
 		if action == "unpin" {
@@ -117,13 +95,13 @@ func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab
 		}
 		return e.update(tabs, chrome.Object{"pinned": action == "pin"}).wait(ctx)
 	case action == "window":
-		return e.moveToWindow(ctx, step, tabs, change.To)
+		return e.moveToWindow(ctx, step, tabs, int(change.To))
 	case action == "ungroup":
 		return e.link.Call(ctx, nil, "tabs.ungroup", idsOf(tabs))
 	case change.To == 0:
 		return e.newGroup(chrome.Group{Title: change.Title, Color: usersColor, WindowID: tabs[0].WindowID}, idsOf(tabs)).Wait(ctx, nil)
 	default:
-		return e.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": idsOf(tabs), "groupId": change.To})
+		return e.link.Call(ctx, nil, "tabs.group", chrome.Object{"tabIds": idsOf(tabs), "groupId": int(change.To)})
 	}
 }
 
@@ -134,13 +112,13 @@ func (s *Manager) update(tabs []chrome.Tab, properties chrome.Object) (calls bur
 	return calls
 }
 
-func (e *edit) sleep(ctx context.Context, tabs []chrome.Tab, changed *Changed) error {
+func (e *edit) sleep(ctx context.Context, tabs []chrome.Tab, changed *opentabs.Changed) error {
 	idle := slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool {
 		return tab.Active || e.Clients[tab.GroupID] || e.clients.AdoptionOf(tab.ID).InPlace
 	})
 	quiet := e.withoutMedia(ctx, idle)
 	saved, unsaved := e.partUnsaved(ctx, quiet)
-	*changed = Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved), Playing: len(idle) - len(quiet)}
+	*changed = opentabs.Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved), Playing: len(idle) - len(quiet)}
 	var calls burst
 	for _, tab := range saved {
 		if !tab.Unloaded() {

@@ -7,41 +7,18 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
 // A window that has not closed by then is asking the person at the browser.
 const closeLimit = 5 * time.Second
 
-// Closing names the tabs to close.
-type Closing struct {
-	TabIDs []int `json:"tabIds" required:"true"`
-	// Revision is that of the list which the person saw. A tab whose URL has changed since then stays.
-	Revision int `json:"revision" required:"true"`
-	// Force closes tabs with unsaved work too.
-	Force bool `json:"force"`
-	// Joins is the ID of an earlier answer, from any host, with which this is to be undone.
-	Joins int `json:"joins"`
-}
-
-// Closed says what became of the tabs.
-type Closed struct {
-	// ID is what Undo takes. It is 0 if nothing was changed.
-	ID    int
-	Count int
-	// Unsaved are the tabs that stay because work might be lost.
-	Unsaved []int
-	// Moved counts those that stay because they show another page now, and Asking those for which the browser asks.
-	Moved, Asking int
-	// Waiting are the tabs that stay because their group was to close as one, and has a tab among Unsaved.
-	Waiting []int `json:",omitempty"`
-}
-
 // Close closes the tabs that can go without loss.
-func (s *Manager) Close(ctx context.Context, wanted Closing) (closed Closed, err error) {
+func (s *Manager) Close(ctx context.Context, wanted opentabs.Closing) (closed opentabs.Closed, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error {
-		asked := e.among(wanted.TabIDs)
+		asked := e.among(wanted.Tabs)
 		tabs := s.unmovedSince(wanted.Revision, asked)
-		closed = Closed{Unsaved: []int{}, Moved: len(asked) - len(tabs)}
+		closed = opentabs.Closed{Unsaved: []int64{}, Moved: len(asked) - len(tabs)}
 		if !wanted.Force {
 			tabs = e.withoutUnsaved(ctx, tabs, &closed)
 		}
@@ -68,16 +45,18 @@ func (s *Manager) unmovedSince(revision int, tabs []chrome.Tab) []chrome.Tab {
 }
 
 // withoutUnsaved holds back a group with its unsaved tab, since tabs that closed ahead of it would leave the saved group.
-func (e *edit) withoutUnsaved(ctx context.Context, tabs []chrome.Tab, closed *Closed) []chrome.Tab {
+func (e *edit) withoutUnsaved(ctx context.Context, tabs []chrome.Tab, closed *opentabs.Closed) []chrome.Tab {
 	whole, waits := e.saved(tabs), map[int]bool{}
 	clean, unsaved := e.partUnsaved(ctx, tabs)
-	closed.Unsaved = idsOf(unsaved)
+	for _, tab := range unsaved {
+		closed.Unsaved = append(closed.Unsaved, int64(tab.ID))
+	}
 	for _, tab := range unsaved {
 		waits[tab.GroupID] = whole[tab.GroupID]
 	}
 	return slices.DeleteFunc(clean, func(tab chrome.Tab) bool {
 		if waits[tab.GroupID] {
-			closed.Waiting = append(closed.Waiting, tab.ID)
+			closed.Waiting = append(closed.Waiting, int64(tab.ID))
 		}
 		return waits[tab.GroupID]
 	})

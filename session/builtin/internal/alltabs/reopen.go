@@ -6,11 +6,12 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
 // reopen opens the step's tabs that are not open: from the browser's memory, which has their histories and their saved
 // groups, or else by their URLs. It returns the match in which they are.
-func (e *edit) reopen(ctx context.Context, step *undo.Step, match undo.Match, counts *Reopened) (undo.Match, error) {
+func (e *edit) reopen(ctx context.Context, step *undo.Step, match undo.Match, counts *opentabs.Reopened) (undo.Match, error) {
 	if entries := e.entriesOf(ctx, step, match); len(entries) > 0 {
 		for _, id := range entries {
 			_ = e.link.Call(ctx, nil, "sessions.restore", id) // what is still missing is opened below

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/chrome"
+	"cic/session/opentabs"
 )
 
 // More tabs than mostAwake are loaded a few at a time, and then put to sleep. All at once they could fill the memory.
@@ -17,25 +18,8 @@ const (
 	titleLimit    = time.Second
 )
 
-// savedTab is a tab that has been put away, or one of a closed profile's last session.
-type savedTab struct {
-	URL    string `json:"url" required:"true"`
-	Pinned bool   `json:"pinned"`
-	// Group counts from 1 within the window's groups, and is 0 outside them.
-	Group int `json:"group"`
-}
-
-// SavedWindow is the tabs that stood in one window.
-type SavedWindow struct {
-	Tabs   []savedTab `json:"tabs" required:"true"`
-	Groups []struct {
-		Title string `json:"title"`
-		Color string `json:"color"`
-	} `json:"groups"`
-}
-
 // Restore opens saved tabs with their pins and groups: those of one window in the last used, and of several in new ones.
-func (s *Manager) Restore(ctx context.Context, windows []SavedWindow) (Reopened, error) {
+func (s *Manager) Restore(ctx context.Context, windows []opentabs.SavedWindow) (opentabs.Reopened, error) {
 	r, count := restoring{Manager: s}, 0
 	for _, saved := range windows {
 		count += len(saved.Tabs)
@@ -43,7 +27,7 @@ func (s *Manager) Restore(ctx context.Context, windows []SavedWindow) (Reopened,
 	r.many = count > mostAwake
 	err := s.arrange(ctx, func(ctx context.Context, now *edit) error {
 		if id := now.closingOf(ctx, windows); id != 0 {
-			return now.undoAll(ctx, Undoing{ID: id}, &r.Reopened)
+			return now.undoAll(ctx, opentabs.Undoing{ID: id}, &r.Reopened)
 		}
 		for _, saved := range windows {
 			var made struct {
@@ -71,7 +55,7 @@ func (s *Manager) Restore(ctx context.Context, windows []SavedWindow) (Reopened,
 
 // closingOf finds the closing that put these very tabs away with a whole group, if the browser still remembers it. Only
 // undoing that opens the saved group itself; anything else makes a second one.
-func (e *edit) closingOf(ctx context.Context, windows []SavedWindow) (id int) {
+func (e *edit) closingOf(ctx context.Context, windows []opentabs.SavedWindow) (id int) {
 	var wanted []string
 	for _, window := range windows {
 		for _, tab := range window.Tabs {
@@ -114,11 +98,11 @@ func (s *Manager) create(ctx context.Context, url string, window int) (id int, e
 // restoring is one run of Restore.
 type restoring struct {
 	*Manager
-	Reopened
+	opentabs.Reopened
 	many bool
 }
 
-func (r *restoring) window(ctx context.Context, saved SavedWindow, window int) error {
+func (r *restoring) window(ctx context.Context, saved opentabs.SavedWindow, window int) error {
 	var opened []chrome.Tab
 	for _, tab := range saved.Tabs {
 		id, err := r.create(ctx, tab.URL, window)
@@ -155,7 +139,7 @@ func (s *Manager) unload(ctx context.Context, tab *chrome.Tab) {
 	}
 }
 
-func (r *restoring) regroup(ctx context.Context, saved SavedWindow, opened []chrome.Tab) (err error) {
+func (r *restoring) regroup(ctx context.Context, saved opentabs.SavedWindow, opened []chrome.Tab) (err error) {
 	members := map[int][]int{}
 	for _, tab := range opened {
 		members[tab.GroupID] = append(members[tab.GroupID], tab.ID)

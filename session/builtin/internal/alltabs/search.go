@@ -9,22 +9,8 @@ import (
 	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/privacy"
+	"cic/session/opentabs"
 )
-
-// Found is the outcome of a search in the text of every tab.
-type Found struct {
-	Hits []Hit
-	// Searched counts the tabs that were read. The others were asleep, hidden by a rule, or let no extension in or did
-	// not answer.
-	Searched, Asleep, Denied, Unread int
-}
-
-// Hit is a tab that holds the text, and its first match with what stands around it.
-type Hit struct {
-	TabID                int
-	Count                int
-	Before, Match, After string
-}
 
 // frameMatch is what the extension finds in one frame.
 type frameMatch struct {
@@ -36,7 +22,7 @@ type frameMatch struct {
 }
 
 // Search looks for a text, whatever its case, in every tab that is awake.
-func (s *Manager) Search(ctx context.Context, text string) (found Found, err error) {
+func (s *Manager) Search(ctx context.Context, text string) (found opentabs.Found, err error) {
 	now, err := s.read(ctx)
 	if err != nil {
 		return found, err
@@ -70,10 +56,10 @@ func (s *Manager) Search(ctx context.Context, text string) (found Found, err err
 			continue
 		}
 		found.Searched++
-		hit := Hit{TabID: tab.ID}
+		hit := opentabs.Hit{TabID: int64(tab.ID)}
 		for _, frame := range frames {
 			if !rules.Hides(frame.Result.Addresses...) {
-				hit.add(pattern, rules.Scrub(frame.Result.Around), frame.Result.Count)
+				addMatch(&hit, pattern, rules.Scrub(frame.Result.Around), frame.Result.Count)
 			}
 		}
 		if hit.Count > 0 {
@@ -83,7 +69,7 @@ func (s *Manager) Search(ctx context.Context, text string) (found Found, err err
 	return found, context.Cause(ctx)
 }
 
-func (h *Hit) add(pattern *regexp.Regexp, around string, count int) {
+func addMatch(h *opentabs.Hit, pattern *regexp.Regexp, around string, count int) {
 	const reach = 200
 	at := pattern.FindStringIndex(around)
 	if at == nil {

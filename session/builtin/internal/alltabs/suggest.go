@@ -9,6 +9,7 @@ import (
 
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/undo"
+	"cic/session/opentabs"
 )
 
 const (
@@ -18,16 +19,13 @@ const (
 	keepVisits   = 20 * time.Second
 )
 
-// Place is a page that is not open, and where it is known from: "closed", "bookmark" or "history".
-type Place struct{ Title, URL, From string }
-
 // visits holds the latest part of the history for as long as someone may be typing.
 type visits struct {
 	mu     sync.Mutex
-	latest []Place
+	latest []opentabs.Place
 }
 
-func (s *Manager) latestHistory(ctx context.Context) (latest []Place, err error) {
+func (s *Manager) latestHistory(ctx context.Context) (latest []opentabs.Place, err error) {
 	v := &s.visits
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -47,14 +45,14 @@ func (s *Manager) latestHistory(ctx context.Context) (latest []Place, err error)
 
 // Suggest finds the recently closed tabs, bookmarks and latest visits that hold all the words of a text. With older,
 // it goes on to search the whole history if those are few.
-func (s *Manager) Suggest(ctx context.Context, text string, older bool) (places []Place, err error) {
+func (s *Manager) Suggest(ctx context.Context, text string, older bool) (places []opentabs.Place, err error) {
 	words := strings.Fields(strings.ToLower(text))
 	askedBookmarks := s.link.Send("bookmarks.search", text)
-	var closed, bookmarks, earlier []Place
+	var closed, bookmarks, earlier []opentabs.Place
 	for _, r := range s.recentlyClosed(ctx) {
 		for _, tab := range r.tabs() {
 			if !undo.IsFiller(tab.URL) {
-				closed = append(closed, Place{Title: tab.Title, URL: tab.URL})
+				closed = append(closed, opentabs.Place{Title: tab.Title, URL: tab.URL})
 			}
 		}
 	}
@@ -69,12 +67,12 @@ func (s *Manager) Suggest(ctx context.Context, text string, older bool) (places 
 	return slices.Concat(matching(closed, words, "closed"), matching(bookmarks, nil, "bookmark"), visited, matching(earlier, nil, "history")), err
 }
 
-func matching(places []Place, words []string, from string) (matches []Place) {
+func matching(places []opentabs.Place, words []string, from string) (matches []opentabs.Place) {
 	for _, place := range places {
 		text := strings.ToLower(place.Title + " " + place.URL)
 		// A folder of bookmarks has no URL.
 		if place.URL != "" && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-			matches = append(matches, Place{place.Title, place.URL, from})
+			matches = append(matches, opentabs.Place{Title: place.Title, URL: place.URL, From: from})
 		}
 		if len(matches) == placesOfAKind {
 			break

@@ -92,29 +92,13 @@ func (s *Manager) moot(step *undo.Step, now *state) bool {
 	return len(step.Missing(step.Match(now.Open))) == len(step.Changed())
 }
 
-// Undoing names what to undo.
-type Undoing struct {
-	ID int `json:"id" required:"true"`
-	// DeleteGroups agrees to the loss of the groups that an earlier answer named.
-	DeleteGroups bool `json:"deleteGroups"`
-}
-
-// Reopened says what became of the tabs.
-type Reopened struct {
-	// Count is the tabs that are back, and Afresh those of them that came with only their URL. The browser would not open
-	// the Refused ones, and the Gone ones have been closed since they were moved.
-	Count, Afresh, Refused, Gone int
-	// Deletes names the saved groups that undoing would delete. If there are any, it has not been done.
-	Deletes []string `json:",omitempty"`
-}
-
 // Undo puts tabs back as they stood before a change, and reopens closed ones with their histories.
-func (s *Manager) Undo(ctx context.Context, wanted Undoing) (counts Reopened, err error) {
+func (s *Manager) Undo(ctx context.Context, wanted opentabs.Undoing) (counts opentabs.Reopened, err error) {
 	err = s.arrange(ctx, func(ctx context.Context, e *edit) error { return e.undoAll(ctx, wanted, &counts) })
 	return counts, err
 }
 
-func (e *edit) undoAll(ctx context.Context, wanted Undoing, counts *Reopened) error {
+func (e *edit) undoAll(ctx context.Context, wanted opentabs.Undoing, counts *opentabs.Reopened) error {
 	steps := e.steps(wanted.ID)
 	if len(steps) == 0 {
 		return cmp.Or(e.log.Err, errors.New("that is too long ago, or has been undone"))
@@ -142,7 +126,7 @@ func (e *edit) deletedByUndoing(step *undo.Step) []string {
 }
 
 // undo can be cut off anywhere and begun again, so the step leaves the record only at the end.
-func (e *edit) undo(ctx context.Context, step *undo.Step, counts *Reopened) (err error) {
+func (e *edit) undo(ctx context.Context, step *undo.Step, counts *opentabs.Reopened) (err error) {
 	match, retry := step.Match(e.Open), step.Begun
 	step.Begun, step.Asking = true, false
 	if err := e.log.Save(); err != nil {
@@ -194,7 +178,7 @@ func (s *Manager) Recover(ctx context.Context) {
 		for _, step := range slices.Backward(slices.Clone(e.log.Steps)) {
 			if len(e.fillers(step)) > 0 && !step.Asking && !e.tried[step.Filler] && e.deletedByUndoing(step) == nil {
 				e.tried[step.Filler] = true
-				_ = e.undo(ctx, step, new(Reopened))
+				_ = e.undo(ctx, step, new(opentabs.Reopened))
 			}
 		}
 		return e.showStrays(ctx)

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"syscall"
 
-	"cic/session/builtin/internal/alltabs"
 	"cic/session/builtin/internal/groups"
 	"cic/session/handover"
+	"cic/session/opentabs"
 )
 
 // Peer is whoever is behind a connection.
@@ -130,7 +130,7 @@ func (c *Consent) CleanUp(ctx context.Context, name string) (cleaned handover.Cl
 	if err != nil {
 		return cleaned, err
 	}
-	var opened []int
+	var opened []int64
 	for _, client := range state.Clients {
 		if name == client.Name && !client.Departed {
 			return cleaned, fmt.Errorf("%s has not ended, so its tabs stay", name)
@@ -140,7 +140,7 @@ func (c *Consent) CleanUp(ctx context.Context, name string) (cleaned handover.Cl
 		}
 		for _, tab := range client.Tabs {
 			if tab.Opened && tab.HeldFrom == "" {
-				opened = append(opened, int(tab.ID))
+				opened = append(opened, tab.ID)
 				continue
 			}
 			if err := c.Release(ctx, int(tab.ID)); err != nil {
@@ -152,7 +152,7 @@ func (c *Consent) CleanUp(ctx context.Context, name string) (cleaned handover.Cl
 	if opened == nil {
 		return cleaned, nil
 	}
-	closed, err := c.host.AllTabs.Close(ctx, alltabs.Closing{TabIDs: opened, Revision: math.MaxInt})
+	closed, err := c.host.AllTabs.Close(ctx, opentabs.Closing{Tabs: opened, Revision: math.MaxInt})
 	cleaned.Closed, cleaned.Kept = closed.Count, len(opened)-closed.Count
 	return cleaned, err
 }

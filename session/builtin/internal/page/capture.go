@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/internal/privacy"
 )
 
@@ -27,7 +28,7 @@ type Pictures struct {
 	// lastCovered is the covered picture that was last given for a frame of the stream.
 	lastCovered atomic.Pointer[coveredFrame]
 	// stream is set while the tab draws frames for a reader.
-	stream atomic.Pointer[ImageOptions]
+	stream atomic.Pointer[browser.ImageOptions]
 
 	// changedSinceShot says that we may have changed the page since its last screenshot. The turn guards it.
 	changedSinceShot bool
@@ -114,7 +115,7 @@ func (p *Pictures) viewport(ctx context.Context, view *View, scale float64) (pic
 func (p *Pictures) castFrame(ctx context.Context, view View, scale float64) ([]byte, error) {
 	p.casting = true
 	p.update(func() { p.cast = nil })
-	p.screencast(ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
+	p.screencast(browser.ImageOptions{MaxWidth: max(2*tinyCastSide, int(view.Width*scale)), MaxHeight: max(2*tinyCastSide, int(view.Height*scale))})
 	var picture []byte
 	if !p.await(ctx, pictureLimit, func() bool { picture = p.cast; return picture != nil }) {
 		return nil, cmp.Or(context.Cause(ctx), errors.New("the browser drew no picture of the tab"))
@@ -127,7 +128,7 @@ func (p *Pictures) captureScaled(ctx context.Context, view View, scale float64) 
 	if err != nil || scale == 1 && view.PixelRatio == 1 {
 		return picture, err
 	}
-	return cropped(picture, view, Box{Width: view.Width, Height: view.Height}, ImageOptions{MaxWidth: int(view.Width * scale), MaxHeight: int(view.Height * scale)})
+	return cropped(picture, view, Box{Width: view.Width, Height: view.Height}, browser.ImageOptions{MaxWidth: int(view.Width * scale), MaxHeight: int(view.Height * scale)})
 }
 
 // Capture draws any part of the page, in sight or not, at scale times its size in CSS pixels.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/internal/privacy"
 )
 
@@ -19,7 +20,7 @@ const (
 )
 
 // Frame returns what the tab shows now, from its stream. It is called outside Do.
-func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
+func (t *Tab) Frame(ctx context.Context, options browser.ImageOptions) (picture []byte, view View, err error) {
 	if privacy.From(ctx).Covers() {
 		return t.coveredFrame(ctx, options)
 	}
@@ -37,7 +38,7 @@ func (t *Tab) Frame(ctx context.Context, options ImageOptions) (picture []byte, 
 
 // coveredFrame takes the stream's frame if all that must be covered has stood still since well before it, and otherwise a
 // picture of its own. It has the tab's turn only to survey, so that it holds up no action.
-func (t *Tab) coveredFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
+func (t *Tab) coveredFrame(ctx context.Context, options browser.ImageOptions) (picture []byte, view View, err error) {
 	p, key := t.Pictures, fmt.Sprint(coverKey(privacy.From(ctx)), options, t.pool.Typed.Revision())
 	last := p.lastCovered.Load()
 	isLast := func(streamed []byte) bool {
@@ -114,12 +115,12 @@ func (t *Tab) awaitLull(ctx context.Context) {
 }
 
 // captureSteadily takes pictures until the survey after one is the same as that before it.
-func (t *Tab) captureSteadily(ctx context.Context, view View, options ImageOptions, before survey) (picture []byte, after survey, err error) {
+func (t *Tab) captureSteadily(ctx context.Context, view View, options browser.ImageOptions, before survey) (picture []byte, after survey, err error) {
 	p := t.Pictures
 	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
 	defer cancel()
 	for range coverTries {
-		picture, err = p.capture(ctx, object{"format": options.format(), "quality": jpegQuality})
+		picture, err = p.capture(ctx, object{"format": formatOf(options), "quality": jpegQuality})
 		if err != nil {
 			return nil, after, err
 		}

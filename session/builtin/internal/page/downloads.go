@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/internal/privacy"
 )
 
@@ -15,19 +16,6 @@ const (
 	// downloadSlack is how far apart the page's word of a download and the browser's own record of it may be.
 	downloadSlack = 30 * time.Second
 )
-
-// Download is a file that a tab has downloaded, or is downloading.
-type Download struct {
-	ID   int    `json:"id"`
-	Tab  int    `json:"tabId"`
-	Name string `json:"name"`
-	// Path is empty until the browser has chosen one, which it may be asking a person about.
-	Path string `json:"path"`
-	// State is "in_progress", "complete" or "interrupted".
-	State    string `json:"state"`
-	Received int64  `json:"received"`
-	Total    int64  `json:"total"`
-}
 
 // expectedDownload is a page's word that it downloads a URL. The browser's list of downloads names no tab, so only
 // those that a tab of ours has spoken of are ever shown.
@@ -79,7 +67,7 @@ func (p *Pool) downloadChanged() {
 }
 
 // Downloads lists those of a group's tabs, oldest first.
-func (p *Pool) Downloads(ctx context.Context, group string) ([]Download, error) {
+func (p *Pool) Downloads(ctx context.Context, group string) ([]browser.Download, error) {
 	return p.lookUp(ctx, p.downloads.expected(func(e *expectedDownload) bool { return e.group == group && !privacy.From(ctx).Hides(e.url) }))
 }
 
@@ -91,8 +79,8 @@ type downloadItem struct {
 	StartTime                      time.Time
 }
 
-func (p *Pool) lookUp(ctx context.Context, expected []*expectedDownload) ([]Download, error) {
-	found := []Download{}
+func (p *Pool) lookUp(ctx context.Context, expected []*expectedDownload) ([]browser.Download, error) {
+	found := []browser.Download{}
 	if len(expected) == 0 {
 		return found, nil
 	}
@@ -111,7 +99,10 @@ func (p *Pool) lookUp(ctx context.Context, expected []*expectedDownload) ([]Down
 			if item.Filename != "" {
 				name = filepath.Base(item.Filename)
 			}
-			found = append(found, Download{item.ID, e.tab, name, item.Filename, item.State, item.BytesReceived, max(0, item.TotalBytes)})
+			found = append(found, browser.Download{
+				ID: int64(item.ID), Tab: int64(e.tab), Name: name, Path: item.Filename, State: item.State,
+				Received: item.BytesReceived, Total: max(0, item.TotalBytes),
+			})
 		}
 	}
 	return found, nil
@@ -136,18 +127,18 @@ func (d *downloads) match(items []downloadItem) {
 
 // NewDownloads returns the tab's downloads that have a path and have not been returned before. With patient set, it
 // gives the newest a moment to finish. It may be called at any time.
-func (t *Tab) NewDownloads(ctx context.Context, patient bool) (fresh []Download) {
+func (t *Tab) NewDownloads(ctx context.Context, patient bool) (fresh []browser.Download) {
 	d := &t.pool.downloads
 	untold := d.expected(func(e *expectedDownload) bool { return e.tab == t.id && !e.told && !privacy.From(ctx).Hides(e.url) })
 	_, _ = poll(ctx, requestLimit, func() (done bool, err error) { // without a list there is nothing to add to the reply
 		fresh, err = t.pool.lookUp(ctx, untold)
 		return !patient || len(fresh) > 0 && fresh[len(fresh)-1].State != "in_progress", err
 	})
-	fresh = slices.DeleteFunc(fresh, func(download Download) bool { return download.Path == "" && download.State == "in_progress" })
+	fresh = slices.DeleteFunc(fresh, func(download browser.Download) bool { return download.Path == "" && download.State == "in_progress" })
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, e := range untold {
-		e.told = slices.ContainsFunc(fresh, func(download Download) bool { return download.ID == e.id })
+		e.told = slices.ContainsFunc(fresh, func(download browser.Download) bool { return download.ID == int64(e.id) })
 	}
 	return fresh
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/internal/privacy"
 )
 
@@ -51,7 +52,7 @@ type Still struct {
 // Film returns what the tab shows now. It is called outside Do, and unless something must be covered, it seldom waits for
 // the tab's turn: the film goes on during an action, and does not hold the next one up.
 func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
-	rules, options := privacy.From(ctx), ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
+	rules, options := privacy.From(ctx), browser.ImageOptions{MaxWidth: filmSide, MaxHeight: filmSide}
 	hidden := func() bool {
 		return rules.Hides(url, t.main.url) || time.Since(t.Pictures.film.leftAt) < paintHolding && rules.Hides(t.Pictures.film.left)
 	}

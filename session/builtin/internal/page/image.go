@@ -9,19 +9,13 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"cic/session/browser"
 	"cic/session/internal/privacy"
 )
 
 var errImageHidden = errors.New("BLOCKED_BY_POLICY: a rule covers the site of this image")
 
-// ImageOptions ask for a picture's format, and bound its size.
-type ImageOptions struct {
-	PNG       bool `json:"png"`
-	MaxWidth  int  `json:"maxWidth"`
-	MaxHeight int  `json:"maxHeight"`
-}
-
-func (o ImageOptions) format() string {
+func formatOf(o browser.ImageOptions) string {
 	if o.PNG {
 		return "png"
 	}
@@ -30,7 +24,7 @@ func (o ImageOptions) format() string {
 
 // ElementImage returns an element's pixels, and leaves the page where it is. An image, a canvas or a video is copied
 // wherever it lies. Anything else is cut out of a screenshot, and so must be in sight.
-func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+func (p *Pictures) ElementImage(ctx context.Context, ref string, options browser.ImageOptions) ([]byte, error) {
 	e, err := p.frames.resolve(ref)
 	if err != nil {
 		return nil, err
@@ -70,7 +64,7 @@ func (p *Pictures) ElementImage(ctx context.Context, ref string, options ImageOp
 	return p.cutOut(ctx, ref, options)
 }
 
-func (p *Pictures) cutOut(ctx context.Context, ref string, options ImageOptions) ([]byte, error) {
+func (p *Pictures) cutOut(ctx context.Context, ref string, options browser.ImageOptions) ([]byte, error) {
 	box, err := p.frames.Box(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -90,7 +84,7 @@ func (p *Pictures) cutOut(ctx context.Context, ref string, options ImageOptions)
 }
 
 // cropped cuts a box out of a picture of the view.
-func cropped(picture []byte, view View, box Box, options ImageOptions) ([]byte, error) {
+func cropped(picture []byte, view View, box Box, options browser.ImageOptions) ([]byte, error) {
 	whole, _, err := image.Decode(bytes.NewReader(picture))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"cic/session/browser"
 )
 
 // The browser gives a tab that nobody sees one frame a second, which slows the page's animations and the mouse, and
@@ -44,14 +46,14 @@ func (p *Pictures) stopPaintingIfIdle() {
 }
 
 // screencast starts one afresh, which makes the browser draw at once.
-func (p *Pictures) screencast(o ImageOptions) {
+func (p *Pictures) screencast(o browser.ImageOptions) {
 	p.send("", "Page.stopScreencast", nil)
-	p.send("", "Page.startScreencast", object{"format": o.format(), "quality": jpegQuality, "maxWidth": o.MaxWidth, "maxHeight": o.MaxHeight})
+	p.send("", "Page.startScreencast", object{"format": formatOf(o), "quality": jpegQuality, "maxWidth": o.MaxWidth, "maxHeight": o.MaxHeight})
 }
 
 // resumeCast goes back to the screencast that runs between screenshots: the stream, or else the tiny one.
 func (p *Pictures) resumeCast() {
-	p.screencast(*cmp.Or(p.stream.Load(), &ImageOptions{MaxWidth: tinyCastSide, MaxHeight: tinyCastSide}))
+	p.screencast(*cmp.Or(p.stream.Load(), &browser.ImageOptions{MaxWidth: tinyCastSide, MaxHeight: tinyCastSide}))
 }
 
 func (f *Frames) awaitPaint(ctx context.Context, doc *document) {

@@ -43,7 +43,7 @@ type TreeOptions struct {
 	MaxDepth    int `json:"maxDepth"`
 	MaxElements int `json:"maxElements"`
 	// Region is nil for all of the page.
-	Region *Region `json:"sight"`
+	Region *Region `json:"region"`
 }
 
 // Content is a page read as a tree.

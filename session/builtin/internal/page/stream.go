@@ -7,6 +7,8 @@ import (
 	"errors"
 	"image"
 	"time"
+
+	"cic/session/browser"
 )
 
 // unreadLimit is how long a stream goes on drawing frames that nobody fetches.
@@ -21,7 +23,7 @@ type streamed struct {
 }
 
 // liveFrame returns the newest frame of the tab's stream, which it starts if need be. Each later frame is announced.
-func (p *Pictures) liveFrame(ctx context.Context, options ImageOptions) (picture []byte, view View, err error) {
+func (p *Pictures) liveFrame(ctx context.Context, options browser.ImageOptions) (picture []byte, view View, err error) {
 	view, err = p.frames.View(ctx)
 	if err != nil {
 		return nil, view, err
@@ -58,7 +60,7 @@ func (p *Pictures) takeFrame(picture []byte, castID int) {
 		p.endStream()
 	default:
 		p.send("", "Page.screencastFrameAck", object{"sessionId": castID}) // the browser sends only a few ahead
-		if !tiny && format == stream.format() && size.Width <= stream.MaxWidth+1 && size.Height <= stream.MaxHeight+1 {
+		if !tiny && format == formatOf(*stream) && size.Width <= stream.MaxWidth+1 && size.Height <= stream.MaxHeight+1 {
 			p.streamed = streamed{picture, time.Now(), cmp.Or(p.streamed.unreadSince, time.Now())}
 			p.announce(FrameDrawn)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/internal/privacy"
 )
@@ -27,9 +28,7 @@ var (
 
 // Dialog is an open alert, confirm, prompt or beforeunload box. As an error, it is the reason a call cannot go on.
 type Dialog struct {
-	Type          string `json:"type"`
-	Message       string `json:"message"`
-	DefaultPrompt string `json:"defaultPrompt"`
+	browser.Dialog
 
 	// from is the address of the frame that opened it.
 	from string
@@ -40,7 +39,7 @@ func (d *Dialog) Filtered(s *privacy.Filter) *Dialog {
 	if d == nil || !s.Hides(d.from) {
 		return d
 	}
-	return &Dialog{Type: d.Type, Message: "[withheld]"}
+	return &Dialog{Dialog: browser.Dialog{Type: d.Type, Message: "[withheld]"}}
 }
 
 func (d *Dialog) Error() string {

@@ -1,5 +1,7 @@
 package page
 
+import "cic/session/browser"
+
 // agentWorld names the isolated world of our agent, and changeBinding the function by which it tells of a change.
 // The page's own scripts can reach neither.
 const (
@@ -12,13 +14,13 @@ type Change string
 
 // The changes.
 const (
-	ContentChanged Change = "page"
-	LogsChanged    Change = "logs"
-	FrameDrawn     Change = "frame"
+	ContentChanged = Change(browser.PageChanged)
+	LogsChanged    = Change(browser.LogsChanged)
+	FrameDrawn     = Change(browser.FrameChanged)
 	// DialogChanged is a dialog or a file chooser that has opened or closed.
-	DialogChanged    Change = "dialog"
-	DownloadsChanged Change = "downloads"
-	ToolsChanged     Change = "pageTools"
+	DialogChanged    = Change(browser.DialogChanged)
+	DownloadsChanged = Change(browser.DownloadsChanged)
+	ToolsChanged     = Change(browser.PageToolsChanged)
 	// BlankLeft is the first document of a tab that was blank.
 	BlankLeft Change = "blankLeft"
 )

@@ -12,9 +12,9 @@ import (
 
 func askingTools() []*tool {
 	tools := []*tool{
-		define(handover.RequestTab, adjusts, (*call).requestTab,
+		define(handover.RequestTab, adjusts, requestTab,
 			"Ask the person to lend you one of their own open tabs, still signed in, and wait. They pick one or refuse. It joins your group, and goes back when you end."),
-		define(handover.AskPerson, adjusts, (*call).askPerson,
+		define(handover.AskPerson, adjusts, askPerson,
 			"Hand a tab of your group to the person, for a sign-in, a code or a captcha, and wait until they are done or refuse. Meanwhile you can neither read nor drive it, and what they type stays hidden from you."),
 	}
 	for _, t := range tools {
@@ -26,20 +26,20 @@ func askingTools() []*tool {
 // handoverMethods are a visitor's.
 func handoverMethods() []*tool {
 	return []*tool{
-		define("cic/handovers", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.consent.State(ctx)) }, ""),
-		define("cic/answer", adjusts, func(c *call, ctx context.Context, a handover.Answer) error {
+		handle("cic/handovers", func(ctx context.Context, c *call, _ struct{}) error { return c.answer(c.consent.State(ctx)) }),
+		handle("cic/answer", func(ctx context.Context, c *call, a handover.Answer) error {
 			return c.answer(struct{}{}, c.consent.Answer(ctx, a))
-		}, ""),
-		define("cic/takeOver", adjusts, func(c *call, ctx context.Context, a adoptArgs) error {
+		}),
+		handle("cic/takeOver", func(ctx context.Context, c *call, a adoptArgs) error {
 			return c.answer(struct{}{}, c.consent.TakeOver(ctx, a.TabID))
-		}, ""),
-		define("cic/giveBack", adjusts, func(c *call, _ context.Context, a adoptArgs) error {
+		}),
+		handle("cic/giveBack", func(_ context.Context, c *call, a adoptArgs) error {
 			return c.answer(struct{}{}, c.consent.GiveBack(a.TabID))
-		}, ""),
-		define("cic/cleanUp", acts, func(c *call, ctx context.Context, a cleanUpArgs) error {
+		}),
+		handle("cic/cleanUp", func(ctx context.Context, c *call, a cleanUpArgs) error {
 			return c.answer(c.consent.CleanUp(ctx, a.Client))
-		}, ""),
-		define("cic/peek", reads, (*call).peek, ""),
+		}),
+		handle("cic/peek", peek),
 	}
 }
 
@@ -64,7 +64,7 @@ func withdrawn(ctx context.Context, err error) error {
 	return err
 }
 
-func (c *call) requestTab(ctx context.Context, a requestArgs) error {
+func requestTab(ctx context.Context, c *call, a requestArgs) error {
 	tab, err := c.consent.RequestTab(ctx, c.Peer, a.Reason, a.Site+" "+a.Words, seconds(a.Timeout))
 	if err != nil {
 		return withdrawn(ctx, err)
@@ -80,7 +80,7 @@ type askPersonArgs struct {
 	Timeout float64 `json:"timeout" default:"300" range:"1 1800" doc:"Seconds to wait for them."`
 }
 
-func (c *call) askPerson(ctx context.Context, a askPersonArgs) error {
+func askPerson(ctx context.Context, c *call, a askPersonArgs) error {
 	c.tab, c.moved = nil, true // its driver ends now
 	if err := c.consent.AskPerson(ctx, c.Peer, a.TabID, a.Reason, seconds(a.Timeout)); err != nil {
 		return withdrawn(ctx, err)
@@ -89,7 +89,7 @@ func (c *call) askPerson(ctx context.Context, a askPersonArgs) error {
 	return nil
 }
 
-func (c *call) peek(ctx context.Context, a adoptArgs) error {
+func peek(ctx context.Context, c *call, a adoptArgs) error {
 	var tab struct{ Incognito bool }
 	if c.link.Call(ctx, &tab, "tabs.get", a.TabID) != nil || tab.Incognito {
 		return errors.New("that tab is not open, or is incognito")

@@ -25,9 +25,9 @@ type Browsers interface {
 
 func browserTools() []*tool {
 	tools := []*tool{
-		define("list_connected_browsers", reads, (*call).listBrowsers, "List the browser profiles that have cic's extension connected."),
-		define("select_browser", adjusts, (*call).selectBrowser, "Send your calls to one of the connected browsers. Later clients of your group start there too."),
-		define("switch_browser", adjusts, (*call).switchBrowser, "Select the next connected browser."),
+		define("list_connected_browsers", reads, listBrowsers, "List the browser profiles that have cic's extension connected."),
+		define("select_browser", adjusts, selectBrowser, "Send your calls to one of the connected browsers. Later clients of your group start there too."),
+		define("switch_browser", adjusts, switchBrowser, "Select the next connected browser."),
 	}
 	for _, t := range tools {
 		t.choosesBrowser = true
@@ -35,7 +35,7 @@ func browserTools() []*tool {
 	return tools
 }
 
-func (c *call) listBrowsers(ctx context.Context, _ struct{}) error {
+func listBrowsers(ctx context.Context, c *call, _ struct{}) error {
 	return c.sayJSON(c.Browsers.List(ctx))
 }
 
@@ -43,7 +43,7 @@ type selectArgs struct {
 	DeviceID string `json:"deviceId" required:"true" doc:"From list_connected_browsers."`
 }
 
-func (c *call) selectBrowser(ctx context.Context, a selectArgs) error {
+func selectBrowser(ctx context.Context, c *call, a selectArgs) error {
 	for _, browser := range c.Browsers.List(ctx) {
 		if browser.DeviceID == a.DeviceID {
 			return c.choose(ctx, browser)
@@ -52,7 +52,7 @@ func (c *call) selectBrowser(ctx context.Context, a selectArgs) error {
 	return fmt.Errorf("no connected browser has the deviceId %q", a.DeviceID)
 }
 
-func (c *call) switchBrowser(ctx context.Context, _ struct{}) error {
+func switchBrowser(ctx context.Context, c *call, _ struct{}) error {
 	browsers := c.Browsers.List(ctx)
 	current := slices.IndexFunc(browsers, func(b Browser) bool { return b.InUse })
 	if len(browsers) == 0 || len(browsers) == 1 && current == 0 {

@@ -6,24 +6,21 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"cic/session/browser"
 	"cic/session/browser/stroke"
 	"cic/session/builtin/internal/page"
 )
 
 // The methods here serve a person who works in a page from the cockpit.
 
-func (c *call) value(ctx context.Context, a fieldArgs) error {
-	type value struct {
-		Text string `json:"text"`
-		Rich bool   `json:"rich"`
-	}
-	return answerJSON(ctx, c, func(ctx context.Context) (value, error) {
+func value(ctx context.Context, c *call, a fieldArgs) error {
+	return answerJSON(ctx, c, func(ctx context.Context) (browser.Value, error) {
 		field, err := c.tab.Input.Field(ctx, a.Ref)
 		if err != nil {
-			return value{}, err
+			return browser.Value{}, err
 		}
 		text, err := c.tab.Input.EditorText(ctx, field)
-		return value{text, field.Editor == "rich"}, err
+		return browser.Value{Text: text, Rich: field.Editor == "rich"}, err
 	})
 }
 
@@ -33,7 +30,7 @@ type strokeArgs struct {
 	Strokes  []stroke.Stroke `json:"strokes" required:"true" range:"1 10000"`
 }
 
-func (c *call) strokes(ctx context.Context, a strokeArgs) error {
+func strokes(ctx context.Context, c *call, a strokeArgs) error {
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		field, err := c.tab.Input.Strokes(ctx, a.Ref, a.Password, a.Strokes)
 		c.result.Meta.Field, c.password = &field, field.Password
@@ -41,7 +38,7 @@ func (c *call) strokes(ctx context.Context, a strokeArgs) error {
 	})
 }
 
-func (c *call) downloads(ctx context.Context, _ struct{}) error {
+func downloads(ctx context.Context, c *call, _ struct{}) error {
 	list, err := c.pages.Downloads(ctx, c.Group)
 	if err != nil {
 		return err
@@ -56,8 +53,8 @@ type imageArgs struct {
 	MaxHeight int  `json:"maxHeight" range:"0 16000"`
 }
 
-func (a imageArgs) options() page.ImageOptions {
-	return page.ImageOptions{PNG: a.PNG, MaxWidth: cmp.Or(a.MaxWidth, page.MaxPictureSide), MaxHeight: cmp.Or(a.MaxHeight, page.MaxPictureSide)}
+func (a imageArgs) options() browser.ImageOptions {
+	return browser.ImageOptions{PNG: a.PNG, MaxWidth: cmp.Or(a.MaxWidth, page.MaxPictureSide), MaxHeight: cmp.Or(a.MaxHeight, page.MaxPictureSide)}
 }
 
 func (a imageArgs) mimeType() string {
@@ -67,7 +64,7 @@ func (a imageArgs) mimeType() string {
 	return "image/jpeg"
 }
 
-func (c *call) frame(ctx context.Context, a imageArgs) error {
+func frame(ctx context.Context, c *call, a imageArgs) error {
 	picture, view, err := c.tab.Frame(ctx, a.options())
 	if err == nil {
 		c.show(a.mimeType(), picture)
@@ -76,7 +73,7 @@ func (c *call) frame(ctx context.Context, a imageArgs) error {
 	return err
 }
 
-func (c *call) elementImage(ctx context.Context, a imageArgs) error {
+func elementImage(ctx context.Context, c *call, a imageArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		picture, err := c.tab.Pictures.ElementImage(ctx, a.Ref, a.options())
 		if err == nil {
@@ -91,7 +88,7 @@ type scrollOnArgs struct {
 	To string `json:"to" required:"true" enum:"down up end start"`
 }
 
-func (c *call) scrollOn(ctx context.Context, a scrollOnArgs) error {
+func scrollOn(ctx context.Context, c *call, a scrollOnArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		moved, err := c.tab.Input.ScrollOn(ctx, a.Ref, a.To)
 		if err == nil && moved {
@@ -103,7 +100,7 @@ func (c *call) scrollOn(ctx context.Context, a scrollOnArgs) error {
 	})
 }
 
-func (c *call) cancelUpload(ctx context.Context, _ onTab) error {
+func cancelUpload(ctx context.Context, c *call, _ onTab) error {
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		return "Closed the file chooser", c.tab.Input.CancelUpload(ctx)
 	})
@@ -114,7 +111,7 @@ type searchArgs struct {
 	Text string `json:"text" required:"true"`
 }
 
-func (c *call) search(ctx context.Context, a searchArgs) error {
+func search(ctx context.Context, c *call, a searchArgs) error {
 	effects, err := c.tab.Search(ctx, a.Text)
 	if err != nil {
 		return fmt.Errorf("the search failed: %w", err)
@@ -131,7 +128,7 @@ type pointArgs struct {
 	Index int     `json:"index" range:"0 100000"`
 }
 
-func (c *call) pointIn(ctx context.Context, a pointArgs) error {
+func pointIn(ctx context.Context, c *call, a pointArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		pointed, err := c.tab.Reader.Point(ctx, int64(a.ID), a.Text, a.Index)
 		if err == nil {

@@ -42,7 +42,7 @@ type computerArgs struct {
 	StartOffset []float64 `json:"start_offset" range:"2 2" doc:"The same for the element to drag."`
 }
 
-func (c *call) computer(ctx context.Context, a computerArgs) error {
+func computer(ctx context.Context, c *call, a computerArgs) error {
 	if c.Visitor && a.Action != "screenshot" {
 		return errOnlyWatches
 	}

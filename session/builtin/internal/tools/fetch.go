@@ -16,9 +16,9 @@ import (
 )
 
 func fetchMethods() []*tool {
-	start := define("cic/fetch", acts, (*call).fetch, "")
+	start := handle("cic/fetch", startFetch)
 	start.unlimited = true // its client says how long a server may take
-	return []*tool{start, define("cic/fetchBody", reads, (*call).fetchBody, "")}
+	return []*tool{start, handle("cic/fetchBody", fetchBody)}
 }
 
 // openFetch is a connection's last request.
@@ -67,7 +67,7 @@ func (a fetchArgs) request(redirect *fetch.Request) (fetch.Request, error) {
 	return *redirect, nil
 }
 
-func (c *call) fetch(ctx context.Context, a fetchArgs) error {
+func startFetch(ctx context.Context, c *call, a fetchArgs) error {
 	open, s := &c.Subscriber.fetch, privacy.From(ctx)
 	open.mu.Lock()
 	defer open.mu.Unlock()
@@ -117,7 +117,7 @@ func resolve(base, location string) (string, error) {
 }
 
 // fetchBody hides what the filter of the request does.
-func (c *call) fetchBody(ctx context.Context, _ onTab) error {
+func fetchBody(ctx context.Context, c *call, _ onTab) error {
 	open := &c.Subscriber.fetch
 	open.mu.Lock()
 	defer open.mu.Unlock()

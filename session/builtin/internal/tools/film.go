@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"cic/session/browser"
 	"cic/session/builtin/internal/page"
 )
 
@@ -74,15 +75,8 @@ type filmArgs struct {
 	Zoom float64 `json:"zoom"`
 }
 
-func (c *call) film(ctx context.Context, a filmArgs) error {
-	var answer struct {
-		Used         int64
-		TabID        int
-		URL, Missing string
-		Sum          uint32
-		Clicks       int
-		Click        [2]float64
-	}
+func film(ctx context.Context, c *call, a filmArgs) error {
+	var answer browser.Still
 	last := c.uses.of(c.Group)
 	if float64(last.at.UnixMilli()) < a.Since {
 		return c.sayJSON(answer)

@@ -115,7 +115,7 @@ type findArgs struct {
 	onTab
 }
 
-func (c *call) find(ctx context.Context, a findArgs) error {
+func find(ctx context.Context, c *call, a findArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		content, err := c.tab.Reader.Tree(ctx, "", page.TreeOptions{Roles: true, TextRefs: true})
 		if err != nil {

@@ -25,9 +25,9 @@ func timedOut(err error) bool {
 
 func flowTools() []*tool {
 	tools := []*tool{
-		define("wait_for", acts, (*call).waitFor,
+		define("wait_for", acts, waitFor,
 			"Wait until every condition given holds: an element, text, a URL, an expression or an idle network. It only reads, unless the expression does more."),
-		define("browser_batch", acts, (*call).batch, "Run tools in order, in one call. All steps are checked before the first runs, and the first failure stops the rest."),
+		define("browser_batch", acts, batch, "Run tools in order, in one call. All steps are checked before the first runs, and the first failure stops the rest."),
 	}
 	for _, t := range tools {
 		t.unlimited = true
@@ -69,7 +69,7 @@ func (c *call) conditions(a waitArgs) []condition {
 	}, func(c condition) bool { return c.wanted == "" })
 }
 
-func (c *call) waitFor(ctx context.Context, a waitArgs) error {
+func waitFor(ctx context.Context, c *call, a waitArgs) error {
 	conditions := c.conditions(a)
 	if len(conditions) == 0 && !a.NetworkIdle {
 		return errors.New("wait_for needs a selector, text, url, expression, target or networkIdle")
@@ -108,7 +108,7 @@ type batchArgs struct {
 	} `json:"actions" required:"true" range:"1 200" doc:"The steps, each with a name and an input."`
 }
 
-func (c *call) batch(ctx context.Context, a batchArgs) error {
+func batch(ctx context.Context, c *call, a batchArgs) error {
 	type step struct {
 		label string
 		tool  *tool

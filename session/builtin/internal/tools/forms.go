@@ -24,12 +24,12 @@ const (
 
 func actingTools() []*tool {
 	return []*tool{
-		define("computer", acts, (*call).computer,
+		define("computer", acts, computer,
 			"Use the mouse and keyboard, or take a screenshot. The input is real, and works in a background tab. It waits up to 5 s for an element to be visible and uncovered, and reports what the action caused."),
-		define("form_input", acts, (*call).formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their labels or values. Replacing all of a rich text loses its formatting; previous keeps it."),
-		define("file_upload", acts, (*call).uploadFiles, "Put local files in a file input, visible or not, or in the file chooser that a button opens."),
-		define("upload_image", acts, (*call).uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
-		define("handle_dialog", acts, (*call).handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open. Only a person can answer the print dialog."),
+		define("form_input", acts, formInput, "Set a field or an editor: replace its text, tick or clear a box, or choose options by their labels or values. Replacing all of a rich text loses its formatting; previous keeps it."),
+		define("file_upload", acts, uploadFiles, "Put local files in a file input, visible or not, or in the file chooser that a button opens."),
+		define("upload_image", acts, uploadImage, "Give the page a screenshot that you took: put it in a file input, or drop it at a point."),
+		define("handle_dialog", acts, handleDialog, "Answer the page's alert, confirm, prompt or leave-page dialog, or ask whether one is open. Only a person can answer the print dialog."),
 	}
 }
 
@@ -48,7 +48,7 @@ type formArgs struct {
 	Only string `json:"only" enum:"box select" doc:"Fail unless the field is a checkbox or radio button, or a select."`
 }
 
-func (c *call) formInput(ctx context.Context, a formArgs) error {
+func formInput(ctx context.Context, c *call, a formArgs) error {
 	if a.Ref == "" {
 		return errors.New("form_input needs a ref or a target")
 	}
@@ -146,7 +146,7 @@ type uploadArgs struct {
 	targeted
 }
 
-func (c *call) uploadFiles(ctx context.Context, a uploadArgs) error {
+func uploadFiles(ctx context.Context, c *call, a uploadArgs) error {
 	var names []string
 	for _, path := range a.Paths {
 		if !filepath.IsAbs(path) {
@@ -173,7 +173,7 @@ type uploadImageArgs struct {
 	targeted
 }
 
-func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
+func uploadImage(ctx context.Context, c *call, a uploadImageArgs) error {
 	if (a.Ref == "") == (a.Coordinate == nil) {
 		return errors.New("upload_image needs either a ref or a coordinate")
 	}
@@ -182,7 +182,7 @@ func (c *call) uploadImage(ctx context.Context, a uploadImageArgs) error {
 		return err
 	}
 	if a.Ref != "" {
-		return c.uploadFiles(ctx, uploadArgs{Paths: []string{path}, Ref: a.Ref})
+		return uploadFiles(ctx, c, uploadArgs{Paths: []string{path}, Ref: a.Ref})
 	}
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		at, err := c.point(ctx, a.Coordinate)
@@ -199,7 +199,7 @@ type dialogArgs struct {
 	Text   *string `json:"text" doc:"The answer to a prompt. Without it, the prompt's default is sent."`
 }
 
-func (c *call) handleDialog(ctx context.Context, a dialogArgs) error {
+func handleDialog(ctx context.Context, c *call, a dialogArgs) error {
 	if a.Action == "status" {
 		dialog := c.tab.Dialog()
 		c.result.Meta.Dialog = dialog

@@ -115,7 +115,7 @@ type gifArgs struct {
 	} `json:"options" doc:"What export draws over the frames."`
 }
 
-func (c *call) gif(ctx context.Context, a gifArgs) error {
+func gif(ctx context.Context, c *call, a gifArgs) error {
 	switch a.Action {
 	case "start_recording":
 		c.recordings.change(c.Group, func(r *recording) { *r = recording{running: true} })

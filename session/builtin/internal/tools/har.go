@@ -113,7 +113,7 @@ type harArgs struct {
 	saved
 }
 
-func (c *call) exportHAR(ctx context.Context, a harArgs) error {
+func exportHAR(ctx context.Context, c *call, a harArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		requests, err := c.requests(ctx, a.urlFilter, false)
 		if err != nil {

@@ -27,7 +27,7 @@ type readTableArgs struct {
 
 func (a *readTableArgs) aims() []aim { return []aim{{a.Target, target.Anything, &a.Ref}} }
 
-func (c *call) readTable(ctx context.Context, a readTableArgs) error {
+func readTable(ctx context.Context, c *call, a readTableArgs) error {
 	if a.Pick != 0 && (a.Ref != "" || a.Target != "") {
 		return errors.New("a list is named by pick or by an element, not by both")
 	}
@@ -122,7 +122,7 @@ type locateArgs struct {
 func (a *locateArgs) aims() []aim { return []aim{{a.Target, target.Anything, &a.Ref}} }
 
 // locate answers with the id that an element has in the page's tree.
-func (c *call) locate(ctx context.Context, a locateArgs) error {
+func locate(ctx context.Context, c *call, a locateArgs) error {
 	if a.Ref == "" {
 		return errors.New("cic/locate needs a ref or a target")
 	}

@@ -19,7 +19,7 @@ type feedArgs struct {
 	Again []int `json:"again"`
 }
 
-func (c *call) consoleFeed(ctx context.Context, a feedArgs) error {
+func consoleFeed(ctx context.Context, c *call, a feedArgs) error {
 	if err := c.tab.StartLogs(ctx); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (c *call) consoleFeed(ctx context.Context, a feedArgs) error {
 	return c.sayJSON(feed)
 }
 
-func (c *call) networkFeed(ctx context.Context, a feedArgs) error {
+func networkFeed(ctx context.Context, c *call, a feedArgs) error {
 	requests, err := c.requests(ctx, urlFilter{}, false)
 	if err != nil {
 		return err

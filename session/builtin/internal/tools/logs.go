@@ -20,13 +20,13 @@ const trackingNote = "\n\nNote: tracking starts when cic first uses a tab. Reloa
 
 func logTools() []*tool {
 	return []*tool{
-		define("read_console_messages", reads, (*call).readConsole,
+		define("read_console_messages", reads, readConsole,
 			fmt.Sprintf("Read the console messages and uncaught exceptions of the tab and its frames. The last %d are kept. clear empties only cic's own log.", page.MaxLogEntries)),
-		define("read_network_requests", reads, (*call).readNetwork,
+		define("read_network_requests", reads, readNetwork,
 			fmt.Sprintf("List the requests of the tab and its frames. The last %d are kept. clear empties only cic's own log.", page.MaxLogEntries)),
-		define("network_request", reads, (*call).requestDetail, "Show one request: its headers, bodies and timing. Credentials are masked."),
-		define("export_har", adjusts, (*call).exportHAR, "Export the tab's requests as a HAR 1.2 file. Credentials are masked."),
-		define("mock_requests", acts, (*call).mock,
+		define("network_request", reads, requestDetail, "Show one request: its headers, bodies and timing. Credentials are masked."),
+		define("export_har", adjusts, exportHAR, "Export the tab's requests as a HAR 1.2 file. Credentials are masked."),
+		define("mock_requests", acts, mock,
 			"Answer, delay or abort the tab's requests by URL, to any origin and from any frame. The newest matching rule applies, until it is removed or the tab leaves the group."),
 	}
 }
@@ -51,7 +51,7 @@ type consoleArgs struct {
 	logArgs
 }
 
-func (c *call) readConsole(ctx context.Context, a consoleArgs) error {
+func readConsole(ctx context.Context, c *call, a consoleArgs) error {
 	pattern, err := regexp.Compile("(?i)" + a.Pattern)
 	if err == nil {
 		err = c.tab.StartLogs(ctx)
@@ -102,7 +102,7 @@ type networkArgs struct {
 	logArgs
 }
 
-func (c *call) readNetwork(ctx context.Context, a networkArgs) error {
+func readNetwork(ctx context.Context, c *call, a networkArgs) error {
 	requests, err := c.requests(ctx, a.urlFilter, a.Clear)
 	if err != nil {
 		return err
@@ -133,7 +133,7 @@ type detailArgs struct {
 	sized
 }
 
-func (c *call) requestDetail(ctx context.Context, a detailArgs) error {
+func requestDetail(ctx context.Context, c *call, a detailArgs) error {
 	requests := c.tab.Logs.Requests(privacy.From(ctx), false)
 	i := slices.IndexFunc(requests, func(r page.Request) bool { return strconv.Itoa(r.ID) == scalarText(a.RequestID) })
 	if i < 0 {

@@ -1,70 +1,84 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
 
+	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
+	"cic/session/internal/method"
 	"cic/session/internal/privacy"
 )
 
-// cockpitMethods are for cic itself. Some reach outside the caller's group, so they are no tools: nothing that
-// forwards tools forwards them.
-func cockpitMethods() []*tool {
+// handle binds a function to a row of package method.
+func handle[A any](name string, run func(context.Context, *call, A) error) *tool {
+	m, _ := method.Named(name)
+	t := define(name, acts, run, "")
+	if m.Reads {
+		t.impact = reads
+	}
+	t.visitor = m.Visitor
+	t.unlimited = m.Visitor && !m.Reads // hundreds of tabs can take minutes
+	return t
+}
+
+// groupMethods are those that every client has.
+func groupMethods() []*tool {
 	return []*tool{
-		define("cic/adopt", adjusts, (*call).adopt, ""),
-		define("cic/release", adjusts, (*call).release, ""),
-		define("cic/openTabs", reads, (*call).openTabs, ""),
-		define("cic/field", reads, (*call).field, ""),
-		define("cic/subscribe", reads, (*call).subscribe, ""),
-		define("cic/watch", reads, (*call).watch, ""),
-		define("cic/unwatch", reads, (*call).unwatch, ""),
-		define("cic/value", reads, (*call).value, ""),
-		define("cic/downloads", reads, (*call).downloads, ""),
-		define("cic/frame", reads, (*call).frame, ""),
-		define("cic/image", reads, (*call).elementImage, ""),
-		define("cic/scroll", adjusts, (*call).scrollOn, ""),
-		define("cic/cancelUpload", acts, (*call).cancelUpload, ""),
-		define("cic/search", acts, (*call).search, ""),
-		define("cic/document", reads, (*call).document, ""),
-		define("cic/locate", reads, (*call).locate, ""),
-		define("cic/console", reads, (*call).consoleFeed, ""),
-		define("cic/network", reads, (*call).networkFeed, ""),
-		define("cic/point", reads, (*call).pointIn, ""),
-		define("cic/type", acts, (*call).strokes, ""),
-		define("cic/patch", reads, (*call).patch, ""),
+		handle("cic/adopt", adopt),
+		handle("cic/release", release),
+		handle("cic/openTabs", openTabs),
+		handle("cic/field", field),
+		handle("cic/subscribe", subscribe),
+		handle("cic/watch", watch),
+		handle("cic/unwatch", unwatch),
+		handle("cic/value", value),
+		handle("cic/downloads", downloads),
+		handle("cic/frame", frame),
+		handle("cic/image", elementImage),
+		handle("cic/scroll", scrollOn),
+		handle("cic/cancelUpload", cancelUpload),
+		handle("cic/search", search),
+		handle("cic/document", document),
+		handle("cic/locate", locate),
+		handle("cic/console", consoleFeed),
+		handle("cic/network", networkFeed),
+		handle("cic/point", pointIn),
+		handle("cic/type", strokes),
+		handle("cic/patch", patch),
 	}
 }
 
 // Abilities lists what the host can do beside Claude's tools. Package browser says what each means.
 func Abilities() []string {
-	load()
 	abilities := []string{"builtin-tools", "hand-tools", "targets", "kept-replies", privacy.Ability}
-	for _, method := range catalog.methods {
-		abilities = append(abilities, method.name)
+	for _, m := range method.All {
+		if !m.Visitor {
+			abilities = append(abilities, m.Name)
+		}
 	}
 	return abilities
 }
 
 // IsMethod reports whether a client may give that name to Method.
 func IsMethod(name string, visitor bool) bool {
-	return named(&catalog.methods, name) != nil || visitor && named(&catalog.visitors, name) != nil
+	m, known := method.Named(name)
+	return known && (visitor || !m.Visitor)
 }
 
 // Method runs one of cic's own JSON-RPC methods, and answers as a tool would.
 func (r *Runner) Method(ctx context.Context, caller Caller, name string, params json.RawMessage) Result {
-	c, method := &call{Runner: r, Caller: caller}, cmp.Or(named(&catalog.methods, name), named(&catalog.visitors, name))
+	c, t := &call{Runner: r, Caller: caller}, named(&catalog.methods, name)
 	ctx = r.withFilter(ctx, caller.Peer)
 	var members map[string]json.RawMessage
 	if json.Unmarshal(params, &members) == nil {
 		delete(members, "_meta") // MCP allows it in every request
 		params, _ = json.Marshal(members)
 	}
-	work, err := method.bind(params)
+	work, err := t.bind(params)
 	if err == nil {
-		err = c.run(ctx, method, work)
+		err = c.run(ctx, t, work)
 	}
 	if err != nil {
 		c.fail(err)
@@ -77,7 +91,7 @@ type adoptArgs struct {
 	TabID int `json:"tabId" required:"true"`
 }
 
-func (c *call) adopt(ctx context.Context, a adoptArgs) error {
+func adopt(ctx context.Context, c *call, a adoptArgs) error {
 	inPlace, err := c.allTabs.Adopt(ctx, c.Group, a.TabID)
 	if err == nil && inPlace {
 		c.say("Adopted tab %d where it stands.", a.TabID)
@@ -87,7 +101,7 @@ func (c *call) adopt(ctx context.Context, a adoptArgs) error {
 	return err
 }
 
-func (c *call) release(ctx context.Context, a onTab) error {
+func release(ctx context.Context, c *call, a onTab) error {
 	if _, held := c.groups.HoldOf(a.TabID); held {
 		c.say("Gave tab %d back to its client.", a.TabID)
 		return c.consent.GiveBack(a.TabID)
@@ -101,7 +115,7 @@ func (c *call) release(ctx context.Context, a onTab) error {
 	return err
 }
 
-func (c *call) openTabs(ctx context.Context, _ struct{}) error {
+func openTabs(ctx context.Context, c *call, _ struct{}) error {
 	var tabs []chrome.Tab
 	if err := c.link.Call(ctx, &tabs, "tabs.query", chrome.Object{}); err != nil {
 		return err
@@ -130,17 +144,9 @@ type askedFieldArgs struct {
 	targeted
 }
 
-func (c *call) field(ctx context.Context, a askedFieldArgs) error {
-	type described struct {
-		Ref          string `json:"ref,omitempty"`
-		Autocomplete string `json:"autocomplete"`
-		Name         string `json:"name"`
-		Type         string `json:"type"`
-		URL          string `json:"url"`
-		Labels       string `json:"labels"`
-	}
-	return answerJSON(ctx, c, func(ctx context.Context) (described, error) {
+func field(ctx context.Context, c *call, a askedFieldArgs) error {
+	return answerJSON(ctx, c, func(ctx context.Context) (browser.Field, error) {
 		field, err := c.tab.Input.Field(ctx, a.Ref)
-		return described{a.Ref, field.Autocomplete, field.Name, field.Type, field.URL, field.Labels}, err
+		return browser.Field{Ref: a.Ref, Type: field.Type, Autocomplete: field.Autocomplete, Name: field.Name, Labels: field.Labels, URL: field.URL}, err
 	})
 }

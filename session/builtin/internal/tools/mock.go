@@ -48,7 +48,7 @@ func (a mockArgs) rule() (page.Mock, error) {
 	return rule, nil
 }
 
-func (c *call) mock(ctx context.Context, a mockArgs) error {
+func mock(ctx context.Context, c *call, a mockArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		rules := c.tab.Mocks()
 		if a.Action != "list" {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"cic/session"
+	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
@@ -15,8 +16,8 @@ import (
 
 // The kinds of notice. Those of a tab are the names of its page.Change.
 const (
-	noticeTabs      = "tabs"
-	noticeOpenTabs  = "openTabs"
+	noticeTabs      = string(browser.TabsChanged)
+	noticeOpenTabs  = string(browser.OpenTabsChanged)
 	noticeHandovers = handover.Notice
 	noticeReset     = "reset"
 	noticePage      = string(page.ContentChanged)
@@ -290,7 +291,7 @@ type watcherArgs struct {
 	Watcher int `json:"watcher"`
 }
 
-func (c *call) subscribe(_ context.Context, a watcherArgs) error {
+func subscribe(_ context.Context, c *call, a watcherArgs) error {
 	s := c.Subscriber
 	s.watch(0)
 	s.mu.Lock()
@@ -300,13 +301,13 @@ func (c *call) subscribe(_ context.Context, a watcherArgs) error {
 	return nil
 }
 
-func (c *call) watch(_ context.Context, a onTab) error {
+func watch(_ context.Context, c *call, a onTab) error {
 	c.Subscriber.watch(a.TabID)
 	c.say("Watching tab %d.", a.TabID)
 	return nil
 }
 
-func (c *call) unwatch(_ context.Context, a watcherArgs) error {
+func unwatch(_ context.Context, c *call, a watcherArgs) error {
 	s := c.Subscriber
 	s.mu.Lock()
 	current := s.watcher == a.Watcher

@@ -17,10 +17,10 @@ import (
 
 func pictureTools() []*tool {
 	return []*tool{
-		define("screenshot", adjusts, (*call).capture,
+		define("screenshot", adjusts, capture,
 			"Take a picture of the whole page, beyond the viewport, or of one element. A box that scrolls by itself is shown only as far as it is in sight. For a picture to click on, use computer."),
-		define("save_pdf", adjusts, (*call).savePDF, "Print the page to a PDF."),
-		define("gif_creator", adjusts, (*call).gif,
+		define("save_pdf", adjusts, savePDF, "Print the page to a PDF."),
+		define("gif_creator", adjusts, gif,
 			fmt.Sprintf("Record your group's actions as an animated GIF, one frame for each action or screenshot, up to the last %d.", maxFrames)),
 	}
 }
@@ -140,7 +140,7 @@ type captureArgs struct {
 	Refs bool `json:"refs" doc:"Frame each control, label it with the number of its ref, and list them."`
 }
 
-func (c *call) capture(ctx context.Context, a captureArgs) error {
+func capture(ctx context.Context, c *call, a captureArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		what, note := "the whole page", ""
 		ref, err := c.pick(ctx, a.picked)
@@ -199,7 +199,7 @@ type pdfArgs struct {
 	saved
 }
 
-func (c *call) savePDF(ctx context.Context, a pdfArgs) error {
+func savePDF(ctx context.Context, c *call, a pdfArgs) error {
 	inches := map[string][2]float64{"a4": {8.27, 11.69}, "a3": {11.69, 16.54}, "letter": {8.5, 11}, "legal": {8.5, 14}}[a.Paper]
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		pdf, err := c.tab.PDF(ctx, page.Paper{Width: inches[0], Height: inches[1], Landscape: a.Landscape})

@@ -16,17 +16,17 @@ const maxScriptResult = 20 << 20
 
 func readingTools() []*tool {
 	return []*tool{
-		define("read_page", reads, (*call).readPage,
+		define("read_page", reads, readPage,
 			"Outline the whole page, with its frames and shadow roots: one element a line, with its role, name, ref and state. A ref lasts as long as its document."),
-		define("find", reads, (*call).find, "Find elements by the words of their names, roles and attributes, best first. The matching is local, with no model."),
-		define("get_page_text", reads, (*call).pageText, "Return the page's visible text, with that of its frames and shadow roots."),
-		define("read_table", reads, (*call).readTable,
+		define("find", reads, find, "Find elements by the words of their names, roles and attributes, best first. The matching is local, with no model."),
+		define("get_page_text", reads, pageText, "Return the page's visible text, with that of its frames and shadow roots."),
+		define("read_table", reads, readTable,
 			"Give the page's main list as rows, with their links: a table, a grid, cards or search results. It needs no selector, and names the control that leads to more rows."),
-		define("javascript_tool", acts, (*call).javascript,
+		define("javascript_tool", acts, javascript,
 			"Run JavaScript among the page's own scripts and return the last value: a string as it is, an object as JSON. Top-level await works, and a promise is awaited."),
-		define("inspect_element", reads, (*call).inspect, "Give an element's HTML, computed styles and box. The box is in a screenshot's coordinate frame."),
-		define("read_performance", reads, (*call).performance, "Give the page's load and paint times, layout shift, long tasks, transfer size and memory use."),
-		define("list_frames", reads, (*call).listFrames, "List the page's frames with their URLs and refs."),
+		define("inspect_element", reads, inspect, "Give an element's HTML, computed styles and box. The box is in a screenshot's coordinate frame."),
+		define("read_performance", reads, performance, "Give the page's load and paint times, layout shift, long tasks, transfer size and memory use."),
+		define("list_frames", reads, listFrames, "List the page's frames with their URLs and refs."),
 	}
 }
 
@@ -64,7 +64,7 @@ type readPageArgs struct {
 	Brief    bool `json:"brief" doc:"Leave out the addresses of links that have names."`
 }
 
-func (c *call) readPage(ctx context.Context, a readPageArgs) error {
+func readPage(ctx context.Context, c *call, a readPageArgs) error {
 	options := page.TreeOptions{Roles: true, InteractiveOnly: a.Filter == "interactive", MaxDepth: a.Depth + 1} // one more, to know of a cut
 	if a.Viewport {
 		options.Region = &page.Region{}
@@ -104,7 +104,7 @@ type documentArgs struct {
 }
 
 // document answers with the page's tree as structured content, where the guard changes strings and never the form.
-func (c *call) document(ctx context.Context, a documentArgs) error {
+func document(ctx context.Context, c *call, a documentArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		wire, err := c.tab.Reader.Document(ctx, a.Limit)
 		if err == nil {
@@ -126,7 +126,7 @@ type patchArgs struct {
 }
 
 // patch is document for a reader who has an earlier version.
-func (c *call) patch(ctx context.Context, a patchArgs) error {
+func patch(ctx context.Context, c *call, a patchArgs) error {
 	following := page.Following{Reader: a.Reader, Since: a.Since, Version: a.Version, Known: a.Known, Thorough: a.Thorough}
 	for _, id := range a.Shown {
 		following.Shown = append(following.Shown, int64(id))
@@ -145,7 +145,7 @@ type pageTextArgs struct {
 	sized
 }
 
-func (c *call) pageText(ctx context.Context, a pageTextArgs) error {
+func pageText(ctx context.Context, c *call, a pageTextArgs) error {
 	return c.tab.Do(ctx, func(ctx context.Context) error {
 		content, err := c.tab.Reader.Text(ctx)
 		if err == nil {
@@ -162,7 +162,7 @@ type javascriptArgs struct {
 	FrameRef string `json:"frameRef" doc:"Run in this frame, named by the ref of its element."`
 }
 
-func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
+func javascript(ctx context.Context, c *call, a javascriptArgs) error {
 	if err := c.tab.HushFor(ctx, a.Text); err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (c *call) javascript(ctx context.Context, a javascriptArgs) error {
 	return nil
 }
 
-func (c *call) listFrames(ctx context.Context, _ onTab) error {
+func listFrames(ctx context.Context, c *call, _ onTab) error {
 	return answerJSON(ctx, c, c.tab.Frames.List)
 }
 
@@ -199,7 +199,7 @@ type inspectArgs struct {
 	sized
 }
 
-func (c *call) inspect(ctx context.Context, a inspectArgs) error {
+func inspect(ctx context.Context, c *call, a inspectArgs) error {
 	if a.Ref == "" && a.Selector == "" {
 		return errors.New("inspect_element needs a ref or a selector, or a target")
 	}
@@ -217,7 +217,7 @@ func (c *call) inspect(ctx context.Context, a inspectArgs) error {
 	})
 }
 
-func (c *call) performance(ctx context.Context, _ onTab) error {
+func performance(ctx context.Context, c *call, _ onTab) error {
 	return answerJSON(ctx, c, c.tab.Reader.Timings)
 }
 

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"cic/session"
+	"cic/session/browser"
 	"cic/session/browser/stroke"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
@@ -32,8 +33,8 @@ type Result struct {
 
 // meta repeats, for programs, what a reply says in words.
 type meta struct {
-	Dialog  *page.Dialog `json:"cic/dialog,omitempty"`
-	Effects effectsMeta  `json:"cic/effects,omitzero"`
+	Dialog  *page.Dialog    `json:"cic/dialog,omitempty"`
+	Effects browser.Effects `json:"cic/effects,omitzero"`
 	// StaleRef says that the call did nothing, because its ref is from an earlier document.
 	StaleRef bool `json:"cic/staleRef,omitempty"`
 	// TimedOut says that the call did nothing, because what it waited for has not come.
@@ -53,14 +54,6 @@ type meta struct {
 type shownMeta struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
-}
-
-type effectsMeta struct {
-	URL         string `json:"url,omitempty"`
-	NewTabs     []int  `json:"newTabs,omitempty"`
-	Download    string `json:"download,omitempty"`
-	FileChooser bool   `json:"fileChooser,omitempty"`
-	Password    bool   `json:"password,omitempty"`
 }
 
 type part struct {
@@ -203,7 +196,9 @@ func (c *call) report(ctx context.Context, effects page.Effects) (lines []string
 	add(effects.Dialog != nil, "%v", effects.Dialog)
 	add(effects.Ended != nil, "Afterwards, %v.", effects.Ended)
 	c.result.Meta.Dialog = effects.Dialog
-	c.result.Meta.Effects = effectsMeta{effects.URL, effects.NewTabs, effects.Download, effects.WantsFile, c.password}
+	c.result.Meta.Effects = browser.Effects{
+		URL: effects.URL, NewTabs: effects.NewTabs, Download: effects.Download, FileChooser: effects.WantsFile, Password: c.password,
+	}
 	return lines
 }
 

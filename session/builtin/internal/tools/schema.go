@@ -100,7 +100,8 @@ func schemaOf(t reflect.Type) *schema {
 
 func (s *schema) addProperty(field reflect.StructField) {
 	p := schemaOf(field.Type)
-	name, required := field.Tag.Get("json"), field.Tag.Get("required") == "true"
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	required := field.Tag.Get("required") == "true"
 	p.name, p.Description, p.Enum = name, field.Tag.Get("doc"), strings.Fields(field.Tag.Get("enum"))
 	p.Default = json.RawMessage(field.Tag.Get("default"))
 	if low, high, bounded := strings.Cut(field.Tag.Get("range"), " "); bounded {

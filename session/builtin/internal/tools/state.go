@@ -15,9 +15,9 @@ import (
 
 func stateTools() []*tool {
 	return []*tool{
-		define("read_storage", reads, (*call).readStorage, "List the cookies, local storage or session storage of the tab's own URL. Credentials are masked."),
-		define("write_storage", acts, (*call).writeStorage, "Set or delete a cookie or a storage entry of the tab's own URL, or clear them all."),
-		define("emulate", adjusts, (*call).emulate,
+		define("read_storage", reads, readStorage, "List the cookies, local storage or session storage of the tab's own URL. Credentials are masked."),
+		define("write_storage", acts, writeStorage, "Set or delete a cookie or a storage entry of the tab's own URL, or clear them all."),
+		define("emulate", adjusts, emulate,
 			"Make the tab pass for another device, place or network. Settings add up, and last until reset or until the tab leaves the group. It answers with those in force."),
 	}
 }
@@ -33,7 +33,7 @@ type readStorageArgs struct {
 	revealing
 }
 
-func (c *call) readStorage(ctx context.Context, a readStorageArgs) error {
+func readStorage(ctx context.Context, c *call, a readStorageArgs) error {
 	return answerJSON(ctx, c, func(ctx context.Context) ([]page.Item, error) {
 		items, err := c.tab.Storage(ctx, a.Area)
 		items = slices.DeleteFunc(items, func(item page.Item) bool { return a.Name != "" && item.Name != a.Name })
@@ -60,7 +60,7 @@ type writeStorageArgs struct {
 	SameSite string  `json:"sameSite" enum:"Strict Lax None" doc:"The cookie's SameSite."`
 }
 
-func (c *call) writeStorage(ctx context.Context, a writeStorageArgs) error {
+func writeStorage(ctx context.Context, c *call, a writeStorageArgs) error {
 	if a.Name == "" && a.Action != "clear" {
 		return fmt.Errorf("%s needs a name", a.Action)
 	}
@@ -123,7 +123,7 @@ func (a emulateArgs) over(old page.Emulation) page.Emulation {
 	}
 }
 
-func (c *call) emulate(ctx context.Context, a emulateArgs) error {
+func emulate(ctx context.Context, c *call, a emulateArgs) error {
 	if (a.Latitude == nil) != (a.Longitude == nil) {
 		return errors.New("a position needs both latitude and longitude")
 	}

@@ -31,6 +31,8 @@ type tool struct {
 	choosesBrowser    bool
 	// unlimited tools bound their own time.
 	unlimited bool
+	// visitor is set for the methods that only a visitor has.
+	visitor bool
 }
 
 // onTab is embedded in the arguments of a tool that works on one tab.
@@ -40,7 +42,7 @@ type onTab struct {
 
 func (a onTab) tabID() int { return a.TabID }
 
-func define[A any](name string, impact impact, handle func(*call, context.Context, A) error, description string) *tool {
+func define[A any](name string, impact impact, run func(context.Context, *call, A) error, description string) *tool {
 	arguments := schemaOf(reflect.TypeFor[A]())
 	bind := func(raw json.RawMessage) (work, error) {
 		var args A
@@ -60,24 +62,24 @@ func define[A any](name string, impact impact, handle func(*call, context.Contex
 			}
 			c.Subscriber.reading(noticeAnswered(name), c.tab)
 			if takesTargets {
-				return c.aimed(ctx, aimed, func() error { return handle(c, ctx, args) })
+				return c.aimed(ctx, aimed, func() error { return run(ctx, c, args) })
 			}
-			return handle(c, ctx, args)
+			return run(ctx, c, args)
 		}, nil
 	}
 	return &tool{name: name, description: description, impact: impact, arguments: arguments, bind: bind}
 }
 
 var catalog struct {
-	once                     sync.Once
-	tools, methods, visitors []*tool
-	list                     json.RawMessage
+	once           sync.Once
+	tools, methods []*tool
+	list           json.RawMessage
 }
 
 func load() {
 	catalog.once.Do(func() {
 		catalog.tools = slices.Concat(tabTools(), readingTools(), actingTools(), flowTools(), logTools(), stateTools(), pictureTools(), pageTools(), askingTools(), browserTools())
-		catalog.methods, catalog.visitors = append(cockpitMethods(), fetchMethods()...), visitorMethods()
+		catalog.methods = slices.Concat(groupMethods(), fetchMethods(), visitorMethods(), handoverMethods())
 		catalog.list = encodeList(catalog.tools)
 	})
 }

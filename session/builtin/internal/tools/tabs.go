@@ -10,17 +10,18 @@ import (
 	"strings"
 	"unicode"
 
+	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
 )
 
 func tabTools() []*tool {
 	return []*tool{
-		define("tabs_context_mcp", adjusts, (*call).tabsContext,
+		define("tabs_context_mcp", adjusts, tabsContext,
 			"List the tabs of your group, which are the only ones that other tools accept. It only reads, unless createIfEmpty opens a tab."),
-		define("tabs_create_mcp", adjusts, (*call).createTab, "Open a blank background tab in your group. The group is made if there is none."),
-		define("tabs_close_mcp", acts, (*call).closeTab, "Close a tab of your group."),
-		define("navigate", acts, (*call).navigate, "Load a URL, go back or forward, or reload. It returns once the document can be read, and fails if it could not be loaded. Only a person can pass a certificate warning."),
-		define("resize_window", adjusts, (*call).resizeWindow, "Resize the window that holds the tab. To size one page alone, use emulate."),
+		define("tabs_create_mcp", adjusts, createTab, "Open a blank background tab in your group. The group is made if there is none."),
+		define("tabs_close_mcp", acts, closeTab, "Close a tab of your group."),
+		define("navigate", acts, navigate, "Load a URL, go back or forward, or reload. It returns once the document can be read, and fails if it could not be loaded. Only a person can pass a certificate warning."),
+		define("resize_window", adjusts, resizeWindow, "Resize the window that holds the tab. To size one page alone, use emulate."),
 	}
 }
 
@@ -28,7 +29,7 @@ type contextArgs struct {
 	CreateIfEmpty bool `json:"createIfEmpty" doc:"Make the group, with one blank tab, if there is none."`
 }
 
-func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
+func tabsContext(ctx context.Context, c *call, a contextArgs) error {
 	if a.CreateIfEmpty && !c.Visitor {
 		if _, err := c.groups.Open(ctx, c.Group, true); err != nil {
 			return err
@@ -43,26 +44,21 @@ func (c *call) tabsContext(ctx context.Context, a contextArgs) error {
 		c.say("No MCP tab groups found. Use createIfEmpty: true to create one.")
 		return nil
 	}
-	type listed struct {
-		ID      int    `json:"tabId"`
-		Title   string `json:"title"`
-		URL     string `json:"url"`
-		Adopted bool   `json:"adopted,omitempty"`
-		InPlace bool   `json:"inPlace,omitempty"`
-	}
 	reply := struct {
-		Tabs    []listed `json:"availableTabs"`
-		GroupID int      `json:"tabGroupId"`
+		Tabs    []browser.Tab `json:"availableTabs"`
+		GroupID int           `json:"tabGroupId"`
 	}{GroupID: cmp.Or(group.ID, chrome.NoGroup)}
 	for _, tab := range c.listed(group) {
 		adoption := c.groups.AdoptionOf(tab.ID)
 		adopted := adoption.Client == c.Group
-		reply.Tabs = append(reply.Tabs, listed{tab.ID, tab.Title, tab.Address(), adopted, adopted && adoption.InPlace})
+		reply.Tabs = append(reply.Tabs, browser.Tab{
+			ID: int64(tab.ID), Title: tab.Title, URL: tab.Address(), Adopted: adopted, InPlace: adopted && adoption.InPlace,
+		})
 	}
 	return c.sayJSON(reply)
 }
 
-func (c *call) createTab(ctx context.Context, _ struct{}) error {
+func createTab(ctx context.Context, c *call, _ struct{}) error {
 	id, err := c.groups.Open(ctx, c.Group, false)
 	if err != nil {
 		return err
@@ -72,7 +68,7 @@ func (c *call) createTab(ctx context.Context, _ struct{}) error {
 	return nil
 }
 
-func (c *call) closeTab(ctx context.Context, a onTab) error {
+func closeTab(ctx context.Context, c *call, a onTab) error {
 	if err := c.close(ctx); err != nil {
 		return err
 	}
@@ -102,7 +98,7 @@ type navigateArgs struct {
 	Force bool   `json:"force" doc:"Dismiss an open dialog, and leave a page that warns of unsaved changes."`
 }
 
-func (c *call) navigate(ctx context.Context, a navigateArgs) error {
+func navigate(ctx context.Context, c *call, a navigateArgs) error {
 	target, err := destination(a.URL)
 	if isPanel(target) {
 		return errPanel
@@ -177,7 +173,7 @@ type resizeArgs struct {
 	onTab
 }
 
-func (c *call) resizeWindow(ctx context.Context, a resizeArgs) error {
+func resizeWindow(ctx context.Context, c *call, a resizeArgs) error {
 	var window struct{ Width, Height int }
 	err := c.link.Call(ctx, &window, "windows.update", c.info.WindowID, chrome.Object{"width": a.Width, "height": a.Height, "state": "normal"})
 	if err != nil {

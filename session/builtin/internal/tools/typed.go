@@ -7,7 +7,7 @@ import (
 )
 
 // findTyped tells where a client's own text holds a secret or a password that was typed. It answers null while none has been.
-func (c *call) findTyped(_ context.Context, a textArgs) error {
+func findTyped(_ context.Context, c *call, a textArgs) error {
 	typed := c.pages.Typed.Values()
 	if typed.Empty() {
 		return c.sayJSON(nil)

@@ -4,46 +4,40 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
-	"cic/session/builtin/internal/alltabs"
 	"cic/session/handover"
+	"cic/session/opentabs"
 )
 
 // A visitor is a person's connection to the whole profile. It has methods that no other client has. Of the others' tools
 // and methods it may use those that read, which is how it watches a client's group.
 
 func visitorMethods() []*tool {
-	methods := []*tool{
-		define("cic/listTabs", reads, func(c *call, ctx context.Context, _ struct{}) error { return c.answer(c.allTabs.List(ctx)) }, ""),
-		define("cic/focusTab", adjusts, func(c *call, ctx context.Context, a adoptArgs) error {
+	return []*tool{
+		handle("cic/listTabs", func(ctx context.Context, c *call, _ struct{}) error { return c.answer(c.allTabs.List(ctx)) }),
+		handle("cic/focusTab", func(ctx context.Context, c *call, a adoptArgs) error {
 			return c.answer(a, c.allTabs.Focus(ctx, a.TabID))
-		}, ""),
-		define("cic/changeTabs", adjusts, func(c *call, ctx context.Context, a alltabs.Change) error { return c.answer(c.allTabs.Change(ctx, a)) }, ""),
-		define("cic/closeTabs", acts, func(c *call, ctx context.Context, a alltabs.Closing) error { return c.answer(c.allTabs.Close(ctx, a)) }, ""),
-		define("cic/undoClosing", adjusts, func(c *call, ctx context.Context, a alltabs.Undoing) error { return c.answer(c.allTabs.Undo(ctx, a)) }, ""),
-		define("cic/restoreTabs", adjusts, func(c *call, ctx context.Context, a restoreArgs) error {
+		}),
+		handle("cic/changeTabs", func(ctx context.Context, c *call, a opentabs.Change) error { return c.answer(c.allTabs.Change(ctx, a)) }),
+		handle("cic/closeTabs", func(ctx context.Context, c *call, a opentabs.Closing) error { return c.answer(c.allTabs.Close(ctx, a)) }),
+		handle("cic/undoClosing", func(ctx context.Context, c *call, a opentabs.Undoing) error { return c.answer(c.allTabs.Undo(ctx, a)) }),
+		handle("cic/restoreTabs", func(ctx context.Context, c *call, a restoreArgs) error {
 			return c.answer(c.allTabs.Restore(ctx, a.Windows))
-		}, ""),
-		define("cic/suggest", reads, func(c *call, ctx context.Context, a suggestArgs) error {
+		}),
+		handle("cic/suggest", func(ctx context.Context, c *call, a suggestArgs) error {
 			return c.answer(c.allTabs.Suggest(ctx, a.Text, a.Older))
-		}, ""),
-		define("cic/searchTabs", reads, func(c *call, ctx context.Context, a textArgs) error { return c.answer(c.allTabs.Search(ctx, a.Text)) }, ""),
-		define("cic/findTyped", reads, (*call).findTyped, ""),
-		define("cic/film", reads, (*call).film, ""),
-		define("cic/lastAction", reads, func(c *call, _ context.Context, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }, ""),
+		}),
+		handle("cic/searchTabs", func(ctx context.Context, c *call, a textArgs) error { return c.answer(c.allTabs.Search(ctx, a.Text)) }),
+		handle("cic/findTyped", findTyped),
+		handle("cic/film", film),
+		handle("cic/lastAction", func(_ context.Context, c *call, a onTab) error { return c.sayJSON(c.actions.of(a.TabID)) }),
 	}
-	methods = append(methods, handoverMethods()...)
-	for _, method := range methods {
-		method.unlimited = method.impact != reads // hundreds of tabs can take minutes
-	}
-	return methods
 }
 
 type restoreArgs struct {
-	Windows []alltabs.SavedWindow `json:"windows" required:"true"`
+	Windows []opentabs.SavedWindow `json:"windows" required:"true"`
 }
 
 type textArgs struct {
@@ -66,7 +60,8 @@ var errOnlyWatches = errors.New("this connection only watches the group")
 
 // visitorMay lets two tools through that then refuse all but reading.
 func visitorMay(t *tool) bool {
-	return t.impact == reads && !t.choosesBrowser || t.name == "tabs_context_mcp" || t.name == "computer" || slices.Contains(catalog.visitors, t)
+	onlyReads := t.impact == reads && !t.choosesBrowser
+	return onlyReads || t.visitor || t.name == "tabs_context_mcp" || t.name == "computer"
 }
 
 type lastActions struct {

@@ -8,7 +8,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/hosts"
+	"cic/session/opentabs"
 	"cic/ui/internal/list"
 	"cic/ui/internal/overlay"
 )
@@ -20,7 +20,7 @@ type addressBox struct {
 	prompt  *overlay.Prompt
 	offered map[string]bool
 	// places is the hosts' answer for the text asked. Only one question is under way at a time.
-	places []hosts.Place
+	places []opentabs.Place
 	asked  question
 	// rested is the last text on which the typing has paused.
 	rested string
@@ -112,7 +112,7 @@ func (a *addressBox) update() {
 	}
 	shares := v.shares(v.open.liveTabs())
 	v.env.Loop.Spawn(func() func() {
-		var places []hosts.Place
+		var places []opentabs.Place
 		for _, s := range shares {
 			found, _ := s.host.Suggest(v.env.Loop.Context(), q.text, q.older) // the box works without
 			places = append(places, found...)

@@ -11,7 +11,6 @@ import (
 	"cic/session/opentabs"
 	"cic/ui/internal/action"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
 	"cic/ui/internal/overlay"
 )
 
@@ -31,14 +30,14 @@ func (a arranger) toFront() {
 }
 
 // change does one thing to the tabs. done has a %s for them.
-func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) {
+func (a arranger) change(entries []*tabEntry, change opentabs.Change, done string) {
 	v := a.v
 	marked := maps.Clone(v.open.marked)
 	clear(v.open.marked)
 	v.tasks.add("Changing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares := v.shares(entries)
 		return func(ctx context.Context) func() {
-			var all hosts.Changed
+			var all opentabs.Changed
 			var undecided []*tabEntry
 			var failure error
 			for _, s := range shares {
@@ -63,7 +62,7 @@ func (a arranger) change(entries []*tabEntry, change hosts.Change, done string) 
 	})
 }
 
-func (a arranger) report(err error, done string, entries []*tabEntry, all hosts.Changed) {
+func (a arranger) report(err error, done string, entries []*tabEntry, all opentabs.Changed) {
 	name := draw.Count(all.Count, "tab")
 	if all.Count == len(entries) {
 		name = a.v.nameOf(entries)
@@ -81,7 +80,7 @@ func (a arranger) toggle(has func(*tabEntry) bool, on, off switching) {
 	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return !has(entry) }) {
 		chosen = on
 	}
-	a.v.reviewer.onceSeen(chosen.verb+" %s", entries, func() { a.change(entries, hosts.Change{Action: chosen.action}, chosen.did+" %s") })
+	a.v.reviewer.onceSeen(chosen.verb+" %s", entries, func() { a.change(entries, opentabs.Change{Action: chosen.action}, chosen.did+" %s") })
 }
 
 func (a arranger) pin() {
@@ -93,7 +92,7 @@ func (a arranger) mute() {
 }
 
 func (a arranger) sleep(entries []*tabEntry) {
-	a.change(entries, hosts.Change{Action: "sleep"}, "Put %s to sleep")
+	a.change(entries, opentabs.Change{Action: "sleep"}, "Put %s to sleep")
 }
 
 func (a arranger) cannotMove() string {
@@ -106,7 +105,7 @@ func (a arranger) cannotMove() string {
 func (a arranger) askForWindow(entries []*tabEntry) {
 	f := a.v.frame()
 	to := func(id int64, name string) func() {
-		return func() { a.change(entries, hosts.Change{Action: "window", To: id}, "Moved %s to "+name) }
+		return func() { a.change(entries, opentabs.Change{Action: "window", To: id}, "Moved %s to "+name) }
 	}
 	items := []overlay.Item{{Label: "A new window", Run: to(0, "a new window")}}
 	for _, entry := range a.v.open.index.open {
@@ -132,18 +131,18 @@ func (a arranger) askForGroup(entries []*tabEntry) {
 			title = hidden
 		}
 		items = append(items, overlay.Item{Label: "■ " + draw.Cut(title, 60), Note: entry.Window.Place(f), Run: func() {
-			a.change(entries, hosts.Change{Action: "group", To: entry.GroupID}, "Moved %s to the group")
+			a.change(entries, opentabs.Change{Action: "group", To: entry.GroupID}, "Moved %s to the group")
 		}})
 	}
 	if slices.ContainsFunc(entries, func(entry *tabEntry) bool { return entry.GroupID != 0 }) {
-		items = append(items, overlay.Item{Label: "No group", Run: func() { a.change(entries, hosts.Change{Action: "ungroup"}, "Ungrouped %s") }})
+		items = append(items, overlay.Item{Label: "No group", Run: func() { a.change(entries, opentabs.Change{Action: "ungroup"}, "Ungrouped %s") }})
 	}
 	a.v.pushPrivate(overlay.NewPicker("Move "+a.v.nameOf(entries)+" to", items))
 }
 
 func (a arranger) askForTitle(entries []*tabEntry) {
 	a.v.env.Overlays.Push((&overlay.Prompt{Title: "Name the new group", Verb: "make it", Submit: func(title string) error {
-		a.change(entries, hosts.Change{Action: "group", Title: strings.TrimSpace(title)}, "Moved %s to a new group")
+		a.change(entries, opentabs.Change{Action: "group", Title: strings.TrimSpace(title)}, "Moved %s to a new group")
 		return nil
 	}}).Ready(""))
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"cic/session/opentabs"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
 )
 
 // closer closes tabs wherever they are.
@@ -41,11 +41,11 @@ func (c closer) send(entries []*tabEntry, force bool, whole *closing) {
 	v.tasks.add("Closing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
 		shares, id := v.shares(entries), whole.id
 		return func(ctx context.Context) func() {
-			var all hosts.Closed
+			var all opentabs.Closed
 			var unsaved, waiting []*tabEntry
 			var failure error
 			for _, s := range shares {
-				closed, err := s.host.Close(ctx, hosts.Closing{Tabs: s.ids(), Revision: s.entries[0].Live().Revision, Force: force, Joins: id})
+				closed, err := s.host.Close(ctx, opentabs.Closing{Tabs: s.ids(), Revision: s.entries[0].Live().Revision, Force: force, Joins: id})
 				id, failure = cmp.Or(id, closed.ID), cmp.Or(failure, err)
 				all.Count, all.Moved, all.Asking = all.Count+closed.Count, all.Moved+closed.Moved, all.Asking+closed.Asking
 				unsaved, waiting = append(unsaved, s.among(closed.Unsaved)...), append(waiting, s.among(closed.Waiting)...)

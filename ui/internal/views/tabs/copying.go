@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"cic/session/guard"
+	"cic/session/opentabs"
 	"cic/ui/internal/action"
 	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
 	"cic/ui/internal/putaway"
 	"cic/ui/internal/view"
 )
@@ -47,7 +47,7 @@ func (c copier) links(entries []*tabEntry) {
 }
 
 // markdownLinks writes one link, or a list of several. No title or URL can end its link early, or start other markup.
-func markdownLinks(tabs []hosts.Tab) string {
+func markdownLinks(tabs []opentabs.SavedTab) string {
 	markup := regexp.MustCompile("[\\\\\\[\\]<>*_`~&|$]")
 	inURL := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
 	var lines []string

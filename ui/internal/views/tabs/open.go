@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/hosts"
+	"cic/session/opentabs"
 	"cic/ui/internal/list"
 )
 
@@ -26,7 +26,7 @@ type openPane struct {
 	marked map[string]bool
 	// searched is the text that the tabs were searched for. While it is set, only those in hits are listed.
 	searched string
-	hits     map[string]hosts.Hit
+	hits     map[string]opentabs.Hit
 }
 
 // Set replaces the tabs.
@@ -97,7 +97,7 @@ func (o *openPane) toggleSites() {
 }
 
 // showHits lists only the tabs in which a search found its text. With no text it lists all again.
-func (o *openPane) showHits(text string, hits map[string]hosts.Hit) {
+func (o *openPane) showHits(text string, hits map[string]opentabs.Hit) {
 	o.searched, o.hits = text, hits
 	o.arrange()
 	if text != "" {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"cic/session/opentabs"
 	"cic/ui/internal/clip"
 	"cic/ui/internal/draw"
 	"cic/ui/internal/hosts"
@@ -32,10 +33,10 @@ func windowsOf(entries []*tabEntry) (windows []putaway.Window) {
 		}
 		window := &windows[len(windows)-1]
 		if entry.Group != nil && !entry.inClientsGroup() && groups[entry.GroupID] == 0 {
-			window.Groups = append(window.Groups, hosts.Group{Title: entry.Group.Title, Color: entry.Group.Color})
+			window.Groups = append(window.Groups, opentabs.SavedGroup{Title: entry.Group.Title, Color: entry.Group.Color})
 			groups[entry.GroupID] = len(window.Groups)
 		}
-		window.Tabs = append(window.Tabs, hosts.Tab{URL: entry.URL, Title: entry.Title, Pinned: entry.Pinned, Group: groups[entry.GroupID]})
+		window.Tabs = append(window.Tabs, opentabs.SavedTab{URL: entry.URL, Title: entry.Title, Pinned: entry.Pinned, Group: groups[entry.GroupID]})
 	}
 	return windows
 }
@@ -162,13 +163,13 @@ func (s shelf) askWhere(set putaway.Set) {
 func (s shelf) restore(set putaway.Set, elsewhere string) {
 	v := s.v
 	v.tasks.add("Restoring "+draw.Count(len(set.Tabs()), "tab"), func() func(context.Context) func() {
-		windows := map[*hosts.Host][]hosts.Window{}
+		windows := map[*hosts.Host][]opentabs.SavedWindow{}
 		for _, window := range set.Windows {
 			host := cmp.Or(v.sources.hosts.Of(window.Device), v.sources.hosts.Of(elsewhere))
-			windows[host] = append(windows[host], window.Window)
+			windows[host] = append(windows[host], window.SavedWindow)
 		}
 		return func(ctx context.Context) func() {
-			var all hosts.Reopened
+			var all opentabs.Reopened
 			var failure error
 			for host := range windows {
 				reopened, err := host.Restore(ctx, windows[host])

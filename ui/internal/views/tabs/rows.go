@@ -12,7 +12,6 @@ import (
 	"cic/session/opentabs"
 	"cic/snss"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
 	"cic/ui/internal/theme"
 )
 
@@ -162,7 +161,7 @@ func (o *openPane) tags(f draw.Frame, entry *tabEntry) string {
 }
 
 // hitRow shows the line in which a search found its text, cut so that the match is in sight.
-func hitRow(f draw.Frame, width int, name string, hit hosts.Hit, masked bool) string {
+func hitRow(f draw.Frame, width int, name string, hit opentabs.Hit, masked bool) string {
 	nameWidth, count := min(width/3, 48), f.Paint(theme.Muted, fmt.Sprintf("×%d", hit.Count))
 	line := f.Paint(theme.Muted, hidden)
 	if !masked {

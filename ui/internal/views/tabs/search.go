@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"cic/session/browser"
+	"cic/session/opentabs"
 	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
 	"cic/ui/internal/overlay"
 )
 
@@ -57,9 +57,9 @@ func (f finder) search(text string) {
 		live := v.open.liveTabs()
 		shares, onDisk := v.shares(live), len(v.open.index.open)-len(live)
 		return func(ctx context.Context) func() {
-			var all hosts.Found
+			var all opentabs.Found
 			var failure error
-			hits := map[string]hosts.Hit{}
+			hits := map[string]opentabs.Hit{}
 			for _, s := range shares {
 				found, err := s.host.Search(ctx, text)
 				for _, hit := range found.Hits {

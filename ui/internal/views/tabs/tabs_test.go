@@ -8,7 +8,6 @@ import (
 	"cic/session/browser"
 	"cic/session/opentabs"
 	"cic/snss"
-	"cic/ui/internal/hosts"
 )
 
 func tab(id int64, url string, hoursIdle time.Duration) opentabs.Tab {
@@ -61,7 +60,7 @@ func TestTheFilterMatchesPathsAndBadges(t *testing.T) {
 }
 
 func TestATitleStaysTextInMarkdown(t *testing.T) {
-	got := markdownLinks([]hosts.Tab{{Title: "a](x) <b>*c*\n\\", URL: "https://a.example/(b) c?d=<e>"}, {URL: "https://b.example/?key=1"}})
+	got := markdownLinks([]opentabs.SavedTab{{Title: "a](x) <b>*c*\n\\", URL: "https://a.example/(b) c?d=<e>"}, {URL: "https://b.example/?key=1"}})
 	const want = `- [a\](x) \<b\>\*c\* \\](https://a.example/%28b%29%20c?d=%3Ce%3E)` + "\n- [https://b.example/](https://b.example/?key=1)\n"
 	if got != want {
 		t.Error(got)

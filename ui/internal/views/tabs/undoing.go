@@ -96,11 +96,11 @@ func (u undoer) undo() {
 // send is for background work.
 func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs.Undo, deleteGroups bool) (apply func()) {
 	v := u.v
-	var all hosts.Reopened
+	var all opentabs.Reopened
 	var asking []*hosts.Host
 	var failure error
 	for _, host := range holders {
-		reopened, err := host.Undo(ctx, hosts.Undoing{ID: change.ID, DeleteGroups: deleteGroups})
+		reopened, err := host.Undo(ctx, opentabs.Undoing{ID: change.ID, DeleteGroups: deleteGroups})
 		all, failure = all.Plus(reopened), cmp.Or(failure, err)
 		if reopened.Deletes != nil {
 			asking = append(asking, host)
@@ -122,7 +122,7 @@ func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs
 	}
 }
 
-func (v *View) reportReopened(err error, done string, all hosts.Reopened) {
+func (v *View) reportReopened(err error, done string, all opentabs.Reopened) {
 	v.report(err, done, remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"},
 		remark{all.Gone, "had been closed since"})
 }

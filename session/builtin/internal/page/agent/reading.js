@@ -17,7 +17,7 @@ import { notationOf } from "./notation.js";
 import { refOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { LayoutWriter } from "./layout.js";
-import { Region } from "./sight.js";
+import { Region } from "./region.js";
 import { clipped, drawnStateOf, isIcon, levelOf, MAX_NAME, PLAIN_PATH, plainBase, stateOf, targetOf } from "./states.js";
 import { Threads } from "./threads.js";
 import { isEditor } from "./values.js";
@@ -26,7 +26,7 @@ import { OP, STATE, Wire } from "./wire.js";
 
 /** @import { Patcher } from "./patcher.js" */
 /** @import { Place } from "./layout.js" */
-/** @import { SightOptions } from "./sight.js" */
+/** @import { RegionOptions } from "./region.js" */
 /** @import { Details } from "./wire.js" */
 
 /**
@@ -38,7 +38,7 @@ import { OP, STATE, Wire } from "./wire.js";
  * @property {boolean} textRefs
  * @property {number} maxDepth In levels of the outline.
  * @property {number} maxElements
- * @property {SightOptions | null} sight Read only what lies there.
+ * @property {RegionOptions | null} region Read only what lies there.
  */
 
 /**
@@ -79,7 +79,7 @@ import { OP, STATE, Wire } from "./wire.js";
 export class TreeReader {
   wire = new Wire();
   focused = focusedElement();
-  /** @type {{ref: number, depth: number, sight?: SightOptions}[]} */
+  /** @type {{ref: number, depth: number, region?: RegionOptions}[]} */
   frames = [];
   /** @type {number[]} The refs of custom elements that may state a role of their own. */
   custom = [];
@@ -103,7 +103,7 @@ export class TreeReader {
   constructor(options) {
     this.options = options;
     this.layout = options.geometry ? new LayoutWriter(this.wire, this.focused, (element, style) => this.awaitsScroll(element, style)) : undefined;
-    this.sight = options.sight ? new Region(options.sight) : undefined;
+    this.region = options.region ? new Region(options.region) : undefined;
     this.base = options.geometry ? plainBase() : "";
   }
 
@@ -264,7 +264,7 @@ export class TreeReader {
    * @param {Surroundings} inner
    */
   addFormula(element, text, inner) {
-    const listed = !inner.named && !this.options.interactiveOnly && (!this.sight || !!this.sight.partShown(element));
+    const listed = !inner.named && !this.options.interactiveOnly && (!this.region || !!this.region.partShown(element));
     if (!inner.visible || !(listed || inner.place)) return;
     this.wire.text(text);
     if (inner.place) this.layout?.addBox(rectOf(element), inner.place);
@@ -321,9 +321,9 @@ export class TreeReader {
    * @param {number} depth
    */
   leaveRoomFor(frame, depth) {
-    const sight = this.sight?.through(frame);
-    if (this.sight && !sight) return;
-    this.frames.push({ ref: refOf(frame), depth, sight });
+    const region = this.region?.through(frame);
+    if (this.region && !region) return;
+    this.frames.push({ ref: refOf(frame), depth, region });
     this.patcher?.noteFrame();
     this.wire.add(OP.ref, refOf(frame));
   }
@@ -339,7 +339,7 @@ export class TreeReader {
     const { data } = node;
     const blank = !/\S/.test(data);
     if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
-    if (this.sight && !blank && !this.sight.showsText(node, parent)) return;
+    if (this.region && !blank && !this.region.showsText(node, parent)) return;
     const lineNumber = isLineNumber(data, parent);
     if (lineNumber && !inner.place) return;
     this.noteIndent(node, inner);
@@ -385,8 +385,8 @@ export class TreeReader {
     const control = interactive || (takesClick && !around.named) || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
     const role = stated ?? ((control || clickable) && inner.visible ? "generic" : undefined);
     const wanted = interactive || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && (!around.named || "labels" in element));
-    const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.sight || !!this.sight.partShown(element));
-    if (listed && (interactive || clickable)) this.sight?.mark(element);
+    const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.region || !!this.region.partShown(element));
+    if (listed && (interactive || clickable)) this.region?.mark(element);
     const pictured = seen && isLargePicture(element);
     if (pictured) details.picture = pictureVersion(element);
     const needsRef = listed || pictured || (seen && (control || !!details.content));

@@ -2,7 +2,7 @@ import { mirrorOf } from "../mirror.js";
 import { stopObserving } from "../watch.js";
 import { same, show, test } from "./harness.js";
 
-const OPTIONS = { roles: true, geometry: true, interactiveOnly: false, textRefs: false, maxDepth: Infinity, maxElements: Infinity, sight: null };
+const OPTIONS = { roles: true, geometry: true, interactiveOnly: false, textRefs: false, maxDepth: Infinity, maxElements: Infinity, region: null };
 
 /**
  * The paragraphs that a patch holds.

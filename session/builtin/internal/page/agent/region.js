@@ -12,7 +12,7 @@ import { refOf } from "./refs.js";
 /** @typedef {{x: number, y: number, width: number, height: number}} Area */
 
 /**
- * @typedef {object} SightOptions
+ * @typedef {object} RegionOptions
  * @property {Area | null} area In this document's own window. Without one, all of that window.
  * @property {Point} corner Where this document's window lies in the top one.
  * @property {boolean} marks Whether to note where the controls are.
@@ -35,7 +35,7 @@ export class Region {
   range = new Range();
   window = { x: 0, y: 0, ...viewport() };
 
-  /** @param {SightOptions} options */
+  /** @param {RegionOptions} options */
   constructor(options) {
     this.options = options;
     this.area = options.area ?? this.window;
@@ -86,7 +86,7 @@ export class Region {
   /**
    * The options for the document in a frame, if any of that is in sight.
    * @param {Element} frame
-   * @returns {SightOptions | undefined}
+   * @returns {RegionOptions | undefined}
    */
   through(frame) {
     const part = this.partShown(frame);
