@@ -58,7 +58,7 @@ wpt: browser
 WEB ?= ../shared/data/web.tar.xz
 web: browser
 	mkdir -p bin && tar -xf '$(WEB)' -C bin
-	CIC_WEB=$(abspath bin/web) go test -count=1 -tags web -run '^TestWeb' -v ./ui/internal/layout
+	CIC_WEB=$(abspath bin/web) go test -count=1 -tags web -run '^TestWeb' -v ./ui/internal/document/layout
 
 # Counts the characters that an agent needs for a journey through Gitea, with cic and with its peers.
 characters: browser

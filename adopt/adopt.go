@@ -90,9 +90,9 @@ func New(b *browser.Browser, interval time.Duration) *Adopter {
 	return &Adopter{browser: b, interval: cmp.Or(interval, usual)}
 }
 
-// Disregard keeps a tab that the caller is about to open from passing for one that the user moved in.
+// IgnoreNextTab keeps a tab that the caller is about to open from passing for one that the user moved in.
 // The caller must then call opened, with the tab's id or 0.
-func (a *Adopter) Disregard() (opened func(id int64)) {
+func (a *Adopter) IgnoreNextTab() (opened func(id int64)) {
 	a.opening.Add(1)
 	return func(id int64) {
 		a.own.Store(id, true)

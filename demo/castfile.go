@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"cic/demo/internal/cast"
-	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
 	"cic/demo/internal/picture"
 	"cic/demo/internal/redact"
@@ -51,7 +50,7 @@ func openCastFile(path string, redactor *redact.Redactor, o Options) (*castFile,
 		return nil, err
 	}
 	f := &castFile{file: file, redactor: redactor}
-	f.pictures, err = os.Open(extras.Beside(path))
+	f.pictures, err = os.Open(cast.ExtrasPath(path))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		tell(o.Warn, fmt.Sprintf("the pictures are left out: %v", err))
 	}
@@ -137,7 +136,7 @@ func openCast(ctx context.Context, path string, o Options) (*castFile, error) {
 	}
 	base, _ = o.apply(base) // which has been checked
 	if base.Browser != "" && f.browser == "" {
-		tell(o.Warn, "the browser is left out, since "+extras.Beside(path)+" holds no film of it")
+		tell(o.Warn, "the browser is left out, since "+cast.ExtrasPath(path)+" holds no film of it")
 		base.Browser = ""
 	}
 	err = f.takeLook(base, o)
@@ -211,7 +210,7 @@ func (f *castFile) close() {
 // recorded is a line of the cast or, with no Kind, of the file beside it.
 type recorded struct {
 	cast.Event
-	extra extras.Event
+	extra cast.ExtrasEvent
 }
 
 // badPictures is a fault in the file beside a cast, which can be drawn without.
@@ -260,21 +259,21 @@ func (f *castFile) eachEvent(visit func(recorded) error) error {
 	return nil
 }
 
-func (f *castFile) readPictures() (next func() (extras.Event, error), err error) {
+func (f *castFile) readPictures() (next func() (cast.ExtrasEvent, error), err error) {
 	if f.pictures == nil {
-		return func() (extras.Event, error) { return extras.Event{}, io.EOF }, nil
+		return func() (cast.ExtrasEvent, error) { return cast.ExtrasEvent{}, io.EOF }, nil
 	}
 	if _, err := f.pictures.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	reader, err := extras.NewReader(f.pictures)
+	reader, err := cast.NewExtrasReader(f.pictures)
 	if err != nil {
 		return nil, err
 	}
-	if reader.Header.Timestamp != f.header.Timestamp {
+	if reader.ExtrasHeader.Timestamp != f.header.Timestamp {
 		return nil, errors.New("it belongs to another recording")
 	}
-	f.covered = reader.Header.Covered
-	f.browser, err = look.Side(cmp.Or(reader.Header.Browser, "none"))
+	f.covered = reader.ExtrasHeader.Covered
+	f.browser, err = look.Side(cmp.Or(reader.ExtrasHeader.Browser, "none"))
 	return reader.Next, err
 }

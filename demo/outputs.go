@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"cic/demo/internal/cast"
-	"cic/demo/internal/extras"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/picture"
 	"cic/demo/internal/screen"
@@ -135,7 +134,7 @@ func (f *castFile) open(o *output) error {
 // castSink writes a cast, and the file beside it if there is anything for that.
 type castSink struct {
 	*cast.Writer
-	extras *extras.Writer
+	extras *cast.ExtrasWriter
 	beside string
 	file   *outfile.Whole
 	// cues loses its clicks as they are written.
@@ -144,12 +143,12 @@ type castSink struct {
 }
 
 func (f *castFile) newCastSink(to io.Writer, o *output) (s *castSink, err error) {
-	s = &castSink{beside: extras.Beside(o.path), cues: f.cues, withPage: f.window.Browser != ""}
+	s = &castSink{beside: cast.ExtrasPath(o.path), cues: f.cues, withPage: f.window.Browser != ""}
 	o.parts = append(o.parts, s)
-	s.extras = extras.NewWriter(func() (_ io.Writer, err error) {
+	s.extras = cast.NewExtrasWriter(func() (_ io.Writer, err error) {
 		s.file, err = outfile.Create(s.beside)
 		return s.file, err
-	}, extras.Header{Timestamp: f.header.Timestamp, Browser: f.window.Browser, Covered: f.covered})
+	}, cast.ExtrasHeader{Timestamp: f.header.Timestamp, Browser: f.window.Browser, Covered: f.covered})
 	s.Writer, err = cast.NewWriter(to, cast.Header{
 		Columns: f.header.Columns, Rows: f.header.Rows, Timestamp: f.header.Timestamp, Title: f.window.Title, Theme: f.window.Theme.Cast(),
 	})
@@ -171,7 +170,7 @@ func (s *castSink) Finish(at time.Duration) error {
 	return errors.Join(writeKeys(s.extras, s.cues.Keys), s.Writer.Finish(at))
 }
 
-func writeKeys(to *extras.Writer, keys []timeline.Key) error {
+func writeKeys(to *cast.ExtrasWriter, keys []timeline.Key) error {
 	for _, key := range keys {
 		if err := to.Key(key.At, key.Name); err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cic/demo/internal/cast"
-	"cic/demo/internal/extras"
 	"cic/demo/internal/look"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/redact"
@@ -30,7 +29,7 @@ type Recorder struct {
 	file     *os.File
 	cast     *cast.Writer
 	// pictures writes extras into beside, which is nil until there are any.
-	pictures *extras.Writer
+	pictures *cast.ExtrasWriter
 	beside   *os.File
 	extras   *screen.Extras
 	// learnedLate is set once the redactor knows a secret that earlier frames may show whole.
@@ -61,13 +60,13 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 	var err error
 	r.cast, err = cast.NewWriter(&outfile.Lines{File: file}, header)
 	if err == nil {
-		err = removePictures(extras.Beside(file.Name()))
+		err = removePictures(cast.ExtrasPath(file.Name()))
 	}
 	if err != nil {
 		_ = file.Close()
 		return nil, err
 	}
-	r.pictures = extras.NewWriter(r.createBeside, extras.Header{Timestamp: header.Timestamp, Browser: l.Browser, Covered: true})
+	r.pictures = cast.NewExtrasWriter(r.createBeside, cast.ExtrasHeader{Timestamp: header.Timestamp, Browser: l.Browser, Covered: true})
 	r.terminal = screen.NewTerminal(columns, rows, replies)
 	r.timer = time.AfterFunc(time.Hour, func() { _ = r.locked(r.save) }) // the error is kept for Close
 	return r, nil
@@ -76,9 +75,9 @@ func newRecorder(file *os.File, columns, rows int, l look.Look, redactor *redact
 func (r *Recorder) createBeside() (io.Writer, error) {
 	info, err := r.file.Stat()
 	if err == nil { // it is as private as the cast
-		r.beside, err = os.OpenFile(extras.Beside(r.file.Name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+		r.beside, err = os.OpenFile(cast.ExtrasPath(r.file.Name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
 	}
-	return &outfile.Lines{File: r.beside}, outfile.Explain(extras.Beside(r.file.Name()), err)
+	return &outfile.Lines{File: r.beside}, outfile.Explain(cast.ExtrasPath(r.file.Name()), err)
 }
 
 // locked runs change, unless the recorder is closed, and returns the recorder's first error.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"cic/demo/internal/extras"
+	"cic/demo/internal/cast"
 	"cic/demo/internal/look"
 	"cic/demo/internal/outfile"
 	"cic/demo/internal/redact"
@@ -94,7 +94,7 @@ func (r *recording) finish(ctx context.Context, failure error) error {
 	case failure != nil:
 		tell(r.options.Warn, fmt.Sprintf("the recording so far is in %s", path))
 	case r.castOutput == "":
-		return errors.Join(os.Remove(path), removePictures(extras.Beside(path)))
+		return errors.Join(os.Remove(path), removePictures(cast.ExtrasPath(path)))
 	}
 	return failure
 }
@@ -107,11 +107,11 @@ func moveCast(from, to string) error {
 	if err := atomic.ReplaceFile(from, to); err != nil {
 		return outfile.Explain(to, err)
 	}
-	err := atomic.ReplaceFile(extras.Beside(from), extras.Beside(to))
+	err := atomic.ReplaceFile(cast.ExtrasPath(from), cast.ExtrasPath(to))
 	if errors.Is(err, fs.ErrNotExist) {
-		err = removePictures(extras.Beside(to))
+		err = removePictures(cast.ExtrasPath(to))
 	}
-	return outfile.Explain(extras.Beside(to), err)
+	return outfile.Explain(cast.ExtrasPath(to), err)
 }
 
 // render writes the other outputs from the cast at path.

@@ -6,15 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"cic/snss/internal/sessionfile"
 )
 
 // BenchmarkRead replays 10 KB of history for each tab.
 func BenchmarkRead(b *testing.B) {
 	for _, tabs := range []int64{500, 5000, 50000} {
 		b.Run(fmt.Sprint(tabs, "tabs"), func(b *testing.B) {
-			file := sessionfile.New().Window(1).Marker()
+			file := newFileWriter().Window(1).Marker()
 			for id := int64(2); id < tabs+2; id++ {
 				file = file.Place(1, id, id)
 				for index := range int64(10) {
@@ -55,7 +53,7 @@ func BenchmarkWriteToCallback(b *testing.B) {
 	go Watch(ctx, Options{UserDataDirs: []string{root}}, func([]Profile) { reports <- struct{}{} })
 	<-reports
 	for i := 0; b.Loop(); i++ {
-		_, err := file.Write(sessionfile.File{}.Entry(2, 0, fmt.Sprint(i), "", 0))
+		_, err := file.Write(fileWriter{}.Entry(2, 0, fmt.Sprint(i), "", 0))
 		must(b, err)
 		<-reports
 	}

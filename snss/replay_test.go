@@ -13,8 +13,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"cic/snss/internal/sessionfile"
 )
 
 func replayBytes(data []byte) ([]Window, *replay, error) {
@@ -26,8 +24,8 @@ func replayBytes(data []byte) ([]Window, *replay, error) {
 }
 
 // oneTab is a finished snapshot of window 1 with tab 2.
-func oneTab(url string) sessionfile.File {
-	return sessionfile.New().Window(1).Place(1, 2, 0).Visit(2, 0, url, "").Marker()
+func oneTab(url string) fileWriter {
+	return newFileWriter().Window(1).Place(1, 2, 0).Visit(2, 0, url, "").Marker()
 }
 
 // urls lists the tabs in order, with a star on each selected one.
@@ -43,13 +41,13 @@ func urls(windows []Window) string {
 }
 
 func TestReplayRules(t *testing.T) {
-	history := func() sessionfile.File {
+	history := func() fileWriter {
 		return oneTab("a").Visit(2, 1, "b", "").Visit(2, 2, "c", "").Visit(2, 3, "d", "")
 	}
-	pair := func() sessionfile.File { return oneTab("a").Place(1, 3, 1).Visit(3, 0, "b", "") }
+	pair := func() fileWriter { return oneTab("a").Place(1, 3, 1).Visit(3, 0, "b", "") }
 	now := time.Now()
 	for name, c := range map[string]struct {
-		file sessionfile.File
+		file fileWriter
 		want string
 	}{
 		"old prune back":                {history().Ints(cmdPruneBack, 2, 2), "*b"},
@@ -60,7 +58,7 @@ func TestReplayRules(t *testing.T) {
 		"unknown command":               {oneTab("a").Raw(131, []byte("edge")).Visit(2, 1, "b", ""), "*b"},
 		"closed window":                 {oneTab("a").Ints(cmdWindowClosed, 1, 0, 0, 0), ""},
 		"closed window, only mentioned": {oneTab("a").Ints(cmdWindowClosed, 1, 0, 0, 0).Ints(cmdSelectedTab, 1, 0), ""},
-		"selected tab shifts":           {sessionfile.New().Ints(cmdSelectedTab, 1, 0).Window(1).Place(1, 2, 0).Visit(2, 0, "a", "").Place(1, 3, 0).Place(1, 2, 1).Marker(), " *a"},
+		"selected tab shifts":           {newFileWriter().Ints(cmdSelectedTab, 1, 0).Window(1).Place(1, 2, 0).Visit(2, 0, "a", "").Place(1, 3, 0).Place(1, 2, 1).Marker(), " *a"},
 		"snapshot time selects nothing": {pair().Ints(cmdTabWindow, 1, 3).Activate(3, now), "*a b"},
 		"selected tab gone":             {pair().Place(1, 4, 2).Activate(4, now).Ints(cmdTabClosed, 4, 0, 0, 0).Ints(cmdSelectedTab, 1, 1), "a *b"},
 	} {
@@ -80,9 +78,9 @@ type modelTab struct {
 }
 
 // simulate acts at random, and returns the file written and the window left.
-func simulate(random *rand.Rand) (sessionfile.File, []Window) {
+func simulate(random *rand.Rand) (fileWriter, []Window) {
 	const window = 2_100_000_000
-	file := sessionfile.New().Window(window).WindowName(window, "窓").Ints(cmdActiveWindow, window).Group(1, "g 📚", 4).Marker()
+	file := newFileWriter().Window(window).WindowName(window, "窓").Ints(cmdActiveWindow, window).Group(1, "g 📚", 4).Marker()
 	var tabs []*modelTab
 	var selected *modelTab
 	clock := time.UnixMicro(1.8e15)
@@ -257,7 +255,7 @@ func TestLengthFieldsAreNotTrusted(t *testing.T) {
 }
 
 func TestAnAbsurdNumberOfTabsIsRefused(t *testing.T) {
-	file := sessionfile.New()
+	file := newFileWriter()
 	for id := range int64(maxObjects + 1) {
 		file = file.Ints(cmdCurrentEntry, id, 0)
 	}

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"cic/snss/internal/sessionfile"
 )
 
 type tree map[string][]byte
@@ -26,7 +24,7 @@ func (files tree) writeTo(t testing.TB, root string) string {
 
 func TestChoiceOfFile(t *testing.T) {
 	const older, newer, twin = "Sessions/Session_9", "Sessions/Session_10", "Sessions_Encrypted/Session_"
-	unfinished := sessionfile.New().Window(1).Place(1, 2, 0).Visit(2, 0, "partial", "")
+	unfinished := newFileWriter().Window(1).Place(1, 2, 0).Visit(2, 0, "partial", "")
 	fixedKey := realFiles(t, "basic")[1]
 	keyring := bytes.ReplaceAll(fixedKey, []byte("v10"), []byte("v11"))
 	otherKey := append([]byte("SNSS\x05\x00\x00\x00\x13\x00\x00\x00v10"), "0123456789abcdef"...)
@@ -132,7 +130,7 @@ func TestProfilesAreFoundOnceEach(t *testing.T) {
 func TestRunningByStartTime(t *testing.T) {
 	browser := process{started: time.Now()}
 	created := func(after time.Duration) series {
-		return series{{created: sessionfile.Micros(browser.started.Add(after))}}
+		return series{{created: chromeMicros(browser.started.Add(after))}}
 	}
 	if !browser.writes(created(time.Second), true) {
 		t.Error("a file made since the start is not live")

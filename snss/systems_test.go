@@ -9,13 +9,11 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"cic/snss/internal/sessionfile"
 )
 
 // asVivaldi renumbers a file's commands as Vivaldi does.
-func asVivaldi(file sessionfile.File) sessionfile.File {
-	renumbered := sessionfile.New()
+func asVivaldi(file fileWriter) fileWriter {
+	renumbered := newFileWriter()
 	for rest := file[headerSize:]; len(rest) > 0; {
 		end := 2 + int(rest[0]) + int(rest[1])<<8
 		id := rest[2]
@@ -37,7 +35,7 @@ func TestVivaldisFilesReadAsChromiumsDo(t *testing.T) {
 	const emptyObject = '{' | '}'<<8
 	for name, c := range map[string]struct {
 		browser string
-		file    sessionfile.File
+		file    fileWriter
 	}{
 		"in Vivaldi's folder":              {"Vivaldi", asVivaldi(chromium)},
 		"elsewhere, with data of a tab":    {"Browser", asVivaldi(chromium).Ints(vivaldiTabData, 12, 2, 2, emptyObject)},

@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"cic/ui/internal/action"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // These are the actions that work on whichever pane has the focus. Each view brings its own.

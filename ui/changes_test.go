@@ -10,7 +10,7 @@ import (
 
 	"cic/demo"
 	"cic/session/browser"
-	"cic/ui/internal/link"
+	"cic/ui/internal/connection/link"
 	"cic/ui/internal/views/tools"
 )
 

@@ -21,7 +21,7 @@ import (
 	"cic/session/guard"
 	"cic/session/schema"
 	"cic/snss"
-	"cic/ui/internal/terminal"
+	"cic/ui/internal/display/terminal"
 )
 
 const cannedOutline = `heading "Order form" [ref_1] level="1"

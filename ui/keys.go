@@ -6,10 +6,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/ui/internal/action"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/terminal"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // altEditing is the keys with Alt that move or delete by words.

@@ -11,28 +11,26 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/snss"
-	"cic/ui/internal/action"
-	"cic/ui/internal/bridges"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/commands"
-	"cic/ui/internal/guarding"
-	"cic/ui/internal/help"
-	"cic/ui/internal/history"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/link"
-	"cic/ui/internal/loop"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/putaway"
-	"cic/ui/internal/recording"
-	"cic/ui/internal/setup"
-	"cic/ui/internal/status"
-	"cic/ui/internal/terminal"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/connection/bridges"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/connection/setup"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/loop"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/commands"
+	"cic/ui/internal/display/recording"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/display/theme"
 	"cic/ui/internal/views/log"
 	"cic/ui/internal/views/page"
 	"cic/ui/internal/views/tabs"
 	"cic/ui/internal/views/tools"
+	"cic/ui/internal/widgets/help"
+	"cic/ui/internal/widgets/overlay"
 )
 
 const spinnerStep = 100 * time.Millisecond
@@ -45,7 +43,7 @@ type model struct {
 	connect  func()
 	calls    *calls.Calls
 	commands *commands.Runner
-	guard    *guarding.Guard
+	guard    *bridges.Guard
 	recorder *recording.Recorder
 	setup    *setup.Setup
 	tabs     *tabs.View
@@ -82,7 +80,7 @@ func newModel(options Options, world outside) (*model, error) {
 	})
 	m := &model{
 		Env: env, connect: func() { env.Link.Begin(options.Bridge, options.WaitToStart) }, calls: made,
-		guard:    guarding.New(env, options.Guard),
+		guard:    bridges.NewGuard(env, options.Guard),
 		recorder: recording.New(env, recording.Options{SecretVariables: options.SecretVariables, Film: options.Film, Browser: options.RecordBrowser, Outputs: options.RecordOutputs}),
 	}
 
@@ -90,7 +88,7 @@ func newModel(options Options, world outside) (*model, error) {
 	var pageView *page.View
 	tabsView := tabs.New(env, tabs.Options{
 		FirstURL: options.URL, FirstTab: options.Tab, Calls: made, SearchURL: options.SearchURL, Paused: m.guard.Paused, NamedOnly: len(options.Tabs.UserDataDirs) > 0,
-		PutAway:   putaway.Store(filepath.Join(options.Guard.StateDir, "put-away")),
+		PutAway:   tabs.SetStore(filepath.Join(options.Guard.StateDir, "put-away")),
 		WatchDisk: func(ctx context.Context, changed func([]snss.Profile)) { world.watchDisk(ctx, options.Tabs, changed) },
 		Hosts: hosts.Options{Names: options.Hosts, Visit: func(ctx context.Context, host, group string) (link.Conn, error) {
 			return options.Visit(ctx, host, group)

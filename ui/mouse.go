@@ -3,9 +3,8 @@ package ui
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/ui/internal/bars"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // mouse goes to the top overlay, else to the header or the pane under it.
@@ -29,7 +28,7 @@ func (m *model) mouse(event tea.MouseMsg) {
 		m.mouseOnOverlay(m.Overlays.Top(), event)
 		return
 	}
-	if id, found := bars.ViewAt(m.Env, event.X); found && event.Y == 0 && wheel == 0 {
+	if id, found := viewAt(m.Env, event.X); found && event.Y == 0 && wheel == 0 {
 		m.Panes.Activate(id)
 	}
 	for _, p := range m.Panes.Shown() {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/layout"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/layout"
 )
 
 // ReadOptions choose how Read writes a page.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"cic/ui/internal/action"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
 )
 
 func panesOf(scope action.Scope) (panes []view.PaneID) {
@@ -22,7 +22,7 @@ func panesOf(scope action.Scope) (panes []view.PaneID) {
 
 func bound(t *testing.T, keys map[string]string) (action.Table, error) {
 	t.Helper()
-	m, err := newModel(Options{Keys: keys}, realWorld())
+	m, err := newModel(Options{Keys: keys}, realSystem())
 	return *m.Actions, err
 }
 

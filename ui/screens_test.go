@@ -14,8 +14,8 @@ import (
 
 	"cic/session/browser"
 	"cic/snss"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // checkFile compares a generated file with what is committed. `make docs` rewrites it.

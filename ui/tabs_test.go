@@ -16,7 +16,7 @@ import (
 	"cic/session"
 	"cic/session/opentabs"
 	"cic/session/schema"
-	"cic/ui/internal/link"
+	"cic/ui/internal/connection/link"
 )
 
 // cannedHost stands in for a host of the extension. The tests of the binary use a real one.

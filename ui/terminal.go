@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
-	"cic/ui/internal/picture"
-	"cic/ui/internal/probe"
-	"cic/ui/internal/terminal"
+	"cic/ui/internal/display/picture"
+	"cic/ui/internal/display/probe"
+	"cic/ui/internal/display/terminal"
 )
 
 // Terminal is what a terminal can show.
@@ -31,6 +31,6 @@ func AskTerminal() Terminal {
 	screen := terminal.NewScreen(os.Stdout)
 	p := probe.Probe{Ask: screen.Ask, Getenv: os.Getenv}
 	p.AskTmux = func() { p.Tmux, p.AskedTmux = probe.AskTmux(context.Background(), os.Getenv), true }
-	screen.Converse(p.Start, p.Take)
+	screen.Exchange(p.Start, p.Take)
 	return describe(p.Facts, os.Getenv)
 }

@@ -16,10 +16,10 @@ import (
 	"cic/session/builtin"
 	"cic/session/guard"
 	"cic/snss"
-	"cic/ui/internal/bridges"
-	"cic/ui/internal/commands"
-	"cic/ui/internal/terminal"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/connection/bridges"
+	"cic/ui/internal/desktop/commands"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/display/theme"
 	"cic/ui/internal/views/tabs"
 	"cic/ui/internal/views/tools"
 )
@@ -115,7 +115,7 @@ type Options struct {
 
 // Run shows the cockpit on the process's terminal until the user quits. It leaves no goroutine or child behind.
 func Run(options Options) error {
-	world := realWorld()
+	world := realSystem()
 	if options.Listed != nil {
 		world.watchDisk = func(ctx context.Context, where snss.Options, changed func([]snss.Profile)) {
 			snss.Watch(ctx, where, func(profiles []snss.Profile) { changed(listed(profiles, options.Listed)) })
@@ -147,7 +147,7 @@ func listed(profiles []snss.Profile, change func(title, url string) (string, str
 	return profiles
 }
 
-func realWorld() outside { return outside{terminal.NewScreen(os.Stdout), os.Getenv, snss.Watch} }
+func realSystem() outside { return outside{terminal.NewScreen(os.Stdout), os.Getenv, snss.Watch} }
 
 // IsAddress reports whether the address box would load a text, and not search for it.
 func IsAddress(text string) bool { return tabs.IsAddress(text) }
@@ -157,7 +157,7 @@ func CheckKeys(keys map[string]string, own map[string]Command) error {
 	if len(keys)+len(own) == 0 {
 		return nil
 	}
-	_, err := newModel(Options{Keys: keys, Commands: own}, realWorld())
+	_, err := newModel(Options{Keys: keys, Commands: own}, realSystem())
 	return err
 }
 

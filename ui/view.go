@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"cic/ui/internal/bars"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/terminal"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/overlay"
 )
 
 func (m *model) View() string {
@@ -26,7 +25,7 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 		return "", nil
 	}
 	rows := make([]string, body.H+3)
-	rows[0] = bars.Header(m.Env, bars.Flags{Recording: m.recorder.Running(), RecordingHeld: m.recorder.Held(), Saving: m.recorder.Progress(), Paused: m.guard.Paused()})
+	rows[0] = header(m.Env, headerFlags{Recording: m.recorder.Running(), RecordingHeld: m.recorder.Held(), Saving: m.recorder.Progress(), Paused: m.guard.Paused()})
 	for _, p := range m.Panes.Shown() {
 		for i, row := range m.drawPane(p) {
 			if p.Y+i <= body.H {
@@ -40,9 +39,9 @@ func (m *model) render() (text string, graphics []terminal.Graphic) {
 	if o := m.Overlays.Top(); o != nil {
 		top = o.View(m.bodyFrame())
 	} else {
-		top.Hints = bars.Footer(m.Env)
+		top.Hints = footer(m.Env)
 	}
-	status := bars.Status(m.Env, line, cmp.Or(m.tabs.Reminder(), m.guard.Reminder(), m.setup.Offer()))
+	status := statusLines(m.Env, line, cmp.Or(m.tabs.Reminder(), m.guard.Reminder(), m.setup.Offer()))
 	if !m.keyUnbound && (top.Status != "" || top.Box != nil) {
 		status = []string{cmp.Or(top.Status, status[0])}
 	}

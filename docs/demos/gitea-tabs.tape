@@ -1,5 +1,5 @@
 # Shared by the tapes that use real applications. It needs CIC_BRIDGE=private, and in GITEA and MANUAL the addresses
-# that `go run -tags apps ./cmd/internal/apps/serve` prints.
+# that `go run -tags apps ./cmd/internal/fixtures/apps/serve` prints.
 Require cic
 Set Title "cic"
 Set WaitTimeout 40s

@@ -1,4 +1,4 @@
-# Shared by the demos. It needs the shop, `go run ./cmd/internal/shopsite/serve`, and CIC_BRIDGE=private.
+# Shared by the demos. It needs the shop, `go run ./cmd/internal/fixtures/shopsite/serve`, and CIC_BRIDGE=private.
 Require cic
 Set Columns 130
 Set Rows 28

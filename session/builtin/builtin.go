@@ -16,7 +16,7 @@ import (
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/host"
 	"cic/session/builtin/internal/install"
-	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/supervisor"
 	"cic/session/builtin/internal/tools"
 )
 
@@ -63,7 +63,7 @@ func ToolList() json.RawMessage { return tools.List() }
 // Abilities lists what the host declares in initialize. It needs no browser.
 func Abilities() []string { return tools.Abilities() }
 
-// Main takes over a process that was started as the native host or as the private browser's keeper.
+// Main takes over a process that was started as the native host or as the private browser's supervisor.
 // A program that dials this bridge calls it first thing, with os.Args[1:], and exits if it was handled.
 func Main(args []string) (exit int, handled bool) {
 	var err error
@@ -71,11 +71,11 @@ func Main(args []string) (exit int, handled bool) {
 	case len(args) >= 5 && args[0] == install.HostCommand:
 		site := install.Site{StateDir: args[1], RuntimeDir: args[2], Bridge: args[3]}
 		err = host.Run(site, args[4], os.Stdin, os.Stdout)
-	case len(args) == 2 && args[0] == keeper.Command:
-		var spec keeper.Spec
+	case len(args) == 2 && args[0] == supervisor.Command:
+		var spec supervisor.Spec
 		err = json.Unmarshal([]byte(args[1]), &spec)
 		if err == nil {
-			err = keeper.Run(spec)
+			err = supervisor.Run(spec)
 		}
 	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"):
 		err = errors.New("a browser must start cic through the script that `cic setup` registers")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"cic/session/builtin/internal/endpoint"
-	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/supervisor"
 )
 
 // The other tests of this package go through the extension, as in a user's browser, unless CIC_TEST_PIPE is set.
@@ -18,7 +18,7 @@ func TestThePipeGoesNoFurtherThanTheExtension(t *testing.T) {
 	c := connect(t, DialPrivate, cfg)
 	tab := c.newTab(s.url)
 
-	second, status, err := keeper.Request(cfg.dir(), keeper.DevTools)
+	second, status, err := supervisor.Request(cfg.dir(), supervisor.DevTools)
 	check(t, err)
 	second.Close()
 	if status.Session != "" {

@@ -12,7 +12,7 @@ import (
 
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/install"
-	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/supervisor"
 )
 
 const (
@@ -59,7 +59,7 @@ func withObstacle(cfg Config, err error) error {
 }
 
 // PrivateUserDataDir is the directory of the private browser's profile.
-func PrivateUserDataDir(cfg Config) string { return keeper.UserDataDir(cfg.site("private")) }
+func PrivateUserDataDir(cfg Config) string { return supervisor.UserDataDir(cfg.site("private")) }
 
 // DialPrivate connects to the private browser, and starts it if need be. The browser outlives the connection.
 func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
@@ -71,7 +71,7 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 		fmt.Errorf("the private browser did not connect within %v: see %s, or run `cic browser stop` and try again", startLimit, site.Path("browser.log")))
 	defer cancel()
 
-	var ended <-chan error // of the keeper that this call started
+	var ended <-chan error // of the supervisor that this call started
 	revive := time.NewTicker(reviveAfter)
 	defer revive.Stop()
 	for retry := time.Tick(dialInterval); ; {
@@ -79,8 +79,8 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 		if err == nil {
 			return conn, nil
 		}
-		if ended == nil && ctx.Err() == nil && !cfg.dir().Answers(endpoint.Keeper) {
-			ended, err = spawnKeeper(cfg)
+		if ended == nil && ctx.Err() == nil && !cfg.dir().Answers(endpoint.Supervisor) {
+			ended, err = spawnSupervisor(cfg)
 			if err != nil {
 				return nil, err
 			}
@@ -92,9 +92,9 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 			if err != nil {
 				return nil, withObstacle(cfg, fmt.Errorf("the private browser did not start: %w", err))
 			}
-			ended = nil // another process's keeper came first
+			ended = nil // another process's supervisor came first
 		case <-revive.C:
-			if conn, _, err := keeper.Request(cfg.dir(), keeper.Revive); err == nil {
+			if conn, _, err := supervisor.Request(cfg.dir(), supervisor.Revive); err == nil {
 				conn.Close()
 			}
 		case <-retry:
@@ -102,12 +102,12 @@ func DialPrivate(ctx context.Context, cfg Config) (net.Conn, error) {
 	}
 }
 
-func spawnKeeper(cfg Config) (<-chan error, error) {
+func spawnSupervisor(cfg Config) (<-chan error, error) {
 	browser, err := FindBrowser(cfg)
 	if err != nil {
 		return nil, err
 	}
-	return keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !install.HasDisplay(), Idle: idleLimit, NoPipe: cfg.noPipe})
+	return supervisor.Spawn(supervisor.Spec{Site: cfg.site("private"), Browser: browser, Headless: cfg.Headless || !install.HasDisplay(), Idle: idleLimit, NoPipe: cfg.noPipe})
 }
 
 // Status describes the running private browser.
@@ -122,7 +122,7 @@ type Status struct {
 
 // PrivateStatus describes the private browser without starting it or keeping it alive.
 func PrivateStatus(ctx context.Context, cfg Config) (status Status, running bool) {
-	conn, kept, err := keeper.Request(cfg.dir(), keeper.Ask)
+	conn, kept, err := supervisor.Request(cfg.dir(), supervisor.Ask)
 	if err != nil {
 		return status, false
 	}
@@ -136,15 +136,15 @@ func PrivateStatus(ctx context.Context, cfg Config) (status Status, running bool
 
 // StopPrivate closes the private browser, if it runs, and waits until it has exited.
 func StopPrivate(cfg Config) (wasRunning bool, err error) {
-	if !cfg.dir().Answers(endpoint.Keeper) {
+	if !cfg.dir().Answers(endpoint.Supervisor) {
 		return false, nil
 	}
-	conn, _, err := keeper.Request(cfg.dir(), keeper.Stop)
+	conn, _, err := supervisor.Request(cfg.dir(), supervisor.Stop)
 	if err == nil {
 		defer conn.Close()
 		_, err = io.Copy(io.Discard, conn)
 	}
-	if err != nil && cfg.dir().Answers(endpoint.Keeper) {
+	if err != nil && cfg.dir().Answers(endpoint.Supervisor) {
 		return true, fmt.Errorf("the private browser did not stop: %w", err)
 	}
 	return true, nil
@@ -152,5 +152,5 @@ func StopPrivate(cfg Config) (wasRunning bool, err error) {
 
 // PrivateWouldShow reports whether DialPrivate would open a window.
 func PrivateWouldShow(cfg Config) bool {
-	return !cfg.Headless && install.HasDisplay() && !cfg.dir().Answers(endpoint.Keeper)
+	return !cfg.Headless && install.HasDisplay() && !cfg.dir().Answers(endpoint.Supervisor)
 }

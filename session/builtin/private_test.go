@@ -17,7 +17,7 @@ import (
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/extension"
 	"cic/session/builtin/internal/install"
-	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/supervisor"
 )
 
 // ownBrowser is a private browser for one test, in a place whose name is long and needs quoting.
@@ -86,7 +86,7 @@ func TestLifeOfThePrivateBrowser(t *testing.T) {
 
 	site := cfg.site("private")
 	ageExtension(t, site)
-	conn, _, err := keeper.Request(cfg.dir(), keeper.Reload)
+	conn, _, err := supervisor.Request(cfg.dir(), supervisor.Reload)
 	check(t, err)
 	conn.Close()
 	reconnect()
@@ -131,12 +131,12 @@ func TestAHeadlessBrowserIdlesOut(t *testing.T) {
 	cfg := ownBrowser(t)
 	check(t, cfg.dir().Prepare())
 	const idle = time.Second
-	ended, err := keeper.Spawn(keeper.Spec{Site: cfg.site("private"), Browser: cfg.Browser, Headless: true, Idle: idle})
+	ended, err := supervisor.Spawn(supervisor.Spec{Site: cfg.site("private"), Browser: cfg.Browser, Headless: true, Idle: idle})
 	check(t, err)
 	// This stands in for a client while the browser starts.
 	var hold net.Conn
-	eventually(t, "the keeper answers", func() bool {
-		hold, _, err = keeper.Request(cfg.dir(), keeper.Hold)
+	eventually(t, "the supervisor answers", func() bool {
+		hold, _, err = supervisor.Request(cfg.dir(), supervisor.Hold)
 		return err == nil
 	})
 	hostOf(t, cfg, endpoint.Private)

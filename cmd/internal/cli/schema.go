@@ -11,7 +11,6 @@ import (
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/console"
-	"cic/cmd/internal/tooldiff"
 	"cic/cmd/internal/tsclient"
 	"cic/session"
 	"cic/session/guard"
@@ -86,7 +85,7 @@ func (f *schemaFlags) prepare(ctx context.Context, args []string) error {
 	defer file.Close()
 	text, err := console.ReadAll(ctx, file)
 	if err == nil {
-		f.saved, err = tooldiff.Saved(text)
+		f.saved, err = savedTools(text)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.diff, err)
@@ -105,7 +104,7 @@ func (f *schemaFlags) print(tools []session.Tool, args []string) error {
 	out := console.Stdout()
 	switch {
 	case f.diff != "":
-		return printDiff(out, tooldiff.Compare(f.saved, tools), f.json)
+		return printDiff(out, compareTools(f.saved, tools), f.json)
 	case f.emit != "":
 		out.Print(tsclient.Source(tools, f.flags.Flags(f.choice.Name)))
 	case f.sizes:
@@ -118,7 +117,7 @@ func (f *schemaFlags) print(tools []session.Tool, args []string) error {
 	return out.Err()
 }
 
-func printDiff(out *console.Output, report tooldiff.Report, asJSON bool) error {
+func printDiff(out *console.Output, report toolsDiff, asJSON bool) error {
 	if asJSON {
 		console.JSON(out, report)
 	} else {

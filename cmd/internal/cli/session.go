@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"cic/cmd/internal/console"
-	"cic/cmd/internal/replay"
 	"cic/session"
 	"cic/session/browser"
 )
@@ -55,7 +54,7 @@ A line exported from the cockpit may carry "replay", which finds its tab and ele
 				return cmp.Or(signalExit(ctx), failure)
 			}
 			defer conn.Close()
-			return answerLines(ctx, replay.New(conn), out)
+			return answerLines(ctx, newReplayer(conn), out)
 		},
 	}
 	l.register(cmd, usualTimeout)
@@ -63,7 +62,7 @@ A line exported from the cockpit may carry "replay", which finds its tab and ele
 	return cmd
 }
 
-func answerLines(ctx context.Context, player *replay.Player, out *console.Output) error {
+func answerLines(ctx context.Context, player *replayer, out *console.Output) error {
 	lines := console.NewLines(console.Decode(os.Stdin))
 	for !out.Closed() {
 		line, err := lines.Next(ctx)
@@ -83,7 +82,7 @@ func answerLines(ctx context.Context, player *replay.Player, out *console.Output
 }
 
 // answerLine returns an error only when the session must end.
-func answerLine(ctx context.Context, player *replay.Player, out *console.Output, line []byte) error {
+func answerLine(ctx context.Context, player *replayer, out *console.Output, line []byte) error {
 	// Files joined together have a byte-order mark at the start of each.
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 	if len(line) == 0 {

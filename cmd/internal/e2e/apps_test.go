@@ -6,7 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 
-	"cic/cmd/internal/apps"
+	"cic/cmd/internal/fixtures/apps"
 )
 
 // installedApps is the directory that `make apps` fills.

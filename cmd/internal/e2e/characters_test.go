@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"cic/cmd/internal/apps"
+	"cic/cmd/internal/fixtures/apps"
 )
 
 // agentTool is one way for an agent to drive a browser. Its words have REF and TEXT still to be filled in.

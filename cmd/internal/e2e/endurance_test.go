@@ -167,7 +167,7 @@ func (s *soak) goroutines() map[victim]int {
 		s.check(err)
 		stacks := string(log[max(0, bytes.LastIndex(log, []byte("SIGQUIT"))):])
 		// Whichever client happened to start the running browser has one goroutine more, which waits to reap it.
-		if strings.Contains(stacks, "keeper.Spawn") {
+		if strings.Contains(stacks, "supervisor.Spawn") {
 			counts[process.victim]--
 		}
 		for stack := range strings.SplitSeq(stacks, "\n\n") {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"cic/cmd/internal/apps"
+	"cic/cmd/internal/fixtures/apps"
 )
 
 // journey is work done in a real application, from the keyboard alone. It counts the keys.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"cic/cmd/internal/shopsite"
+	"cic/cmd/internal/fixtures/shopsite"
 	"cic/session"
 	"cic/session/builtin"
 )

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"cic/cmd/internal/signin/hosted"
+	"cic/cmd/internal/fixtures/hosted"
 )
 
 // withHosted starts a server that wants a sign-in, as the bridge "shop", and makes $BROWSER a script that notes its URL.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"cic/cmd/internal/apps"
+	"cic/cmd/internal/fixtures/apps"
 )
 
 // playOnGitea plays one of the docs' tapes, with any lines added to its end, on a real Gitea.

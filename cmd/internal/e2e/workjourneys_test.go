@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"cic/cmd/internal/apps"
+	"cic/cmd/internal/fixtures/apps"
 )
 
 const shiftEnter = "\x1b[13;2u"

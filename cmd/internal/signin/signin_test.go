@@ -13,7 +13,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"cic/cmd/internal/signin/hosted"
+	"cic/cmd/internal/fixtures/hosted"
 	"cic/session"
 )
 

@@ -19,12 +19,12 @@ type canvas struct {
 	*image.NRGBA
 	window *Window
 	glyphs *glyph.Set
-	shown  []strip
+	shown  []textRow
 	// page and pointer are what the browser's area shows.
 	page    *screen.Picture
 	pointer screen.Pointer
-	// developed holds the pictures of the last frame, at their sizes.
-	developed map[sized]*image.RGBA
+	// fittedInto holds the pictures of the last frame, at their sizes.
+	fittedInto map[sized]*image.RGBA
 }
 
 type sized struct {
@@ -48,7 +48,7 @@ func newCanvas(w *Window) (*canvas, error) {
 	if size, _ := measure(w.MarginPicture); w.Margin > 0 && size.X > 0 {
 		grow := max(float64(c.Rect.Dx())/float64(size.X), float64(c.Rect.Dy())/float64(size.Y))
 		cover := image.Rect(0, 0, int(float64(size.X)*grow)+1, int(float64(size.Y)*grow)+1)
-		draw.Draw(c, c.Rect, developed(w.MarginPicture, cover, w.marginColour()), cover.Max.Sub(c.Rect.Max).Div(2), draw.Src)
+		draw.Draw(c, c.Rect, fittedInto(w.MarginPicture, cover, w.marginColour()), cover.Max.Sub(c.Rect.Max).Div(2), draw.Src)
 	}
 	c.drawWindow()
 	return c, nil
@@ -99,10 +99,10 @@ var underPhoto = screen.Cell{Text: "photo"}
 
 // paint draws what differs from the frame before.
 func (c *canvas) paint(frame *screen.Frame) (changed changes) {
-	w, earlier := c.window, c.developed
-	strips, width := w.strips(frame), w.Cell().X
-	inlays := w.inlays(frame, strips, underPhoto)
-	for i, s := range strips {
+	w, earlier := c.window, c.fittedInto
+	textRows, width := w.textRows(frame), w.Cell().X
+	inlays := w.inlays(frame, textRows, underPhoto)
+	for i, s := range textRows {
 		for x, cell := range s.cells {
 			shown := screen.Blank
 			if c.shown != nil {
@@ -114,14 +114,14 @@ func (c *canvas) paint(frame *screen.Frame) (changed changes) {
 			}
 		}
 	}
-	c.shown, c.developed = strips, map[sized]*image.RGBA{}
+	c.shown, c.fittedInto = textRows, map[sized]*image.RGBA{}
 	develop := func(p *screen.Picture, area image.Rectangle, ground color.NRGBA) *image.RGBA {
 		key := sized{p, area.Size()}
-		c.developed[key] = earlier[key]
+		c.fittedInto[key] = earlier[key]
 		if earlier[key] == nil {
-			c.developed[key] = developed(p, area, ground)
+			c.fittedInto[key] = fittedInto(p, area, ground)
 		}
-		return &image.RGBA{Pix: c.developed[key].Pix, Stride: c.developed[key].Stride, Rect: area}
+		return &image.RGBA{Pix: c.fittedInto[key].Pix, Stride: c.fittedInto[key].Stride, Rect: area}
 	}
 	for _, inlay := range inlays {
 		pixels := develop(inlay.picture, inlay.area, w.Theme.Background)

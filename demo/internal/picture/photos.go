@@ -69,8 +69,8 @@ type photo struct {
 
 // inlays finds the cells that still show each inlay's half-blocks, and are not under a menu or scrolled away. It puts
 // another cell in their place.
-func (w *Window) inlays(frame *screen.Frame, strips []strip, replacement screen.Cell) (photos []photo) {
-	cell, corner := w.Cell(), strips[0].corner
+func (w *Window) inlays(frame *screen.Frame, textRows []textRow, replacement screen.Cell) (photos []photo) {
+	cell, corner := w.Cell(), textRows[0].corner
 	inPixels := func(r image.Rectangle) image.Rectangle {
 		return image.Rect(r.Min.X*cell.X, r.Min.Y*cell.Y, r.Max.X*cell.X, r.Max.Y*cell.Y).Add(corner)
 	}
@@ -80,7 +80,7 @@ func (w *Window) inlays(frame *screen.Frame, strips []strip, replacement screen.
 		}
 		p, within := photo{picture: inlay.Picture, area: inPixels(inlay.Cells)}, inlay.Cells.Intersect(image.Rect(0, 0, w.Columns, w.Rows))
 		for y := within.Min.Y; y < within.Max.Y; y++ {
-			for x, row := within.Min.X, strips[y].cells; x < within.Max.X; x++ {
+			for x, row := within.Min.X, textRows[y].cells; x < within.Max.X; x++ {
 				start := x
 				for ; x < within.Max.X && row[x].Text == "▀"; x++ {
 					row[x] = replacement
@@ -97,8 +97,8 @@ func (w *Window) inlays(frame *screen.Frame, strips []strip, replacement screen.
 	return photos
 }
 
-// developed returns the area filled with a ground, and the picture fitted into it.
-func developed(p *screen.Picture, area image.Rectangle, ground color.NRGBA) *image.RGBA {
+// fittedInto returns the area filled with a ground, and the picture fitted into it.
+func fittedInto(p *screen.Picture, area image.Rectangle, ground color.NRGBA) *image.RGBA {
 	target := image.NewRGBA(area)
 	draw.Draw(target, area, image.NewUniform(ground), image.Point{}, draw.Src)
 	place := fitted(p, area)

@@ -24,7 +24,7 @@ type SVG struct {
 	to     io.Writer
 	window *Window
 	length time.Duration
-	shown  []strip
+	shown  []textRow
 	since  []time.Duration
 	out    bytes.Buffer
 	svgPhotos
@@ -66,18 +66,18 @@ func (s *SVG) printf(format string, args ...any) { fmt.Fprintf(&s.out, format, a
 
 // Add shows a frame from a time on.
 func (s *SVG) Add(at time.Duration, frame *screen.Frame) error {
-	strips := s.window.strips(frame)
-	s.addPhotos(at, frame, s.window.inlays(frame, strips, screen.Blank))
+	textRows := s.window.textRows(frame)
+	s.addPhotos(at, frame, s.window.inlays(frame, textRows, screen.Blank))
 	if s.shown == nil {
-		s.shown, s.since = strips, make([]time.Duration, len(strips))
+		s.shown, s.since = textRows, make([]time.Duration, len(textRows))
 	}
 	for i, old := range s.shown {
-		if !slices.Equal(old.cells, strips[i].cells) {
+		if !slices.Equal(old.cells, textRows[i].cells) {
 			s.row(old, s.since[i], at)
 			s.since[i] = at
 		}
 	}
-	s.shown = strips
+	s.shown = textRows
 	_, err := s.out.WriteTo(s.to)
 	return err
 }
@@ -106,7 +106,7 @@ func (s *SVG) during(from, to time.Duration) string {
 	return ">"
 }
 
-func (s *SVG) row(row strip, from, to time.Duration) {
+func (s *SVG) row(row textRow, from, to time.Duration) {
 	if from == to || !slices.ContainsFunc(row.cells, func(c screen.Cell) bool { return c != screen.Blank }) {
 		return
 	}

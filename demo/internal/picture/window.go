@@ -120,31 +120,31 @@ func (w *Window) buttons() (buttons []button) {
 	return buttons
 }
 
-// strip is a row of cells and its place in the picture: a row of the screen, the title, the caption or the address.
-type strip struct {
+// textRow is a row of cells and its place in the picture: a row of the screen, the title, the caption or the address.
+type textRow struct {
 	corner image.Point
 	cells  []screen.Cell
 	theme  *look.Theme
 }
 
-// strips lays a frame's text out, beginning with the rows of the screen. Each frame gives the same number of strips, of
+// textRows lays a frame's text out, beginning with the rows of the screen. Each frame gives the same number of strips, of
 // the same lengths.
-func (w *Window) strips(frame *screen.Frame) []strip {
+func (w *Window) textRows(frame *screen.Frame) []textRow {
 	cell := w.Cell()
 	frame = frame.Resized(w.Columns, w.Rows)
 	if frame.CursorShown {
 		row := frame.Row(frame.Cursor.Y)
 		row[frame.Cursor.X].Attributes ^= screen.Reverse
 	}
-	var strips []strip
+	var textRows []textRow
 	for y := range w.Rows {
-		strips = append(strips, strip{w.terminal().Min.Add(image.Pt(w.Padding, w.Padding+y*cell.Y)), frame.Row(y), &w.Theme})
+		textRows = append(textRows, textRow{w.terminal().Min.Add(image.Pt(w.Padding, w.Padding+y*cell.Y)), frame.Row(y), &w.Theme})
 	}
 	onBar := w.Theme
 	onBar.Background = w.barColour()
 	label := func(bar image.Rectangle, margin int, theme *look.Theme, cells func(room int) []screen.Cell) {
 		if room := (bar.Dx() - 2*margin) / cell.X; !bar.Empty() && room > 0 {
-			strips = append(strips, strip{image.Pt(bar.Min.X+margin, bar.Min.Y+(bar.Dy()-cell.Y)/2), cells(room), theme})
+			textRows = append(textRows, textRow{image.Pt(bar.Min.X+margin, bar.Min.Y+(bar.Dy()-cell.Y)/2), cells(room), theme})
 		}
 	}
 	label(w.bars()[0], w.Padding+9*cell.X, &onBar, func(room int) []screen.Cell { return centred(cellsOf(w.Title, screen.Faint), room) })
@@ -155,7 +155,7 @@ func (w *Window) strips(frame *screen.Frame) []strip {
 		}
 		return padded(cut(cellsOf(frame.Page.Address, 0), room), 0, room)
 	})
-	return strips
+	return textRows
 }
 
 func cellsOf(text string, attributes screen.Attributes) []screen.Cell {

@@ -10,12 +10,12 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/history"
-	"cic/ui/internal/loop"
-	"cic/ui/internal/result"
-	"cic/ui/internal/script"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/calls/result"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/core/loop"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
 )
 
 // Calls is the log, and the panes that show a call's result.

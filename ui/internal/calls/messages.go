@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"cic/session/schema"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/pager"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 // Messages shows the raw messages to the bridge and from it.
 type Messages struct {
-	viewer.Viewer
+	pager.Pager
 	fullURLs bool
 
 	mu   sync.Mutex
@@ -40,7 +40,7 @@ type message struct {
 	text string
 	size schema.Size
 	// lines are made when first shown, by Update.
-	lines []viewer.Line
+	lines []pager.Line
 }
 
 // Trace keeps a message. It is for background work.
@@ -76,7 +76,7 @@ func (m *Messages) Update(showing, fullURLs bool) {
 	if !showing || !m.fresh && m.fullURLs == fullURLs {
 		return
 	}
-	var lines []viewer.Line
+	var lines []pager.Line
 	for _, kept := range m.kept {
 		if kept.lines == nil || m.fullURLs != fullURLs {
 			kept.lines = kept.layOut(fullURLs)
@@ -87,8 +87,8 @@ func (m *Messages) Update(showing, fullURLs bool) {
 	m.Follow(lines)
 }
 
-func (m *message) layOut(fullURLs bool) []viewer.Line {
-	head := viewer.Line{Text: "← received", Role: theme.Muted, HeadRole: theme.Good}
+func (m *message) layOut(fullURLs bool) []pager.Line {
+	head := pager.Line{Text: "← received", Role: theme.Muted, HeadRole: theme.Good}
 	if m.sent {
 		head.Text, head.HeadRole = "→ sent", theme.Accent
 	}
@@ -96,18 +96,18 @@ func (m *message) layOut(fullURLs bool) []viewer.Line {
 	head.Text += " " + m.at.Format("15:04:05.000")
 	if m.text == "" {
 		head.Text += " · not kept, since the call holds a password or a private URL"
-		return []viewer.Line{head}
+		return []pager.Line{head}
 	}
 	head.Text += " · " + m.size.String()
 	if m.size > longestMessage {
 		head.Text += ", of which this is the start"
 	}
-	return append([]viewer.Line{head}, viewer.Lines(theme.Plain, m.text, fullURLs)...)
+	return append([]pager.Line{head}, pager.Lines(theme.Plain, m.text, fullURLs)...)
 }
 
 // View draws the pane.
 func (m *Messages) View(f draw.Frame) (title, note string, lines []string) {
-	lines = m.Viewer.View(f)
+	lines = m.Pager.View(f)
 	if lines == nil {
 		lines = f.Paragraph(theme.Muted, "No messages yet.")
 	}

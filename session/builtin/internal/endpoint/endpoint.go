@@ -12,8 +12,8 @@ import (
 
 // The names of the private browser's two sockets.
 const (
-	Private = "private"
-	Keeper  = "keeper"
+	Private    = "private"
+	Supervisor = "keeper" // the socket's name stays, so that a running one is found
 )
 
 const chromePrefix = "chrome-"

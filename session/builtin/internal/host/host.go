@@ -23,7 +23,7 @@ import (
 	"cic/session/builtin/internal/endpoint"
 	"cic/session/builtin/internal/extension"
 	"cic/session/builtin/internal/install"
-	"cic/session/builtin/internal/keeper"
+	"cic/session/builtin/internal/supervisor"
 	"cic/session/builtin/internal/tools"
 	"cic/session/internal/sockets"
 )
@@ -100,7 +100,7 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 
 // usePipe gives the link the private browser's DevTools pipe. If that is not to be had, the extension does the same work.
 func usePipe(site install.Site, link *chrome.Link) (release func()) {
-	conn, status, err := keeper.Request(endpoint.In(site.RuntimeDir), keeper.DevTools)
+	conn, status, err := supervisor.Request(endpoint.In(site.RuntimeDir), supervisor.DevTools)
 	if err != nil {
 		return func() {}
 	}
@@ -117,7 +117,7 @@ func upgradeExtension(site install.Site, link *chrome.Link) error {
 	}
 	if site.Bridge != "private" {
 		link.Send("runtime.reload")
-	} else if conn, _, err := keeper.Request(endpoint.In(site.RuntimeDir), keeper.Reload); err == nil {
+	} else if conn, _, err := supervisor.Request(endpoint.In(site.RuntimeDir), supervisor.Reload); err == nil {
 		conn.Close() // outside developer mode, an extension that reloads itself is turned off
 	}
 	return link.Run(func(chrome.Event) {})
@@ -190,12 +190,12 @@ func (h *host) admit(ctx context.Context, conn net.Conn) {
 }
 
 // holdBrowser keeps the private browser from closing as idle, until release is called. One hold serves all clients, and
-// lingers, so that a script's commands do not each wake the keeper.
+// lingers, so that a script's commands do not each wake the supervisor.
 func (h *host) holdBrowser() (release func()) {
 	h.holding.Lock()
 	defer h.holding.Unlock()
 	if h.holders == 0 {
-		h.hold, _, _ = keeper.Request(h.dir, keeper.Hold) // without a keeper, nothing closes the browser
+		h.hold, _, _ = supervisor.Request(h.dir, supervisor.Hold) // without a supervisor, nothing closes the browser
 	}
 	h.holders++
 	return func() {

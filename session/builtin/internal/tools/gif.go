@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"cic/session/builtin/internal/animation"
 	"cic/session/builtin/internal/page"
 	"cic/session/internal/privacy"
 )
@@ -35,7 +34,7 @@ type recording struct {
 // recorded is a frame, the addresses of what it shows, and what was covered in it. Whoever exports it may be under other
 // rules.
 type recorded struct {
-	animation.Frame
+	gifFrame
 	addresses, covered []string
 }
 
@@ -69,7 +68,7 @@ func (c *call) addShot(ctx context.Context, s shot) {
 	if err != nil {
 		return
 	}
-	frame := recorded{animation.Frame{JPEG: s.picture, Label: s.label}, append(addresses, s.url), privacy.From(ctx).Sought()}
+	frame := recorded{gifFrame{JPEG: s.picture, Label: s.label}, append(addresses, s.url), privacy.From(ctx).Sought()}
 	for _, p := range s.path {
 		frame.Path = append(frame.Path, [2]float64{p.X / s.view.Width, p.Y / s.view.Height})
 	}
@@ -115,7 +114,7 @@ type gifArgs struct {
 	} `json:"options" doc:"What export draws over the frames."`
 }
 
-func gif(ctx context.Context, c *call, a gifArgs) error {
+func recordGIF(ctx context.Context, c *call, a gifArgs) error {
 	switch a.Action {
 	case "start_recording":
 		c.recordings.change(c.Group, func(r *recording) { *r = recording{running: true} })
@@ -134,14 +133,14 @@ func gif(ctx context.Context, c *call, a gifArgs) error {
 }
 
 func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
-	var frames []animation.Frame
+	var frames []gifFrame
 	s, taken := privacy.From(ctx), c.recordings.change(c.Group, nil)
 	for _, frame := range taken.frames {
 		if slices.ContainsFunc(s.Sought(), func(name string) bool { return !slices.Contains(frame.covered, name) }) {
 			taken.leftOut++
 		} else if !s.Hides(frame.addresses...) {
 			frame.Label = s.Mask(frame.Label)
-			frames = append(frames, frame.Frame)
+			frames = append(frames, frame.gifFrame)
 		}
 	}
 	if taken.leftOut > 0 {
@@ -153,7 +152,7 @@ func (c *call) exportGIF(ctx context.Context, a gifArgs) error {
 	} else if len(frames) == 0 {
 		return errors.New("nothing has been recorded; use start_recording first")
 	}
-	gif, err := animation.Encode(ctx, frames, animation.Options{
+	gif, err := encodeGIF(ctx, frames, gifOptions{
 		Clicks: o.Clicks, Drags: o.Drags, Labels: o.Labels, Progress: o.Progress, Watermark: o.Watermark, MaxWidth: int(1310 - 30*o.Quality),
 	})
 	what := "a GIF of " + count(len(frames), "frame")

@@ -20,7 +20,7 @@ func pictureTools() []*tool {
 		define("screenshot", adjusts, capture,
 			"Take a picture of the whole page, beyond the viewport, or of one element. A box that scrolls by itself is shown only as far as it is in sight. For a picture to click on, use computer."),
 		define("save_pdf", adjusts, savePDF, "Print the page to a PDF."),
-		define("gif_creator", adjusts, gif,
+		define("gif_creator", adjusts, recordGIF,
 			fmt.Sprintf("Record your group's actions as an animated GIF, one frame for each action or screenshot, up to the last %d.", maxFrames)),
 	}
 }

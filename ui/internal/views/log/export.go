@@ -3,10 +3,10 @@ package log
 import (
 	"fmt"
 
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/history"
-	"cic/ui/internal/script"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
 )
 
 func (v *View) export() {

@@ -9,15 +9,15 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/action"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/history"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/result"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/calls/result"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // Options are what the view needs beside the usual.

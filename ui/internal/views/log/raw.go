@@ -1,8 +1,8 @@
 package log
 
 import (
-	"cic/ui/internal/action"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
 )
 
 // rawActions are for looking closer: at the messages on the wire, and into a structured result.

@@ -5,11 +5,11 @@ import (
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
-	"cic/ui/internal/action"
-	"cic/ui/internal/element"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/document/element"
+	"cic/ui/internal/document/reader"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // Actions implements view.View.
@@ -47,7 +47,7 @@ func (v *View) elementActions() []action.Action {
 func (v *View) tabActions() []action.Action {
 	needsTab, keys := v.env.Link.NeedsTab, action.Keys
 	read := func() {
-		v.shot.retry()
+		v.picturePane.retry()
 		v.feed.readAsJob()
 	}
 	drawer := func(verb browser.Verb) func() {
@@ -68,9 +68,9 @@ func (v *View) tabActions() []action.Action {
 		action.Action{ID: "picture-beside", Keys: keys("|"), Label: "Show the picture beside the page, or stop", Disabled: needsTab(browser.Screenshot), Run: v.togglePictureBeside},
 		action.Action{ID: "outline", Keys: keys("O"), Short: "outline", Label: "Show the page's outline, or the page", Disabled: needsTab(browser.ReadOutline), Run: v.panes.toggleOutline},
 		action.Action{ID: "text", Keys: keys("t"), Short: "text", Label: "Show the page's text, or the page", Disabled: needsTab(browser.ReadText), Run: func() { v.cover(view.TextPane) }},
-		action.Action{ID: "save-picture", Keys: keys("s"), Label: "Save the page's picture", Disabled: needsTab(browser.Screenshot), Run: v.shot.save},
-		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the browser's page down", Disabled: needsTab(browser.Scroll), Run: func() { v.shot.Move(1) }},
-		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the browser's page up", Disabled: needsTab(browser.Scroll), Run: func() { v.shot.Move(-1) }},
+		action.Action{ID: "save-picture", Keys: keys("s"), Label: "Save the page's picture", Disabled: needsTab(browser.Screenshot), Run: v.picturePane.save},
+		action.Action{ID: "scroll-down", Keys: keys("J"), Label: "Scroll the browser's page down", Disabled: needsTab(browser.Scroll), Run: func() { v.picturePane.Move(1) }},
+		action.Action{ID: "scroll-up", Keys: keys("K"), Label: "Scroll the browser's page up", Disabled: needsTab(browser.Scroll), Run: func() { v.picturePane.Move(-1) }},
 		action.Action{ID: "console", Keys: keys("c"), Short: "console", Label: "Show or hide the console", Disabled: needsTab(browser.ReadConsole), Run: drawer(browser.ReadConsole)},
 		action.Action{ID: "network", Keys: keys("n"), Short: "network", Label: "Show or hide the network requests", Disabled: needsTab(browser.ReadNetwork), Run: drawer(browser.ReadNetwork)},
 		action.Action{ID: "script", Keys: keys("!"), Short: "JavaScript", Label: "Run JavaScript in the page", Disabled: needsTab(browser.Evaluate), Run: v.askForScript},

@@ -13,12 +13,12 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/input"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/script"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/input"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // actor sends actions to the page, and has it read again.
@@ -117,7 +117,7 @@ func (a *actor) job(d operation) *link.Job {
 			}
 			showGroup()
 			a.panes.reader.Acted(d.Ref)
-			a.feed.pace.reset()
+			a.feed.throttle.reset()
 			if r.number != 0 {
 				a.feed.show(r)
 			}
@@ -242,7 +242,7 @@ func (a *actor) quietly(label string, action browser.Action) {
 	l.Jobs().Do(label, func(ctx context.Context) func() {
 		_, err := b.Do(purpose.In(ctx), action)
 		return func() {
-			a.feed.pace.reset()
+			a.feed.throttle.reset()
 			if err != nil {
 				l.Fail(err)
 			}

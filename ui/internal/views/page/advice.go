@@ -3,8 +3,8 @@ package page
 import (
 	"slices"
 
-	"cic/ui/internal/element"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/document/element"
 )
 
 // Advise implements help.Adviser.

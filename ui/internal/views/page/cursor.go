@@ -1,8 +1,8 @@
 package page
 
 import (
-	"cic/ui/internal/commands"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/commands"
 )
 
 // Cursor says what the cursor is on, and ends a selection. It is empty unless the page is in sight.

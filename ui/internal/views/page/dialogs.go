@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"cic/session/browser"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // dialogs puts a page's questions to the user: its alerts and prompts, and its file choosers.

@@ -8,23 +8,23 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // downloads follows those of the group's tabs, whichever view is showing.
 type downloads struct {
-	env     view.Env
-	all     []browser.Download
-	known   bool
-	reading bool
-	pace    pace
+	env      view.Env
+	all      []browser.Download
+	known    bool
+	reading  bool
+	throttle throttle
 }
 
 func (d *downloads) update() {
 	l := d.env.Link
-	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Jobs().Running() != nil || !l.CanRead() || !d.pace.allows(d.env.Loop) {
+	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Jobs().Running() != nil || !l.CanRead() || !d.throttle.allows(d.env.Loop) {
 		return
 	}
 	d.reading = true
@@ -34,7 +34,7 @@ func (d *downloads) update() {
 		all, err := b.Downloads(ctx)
 		return func() {
 			d.reading = false
-			d.pace.spend(0)
+			d.throttle.spend(0)
 			if err == nil {
 				d.show(all)
 			}

@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"cic/session/browser"
-	"cic/ui/internal/action"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/list"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/list"
+	"cic/ui/internal/widgets/overlay"
+	"cic/ui/internal/widgets/pager"
 )
 
 // drawer shows a tab's console messages or its network requests.
@@ -29,7 +29,7 @@ type drawer struct {
 	count int
 	// logged is set once the entries have been read by a call in the log.
 	logged, reading bool
-	pace            pace
+	throttle        throttle
 }
 
 // toggle closes the drawer if it is in sight and shows what the verb reads, and otherwise opens it on that.
@@ -39,7 +39,7 @@ func (d *drawer) toggle(verb browser.Verb, covered bool) {
 	d.SetFilter("")
 	d.set(nil)
 	if d.open {
-		d.pace.reset()
+		d.throttle.reset()
 		d.env.Link.Notices().Add(browser.LogsChanged)
 		d.env.Panes.Show(view.Page, view.DrawerPane)
 	}
@@ -47,7 +47,7 @@ func (d *drawer) toggle(verb browser.Verb, covered bool) {
 
 func (d *drawer) update() {
 	l := d.env.Link
-	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.pace.allows(d.env.Loop) {
+	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.throttle.allows(d.env.Loop) {
 		return
 	}
 	b, notices, verb, tab, started := l.Browser(), l.Notices(), d.verb, l.Current().ID, time.Now()
@@ -59,7 +59,7 @@ func (d *drawer) update() {
 		entries, err := b.Entries(purpose.In(ctx), verb, tab)
 		return func() {
 			d.reading = false
-			d.pace.spend(time.Since(started))
+			d.throttle.spend(time.Since(started))
 			if err == nil && verb == d.verb && tab == l.Current().ID {
 				d.set(entries)
 			} else if err != nil && !purpose.Poll {
@@ -112,7 +112,7 @@ func (d *drawer) openEntry() {
 	entry, _ := d.Selected()
 	b, tab, fullURLs := env.Link.Browser(), env.Link.Current().ID, env.Display.FullURLs
 	if d.verb == browser.ReadConsole {
-		env.Overlays.Push(overlay.NewText("Console message", viewer.Lines(theme.Plain, entry.Text, fullURLs)))
+		env.Overlays.Push(overlay.NewText("Console message", pager.Lines(theme.Plain, entry.Text, fullURLs)))
 		return
 	}
 	env.Link.Jobs().Do("Reading the request", func(ctx context.Context) func() {
@@ -120,7 +120,7 @@ func (d *drawer) openEntry() {
 		if err != nil {
 			return func() { env.Link.Fail(err) }
 		}
-		lines := viewer.Pretty(theme.Plain, report.Text, fullURLs)
+		lines := pager.Pretty(theme.Plain, report.Text, fullURLs)
 		return func() { env.Overlays.Push(overlay.NewText("Request", lines)) }
 	})
 }

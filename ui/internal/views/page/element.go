@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/element"
 )
 
 // landmark reports whether an element without a name is worth a line.

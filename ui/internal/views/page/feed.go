@@ -11,11 +11,11 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/link"
-	"cic/ui/internal/status"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/pager"
 )
 
 const (
@@ -38,8 +38,8 @@ type feed struct {
 	// shown is the number of the latest reading that has been shown.
 	shown int64
 	// held is a reading that waits while the user chooses among what is on screen.
-	held *reading
-	pace pace
+	held     *reading
+	throttle throttle
 	// logged is set once the page has been read by a call in the log. Later readings, which nobody asked for, are polls.
 	logged bool
 	// partial is set while more of the page is on its way.
@@ -73,16 +73,16 @@ type request struct {
 type reading struct {
 	request
 	version
-	lines []viewer.Line
+	lines []pager.Line
 }
 
 func (f *feed) restart() {
-	f.running, f.held, f.logged, f.pace = nil, nil, false, pace{}
+	f.running, f.held, f.logged, f.throttle = nil, nil, false, throttle{}
 }
 
 // readSoon asks for a reading, however many there have been of late.
 func (f *feed) readSoon() {
-	f.pace.reset()
+	f.throttle.reset()
 	f.env.Link.Notices().Add(browser.PageChanged)
 }
 
@@ -104,7 +104,7 @@ func (f *feed) reader(poll, thorough bool) func(context.Context) reading {
 		if r.text && r.err == nil && !r.content.Doc.Tab.Blank() {
 			var report browser.Report
 			report, r.err = b.Do(ctx, browser.Action{Verb: browser.ReadText, Tab: r.tab, Poll: poll})
-			r.lines = viewer.Lines(theme.Plain, report.Text, r.fullURLs)
+			r.lines = pager.Lines(theme.Plain, report.Text, r.fullURLs)
 		}
 		return r
 	}
@@ -141,7 +141,7 @@ func (f *feed) update() {
 	case f.running != nil || f.held != nil || !l.Notices().Pending(browser.PageChanged):
 	case !f.logged && l.NeedsBridge() == "":
 		f.readAsJob()
-	case f.pace.allows(f.env.Loop):
+	case f.throttle.allows(f.env.Loop):
 		f.readInBackground()
 	}
 }
@@ -176,7 +176,7 @@ func (f *feed) readInBackground() {
 				l.Notices().Add(browser.PageChanged)
 				return
 			}
-			f.pace.spendOnPatch(time.Since(run.started), r.laying)
+			f.throttle.spendOnPatch(time.Since(run.started), r.laying)
 			f.show(r)
 			if acts == f.actions { // or else the dialog may have been answered meanwhile
 				f.hooks.blocked(r.tab, r.dialog)
@@ -189,7 +189,7 @@ func (f *feed) readInBackground() {
 func (f *feed) showTab(tab browser.Tab) {
 	f.empty(tab, "Reading the page…")
 	f.hooks.emptied()
-	f.held, f.logged, f.pace = nil, false, pace{}
+	f.held, f.logged, f.throttle = nil, false, throttle{}
 	f.env.Link.Notices().Add(browser.LogsChanged)
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"cic/session"
 	"cic/session/browser"
-	"cic/ui/internal/assist"
 	"cic/ui/internal/calls"
+	"cic/ui/internal/widgets/form/assist"
 )
 
 // fieldLog writes a visit to a field into the log as the steps that would repeat it: most often one, which sets the text.

@@ -9,13 +9,13 @@ import (
 
 	"cic/session/browser"
 	"cic/session/browser/dom"
-	"cic/ui/internal/assist"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/editor"
-	"cic/ui/internal/element"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/status"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/editor"
+	"cic/ui/internal/document/element"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // promptWidth is the least that a prompt or a list takes in a field's place.
@@ -72,13 +72,13 @@ func (f *fields) typeIn(t target) {
 	f.typing = &typing{
 		env: f.env, panes: f.panes, actor: f.actor, feed: f.feed, field: t, fill: f.panes.on(t, browser.Fill),
 		offers: offers{secrets: f.secrets}, log: fieldLog{calls: f.calls, purpose: f.actor.acting},
-		hooks: typingHooks{goOn: f.goOn, failed: func(text string, open bool, err error) { f.rescue(t, text, open, err) }},
+		hooks: typingHooks{goOn: f.goOn, failed: func(text string, open bool, err error) { f.keepUnsent(t, text, open, err) }},
 	}
 	f.typing.start(at)
 }
 
-// rescue keeps a text whose keys have failed.
-func (f *fields) rescue(t target, text string, open bool, err error) {
+// keepUnsent keeps a text whose keys have failed.
+func (f *fields) keepUnsent(t target, text string, open bool, err error) {
 	if !t.IsPassword() {
 		op := f.panes.on(t, browser.Fill)
 		op.Text = text

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"cic/session/browser"
-	"cic/ui/internal/layout"
-	"cic/ui/internal/loop"
-	"cic/ui/internal/reader"
+	"cic/ui/internal/core/loop"
+	"cic/ui/internal/document/layout"
+	"cic/ui/internal/document/reader"
 )
 
 // follower reads a page by patches, and lays each version out. Its methods are for background work, and take turns.

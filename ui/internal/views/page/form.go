@@ -6,11 +6,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session/browser/dom"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/document/element"
+	"cic/ui/internal/document/reader"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // form keeps the keys in a form while the cursor is on a control that takes no text. What is typed there was meant for

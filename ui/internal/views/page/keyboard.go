@@ -10,15 +10,15 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
-	"cic/ui/internal/history"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/script"
-	"cic/ui/internal/status"
-	"cic/ui/internal/terminal"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/document/element"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // keyboard passes every key but Esc to the page.
@@ -30,11 +30,11 @@ type keyboard struct {
 	pointer *pointer
 	unsent  *unsent
 	calls   *calls.Calls
-	passing
+	passthrough
 }
 
-// passing is the state of one stretch of passing keys.
-type passing struct {
+// passthrough is the state of one stretch of passing keys.
+type passthrough struct {
 	// mode is nil while keys are the cockpit's.
 	mode *overlay.Mode
 	tab  int64
@@ -50,7 +50,7 @@ type passing struct {
 
 // start focuses the element under the cursor, so that keys cannot go to some other field.
 func (k *keyboard) start() {
-	k.passing = passing{tab: k.env.Link.Current().ID}
+	k.passthrough = passthrough{tab: k.env.Link.Current().ID}
 	k.mode = &overlay.Mode{
 		Name: "KEYS", Raw: true, LeftByMouse: true, Handle: k.key,
 		Hints: []draw.Hint{{Key: "Esc", Does: "stop"}, {Key: "Ctrl-V", Does: "send the next key as it is, such as Esc"}},
@@ -236,7 +236,7 @@ func (k *keyboard) send(action *browser.Action, mode *overlay.Mode) {
 				k.pending = nil
 			}
 			k.panes.reader.Acted("")
-			k.feed.pace.reset()
+			k.feed.throttle.reset()
 			k.actor.asked(action.Tab, report.Dialog, report.WantsFile)
 		}
 	}})

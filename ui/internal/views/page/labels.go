@@ -5,10 +5,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // labelled is the laid-out page, the outline or the picture.

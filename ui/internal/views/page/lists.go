@@ -5,7 +5,7 @@ import (
 
 	"cic/session/browser/table"
 	"cic/session/guard"
-	"cic/ui/internal/clip"
+	"cic/ui/internal/desktop/clip"
 )
 
 // listAtCursor is the list that the cursor is in, or else the page's main one. what names it for a message.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"cic/session/browser"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/document/reader"
 )
 
 // mouse passes on what the terminal's mouse does in the laid-out page, through the pointer.

@@ -6,10 +6,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session/browser/dom"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // These are the keys that work on the laid-out page alone, and ask nothing of the browser.

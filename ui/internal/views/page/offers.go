@@ -5,7 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // offers are the suggestions that the cockpit draws under a field: secrets, and those of a datalist, which are no part

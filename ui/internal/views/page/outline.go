@@ -6,11 +6,11 @@ import (
 
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
-	"cic/ui/internal/labels"
-	"cic/ui/internal/list"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/element"
+	"cic/ui/internal/widgets/labels"
+	"cic/ui/internal/widgets/list"
 )
 
 // outlineItem is one line of the outline. A paragraph takes several.

@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"cic/session/browser"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
 )
 
 func (o *outlinePane) screen() string {

@@ -4,11 +4,11 @@ package page
 import (
 	"cic/session/browser"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/link"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/reader"
 )
 
 // Options are what the view needs beside the usual.
@@ -27,20 +27,20 @@ type View struct {
 	env     view.Env
 	options Options
 
-	panes     panes
-	unsent    unsent
-	feed      feed
-	actor     actor
-	dialogs   dialogs
-	pointer   pointer
-	keyboard  keyboard
-	fields    fields
-	form      form
-	mouse     mouse
-	labels    labelling
-	shot      shot
-	drawer    drawer
-	downloads downloads
+	panes       panes
+	unsent      unsent
+	feed        feed
+	actor       actor
+	dialogs     dialogs
+	pointer     pointer
+	keyboard    keyboard
+	fields      fields
+	form        form
+	mouse       mouse
+	labels      labelling
+	picturePane picturePane
+	drawer      drawer
+	downloads   downloads
 	// watching is set while another client's page stands in for the current one.
 	watching   *watch
 	showResult bool
@@ -59,7 +59,7 @@ func New(env view.Env, options Options) *View {
 	v.form = form{env: env, panes: p, edit: v.fields.edit}
 	v.mouse = mouse{env: env, panes: p, pointer: &v.pointer}
 	v.labels = labelling{env: env, panes: p, openBehind: options.OpenBehind}
-	v.shot = shot{env: env, panes: p, actor: &v.actor}
+	v.picturePane = picturePane{env: env, panes: p, actor: &v.actor}
 	p.words.enterHint = p.enterHint
 	v.drawer = drawer{env: env, panes: p}
 	p.reader.Title = func(f draw.Frame) string {
@@ -76,12 +76,12 @@ func New(env view.Env, options Options) *View {
 
 func (v *View) emptied() {
 	v.drawer.set(nil)
-	v.shot.clear()
+	v.picturePane.clear()
 }
 
 func (v *View) shown(tab int64) {
 	v.dialogs.closed(tab)
-	v.shot.pageChanged(v.feed.actions)
+	v.picturePane.pageChanged(v.feed.actions)
 }
 
 // Start implements view.View.
@@ -95,7 +95,7 @@ func (v *View) Start() {
 			v.labels.stop()
 			v.showResult, v.unsent.due = false, true
 			v.feed.restart()
-			v.shot.restart()
+			v.picturePane.restart()
 			v.drawer.reading, v.downloads = false, downloads{env: v.env}
 		case link.DialogOpened:
 			v.dialogs.answer(event.Tab, event.Dialog)
@@ -145,18 +145,18 @@ func (v *View) upperPanes(area draw.Rect) []view.Placed {
 	if v.panes.asOutline {
 		page.Pane = &v.panes.outline
 	}
-	shot := view.Placed{ID: view.PicturePane, Pane: &v.shot, Rect: area}
+	picturePane := view.Placed{ID: view.PicturePane, Pane: &v.picturePane, Rect: area}
 	switch {
 	case v.panes.covering == view.TextPane:
 		return []view.Placed{{ID: view.TextPane, Pane: &v.panes.text, Rect: area}}
 	case v.panes.covering == view.PicturePane:
 		if v.panes.onWords() {
-			shot.Pane = searchedShot{&v.shot, &v.panes.words}
+			picturePane.Pane = searchablePicture{&v.picturePane, &v.panes.words}
 		}
-		return []view.Placed{shot}
+		return []view.Placed{picturePane}
 	case v.panes.pictureBeside:
-		page.Rect, shot.Rect = beside(area)
-		return []view.Placed{page, shot}
+		page.Rect, picturePane.Rect = beside(area)
+		return []view.Placed{page, picturePane}
 	}
 	return []view.Placed{page}
 }
@@ -188,7 +188,7 @@ func (v *View) Update() {
 	}
 	v.dialogs.update()
 	v.drawer.update()
-	v.shot.update()
+	v.picturePane.update()
 	v.labels.update(v.feed.settled())
 }
 
@@ -238,7 +238,7 @@ func (v *View) cover(pane view.PaneID) {
 	}
 	v.panes.covering = pane
 	v.env.Panes.Show(view.Page, pane)
-	v.shot.retry()
+	v.picturePane.retry()
 	if pane == view.TextPane {
 		v.feed.readSoon()
 	}
@@ -246,6 +246,6 @@ func (v *View) cover(pane view.PaneID) {
 
 func (v *View) togglePictureBeside() {
 	v.panes.pictureBeside = !v.panes.pictureBeside
-	v.shot.retry()
+	v.picturePane.retry()
 	v.panes.showPage()
 }

@@ -8,12 +8,12 @@ import (
 	"cic/session/browser/dom"
 	"cic/session/guard"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/layout"
-	"cic/ui/internal/picture"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/picture"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/layout"
+	"cic/ui/internal/document/reader"
 )
 
 // panes holds the page as it was last read, in each of the ways to show it, and which of them is showing.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"cic/session/browser/dom"
-	"cic/ui/internal/labels"
-	"cic/ui/internal/picture/words"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/document/reader"
+	"cic/ui/internal/document/words"
+	"cic/ui/internal/widgets/labels"
 )
 
 // pictureWords is the page's words over its picture of half-blocks, with a cursor, labels and a search of their own.

@@ -16,11 +16,11 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/session/guard"
-	"cic/ui/internal/action"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/reader"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/document/reader"
+	"cic/ui/internal/widgets/overlay"
 )
 
 const (

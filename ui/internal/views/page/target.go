@@ -7,10 +7,10 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/session/guard"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
-	"cic/ui/internal/script"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/document/element"
 )
 
 // target is an element as the user saw it when choosing it.
@@ -130,7 +130,7 @@ func (p *panes) enterHint() string {
 		verb = "tick"
 	}
 	hint := verb + " “" + draw.Cut(guard.Line(guard.ShortURLs(t.title)), max(16, p.env.Panes.Width/3)) + "”"
-	if where := p.reader.Whereabouts(); where != "" && !p.asOutline && !p.onWords() {
+	if where := p.reader.Context(); where != "" && !p.asOutline && !p.onWords() {
 		hint += " in “" + draw.Cut(guard.Line(guard.ShortURLs(where)), max(12, p.env.Panes.Width/5)) + "”"
 	}
 	return hint

@@ -6,14 +6,14 @@ import (
 
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/pager"
 )
 
 // textPane shows a page's plain text.
 type textPane struct {
-	viewer.Viewer
+	pager.Pager
 	Tab browser.Tab
 	// Advice stands in for the text of a page that cannot be read, and Remark says what is true of one that can.
 	Advice, Remark string
@@ -21,7 +21,7 @@ type textPane struct {
 
 // View draws the pane.
 func (t *textPane) View(f draw.Frame) (title, note string, lines []string) {
-	lines = t.Viewer.View(f)
+	lines = t.Pager.View(f)
 	if t.Empty() && t.Advice != nothingToShow {
 		lines = f.Paragraph(theme.Muted, guard.Text(guard.ShortURLs(t.Advice)))
 	}

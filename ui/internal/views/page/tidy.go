@@ -6,8 +6,8 @@ import (
 
 	"cic/session/browser"
 	"cic/session/guard"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/element"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/document/element"
 )
 
 const widestColumn = 32

@@ -11,10 +11,10 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/stroke"
 	"cic/session/guard"
-	"cic/ui/internal/input"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/widgets/input"
+	"cic/ui/internal/widgets/overlay"
 )
 
 const secretOpening = "{{secret:"
@@ -182,7 +182,7 @@ func (t *typing) follow(field stroke.Field, report browser.Report) {
 func (t *typing) show(r reading, last bool) {
 	t.panes.reader.Typing = t.open() && !last
 	t.panes.reader.Acted(t.field.Ref)
-	t.feed.pace.reset()
+	t.feed.throttle.reset()
 	if r.number != 0 {
 		t.feed.show(r)
 	}

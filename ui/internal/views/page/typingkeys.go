@@ -11,9 +11,9 @@ import (
 	"cic/session/browser"
 	"cic/session/browser/dom"
 	"cic/session/browser/stroke"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/terminal"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/terminal"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // terminalEditing spells, as a browser's keys, those with which a terminal edits a line.

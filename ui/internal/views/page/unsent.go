@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 const mostUnsentFields = 50

@@ -3,9 +3,9 @@ package tabs
 import (
 	"slices"
 
-	"cic/ui/internal/action"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
 )
 
 // Actions implements view.View.

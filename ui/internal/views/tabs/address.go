@@ -9,8 +9,8 @@ import (
 	"cic/session/browser"
 	"cic/session/guard"
 	"cic/session/opentabs"
-	"cic/ui/internal/list"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/widgets/list"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // addressBox asks for an address, and suggests from open tabs and from what the browsers remember.

@@ -9,12 +9,12 @@ import (
 
 	"cic/adopt"
 	"cic/session/browser"
-	"cic/ui/internal/action"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/link"
-	"cic/ui/internal/status"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
 )
 
 // The notes beside an adopted tab in the group's pane.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"cic/session/opentabs"
-	"cic/ui/internal/action"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // arranger changes tabs where they are, without adopting them.

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"cic/session/browser"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/view"
 )
 
 // arrivalLimit is how long a connected bridge may take to list a tab that it has been handed.

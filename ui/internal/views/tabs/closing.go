@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"cic/session/opentabs"
-	"cic/ui/internal/draw"
+	"cic/ui/internal/display/draw"
 )
 
 // closer closes tabs wherever they are.

@@ -7,11 +7,10 @@ import (
 
 	"cic/session/guard"
 	"cic/session/opentabs"
-	"cic/ui/internal/action"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/putaway"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
 )
 
 // copier puts tabs on the clipboard.
@@ -42,7 +41,7 @@ func (c copier) urls() {
 }
 
 func (c copier) links(entries []*tabEntry) {
-	tabs := putaway.Set{Windows: windowsOf(withURLs(entries))}.Tabs()
+	tabs := savedSet{Windows: windowsOf(withURLs(entries))}.Tabs()
 	clip.Copy(c.v.env, markdownLinks(tabs), draw.Count(len(tabs), "Markdown link"))
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"cic/session/opentabs"
-	"cic/ui/internal/draw"
+	"cic/ui/internal/display/draw"
 )
 
 // extraCopies lists the duplicates that can go. Of each URL in a profile, the copies stay that are pinned, adopted or

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/list"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/list"
 )
 
 // groupPane lists the tabs that the bridge may drive. Its selection and the link's current tab follow each other.

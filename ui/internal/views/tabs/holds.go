@@ -9,9 +9,9 @@ import (
 	"cic/session/guard"
 	"cic/session/handover"
 	"cic/session/opentabs"
-	"cic/ui/internal/action"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
 )
 
 // holds is the tabs that the user has from other clients for now, and those that are handed over in the browser.

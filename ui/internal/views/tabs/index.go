@@ -11,9 +11,9 @@ import (
 	"cic/session/browser"
 	"cic/session/opentabs"
 	"cic/snss"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/list"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/list"
 )
 
 const (

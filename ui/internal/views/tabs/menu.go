@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/status"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // browseOrAsk is what Enter does on an open tab. It asks, because moving someone's tab should never be a slip.

@@ -7,7 +7,7 @@ import (
 
 	"cic/session/browser"
 	"cic/session/opentabs"
-	"cic/ui/internal/list"
+	"cic/ui/internal/widgets/list"
 )
 
 // openPane lists every tab, joined to the group by tab id.

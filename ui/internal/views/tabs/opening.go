@@ -11,10 +11,10 @@ import (
 	"cic/session/browser"
 	"cic/session/guard"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/history"
-	"cic/ui/internal/link"
-	"cic/ui/internal/script"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/calls/script"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/display/draw"
 )
 
 func isWebURL(address string) bool {
@@ -93,7 +93,7 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 	}
 	l.Jobs().Do("Opening "+shown, func(ctx context.Context) func() {
 		var records []*history.Record
-		opened := adopter.Disregard()
+		opened := adopter.IgnoreNextTab()
 		id, report, err := b.Open(calls.Purpose{Records: &records}.In(ctx), first, action.Private)
 		opened(id)
 		if err == nil && action.Verb == browser.Search {

@@ -10,22 +10,21 @@ import (
 	"strings"
 
 	"cic/session/opentabs"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/putaway"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // shelf puts tabs away under a name, and restores them.
 type shelf struct{ v *View }
 
 // windowsOf keeps the tabs' order, pins and groups. A client's group is not kept, since restoring it would hand tabs over.
-func windowsOf(entries []*tabEntry) (windows []putaway.Window) {
+func windowsOf(entries []*tabEntry) (windows []setWindow) {
 	var groups map[int64]int
 	for i, entry := range entries {
 		if i == 0 || entry.Window != entries[i-1].Window {
-			window := putaway.Window{Profile: profileName(entry.Window.Profile)}
+			window := setWindow{Profile: profileName(entry.Window.Profile)}
 			if entry.Live() != nil {
 				window.Device = entry.Live().Device
 			}
@@ -71,7 +70,7 @@ func (s shelf) askForName() {
 }
 
 // lastSessions gives each closed profile's tabs the form of a set that was put away.
-func (s shelf) lastSessions() (sets []putaway.Set) {
+func (s shelf) lastSessions() (sets []savedSet) {
 	index := &s.v.open.index
 	for i := range index.profiles {
 		var entries []*tabEntry
@@ -81,7 +80,7 @@ func (s shelf) lastSessions() (sets []putaway.Set) {
 			}
 		}
 		if windows := windowsOf(withURLs(entries)); windows != nil {
-			sets = append(sets, putaway.Set{Name: "Last session of " + windows[0].Profile, Windows: windows})
+			sets = append(sets, savedSet{Name: "Last session of " + windows[0].Profile, Windows: windows})
 		}
 	}
 	return sets
@@ -114,7 +113,7 @@ func (s shelf) askWhich() {
 	v.pushPrivate(overlay.NewPicker("Restore tabs", items))
 }
 
-func (s shelf) askWhat(set putaway.Set) {
+func (s shelf) askWhat(set savedSet) {
 	const named = 8
 	v, tabs := s.v, set.Tabs()
 	var lines []string
@@ -140,9 +139,9 @@ func (s shelf) askWhat(set putaway.Set) {
 
 // askWhere sends each window back to its own profile. Where that is not running it asks, since another is signed in as
 // someone else.
-func (s shelf) askWhere(set putaway.Set) {
+func (s shelf) askWhere(set savedSet) {
 	v := s.v
-	away := slices.IndexFunc(set.Windows, func(w putaway.Window) bool { return v.sources.hosts.Of(w.Device) == nil })
+	away := slices.IndexFunc(set.Windows, func(w setWindow) bool { return v.sources.hosts.Of(w.Device) == nil })
 	if away < 0 {
 		s.restore(set, "")
 		return
@@ -160,7 +159,7 @@ func (s shelf) askWhere(set putaway.Set) {
 	v.env.Overlays.Push(overlay.NewPicker(set.Windows[away].Profile+" is not connected. Restore its tabs in", items))
 }
 
-func (s shelf) restore(set putaway.Set, elsewhere string) {
+func (s shelf) restore(set savedSet, elsewhere string) {
 	v := s.v
 	v.tasks.add("Restoring "+draw.Count(len(set.Tabs()), "tab"), func() func(context.Context) func() {
 		windows := map[*hosts.Host][]opentabs.SavedWindow{}

@@ -9,9 +9,9 @@ import (
 	"cic/session/guard"
 	"cic/session/handover"
 	"cic/session/opentabs"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // requests puts the clients' requests to the user.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // reviewer shows the tabs that an action is about to take.

@@ -11,8 +11,8 @@ import (
 	"cic/session/browser"
 	"cic/session/opentabs"
 	"cic/snss"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
 )
 
 // hidden stands, in a recording, for what lies outside the group.

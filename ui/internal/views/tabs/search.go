@@ -11,8 +11,8 @@ import (
 
 	"cic/session/browser"
 	"cic/session/opentabs"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/widgets/overlay"
 )
 
 const longestSearch = 500

@@ -3,8 +3,8 @@ package tabs
 import (
 	"cic/session/opentabs"
 	"cic/snss"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/view"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/view"
 )
 
 // sources is what the open-tabs pane is made from.
@@ -41,7 +41,7 @@ func (s *sources) live() []opentabs.Live {
 func (s *sources) update() {
 	if paused := s.v.options.Paused(); paused != s.paused {
 		s.paused = paused
-		s.hosts.Doubt()
+		s.hosts.Invalidate()
 	}
 	if s.v.env.Panes.Active() == view.Tabs || s.v.address.prompt != nil || s.v.requests.wantsTabs() {
 		s.hosts.Refresh()

@@ -9,14 +9,13 @@ import (
 	"cic/session/browser"
 	"cic/snss"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/history"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/putaway"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // Options are what the view needs beside the usual.
@@ -33,7 +32,7 @@ type Options struct {
 	// NamedOnly leaves out the hosts of profiles that WatchDisk does not report.
 	NamedOnly bool
 	Paused    func() bool
-	PutAway   putaway.Store
+	PutAway   SetStore
 	// Watch shows another client's tab.
 	Watch func(hosts.Watched)
 }

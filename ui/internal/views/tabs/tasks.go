@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
-	"cic/ui/internal/status"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/status"
+	"cic/ui/internal/display/draw"
 )
 
 // task is something that the user asked of the hosts, such as closing tabs.

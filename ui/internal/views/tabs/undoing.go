@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"cic/session/opentabs"
-	"cic/ui/internal/action"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/hosts"
+	"cic/ui/internal/connection/hosts"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/display/draw"
 )
 
 // undoer takes back the last change. The hosts keep the record, so it is the same in every cockpit.

@@ -8,8 +8,8 @@ import (
 	"cic/session"
 	"cic/session/callline"
 	"cic/session/schema"
-	"cic/ui/internal/assist"
-	"cic/ui/internal/overlay"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/overlay"
 )
 
 func (v *View) commandLine() {

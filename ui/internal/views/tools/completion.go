@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"cic/session"
-	"cic/ui/internal/link"
+	"cic/ui/internal/connection/link"
 )
 
 // completer keeps a form to one question at a time, so that typing never waits behind a slow server.

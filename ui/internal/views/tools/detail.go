@@ -8,14 +8,14 @@ import (
 	"cic/session"
 	"cic/session/guard"
 	"cic/session/schema"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/pager"
 )
 
 // detailPane describes one entry.
 type detailPane struct {
-	viewer.Viewer
+	pager.Pager
 	entry entry
 	// remark is said before the description.
 	remark string
@@ -41,7 +41,7 @@ func (d *detailPane) layOut() {
 	case d.entry.Name == "":
 		d.Show(nil)
 	case d.raw:
-		d.Show(viewer.Pretty(theme.Plain, string(d.entry.Raw), true))
+		d.Show(pager.Pretty(theme.Plain, string(d.entry.Raw), true))
 	default:
 		var text description
 		text.add(theme.Warning, "", d.remark)
@@ -52,28 +52,28 @@ func (d *detailPane) layOut() {
 
 // View draws the pane.
 func (d *detailPane) View(f draw.Frame) (title, note string, lines []string) {
-	return f.Paint(theme.Strong, f.Safe(d.entry.Name)), d.Note(f), d.Viewer.View(f)
+	return f.Paint(theme.Strong, f.Safe(d.entry.Name)), d.Note(f), d.Pager.View(f)
 }
 
 // Describe sets out a tool's annotations, size, description, arguments and output.
-func Describe(tool session.Tool) []viewer.Line {
+func Describe(tool session.Tool) []pager.Line {
 	var text description
 	text.describe(entry{Tool: tool})
 	return text
 }
 
-type description []viewer.Line
+type description []pager.Line
 
 func (d *description) add(role theme.Role, indent, text string) {
 	text = strings.TrimSpace(text)
 	if text != "" {
-		*d = append(*d, viewer.Lines(role, indent+strings.ReplaceAll(text, "\n", "\n"+indent), true)...)
+		*d = append(*d, pager.Lines(role, indent+strings.ReplaceAll(text, "\n", "\n"+indent), true)...)
 	}
 }
 
 func (d *description) gap() {
 	if len(*d) > 0 {
-		*d = append(*d, viewer.Line{})
+		*d = append(*d, pager.Line{})
 	}
 }
 
@@ -122,7 +122,7 @@ func (d *description) outline(root *schema.Node, otherwise string) {
 		if entry.Required {
 			kind += ", required"
 		}
-		*d = append(*d, viewer.Line{Text: name + "  " + guard.Line(kind), Role: theme.Muted, Head: len(name), HeadRole: theme.Key})
+		*d = append(*d, pager.Line{Text: name + "  " + guard.Line(kind), Role: theme.Muted, Head: len(name), HeadRole: theme.Key})
 		d.add(theme.Plain, indent+"  ", entry.Description)
 		d.add(theme.Literal, indent+"  ", strings.Join(entry.Facts, " · "))
 	}

@@ -12,7 +12,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/schema"
-	"cic/ui/internal/link"
+	"cic/ui/internal/connection/link"
 )
 
 type kind int
@@ -26,7 +26,7 @@ const (
 	heading
 )
 
-// entry is a row of the list. Whatever its kind, it is dressed as a tool, so that the same panes and forms serve.
+// entry is a row of the list. Whatever its kind, it is described as a tool, so that the same panes and forms serve.
 type entry struct {
 	session.Tool
 	kind kind

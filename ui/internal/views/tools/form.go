@@ -8,12 +8,12 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"cic/session/browser"
-	"cic/ui/internal/action"
-	"cic/ui/internal/assist"
-	"cic/ui/internal/editor"
-	"cic/ui/internal/form"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/view"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/editor"
+	"cic/ui/internal/widgets/form"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/overlay"
 )
 
 // formActions reach the form through functions, because it is replaced each time that one is opened.

@@ -7,9 +7,9 @@ import (
 
 	"cic/session"
 	"cic/session/schema"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/list"
-	"cic/ui/internal/theme"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/list"
 )
 
 // listPane is the tools of the page and of the bridge, and the bridge's resources and prompts.

@@ -6,14 +6,14 @@ import (
 
 	"cic/session"
 	"cic/session/schema"
-	"cic/ui/internal/assist"
-	"cic/ui/internal/clip"
-	"cic/ui/internal/form"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/desktop/clip"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/form"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/overlay"
+	"cic/ui/internal/widgets/pager"
 )
 
 // questions puts a server's questions to the user, one at a time.
@@ -69,7 +69,7 @@ func (v *View) askInForm() {
 // askToVisit shows the whole URL, and never opens it: the browser that cic drives can be read by its agents.
 func (v *View) askToVisit() {
 	q := &v.questions
-	lines := append(viewer.Lines(theme.Plain, q.open.Message+"\n", true), viewer.Lines(theme.Link, q.open.URL, true)...)
+	lines := append(pager.Lines(theme.Plain, q.open.Message+"\n", true), pager.Lines(theme.Link, q.open.URL, true)...)
 	q.box = overlay.NewText(v.env.Link.Name()+" asks you to open a page", lines).Agreeing("copy the address, and go on", func() {
 		clip.Copy(v.env, q.open.URL, "the address")
 		v.answer("accept", nil)

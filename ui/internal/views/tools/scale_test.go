@@ -8,17 +8,17 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/schema/sample"
-	"cic/ui/internal/assist"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/form"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/form"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/pager"
 )
 
 func TestTheLastOfManyPropertiesIsStillDescribed(t *testing.T) {
 	t.Parallel()
 	lines := Describe(session.Tool{Name: "t", InputSchema: sample.Schema("refs", 5000, "note")})
-	last := func(line viewer.Line) bool { return strings.TrimSpace(line.Text) == "note 4999" }
+	last := func(line pager.Line) bool { return strings.TrimSpace(line.Text) == "note 4999" }
 	if !last(lines[len(lines)-3]) {
 		t.Errorf("it ends with %v", lines[len(lines)-5:])
 	}

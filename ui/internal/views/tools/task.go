@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"cic/session"
-	"cic/ui/internal/link"
+	"cic/ui/internal/connection/link"
 )
 
 // leftTask is a call that the server may still be running, though its connection was lost.

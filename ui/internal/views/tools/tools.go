@@ -8,17 +8,17 @@ import (
 	"strings"
 
 	"cic/session/browser"
-	"cic/ui/internal/action"
-	"cic/ui/internal/assist"
 	"cic/ui/internal/calls"
-	"cic/ui/internal/draw"
-	"cic/ui/internal/form"
-	"cic/ui/internal/history"
-	"cic/ui/internal/link"
-	"cic/ui/internal/overlay"
-	"cic/ui/internal/theme"
-	"cic/ui/internal/view"
-	"cic/ui/internal/viewer"
+	"cic/ui/internal/calls/history"
+	"cic/ui/internal/connection/link"
+	"cic/ui/internal/core/action"
+	"cic/ui/internal/core/view"
+	"cic/ui/internal/display/draw"
+	"cic/ui/internal/display/theme"
+	"cic/ui/internal/widgets/form"
+	"cic/ui/internal/widgets/form/assist"
+	"cic/ui/internal/widgets/overlay"
+	"cic/ui/internal/widgets/pager"
 )
 
 // Options are what the view needs beside the usual.
@@ -174,7 +174,7 @@ func (v *View) Actions() []action.Action {
 }
 
 func (v *View) showServer() {
-	v.env.Overlays.Push(overlay.NewText("About "+v.env.Link.Name(), viewer.Lines(theme.Plain, v.env.Link.Server().Describe(), true)))
+	v.env.Overlays.Push(overlay.NewText("About "+v.env.Link.Name(), pager.Lines(theme.Plain, v.env.Link.Server().Describe(), true)))
 }
 
 func (v *View) refresh() {

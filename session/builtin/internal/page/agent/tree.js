@@ -54,7 +54,7 @@ function answerOf(reader, partial) {
     size: { w: scroller?.scrollWidth, h: scroller?.scrollHeight },
   });
   const pdf = document.contentType === "application/pdf";
-  return { frame, pdf, shadows: reader.shadows, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.sight?.marks };
+  return { frame, pdf, shadows: reader.shadows, frames: reader.frames, custom: reader.custom, elements: reader.elements, suspects: closedShadows.suspects.length, marks: reader.region?.marks };
 }
 
 export function listFrames() {
