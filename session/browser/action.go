@@ -64,13 +64,16 @@ const (
 	ReadImage     // see Browser.ElementImage
 	ReadPageTools // see Browser.PageTools
 
-	DragOnto    // From and Ref
-	DoubleClick // Ref
-	RightClick  // Ref
-	Tick        // Ref and Text: true or false. It, and those below, are for a Command.
-	UploadMany  // as Upload, with a path a line
-	Await       // until something matches the Target
-	AwaitGone   // until nothing does
+	DragOnto      // From and Ref
+	DoubleClick   // Ref
+	RightClick    // Ref
+	Tick          // Ref and Text: true or false. It, and those below, are for a Command.
+	UploadMany    // as Upload, with a path a line
+	Await         // until something matches the Target
+	AwaitGone     // until nothing does
+	MouseStep     // Text: down, move or up
+	AskDialogs    // takes a standing answer back
+	ClearSiteData // Text: the reason, for which an agent is asked
 
 	readDocument
 	readPatch

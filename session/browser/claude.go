@@ -46,7 +46,7 @@ func (claude) vocabulary() vocabulary {
 			tabs_close_mcp navigate resize_window list_connected_browsers select_browser switch_browser read_page find get_page_text
 			javascript_tool inspect_element read_performance list_frames read_console_messages read_network_requests network_request
 			export_har mock_requests read_storage write_storage emulate wait_for browser_batch list_page_tools call_page_tool
-			request_tab ask_person read_table`),
+			request_tab ask_person read_table clear_site_data`),
 		offPage: strings.Fields("tabs_context_mcp tabs_create_mcp list_connected_browsers select_browser switch_browser browser_batch list_open_tabs request_tab"),
 		reading: strings.Fields("read_page read_table find get_page_text list_connected_browsers list_open_tabs inspect_element list_frames network_request read_performance read_storage list_page_tools"),
 		refKeys: []string{"ref", "ref_id", "start_ref"}, pathKeys: []string{"paths", "path"},
@@ -54,6 +54,8 @@ func (claude) vocabulary() vocabulary {
 			switch call.Tool {
 			case "read_table":
 				s.Tools = append(s.Tools, "read_page") // it shows what that does
+			case "clear_site_data":
+				s.Tools = append(s.Tools, "write_storage") // it does all that that can clear
 			case "mock_requests":
 				s.Targets = nil // its url is a pattern
 			case "wait_for":
@@ -258,7 +260,9 @@ func Needs(tool, action string) (required, optional []string, known bool) {
 	case "":
 	case "left_click", "right_click", "double_click", "triple_click":
 		optional = []string{"ref", "coordinate", "modifiers", "target"}
-	case "hover":
+	case "mouse_down", "mouse_up":
+		optional = []string{"ref", "coordinate", "target", "button", "modifiers"}
+	case "hover", "mouse_move":
 		optional = []string{"ref", "coordinate", "target"}
 	case "type":
 		required = []string{"text"}
@@ -312,6 +316,14 @@ func Steps(call session.Call) ([]session.Call, error) {
 		steps = append(steps, step)
 	}
 	return steps, nil
+}
+
+// GoesOn reports whether a batch asks for its later steps to be run after one has failed.
+func GoesOn(call session.Call) bool {
+	var batch struct {
+		ContinueOnError bool `json:"continueOnError"`
+	}
+	return call.Tool == batchTool && json.Unmarshal(call.Args, &batch) == nil && batch.ContinueOnError
 }
 
 // AddressIn reads a tab's URL from a result's trailer, which costs no call. It is empty if there is none.

@@ -28,6 +28,11 @@ type Command struct {
 	Refs, WholePage, PNG bool
 	// Default has an AcceptDialog give a prompt its default answer, in place of Text.
 	Default bool
+	// Always makes the answer to a dialog a standing one, and Leave has that leave a page which asks first.
+	Always, Leave bool
+	// Button is that of a MouseStep, and Point its x and y, if it has any.
+	Button string
+	Point  []float64
 }
 
 // Check says why the command's Target is not valid.
@@ -42,7 +47,8 @@ func (b *Browser) Run(ctx context.Context, c Command) (Report, error) {
 		return b.runBuiltin(ctx, c)
 	}
 	switch {
-	case c.Verb == DragOnto, c.Changed || c.Viewport || c.Refs || c.WholePage || c.Target != "" && (c.Verb == ReadOutline || c.Verb == Screenshot):
+	case slices.Contains([]Verb{DragOnto, MouseStep, AskDialogs, ClearSiteData}, c.Verb), c.Always,
+		c.Changed || c.Viewport || c.Refs || c.WholePage || c.Target != "" && (c.Verb == ReadOutline || c.Verb == Screenshot):
 		return Report{}, session.ToolError.Errorf("only the built-in bridge can do that")
 	case c.Verb == ReadOutline && c.Interactive:
 		return b.listControls(ctx, c.Tab)
@@ -130,14 +136,30 @@ func commandCall(c Command) (tool string, arguments args) {
 			return "screenshot", args{"refs": c.Refs, "format": format}
 		}
 		return "computer", args{"action": "screenshot", "refs": c.Refs, "format": format}
-	case AcceptDialog:
-		if c.Default {
-			return "handle_dialog", args{"action": "accept"}
+	case AcceptDialog, DismissDialog, AskDialogs:
+		return "handle_dialog", dialogArguments(c)
+	case MouseStep:
+		arguments = args{"action": "mouse_" + c.Text, "button": c.Button}
+		if c.Point != nil {
+			arguments["coordinate"] = c.Point
 		}
-		return "", nil
+		return "computer", arguments
+	case ClearSiteData:
+		return "clear_site_data", args{"reason": c.Text}
 	default:
 		return "", nil
 	}
+}
+
+func dialogArguments(c Command) args {
+	arguments := args{"action": map[Verb]string{AcceptDialog: "accept", DismissDialog: "dismiss", AskDialogs: "ask"}[c.Verb]}
+	if c.Verb == AcceptDialog && !c.Default {
+		arguments["text"] = c.Text
+	}
+	if c.Always {
+		arguments["always"], arguments["leave"] = true, c.Leave
+	}
+	return arguments
 }
 
 func linesOf(text string) []string {

@@ -47,6 +47,8 @@ func ToolsOfCommand(name string) []string {
 		"press":      "computer browser_press_key press_key dom_press",
 		"drag":       "computer browser_drag drag",
 		"hover":      "computer browser_hover hover dom_hover",
+		"mouse":      "computer",
+		"clear-data": "clear_site_data",
 		"focus":      "computer",
 		"scroll":     "computer dom_wheel",
 		"upload":     "file_upload browser_file_upload upload_file",

@@ -50,3 +50,12 @@ func TestADeniedFramesDialogIsWithheldInEveryStepOfABatch(t *testing.T) {
 	c.holds(text, "Accepted the dialog", "[withheld]")
 	c.lacks(text, "Balance")
 }
+
+func TestABatchGoesOnAfterAFailure(t *testing.T) {
+	t.Parallel()
+	c := show(t, "<p>Shop</p>")
+	count := c.step("javascript_tool", args{"text": "window.count = (window.count ?? 0) + 1"})
+	missing := c.step("computer", args{"action": "left_click", "target": "Close", "timeout": 0})
+	c.fails("browser_batch", args{"continueOnError": true, "actions": []args{missing, count, missing, count}},
+		"actions[0] (computer:left_click) failed", "[javascript_tool] 2", "2 of 4 steps failed")
+}

@@ -244,7 +244,9 @@ func recovers(t *testing.T, user *usersBrowser, c *client, cfg Config) *client {
 
 func survivesACrash(t *testing.T, user *usersBrowser, c *client, url string) {
 	c.newTab(url)
-	c.send("tools/call", c.callParams("javascript_tool", args{"text": "document.title = 'Paying'; await new Promise(() => {})"}))
+	c.send("tools/call", c.callParams("browser_batch", args{"continueOnError": true, "actions": []args{
+		c.step("javascript_tool", args{"text": "document.title = 'Paying'; await new Promise(() => {})"}), c.step("navigate", args{"url": "reload"}),
+	}}))
 	eventually(t, "the script has begun", func() bool { return user.run("(await chrome.tabs.query({title: 'Paying'})).length") == "1" })
 	var attached struct{ SessionID string }
 	user.call("", "Target.attachToTarget", args{"targetId": user.target(url), "flatten": true}, &attached)
@@ -252,7 +254,7 @@ func survivesACrash(t *testing.T, user *usersBrowser, c *client, url string) {
 	check(t, err)
 	var interrupted json.RawMessage
 	c.receive(&interrupted)
-	c.holds(string(interrupted), "has crashed", `"cic/outcome":"unknown"`)
+	c.holds(string(interrupted), "has crashed", `"cic/outcome":"unknown"`, "1 remaining")
 	c.fails("get_page_text", nil, "has crashed")
 	c.do("navigate", args{"url": "reload"})
 	c.do("get_page_text", nil, "Mail")

@@ -273,7 +273,7 @@ func TestNoToolOrMethodGivesAwayADeniedSiteOrASecret(t *testing.T) {
 	drive("tabs_close_mcp", tab)
 
 	// These need a search engine, an open file chooser or a second browser, or a person.
-	cannotWork := []string{"cic/adopt", "cic/point", "cic/search", "cic/cancelUpload", "select_browser", "switch_browser", "request_tab", "ask_person"}
+	cannotWork := []string{"cic/adopt", "cic/point", "cic/search", "cic/cancelUpload", "select_browser", "switch_browser", "request_tab", "ask_person", "clear_site_data"}
 	for _, name := range names {
 		if !worked[name] && !slices.Contains(cannotWork, name) {
 			t.Errorf("no call of %s succeeded", name)

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/internal/jsontext"
+	"cic/session/internal/privacy"
 	"cic/session/schema"
 )
 
@@ -19,7 +21,7 @@ func (g *Guard) admitBatch(ctx context.Context, batch *request, steps []session.
 	for _, step := range steps {
 		requests = append(requests, newRequest(step))
 	}
-	if slices.ContainsFunc(requests, func(r *request) bool {
+	if g.goesOnForBridge(batch.call) || slices.ContainsFunc(requests, func(r *request) bool {
 		return g.Policy.siteMatters(g.use(r)) || mentionsSecret(r.call.Args) || g.watchesField(r)
 	}) {
 		batch.steps = steps
@@ -33,17 +35,27 @@ func (g *Guard) admitBatch(ctx context.Context, batch *request, steps []session.
 	return nil
 }
 
+// goesOnForBridge reports whether a batch is to go on after a failure, which only the built-in bridge's can do by itself.
+func (g *Guard) goesOnForBridge(call session.Call) bool {
+	return browser.GoesOn(call) && !slices.Contains(g.Abilities(), privacy.Ability)
+}
+
 // runSteps makes each step a call of its own, and answers in the shape of the bridge's own batch.
-func (g *Guard) runSteps(ctx context.Context, steps []session.Call) (*session.Result, error) {
+func (g *Guard) runSteps(ctx context.Context, steps []session.Call, goesOn bool) (*session.Result, error) {
 	var parts, trailers []json.RawMessage
+	failed := 0
 	for i, step := range steps {
 		result, err := g.pass(ctx, newRequest(step))
 		label := stepLabel(step)
 		if outcome := session.OutcomeOf(err); outcome == session.Unknown || outcome == session.NotSent && i == 0 {
-			return nil, outcome.Errorf("actions[%d] (%s), after %d completed: %w", i, label, i, err)
+			return nil, outcome.Errorf("actions[%d] (%s), after %d completed: %w", i, label, i-failed, err)
+		}
+		if goesOn && session.OutcomeOf(err) == session.ToolError && !IsRefusal(err) {
+			parts, failed = append(parts, textPart(fmt.Sprintf("actions[%d] (%s) failed: %v", i, label, err))), failed+1
+			continue
 		}
 		if err != nil {
-			failure := fmt.Sprintf("actions[%d] (%s) failed: %v (%d completed, %d remaining)", i, label, err, i, len(steps)-i-1)
+			failure := fmt.Sprintf("actions[%d] (%s) failed: %v (%d completed, %d remaining)", i, label, err, i-failed, len(steps)-i-1)
 			parts = append(parts, textPart(failure))
 			if reason := reasonOf(err); reason != err.Error() {
 				failure = refusal(fmt.Sprintf("%s, in actions[%d]", reason, i)).Error()
@@ -66,8 +78,15 @@ func (g *Guard) runSteps(ctx context.Context, steps []session.Call) (*session.Re
 			}
 		}
 	}
+	if failed > 0 {
+		err := session.ToolError.Errorf("%d of %d steps failed, and the others completed", failed, len(steps))
+		return resultOf(true, append(parts, textPart(err.Error()))), err
+	}
 	return resultOf(false, append(parts, trailers...)), nil
 }
+
+// IsRefusal reports whether an error is the guard's no, or the host's in its name.
+func IsRefusal(err error) bool { return strings.Contains(err.Error(), refusal("").Error()) }
 
 func stepLabel(step session.Call) string {
 	label := step.Tool

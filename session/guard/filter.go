@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cic/session"
+	"cic/session/handover"
 	"cic/session/internal/jsontext"
 	"cic/session/internal/privacy"
 	"cic/session/internal/spelling"
@@ -28,7 +29,8 @@ func (g *Guard) filterFor(ctx context.Context, r *request) *privacy.Filter {
 			}
 		}
 	}
-	if !s.Live && !s.Covers() && !s.WatchesKeys() {
+	s.ByPerson = !g.Agent && r.call.Tool == handover.ClearSiteData
+	if !s.ByPerson && !s.Live && !s.Covers() && !s.WatchesKeys() {
 		return nil
 	}
 	return s

@@ -199,7 +199,7 @@ func (g *Guard) pass(ctx context.Context, r *request) (result *session.Result, e
 	case err != nil:
 		entry.Decision = deny
 	case r.steps != nil:
-		result, err = g.runSteps(ctx, r.steps)
+		result, err = g.runSteps(ctx, r.steps, browser.GoesOn(r.call))
 	default:
 		result, err = g.sendInTurn(g.filterFor(ctx, r).In(ctx), call)
 		if withheld := g.review(ctx, r, result); withheld != nil {
@@ -227,7 +227,7 @@ func (g *Guard) admit(ctx context.Context, r *request) (session.Call, error) {
 	if err := g.followConfig(); err != nil {
 		return r.call, err
 	}
-	if len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(r.call.Args) {
+	if len(g.Policy.Rules) == 0 && !g.Agent && !mentionsSecret(r.call.Args) && !g.goesOnForBridge(r.call) {
 		return r.call, nil
 	}
 	if err := g.checkRuleTools(ctx); err != nil {

@@ -13,18 +13,19 @@ import (
 
 // The tools with which a client asks a person.
 const (
-	RequestTab = "request_tab"
-	AskPerson  = "ask_person"
+	RequestTab    = "request_tab"
+	AskPerson     = "ask_person"
+	ClearSiteData = "clear_site_data"
 )
 
 // Notice is the kind that says to Read again.
 const Notice = "handovers"
 
-// LongestWait is the most that either may be told to wait.
+// LongestWait is the most that one may be told to wait.
 const LongestWait = 30 * time.Minute
 
 // Asks reports whether a tool waits for a person.
-func Asks(tool string) bool { return tool == RequestTab || tool == AskPerson }
+func Asks(tool string) bool { return tool == RequestTab || tool == AskPerson || tool == ClearSiteData }
 
 // State is how things stand in one browser profile.
 type State struct {
@@ -41,8 +42,10 @@ type Request struct {
 	Client string `json:"client"`
 	Reason string `json:"reason"`
 	// Wanted is a site or some words, if the client asks for a tab. Tab is set if it asks the person to work in one.
-	Wanted string    `json:"wanted"`
-	Tab    int64     `json:"tabId"`
+	Wanted string `json:"wanted"`
+	Tab    int64  `json:"tabId"`
+	// Clears is the origin whose data the client asks to clear, if it does.
+	Clears string    `json:"clears,omitempty"`
 	Until  time.Time `json:"until"`
 }
 

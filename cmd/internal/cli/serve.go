@@ -21,10 +21,10 @@ import (
 
 type serveFlags struct {
 	link
-	places           profilePlaces
-	name             string
-	include, exclude wordList
-	tabsOnly, brief  bool
+	places                profilePlaces
+	name                  string
+	include, exclude      wordList
+	tabsOnly, brief, lazy bool
 }
 
 func serveCommand() *cobra.Command {
@@ -64,12 +64,14 @@ A hidden tool is neither listed nor callable, not even as a step of a batch.`,
 	cmd.Flags().Var(&flags.include, "include", "offer only the tools that match one of the comma-separated `GLOBS` (repeatable)")
 	cmd.Flags().Var(&flags.exclude, "exclude", "hide the tools that match one of the comma-separated `GLOBS` (repeatable)")
 	cmd.Flags().BoolVar(&flags.brief, "brief", false, "leave the list of the group's tabs out of replies to calls that name their tab")
+	cmd.Flags().BoolVar(&flags.lazy, "lazy", false, "offer only the small tool use_browser, and the others once that has been called")
 	cmd.Flags().BoolVar(&flags.tabsOnly, "tabs-only", false, "offer only list_open_tabs, and use no bridge")
+	cmd.MarkFlagsMutuallyExclusive("lazy", "tabs-only")
 	return cmd
 }
 
 func (f *serveFlags) serverOptions() (options serve.Options, err error) {
-	options = serve.Options{Version: buildVersion(), Bridge: onDisk, Brief: f.brief}
+	options = serve.Options{Version: buildVersion(), Bridge: onDisk, Brief: f.brief, Lazy: f.lazy}
 	options.Filter, err = serve.NewFilter(f.include, f.exclude)
 	if err != nil {
 		return options, err

@@ -60,6 +60,10 @@ With --tab, that tab becomes the current one, and loads URL if there is one.`,
 		use: "reload", does: "Load the page again", verb: browser.Reload, example: "  cic reload",
 	}, {
 		use: "close", does: "Close the current tab", verb: browser.CloseTab, attempt: (*shortRun).close, example: "  cic close\n  cic close --tab example.com",
+	}, {
+		use: "clear-data [REASON]", does: "Clear the cookies and storage of the tab's site", verb: browser.ClearSiteData, read: asText,
+		long:    "This signs you out there. An agent must give a REASON, and waits for you to agree. Only the built-in bridge can do this.",
+		example: "  cic clear-data && cic reload",
 	}}
 }
 
@@ -114,9 +118,7 @@ func actingCommands() []short {
 	}, {
 		use: "scroll TARGET", does: "Scroll to an element, or up, down, to the top or to the bottom", verb: browser.Reveal, read: readScroll,
 		long: "The words up, down, top and bottom scroll the page.\n\n" + targetHelp, example: "  cic scroll down\n  cic scroll 'heading Reviews'",
-	}, {
-		use: "dialog accept|dismiss [TEXT]", does: "Answer the page's alert, confirmation or prompt", read: readDialog, example: "  cic dialog accept\n  cic dialog accept 'New name'",
-	}, {
+	}, mouseCommand(), dialogCommand(), {
 		use: "eval SCRIPT", does: "Run JavaScript in the page, and print its value", verb: browser.Evaluate, read: readValue,
 		long: "For a SCRIPT of -, it is read from stdin.", example: "  cic eval document.title\n  cic eval - < count.js",
 	}}
@@ -212,18 +214,6 @@ func readUpload(_ context.Context, r *shortRun, words []string) error {
 func readScroll(_ context.Context, r *shortRun, _ []string) error {
 	if to := map[string]string{"up": "up", "down": "down", "top": "start", "bottom": "end"}[r.Target]; to != "" {
 		r.Verb, r.Text, r.Target = browser.ScrollOn, to, ""
-	}
-	return nil
-}
-
-func readDialog(_ context.Context, r *shortRun, words []string) error {
-	switch {
-	case words[0] == "accept":
-		r.Verb, r.Text, r.Default = browser.AcceptDialog, strings.Join(words[1:], ""), len(words) == 1
-	case words[0] == "dismiss" && len(words) == 1:
-		r.Verb = browser.DismissDialog
-	default:
-		return errors.New("dialog takes accept, with the answer to a prompt if there is one, or dismiss")
 	}
 	return nil
 }

@@ -118,7 +118,7 @@ func TestNoCommandGivesAwayASecret(t *testing.T) {
 		"read": {"", "--markdown", "--article"}, "outline": {"--urls", "-i"}, "eval": {everything, "throw Error(word.value)"}, "wait": {"Harbour", "none|--timeout|0.2"},
 		"console": {"", "--errors"}, "network": {""}, "fetch": {"/?q=walrus+quartz%26meadow|-i", "#"},
 		"table": {"--list", "--pick|1", "--pick|Licence"},
-		"click": {"Show", "Show|--tab|none", "css=*"}, "hover": {"Licence"}, "drag": {"Harbour|Box"}, "focus": {"Box"}, "check": {"Box"}, "uncheck": {"Box"}, "select": {"List|One"},
+		"click": {"Show", "Show|--tab|none", "css=*"}, "hover": {"Licence"}, "mouse": {"move|Licence"}, "drag": {"Harbour|Box"}, "focus": {"Box"}, "check": {"Box"}, "uncheck": {"Box"}, "select": {"List|One"},
 		"upload": {"File|note.txt"}, "scroll": {"down"}, "press": {"Shift"}, "dialog": {"accept"}, "tabs": {"--full-urls", "--full-urls|--disk"},
 		"screenshot": {"shot.jpg|--refs"}, "log": {""}, "doctor": {""}, "list": {""}, "schema": {"navigate"}, "open": {"--tab|" + tab},
 		"adopt": {"licence"}, "release": {"", "none"}, "cleanup": {""}, "info": {""}, "login": {""}, "logout": {""}, "resources": {"", url}, "prompts": {"", "page"}, "task": {"1", "1|--cancel"},
@@ -132,7 +132,7 @@ func TestNoCommandGivesAwayASecret(t *testing.T) {
 	// These change what the others are to find, so they come last. The rest have tests below, or print nothing of a page.
 	leaving := [][]string{
 		{"with-tab", url + "/?q=walrus+quartz%26meadow", "get_page_text"}, {"focus", "Licence"}, {"type", "!"}, {"fill", "Licence", "x"},
-		{"reload"}, {"goto", url + "/next"}, {"back"}, {"forward"}, {"close"},
+		{"reload"}, {"goto", url + "/next"}, {"back"}, {"forward"}, {"clear-data"}, {"close"},
 	}
 	tried := slices.Concat(slices.Collect(maps.Keys(looking)), slices.Collect(maps.Keys(lines)), strings.Fields("demo serve browser setup completion help pause resume"))
 	for _, args := range leaving {

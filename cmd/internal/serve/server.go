@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"cic/cmd/internal/bridge"
 	"cic/cmd/internal/console"
@@ -35,6 +36,8 @@ type Options struct {
 	Brief bool
 	// SideBySide lets calls to different tabs run at once. It needs Tools, and a connection that allows it.
 	SideBySide bool
+	// Lazy offers one small tool, until that or another is called.
+	Lazy bool
 }
 
 // maxWaitingNotices is far more than a client that reads its input can be owed.
@@ -43,6 +46,7 @@ const maxWaitingNotices = 256
 type server struct {
 	Options
 	upstream upstream
+	asleep   atomic.Bool
 }
 
 // Run serves until ctx ends, or until input has ended and every request in it is answered.
@@ -50,7 +54,8 @@ func Run(ctx context.Context, in io.Reader, out *console.Output, options Options
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	changes, notices := make(chan struct{}, 1), make(chan session.Notice, maxWaitingNotices)
-	s := &server{options, upstream{connect: options.Connect, fixed: options.Tools, sideBySide: options.SideBySide, changes: changes, notices: notices}}
+	s := &server{Options: options, upstream: upstream{connect: options.Connect, fixed: options.Tools, sideBySide: options.SideBySide, changes: changes, notices: notices}}
+	s.asleep.Store(options.Lazy)
 	mcp := &mcpserver.Server{
 		Info: session.Server{Name: "cic", Version: options.Version}, Abilities: s.abilities(),
 		ToolsMayChange: true, Serial: true, Route: s.route,
@@ -112,7 +117,10 @@ func (s *server) route(call session.Call) mcpserver.Answer {
 		return nil
 	}
 	return func(ctx context.Context) (json.RawMessage, error) {
+		s.wake()
 		switch {
+		case call.Tool == wakeName && s.Lazy:
+			return s.toolsWoken(ctx), nil
 		case call.Tool == openTabsName && s.Filter.shows(call.Tool):
 			return s.answer(s.OpenTabs.Call(ctx, call)), nil
 		case call.Tool == statusName && s.Connect != nil:

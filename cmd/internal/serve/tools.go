@@ -39,6 +39,9 @@ func notOffered(name string) error {
 }
 
 func (s *server) listTools(ctx context.Context) json.RawMessage {
+	if s.asleep.Load() {
+		return json.RawMessage(`{"tools":[` + wakeTool + `]}`)
+	}
 	tools, err := s.upstream.tools(ctx, true)
 	var entries [][]byte
 	for _, tool := range tools {

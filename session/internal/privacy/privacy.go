@@ -33,6 +33,8 @@ type Filter struct {
 	Redact []string `json:"redact,omitempty"`
 	// Live says that a picture is for a person's own eyes, and so is not covered.
 	Live bool `json:"live,omitempty"`
+	// ByPerson says that the call is no agent's, so the host need not ask for it.
+	ByPerson bool `json:"byPerson,omitempty"`
 
 	// memory is the host's, and answers what a person has typed that this caller may not see.
 	memory, answers *Memory

@@ -92,6 +92,8 @@ func (c *Consent) notify(r *request) (clear func()) {
 	id, title := fmt.Sprint(r.ID), r.Client+" asks for one of your tabs"
 	if r.Tab != 0 {
 		title = r.Client + " asks for your help in a tab"
+	} else if r.Clears != "" {
+		title = r.Client + " asks to clear the data of " + r.Clears
 	}
 	c.host.Link.Send("notifications.create", id, chrome.Object{"type": "basic", "iconUrl": "icon.png", "title": title, "message": r.Reason, "requireInteraction": true})
 	return func() { c.host.Link.Send("notifications.clear", id) }

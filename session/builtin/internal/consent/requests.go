@@ -37,6 +37,13 @@ type request struct {
 	ended chan outcome
 }
 
+func (r *request) wantsTab() bool { return r.Tab == 0 && r.Clears == "" }
+
+// takes reports whether a yes is one to this kind of request. Lending a tab agrees to no clearing.
+func (r *request) takes(yes handover.Answer) bool {
+	return r.Tab != 0 || r.wantsTab() == (yes.Tab != 0)
+}
+
 type outcome struct {
 	tab int
 	err error
@@ -164,9 +171,18 @@ func (c *Consent) AskPerson(ctx context.Context, peer Peer, tab int, reason stri
 	return err
 }
 
+// AskToClear waits for the person to agree that a site's data is cleared.
+func (c *Consent) AskToClear(ctx context.Context, peer Peer, origin, reason string, limit time.Duration) error {
+	r, err := c.post(peer, handover.Request{Reason: reason, Clears: origin}, limit)
+	if err != nil {
+		return err
+	}
+	return c.await(ctx, r).err
+}
+
 // Answer carries out a person's.
 func (c *Consent) Answer(ctx context.Context, answer handover.Answer) error {
-	r := c.requests.take(func(r *request) bool { return r.ID == answer.ID && (answer.Refuse || r.Tab != 0 || answer.Tab != 0) })
+	r := c.requests.take(func(r *request) bool { return r.ID == answer.ID && (answer.Refuse || r.takes(answer)) })
 	if r == nil {
 		return errAnswered
 	}
@@ -175,7 +191,7 @@ func (c *Consent) Answer(ctx context.Context, answer handover.Answer) error {
 	switch {
 	case answer.Refuse:
 		end.err = errRefused
-	case r.Tab == 0:
+	case r.wantsTab():
 		end.tab, err = int(answer.Tab), c.lend(ctx, int(answer.Tab), r.peer)
 	}
 	if err != nil { // its words may tell of the tab

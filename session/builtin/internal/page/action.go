@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -50,7 +49,6 @@ type observed struct {
 	download, downloadFrom string
 	opening                int
 	opened                 []int
-	drag                   json.RawMessage
 }
 
 func without(list []string, item string) []string {

@@ -52,7 +52,7 @@ func (t *Tab) handle(session, method string, params json.RawMessage) {
 	case "Fetch":
 		t.handleFetch(session, name, params)
 	case "Input":
-		t.action.seen.drag = decode[struct{ Data json.RawMessage }](params).Data
+		t.Input.pointer.drag = decode[struct{ Data json.RawMessage }](params).Data
 	case "Inspector":
 		if session == "" && name != "detached" {
 			t.crashed = name == "targetCrashed"
@@ -100,9 +100,12 @@ func (t *Tab) handlePage(session, name string, params json.RawMessage) {
 	main := event.FrameID == t.main.id
 	switch name {
 	case "javascriptDialogOpening":
-		t.dialog = new(decode[Dialog](params))
-		t.dialog.from = event.URL
-		t.interrupt(t.dialog)
+		dialog := new(decode[Dialog](params))
+		dialog.from = event.URL
+		if !t.Standing.answers(dialog) {
+			t.dialog = dialog
+			t.interrupt(dialog)
+		}
 	case "javascriptDialogClosed":
 		if t.dialog != nil && t.dialog.Type == "beforeunload" {
 			t.main.leaving = t.main.leaving && event.Result
@@ -180,6 +183,7 @@ func (t *Tab) committed(f frame, restored bool) {
 	t.crashed, t.printing, t.printStarted = false, false, time.Time{}
 	t.Logs.unmute()
 	t.Input.closeChooser()
+	t.Input.dropPointer()
 	t.action.seen.navigated, t.action.seen.replaced, t.action.seen.unreachable = true, true, f.UnreachableURL != ""
 	t.action.seen.requested, t.action.seen.frames = nil, nil
 	t.Logs.network.abandon(f.LoaderID)

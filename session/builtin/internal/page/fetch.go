@@ -43,7 +43,7 @@ func (t *Tab) StartFetch(ctx context.Context, request fetch.Request) (*Fetch, fe
 		err = f.awaitHead(ctx)
 	}
 	if err != nil {
-		f.End()
+		defer f.End() // any sooner, it would be the reason
 		return nil, fetch.Head{}, f.explain(ctx, err)
 	}
 	head := *f.head
@@ -53,7 +53,7 @@ func (t *Tab) StartFetch(ctx context.Context, request fetch.Request) (*Fetch, fe
 
 // cookiesSet come apart from the answer, and reach only the network log.
 func (f *Fetch) cookiesSet(ctx context.Context) (headers fetch.Headers) {
-	f.tab.await(ctx, readyLimit, func() bool {
+	f.tab.await(ctx, startLimit, func() bool {
 		logged := f.tab.Logs.network.find(f.networkID)
 		if logged == nil || !logged.answeredOnWire {
 			return false
@@ -137,11 +137,12 @@ func (f *Fetch) explain(ctx context.Context, err error) error {
 
 // reason prefers the network's own words.
 func (f *Fetch) reason(ctx context.Context, err error) (reason string) {
-	f.tab.await(ctx, requestLimit, func() bool {
-		if logged := f.tab.Logs.network.find(f.networkID); logged != nil {
+	f.tab.await(ctx, reachLimit, func() bool {
+		logged := f.tab.Logs.network.find(f.networkID)
+		if logged != nil {
 			reason = logged.Failure
 		}
-		return reason != ""
+		return logged != nil && logged.Done || !f.tab.attached
 	})
 	if reason == "net::ERR_ABORTED" {
 		reason = ""

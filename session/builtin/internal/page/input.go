@@ -15,13 +15,14 @@ type Input struct {
 	pictures *Pictures
 
 	// mu guards these.
+	pointer pointer
 	chooser *chooser
 	// catchUntil is when file choosers go back to the desktop. It is zero while they do.
 	catchUntil time.Time
 }
 
 // forgetPage is called with the tab's state locked.
-func (in *Input) forgetPage() { in.chooser, in.catchUntil = nil, time.Time{} }
+func (in *Input) forgetPage() { in.pointer, in.chooser, in.catchUntil = pointer{}, nil, time.Time{} }
 
 // Hurry has the action under way return without waiting for the requests that it begins.
 func (in *Input) Hurry() { in.action.quick = true }

@@ -89,6 +89,9 @@ func (in *Input) Reveal(ctx context.Context, ref string) error {
 
 func (in *Input) mouse(kind string, at Point, params object) chrome.Pending {
 	params["type"], params["x"], params["y"] = kind, at.X, at.Y
+	in.mu.Lock()
+	in.pointer.track(kind, at, params)
+	in.mu.Unlock()
 	if kind == "mousePressed" {
 		in.pictures.noteClick(at)
 	}
@@ -141,13 +144,14 @@ func (in *Input) Drag(ctx context.Context, from Point, end func() (Point, error)
 	to = from
 	move := func(at Point) {
 		if err == nil {
-			to, err = at, in.mouse("mouseMoved", at, object{"button": "left", "buttons": 1}).Wait(ctx, nil)
+			to, err = at, in.mouse("mouseMoved", at, object{}).Wait(ctx, nil)
 		}
 	}
 	goal, err := end()
 	if err != nil {
 		return from, err
 	}
+	in.update(func() { in.pointer.drag = nil }) // the browser may have told of an earlier one late
 	err = burst{in.mouse("mouseMoved", from, object{}), in.mouse("mousePressed", from, object{"button": "left", "clickCount": 1})}.wait(ctx)
 	// Pages begin a drag only after a few pixels, and count from there, so the first moves are short.
 	distance := math.Hypot(goal.X-from.X, goal.Y-from.Y)
@@ -163,7 +167,7 @@ func (in *Input) Drag(ctx context.Context, from Point, end func() (Point, error)
 		move(start.towards(goal, step/steps))
 	}
 	in.action.flush(ctx)
-	if data := peek(in.conn, func() json.RawMessage { return in.action.seen.drag }); data != nil && err == nil {
+	if data := in.pointerNow().drag; data != nil && err == nil {
 		err = in.drop(ctx, to, data)
 	}
 	// The button must not stay down after a failure.
@@ -202,7 +206,11 @@ func (in *Input) DropFile(ctx context.Context, at Point, path string) error {
 
 func (in *Input) drop(ctx context.Context, at Point, data json.RawMessage) error {
 	// A sortable list makes room at the first "dragOver", and takes a drop only where it has allowed the last.
-	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "drop"} {
+	return in.sendDrag(ctx, at, data, "dragEnter", "dragOver", "dragOver", "drop")
+}
+
+func (in *Input) sendDrag(ctx context.Context, at Point, data json.RawMessage, kinds ...string) error {
+	for _, kind := range kinds {
 		in.action.flush(ctx)
 		if err := in.action.input("", "Input.dispatchDragEvent", object{"type": kind, "x": at.X, "y": at.Y, "data": data}).Wait(ctx, nil); err != nil {
 			return err

@@ -56,6 +56,7 @@ type Tab struct {
 	Logs      *Logs
 	Pictures  *Pictures
 	PageTools *PageTools
+	Standing  *Standing
 	action    *action
 
 	// emulation is guarded by the turn, and the rest by mu.
@@ -78,6 +79,7 @@ func newTab(pool *Pool, id, firstRef int) *Tab {
 		conn: c, Frames: frames, Logs: logs, Pictures: pictures, action: action,
 		Reader:    &Reader{conn: c, frames: frames},
 		Input:     &Input{conn: c, frames: frames, action: action, pictures: pictures},
+		Standing:  &Standing{conn: c},
 		PageTools: &PageTools{conn: c, frames: frames, action: action},
 	}
 	t.forgetPage()

@@ -16,6 +16,8 @@ func askingTools() []*tool {
 			"Ask the person to lend you one of their own open tabs, still signed in, and wait. They pick one or refuse. It joins your group, and goes back when you end."),
 		define(handover.AskPerson, adjusts, askPerson,
 			"Hand a tab of your group to the person, for a sign-in, a code or a captcha, and wait until they are done or refuse. Meanwhile you can neither read nor drive it, and what they type stays hidden from you."),
+		define(handover.ClearSiteData, acts, clearSiteData,
+			"Clear the cookies, storage, caches and service workers of the tab's site, which signs the person out there. It asks them first, and waits."),
 	}
 	for _, t := range tools {
 		t.unlimited = true

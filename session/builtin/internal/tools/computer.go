@@ -16,7 +16,7 @@ import (
 const pixelsPerTick = 100
 
 type computerArgs struct {
-	Action string `json:"action" required:"true" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait focus" doc:"What to do."`
+	Action string `json:"action" required:"true" enum:"left_click right_click double_click triple_click hover left_click_drag type key scroll scroll_to screenshot zoom wait focus mouse_down mouse_move mouse_up" doc:"What to do. A button stays down from mouse_down to mouse_up, which need no place."`
 	onTab
 	Ref             string    `json:"ref" doc:"The element to click, hover over, focus, drag onto, scroll in or scroll to, in place of coordinate."`
 	Coordinate      []float64 `json:"coordinate" range:"2 2" doc:"[x, y] in a screenshot's coordinate frame. For a drag, its end. scroll defaults to the middle."`
@@ -38,6 +38,7 @@ type computerArgs struct {
 	Refs        bool   `json:"refs" doc:"For screenshot: frame each control, label it with the number of its ref, and list them."`
 	Format      string `json:"format" enum:"jpeg png" doc:"For screenshot. jpeg if left out."`
 
+	Button      string    `json:"button" enum:"left right middle" doc:"For mouse_down and mouse_up. left if left out."`
 	Offset      []float64 `json:"offset" range:"2 2" doc:"[x, y] from the corner of the element, in place of its middle."`
 	StartOffset []float64 `json:"start_offset" range:"2 2" doc:"The same for the element to drag."`
 }
@@ -63,6 +64,7 @@ func computer(ctx context.Context, c *call, a computerArgs) error {
 	action := map[string]func(context.Context, computerArgs) (string, error){
 		"left_click": c.click, "right_click": c.click, "double_click": c.click, "triple_click": c.click, "hover": c.hover,
 		"left_click_drag": c.drag, "type": c.typeText, "key": c.press, "scroll": c.scroll, "scroll_to": c.scrollTo, "focus": c.focus,
+		"mouse_down": c.mouseStep, "mouse_move": c.mouseStep, "mouse_up": c.mouseStep,
 	}[a.Action]
 	return c.act(ctx, func(ctx context.Context) (string, error) {
 		if a.Quick {

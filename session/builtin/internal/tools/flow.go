@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"cic/session/builtin/internal/page"
-	"cic/session/handover"
 	"cic/session/internal/privacy"
 	"cic/session/internal/target"
 )
@@ -27,7 +25,7 @@ func flowTools() []*tool {
 	tools := []*tool{
 		define("wait_for", acts, waitFor,
 			"Wait until every condition given holds: an element, text, a URL, an expression or an idle network. It only reads, unless the expression does more."),
-		define("browser_batch", acts, batch, "Run tools in order, in one call. All steps are checked before the first runs, and the first failure stops the rest."),
+		define("browser_batch", acts, batch, "Run tools in order, in one call. All steps are checked before the first runs, and the first failure stops the rest, unless continueOnError is set."),
 	}
 	for _, t := range tools {
 		t.unlimited = true
@@ -99,57 +97,4 @@ func waitFor(ctx context.Context, c *call, a waitArgs) error {
 		c.say("The condition held after %d ms.", time.Since(start).Milliseconds())
 	}
 	return err
-}
-
-type batchArgs struct {
-	Actions []struct {
-		Name  string          `json:"name" required:"true" doc:"A tool."`
-		Input json.RawMessage `json:"input" required:"true" doc:"Its arguments."`
-	} `json:"actions" required:"true" range:"1 200" doc:"The steps, each with a name and an input."`
-}
-
-func batch(ctx context.Context, c *call, a batchArgs) error {
-	type step struct {
-		label string
-		tool  *tool
-		work  work
-	}
-	steps := make([]step, len(a.Actions))
-	failed := func(i, completed int, err error) error {
-		c.result.Content = slices.DeleteFunc(c.result.Content, func(p part) bool { return p.Text == nil })
-		if completed > 0 && (errors.Is(err, page.ErrNotBegun) || errors.Is(err, page.ErrOldDocument) || timedOut(err)) {
-			err = errors.New(err.Error()) // these say that nothing was done, which is true only of the step
-		}
-		return fmt.Errorf("actions[%d] (%s) failed: %w (%d completed, %d remaining)", i, steps[i].label, err, completed, len(steps)-completed-1)
-	}
-	for i, action := range a.Actions {
-		var input struct{ Action string }
-		steps[i].label = action.Name
-		if action.Name == "computer" && json.Unmarshal(action.Input, &input) == nil {
-			steps[i].label += ":" + input.Action
-		}
-		var err error
-		steps[i].tool, steps[i].work, err = prepare(action.Name, action.Input)
-		if err != nil {
-			return failed(i, 0, err)
-		}
-		if action.Name == "browser_batch" || steps[i].tool.choosesBrowser || handover.Asks(action.Name) {
-			return failed(i, 0, errors.New("this tool cannot be a step of a batch"))
-		}
-	}
-	for i, s := range steps {
-		inner := &call{Runner: c.Runner, Caller: c.Caller}
-		if err := inner.run(ctx, s.tool, s.work); err != nil {
-			return failed(i, i, err)
-		}
-		inner.filterDialog(ctx) // a later step may close it
-		first := inner.result.Content[0].Text
-		if inner.result.IsError { // a page's tool may answer that it has failed
-			return failed(i, i, errors.New(*first))
-		}
-		*first = "[" + s.label + "] " + *first
-		c.result.Content, c.result.Meta = append(c.result.Content, inner.result.Content...), inner.result.Meta
-		c.info, c.tab, c.moved = inner.info, inner.tab, c.moved || inner.moved || inner.navigated
-	}
-	return nil
 }

@@ -192,32 +192,3 @@ func uploadImage(ctx context.Context, c *call, a uploadImageArgs) error {
 		return fmt.Sprintf("Dropped %q at %v", filepath.Base(path), at), c.tab.Input.DropFile(ctx, at, path)
 	})
 }
-
-type dialogArgs struct {
-	onTab
-	Action string  `json:"action" required:"true" enum:"accept dismiss status" doc:"Press OK, press Cancel, or only look."`
-	Text   *string `json:"text" doc:"The answer to a prompt. Without it, the prompt's default is sent."`
-}
-
-func handleDialog(ctx context.Context, c *call, a dialogArgs) error {
-	if a.Action == "status" {
-		dialog := c.tab.Dialog()
-		c.result.Meta.Dialog = dialog
-		switch {
-		case dialog != nil:
-			c.say("%v", dialog)
-		case c.tab.Input.WantsFile():
-			c.result.Meta.Effects.FileChooser = true
-			c.say("No dialog is open. %s", chooserOpen)
-		default:
-			c.say("No dialog is open.")
-		}
-		return nil
-	}
-	dialog, effects, err := c.tab.AnswerDialog(ctx, a.Action == "accept", a.Text)
-	if err == nil {
-		verb := map[string]string{"accept": "Accepted", "dismiss": "Dismissed"}[a.Action]
-		c.tell(ctx, fmt.Sprintf("%s the dialog (%s): %q", verb, dialog.Type, dialog.Filtered(privacy.From(ctx)).Message), effects)
-	}
-	return err
-}

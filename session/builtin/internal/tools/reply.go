@@ -118,9 +118,12 @@ func sentence(err error) string {
 }
 
 // addNotes says what a reader of the reply could not tell from it, in a block that leaves the answer bare.
-func (c *call) addNotes() {
+func (c *call) addNotes(ctx context.Context) {
 	if c.tab == nil {
 		return
+	}
+	if lines := standingAnswers(ctx, c.tab); lines != nil {
+		c.say("Note: %s", strings.Join(lines, "\n"))
 	}
 	if c.tab.BlankedAFrame() {
 		c.say("Note: another extension, probably a password manager, had put a frame in the page, which keeps cic out. cic emptied that frame.")
@@ -193,6 +196,7 @@ func (c *call) report(ctx context.Context, effects page.Effects) (lines []string
 	for _, text := range effects.FailedRequests {
 		add(true, "Failed request: %s", text)
 	}
+	lines = append(lines, standingAnswers(ctx, c.tab)...)
 	add(effects.Dialog != nil, "%v", effects.Dialog)
 	add(effects.Ended != nil, "Afterwards, %v.", effects.Ended)
 	c.result.Meta.Dialog = effects.Dialog

@@ -156,7 +156,7 @@ func (r *Runner) Call(ctx context.Context, caller Caller, name string, arguments
 	if err != nil {
 		c.fail(err)
 	} else if !t.choosesBrowser {
-		c.addNotes()
+		c.addNotes(ctx)
 		c.addTrailer(ctx)
 	}
 	c.filterDialog(ctx)

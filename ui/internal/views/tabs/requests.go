@@ -93,12 +93,22 @@ func (r *requests) menu(key requestKey, request handover.Request, tabs []opentab
 		Message: "“" + guard.Line(request.Reason) + "”\n\n", Cancel: refuse, ArrowsOnly: true,
 		Choices: []overlay.Choice{{Key: "ctrl+n", Label: "Refuse", Run: refuse}},
 	}
-	if request.Tab != 0 {
+	switch {
+	case request.Clears != "":
+		r.askToClear(menu, key, client, guard.Line(request.Clears))
+	case request.Tab != 0:
 		r.askForHelp(menu, key, client, request.Tab, tabs)
-	} else {
+	default:
 		r.askForTab(menu, key, client, request.Wanted, tabs)
 	}
 	return menu
+}
+
+func (r *requests) askToClear(menu *overlay.Menu, key requestKey, client, origin string) {
+	menu.Title = client + " asks to clear a site's data"
+	menu.Message += "Of " + origin + "\nThat signs you out there, and deletes what the site keeps in this browser, such as drafts."
+	agree := func() { r.answer(key, handover.Answer{}, "Let "+client+" clear the data of "+origin) }
+	menu.Choices = append(menu.Choices, overlay.Choice{Key: "ctrl+y", Label: "Clear it", Run: agree})
 }
 
 func (r *requests) askForTab(menu *overlay.Menu, key requestKey, client, wanted string, tabs []opentabs.Tab) {

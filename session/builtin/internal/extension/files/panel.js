@@ -4,7 +4,7 @@
 /** @typedef {{Tool: string, Action: string, Failed: boolean, At: string}} Action */
 /** @typedef {{id: number, title: string, url: string, heldFrom: string, last?: Action}} Tab */
 /** @typedef {{name: string, paused: boolean, departed: boolean, tabs: Tab[]}} Client */
-/** @typedef {{id: number, client: string, reason: string, wanted: string, tabId: number}} Ask */
+/** @typedef {{id: number, client: string, reason: string, wanted: string, tabId: number, clears?: string}} Ask */
 /** @typedef {{paused: boolean, shared: string, requests: Ask[], clients: Client[], problem: string}} State */
 /** @typedef {{do: string, tabId?: number, client?: string, id?: number, refuse?: boolean}} Choice */
 
@@ -84,11 +84,16 @@ const shownAt = new Map();
  * @param {chrome.tabs.Tab[]} tabs
  */
 function requestSection(request, state, tabs) {
-  const { id, client, reason, wanted, tabId } = request;
+  const { id, client, reason, wanted, tabId, clears } = request;
   if (!shownAt.has(id)) shownAt.set(id, performance.now());
   const agree = (/** @type {number} */ lent) => performance.now() - (shownAt.get(id) ?? 0) > SETTLE_MS && worker.postMessage({ do: "answer", id, tabId: lent });
   const refuse = button("Refuse", { do: "answer", id, refuse: true }, { about: client });
   const quoted = element("p", "wrap", `“${reason}”`);
+  if (clears) {
+    return element("section", "request", element("h2", "wrap", `${client} asks to clear the data of ${clears}`), quoted,
+      element("p", "muted", "That signs you out there, and deletes what the site keeps in this browser, such as drafts."),
+      element("div", "row", refuse, button("Clear it", () => agree(0))));
+  }
   if (tabId) {
     const tab = state.clients.flatMap((each) => each.tabs).find((each) => each.id === tabId);
     const go = () => (worker.postMessage({ do: "takeOver", tabId }), goTo(tabId));
