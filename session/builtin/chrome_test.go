@@ -150,6 +150,7 @@ func TestTheUsersOwnBrowsers(t *testing.T) {
 	usersTabsStayTheirs(t, user, c, s.url)
 	usersFileChoosersStayTheirs(t, user, c)
 	c = recovers(t, user, c, cfg)
+	fetchesAndClears(c, s.other)
 	survivesACrash(t, user, c, s.other)
 	chooseBetweenBrowsers(t, cfg, c, startUsersBrowser(t, cfg, products[1].UserData))
 

@@ -3,6 +3,7 @@
 package builtin
 
 import (
+	"strings"
 	"testing"
 
 	"cic/session/internal/privacy"
@@ -74,4 +75,21 @@ func TestAStandingAnswerLeavesADeniedSitesDialogOpen(t *testing.T) {
 	c.holds(c.method("tools/call", always).text(), "accepted as they open")
 	c.do("javascript_tool", args{"text": "confirm('Pay?')", "frameRef": c.ref("Bank")}, "A dialog is open")
 	c.do("handle_dialog", args{"action": "dismiss"})
+}
+
+// fetchesAndClears is for a person's own browser, whose extension may use less of the debugger than the private one's pipe.
+func fetchesAndClears(c *client, url string) {
+	c.newTab(url)
+	c.js(`localStorage.a = 1; document.cookie = "a=1"`)
+	c.holds(c.method("cic/fetch", args{"tabId": c.tab, "url": url}).text(), `"status":200`)
+	eventually(c, "the body has come", func() bool {
+		return strings.Contains(c.method("cic/fetchBody", args{"tabId": c.tab}).text(), `"done":true`)
+	})
+	c.fails("clear_site_data", nil, "needs a reason")
+	c.is("localStorage.length + document.cookie", "1a=1")
+	call := c.callParams("clear_site_data", nil)
+	call["_meta"] = args{"cic/screen": &privacy.Filter{ByPerson: true}}
+	c.holds(c.method("tools/call", call).text(), "Cleared")
+	c.is("localStorage.length + document.cookie", "0")
+	c.do("tabs_close_mcp", nil)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 
 	"cic/session/internal/fetch"
 )
@@ -27,6 +29,21 @@ func (t *Tab) ClearSiteData(ctx context.Context, origin string) error {
 	if err := t.action.input("", "Storage.clearDataForOrigin", object{"origin": origin, "storageTypes": "all"}).Wait(ctx, nil); err != nil {
 		return err
 	}
-	// That leaves the tab's own storage, and may leave the cookies of the domain above.
-	return errors.Join(t.ChangeStorage(ctx, "session", "clear", Item{}), t.ChangeStorage(ctx, "cookies", "clear", Item{}))
+	// That leaves the tab's own storage, and the cookies that the site shares with its domain.
+	return errors.Join(t.ChangeStorage(ctx, "session", "clear", Item{}), t.clearDomainCookies(ctx, origin))
+}
+
+func (t *Tab) clearDomainCookies(ctx context.Context, origin string) error {
+	address, err := url.Parse(origin)
+	if err != nil {
+		return err
+	}
+	var all struct{ Cookies []Item }
+	err = t.call(ctx, "", "Storage.getCookies", nil, &all)
+	for _, c := range all.Cookies {
+		if err == nil && strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+address.Hostname(), c.Domain) {
+			err = t.call(ctx, "", "Network.deleteCookies", object{"name": c.Name, "domain": c.Domain, "path": c.Path}, nil)
+		}
+	}
+	return err
 }
