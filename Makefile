@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
+.PHONY: build run test quick lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -15,6 +15,10 @@ run: browser build
 # The tests of the binary build it themselves, which Go's test cache cannot see. CI adds TESTFLAGS=-race.
 test: browser asciinema xvfb ffmpeg tesseract terminals
 	go test -count=1 -timeout 20m $(TESTFLAGS) $(PKG)
+
+# The tests that need no browser.
+quick: asciinema ffmpeg terminals
+	go test -short -count=1 -timeout 5m $(TESTFLAGS) $(PKG)
 
 # Runs the tests of the Windows build under Wine.
 windows:

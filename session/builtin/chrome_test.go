@@ -44,6 +44,7 @@ func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...strin
 	if !slices.Contains(flags, "--restore-last-session") {
 		flags = append(flags, "about:blank")
 	}
+	needsBrowser(t)
 	cmd := exec.Command(shared.Browser, append(flags, "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData)...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirInput, theirOutput}, &syscall.SysProcAttr{Setpgid: true}
@@ -52,6 +53,8 @@ func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...strin
 		if cmd.ProcessState == nil {
 			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 			_ = cmd.Wait()
+			// The browser quits when its pipe closes, which the garbage collector would do once a test is done with its user.
+			_ = errors.Join(commands.Close(), replies.Close())
 		}
 	}}
 	t.Cleanup(b.quit)

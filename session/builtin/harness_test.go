@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -38,7 +39,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(home)
 	browser, err := FindBrowser(Config{Browser: os.Getenv("CIC_BROWSER")})
-	if err != nil {
+	if flag.Parse(); err != nil && !testing.Short() {
 		log.Panicf("these tests need a real browser: %v", err)
 	}
 	for name, value := range map[string]string{"HOME": home, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "", "GORACE": "atexit_sleep_ms=0 halt_on_error=1"} {
@@ -88,6 +89,13 @@ type client struct {
 	tab     int
 }
 
+// needsBrowser leaves a test out of `make quick`. Anywhere else, one that finds no browser fails.
+func needsBrowser(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
+}
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -97,6 +105,7 @@ func check(t testing.TB, err error) {
 
 func connect(t testing.TB, dial func(context.Context, Config) (net.Conn, error), cfg Config) *client {
 	t.Helper()
+	needsBrowser(t)
 	conn, err := dial(t.Context(), cfg)
 	check(t, err)
 	t.Cleanup(func() { conn.Close() })

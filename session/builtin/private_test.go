@@ -22,6 +22,7 @@ import (
 
 // ownBrowser is a private browser for one test, in a place whose name is long and needs quoting.
 func ownBrowser(t *testing.T) Config {
+	needsBrowser(t)
 	home := filepath.Join(t.TempDir(), "it's $long "+strings.Repeat("x", 100))
 	cfg := Config{StateDir: home, RuntimeDir: filepath.Join(home, "run"), Browser: shared.Browser, Headless: true}
 	t.Cleanup(func() { _, _ = StopPrivate(cfg) })

@@ -16,6 +16,7 @@ import (
 
 // startDisplay runs an X server of the test's own, and returns its name.
 func startDisplay(t *testing.T) string {
+	needsBrowser(t)
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
 	out, err := server.StdoutPipe()
 	check(t, errors.Join(err, server.Start()))

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(binDir)
-	build := exec.Command("go", "build", "-o", binDir+"/", "cic/cmd/cic", "./relay")
+	build := exec.Command("go", "build", "-ldflags=-w", "-o", binDir+"/", "cic/cmd/cic", "./relay")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as `make build` and the releases are
 	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
@@ -84,9 +84,17 @@ func (s *sandbox) write(name, content string) string {
 	return s.path(name)
 }
 
+// needsBrowser leaves a test out of `make quick`. Anywhere else, one that finds no browser fails.
+func needsBrowser(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
+}
+
 // withChromium makes the private bridge, on real Chromium, the sandbox's bridge.
 func (s *sandbox) withChromium() *sandbox {
 	s.t.Helper()
+	needsBrowser(s.t)
 	for _, name := range []string{os.Getenv("CIC_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			s.setenv("CIC_BRIDGE=private", "CIC_BROWSER="+path)

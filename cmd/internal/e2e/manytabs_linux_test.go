@@ -12,6 +12,7 @@ import (
 
 // withWindow gives the private browser an X server of the test's own. It comes before withChromium, to outlast it.
 func (s *sandbox) withWindow() *sandbox {
+	needsBrowser(s.t)
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
 	out, err := server.StdoutPipe()
 	s.check(errors.Join(err, server.Start()))

@@ -52,6 +52,9 @@ func (t *tab) check(err error) {
 }
 
 func newTab(tb testing.TB) *tab {
+	if testing.Short() {
+		tb.Skip("`make quick` runs nothing that needs a browser")
+	}
 	t := &tab{TB: tb}
 	config := private
 	config.Group = tb.Name()
