@@ -26,7 +26,7 @@ func commandReference() string {
 		}
 	}
 	return "# Commands\n\n<!-- Generated from the commands' help by `make docs`. -->\n\n" +
-		"This page has the help of every command. [Short commands](short-commands.md) and [Scripting](scripting.md) show how\n" +
+		"This page has the help of every command. [Scripts](scripting.md) shows how\n" +
 		"they fit together.\n\n```sh\ncic click --help    # any command takes -h or --help, and -v or --version\n```\n\n" +
 		"| Command | Does |\n|---|---|\n" + index.String() + sections.String()
 }

@@ -63,10 +63,10 @@ func (j *journey) signIn() {
 // end holds the docs to the count.
 func (j *journey) end() {
 	j.t.Helper()
-	docs, err := os.ReadFile("../../../docs/browsing.md")
+	docs, err := os.ReadFile("../../../docs/performance.md")
 	j.check(err)
 	if row := fmt.Sprintf("| %s | %d | %d |", j.name, j.commands, j.typed); !strings.Contains(string(docs), row) {
-		j.t.Errorf("docs/browsing.md lacks the row %s", row)
+		j.t.Errorf("docs/performance.md lacks the row %s", row)
 	}
 }
 

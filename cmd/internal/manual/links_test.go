@@ -43,7 +43,7 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 			t.Errorf("the README has no link to %s", page)
 		}
 	}
-	for _, page := range append(pages, "README.md") {
+	for _, page := range append(pages, "README.md", "CHANGELOG.md") {
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(prose(t, page), ""), -1) {
 			file, anchor := page, match[2]
 			if match[1] != "" {

@@ -1,4 +1,4 @@
-// Package glyph draws one cell's character. The fonts' licences are in docs/notices.md.
+// Package glyph draws one cell's character. The fonts' licences are in NOTICES.md.
 package glyph
 
 import (

@@ -8,7 +8,7 @@ import (
 	"cic/demo/internal/cast"
 )
 
-// themes gives each name, and then the text, the ground and the 16 colours. docs/notices.md says whose they are.
+// themes gives each name, and then the text, the ground and the 16 colours. NOTICES.md says whose they are.
 const themes = `dark: dde2ec 161a23 11141b f47680 8fd694 edc77a 6ea8f5 c99bf0 5ccfdc c5ccd9 6b7488 ff949c a9e6ad ffdc94 8fbcff dcb6ff 86e3ed ffffff
 light: 232833 fcfcfa 0c0f14 c62f3e 23803a b07d08 2360c4 8a43c2 1498a8 c9ced6 6a7282 dd4856 2f9a4a d9a520 2f6fd8 a05bd8 2bb0c0 ffffff
 Catppuccin Frappe: c6d0f5 303446 51576d e78284 a6d189 e5c890 8caaee f4b8e4 81c8be b5bfe2 626880 e78284 a6d189 e5c890 8caaee f4b8e4 81c8be a5adce
