@@ -64,9 +64,9 @@ func (v *View) groupActions() []action.Action {
 
 // listActions work on the marked or the selected open tabs, which stay outside the group.
 func (v *View) listActions() []action.Action {
-	keys, arrange, shelf := action.Keys, arranger{v}, shelf{v}
-	closer, undoer := closer{v}, undoer{v}
-	// The first release gave f to the labels of the current tab, so it is theirs until a live row has been chosen here.
+	keys, arrange, sets := action.Keys, arranger{v.tabList}, putAway{v.tabList, v.options.PutAway}
+	closer, undoer := closer{v.tabList}, undoer{v.tabList}
+	// f labels the links of the current tab until a live row has been chosen here.
 	takesF := func() bool {
 		entry := v.selected()
 		return entry != nil && (v.env.Link.Current().ID == 0 || v.open.choosing && entry.Live() != nil)
@@ -80,16 +80,16 @@ func (v *View) listActions() []action.Action {
 		{ID: "close-tabs", Keys: keys("x"), Short: "close", Label: "Close, asking first", Disabled: v.cannotChange, Run: closer.askToClose},
 		{ID: "close-duplicates", Keys: keys("X"), Short: "duplicates", Label: "Close the duplicates, showing them first", Disabled: closer.cannotCloseDuplicates, Run: closer.askToCloseDuplicates},
 		{ID: "undo-close", Keys: keys("U"), Hint: undoer.hint, Label: "Undo the last closing, move, grouping, pin or adoption", Disabled: undoer.cannotUndo, Run: undoer.undo},
-		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: finder{v}.cannotSearch, Run: finder{v}.ask},
-		{ID: "put-away", Keys: keys("A"), Label: "Put away: save under a name, and close", Disabled: v.cannotChange, Run: shelf.askForName},
-		{ID: "restore", Keys: keys("O"), Label: "Restore tabs that were put away, or a last session", Run: shelf.askWhich},
+		{ID: "search-tabs", Keys: keys("F"), Short: "search text", Label: "Search the text of all open tabs", Disabled: finder{v.tabList}.cannotSearch, Run: finder{v.tabList}.ask},
+		{ID: "put-away", Keys: keys("A"), Label: "Put away: save under a name, and close", Disabled: v.cannotChange, Run: sets.askForName},
+		{ID: "restore", Keys: keys("O"), Label: "Restore tabs that were put away, or a last session", Run: sets.askWhich},
 		{ID: "tabs-menu", Keys: keys("m"), Label: "Menu for the selected or the marked tabs", Disabled: v.needsEntry, Run: v.showMenu},
 		{ID: "pin", Label: "Pin or unpin", Disabled: v.cannotChange, Run: arrange.pin},
 		{ID: "mute", Label: "Mute or unmute", Disabled: v.cannotChange, Run: arrange.mute},
-		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: v.reviewer.onChosen("Put %s to sleep", arrange.sleep)},
-		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: v.reviewer.onChosen("Move %s", arrange.askForWindow)},
-		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: v.reviewer.onChosen("Move %s", arrange.askForGroup)},
-		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v}.cannotCopy, Run: v.reviewer.onChosen("Copy %s as links", copier{v}.links)},
+		{ID: "sleep", Label: "Put to sleep, to free memory", Disabled: v.cannotChange, Run: v.onChosen("Put %s to sleep", arrange.sleep)},
+		{ID: "move-to-window", Label: "Move to a window", Disabled: arrange.cannotMove, Run: v.onChosen("Move %s", arrange.askForWindow)},
+		{ID: "move-to-group", Label: "Move to a tab group", Disabled: arrange.cannotMove, Run: v.onChosen("Move %s", arrange.askForGroup)},
+		{ID: "copy-links", Keys: keys("Y"), Label: "Copy as Markdown links", Disabled: copier{v.tabList}.cannotCopy, Run: v.onChosen("Copy %s as links", copier{v.tabList}.links)},
 		{ID: "sort", Keys: keys("s"), Short: "sort", Label: "Sort by last use, or by window", Run: v.open.toggleOrder},
 		{ID: "by-site", Keys: keys("b"), Short: "by site", Label: "Group the list by site, or stop", Run: v.open.toggleSites},
 	}
@@ -107,7 +107,7 @@ func (v *View) currentTabActions() []action.Action {
 	return []action.Action{
 		{ID: "release", Keys: action.Keys("d"), Short: "release", Label: "Put the current tab back where it was", Scope: view.TabPanes | view.PagePanes,
 			Disabled: v.cannotRelease, Run: v.release},
-		{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes, Disabled: copier{v}.cannotCopy, Run: copier{v}.urls},
+		{ID: "copy-url", Keys: action.Keys("y"), Label: "Copy the full URL", Scope: view.TabPanes | view.PagePanes, Disabled: copier{v.tabList}.cannotCopy, Run: copier{v.tabList}.urls},
 		{ID: "next-tab", Keys: action.Keys("]"), Label: "Make the next tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(1) }},
 		{ID: "previous-tab", Keys: action.Keys("["), Label: "Make the previous tab current", Scope: view.NotTyping, Disabled: v.needsCurrent, Run: func() { l.Step(-1) }},
 		{ID: "last-tab", Keys: action.Keys("^"), Label: "Go back to the tab that was current before", Scope: view.NotTyping,

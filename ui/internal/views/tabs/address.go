@@ -15,7 +15,7 @@ import (
 
 // addressBox asks for an address, and suggests from open tabs and from what the browsers remember.
 type addressBox struct {
-	v *View
+	*tabList
 	// prompt is nil while the box is closed.
 	prompt  *overlay.Prompt
 	offered map[string]bool
@@ -40,7 +40,7 @@ const typingPause = 250 * time.Millisecond
 func (v *View) AskAddress(title string, load func(browser.Action)) {
 	offered := map[string]bool{}
 	private := func(text string) bool { return offered[text] && guard.ShortURL(text) != text }
-	v.address = addressBox{v: v, offered: offered, asking: v.address.asking}
+	v.address = addressBox{tabList: v.tabList, offered: offered, asking: v.address.asking}
 	v.address.prompt = &overlay.Prompt{
 		Title: title, Verb: "open", Private: private, Placeholder: "a URL, a word from a tab, a bookmark or your history, or words to search for",
 		Suggest: v.address.suggest,
@@ -63,7 +63,7 @@ func withoutScheme(text string) string {
 func (a *addressBox) suggest(typed string) (suggestions []overlay.Suggestion) {
 	// The best open tabs lead, and the rest of them wait until the other kinds have had their turn.
 	const leading, most = 3, 30
-	f, text := a.v.frame(), withoutScheme(typed)
+	f, text := a.frame(), withoutScheme(typed)
 	if f.Masked || text == "" {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (a *addressBox) suggest(typed string) (suggestions []overlay.Suggestion) {
 			suggestions = append(suggestions, overlay.Suggestion{Text: url, Label: f.TabName(title, url), Note: f.Address(url), Kind: from})
 		}
 	}
-	for _, entry := range a.v.open.like(text, most) {
+	for _, entry := range a.open.like(text, most) {
 		from := "closed"
 		if entry.Running() {
 			from = "open"
@@ -94,11 +94,10 @@ func (a *addressBox) suggest(typed string) (suggestions []overlay.Suggestion) {
 
 // update asks the hosts about the text as it now is. A long history takes them a while, and no key waits for that.
 func (a *addressBox) update() {
-	v := a.v
-	if a.prompt != nil && !v.env.Overlays.Holds(a.prompt) {
+	if a.prompt != nil && !a.env.Overlays.Holds(a.prompt) {
 		a.prompt, a.places = nil, nil
 	}
-	if a.prompt == nil || a.asking || v.env.Display.Masked() {
+	if a.prompt == nil || a.asking || a.env.Display.Masked() {
 		return
 	}
 	text := withoutScheme(a.prompt.Editor.Text())
@@ -108,13 +107,13 @@ func (a *addressBox) update() {
 	}
 	a.asked, a.asking = q, true
 	if !q.older {
-		v.env.Loop.After(typingPause, func() { a.rested = text })
+		a.env.Loop.After(typingPause, func() { a.rested = text })
 	}
-	shares := v.shares(v.open.liveTabs())
-	v.env.Loop.Spawn(func() func() {
+	shares := a.shares(a.open.liveTabs())
+	a.env.Loop.Spawn(func() func() {
 		var places []opentabs.Place
 		for _, s := range shares {
-			found, _ := s.host.Suggest(v.env.Loop.Context(), q.text, q.older) // the box works without
+			found, _ := s.host.Suggest(a.env.Loop.Context(), q.text, q.older) // the box works without
 			places = append(places, found...)
 		}
 		return func() {

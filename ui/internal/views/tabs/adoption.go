@@ -119,7 +119,7 @@ func (v *View) adoptChosen() {
 		if slices.ContainsFunc(entries, staysInPlace) && v.env.Link.Browser().Lacks(browser.Take) == "" {
 			grant = adopt.GrantInPlace
 		}
-		v.env.Overlays.Push(v.reviewer.review("Adopt "+draw.Count(len(entries), "tab")+"?", grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
+		v.env.Overlays.Push(v.review("Adopt "+draw.Count(len(entries), "tab")+"?", grant, entries, "Yes, adopt", func() { v.adoptInTurn(entries) }))
 	}
 }
 
@@ -135,6 +135,11 @@ func (v *View) adoptInTurn(entries []*tabEntry) {
 		name, _ := v.open.Describe(f, entry)
 		return fmt.Sprintf("“%s”, tab %d of %s", draw.Cut(name, f.W/3), entry.Index+1, entry.Window.Place(f))
 	}})
+}
+
+func (v *View) adoptAndShow(a *adoption) {
+	v.arrivals.tab = a.wanted
+	v.adopt(a)
 }
 
 func (v *View) adopt(a *adoption) {

@@ -13,7 +13,7 @@ const arrivalLimit = 5 * time.Second
 
 // arrivals shows a page as soon as it can: one that the command line names, or that a person hands over in the browser.
 type arrivals struct {
-	v *View
+	env view.Env
 	// tab is the one to show once the group has it, or 0. timed is set while its limit runs.
 	tab   int64
 	timed bool
@@ -24,9 +24,9 @@ type arrivals struct {
 
 // show brings up a tab of that host's browser, whose bridge it takes if the present one has no tab to lose.
 func (a *arrivals) show(host *hosts.Host, tab int64) {
-	l := a.v.env.Link
+	l := a.env.Link
 	if l.Name() != host.Bridge() && len(l.Group()) > 0 {
-		a.v.env.Status.Warn(a.v.env.Say("That tab is on the " + host.Bridge() + " bridge. {bridge} switches to it."))
+		a.env.Status.Warn(a.env.Say("That tab is on the " + host.Bridge() + " bridge. {bridge} switches to it."))
 		return
 	}
 	if l.Name() != host.Bridge() || l.Idle() {
@@ -36,28 +36,22 @@ func (a *arrivals) show(host *hosts.Host, tab int64) {
 }
 
 func (a *arrivals) cannotOpen() string {
-	if a.v.env.Link.Idle() {
+	if a.env.Link.Idle() {
 		return ""
 	}
-	return a.v.env.Link.Needs(browser.NewTab)()
+	return a.env.Link.Needs(browser.NewTab)()
 }
 
 // open starts an idle bridge, since the user has now asked for a page.
 func (a *arrivals) open(action browser.Action) {
 	a.opening = &action
-	if a.v.env.Link.Idle() {
-		a.v.env.Link.Connect(a.v.env.Link.Name())
-	}
-}
-
-func (a *arrivals) opened(tab int64) {
-	if a.showOpened {
-		a.tab, a.showOpened = tab, false
+	if a.env.Link.Idle() {
+		a.env.Link.Connect(a.env.Link.Name())
 	}
 }
 
 func (a *arrivals) update() {
-	env := a.v.env
+	env := a.env
 	if a.opening != nil {
 		a.open(*a.opening)
 	}
@@ -66,7 +60,7 @@ func (a *arrivals) update() {
 	}
 	if action := a.opening; action != nil {
 		a.opening = nil
-		a.v.openTab(*action, false, "")
+		a.openTab(*action, false, "")
 	}
 	switch _, arrived := env.Link.Group().Find(a.tab); {
 	case a.tab == 0:
@@ -80,7 +74,7 @@ func (a *arrivals) update() {
 }
 
 func (a *arrivals) giveUpLater(tab int64) {
-	env := a.v.env
+	env := a.env
 	a.timed = true
 	env.Loop.After(arrivalLimit, func() {
 		if _, arrived := env.Link.Group().Find(tab); a.tab == tab && !arrived {

@@ -11,7 +11,7 @@ import (
 )
 
 // closer closes tabs wherever they are.
-type closer struct{ v *View }
+type closer struct{ *tabList }
 
 // closing is what one key closes: in each profile, first the tabs without unsaved work, and perhaps then the others.
 type closing struct {
@@ -22,24 +22,23 @@ type closing struct {
 }
 
 func (c closer) askToClose() {
-	entries := c.v.open.Chosen()
-	message := c.v.env.Say("{undo-close} undoes it.")
-	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *tabEntry) bool { return e.Client == "" || c.v.open.inGroup(e) })); inUse > 0 {
+	entries := c.open.Chosen()
+	message := c.env.Say("{undo-close} undoes it.")
+	if inUse := len(slices.DeleteFunc(slices.Clone(entries), func(e *tabEntry) bool { return e.Client == "" || c.open.inGroup(e) })); inUse > 0 {
 		message = fmt.Sprintf("Another cic client is using %s. %s", draw.Count(inUse, "tab"), message)
 	}
-	c.v.env.Overlays.Push(c.v.reviewer.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
+	c.env.Overlays.Push(c.review("Close "+draw.Count(len(entries), "tab")+"?", message, entries, "Yes, close", func() { c.close(entries, "Closed") }))
 }
 
 // close says verb of the tabs that it has closed.
 func (c closer) close(entries []*tabEntry, verb string) {
-	clear(c.v.open.marked)
+	clear(c.open.marked)
 	c.send(entries, false, &closing{verb: verb})
 }
 
 func (c closer) send(entries []*tabEntry, force bool, whole *closing) {
-	v := c.v
-	v.tasks.add("Closing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
-		shares, id := v.shares(entries), whole.id
+	c.tasks.add("Closing "+draw.Count(len(entries), "tab"), func() func(context.Context) func() {
+		shares, id := c.shares(entries), whole.id
 		return func(ctx context.Context) func() {
 			var all opentabs.Closed
 			var unsaved, waiting []*tabEntry
@@ -52,7 +51,7 @@ func (c closer) send(entries []*tabEntry, force bool, whole *closing) {
 			}
 			return func() {
 				whole.id, whole.count = id, whole.count+all.Count
-				v.report(failure, c.summary(whole), remark{len(unsaved), "kept for unsaved work"}, remark{len(waiting), "kept to close with the rest of a group"},
+				c.report(failure, c.summary(whole), remark{len(unsaved), "kept for unsaved work"}, remark{len(waiting), "kept to close with the rest of a group"},
 					remark{all.Moved, "kept for showing another page by now"}, remark{all.Asking, "left for you to confirm in the browser"})
 				c.askAboutUnsaved(unsaved, waiting, whole)
 			}
@@ -64,7 +63,7 @@ func (c closer) summary(whole *closing) string {
 	if whole.count == 0 {
 		return "Closed no tab"
 	}
-	return whole.verb + " " + draw.Count(whole.count, "tab") + c.v.env.Say(" ({undo-close} undoes it)")
+	return whole.verb + " " + draw.Count(whole.count, "tab") + c.env.Say(" ({undo-close} undoes it)")
 }
 
 // askAboutUnsaved closes the waiting tabs either way: with the unsaved ones, so that their group stays whole, or without.
@@ -72,12 +71,12 @@ func (c closer) askAboutUnsaved(unsaved, waiting []*tabEntry, whole *closing) {
 	if unsaved == nil {
 		return
 	}
-	question := c.v.reviewer.review("Close "+draw.Count(len(unsaved), "tab")+" with unsaved work?",
+	question := c.review("Close "+draw.Count(len(unsaved), "tab")+" with unsaved work?",
 		"A field was changed, or the page objects to being left, or it cannot be asked, as a PDF or a file cannot. Closing may lose what was typed.",
 		unsaved, "Yes, close anyway", func() { c.send(slices.Concat(unsaved, waiting), true, whole) })
 	question.No = "No, keep"
 	if waiting != nil {
 		question.Refused = func() { c.send(waiting, false, whole) }
 	}
-	c.v.env.Overlays.PushWhenIdle(question, false)
+	c.env.Overlays.PushWhenIdle(question, false)
 }

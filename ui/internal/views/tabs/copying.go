@@ -14,12 +14,12 @@ import (
 )
 
 // copier puts tabs on the clipboard.
-type copier struct{ v *View }
+type copier struct{ *tabList }
 
 // markedURLs is nil unless the list with the marks has the focus.
 func (c copier) markedURLs() (urls []string) {
-	if len(c.v.open.marked) > 0 && c.v.env.Panes.Focused() == view.OpenPane {
-		for _, entry := range withURLs(c.v.open.Chosen()) {
+	if len(c.open.marked) > 0 && c.env.Panes.Focused() == view.OpenPane {
+		for _, entry := range withURLs(c.open.Chosen()) {
 			urls = append(urls, entry.URL)
 		}
 	}
@@ -27,22 +27,22 @@ func (c copier) markedURLs() (urls []string) {
 }
 
 func (c copier) cannotCopy() string {
-	return action.Unless(c.v.selectedURL() != "" || c.markedURLs() != nil, "there is no URL to copy; select a tab first")
+	return action.Unless(c.selectedURL() != "" || c.markedURLs() != nil, "there is no URL to copy; select a tab first")
 }
 
 func (c copier) urls() {
 	if urls := c.markedURLs(); urls != nil {
-		c.v.reviewer.onceSeen("Copy the URLs of %s", c.v.open.Chosen(), func() {
-			clip.Copy(c.v.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
+		c.onceSeen("Copy the URLs of %s", c.open.Chosen(), func() {
+			clip.Copy(c.env, strings.Join(urls, "\n"), draw.Count(len(urls), "full URL"))
 		})
 	} else {
-		clip.Copy(c.v.env, c.v.selectedURL(), "the full URL")
+		clip.Copy(c.env, c.selectedURL(), "the full URL")
 	}
 }
 
 func (c copier) links(entries []*tabEntry) {
 	tabs := savedSet{Windows: windowsOf(withURLs(entries))}.Tabs()
-	clip.Copy(c.v.env, markdownLinks(tabs), draw.Count(len(tabs), "Markdown link"))
+	clip.Copy(c.env, markdownLinks(tabs), draw.Count(len(tabs), "Markdown link"))
 }
 
 // markdownLinks writes one link, or a list of several. No title or URL can end its link early, or start other markup.

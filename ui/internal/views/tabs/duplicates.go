@@ -36,7 +36,7 @@ func (o *openPane) liveExtraCopies() []*tabEntry {
 }
 
 func (c closer) cannotCloseDuplicates() string {
-	open := &c.v.open
+	open := &c.open
 	switch extraCopies := open.extraCopies(); {
 	case extraCopies == nil:
 		return "there is no duplicate to close"
@@ -47,17 +47,17 @@ func (c closer) cannotCloseDuplicates() string {
 	case len(open.seen(extraCopies)) == 0:
 		return "no tab that matches the filter is a duplicate that could go"
 	default:
-		return c.v.needsLive(extraCopies...)
+		return c.needsLive(extraCopies...)
 	}
 }
 
 func (c closer) askToCloseDuplicates() {
-	shown := c.v.open.liveExtraCopies()
-	message := "A copy that is pinned, adopted or in front stays, or else the last used. " + c.v.env.Say("{undo-close} undoes it.")
-	c.v.env.Overlays.Push(c.v.reviewer.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
+	shown := c.open.liveExtraCopies()
+	message := "A copy that is pinned, adopted or in front stays, or else the last used. " + c.env.Say("{undo-close} undoes it.")
+	c.env.Overlays.Push(c.review("Close "+draw.Count(len(shown), "duplicate")+"?", message, shown, "Yes, close", func() {
 		// While the question was open, the copy that was to stay may have gone.
 		still := map[string]bool{}
-		for _, entry := range c.v.open.extraCopies() {
+		for _, entry := range c.open.extraCopies() {
 			still[entry.Key] = true
 		}
 		c.close(slices.DeleteFunc(shown, func(entry *tabEntry) bool { return !still[entry.Key] }), "Closed")

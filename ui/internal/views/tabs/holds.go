@@ -16,7 +16,12 @@ import (
 
 // holds is the tabs that the user has from other clients for now, and those that are handed over in the browser.
 type holds struct {
-	v    *View
+	*tabList
+	// notes are those beside the tabs of the group, show brings up one of those, and watch another client's.
+	notes map[int64]string
+	show  func(host *hosts.Host, tab int64)
+	watch func(hosts.Watched)
+
 	held []heldTab
 	// watched is the last tab that the user began to watch, and tookOver the one that they then took over.
 	watched  hosts.Watched
@@ -46,7 +51,7 @@ func (h *holds) actions() []action.Action {
 
 func (h *holds) update(connected []*hosts.Host) {
 	for _, tab := range h.held {
-		delete(h.v.group.Notes, tab.ID)
+		delete(h.notes, tab.ID)
 	}
 	h.held = nil
 	for _, host := range connected {
@@ -54,20 +59,20 @@ func (h *holds) update(connected []*hosts.Host) {
 		for _, client := range state.Clients {
 			for _, tab := range client.Tabs {
 				if tab.HeldFrom != "" {
-					h.held, h.v.group.Notes[tab.ID] = append(h.held, heldTab{tab, host}), "from "+guard.Line(tab.HeldFrom)
+					h.held, h.notes[tab.ID] = append(h.held, heldTab{tab, host}), "from "+guard.Line(tab.HeldFrom)
 				}
 			}
 		}
 		if state.Handed.At.After(h.handedAt) {
 			h.handedAt = state.Handed.At
-			h.v.arrivals.show(host, state.Handed.Tab)
+			h.show(host, state.Handed.Tab)
 		}
 	}
 }
 
 // toGiveBack prefers the tab on screen.
 func (h *holds) toGiveBack() (tab heldTab, found bool) {
-	watching, onScreen := h.v.env.Panes.Focused() == view.WatchPane, h.v.env.Link.Current().ID
+	watching, onScreen := h.env.Panes.Focused() == view.WatchPane, h.env.Link.Current().ID
 	if watching {
 		onScreen = h.watched.Tab
 	}
@@ -94,7 +99,7 @@ func (v *View) Reminder() string {
 
 func (h *holds) cannotToggle() string {
 	_, found := h.toGiveBack()
-	return action.Unless(found || h.v.env.Panes.Focused() == view.WatchPane, h.v.env.Say("no tab is being watched; {watch} watches an agent's"))
+	return action.Unless(found || h.env.Panes.Focused() == view.WatchPane, h.env.Say("no tab is being watched; {watch} watches an agent's"))
 }
 
 func (h *holds) toggle() {
@@ -105,9 +110,9 @@ func (h *holds) toggle() {
 		return
 	}
 	h.run("Giving the tab back", func(ctx context.Context) error { return handover.GiveBack(ctx, tab.host, tab.ID) }, func() {
-		h.v.env.Status.Succeed("Gave the tab back to " + tab.HeldFrom)
-		if tab.ID == h.tookOver && h.v.env.Panes.Active() == view.Page {
-			h.v.options.Watch(h.watched)
+		h.env.Status.Succeed("Gave the tab back to " + tab.HeldFrom)
+		if tab.ID == h.tookOver && h.env.Panes.Active() == view.Page {
+			h.watch(h.watched)
 		}
 		h.tookOver = 0
 	})
@@ -121,18 +126,18 @@ func (h *holds) takeOver(host *hosts.Host, tab int64, inBrowser bool) {
 		}
 		return err
 	}, func() {
-		h.v.env.Status.Clear()
+		h.env.Status.Clear()
 		if !inBrowser {
-			h.v.arrivals.show(host, tab)
+			h.show(host, tab)
 		}
 	})
 }
 
 func (h *holds) run(label string, work func(context.Context) error, then func()) {
-	h.v.tasks.add(label, func() func(context.Context) func() {
+	h.tasks.add(label, func() func(context.Context) func() {
 		return func(ctx context.Context) func() {
 			if err := work(ctx); err != nil {
-				return func() { h.v.env.Status.Fail(err) }
+				return func() { h.env.Status.Fail(err) }
 			}
 			return then
 		}
@@ -141,12 +146,12 @@ func (h *holds) run(label string, work func(context.Context) error, then func())
 
 func (h *holds) cleanUp() {
 	var total handover.Cleaned
-	connected := slices.Clone(h.v.sources.hosts.Connected())
+	connected := slices.Clone(h.sources.hosts.Connected())
 	h.run("Closing what was left behind", func(ctx context.Context) (err error) {
 		for _, host := range connected {
 			cleaned, failure := handover.CleanUp(ctx, host, "")
 			total, err = total.Plus(cleaned), errors.Join(err, failure)
 		}
 		return err
-	}, func() { h.v.env.Status.Succeed(total.String()) })
+	}, func() { h.env.Status.Succeed(total.String()) })
 }

@@ -69,7 +69,7 @@ func (v *View) askToOpen() {
 		v.AskAddress("Open in a private browser, without your sign-ins", v.arrivals.open)
 		return
 	}
-	v.AskAddress("Open in a new tab", func(action browser.Action) { v.openTab(action, false, "") })
+	v.AskAddress("Open in a new tab", func(action browser.Action) { v.arrivals.openTab(action, false, "") })
 }
 
 // OpenBehind opens a page's link in a new tab, and leaves the current one current.
@@ -78,17 +78,17 @@ func (v *View) OpenBehind(address string) {
 		v.env.Status.Warn(v.env.Say("only http and https links open in a new tab; {act} follows any link here"))
 		return
 	}
-	v.openTab(browser.Action{Verb: browser.Navigate, Text: address, Private: guard.ShortURL(address) != address}, true, v.env.Say(" in a new tab, which {next-tab} reaches"))
+	v.arrivals.openTab(browser.Action{Verb: browser.Navigate, Text: address, Private: guard.ShortURL(address) != address}, true, v.env.Say(" in a new tab, which {next-tab} reaches"))
 }
 
 // openTab makes a tab for a Navigate or a Search.
-func (v *View) openTab(action browser.Action, behind bool, remark string) {
-	l := v.env.Link
+func (a *arrivals) openTab(action browser.Action, behind bool, remark string) {
+	l := a.env.Link
 	b, adopter, readGroup := l.Browser(), l.Adopter(), l.GroupReader()
 	first, shown := action.Text, draw.Frame{}.Address(action.Text)
 	if action.Verb == browser.Search {
 		first, shown = "about:blank", "a search for “"+action.Text+"”"
-	} else if v.env.Display.Masked() && action.Private {
+	} else if a.env.Display.Masked() && action.Private {
 		shown = "the tab"
 	}
 	l.Jobs().Do("Opening "+shown, func(ctx context.Context) func() {
@@ -104,7 +104,7 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 		return func() {
 			showGroup()
 			if id != 0 {
-				v.opened(id, behind, records)
+				a.opened(id, behind, records)
 				noteOpening(records, action, id, report)
 			}
 			if action.Private {
@@ -119,10 +119,12 @@ func (v *View) openTab(action browser.Action, behind bool, remark string) {
 }
 
 // opened takes note of a new tab, and of the calls that made it.
-func (v *View) opened(id int64, behind bool, records []*history.Record) {
-	l := v.env.Link
+func (a *arrivals) opened(id int64, behind bool, records []*history.Record) {
+	l := a.env.Link
 	l.NoteOpened(id)
-	v.arrivals.opened(id)
+	if a.showOpened {
+		a.tab, a.showOpened = id, false
+	}
 	if behind {
 		l.NoteNewTab(id)
 	} else {
@@ -163,12 +165,12 @@ func (v *View) reopen() {
 	reopen := func() {
 		clear(v.open.marked)
 		for _, entry := range entries {
-			v.openTab(browser.Action{Verb: browser.Navigate, Text: entry.URL, Private: true}, false, " afresh: form contents and scroll position are not carried over")
+			v.arrivals.openTab(browser.Action{Verb: browser.Navigate, Text: entry.URL, Private: true}, false, " afresh: form contents and scroll position are not carried over")
 		}
 	}
 	if len(entries) == 1 {
-		v.reviewer.onceSeen("Reopen %s in the group", entries, reopen)
+		v.onceSeen("Reopen %s in the group", entries, reopen)
 		return
 	}
-	v.env.Overlays.Push(v.reviewer.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
+	v.env.Overlays.Push(v.review("Reopen "+draw.Count(len(entries), "tab")+" in the group?", "", entries, "Yes, reopen", reopen))
 }

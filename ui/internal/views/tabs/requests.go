@@ -16,7 +16,11 @@ import (
 
 // requests puts the clients' requests to the user.
 type requests struct {
-	v *View
+	*tabList
+	takeOver func(host *hosts.Host, tab int64, inBrowser bool)
+	// begin adopts a tab, and then shows it.
+	begin func(*adoption)
+
 	// asked holds the overlay of each one that is still open, which is nil once the user has chosen.
 	asked map[requestKey]overlay.Overlay
 	// offering is set from a set-up until the user's tabs have been offered.
@@ -32,7 +36,7 @@ type requestKey struct {
 func (r *requests) wantsTabs() bool { return len(r.asked) > 0 || r.offering }
 
 func (r *requests) update(connected []*hosts.Host) {
-	overlays, open := r.v.env.Overlays, map[requestKey]bool{}
+	overlays, open := r.env.Overlays, map[requestKey]bool{}
 	for _, host := range connected {
 		for _, request := range host.Handovers().Requests {
 			key := requestKey{host, request.ID}
@@ -48,7 +52,7 @@ func (r *requests) update(connected []*hosts.Host) {
 			}
 			r.asked[key] = shown
 		}
-		if r.offering && host.Tabs() != nil && host.Bridge() == r.v.env.Link.Name() && r.v.env.Link.NeedsBridge() == "" {
+		if r.offering && host.Tabs() != nil && host.Bridge() == r.env.Link.Name() && r.env.Link.NeedsBridge() == "" {
 			r.offering = false
 			r.offerOwnTabs(webTabs(host.Tabs()))
 		}
@@ -73,7 +77,7 @@ func webTabs(live *opentabs.Live) (tabs []opentabs.Tab) {
 }
 
 func (r *requests) describe(tab opentabs.Tab) string {
-	name, address := describeOutside(r.v.frame(), tab.Title, tab.URL)
+	name, address := describeOutside(r.frame(), tab.Title, tab.URL)
 	return draw.Cut(name, 40) + " · " + draw.Cut(address, 40)
 }
 
@@ -128,7 +132,7 @@ func (r *requests) askForTab(menu *overlay.Menu, key requestKey, client, wanted 
 	ranked := append(matches, slices.DeleteFunc(tabs, func(tab opentabs.Tab) bool { return !misses(tab) })...)
 	menu.Choices = append(menu.Choices, overlay.Choice{Key: "ctrl+t", Label: "Choose a tab…", Run: func() {
 		r.asked[key] = r.picker("Lend to "+client, ranked, lend)
-		r.v.pushPrivate(r.asked[key])
+		r.pushPrivate(r.asked[key])
 	}})
 }
 
@@ -141,7 +145,7 @@ func (r *requests) askForHelp(menu *overlay.Menu, key requestKey, client string,
 	begin := func(inBrowser bool) func() {
 		return func() {
 			r.asked[key] = nil
-			r.v.holds.takeOver(key.host, id, inBrowser)
+			r.takeOver(key.host, id, inBrowser)
 		}
 	}
 	menu.Choices = append(menu.Choices,
@@ -151,14 +155,14 @@ func (r *requests) askForHelp(menu *overlay.Menu, key requestKey, client string,
 
 func (r *requests) answer(key requestKey, answer handover.Answer, done string) {
 	r.asked[key], answer.ID = nil, key.id
-	r.v.tasks.add("Answering", func() func(context.Context) func() {
+	r.tasks.add("Answering", func() func(context.Context) func() {
 		return func(ctx context.Context) func() {
 			err := answer.Send(ctx, key.host)
 			return func() {
 				if _, open := r.asked[key]; open && err != nil {
 					r.asked[key] = notYetShown
 				}
-				r.v.report(err, done)
+				r.report(err, done)
 			}
 		}
 	})
@@ -171,8 +175,7 @@ func (r *requests) offerOwnTabs(tabs []opentabs.Tab) {
 	if len(tabs) == 0 {
 		return
 	}
-	r.v.pushPrivate(r.picker("Connected. Adopt a tab, and read it", tabs, func(tab opentabs.Tab) {
-		r.v.arrivals.tab = tab.ID
-		r.v.adopt(&adoption{wanted: tab.ID, taking: true, describe: func(draw.Frame) string { return fmt.Sprintf("“%s”", r.describe(tab)) }})
+	r.pushPrivate(r.picker("Connected. Adopt a tab, and read it", tabs, func(tab opentabs.Tab) {
+		r.begin(&adoption{wanted: tab.ID, taking: true, describe: func(draw.Frame) string { return fmt.Sprintf("“%s”", r.describe(tab)) }})
 	}))
 }

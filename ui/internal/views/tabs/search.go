@@ -23,28 +23,26 @@ func (o *openPane) liveTabs() []*tabEntry {
 }
 
 // finder searches the text of every open tab.
-type finder struct{ v *View }
+type finder struct{ *tabList }
 
 func (f finder) cannotSearch() string {
-	v := f.v
 	switch {
-	case slices.ContainsFunc(v.open.index.open, func(entry *tabEntry) bool { return entry.Live() != nil }):
+	case slices.ContainsFunc(f.open.index.open, func(entry *tabEntry) bool { return entry.Live() != nil }):
 		return ""
-	case len(v.open.index.open) == 0:
+	case len(f.open.index.open) == 0:
 		return "no tab is open"
 	}
-	return v.needsLive(v.open.index.open[0])
+	return f.needsLive(f.open.index.open[0])
 }
 
 func (f finder) ask() {
-	v := f.v
-	v.env.Overlays.Ask("search-tabs", &overlay.Prompt{Title: "Search the text of all open tabs", Verb: "search", Placeholder: "a word or a phrase", Submit: func(typed string) error {
+	f.env.Overlays.Ask("search-tabs", &overlay.Prompt{Title: "Search the text of all open tabs", Verb: "search", Placeholder: "a word or a phrase", Submit: func(typed string) error {
 		text := strings.TrimSpace(typed)
 		if text == "" || utf8.RuneCountInString(text) > longestSearch {
 			return errors.New("type the text to look for, in at most 500 characters")
 		}
-		awake := slices.DeleteFunc(v.open.liveTabs(), func(entry *tabEntry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
-		v.env.Overlays.Push(overlay.Confirm("Read the text of "+draw.Count(len(awake), "tab")+"?",
+		awake := slices.DeleteFunc(f.open.liveTabs(), func(entry *tabEntry) bool { return entry.Asleep || (browser.Tab{URL: entry.URL}).Blank() })
+		f.env.Overlays.Push(overlay.Confirm("Read the text of "+draw.Count(len(awake), "tab")+"?",
 			"This reads pages outside the group. Your rules apply, no sleeping tab is woken, and nothing is kept on disk.",
 			"Yes, search them", func() { f.search(text) }))
 		return nil
@@ -52,10 +50,9 @@ func (f finder) ask() {
 }
 
 func (f finder) search(text string) {
-	v := f.v
-	v.tasks.add("Searching the tabs", func() func(context.Context) func() {
-		live := v.open.liveTabs()
-		shares, onDisk := v.shares(live), len(v.open.index.open)-len(live)
+	f.tasks.add("Searching the tabs", func() func(context.Context) func() {
+		live := f.open.liveTabs()
+		shares, onDisk := f.shares(live), len(f.open.index.open)-len(live)
 		return func(ctx context.Context) func() {
 			var all opentabs.Found
 			var failure error
@@ -70,9 +67,9 @@ func (f finder) search(text string) {
 			}
 			return func() {
 				if failure == nil {
-					v.open.showHits(text, hits)
+					f.open.showHits(text, hits)
 				}
-				v.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), draw.Count(all.Searched, "tab")), remark{all.Asleep, "asleep"},
+				f.report(failure, fmt.Sprintf("Found in %d of %s searched", len(hits), draw.Count(all.Searched, "tab")), remark{all.Asleep, "asleep"},
 					remark{all.Denied, "kept out by your rules"}, remark{all.Unread, "closed to extensions or busy"}, remark{onDisk, "known only from disk"})
 			}
 		}

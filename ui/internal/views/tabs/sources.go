@@ -4,12 +4,15 @@ import (
 	"cic/session/opentabs"
 	"cic/snss"
 	"cic/ui/internal/connection/hosts"
-	"cic/ui/internal/core/view"
+	"cic/ui/internal/core/loop"
 )
 
 // sources is what the open-tabs pane is made from.
 type sources struct {
-	v     *View
+	loop      *loop.Loop
+	namedOnly bool
+	show      func(tabIndex)
+
 	hosts *hosts.Set
 	disk  []snss.Profile
 	// read is set once the disk has been. One index is built at a time, and outdated asks for another after it.
@@ -17,12 +20,11 @@ type sources struct {
 	paused                   bool
 }
 
-func (s *sources) start() {
-	work := s.v.env.Loop
-	s.hosts = hosts.Follow(work, s.v.options.Hosts, s.index)
-	work.Go(func() {
-		s.v.options.WatchDisk(work.Context(), func(profiles []snss.Profile) {
-			work.Post(func() {
+func (s *sources) start(options Options) {
+	s.hosts = hosts.Follow(s.loop, options.Hosts, s.index)
+	s.loop.Go(func() {
+		options.WatchDisk(s.loop.Context(), func(profiles []snss.Profile) {
+			s.loop.Post(func() {
 				s.disk, s.read = profiles, true
 				s.index()
 			})
@@ -38,12 +40,13 @@ func (s *sources) live() []opentabs.Live {
 	return s.hosts.Live()
 }
 
-func (s *sources) update() {
-	if paused := s.v.options.Paused(); paused != s.paused {
+// update reads the lists that have changed, if they are needed.
+func (s *sources) update(paused, needed bool) {
+	if paused != s.paused {
 		s.paused = paused
 		s.hosts.Invalidate()
 	}
-	if s.v.env.Panes.Active() == view.Tabs || s.v.address.prompt != nil || s.v.requests.wantsTabs() {
+	if needed {
 		s.hosts.Refresh()
 	}
 }
@@ -54,8 +57,8 @@ func (s *sources) index() {
 		return
 	}
 	s.building = true
-	disk, live, named := s.disk, s.hosts.Live(), s.v.options.NamedOnly
-	s.v.env.Loop.Spawn(func() func() {
+	disk, live, named := s.disk, s.hosts.Live(), s.namedOnly
+	s.loop.Spawn(func() func() {
 		profiles := opentabs.Merge(disk, live)
 		if named {
 			profiles = profiles[:len(disk)]
@@ -63,7 +66,7 @@ func (s *sources) index() {
 		index := newIndex(profiles)
 		return func() {
 			s.building = false
-			s.v.open.Set(index)
+			s.show(index)
 			if s.outdated {
 				s.index()
 			}

@@ -39,20 +39,15 @@ type Options struct {
 
 // View is the Tabs view.
 type View struct {
-	env     view.Env
+	*tabList
 	options Options
 
 	group    groupPane
-	open     openPane
-	sources  sources
 	adoption *adoption
-	tasks    tasks
-	reviewer reviewer
 	address  addressBox
 	arrivals arrivals
 	requests requests
 	holds    holds
-	private  overlay.Overlay
 	// These are as they were at the last Update.
 	fullURLs, masked bool
 	current          int64
@@ -63,11 +58,11 @@ type View struct {
 
 // New returns the view.
 func New(env view.Env, options Options) *View {
-	v := &View{env: env, options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
-	v.open.Strict, v.open.marked = true, map[string]bool{}
-	v.sources.v, v.tasks.v, v.reviewer.v, v.address.v = v, v, v, v
-	v.requests, v.holds = requests{v: v, asked: map[requestKey]overlay.Overlay{}}, holds{v: v, handedAt: time.Now()}
-	v.arrivals = arrivals{v: v, tab: options.FirstTab, showOpened: options.FirstURL != ""}
+	v := &View{tabList: newTabList(env, options), options: options, group: groupPane{Notes: map[int64]string{}, choose: env.Link.MakeCurrent}}
+	v.address = addressBox{tabList: v.tabList}
+	v.arrivals = arrivals{env: env, tab: options.FirstTab, showOpened: options.FirstURL != ""}
+	v.holds = holds{tabList: v.tabList, notes: v.group.Notes, show: v.arrivals.show, watch: options.Watch, handedAt: time.Now()}
+	v.requests = requests{tabList: v.tabList, takeOver: v.holds.takeOver, begin: v.adoptAndShow, asked: map[requestKey]overlay.Overlay{}}
 	if address, _ := withScheme(options.FirstURL); options.FirstURL != "" {
 		v.arrivals.opening = &browser.Action{Verb: browser.Navigate, Text: address}
 	}
@@ -76,7 +71,7 @@ func New(env view.Env, options Options) *View {
 
 // Start implements view.View.
 func (v *View) Start() {
-	v.sources.start()
+	v.sources.start(v.options)
 	v.env.Link.Subscribe(func(event link.Event) {
 		switch event.Kind {
 		case link.Switching:
@@ -137,14 +132,6 @@ func (v *View) Close() bool {
 	return true
 }
 
-func (v *View) frame() draw.Frame { return v.env.Display.Frame(v.env.Panes.Width, 1) }
-
-// pushPrivate opens an overlay that names things outside the group. It closes if a recording begins.
-func (v *View) pushPrivate(o overlay.Overlay) {
-	v.private = o
-	v.env.Overlays.Push(o)
-}
-
 // Update implements view.View.
 func (v *View) Update() {
 	if v.calling {
@@ -165,7 +152,7 @@ func (v *View) Update() {
 	v.requests.update(connected)
 	v.holds.update(connected)
 	v.arrivals.update()
-	v.sources.update()
+	v.sources.update(v.paused(), v.env.Panes.Active() == view.Tabs || v.address.prompt != nil || v.requests.wantsTabs())
 	v.open.choosing = v.open.choosing && l.Current().ID == v.current
 	v.group.follow(l.Current().ID)
 	v.group.Ungrouped = l.Browser().Recognised() && !l.Browser().Grouped()
@@ -203,22 +190,6 @@ func (v *View) showGroup() {
 }
 
 func tabName(tab browser.Tab) string { return draw.Cut(draw.Frame{}.TabName(tab.Title, tab.URL), 60) }
-
-// selected is the open tab under the cursor, or nil.
-func (v *View) selected() *tabEntry {
-	entry, _ := v.open.Selected()
-	return entry
-}
-
-func (v *View) selectedURL() string {
-	if v.env.Panes.Focused() != view.OpenPane {
-		return v.env.Link.Current().URL
-	}
-	if entry := v.selected(); entry != nil {
-		return entry.URL
-	}
-	return ""
-}
 
 func (v *View) cannotClose() string {
 	l := v.env.Link

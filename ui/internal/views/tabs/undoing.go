@@ -12,7 +12,7 @@ import (
 )
 
 // undoer takes back the last change. The hosts keep the record, so it is the same in every cockpit.
-type undoer struct{ v *View }
+type undoer struct{ *tabList }
 
 // latest adds up the profiles' shares of the newest change. Without one, it has the first problem with a record.
 func latest(lives []opentabs.Live) (last opentabs.Undo) {
@@ -34,7 +34,7 @@ func (u undoer) describe(change opentabs.Undo, longestName int) string {
 		"close": "closing", "pin": "pinning", "unpin": "unpinning", "window": "moving", "group": "grouping", "ungroup": "ungrouping",
 		"adopt": "adopting", "adopt in place": "adopting",
 	}[change.Action]
-	f, name := u.v.frame(), draw.Count(change.Count, "tab")
+	f, name := u.frame(), draw.Count(change.Count, "tab")
 	// A tab that has no title goes by its URL, query and all.
 	if change.Count == 1 && change.Title != "" && !f.Masked && !isAddress(change.Title) {
 		name = "“" + draw.Cut(f.Safe(change.Title), longestName) + "”"
@@ -47,18 +47,17 @@ func isAddress(title string) bool {
 }
 
 func (u undoer) hint() (string, action.Place) {
-	last := latest(u.v.sources.live())
+	last := latest(u.sources.live())
 	if last.ID == 0 {
 		return "", action.Hidden
 	}
-	return "undo " + u.describe(last, max(12, u.v.env.Panes.Width/6)), action.First
+	return "undo " + u.describe(last, max(12, u.env.Panes.Width/6)), action.First
 }
 
 func (u undoer) cannotUndo() string {
-	v := u.v
-	switch lives := v.sources.live(); {
-	case v.options.Paused():
-		return v.env.Say("cic is paused; {pause} resumes")
+	switch lives := u.sources.live(); {
+	case u.paused():
+		return u.env.Say("cic is paused; {pause} resumes")
 	case len(lives) == 0:
 		return "undoing needs a running browser with cic's extension"
 	}
@@ -67,20 +66,19 @@ func (u undoer) cannotUndo() string {
 
 // undo asks the hosts afresh, since the list lags behind keys that are typed ahead.
 func (u undoer) undo() {
-	v := u.v
-	v.tasks.add("Undoing", func() func(context.Context) func() {
-		all := v.sources.hosts.All()
+	u.tasks.add("Undoing", func() func(context.Context) func() {
+		all := u.sources.hosts.All()
 		return func(ctx context.Context) func() {
 			lives := make([]opentabs.Live, len(all))
 			for i, host := range all {
 				var err error
 				if lives[i], err = opentabs.Read(ctx, host); err != nil {
-					return func() { v.env.Status.Fail(err) }
+					return func() { u.env.Status.Fail(err) }
 				}
 			}
 			last := latest(lives)
 			if last.ID == 0 {
-				return func() { v.env.Status.Warn(cmp.Or(last.Problem, "there is nothing to undo")) }
+				return func() { u.env.Status.Warn(cmp.Or(last.Problem, "there is nothing to undo")) }
 			}
 			var holders []*hosts.Host
 			for i, live := range lives {
@@ -95,7 +93,6 @@ func (u undoer) undo() {
 
 // send is for background work.
 func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs.Undo, deleteGroups bool) (apply func()) {
-	v := u.v
 	var all opentabs.Reopened
 	var asking []*hosts.Host
 	var failure error
@@ -109,20 +106,15 @@ func (u undoer) send(ctx context.Context, holders []*hosts.Host, change opentabs
 	return func() {
 		switch {
 		case asking != nil && failure == nil:
-			v.reviewer.askToDelete(all.Deletes, "Undoing this", func() {
-				v.tasks.add("Undoing", func() func(context.Context) func() {
+			u.askToDelete(all.Deletes, "Undoing this", func() {
+				u.tasks.add("Undoing", func() func(context.Context) func() {
 					return func(ctx context.Context) func() { return u.send(ctx, asking, change, true) }
 				})
 			})
 		case change.Action == "close":
-			v.reportReopened(failure, "Reopened "+draw.Count(all.Count, "tab"), all)
+			u.reportReopened(failure, "Reopened "+draw.Count(all.Count, "tab"), all)
 		default:
-			v.reportReopened(failure, "Undid "+u.describe(change, 50), all)
+			u.reportReopened(failure, "Undid "+u.describe(change, 50), all)
 		}
 	}
-}
-
-func (v *View) reportReopened(err error, done string, all opentabs.Reopened) {
-	v.report(err, done, remark{all.Afresh, "came back with no history"}, remark{all.Refused, "had a URL that the browser refuses to open"},
-		remark{all.Gone, "had been closed since"})
 }
