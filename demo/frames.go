@@ -32,7 +32,8 @@ func (f *castFile) eachFrame(ctx context.Context, progress func(float64), visit 
 		if e.At >= f.end {
 			return io.EOF
 		}
-		if e.Kind != cast.Output && e.Kind != cast.Resize && e.Kind != cast.Marker && e.extra.Page == nil && e.extra.Inlays == nil {
+		inCast := e.Kind == cast.Output || e.Kind == cast.Resize || e.Kind == cast.Marker
+		if !inCast && e.extra.Page == nil && e.extra.Inlays == nil {
 			return nil
 		}
 		tell(progress, float64(done)/float64(max(done, f.events)))

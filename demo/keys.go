@@ -44,7 +44,9 @@ func (k *keyLog) typed(input []byte) {
 	_ = r.locked(func() {
 		frame := r.terminal.Frame()
 		unseen := !r.hiddenSince.IsZero()
-		k.Add(r.elapsed(), input, unseen || k.secret || k.child.readsPassword() || frame.CursorShown && k.passwordPrompt.MatchString(frame.Line(frame.Cursor.Y)))
+		atPrompt := frame.CursorShown && k.passwordPrompt.MatchString(frame.Line(frame.Cursor.Y))
+		hidden := unseen || k.secret
+		k.Add(r.elapsed(), input, hidden || atPrompt || k.child.readsPassword())
 		if unseen {
 			k.KeepLastReadUnseen()
 		}

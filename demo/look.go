@@ -52,8 +52,9 @@ func (o Options) apply(base tape.Settings) (tape.Settings, error) {
 			return base, InputError{fmt.Errorf("--%s: %s", FlagFor(setting.Name), strings.TrimPrefix(err.Error(), setting.Name+" "))}
 		}
 	}
+	badSpeed := o.Speed < 0.01 || o.Speed > 1000 || math.IsNaN(o.Speed)
 	switch {
-	case o.Speed != 0 && (o.Speed < 0.01 || o.Speed > 1000 || math.IsNaN(o.Speed)):
+	case o.Speed != 0 && badSpeed:
 		return base, InputError{errors.New("the speed must be from 0.01 to 1000")}
 	case o.IdleLimit < 0:
 		return base, InputError{errors.New("the idle limit must not be negative")}

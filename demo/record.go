@@ -34,8 +34,9 @@ func Record(ctx context.Context, command []string, keyboard, display *os.File, o
 		return 0, err
 	}
 	live := &liveSession{display: display, columns: l.Columns, rows: l.Rows}
-	if columns, rows, err := term.GetSize(int(display.Fd())); err == nil && columns > 0 && (l.Columns > columns || l.Rows > rows) {
-		return 0, InputError{fmt.Errorf("this terminal has only %d columns and %d rows", columns, rows)}
+	width, height, err := term.GetSize(int(display.Fd()))
+	if known := err == nil && width > 0; known && (l.Columns > width || l.Rows > height) {
+		return 0, InputError{fmt.Errorf("this terminal has only %d columns and %d rows", width, height)}
 	}
 	columns, rows := live.size()
 	if _, err := o.fit(l, columns, rows); err != nil {

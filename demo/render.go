@@ -95,7 +95,8 @@ type animation struct {
 }
 
 func (a *animation) Add(at time.Duration, frame *screen.Frame) error {
-	if a.waiting != nil && at-a.since >= a.interval && (a.started || !a.waiting.IsBlank()) {
+	due := a.waiting != nil && at-a.since >= a.interval
+	if due && (a.started || !a.waiting.IsBlank()) {
 		if err := a.sink.Add(a.since, a.waiting); err != nil {
 			return err
 		}

@@ -29,7 +29,8 @@ func newRoundTripper() http.RoundTripper {
 // redirect that would turn the POST into a GET leads to no MCP server.
 func staysOnTheServer(next *http.Request, earlier []*http.Request) error {
 	first := earlier[0]
-	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method || len(earlier) > maxRedirects {
+	sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+	if !sameOrigin || next.Method != first.Method || len(earlier) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil

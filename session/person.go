@@ -95,7 +95,8 @@ func takesAWhile(method string) bool {
 func (s *Session) showProgress(params json.RawMessage, p *pending) {
 	var progress Progress
 	p = cmp.Or(s.following.Load(), p)
-	if p == nil || s.person.Progress == nil || schema.Plain(asObject(params)["progressToken"]) != p.id || json.Unmarshal(params, &progress) != nil {
+	awaited := p != nil && s.person.Progress != nil && schema.Plain(asObject(params)["progressToken"]) == p.id
+	if !awaited || json.Unmarshal(params, &progress) != nil {
 		return
 	}
 	if s.person.Ask != nil {

@@ -138,7 +138,8 @@ func (f *follower) follow(ctx context.Context) (json.RawMessage, error) {
 		if err == nil {
 			raw, err = f.step(ctx, raw)
 		}
-		lasting := OutcomeOf(err) == ToolError || errors.Is(err, ErrSignIn) || errors.Is(err, ErrUnusable) || f.Err() != nil
+		refused := OutcomeOf(err) == ToolError || errors.Is(err, ErrSignIn)
+		lasting := refused || errors.Is(err, ErrUnusable) || f.Err() != nil
 		if raw != nil || err != nil && lasting {
 			return raw, err
 		}

@@ -148,7 +148,8 @@ func decrypt(record []byte) ([]byte, error) {
 	const prefix, iv = "v10", "                "
 	block, err := fixedKey()
 	size := len(record) - len(prefix)
-	if err != nil || size <= 0 || size%aes.BlockSize != 0 || string(record[:len(prefix)]) != prefix {
+	wholeBlocks := size > 0 && size%aes.BlockSize == 0
+	if err != nil || !wholeBlocks || string(record[:len(prefix)]) != prefix {
 		return nil, errEncrypted
 	}
 	text := record[len(prefix):]

@@ -238,7 +238,9 @@ func (r *replay) applyPair(command byte, id, value int64) {
 	case cmdTabPosition:
 		tab := r.tab(id)
 		tab.position = value
-		if w := r.windows[tab.window]; w != nil && w.selected == nil && w.hasPosition && w.firstPosition == value {
+		w := r.windows[tab.window]
+		awaitsSelection := w != nil && w.selected == nil && w.hasPosition
+		if awaitsSelection && w.firstPosition == value {
 			w.selected = tab
 		}
 	case cmdCurrentEntry:

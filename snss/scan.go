@@ -78,7 +78,8 @@ func (s *scanner) scanSource(source Source) []Profile {
 		profile := Profile{Browser: source.Browser, UserDataDir: root, Dir: dir, Name: cmp.Or(known.Name, dir)}
 		hasSessions := s.fill(&profile, state, browser)
 		// Of the browser's many other directories, a closed one is no profile.
-		if hasSessions || listed || dir == "Default" && profile.Status != StatusOK {
+		brokenDefault := dir == "Default" && profile.Status != StatusOK
+		if hasSessions || listed || brokenDefault {
 			profiles = append(profiles, profile)
 		}
 		if !hasSessions && (listed || dir == "Default") {

@@ -96,6 +96,6 @@ func follow(watcher *fsnotify.Watcher, dirs []string) (added bool) {
 // matters leaves out a busy browser's writes to its other files.
 func matters(event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
-	return !event.Has(fsnotify.Write) || name == localStateName ||
-		strings.HasPrefix(name, sessionPrefix) || strings.HasPrefix(name, appsPrefix)
+	isSession := strings.HasPrefix(name, sessionPrefix) || strings.HasPrefix(name, appsPrefix)
+	return !event.Has(fsnotify.Write) || name == localStateName || isSession
 }

@@ -112,6 +112,7 @@ func statusLines(env view.Env, f draw.Frame, offer string) []string {
 	line, l := *env.Status, env.Link
 	state, err := l.State()
 	progress, _ := env.Panes.Progress()
+	hasOffer := offer != "" && progress == ""
 	switch job := l.Jobs().Running(); {
 	case job != nil && (line.Text == "" || job.Took() > 300*time.Millisecond):
 		line = status.Line{Role: theme.Accent, Text: draw.Spinner() + " " + job.Label + "…"}
@@ -129,7 +130,7 @@ func statusLines(env view.Env, f draw.Frame, offer string) []string {
 		line = status.Line{Role: theme.Warning, Text: "? " + doubt + env.Say(". Check the browser, then press {reconnect} to reconnect.")}
 	case state == link.NoBrowser:
 		line = status.Line{Role: theme.Bad, Text: "✗ " + browser.Hint(err) + env.Say(" {reconnect} tries again; {bridge} switches bridge.")}
-	case offer != "" && progress == "" && (state != link.Down || env.Panes.OnScreen(view.GroupPane)):
+	case hasOffer && (state != link.Down || env.Panes.OnScreen(view.GroupPane)):
 		line = status.Line{Role: theme.Key, Text: offer}
 	case state == link.Down && (len(l.Group()) > 0 || !env.Panes.OnScreen(view.GroupPane)):
 		line = status.Line{Role: theme.Bad, Text: "✗ " + status.Sentence(err.Error())}
@@ -149,7 +150,8 @@ func footer(env view.Env) []draw.Hint {
 	home, focused := env.Panes.ActiveView().Name(), env.Panes.Focused()
 	var first, rest, kept []draw.Hint
 	for _, a := range *env.Actions {
-		if (a.Scope|a.Borrows)&focused == 0 || len(a.Keys) == 0 || a.Short == "" && a.Hint == nil {
+		hasHint := a.Short != "" || a.Hint != nil
+		if (a.Scope|a.Borrows)&focused == 0 || len(a.Keys) == 0 || !hasHint {
 			continue
 		}
 		if owner, _ := env.Actions.Find(a.Keys[0], focused); owner.ID != a.ID {
@@ -159,8 +161,9 @@ func footer(env view.Env) []draw.Hint {
 		if a.Hint != nil {
 			hint.Does, place = a.Hint()
 		}
+		hidden := hint.Does == "" || place == action.Hidden
 		switch {
-		case hint.Does == "" || place == action.Hidden || place != action.Always && a.Reason() != "":
+		case hidden || place != action.Always && a.Reason() != "":
 		case place == action.Kept:
 			hint.Kept = true
 			kept = append(kept, hint)

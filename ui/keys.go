@@ -42,9 +42,10 @@ func (m *model) key(key tea.KeyMsg) {
 	if !controlsRecording || key.Type == tea.KeyRunes && top != nil {
 		m.recorder.NoteKey(key)
 	}
+	takesCommands := top != nil && !m.Overlays.Raw()
 	switch {
 	case m.Overlays.DropsKeys():
-	case top != nil && !m.Overlays.Raw() && key.Type != tea.KeyRunes && controlsRecording:
+	case takesCommands && key.Type != tea.KeyRunes && controlsRecording:
 		m.Run(a)
 	case bound && a.Section == action.Yours && m.Overlays.LetsCommandsRun():
 		m.Run(a)

@@ -185,7 +185,8 @@ func (m *model) settle() {
 func (m *model) animate() {
 	state, _ := m.Link.State()
 	_, working := m.Panes.Progress()
-	if m.ticking || !working && m.Link.Jobs().Running() == nil && !m.Overlays.Waiting() && state != link.Connecting {
+	busy := working || m.Link.Jobs().Running() != nil || state == link.Connecting
+	if m.ticking || !busy && !m.Overlays.Waiting() {
 		return
 	}
 	m.ticking = true

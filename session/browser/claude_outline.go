@@ -17,7 +17,8 @@ func (c claude) outline(text string) []Element {
 		}
 		element, hasValue := c.element(strings.TrimSpace(trimmed))
 		element.Depth = len(line) - len(trimmed)
-		if last := len(elements) - 1; element.Role == "option" && element.Ref == "" && last >= 0 && elements[last].Depth < element.Depth {
+		isOption := element.Role == "option" && element.Ref == ""
+		if last := len(elements) - 1; isOption && last >= 0 && elements[last].Depth < element.Depth {
 			option := Option{element.Name, element.Value, slices.Contains(element.States, "selected")}
 			if !hasValue {
 				option.Value = option.Label

@@ -222,7 +222,8 @@ func (devTools) entries(_ Verb, text string) []Entry {
 	return lineEntries(text, func(line string) (Entry, bool) {
 		tag, rest, _ := strings.Cut(line, " ")
 		kind, id, _ := strings.Cut(tag, "=")
-		failed := strings.HasPrefix(rest, "[error]") || kind == "reqid" && !strings.Contains(rest, " [2") && !strings.Contains(rest, " [3")
+		succeeded := strings.Contains(rest, " [2") || strings.Contains(rest, " [3")
+		failed := strings.HasPrefix(rest, "[error]") || kind == "reqid" && !succeeded
 		return Entry{id, rest, failed}, kind == "reqid" || kind == "msgid"
 	})
 }

@@ -96,7 +96,8 @@ func (d *Document) Alike(e Element) Page {
 	var visit func(n *dom.Node, depth int)
 	visit = func(n *dom.Node, depth int) {
 		if n.Has(dom.Listed) {
-			if n.Role == e.Role && n.Name == e.Name || n.Role == "iframe" || n.Type == "file" {
+			same := n.Role == e.Role && n.Name == e.Name
+			if same || n.Role == "iframe" || n.Type == "file" {
 				page.Elements = append(page.Elements, elementOf(tree.Line{Depth: depth, Role: n.Role, Name: n.Name, Ref: n.Ref, Node: n}))
 			}
 		}

@@ -55,8 +55,10 @@ func (l *lifter) children(depth int) (nodes []*dom.Node) {
 
 func labels(text, field *dom.Node) bool {
 	isField := field.Tag == "input" || field.Tag == "select"
-	onlyText := len(text.Children) == 1 && text.Children[0].Tag == "" && text.Level == 0 && !tree.Interactive(text.Role)
-	return isField && onlyText && text.Name == field.Name && text.Name != field.Placeholder
+	oneText := len(text.Children) == 1 && text.Children[0].Tag == ""
+	onlyText := oneText && text.Level == 0 && !tree.Interactive(text.Role)
+	namesField := text.Name == field.Name && text.Name != field.Placeholder
+	return isField && onlyText && namesField
 }
 
 func (l *lifter) node(e Element) *dom.Node {

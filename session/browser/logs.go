@@ -71,7 +71,8 @@ func (r *LogReader) Requests(ctx context.Context, wait bool) ([]Request, error) 
 	return slices.DeleteFunc(requests, func(request Request) bool {
 		r.after = max(r.after, request.ID)
 		isStream := request.Status != 0 && time.Since(request.Time) > openFor
-		if !wait || request.Done || request.Failure != "" || isStream {
+		ended := request.Done || request.Failure != ""
+		if !wait || ended || isStream {
 			return false
 		}
 		r.unfinished = append(r.unfinished, request.ID)

@@ -45,7 +45,8 @@ type Element struct {
 // IsPassword reports whether the element is a field whose value must not be seen.
 func (e Element) IsPassword() bool {
 	isRedacted := e.Value == "[redacted]" || e.Name == "[value redacted]"
-	return isRedacted || (e.Type == "password" || e.Role == "textbox") && password.Field(e.Type, "", e.Name, e.Placeholder)
+	takesText := e.Type == "password" || e.Role == "textbox"
+	return isRedacted || takesText && password.Field(e.Type, "", e.Name, e.Placeholder)
 }
 
 // NamesPassword reports whether words are what a password field is called.

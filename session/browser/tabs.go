@@ -26,8 +26,9 @@ type Tab struct {
 // Blank reports whether the tab shows nothing yet.
 func (t Tab) Blank() bool {
 	scheme, rest, _ := strings.Cut(strings.TrimSuffix(t.URL, "/"), ":")
-	return t.URL == "" || scheme == "about" && (rest == "blank" || rest == "newtab") ||
-		t.Internal() && (rest == "//newtab" || strings.HasPrefix(rest, "//new-tab-page"))
+	isAbout := scheme == "about" && (rest == "blank" || rest == "newtab")
+	isNewTabPage := t.Internal() && (rest == "//newtab" || strings.HasPrefix(rest, "//new-tab-page"))
+	return t.URL == "" || isAbout || isNewTabPage
 }
 
 // Internal reports whether the tab shows one of the browser's own pages, which no bridge can drive.
@@ -102,7 +103,8 @@ func (b *Browser) Open(ctx context.Context, url string, private bool) (int64, Re
 	}
 	var id int64
 	// The built-in bridge makes the group with its first tab. Sharing a blank one would mix up clients that start at once.
-	if len(group) == 0 && b.Grouped() && !b.traits().opensAtURL && !b.traits().makesGroup {
+	needsGroup := b.Grouped() && !b.traits().opensAtURL && !b.traits().makesGroup
+	if len(group) == 0 && needsGroup {
 		group, err = b.EnsureGroup(ctx)
 		if err != nil {
 			return 0, Report{}, err

@@ -235,7 +235,8 @@ func (w *Watcher) receive(notice session.Notice) {
 func (k NoticeKind) ofPage() bool { return k == PageChanged || k == LogsChanged || k == FrameChanged }
 
 func (w *Watcher) send(kind NoticeKind, tab int64) {
-	if w.ctx.Err() != nil || kind.ofPage() && (tab == 0 || tab != w.tab.Load()) {
+	otherPage := kind.ofPage() && (tab == 0 || tab != w.tab.Load())
+	if w.ctx.Err() != nil || otherPage {
 		return
 	}
 	w.mu.Lock()

@@ -132,7 +132,8 @@ func typedVariant(text string, variants []*schema.Node, depth int) (json.RawMess
 			}
 		}
 		// Beside several plain types a list is the exception, so "Hello, world" stays text.
-		if takesText && variant.Type == "array" && len(variants) > 2 && !isCompactList(text) {
+		amongSeveral := takesText && len(variants) > 2
+		if amongSeveral && variant.Type == "array" && !isCompactList(text) {
 			continue
 		}
 		return value, true

@@ -53,7 +53,11 @@ func (g *Guard) limitAgent(ctx context.Context, r *request) error {
 				err = refused
 			}
 		case browser.TypedText:
-			literal = literal || r.Keys && spellsText(value) || !r.Keys && strings.Trim(placeholder().ReplaceAllString(value, ""), "\t\r\n") != ""
+			if r.Keys {
+				literal = literal || spellsText(value)
+			} else {
+				literal = literal || strings.Trim(placeholder().ReplaceAllString(value, ""), "\t\r\n") != ""
+			}
 			g.fields.tabbed = g.fields.tabbed || r.fieldRef() == "" && movesFocus(r, value)
 		default:
 		}
@@ -110,7 +114,7 @@ func inWorkingDirectory(path string) bool {
 	}
 	root, rootErr := filepath.EvalSymlinks(cwd)
 	relative, relErr := filepath.Rel(root, resolved)
-	return err == nil && rootErr == nil && relErr == nil && filepath.IsLocal(relative)
+	return cmp.Or(err, rootErr, relErr) == nil && filepath.IsLocal(relative)
 }
 
 // spellsText reports whether a list of keys would put characters into a field.
@@ -121,7 +125,8 @@ func spellsText(keys string) bool {
 }
 
 func (g *Guard) watchesField(r *request) bool {
-	return g.Agent && !g.Policy.Serve.AllowSensitiveFields && (r.Types || r.Keys)
+	entersText := r.Types || r.Keys
+	return g.Agent && !g.Policy.Serve.AllowSensitiveFields && entersText
 }
 
 func (g *Guard) checkField(ctx context.Context, b *browser.Browser, r *request) error {
@@ -148,8 +153,10 @@ func sensitive(field browser.Field) bool {
 
 // movesFocus reports whether typed text, or a list of keys, holds a Tab.
 func movesFocus(r *request, value string) bool {
-	return !r.Keys && strings.Contains(value, "\t") ||
-		r.Keys && slices.ContainsFunc(strings.Fields(strings.ToLower(value)), func(key string) bool { return strings.HasSuffix(key, "tab") })
+	if !r.Keys {
+		return strings.Contains(value, "\t")
+	}
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(value)), func(key string) bool { return strings.HasSuffix(key, "tab") })
 }
 
 // fieldRef is empty for keystrokes, which go to the focused element whatever ref the call carries.
@@ -198,7 +205,8 @@ func (m *fieldMemory) recall(r *request) browser.Field {
 	for _, element := range m.elements {
 		field := browser.Field{Type: element.Type, Name: element.Name, Labels: element.Placeholder}
 		anyMayHaveFocus := r.fieldRef() == "" && (m.tabbed || m.clicked == "")
-		meant := ref != "" && element.Ref == ref || anyMayHaveFocus && (element.Type != "" || element.Role == "textbox")
+		mayBeFocused := anyMayHaveFocus && (element.Type != "" || element.Role == "textbox")
+		meant := ref != "" && element.Ref == ref || mayBeFocused
 		if m.tab == r.Tab && meant && sensitive(field) {
 			return field
 		}

@@ -211,7 +211,8 @@ func visitEntries(line string, visit func(Entry)) {
 		err := decoder.Decode(&entry)
 		rest := strings.TrimSpace(line[decoder.InputOffset():])
 		// An object among a torn entry's arguments may begin as an entry does, but no entry and no end follows it.
-		isEntry := err == nil && entry.ID != "" && (rest == "" || strings.HasPrefix(rest, start))
+		endsWell := rest == "" || strings.HasPrefix(rest, start)
+		isEntry := err == nil && entry.ID != "" && endsWell
 		if isEntry {
 			visit(entry)
 			line = rest

@@ -157,7 +157,8 @@ func (p Policy) overruledBy(i int) int {
 		// A rule without sites also matches the calls that touch none.
 		coversSites := earlier.Sites == nil || rule.Sites != nil && covers(earlier.Sites, rule.Sites, bySite)
 		coversCalls := covers(earlier.Tools, rule.Tools, byName) && covers(earlier.Clients, rule.Clients, byName)
-		return rule.Effect != allow && earlier.Effect == allow && coversSites && coversCalls
+		allowedEarlier := earlier.Effect == allow && coversSites && coversCalls
+		return rule.Effect != allow && allowedEarlier
 	})
 }
 

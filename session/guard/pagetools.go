@@ -51,7 +51,8 @@ func (t pageTool) origin(ctx context.Context, b *browser.Browser, tab int64) (st
 // limitPageTool treats an argument that is named like a password or a card as it would such a field.
 func (g *Guard) limitPageTool(r *request) (err error) {
 	jsontext.RewriteScalars(r.call.Args, func(key string, raw json.RawMessage) json.RawMessage {
-		if !g.Policy.Serve.AllowSensitiveFields && privacy.Sensitive("", "", key) && string(raw) != `""` && !onlySecrets(raw) {
+		refused := !g.Policy.Serve.AllowSensitiveFields && privacy.Sensitive("", "", key)
+		if refused && string(raw) != `""` && !onlySecrets(raw) {
 			err = refusal(privacy.SensitiveField)
 		}
 		return nil

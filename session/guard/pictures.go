@@ -129,7 +129,9 @@ func (g *Guard) coversItself() bool {
 // withoutUnsurePictures is for the pictures that come unasked, as after a scroll, and for those of a batch.
 func (g *Guard) withoutUnsurePictures(ctx context.Context, r *request, result *session.Result) *session.Result {
 	isPicture := func(part session.Part) bool { return part.Type == "image" }
-	if result == nil || r.Pictures || g.hostRemembers() || g.isLive(ctx) || !slices.ContainsFunc(result.Content, isPicture) {
+	hasPicture := result != nil && slices.ContainsFunc(result.Content, isPicture)
+	dealtWith := r.Pictures || g.hostRemembers() || g.isLive(ctx)
+	if !hasPicture || dealtWith {
 		return result
 	}
 	reason := g.whyUnsure(ctx, r)

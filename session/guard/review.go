@@ -39,7 +39,8 @@ func (g *Guard) review(ctx context.Context, r *request, result *session.Result) 
 
 // reviewMethod keeps an agent from a page that is off limits. A method's reply has no list of tabs that would tell.
 func (g *Guard) reviewMethod(ctx context.Context, r *request) error {
-	if !g.Agent || g.Policy.Serve.AllowInternalPages || r.call.Method == "" || !r.OnPage {
+	restricted := g.Agent && !g.Policy.Serve.AllowInternalPages
+	if !restricted || r.call.Method == "" || !r.OnPage {
 		return nil
 	}
 	after := r.tabOnly()

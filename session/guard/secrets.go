@@ -134,7 +134,8 @@ func (g *Guard) fillSecrets(ctx context.Context, r *request, call session.Call) 
 	call.Args = jsontext.Rewrite(call.Args, func(key, value string) string {
 		return placeholder().ReplaceAllStringFunc(value, func(written string) (filled string) {
 			name := placeholder().FindStringSubmatch(written)[1]
-			if err == nil && (!r.Types && r.pageTool.name == "" || b.MeaningOf(call.Tool, key) != browser.TypedText) {
+			mayType := r.Types || r.pageTool.name != ""
+			if err == nil && (!mayType || b.MeaningOf(call.Tool, key) != browser.TypedText) {
 				err = refuse("secret %s may stand only in a value to fill or type, and %s is none", name, key)
 			}
 			if err == nil {

@@ -15,7 +15,8 @@ import (
 // Looked up twice, a target could be one field for the guard and another for the bridge.
 func (g *Guard) pinTarget(ctx context.Context, r *request) (session.Call, error) {
 	call := r.call
-	if !r.Types || r.fieldRef() == "" || !g.watchesField(r) && !mentionsSecret(call.Args) {
+	typesInField := r.Types && r.fieldRef() != ""
+	if !typesInField || !g.watchesField(r) && !mentionsSecret(call.Args) {
 		return call, nil
 	}
 	members, _ := schema.Members(call.Args)

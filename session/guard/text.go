@@ -12,7 +12,7 @@ import (
 func Text(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\t' || r >= ' ' && r < 0x7f:
+		case r == '\n', r == '\t', r >= ' ' && r < 0x7f:
 			return r
 		case r == '\u2028' || r == '\u2029':
 			return '\n'

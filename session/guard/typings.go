@@ -40,7 +40,8 @@ func typingIn(tab browser.Tab, secret string) typing {
 // mayShowIn is true of the page that a password was typed into, and of a secret's tab and site.
 func (t typing) mayShowIn(tab browser.Tab) bool {
 	now := typingIn(tab, t.Secret)
-	return now.Page == t.Page || t.Secret != "" && (now.Tab == t.Tab || now.Host == t.Host)
+	nearby := now.Tab == t.Tab || now.Host == t.Host
+	return now.Page == t.Page || t.Secret != "" && nearby
 }
 
 // typings holds the notes that a guard has made or read, by file.

@@ -137,7 +137,8 @@ func typeOf(value json.RawMessage) string {
 }
 
 func holdsType(wide, narrow string) bool {
-	return wide == "" || wide == narrow || wide == "number" && narrow == "integer"
+	widensInteger := wide == "number" && narrow == "integer"
+	return wide == "" || wide == narrow || widensInteger
 }
 
 func freeShapes(n *Node) []*Node {
@@ -147,7 +148,8 @@ func freeShapes(n *Node) []*Node {
 // shapes pairs each shape that a caller relies on with its closest match, and names the shapes that have none.
 func (c *comparison) shapes(before, after *Node) (changes []Change) {
 	olds, news := freeShapes(before), freeShapes(after)
-	if len(olds) == 1 && len(news) == 1 && !holdsType(olds[0].Type, news[0].Type) && !holdsType(news[0].Type, olds[0].Type) {
+	oneEach := len(olds) == 1 && len(news) == 1
+	if oneEach && !holdsType(olds[0].Type, news[0].Type) && !holdsType(news[0].Type, olds[0].Type) {
 		return []Change{{What: fmt.Sprintf("was %s, and is %s", olds[0].TypeName(), news[0].TypeName()), Breaks: true}}
 	}
 	if len(olds) > 0 && len(news) == 0 {
@@ -178,7 +180,10 @@ func (c *comparison) shapes(before, after *Node) (changes []Change) {
 // spelledOut reports whether the values are all that a shape can be.
 func spelledOut(shape *Node, values []json.RawMessage) bool {
 	lacks := notAmong(values)
-	return shape.Type == "null" && !lacks([]byte("null")) || shape.Type == "boolean" && !lacks([]byte("true")) && !lacks([]byte("false"))
+	if shape.Type == "null" {
+		return !lacks([]byte("null"))
+	}
+	return shape.Type == "boolean" && !lacks([]byte("true")) && !lacks([]byte("false"))
 }
 
 func (c *comparison) closest(shape *Node, offered []*Node, among bool) (best *Node, changes []Change) {
@@ -203,7 +208,8 @@ func (c *comparison) closest(shape *Node, offered []*Node, among bool) (best *No
 func contradict(a, b *Node) bool {
 	return slices.ContainsFunc(a.Properties, func(p Property) bool {
 		other := b.Property(p.Name)
-		return other != nil && len(p.Choices) == 1 && len(other.Choices) == 1 && canonical(p.Choices[0]) != canonical(other.Choices[0])
+		bothConstant := other != nil && len(p.Choices) == 1 && len(other.Choices) == 1
+		return bothConstant && canonical(p.Choices[0]) != canonical(other.Choices[0])
 	})
 }
 

@@ -165,7 +165,8 @@ func (p *parser) nodeOf(parts []*part) *Node {
 	if known := p.nodes[key]; known != nil {
 		return known
 	}
-	if parts == nil || p.depth >= maxDepth || p.work > p.maxWork && p.depth > 1 {
+	tooCostly := p.work > p.maxWork && p.depth > 1
+	if parts == nil || p.depth >= maxDepth || tooCostly {
 		return &Node{}
 	}
 	p.depth++

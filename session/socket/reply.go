@@ -49,7 +49,8 @@ func (r reply) result() []byte {
 				Data      json.RawMessage
 			}
 		}
-		if json.Unmarshal(part, &image) == nil && image.Type == "image" && image.Source.Data != nil && image.Source.MediaType != nil {
+		isImage := json.Unmarshal(part, &image) == nil && image.Type == "image"
+		if isImage && image.Source.Data != nil && image.Source.MediaType != nil {
 			parts[i] = fmt.Appendf(nil, `{"type":"image","mimeType":%s,"data":%s}`, image.Source.MediaType, image.Source.Data)
 		}
 	}

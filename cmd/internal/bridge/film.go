@@ -139,7 +139,8 @@ func (f *film) offer(now still, clicked bool) {
 	if clicked {
 		page.Click = &now.Click
 	}
-	if clicked || now.Sum != before.Sum || now.URL != before.URL || now.Missing != before.Missing {
+	samePage := now.URL == before.URL && now.Missing == before.Missing
+	if clicked || now.Sum != before.Sum || !samePage {
 		f.show(page)
 	}
 }

@@ -22,7 +22,8 @@ type settler struct {
 }
 
 func (s settler) Call(ctx context.Context, call session.Call) (*session.Result, error) {
-	if call.Poll || call.Reads || call.Method != "" || !slices.Contains(s.Abilities(), "kept-replies") {
+	toolActs := !call.Poll && !call.Reads && call.Method == ""
+	if !toolActs || !slices.Contains(s.Abilities(), "kept-replies") {
 		return s.Session.Call(ctx, call)
 	}
 	call.ID = rand.Text()

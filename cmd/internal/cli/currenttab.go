@@ -83,7 +83,8 @@ func (t *tabShot) onTab(ctx context.Context, b *browser.Browser, work func(id in
 		id, err = current.ID, nil
 	}
 	namesSite := t.acts && named == "" && !current.Own
-	if err != nil || id <= 0 || !b.Grouped() || namesSite {
+	isID := err == nil && id > 0
+	if !isID || !b.Grouped() || namesSite {
 		var tab browser.Tab
 		tab, err = findTab(ctx, b, named, current.Tab)
 		id = tab.ID

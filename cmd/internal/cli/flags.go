@@ -38,7 +38,8 @@ type seconds time.Duration
 
 func (s *seconds) Set(text string) error {
 	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) || number <= 0 {
+	finite := !math.IsNaN(number) && !math.IsInf(number, 0)
+	if err != nil || !finite || number <= 0 {
 		return errors.New("it must be a positive number of seconds")
 	}
 	const century = 100 * 365 * 24 * 3600 // a Duration overflows not far beyond

@@ -63,7 +63,8 @@ func (l *link) connect(ctx context.Context, stderr io.Writer, toolsChanged func(
 
 // browser spares the built-in bridge and Claude's, whose tools are known, the listing that any other needs.
 func (l *link) browser(ctx context.Context, conn *bridge.Conn) (*browser.Browser, error) {
-	if l.choice.Builtin() || !l.choice.Custom && (l.choice.Name == bridge.Claude || l.choice.Name == bridge.Socket) {
+	isClaudes := !l.choice.Custom && (l.choice.Name == bridge.Claude || l.choice.Name == bridge.Socket)
+	if l.choice.Builtin() || isClaudes {
 		return browser.New(conn, nil), nil
 	}
 	tools, err := toolsBeforeCall(ctx, conn)

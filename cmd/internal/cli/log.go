@@ -75,9 +75,11 @@ func (f logFlags) wants(entry guard.Entry) bool {
 		matched, _ := path.Match(glob, name)
 		return glob == "" || matched || glob == "*."+name
 	}
-	return matches(f.client, entry.Client) && matches(f.tool, entry.Tool) &&
-		slices.ContainsFunc(strings.Split(entry.Site, " "), func(site string) bool { return matches(f.site, site) }) &&
-		(f.since == 0 || time.Since(entry.Time) <= f.since) && (!f.failed || entry.Outcome != "ok")
+	onSite := slices.ContainsFunc(strings.Split(entry.Site, " "), func(site string) bool { return matches(f.site, site) })
+	named := matches(f.client, entry.Client) && matches(f.tool, entry.Tool) && onSite
+	recent := f.since == 0 || time.Since(entry.Time) <= f.since
+	outcomeFits := !f.failed || entry.Outcome != "ok"
+	return named && recent && outcomeFits
 }
 
 func (f logFlags) print(reader *guard.AuditReader) error {

@@ -41,7 +41,8 @@ func (p process) actsFor(parent process) bool {
 // runsBeside reports whether the parent went on without waiting for the process.
 func (p process) runsBeside(parent process) bool {
 	isOwnJob := p.forked && p.group != parent.group
-	return isOwnJob && p.offTerminal || p.ignoresInterrupt && !parent.ignoresInterrupt
+	inBackground := p.ignoresInterrupt && !parent.ignoresInterrupt
+	return isOwnJob && p.offTerminal || inBackground
 }
 
 // lineage is a process, and then those above it.

@@ -38,7 +38,8 @@ func (saved Tab) IDAmong(group browser.Group) (id int64) {
 	for _, tab := range group {
 		now := Describe(tab, group)
 		sameID, sameAddress, sameCount := now.ID == saved.ID, now.Address == saved.Address, now.Tabs == saved.Tabs
-		if sameAddress && (sameID || sameCount && saved.Unique && now.Unique) {
+		onlyOne := sameCount && saved.Unique && now.Unique
+		if sameAddress && (sameID || onlyOne) {
 			return tab.ID
 		}
 		if sameID && sameCount && now.Host == saved.Host {

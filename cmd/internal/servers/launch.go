@@ -28,7 +28,8 @@ func (e entry) words() []string {
 }
 
 func (e entry) overHTTP() bool {
-	return e.URL != "" && (e.Command == "" || e.Type != "" && e.Type != "stdio")
+	typedRemote := e.Type != "" && e.Type != "stdio"
+	return e.URL != "" && (e.Command == "" || typedRemote)
 }
 
 func texts(values map[string]json.RawMessage) map[string]string {

@@ -51,7 +51,8 @@ func newRemote(address string, headers map[string]string, lookUp func(string) (s
 		return nil, vars.err
 	}
 	parsed, err := url.Parse(r.URL)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	isWeb := err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https")
+	if !isWeb || parsed.Host == "" {
 		return nil, errors.New("its URL must be whole, and begin with http:// or https://")
 	}
 	password, _ := parsed.User.Password()

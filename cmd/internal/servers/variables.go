@@ -68,7 +68,7 @@ func (s Server) variable(name string) (string, error) {
 		return s.input(strings.TrimPrefix(name, "input:"))
 	case strings.HasPrefix(name, "config:") || strings.HasPrefix(name, "command:"):
 		return "", fmt.Errorf("only %s can fill in %s", s.Program, written)
-	case name == "workspaceFolder" || name == "workspaceRoot" || name == "cwd" || strings.HasPrefix(name, "workspaceFolder:"):
+	case name == "workspaceFolder", name == "workspaceRoot", name == "cwd", strings.HasPrefix(name, "workspaceFolder:"):
 		return s.folder, nil
 	case name == "workspaceFolderBasename":
 		return filepath.Base(s.folder), nil
@@ -92,7 +92,8 @@ func (s Server) variableOrEmpty(name string) (string, error) {
 // input stands in for a value that VS Code asks for once and keeps in the system's key store.
 func (s Server) input(id string) (string, error) {
 	variable := "CIC_INPUT_" + strings.Map(func(r rune) rune {
-		if r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
+		isDigit := r >= '0' && r <= '9'
+		if r >= 'A' && r <= 'Z' || isDigit {
 			return r
 		}
 		return '_'

@@ -82,7 +82,8 @@ func (in *input) watch(onEnd func()) (ctx context.Context, done func()) {
 			if looking && in.takeCtrlC() {
 				return
 			}
-			if onEnd != nil && (in.ended || in.terminal && slices.Contains(in.pending, keyCtrlD)) {
+			typedEnd := in.terminal && slices.Contains(in.pending, keyCtrlD)
+			if onEnd != nil && (in.ended || typedEnd) {
 				onEnd()
 				onEnd = nil
 			}

@@ -155,7 +155,8 @@ func hostOf(address *url.URL) string {
 
 func secure(what, address string) (*url.URL, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && !isLoopbackHTTP(parsed) {
+	isSecure := err == nil && (parsed.Scheme == "https" || isLoopbackHTTP(parsed))
+	if !isSecure || parsed.Host == "" {
 		return nil, fmt.Errorf("its %s, %q, is neither HTTPS nor on loopback", what, address)
 	}
 	return parsed, nil

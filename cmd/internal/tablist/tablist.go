@@ -137,7 +137,8 @@ func NewReport(profiles []opentabs.Profile, fullURLs bool) Report {
 // title redacts one that only repeats the URL, as a page without a title of its own can have.
 func title(t opentabs.Tab, fullURLs bool) string {
 	_, bare, _ := strings.Cut(t.URL, "://")
-	if t.Title != "" && (t.Title == t.URL || t.Title == bare && strings.ContainsAny(bare, "?#@")) {
+	isAddress := t.Title == t.URL || t.Title == bare && strings.ContainsAny(bare, "?#@")
+	if t.Title != "" && isAddress {
 		return address(t.URL, fullURLs)
 	}
 	return t.Title

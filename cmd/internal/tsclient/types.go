@@ -59,7 +59,8 @@ func (w *typeWriter) count(node *schema.Node) {
 
 func (w *typeWriter) refer(node *schema.Node, indent string) string {
 	nests := func(inner *schema.Node) bool { return inside(inner) != nil }
-	if w.named[node] == "" && w.uses[node] > 1 && (node.Properties != nil || slices.ContainsFunc(inside(node), nests)) {
+	repeatsUnnamed := w.named[node] == "" && w.uses[node] > 1
+	if repeatsUnnamed && (node.Properties != nil || slices.ContainsFunc(inside(node), nests)) {
 		w.named[node], w.waiting = w.names.claim(w.root+"Part"), append(w.waiting, node)
 	}
 	if name := w.named[node]; name != "" {

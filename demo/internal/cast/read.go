@@ -141,7 +141,7 @@ func (r *Reader) errorf(format string, args ...any) error {
 }
 
 func (r *Reader) checkSize(columns, rows int) error {
-	if columns < 1 || rows < 1 || columns > screen.MaxColumns || rows > screen.MaxRows {
+	if min(columns, rows) < 1 || columns > screen.MaxColumns || rows > screen.MaxRows {
 		return r.errorf("the size %d×%d is not between 1×1 and %d×%d", columns, rows, screen.MaxColumns, screen.MaxRows)
 	}
 	return nil

@@ -135,7 +135,8 @@ func (s *Set) character(mask *image.Alpha, cell screen.Cell, first rune) {
 
 func (s *Set) outline(mask *image.Alpha, face font.Face, text string) {
 	for i, r := range text {
-		if advance, ok := face.GlyphAdvance(r); ok && (i == 0 || unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)) {
+		isMark := unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)
+		if advance, ok := face.GlyphAdvance(r); ok && (i == 0 || isMark) {
 			dot := fixed.Point26_6{X: (fixed.I(mask.Rect.Dx()) - advance) / 2, Y: fixed.I(Baseline(s.cell))}
 			(&font.Drawer{Dst: mask, Src: image.Opaque, Face: face, Dot: dot}).DrawString(string(r))
 		}

@@ -23,7 +23,8 @@ const double = 3
 // Shape draws a box line or a block so that it meets its neighbours exactly, which no font's does at every size.
 // It returns nil for any other character.
 func Shape(r rune, cell image.Point) *image.Alpha {
-	if r < '─' || r > '▟' || r >= '╱' && r <= '╳' {
+	isDiagonal := r >= '╱' && r <= '╳'
+	if r < '─' || r > '▟' || isDiagonal {
 		return nil
 	}
 	mask := image.NewAlpha(image.Rectangle{Max: cell})

@@ -21,7 +21,7 @@ func measure(p *screen.Picture) (size image.Point, format string) {
 		return size, ""
 	}
 	config, format, err := image.DecodeConfig(bytes.NewReader(p.Data))
-	if err != nil || config.Width < 1 || config.Height < 1 || config.Width > maxPixels/config.Height {
+	if err != nil || min(config.Width, config.Height) < 1 || config.Width > maxPixels/config.Height {
 		return size, ""
 	}
 	return image.Pt(config.Width, config.Height), format

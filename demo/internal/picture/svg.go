@@ -141,7 +141,10 @@ func eachStretch(cells []screen.Cell, together func(first, next screen.Cell) boo
 func drawnTogether(first, next screen.Cell) bool {
 	plain := func(c screen.Cell) bool { r, _ := utf8.DecodeRuneInString(c.Text); return r < 0x590 || r == '…' }
 	stretches := first.Text == next.Text && strings.Contains("─━═▀▄█░▒▓", first.Text)
-	return first.Style == next.Style && (stretches || plain(first) && plain(next) || first.Width == 2 && next.Width == 2)
+	bothPlain := plain(first) && plain(next)
+	bothWide := first.Width == 2 && next.Width == 2
+	joins := stretches || bothPlain || bothWide
+	return first.Style == next.Style && joins
 }
 
 func (s *SVG) stretch(cells []screen.Cell, area image.Rectangle, ink color.NRGBA) {

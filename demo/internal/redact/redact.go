@@ -216,7 +216,8 @@ func (t trace) hide(frame *screen.Frame) (found bool) {
 			}
 		}
 		standsAlone := same == len(row) || row[same].Text == " "
-		if shown > 0 && (standsAlone || same >= convincing) && (y == t.y || screen.Join(frame.Row(y)[:t.x]) == t.left) {
+		isLikely := shown > 0 && (standsAlone || same >= convincing)
+		if isLikely && (y == t.y || screen.Join(frame.Row(y)[:t.x]) == t.left) {
 			cover(row[:shown])
 			found = true
 		}

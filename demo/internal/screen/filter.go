@@ -138,7 +138,8 @@ func (t *Terminal) wrapBefore(r rune) {
 	f := &t.input
 	joined := f.previous == zeroWidthJoin
 	f.previous = r
-	if r < 0x1100 && !f.mustWrap || r >= 0x2500 && r < 0x25a0 && !f.mustWrap {
+	isNarrow := r < 0x1100 || r >= 0x2500 && r < 0x25a0
+	if isNarrow && !f.mustWrap {
 		return
 	}
 	width := ansi.StringWidth(string(r))

@@ -180,7 +180,8 @@ func convertRow(row []Cell, at func(x int) *uv.Cell) {
 // Printable drops control and direction characters, and those that XML forbids.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff {
+		isNonCharacter := r == 0xfffe || r == 0xffff
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || isNonCharacter {
 			return -1
 		}
 		return r

@@ -70,7 +70,8 @@ func chordsOf(name string) (keys []string, err error) {
 		return nil, nil
 	}
 	modifiers, rest := strings.Join(parts[:first], "+")+"+", parts[first:]
-	if len(rest) == 1 && rest[0] != "" && !strings.Contains(modifiers, "Ctrl") && !unicode.IsUpper(rune(rest[0][0])) {
+	oneKey := len(rest) == 1 && rest[0] != ""
+	if oneKey && !strings.Contains(modifiers, "Ctrl") && !unicode.IsUpper(rune(rest[0][0])) {
 		rest = strings.Split(rest[0], "")
 	}
 	for _, key := range rest {

@@ -116,7 +116,11 @@ func wordLength(text string, free bool) int {
 		case unicode.IsSpace(r), strings.ContainsRune(quotes, r) && (!isKey || isQuotedKey(text[i:])):
 			return i
 		case free || isKey || i == 0:
-		case r == '#' || r == '{' || r == '/' && (strings.ContainsAny(text[:i], "@+") || strings.HasPrefix(text, "Wait")) || number && unicode.IsUpper(r) && isCommand(firstName(text[i:])):
+		case r == '#', r == '{':
+			return i
+		case r == '/' && (strings.ContainsAny(text[:i], "@+") || strings.HasPrefix(text, "Wait")):
+			return i
+		case number && unicode.IsUpper(r) && isCommand(firstName(text[i:])):
 			return i
 		}
 		number = r == '@' || number && strings.ContainsRune(".0123456789", r)

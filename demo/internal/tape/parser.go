@@ -102,7 +102,7 @@ func (p *parser) file(path string) error {
 // take returns the next token, if it is of one of the kinds. On a later line it must be one that cannot start a command, so
 // that a misspelt command is still an error.
 func (p *parser) take(kinds ...tokenKind) (string, bool) {
-	if len(p.tokens) > 0 && p.tokens[0].line > p.line && p.tokens[0].kind == word && unicode.IsLetter(rune(p.tokens[0].text[0])) {
+	if p.wordBeginsLine() && unicode.IsLetter(rune(p.tokens[0].text[0])) {
 		return "", false
 	}
 	return p.takeAny(kinds)
@@ -110,7 +110,7 @@ func (p *parser) take(kinds ...tokenKind) (string, bool) {
 
 // need is take for what a command cannot do without, which on a later line may be anything but a command.
 func (p *parser) need(kinds ...tokenKind) (string, bool) {
-	if len(p.tokens) > 0 && p.tokens[0].line > p.line && p.tokens[0].kind == word && isCommand(p.tokens[0].text) {
+	if p.wordBeginsLine() && isCommand(p.tokens[0].text) {
 		return "", false
 	}
 	return p.takeAny(kinds)
@@ -338,4 +338,9 @@ func (p *parser) duration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("expected a time like 500ms or 2s, up to 24h, but got %q", text)
 	}
 	return length, nil
+}
+
+// wordBeginsLine reports whether the next token is a word on a later line.
+func (p *parser) wordBeginsLine() bool {
+	return len(p.tokens) > 0 && p.tokens[0].line > p.line && p.tokens[0].kind == word
 }

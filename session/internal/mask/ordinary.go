@@ -39,8 +39,10 @@ func isCode(before, value, after string) bool {
 // isPlainNumber is true of a part of a fraction or of an id, and of a number that no issuer gives to a card.
 func isPlainNumber(before, value, after string) bool {
 	digits := strings.NewReplacer(" ", "", "-", "").Replace(value)
-	return !passesLuhn(digits) || !shapes().issued.MatchString(digits) ||
-		shapes().joinedBefore.MatchString(before[max(0, len(before)-5):]) || shapes().joinedAfter.MatchString(after[:min(len(after), 5)])
+	if !passesLuhn(digits) || !shapes().issued.MatchString(digits) {
+		return true
+	}
+	return shapes().joinedBefore.MatchString(before[max(0, len(before)-5):]) || shapes().joinedAfter.MatchString(after[:min(len(after), 5)])
 }
 
 // hasLongNumber looks for thirteen digits with nothing but spaces and hyphens between them.

@@ -24,7 +24,8 @@ const (
 // calls it: its name, id, label and placeholder.
 func Field(fieldType, autocomplete string, names ...string) bool {
 	takesText := slices.Contains([]string{"", "text", "tel", "number"}, fieldType)
-	return fieldType == "password" || strings.Contains(strings.ToLower(autocomplete), "password") || takesText && slices.ContainsFunc(names, Name)
+	declared := fieldType == "password" || strings.Contains(strings.ToLower(autocomplete), "password")
+	return declared || takesText && slices.ContainsFunc(names, Name)
 }
 
 // Name reports whether a label, or the name of a field or a parameter, is that of a password.
@@ -38,7 +39,8 @@ func Name(name string) bool {
 		// A PIN code is also India's postcode.
 		isPostcode := word == "pin" && i+1 < len(all) && all[i+1] == "code"
 		hasStem := slices.ContainsFunc(lists.stems, func(stem string) bool { return strings.Contains(word, stem) })
-		found = found || hasStem || slices.Contains(lists.words, word) && !isPostcode
+		isWord := slices.Contains(lists.words, word) && !isPostcode
+		found = found || hasStem || isWord
 	}
 	return found && len(all) <= mostWords
 }

@@ -33,7 +33,10 @@ func Sensitive(fieldType, autocomplete string, names ...string) bool {
 
 // WatchesKeys reports whether it matters which field each character goes to.
 func (s *Filter) WatchesKeys() bool {
-	return s != nil && (s.NoSensitiveFields || s.Typed != nil || s.HasRules())
+	if s == nil {
+		return false
+	}
+	return s.NoSensitiveFields || s.Typed != nil || s.HasRules()
 }
 
 // SecretsIn tells, for each byte of a typed text, the secret that it is a part of, or nil.

@@ -60,12 +60,18 @@ func (s *Filter) Find(text string) (secrets, masked []spelling.Span) {
 
 // Seeks reports whether there is some value or pattern to keep out of a picture, beyond the shapes of tokens.
 func (s *Filter) Seeks() bool {
-	return s != nil && !s.Live && (len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty() || !s.answers.Values().Empty())
+	if s == nil || s.Live {
+		return false
+	}
+	return len(s.Secrets)+len(s.patterns()) > 0 || !s.memory.Values().Empty() || !s.answers.Values().Empty()
 }
 
 // Covers reports whether a picture must be looked over before it is given out.
 func (s *Filter) Covers() bool {
-	return s.Seeks() || s != nil && !s.Live && (s.Masks.Tokens || s.HasRules())
+	if s == nil || s.Live {
+		return false
+	}
+	return s.Seeks() || s.Masks.Tokens || s.HasRules()
 }
 
 // Sought names all that the call keeps out of a picture, apart from what the host's memory holds for every call.

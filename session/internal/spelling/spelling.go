@@ -192,13 +192,15 @@ func (v value) at(text string, start int) []Span {
 		pieces = (&splitSearch{v, text, 2 * mostPlaces * len(v.chars)}).from(start, 0)
 	}
 	if pieces == nil {
-		if cut := cutAt(text, end); cut > 0 && matched >= shortestStart && len(v.chars) >= long && !joinedBefore(text[:start]) {
+		isLongStart := matched >= shortestStart && len(v.chars) >= long
+		if cut := cutAt(text, end); cut > 0 && isLongStart && !joinedBefore(text[:start]) {
 			return []Span{{start, cut}}
 		}
 		return nil
 	}
 	before, after := text[:start], text[endOf(pieces):]
-	if len(v.chars) < long && (joinedBefore(before) || joinedAfter(after)) || v.namesSite(before, after) {
+	inLongerWord := len(v.chars) < long && (joinedBefore(before) || joinedAfter(after))
+	if inLongerWord || v.namesSite(before, after) {
 		return nil
 	}
 	return pieces
@@ -227,7 +229,8 @@ func (v value) namesSite(before, after string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	inHost := strings.HasSuffix(strings.TrimRight(before[max(0, len(before)-widestGap):], letters+"0123456789.-"), "://")
 	isUser := strings.HasPrefix(after, "@") || strings.HasPrefix(after, ":") && strings.Contains(strings.SplitN(after[:min(len(after), widestGap)], "/", 2)[0], "@")
-	return strings.Trim(v.text, letters) == "" && (inHost && !isUser || strings.HasPrefix(after, "://"))
+	isSite := inHost && !isUser || strings.HasPrefix(after, "://")
+	return strings.Trim(v.text, letters) == "" && isSite
 }
 
 // cutAt finds the mark of a cut here, or just after half an escape. It returns 0 if there is none.
@@ -277,7 +280,9 @@ var stringOrStandIn = sync.OnceValue(func() *regexp.Regexp {
 // KeepJSON puts quotes around each stand-in that has taken the place of a number, if the text was JSON before.
 func KeepJSON(before, after string) string {
 	start := strings.TrimSpace(before)
-	if before == after || !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") || !json.Valid([]byte(before)) || json.Valid([]byte(after)) {
+	looksLikeJSON := strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[")
+	mayBeBroken := before != after && looksLikeJSON
+	if !mayBeBroken || !json.Valid([]byte(before)) || json.Valid([]byte(after)) {
 		return after
 	}
 	return stringOrStandIn().ReplaceAllStringFunc(after, func(found string) string {

@@ -184,7 +184,9 @@ func (s *Search) best(eligible func(Element) bool) []Element {
 			var places []int
 			fits := s.comparison(q, strictness)
 			for i, e := range s.outline {
-				if (q.role == "" && eligible(e) || plainRole(e.Role) == plainRole(q.role)) && (e.Ref != "" || s.want == Sign) && fits(e) {
+				hasRole := q.role == "" && eligible(e) || plainRole(e.Role) == plainRole(q.role)
+				usable := e.Ref != "" || s.want == Sign
+				if hasRole && usable && fits(e) {
 					places = append(places, i)
 				}
 			}

@@ -78,7 +78,9 @@ func parse(text string) (parsed, error) {
 	}
 	// "Code" and "Menu" are names, and must not reach a <code> or a <menu> while their elements are late.
 	p.punctuated = strings.ContainsAny(text, "#.[>:~+")
-	if first := []rune(text)[0]; strings.ContainsRune("#.[", first) || unicode.IsLower(first) && (p.punctuated || text == strings.ToLower(text)) {
+	first := []rune(text)[0]
+	startsWithTag := unicode.IsLower(first) && (p.punctuated || text == strings.ToLower(text))
+	if strings.ContainsRune("#.[", first) || startsWithTag {
 		p.selector = text
 	}
 	return p, nil
@@ -92,7 +94,8 @@ func quoted(text string) (q query, is bool) {
 		}
 	}
 	last := len(text) - 1
-	if last < 1 || text[0] != text[last] || text[0] != '"' && text[0] != '\'' {
+	quoted := last >= 1 && text[0] == text[last] && strings.ContainsRune(`"'`, rune(text[0]))
+	if !quoted {
 		return q, false
 	}
 	q.name, q.exact = text[1:last], true

@@ -86,7 +86,8 @@ func (d *decoder) frame(frame *Frame, owner *dom.Node, firstID int64) (*dom.Node
 	}
 	for rest := frame.Ops; len(rest) > 0 && !d.damaged; {
 		code := rest[0]
-		if code < 0 || int(code) >= len(operands) || len(rest) <= operands[code] || d.last == holder && code != opOpen {
+		isWhole := code >= 0 && int(code) < len(operands) && len(rest) > operands[code]
+		if !isWhole || d.last == holder && code != opOpen {
 			return nil, errDamaged
 		}
 		d.apply(code, rest[1:])
@@ -157,7 +158,8 @@ func (d *decoder) apply(code int32, a []int32) {
 		}
 	case opLink:
 		n.Href, n.URL = *lookUp(d, d.Strings, a[0]), *lookUp(d, d.Strings, a[1])
-		if n.URL == "" && d.base != nil && n.Href != "" && !strings.Contains(n.Href, ":") {
+		unresolved := n.URL == "" && n.Href != "" && d.base != nil
+		if unresolved && !strings.Contains(n.Href, ":") {
 			n.URL = resolve(d.base, n.Href)
 		}
 	case opStyle:

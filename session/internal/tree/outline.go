@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -126,7 +127,8 @@ func squeeze(text string) string {
 	text = strings.TrimFunc(text, isSpace)
 	spaced := false
 	for _, r := range text {
-		if r != ' ' && (r < ' ' || r > '~') && isSpace(r) || r == ' ' && spaced {
+		isOtherSpace := (r < ' ' || r > '~') && isSpace(r)
+		if isOtherSpace || r == ' ' && spaced {
 			return strings.Join(strings.FieldsFunc(text, isSpace), " ")
 		}
 		spaced = r == ' '
@@ -213,7 +215,7 @@ func (l Line) goesWithoutSaying(key, value string) bool {
 	case "href":
 		return l.Name != ""
 	case "type":
-		return value == l.Role || value == "text" || value == "submit" || value == "search"
+		return slices.Contains([]string{l.Role, "text", "submit", "search"}, value)
 	case "placeholder":
 		return value == l.Name
 	}
@@ -272,7 +274,11 @@ func appendOption(out []byte, option dom.Option) []byte {
 // appendQuoted quotes page text as JSON does, and so that it can pass for neither a line nor a ref.
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '[' }) {
+	needsEscape := func(r rune) bool {
+		isSyntax := r == '"' || r == '\\' || r == '['
+		return r < ' ' || r > '~' || isSyntax
+	}
+	if !strings.ContainsFunc(text, needsEscape) {
 		return append(append(out, text...), '"')
 	}
 	for at, r := range text {

@@ -85,7 +85,8 @@ func (s *Manager) Handle(event chrome.Event) {
 	unchanged := change
 	event.Decode(&id, &change)
 	focusMoves := event.Name == "windows.onFocusChanged"
-	if event.Name == "tabs.onUpdated" && change == unchanged || focusMoves && id < 0 {
+	changesNothing := event.Name == "tabs.onUpdated" && change == unchanged
+	if changesNothing || focusMoves && id < 0 {
 		return
 	}
 	if focusMoves {

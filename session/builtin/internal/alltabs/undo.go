@@ -176,7 +176,8 @@ func (s *Manager) trimLater() {
 func (s *Manager) Recover(ctx context.Context) {
 	_ = s.arrange(ctx, func(ctx context.Context, e *edit) error { // what fails here is left to Undo
 		for _, step := range slices.Backward(slices.Clone(e.log.Steps)) {
-			if len(e.fillers(step)) > 0 && !step.Asking && !e.tried[step.Filler] && e.deletedByUndoing(step) == nil {
+			isStuck := len(e.fillers(step)) > 0 && !step.Asking
+			if isStuck && !e.tried[step.Filler] && e.deletedByUndoing(step) == nil {
 				e.tried[step.Filler] = true
 				_ = e.undo(ctx, step, new(opentabs.Reopened))
 			}

@@ -15,7 +15,8 @@ import (
 func (g *Groups) inPlaceFor(title string, tabID int) bool {
 	adoption := g.clients.Adopted[tabID]
 	_, held := g.clients.Held[tabID]
-	return adoption.InPlace && adoption.Client == title || held && title == Shared
+	isOwn := adoption.InPlace && adoption.Client == title
+	return isOwn || held && title == Shared
 }
 
 func (g *Groups) askInPlace(title string) (asked []chrome.Pending) {

@@ -150,7 +150,8 @@ func (b Browser) localState() (fs.FileInfo, error) {
 // Installed reports whether the browser has a program or a profile here. macOS may deny a look at the profile.
 func (b Browser) Installed() bool {
 	_, err := b.localState()
-	return filepath.IsAbs(b.UserData) && (err == nil || errors.Is(err, fs.ErrPermission) || b.Executable() != "")
+	mayExist := err == nil || errors.Is(err, fs.ErrPermission)
+	return filepath.IsAbs(b.UserData) && (mayExist || b.Executable() != "")
 }
 
 // LastUsed is when the browser last saved its state. It is zero if that is not known.

@@ -15,7 +15,8 @@ const startPatience = time.Second
 func HasDisplay() bool { return hasDisplay(runtime.GOOS, os.Getenv) }
 
 func hasDisplay(goos string, getenv func(string) string) bool {
-	return goos == "darwin" || goos == "windows" || getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != ""
+	hasServer := getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != ""
+	return goos == "darwin" || goos == "windows" || hasServer
 }
 
 // Start opens the browser on the user's own profile, as its icon would. With the path of a guide, it shows that, and

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -55,5 +56,6 @@ func (l *linker) link(name string) {
 // isComment finds a third of the source, which each document is spared. None of the agent's strings spans lines.
 func isComment(line string) bool {
 	wholeBlock := strings.HasPrefix(line, "/**") && strings.Index(line, "*/") == len(line)-2
-	return strings.HasPrefix(line, "//") || wholeBlock || line == "/**" || line == "*" || line == "*/" || strings.HasPrefix(line, "* ")
+	inBlock := slices.Contains([]string{"/**", "*", "*/"}, line) || strings.HasPrefix(line, "* ")
+	return strings.HasPrefix(line, "//") || wholeBlock || inBlock
 }

@@ -71,7 +71,9 @@ func (p *Pictures) Screenshot(ctx context.Context, scale float64) (picture []byt
 	// The usual picture needs the view only to be checked by, so both are asked for at once.
 	var early sync.WaitGroup
 	var earlyErr error
-	hopeful := scale == 1 && p.changedSinceShot && p.plainPixels && p.stream.Load() == nil && !privacy.From(ctx).Covers()
+	unscaled := scale == 1 && p.plainPixels
+	undisturbed := p.stream.Load() == nil && !privacy.From(ctx).Covers()
+	hopeful := unscaled && p.changedSinceShot && undisturbed
 	if hopeful {
 		early.Go(func() { picture, earlyErr = p.capture(ctx, object{"format": "jpeg", "quality": jpegQuality}) })
 	}
@@ -145,7 +147,8 @@ func (p *Pictures) Capture(ctx context.Context, box Box, scale float64, format s
 		return nil, err
 	}
 	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
-	inSight := box.X >= 0 && box.Y >= 0 && box.X+box.Width <= view.Width && box.Y+box.Height <= view.Height
+	endsInside := box.X+box.Width <= view.Width && box.Y+box.Height <= view.Height
+	inSight := box.X >= 0 && box.Y >= 0 && endsInside
 	clip := object{
 		"x": (box.X + view.PageLeft) * zoom, "y": (box.Y + view.PageTop) * zoom,
 		"width": box.Width * zoom, "height": box.Height * zoom, "scale": scale / view.PixelRatio,

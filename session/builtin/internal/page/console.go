@@ -237,7 +237,8 @@ func consoleText(args []remote) string {
 	var text strings.Builder
 	format, rest := args[0].String(), args[1:]
 	for i := 0; i < len(format); i++ {
-		if format[i] != '%' || i+1 == len(format) || len(rest) == 0 || !strings.Contains("sdifoOc", format[i+1:i+2]) {
+		isVerb := format[i] == '%' && i+1 < len(format) && strings.Contains("sdifoOc", format[i+1:i+2])
+		if !isVerb || len(rest) == 0 {
 			text.WriteByte(format[i])
 			continue
 		}

@@ -144,7 +144,8 @@ func (t *Tab) GetReady() {
 		return
 	}
 	if peek(t.conn, func() bool {
-		return t.ready && t.dialog == nil && t.Frames.orphans == nil && !t.crashed && !t.main.leaving
+		responsive := t.ready && t.dialog == nil && !t.crashed
+		return responsive && t.Frames.orphans == nil && !t.main.leaving
 	}) {
 		_, _ = t.Frames.top(ctx) // whoever needs the agent tries again
 	}

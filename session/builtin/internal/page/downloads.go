@@ -118,7 +118,8 @@ func (d *downloads) match(items []downloadItem) {
 		for _, item := range items {
 			gap := item.StartTime.Sub(e.at).Abs()
 			taken := slices.ContainsFunc(d.all, func(other *expectedDownload) bool { return other.id == item.ID })
-			if gap < nearest && !taken && (urlKey(item.URL) == e.url || urlKey(item.FinalURL) == e.url) {
+			sameURL := urlKey(item.URL) == e.url || urlKey(item.FinalURL) == e.url
+			if gap < nearest && !taken && sameURL {
 				e.id, nearest = item.ID, gap
 			}
 		}

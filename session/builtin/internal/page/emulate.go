@@ -37,7 +37,8 @@ type Position struct {
 }
 
 func (e Emulation) metrics() setting {
-	if e.Width == 0 && e.Height == 0 && e.PixelRatio == 0 && !e.Mobile {
+	sized := e.Width != 0 || e.Height != 0
+	if !sized && e.PixelRatio == 0 && !e.Mobile {
 		return setting{"screen", "Emulation.clearDeviceMetricsOverride", nil}
 	}
 	return setting{"screen", "Emulation.setDeviceMetricsOverride", object{"width": e.Width, "height": e.Height, "deviceScaleFactor": e.PixelRatio, "mobile": e.Mobile}}

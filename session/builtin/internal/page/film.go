@@ -60,7 +60,9 @@ func (t *Tab) Film(ctx context.Context, url string) (still Still, err error) {
 		return still, ErrNotFilmed
 	}
 	t.mu.Lock()
-	if stream := t.Pictures.stream.Load(); stream != nil && *stream == options && !rules.Covers() && (time.Since(t.Pictures.film.measured) < refilm || len(t.turn) > 0) {
+	stream := t.Pictures.stream.Load()
+	streams := stream != nil && *stream == options && !rules.Covers()
+	if streams && (time.Since(t.Pictures.film.measured) < refilm || len(t.turn) > 0) {
 		still.Picture, t.Pictures.streamed.unreadSince = t.Pictures.streamed.latest, time.Time{}
 	}
 	t.mu.Unlock()

@@ -24,7 +24,11 @@ type View struct {
 }
 
 // Holds reports whether the point is in sight.
-func (v View) Holds(p Point) bool { return p.X >= 0 && p.Y >= 0 && p.X < v.Width && p.Y < v.Height }
+func (v View) Holds(p Point) bool { return Box{Width: v.Width, Height: v.Height}.holds(p) }
+
+func (b Box) holds(p Point) bool {
+	return min(p.X-b.X, p.Y-b.Y) >= 0 && p.X < b.X+b.Width && p.Y < b.Y+b.Height
+}
 
 func (v View) area() Box { return Box{Width: v.Width, Height: v.Height} }
 

@@ -103,7 +103,8 @@ type Chord struct {
 // enters reports whether the chord puts anything into a field.
 func (c Chord) enters() bool {
 	held := modifiersOf(c.held)
-	pastes := held&(ctrl|meta) != 0 && strings.EqualFold(c.key.name, "v") || held == shift && c.key.name == "Insert"
+	shiftInsert := held == shift && c.key.name == "Insert"
+	pastes := held&(ctrl|meta) != 0 && strings.EqualFold(c.key.name, "v") || shiftInsert
 	return pastes || held&^shift == 0 && c.key.text == c.key.name
 }
 
@@ -227,7 +228,8 @@ func (in *Input) Press(ctx context.Context, chords []Chord) error {
 			inARow = 0
 		}
 		// A key that is no character may open a dialog or another page, which the rest is not meant for.
-		if watched && inARow < window || len(events) >= window || chord.key.text != chord.key.name || i == len(chords)-1 {
+		burstFull := watched && inARow < window || len(events) >= window
+		if burstFull || chord.key.text != chord.key.name || i == len(chords)-1 {
 			if err := events.wait(ctx); err != nil {
 				return err
 			}

@@ -76,7 +76,8 @@ func (t *Tab) answerPaused(session string, params json.RawMessage) {
 	parties := []string{event.Request.URL, t.main.url, t.Logs.worlds[event.FrameID].origin, sent["referer"], strings.TrimPrefix(sent["origin"], "null")}
 	mock := &Mock{}
 	if i := slices.IndexFunc(t.mocks, func(m *Mock) bool {
-		return (m.Method == "" || strings.EqualFold(m.Method, method)) && m.pattern.MatchString(event.Request.URL) && !m.Filter.Hides(parties...)
+		sameMethod := m.Method == "" || strings.EqualFold(m.Method, method)
+		return sameMethod && m.pattern.MatchString(event.Request.URL) && !m.Filter.Hides(parties...)
 	}); i >= 0 {
 		mock = t.mocks[i]
 	}

@@ -97,7 +97,8 @@ func (t *Tab) attachToLeave(ctx context.Context, stepOff bool) error {
 // browserPage reports whether the debugger may not navigate to the URL.
 func browserPage(url string) bool {
 	scheme, _, found := strings.Cut(url, ":")
-	return found && scheme != "file" && (!loads(url) || scheme == "about" && !strings.HasPrefix(url, "about:blank"))
+	isAboutPage := scheme == "about" && !strings.HasPrefix(url, "about:blank")
+	return found && scheme != "file" && (!loads(url) || isAboutPage)
 }
 
 func (t *Tab) navigate(ctx context.Context, target string) (Effects, error) {
@@ -149,7 +150,8 @@ func (t *Tab) goTo(ctx context.Context, url string) error {
 	// The answer comes before the commit. An aborted navigation has none, and a jump within the document no loader.
 	if reply.ErrorText != "net::ERR_ABORTED" || reply.IsDownload {
 		t.await(ctx, attachLimit, func() bool {
-			return t.action.seen.navigated || t.action.seen.download != "" || reply.LoaderID == "" && t.main.url == url
+			inDocument := reply.LoaderID == "" && t.main.url == url
+			return t.action.seen.navigated || t.action.seen.download != "" || inDocument
 		})
 	}
 	if reply.ErrorText != "" && !reply.IsDownload {
@@ -203,7 +205,9 @@ func (t *Tab) load(ctx context.Context, url string) (Effects, error) {
 	if effects := (Effects{Dialog: t.Dialog()}); effects.Dialog != nil {
 		return effects, err
 	}
-	if err == nil && arrived && !isStep && tab.URL == before.URL && !strings.HasPrefix(tab.URL, url) {
+	stayed := tab.URL == before.URL && !strings.HasPrefix(tab.URL, url)
+	wentOn := err == nil && arrived && !isStep
+	if wentOn && stayed {
 		err = &NavigationError{url, "the browser stayed where it was"}
 	}
 	return Effects{URL: tab.Address(), StillLoading: !arrived}, err

@@ -96,7 +96,8 @@ func (n *networkLog) failures(s *privacy.Filter, id int) (lines []string) {
 		}
 		url, _, _ := strings.Cut(r.URL, "?")
 		wanted := outcome == "net::ERR_ABORTED" || strings.HasPrefix(outcome, blockedByClient) || slices.Contains(n.stopped, r.browserID)
-		if outcome != "" && !wanted && !r.hiddenBy(s) && !strings.HasSuffix(url, "/favicon.ico") && len(lines) < maxReported {
+		unexpected := outcome != "" && !wanted && !strings.HasSuffix(url, "/favicon.ico")
+		if unexpected && !r.hiddenBy(s) && len(lines) < maxReported {
 			lines = append(lines, fmt.Sprintf("%s %s (%s)", r.Method, Clip(s.Scrub(url), 300), outcome))
 		}
 	}

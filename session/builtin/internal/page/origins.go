@@ -163,7 +163,7 @@ func (f *Frames) frameBox(ctx context.Context, frameID string) (Box, error) {
 // AdmitPoint fails for a point on a frame that the filter hides.
 func (f *Frames) AdmitPoint(ctx context.Context, p Point) error {
 	boxes, err := f.hiddenBoxes(ctx)
-	if slices.ContainsFunc(boxes, func(b Box) bool { return p.X >= b.X && p.Y >= b.Y && p.X < b.X+b.Width && p.Y < b.Y+b.Height }) {
+	if slices.ContainsFunc(boxes, func(b Box) bool { return b.holds(p) }) {
 		return ErrHiddenFrame
 	}
 	return err

@@ -35,7 +35,8 @@ func (t *Tab) heard(payload string) {
 }
 
 func (t *Tab) noticePrintDialog() {
-	if t.attached && !t.savingPDF && !t.printStarted.IsZero() && time.Since(t.printStarted) >= printLimit {
+	overdue := !t.printStarted.IsZero() && time.Since(t.printStarted) >= printLimit
+	if t.attached && !t.savingPDF && overdue {
 		t.printing = true
 		t.interrupt(errPrinting)
 	}

@@ -64,7 +64,8 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	}
 	start, running := time.Now(), t.action.input(session, "Runtime.evaluate", params)
 	t.action.flushed = readOnly
-	if top != nil && top.agent != "" && session == "" && !strings.Contains(script, "await") {
+	hasAgent := top != nil && top.agent != ""
+	if hasAgent && session == "" && !strings.Contains(script, "await") {
 		t.action.flushing = new(t.action.startFlush(top)) // right behind the script, which saves a round trip
 	}
 	value, err := evaluated(ctx, running)

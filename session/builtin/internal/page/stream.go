@@ -60,7 +60,8 @@ func (p *Pictures) takeFrame(picture []byte, castID int) {
 		p.endStream()
 	default:
 		p.send("", "Page.screencastFrameAck", object{"sessionId": castID}) // the browser sends only a few ahead
-		if !tiny && format == formatOf(*stream) && size.Width <= stream.MaxWidth+1 && size.Height <= stream.MaxHeight+1 {
+		fits := size.Width <= stream.MaxWidth+1 && size.Height <= stream.MaxHeight+1
+		if !tiny && format == formatOf(*stream) && fits {
 			p.streamed = streamed{picture, time.Now(), cmp.Or(p.streamed.unreadSince, time.Now())}
 			p.announce(FrameDrawn)
 		}

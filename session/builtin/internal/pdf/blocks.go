@@ -87,7 +87,9 @@ func goesOn(lines []line, i int) bool {
 	isProse := len(above.cells) == 1 && len(l.cells) == 1 && above.width() > leastProse*above.height()
 	isAlike := math.Abs(l.height()-above.height()) <= sizeSlack*l.height() && math.Abs(l.left-above.left) <= mostHang*l.height()
 	hadNoRoom := above.right+l.height()/2+l.firstWord > edge
-	return above.hyphenated && len(l.cells) == 1 || isProse && isAlike && hadNoRoom && !startsItem(l)
+	splitsWord := above.hyphenated && len(l.cells) == 1
+	wrapped := isProse && isAlike && hadNoRoom
+	return splitsWord || wrapped && !startsItem(l)
 }
 
 // startsItem tells a line that starts with a bullet or a number.

@@ -96,7 +96,9 @@ func asURI(address string) string {
 	var escaped strings.Builder
 	for i, b := range []byte(rest[host:]) {
 		_, badEscape := url.PathUnescape(rest[host+i : min(host+i+3, len(rest))])
-		if b <= ' ' || b > '~' || strings.IndexByte("\"<>[\\]^`{|}", b) >= 0 || b == '%' && badEscape != nil {
+		isPrintable := b > ' ' && b <= '~'
+		strayPercent := b == '%' && badEscape != nil
+		if !isPrintable || strings.IndexByte("\"<>[\\]^`{|}", b) >= 0 || strayPercent {
 			fmt.Fprintf(&escaped, "%%%02X", b)
 		} else {
 			escaped.WriteByte(b)

@@ -53,7 +53,8 @@ func mock(ctx context.Context, c *call, a mockArgs) error {
 		rules := c.tab.Mocks()
 		if a.Action != "list" {
 			rules = slices.DeleteFunc(rules, func(m page.Mock) bool {
-				return a.URL == "" || m.Glob == a.URL && (strings.EqualFold(m.Method, a.Method) || a.Action == "remove" && a.Method == "")
+				sameMethod := strings.EqualFold(m.Method, a.Method) || a.Action == "remove" && a.Method == ""
+				return a.URL == "" || m.Glob == a.URL && sameMethod
 			})
 			if a.Action != "remove" {
 				rule, err := a.rule()

@@ -176,7 +176,8 @@ func (s *Subscriber) reading(kind string, tab *page.Tab) {
 		tab = nil
 	}
 	s.mu.Lock()
-	wanted := kind != "" && s.subscribed && (tab == nil || tab.ID() == s.tab)
+	isWatched := tab == nil || tab.ID() == s.tab
+	wanted := kind != "" && s.subscribed && isWatched
 	if wanted {
 		s.due[kind] = true
 	}
@@ -255,12 +256,14 @@ func (r *Runner) tabChanged(event chrome.Event) {
 	if event.Name == "tabs.onRemoved" {
 		r.actions.forget(id)
 	}
-	shown := change.Title != nil || change.URL != nil || event.Name != "tabs.onUpdated" && event.Name != "tabs.onActivated"
+	mayBeUnseen := event.Name == "tabs.onUpdated" || event.Name == "tabs.onActivated"
+	shown := change.Title != nil || change.URL != nil || !mayBeUnseen
 	for _, s := range r.subscribers.list() {
 		s.mu.Lock()
 		_, member := s.seen.Find(id)
 		s.mu.Unlock()
-		if shown && member || change.GroupID != nil || event.Name == "tabs.onCreated" || event.Name == "tabs.onReplaced" {
+		mayJoin := change.GroupID != nil || event.Name == "tabs.onCreated" || event.Name == "tabs.onReplaced"
+		if shown && member || mayJoin {
 			s.compareSoon()
 		}
 	}

@@ -139,7 +139,10 @@ func (s *schema) decode(arguments json.RawMessage, target any) error {
 
 func (s *schema) accepts(kind string) bool {
 	kinds, several := s.Type.([]string)
-	return several && slices.Contains(kinds, kind) || !several && s.Type == kind
+	if several {
+		return slices.Contains(kinds, kind)
+	}
+	return s.Type == kind
 }
 
 func (s *schema) check(name string, value any) error {

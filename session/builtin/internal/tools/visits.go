@@ -61,7 +61,8 @@ var errOnlyWatches = errors.New("this connection only watches the group")
 // visitorMay lets two tools through that then refuse all but reading.
 func visitorMay(t *tool) bool {
 	onlyReads := t.impact == reads && !t.choosesBrowser
-	return onlyReads || t.visitor || t.name == "tabs_context_mcp" || t.name == "computer"
+	limitsItself := t.name == "tabs_context_mcp" || t.name == "computer"
+	return onlyReads || t.visitor || limitsItself
 }
 
 type lastActions struct {

@@ -156,7 +156,8 @@ func (m *matcher) missing() (missing []sought) {
 
 // mayBe keeps a tab that the user has opened since from being taken for one that cic is known to have closed.
 func (m *matcher) mayBe(tab Tab, open chrome.Tab) bool {
-	knownClosed := tab.Changed && m.step.Closed && tab.ID > 0 && !m.step.Begun
+	closedByStep := tab.Changed && m.step.Closed
+	knownClosed := closedByStep && tab.ID > 0 && !m.step.Begun
 	return !m.takenTabs[open.ID] && (!knownClosed || m.cameWithGroup(tab, open))
 }
 
@@ -229,7 +230,8 @@ func (s *Step) Stands(open Open) bool {
 		for _, tab := range window.Changed() {
 			now := m.Tabs[tab.ID]
 			sameGroup := now.GroupID == m.Groups[tab.Group] || now.GroupID == chrome.NoGroup && tab.Group == 0
-			if now.ID == 0 || now.WindowID != m.Windows[window.ID] || now.Pinned != tab.Pinned || !sameGroup {
+			inWindow := now.ID != 0 && now.WindowID == m.Windows[window.ID]
+			if !inWindow || now.Pinned != tab.Pinned || !sameGroup {
 				return false
 			}
 		}

@@ -203,7 +203,8 @@ func (s *Step) enter(run string) {
 	if s.Run != run {
 		void := func(id int) int { return min(id, -id) }
 		s.renumber(void, void, void)
-		s.Doubtful = s.Action != AdoptInPlace && (s.Doubtful || s.Recent || !s.Undone.IsZero())
+		mayBeStale := s.Doubtful || s.Recent || !s.Undone.IsZero()
+		s.Doubtful = s.Action != AdoptInPlace && mayBeStale
 		s.Run, s.Newest, s.Undone, s.Begun, s.Recent = run, 0, time.Time{}, false, false
 	}
 }

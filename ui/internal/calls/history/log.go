@@ -110,11 +110,16 @@ func (l *Log) Steps() (steps []script.Step, private int) {
 	anyMarked := slices.ContainsFunc(l.rows, func(row list.Row[*Record]) bool { return row.Value.Marked })
 	var last *script.Step
 	for _, row := range l.rows {
-		switch record := row.Value; {
-		case anyMarked && !record.Marked || record.Client != "" || !anyMarked && record.Err != nil:
+		record := row.Value
+		unwanted := record.Err != nil
+		if anyMarked {
+			unwanted = !record.Marked
+		}
+		switch {
+		case unwanted || record.Client != "":
 		case record.Step != nil && record.Step != last:
 			steps, last = append(steps, *record.Step), record.Step
-		case record.Step != nil || record.Preparing || record.Incidental || record.Replay != nil || record.Call.Method != "":
+		case record.Step != nil, record.Preparing, record.Incidental, record.Replay != nil, record.Call.Method != "":
 		case record.Call.Private:
 			private++
 		default:

@@ -52,11 +52,12 @@ func (p *Passwords) learn(call session.Call) guard.Hidden {
 			return value
 		})
 	}
+	typesAtFocus := subject.Types && subject.Ref == ""
 	switch {
 	case subject.Keys && slices.Equal(typed, []string{"Backspace"}):
 		_, size := utf8.DecodeLastRuneInString(p.run)
 		p.setRun(p.run[:len(p.run)-size])
-	case call.Private && subject.Types && subject.Ref == "" && len(typed) == 1:
+	case call.Private && typesAtFocus && len(typed) == 1:
 		p.setRun(p.run + typed[0])
 	case !browser.OnlyReads(call):
 		p.ended, p.run = p.all, ""

@@ -75,7 +75,8 @@ func (p *Pane) Fit(width, height int) {
 // Marked implements view.Marked, while the content is the record's.
 func (p *Pane) Marked() (row int, shown bool) {
 	row, shown = p.Tree.Marked()
-	return row, shown && p.Record != nil && p.Record.Ended && !p.Stale
+	ended := p.Record != nil && p.Record.Ended
+	return row, shown && ended && !p.Stale
 }
 
 // Pictures implements view.Pictured.

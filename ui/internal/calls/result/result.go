@@ -110,7 +110,8 @@ func (c *Content) addParts(result *session.Result, isData, fullURLs bool) {
 
 func sameJSON(text string, value json.RawMessage) bool {
 	var a, b bytes.Buffer
-	return value != nil && json.Compact(&a, []byte(text)) == nil && json.Compact(&b, value) == nil && a.String() == b.String()
+	valid := value != nil && json.Compact(&a, []byte(text)) == nil && json.Compact(&b, value) == nil
+	return valid && a.String() == b.String()
 }
 
 // addBlob shows a resource's bytes if they are text, and otherwise says how many there are.

@@ -141,10 +141,11 @@ func (s *Step) takesIn(next Step) bool {
 	if s.Verb != browser.Type || s.Tab != next.Tab {
 		return false
 	}
+	erases := next.Verb == browser.Press && next.Text == "Backspace"
 	switch typed := []rune(s.Text); {
 	case next.Verb == browser.Type && s.Private == next.Private:
 		s.Text += next.Text
-	case next.Verb == browser.Press && next.Text == "Backspace" && (s.Private || len(typed) > 1):
+	case erases && (s.Private || len(typed) > 1):
 		s.Text = string(typed[:max(0, len(typed)-1)])
 	default:
 		return false

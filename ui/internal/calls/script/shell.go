@@ -182,7 +182,8 @@ func Words(words ...string) string {
 	for i, word := range words {
 		quoted[i] = word
 		if word == "" || strings.ContainsFunc(word, func(r rune) bool {
-			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+.,:/@", r)
+			plain := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-+.,:/@", r)
+			return r > unicode.MaxASCII || !plain
 		}) {
 			quoted[i] = quoteWord(word)
 		}

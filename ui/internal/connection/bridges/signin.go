@@ -35,7 +35,8 @@ type SignIn struct {
 func NewSignIn(env view.Env, accounts Accounts) *SignIn {
 	s := &SignIn{env: env, accounts: accounts}
 	env.Link.Subscribe(func(event link.Event) {
-		if event.Kind == link.SignInWanted && accounts != nil && !env.Overlays.Holds(s.offer) && !env.Overlays.Holds(s.waiting) {
+		asking := env.Overlays.Holds(s.offer) || env.Overlays.Holds(s.waiting)
+		if event.Kind == link.SignInWanted && accounts != nil && !asking {
 			s.offer = overlay.Confirm("Sign in to "+env.Link.Name()+"?", "The server has turned cic away. Its sign-in page will open in your browser.", "Sign in", s.begin)
 			env.Overlays.PushWhenIdle(s.offer, false)
 		}

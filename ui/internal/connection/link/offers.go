@@ -77,7 +77,8 @@ func (o *Offers) FollowPageTools() {
 	l := o.link
 	c, tab := l.now, l.Current()
 	moved := tab.ID != o.page.Tab.ID || tab.URL != o.page.Tab.URL
-	if o.readingPage || !moved && !c.notices.Pending(browser.PageToolsChanged) || !l.CanRead() {
+	due := moved || c.notices.Pending(browser.PageToolsChanged)
+	if o.readingPage || !due || !l.CanRead() {
 		return
 	}
 	c.notices.Clear(browser.PageToolsChanged)

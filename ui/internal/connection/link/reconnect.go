@@ -56,7 +56,8 @@ func (c *connection) awaitReturn(l *Link) {
 		return func() {
 			c.looking = false
 			// A call that has not ended may yet turn out to have an unknown outcome, after which only the user reconnects.
-			if back && c.state == state && c.jobs.running == nil && c.calling.Load() == 0 {
+			quiet := c.jobs.running == nil && c.calling.Load() == 0
+			if back && c.state == state && quiet {
 				c.reconnector.pause = min(2*pause, askInterval)
 				l.Connect(c.name)
 			}

@@ -129,3 +129,9 @@ func (l *Link) ReadError() error {
 	}
 	return l.now.readErr
 }
+
+// CanPoll reports whether a view may read in the background now, which it leaves while a job runs.
+func (l *Link) CanPoll() bool { return l.CanRead() && l.Jobs().Running() == nil }
+
+// CanPollPage is CanPoll for the current tab.
+func (l *Link) CanPollPage() bool { return l.CanPoll() && l.Current().ID != 0 }

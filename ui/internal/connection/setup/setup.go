@@ -46,7 +46,8 @@ func inspect(ctx context.Context, cfg builtin.Config) machine {
 // closed lists the browsers that may need nothing but to be started.
 func (m machine) closed() []builtin.Registration {
 	return slices.DeleteFunc(slices.Clone(m.browsers), func(b builtin.Registration) bool {
-		return !m.wasConnected || !b.Registered || b.Running || !b.Startable
+		startable := b.Registered && b.Startable && !b.Running
+		return !m.wasConnected || !startable
 	})
 }
 
@@ -55,7 +56,8 @@ func (m machine) isClear() bool {
 	closed := m.closed()
 	offerIsFirstChoice := len(closed) == 0 || closed[0] == m.browsers[0]
 	othersRun := slices.ContainsFunc(m.browsers[1:], func(b builtin.Registration) bool { return b.Running })
-	return offerIsFirstChoice && (len(m.browsers) == 1 || !othersRun && (m.browsers[0].Running || len(closed) == 1))
+	isOnlyOpen := !othersRun && (m.browsers[0].Running || len(closed) == 1)
+	return offerIsFirstChoice && (len(m.browsers) == 1 || isOnlyOpen)
 }
 
 // offer says what the set-up key would do. It is empty if there is nothing to offer.
@@ -113,8 +115,9 @@ func (s *Setup) Actions() []action.Action {
 func (s *Setup) Offer() string {
 	l := s.env.Link
 	state, _ := l.State()
-	idleOnFallback := l.Name() == s.fallback && state != link.Connecting && len(l.Group()) == 0 && !s.env.Display.Recording &&
-		slices.ContainsFunc(s.seen.browsers, func(b builtin.Registration) bool { return b.Startable })
+	unusedFallback := l.Name() == s.fallback && state != link.Connecting && len(l.Group()) == 0
+	canStart := slices.ContainsFunc(s.seen.browsers, func(b builtin.Registration) bool { return b.Startable })
+	idleOnFallback := unusedFallback && canStart && !s.env.Display.Recording
 	if s.env.Overlays.Top() != nil || !s.chromeIs(link.Down) && !idleOnFallback {
 		return ""
 	}
@@ -131,7 +134,8 @@ func (s *Setup) waiting() bool { return s.progress != nil && s.env.Overlays.Hold
 // Update runs after every message. It looks at the browsers for as long as the cockpit waits for one.
 func (s *Setup) Update() {
 	s.served = s.served || s.chromeIs(link.Ready)
-	wanted := s.waiting() || s.chromeIs(link.Down) || s.env.Link.Idle() || s.fallback != "" && !s.looked
+	unconnected := s.waiting() || s.chromeIs(link.Down) || s.env.Link.Idle()
+	wanted := unconnected || s.fallback != "" && !s.looked
 	if s.looking || !wanted || s.cfg.StateDir == "" {
 		return
 	}
@@ -154,7 +158,8 @@ func (s *Setup) look(then func()) {
 func (s *Setup) notice(now machine) {
 	arrived := len(now.connected) > len(s.seen.connected)
 	s.seen, s.looked = now, true
-	if arrived && (s.waiting() || s.env.Link.Idle() || s.chromeIs(link.Down) && !s.served) {
+	neverServed := s.chromeIs(link.Down) && !s.served
+	if arrived && (s.waiting() || s.env.Link.Idle() || neverServed) {
 		s.connect()
 	}
 }

@@ -162,7 +162,8 @@ func (t Table) Find(key string, pane Scope) (best Action, found bool) {
 		}
 	}
 	for _, a := range t {
-		if a.Borrows&pane != 0 && slices.Contains(a.Keys, key) && !best.rebound && a.borrows() {
+		hasKeyHere := a.Borrows&pane != 0 && slices.Contains(a.Keys, key)
+		if hasKeyHere && !best.rebound && a.borrows() {
 			return a, true
 		}
 	}

@@ -4,6 +4,7 @@ package draw
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +21,9 @@ import (
 type Rect struct{ X, Y, W, H int }
 
 // Contains reports whether a cell lies in the rectangle.
-func (r Rect) Contains(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r.Y && y < r.Y+r.H }
+func (r Rect) Contains(x, y int) bool {
+	return image.Pt(x-r.X, y-r.Y).In(image.Rectangle{Max: image.Pt(r.W, r.H)})
+}
 
 // Overlaps reports whether the rectangles share a cell.
 func (r Rect) Overlaps(other Rect) bool {

@@ -49,7 +49,8 @@ type Rendering struct {
 // Serves reports whether the rendering is all that the request asks for.
 func (r Rendering) Serves(t Terminal, wanted Request) bool {
 	sameScreen := r.For == t && r.Size == wanted.Size && r.Recorded == wanted.Recorded
-	return !r.Outdated && sameScreen && (r.Blocks || !wanted.Blocks)
+	hasBlocks := r.Blocks || !wanted.Blocks
+	return !r.Outdated && sameScreen && hasBlocks
 }
 
 // Source is an encoded image.
@@ -113,7 +114,7 @@ func (i *Image) Point(column, row int, frame image.Point) (at image.Point, insid
 	if cells.W == 0 || cells.H == 0 {
 		return at, false
 	}
-	inside = column >= 0 && row >= 0 && column < cells.W && row < cells.H
+	inside = image.Pt(column, row).In(image.Rectangle{Max: image.Pt(cells.W, cells.H)})
 	column, row = max(0, min(column, cells.W-1)), max(0, min(row, cells.H-1))
 	return image.Pt((2*column+1)*frame.X/(2*cells.W), (2*row+1)*frame.Y/(2*cells.H)), inside
 }
@@ -143,7 +144,7 @@ func (t Terminal) fit(size image.Point, wanted Request) fit {
 // Render draws the picture as large as fits. It is slow, so call it outside Update.
 func (t Terminal) Render(source Source, wanted Request) Rendering {
 	rendering := Rendering{Request: wanted, For: t}
-	if wanted.W < 1 || wanted.H < 1 || source.Pixels.X < 1 || source.Pixels.Y < 1 {
+	if min(wanted.W, wanted.H, source.Pixels.X, source.Pixels.Y) < 1 {
 		rendering.Blocks = true
 		return rendering
 	}

@@ -63,7 +63,9 @@ func Choose(facts probe.Facts, getenv func(string) string) Terminal {
 	t := Terminal{Protocol: Blocks, Colours: 256, cell: facts.Cell, sixelSize: facts.SixelSize, sixelColours: facts.SixelColours}
 	t.light = facts.Palette.Light()
 	// Every terminal that is new enough to tell its name takes true colour, though ssh does not pass COLORTERM on.
-	if depth := getenv("COLORTERM"); depth == "truecolor" || depth == "24bit" || facts.Name != "" || getenv("WT_SESSION") != "" {
+	depth := getenv("COLORTERM")
+	declared, modern := depth == "truecolor" || depth == "24bit", facts.Name != "" || getenv("WT_SESSION") != ""
+	if declared || modern {
 		t.Colours = 1 << 24
 	}
 	if getenv("NO_COLOR") != "" {

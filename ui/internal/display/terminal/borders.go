@@ -13,8 +13,11 @@ const border = "│"
 // Thai, flags and emoji with a skin tone.
 func widthIsDisputed(r rune) bool {
 	const joiner, thaiAm, laoAm = '\u200d', '\u0e33', '\u0eb3'
-	return r >= '\u0300' && (unicode.In(r, unicode.M, unicode.Regional_Indicator) ||
-		r == joiner || r == thaiAm || r == laoAm || r >= '\U0001f3fb' && r <= '\U0001f3ff')
+	if r < '\u0300' {
+		return false
+	}
+	joins, isSkinTone := r == joiner || r == thaiAm || r == laoAm, r >= '\U0001f3fb' && r <= '\U0001f3ff'
+	return joins || isSkinTone || unicode.In(r, unicode.M, unicode.Regional_Indicator)
 }
 
 // pinBorders draws each border of such a row at its own column, however wide the terminal makes the text before it.

@@ -56,9 +56,10 @@ func (c *canvas) changeGraphics(wanted []Graphic, repainted []int) (out []byte) 
 		old := c.shown(g.ID)
 		paintedOver := g.Place == "" && slices.ContainsFunc(repainted, func(y int) bool { return y >= g.Y && y < g.Y+g.Rows })
 		moved := old.X != g.X || old.Y != g.Y
+		leftBehind := moved && g.Place == ""
 		switch {
 		case g.Virtual:
-		case old.Version != g.Version || paintedOver || moved && g.Place == "":
+		case old.Version != g.Version || paintedOver || leftBehind:
 			out = append(append(out, ansi.CursorPosition(g.X+1, g.Y+1)...), g.Draw...)
 		case moved:
 			out = append(append(out, ansi.CursorPosition(g.X+1, g.Y+1)...), g.Place...)
@@ -75,7 +76,10 @@ func (c *canvas) changeGraphics(wanted []Graphic, repainted []int) (out []byte) 
 // uncover has the rows under each image that has gone or moved painted again, where only text can remove it.
 func (c *canvas) uncover(wanted []Graphic) {
 	for _, old := range c.graphics {
-		stays := slices.ContainsFunc(wanted, func(g Graphic) bool { return g.ID == old.ID && g.X == old.X && g.Y == old.Y && g.Rows == old.Rows })
+		stays := slices.ContainsFunc(wanted, func(g Graphic) bool {
+			samePlace := g.X == old.X && g.Y == old.Y && g.Rows == old.Rows
+			return g.ID == old.ID && samePlace
+		})
 		for y := old.Y; !stays && old.Hide == "" && y < min(old.Y+old.Rows, len(c.actual)); y++ {
 			c.actual[y] = unknownRow
 		}

@@ -98,7 +98,8 @@ func (s *scanner) sequence(input []byte) (n int, message tea.Msg, left unfinishe
 	const oldMouse, oldMouseLength = "\x1b[M", 6
 	cutInTerminator := input[n-1] == ansi.ESC
 	cutInMouse := bytes.HasPrefix(input, []byte(oldMouse)) && len(input) < oldMouseLength
-	if n == len(input) && (unknown || cutInTerminator) || cutInMouse {
+	mayGoOn := n == len(input) && (unknown || cutInTerminator)
+	if mayGoOn || cutInMouse {
 		return len(input), nil, sequence
 	}
 	if _, unknown := event.(uv.UnknownSs3Event); unknown {

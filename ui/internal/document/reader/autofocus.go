@@ -22,7 +22,8 @@ func (s *places) focusOpened(w *window, old *Content, typing bool) {
 			isNew = !known
 		}
 		modal := c.layer(b).Modal
-		opened := isNew && reacting && !typing && c.hasControls(b) && !isTipOrToast(c.layer(b).Node)
+		askedFor := isNew && reacting && !typing
+		opened := askedFor && c.hasControls(b) && !isTipOrToast(c.layer(b).Node)
 		if modal && w.cursor.block < b || opened {
 			w.enter(b)
 			return
@@ -38,7 +39,8 @@ func (s *places) focusOpened(w *window, old *Content, typing bool) {
 	}
 	before := old.Focused()
 	moved := before == nil || before.ID != n.ID
-	offered := reacting && moved && TakesText(n) && n.ID != s.acted
+	byAction := reacting && moved
+	offered := byAction && TakesText(n) && n.ID != s.acted
 	if typing || offered && !s.strayed {
 		w.followCaret(n)
 	}
@@ -57,7 +59,9 @@ func isTipOrToast(layer *dom.Node) bool {
 
 // newMenuItem finds the first item of a menu that has opened in the page's own flow, from the control under the cursor.
 func (s *places) newMenuItem(w *window, old *Content) (control, bool) {
-	if n := w.cursor.control; old == nil || n == nil || n.ID != s.acted || !n.Has(dom.Expandable) {
+	n := w.cursor.control
+	onOpener := n != nil && n.ID == s.acted && n.Has(dom.Expandable)
+	if old == nil || !onOpener {
 		return control{}, false
 	}
 	for _, c := range w.content.controls {

@@ -173,7 +173,10 @@ func (c *Content) spanAt(at spot) layout.Span {
 }
 
 // isStop reports whether the cursor can rest on a span.
-func isStop(s layout.Span) bool { return s.Control != nil || s.Fold || !s.Decoration && s.Node != nil }
+func isStop(s layout.Span) bool {
+	isText := !s.Decoration && s.Node != nil
+	return s.Control != nil || s.Fold || isText
+}
 
 // Lifted reports whether the document was made from another bridge's outline, whose refs may be used again.
 func (c *Content) Lifted() bool { return c.Doc.Viewport == dom.Rect{} }
@@ -244,5 +247,8 @@ func ancestor(n *dom.Node, test func(*dom.Node) bool) *dom.Node {
 
 func inside(n, outer *dom.Node) bool {
 	// While the screen is held, a patch may have given the element around n a new node.
-	return ancestor(n, func(a *dom.Node) bool { return a == outer || outer != nil && a.ID != 0 && a.ID == outer.ID }) != nil
+	return ancestor(n, func(a *dom.Node) bool {
+		sameID := outer != nil && a.ID != 0 && a.ID == outer.ID
+		return a == outer || sameID
+	}) != nil
 }

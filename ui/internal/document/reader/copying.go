@@ -22,7 +22,8 @@ func (w *window) Block() (text, what string) {
 	code := ancestor(n, func(a *dom.Node) bool { return a.Tag == "pre" })
 	if code == nil && isCode(n) { // listings are often tables, with a row for each line
 		code = ancestor(n, func(a *dom.Node) bool {
-			return a.Tag == "table" || isBlock(a) && a.Box.H > 2*n.Box.H && !strings.HasPrefix(a.Style.Display, "table")
+			isTallBlock := isBlock(a) && a.Box.H > 2*n.Box.H
+			return a.Tag == "table" || isTallBlock && !strings.HasPrefix(a.Style.Display, "table")
 		})
 	}
 	if code != nil {

@@ -80,7 +80,8 @@ func (u *lazyLoader) pull(w *window, scroll func(ref, to string), direction int,
 
 func (u *lazyLoader) scrollPage(scroll func(ref, to string), ref, to string, from int) {
 	// Scrolling on before the page has been seen to move would skip the rows of a virtual list.
-	if from == u.from && time.Since(u.at) < reactionTime && (to == "down" || to == "up") {
+	repeated := from == u.from && time.Since(u.at) < reactionTime
+	if repeated && (to == "down" || to == "up") {
 		return
 	}
 	u.at, u.toEnd, u.from = time.Now(), to == "end", from

@@ -72,7 +72,10 @@ func (w *window) mark(at cursor) mark {
 func (c *Content) find(m mark, byID, byText bool) (at spot, s layout.Span, found bool) {
 	var others []int
 	for b := range c.blocks {
-		isOwn := c.panel(b) == nil && m.panel == 0 || c.panel(b) != nil && c.panel(b).Node.ID == m.panel
+		isOwn := m.panel == 0
+		if panel := c.panel(b); panel != nil {
+			isOwn = panel.Node.ID == m.panel
+		}
 		switch {
 		case c.layerID(b) != m.layer || m.node == 0:
 		case isOwn:
@@ -93,7 +96,8 @@ func (c *Content) findIn(block int, m mark, byID, byText bool) (at spot, s layou
 	for distance := range max(m.line+1, len(c.blocks[block].Lines)-m.line) {
 		for _, line := range [2]int{m.line + distance, m.line - distance} {
 			for _, s := range c.line(block, line) {
-				if s.Node != nil && isStop(s) && (!byID || s.Node.ID == m.node) && (!byText || s.Text == m.text) {
+				sameNode, sameText := s.Node != nil && (!byID || s.Node.ID == m.node), !byText || s.Text == m.text
+				if sameNode && sameText && isStop(s) {
 					return spot{block, line, s.Col}, s, true
 				}
 			}

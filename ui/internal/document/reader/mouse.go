@@ -96,7 +96,9 @@ func (w *window) restAt(row, col int) (control int64, onText bool) {
 	}
 	// The gap between two words of one control is part of it.
 	for i := 1; i < len(stops); i++ {
-		if left, right := stops[i-1], stops[i]; left.Control != nil && left.Control == right.Control && left.x < col && col < right.x {
+		left, right := stops[i-1], stops[i]
+		oneControl := left.Control != nil && left.Control == right.Control
+		if oneControl && left.x < col && col < right.x {
 			w.rest(left)
 			control = left.Control.ID
 		}
@@ -154,7 +156,8 @@ func (p *Pane) Carry() { p.pointer.carrying, p.selection = true, nil }
 func (p *Pane) release(row, col int) {
 	m, n := &p.pointer, p.cursor.control
 	m.down = false
-	onPressed := m.onText && n == nil || n != nil && n.ID == m.pressed // the page may have changed while the button was down
+	onSameControl := n != nil && n.ID == m.pressed
+	onPressed := m.onText && n == nil || onSameControl // the page may have changed while the button was down
 	switch {
 	case m.dragging:
 		p.endDrag(row, col)

@@ -86,11 +86,13 @@ func (w *window) nextStopIn(panel, row, direction int) (stop, bool) {
 	menuFrom, menuTo := w.rows(sheet)
 	for ; row >= first && row < end; row += direction {
 		// Within a menu's lines, the cursor stays in the menu.
-		inMenu := sheet > 0 && panel == noBlock && row >= menuFrom && row < menuTo
+		inMenuRows := row >= menuFrom && row < menuTo
+		inMenu := sheet > 0 && panel == noBlock && inMenuRows
 		stops := slices.DeleteFunc(w.stopsIn(panel, row), func(s stop) bool {
 			// The border of a tall field is not worth a key for each of its lines.
 			isOwnBorder := s.Decoration && s.Control == w.cursor.control && !s.Fold
-			return isOwnBorder || inMenu && !c.within(s.at.block, sheet) || w.liesAside(s.at.block)
+			underMenu := inMenu && !c.within(s.at.block, sheet)
+			return isOwnBorder || underMenu || w.liesAside(s.at.block)
 		})
 		if len(stops) > 0 {
 			return nearest(stops, w.goal), true
@@ -154,7 +156,8 @@ func (p *Pane) StepTo(direction int, test func(*dom.Node) bool) bool {
 	}
 	for i := range all {
 		c := all[((at+i*direction)%len(all)+len(all))%len(all)]
-		if c.block >= p.content.firstOpen && (base == 0 || p.content.base(c.block) == base) && test(c.node) {
+		reachable := c.block >= p.content.firstOpen && (base == 0 || p.content.base(c.block) == base)
+		if reachable && test(c.node) {
 			p.places.settle()
 			p.jump(c.cursor())
 			return true
@@ -176,7 +179,10 @@ func (w *window) controlsAround() (all []*control, at int) {
 		}
 	}
 	// The text under the cursor may come after some of its own element's links.
-	for w.cursor.control == nil && at < len(all) && (here == nil || inside(all[at].node, here)) && all[at].compare(w.cursor.spot) < 0 {
+	isBehind := func(i int) bool {
+		return (here == nil || inside(all[i].node, here)) && all[i].compare(w.cursor.spot) < 0
+	}
+	for w.cursor.control == nil && at < len(all) && isBehind(at) {
 		at++
 	}
 	return all, at
@@ -306,7 +312,8 @@ func (p *Pane) Sideways(direction int) bool {
 func (v *viewport) Layer() *dom.Node {
 	for b := len(v.origins) - 1; b > 0 && v.content != nil; b-- {
 		layer, line := v.content.layer(b), v.origins[b].line
-		if layer != nil && !v.aside[layer.Node.ID] && line < v.top+v.height && line+len(layer.Lines) > v.top {
+		floats := layer != nil && !v.aside[layer.Node.ID]
+		if floats && line < v.top+v.height && line+len(layer.Lines) > v.top {
 			return layer.Node
 		}
 	}

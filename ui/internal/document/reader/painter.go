@@ -127,7 +127,8 @@ func (p *painter) highlightControl(line layout.Line, at spot) layout.Line {
 	n, end := p.cursor.control, -columnGap
 	distance := at.line - p.cursor.line
 	isTall := n.Has(dom.Multiline|dom.Editable) || n.Role == "listbox"
-	near := at.block == p.cursor.block && (distance == 0 || distance*distance == 1 && !isTall)
+	adjacent := distance*distance == 1 && !isTall
+	near := at.block == p.cursor.block && (distance == 0 || adjacent)
 	for _, s := range slices.Clone(line) {
 		switch {
 		case s.Control != n:

@@ -113,7 +113,8 @@ func (p *Pane) Show(c *Content) {
 	if sameDocument {
 		p.places.keep(&p.window, was, old)
 	}
-	if sameEntry && was.atEnd && !p.Typing && !old.Doc.Loading && !old.Doc.Cut {
+	followsEnd := sameEntry && was.atEnd && !p.Typing
+	if followsEnd && !old.Doc.Loading && !old.Doc.Cut {
 		p.places.followEnd(&p.window, was, p.lazyLoader)
 	}
 	if p.Typing && sameEntry {
@@ -146,7 +147,8 @@ func (s *places) arrival(w *window, from *Content) func() {
 	_, fragment, _ := strings.Cut(url, "#")
 	_, anchored := w.content.page.Anchor(fragment)
 	isRoute := strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
-	if from != nil && pathOf(from.Doc.Tab.URL) == pathOf(url) && !isRoute && (fragment == "" || !anchored) {
+	samePage := from != nil && pathOf(from.Doc.Tab.URL) == pathOf(url) && !isRoute
+	if samePage && (fragment == "" || !anchored) {
 		return nil // the page has only noted its state in the address
 	}
 	fresh := time.Since(s.actedAt) > reactionTime
@@ -276,12 +278,15 @@ func (s *places) followEnd(w *window, was place, pulled lazyLoader) {
 	midway := time.Since(pulled.at) < reactionTime && !pulled.toEnd // in a virtual list
 	losesCursor := w.row(w.cursor.spot) < end
 	holdsCursor := w.cursor.block > 0 || w.cursor.control != nil && !was.onLastLine
-	if end <= w.top || asked || midway || losesCursor && holdsCursor {
+	wouldLoseCursor := losesCursor && holdsCursor
+	readerScrolled := asked || midway
+	if end <= w.top || readerScrolled || wouldLoseCursor {
 		return
 	}
 	w.scrollTo(end)
+	inField := w.cursor.control != nil && IsField(w.cursor.control)
 	switch {
-	case was.onLastLine && (w.cursor.control == nil || losesCursor || !IsField(w.cursor.control)):
+	case was.onLastLine && (losesCursor || !inField):
 		w.restOnText(w.length() - 1)
 	case losesCursor:
 		w.restOnText(w.top)
@@ -352,7 +357,9 @@ func (w *window) restore(saved place) {
 		return
 	}
 	w.cursor = cursor{spot: at}
-	if n := s.Control; n != nil && m.control != nil && n.Role == m.control.role && n.Name == m.control.name {
+	n := s.Control
+	bothControls := n != nil && m.control != nil
+	if bothControls && n.Role == m.control.role && n.Name == m.control.name {
 		w.cursor.control = n
 	}
 	w.revealInPanels()

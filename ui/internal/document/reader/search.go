@@ -254,7 +254,8 @@ func (s *search) matchFrom(w *window, from spot, direction int) cursor {
 	}
 	slices.SortFunc(matches, func(a, b cursor) int { return a.compare(b.spot) * direction })
 	for _, match := range matches {
-		again := match.control != nil && match.control == w.cursor.control && from.col >= 0 && !match.control.Has(dom.Multiline)
+		atCursor := match.control != nil && match.control == w.cursor.control
+		again := atCursor && from.col >= 0 && !match.control.Has(dom.Multiline)
 		if match.compare(from)*direction > 0 && !again {
 			return match
 		}

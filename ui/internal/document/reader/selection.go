@@ -60,7 +60,8 @@ func (s *selection) spans(c *Content, block, line int) (spans layout.Line) {
 		}
 	}
 	return slices.DeleteFunc(cut(c.line(block, line), from, to), func(s layout.Span) bool {
-		return s.Decoration || s.Node == nil || holder != nil && !inside(s.Node, holder)
+		outside := holder != nil && s.Node != nil && !inside(s.Node, holder)
+		return s.Decoration || s.Node == nil || outside
 	})
 }
 
@@ -130,7 +131,8 @@ func (c *Content) characters(block, line int) (all []character) {
 		col := s.Col
 		for clusters := uniseg.NewGraphemes(s.Text); clusters.Next(); spaced = false {
 			blank := unicode.IsSpace(clusters.Runes()[0])
-			starts := !blank && (spaced || len(all) == 0 || all[len(all)-1].blank)
+			afterBlank := len(all) == 0 || all[len(all)-1].blank
+			starts := !blank && (spaced || afterBlank)
 			if len(all) > 0 && !blank && !starts {
 				all[len(all)-1].ends = false
 			}

@@ -65,11 +65,13 @@ func (c *Content) listFor(field control, before *Content) *dom.Node {
 		_, known := before.byID[other.node.ID]
 		besideField := c.base(other.block) > 0 && c.base(other.block) == c.base(field.block)
 		isOption := other.node.Role == "option" || !known && strings.HasPrefix(other.node.Role, "menuitem")
-		if isOption && (declared || !known || besideField) && c.base(other.block) >= c.base(field.block) {
+		mayBelong := declared || !known || besideField
+		if isOption && mayBelong && c.base(other.block) >= c.base(field.block) {
 			return listAround(other.node)
 		}
 		justBelow := other.block == field.block && other.line > field.line && other.line <= field.line+listGap
-		if below == nil && !known && justBelow && !IsField(other.node) {
+		newBelow := !known && justBelow
+		if below == nil && newBelow && !IsField(other.node) {
 			below = listAround(other.node)
 		}
 	}
@@ -79,7 +81,8 @@ func (c *Content) listFor(field control, before *Content) *dom.Node {
 			continue
 		}
 		_, known := before.blockOf(layer.Node.ID)
-		if !layer.Modal && !isTipOrToast(layer.Node) && (!known || b == c.base(field.block)) {
+		isPopup := !layer.Modal && !isTipOrToast(layer.Node)
+		if isPopup && (!known || b == c.base(field.block)) {
 			return layer.Node
 		}
 	}
@@ -115,7 +118,8 @@ func activeRow(field, list *dom.Node) *dom.Node {
 		if n.Tag == "" || n.Has(dom.Unseen) {
 			continue
 		}
-		if name != "" && n.Name == name && (named == nil || n.Has(dom.Selected)) {
+		isNamed := name != "" && n.Name == name
+		if isNamed && (named == nil || n.Has(dom.Selected)) {
 			named = n
 		}
 		if marked == nil && n != list && n.Has(dom.Selected|dom.Current) {
@@ -203,7 +207,10 @@ func (s *suggester) showList(w *window, field control) {
 // search has put the cursor there.
 func (p *Pane) CharactersBefore(field *dom.Node) int {
 	at := p.cursor.spot
-	if !p.OnMatch() || field.Value == "" || p.content.spanAt(at).Node != field || p.content.spanAt(at).Decoration {
+	if !p.OnMatch() || field.Value == "" {
+		return -1
+	}
+	if span := p.content.spanAt(at); span.Node != field || span.Decoration {
 		return -1
 	}
 	start, _ := p.content.control(field.ID)

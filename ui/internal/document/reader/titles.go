@@ -42,7 +42,7 @@ func wordsOf(line layout.Line, n *dom.Node) string {
 // wordsBefore is the text that stands before a field on its line, which a person takes for its label.
 func wordsBefore(line layout.Line, n *dom.Node) string {
 	at := slices.IndexFunc(line, func(s layout.Span) bool { return s.Control == n })
-	if at < 1 || line[at-1].Decoration || line[at-1].Node == nil || line[at-1].Control != nil && line[at-1].Node.Tag != "label" {
+	if at < 1 || !isOwnWords(line[at-1]) {
 		return ""
 	}
 	return strings.TrimSpace(line[at-1].Text)
@@ -73,4 +73,10 @@ func columnHeader(n *dom.Node) string {
 		return strings.Join(words, " ")
 	}
 	return ""
+}
+
+// isOwnWords reports whether a span is text or a label, and no part of another control.
+func isOwnWords(s layout.Span) bool {
+	isText := !s.Decoration && s.Node != nil
+	return isText && (s.Control == nil || s.Node.Tag == "label")
 }

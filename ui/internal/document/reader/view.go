@@ -64,7 +64,9 @@ func (c *Content) target(f draw.Frame, url string) string {
 func (v *viewport) FieldPlace(id int64, leastWidth int) (place draw.Rect) {
 	for row := v.top; v.content != nil && row < v.top+v.height; row++ {
 		for _, s := range v.stops(row) {
-			if s.Node == nil || s.Node.ID != id || s.Control == nil || s.Control.ID != id || place.W == 0 && !s.Decoration {
+			isField, inField := s.Node != nil && s.Node.ID == id, s.Control != nil && s.Control.ID == id
+			beforeFrame := place.W == 0 && !s.Decoration
+			if !isField || !inField || beforeFrame {
 				continue
 			}
 			if place.W == 0 {

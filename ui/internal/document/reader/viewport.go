@@ -50,7 +50,9 @@ func (v *viewport) arrange() {
 			at = spot{line: v.floats[id], col: (v.width - layer.Width) / 2}
 		}
 		// Nothing may cover the line that is being typed on.
-		if row, typed := v.caretRow(); typed && !layer.Modal && row >= at.line && row < at.line+len(layer.Lines) {
+		row, typed := v.caretRow()
+		coversCaret := typed && row >= at.line && row < at.line+len(layer.Lines)
+		if coversCaret && !layer.Modal {
 			at.line = row + 1
 		}
 		at.col = max(0, min(at.col, v.width-layer.Width))

@@ -121,7 +121,8 @@ func (g *gatherer) element(n *dom.Node, around surroundings) {
 	if !flows {
 		g.open = nil
 	}
-	if lifted := len(s.depth) > 1; shown && lifted && !flows && n.Style.Background&0xff >= opaque {
+	lifted, covers := len(s.depth) > 1, !flows && n.Style.Background&0xff >= opaque
+	if shown && lifted && covers {
 		g.pieces = append(g.pieces, &piece{box: box, clip: s.clip, depth: s.depth, cover: true})
 	}
 	runsBefore := g.runs

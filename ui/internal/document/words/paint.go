@@ -100,9 +100,10 @@ func mendWide(line []marked) {
 		if c.run == nil || len(c.text) == 1 {
 			continue
 		}
+		roomAfter := x+1 < len(line) && line[x+1].run == c.run && line[x+1].text == ""
 		switch width := ansi.StringWidth(c.text); {
 		case width == 1:
-		case width == 2 && x+1 < len(line) && line[x+1].run == c.run && line[x+1].text == "":
+		case width == 2 && roomAfter:
 			x++
 			line[x].mark = c.mark
 		default:

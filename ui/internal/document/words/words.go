@@ -88,7 +88,8 @@ func (s *Sheet) isFree(area image.Rectangle, p *piece) bool {
 	free := true
 	s.each(area, func(c *cell) {
 		blanked := c.run != nil && c.run.node == nil
-		free = free && (c.owner == nil || c.owner == p || c.owner.bare != nil || blanked)
+		takeable := c.owner == nil || c.owner == p || c.owner.bare != nil
+		free = free && (takeable || blanked)
 	})
 	return free
 }
@@ -201,11 +202,13 @@ func (s *Sheet) spread(p *piece, place image.Rectangle, letters []letter) image.
 	for !fits() && place.Max.X < s.Cells.X && columnsFree(place.Max.X, place.Max.X+1+gap) {
 		place.Max.X++
 	}
-	for left := 0; left < mostLeft && !fits() && place.Min.X > 0 && columnsFree(place.Min.X-1-gap, place.Min.X); left++ {
+	roomOnLeft := func() bool { return place.Min.X > 0 && columnsFree(place.Min.X-1-gap, place.Min.X) }
+	for left := 0; left < mostLeft && !fits() && roomOnLeft(); left++ {
 		place.Min.X--
 	}
 	below := image.Rect(place.Min.X, place.Max.Y, place.Max.X, place.Max.Y+1)
-	if (p.wraps || place.Dx() > leastWrapped) && !fits() && below.In(s.roomOf(p)) && s.isFree(below, p) {
+	needsRow := (p.wraps || place.Dx() > leastWrapped) && !fits()
+	if needsRow && below.In(s.roomOf(p)) && s.isFree(below, p) {
 		place.Max.Y++
 	}
 	return place

@@ -22,7 +22,7 @@ type dialogs struct {
 // update asks what the current tab waits for, when the bridge has said that this has changed.
 func (d *dialogs) update() {
 	l := d.env.Link
-	if !l.Notices().Pending(browser.DialogChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 {
+	if !l.Notices().Pending(browser.DialogChanged) || !l.CanPollPage() {
 		return
 	}
 	l.Notices().Clear(browser.DialogChanged)

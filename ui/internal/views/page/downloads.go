@@ -24,7 +24,8 @@ type downloads struct {
 
 func (d *downloads) update() {
 	l := d.env.Link
-	if d.reading || !l.Notices().Pending(browser.DownloadsChanged) || l.Jobs().Running() != nil || !l.CanRead() || !d.throttle.allows(d.env.Loop) {
+	due := !d.reading && l.Notices().Pending(browser.DownloadsChanged)
+	if !due || !l.CanPoll() || !d.throttle.allows(d.env.Loop) {
 		return
 	}
 	d.reading = true

@@ -47,7 +47,8 @@ func (d *drawer) toggle(verb browser.Verb, covered bool) {
 
 func (d *drawer) update() {
 	l := d.env.Link
-	if !d.open || d.reading || !l.Notices().Pending(browser.LogsChanged) || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 || !d.throttle.allows(d.env.Loop) {
+	due := d.open && !d.reading && l.Notices().Pending(browser.LogsChanged)
+	if !due || !l.CanPollPage() || !d.throttle.allows(d.env.Loop) {
 		return
 	}
 	b, notices, verb, tab, started := l.Browser(), l.Notices(), d.verb, l.Current().ID, time.Now()

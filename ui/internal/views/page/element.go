@@ -20,7 +20,7 @@ func render(f draw.Frame, e browser.Element) string {
 	name, has := f.Safe(e.Name), func(state string) bool { return slices.Contains(e.States, state) }
 	var text string
 	switch use := element.UseOf(e); {
-	case e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch" || e.Type == "checkbox" || e.Type == "radio":
+	case slices.Contains([]string{"checkbox", "radio", "switch"}, e.Role), e.Type == "checkbox", e.Type == "radio":
 		text = f.Paint(theme.Accent, toggle(e.Role == "radio", has("checked"), has("unchecked"))) + " " + name
 	case use == element.Upload:
 		text = field(f, name, cmp.Or(f.Paint(theme.Good, f.Safe(e.Value)), f.Paint(theme.Muted, "choose a file")))

@@ -299,7 +299,9 @@ func (f *feed) remark() {
 // layOutAgain follows a change of width or of mode, without asking the browser.
 func (f *feed) layOutAgain() {
 	content, options := f.panes.reader.Content(), f.panes.layoutOptions()
-	if f.laying || f.running != nil || f.held != nil || content == nil || content.Options == options || f.frozen() {
+	busy := f.laying || f.running != nil || f.held != nil
+	laidOut := content == nil || content.Options == options
+	if busy || laidOut || f.frozen() {
 		return
 	}
 	f.laying = true
@@ -317,5 +319,6 @@ func (f *feed) layOutAgain() {
 // settled reports whether what is on screen is the page as last read, with nothing on its way.
 func (f *feed) settled() bool {
 	l := f.env.Link
-	return l.Jobs().Running() == nil && !f.laying && (f.logged || l.NeedsBridge() != "")
+	idle := l.Jobs().Running() == nil && !f.laying
+	return idle && (f.logged || l.NeedsBridge() != "")
 }

@@ -40,8 +40,9 @@ type fields struct {
 
 // edit opens a field where it stands.
 func (f *fields) edit(t target) {
+	isCustomSlider := t.Role == "slider" && t.Type != "range"
 	switch {
-	case f.panes.isEditor(t) || t.Role == "slider" && t.Type != "range" && !f.panes.reader.Content().Lifted():
+	case f.panes.isEditor(t) || isCustomSlider && !f.panes.reader.Content().Lifted():
 		f.keyboard.start()
 	case slices.Contains(t.States, "readonly"):
 		f.actor.click(t) // a page often opens a picker of its own from such a field
@@ -55,13 +56,16 @@ func (f *fields) edit(t target) {
 // takesKeys reports whether a field can be typed in as in the browser. The keys of a date differ by locale, and
 // editing a secret would uncover the rest of it.
 func (f *fields) takesKeys(t target) bool {
-	if t.node == nil || f.panes.asOutline || f.env.Link.NeedsBridge() != "" || !f.env.Link.Browser().CanStroke() {
+	inLayout := t.node != nil && !f.panes.asOutline
+	if !inLayout || f.env.Link.NeedsBridge() != "" || !f.env.Link.Browser().CanStroke() {
 		return false
 	}
 	_, unsent := f.unsent.kept(t, f.panes.on(t, browser.Fill))
 	picked := element.HoldsTime(t.Type) || t.Type == "color" || t.Type == "range"
 	native := t.node.Tag == "input" || t.node.Tag == "textarea"
-	return native && !picked && !unsent && !strings.Contains(t.Value, secretOpening)
+	hasSecret := strings.Contains(t.Value, secretOpening)
+	setWhole := picked || unsent || hasSecret
+	return native && !setWhole
 }
 
 func (f *fields) typeIn(t target) {

@@ -250,7 +250,8 @@ func goesToPassword(ctx context.Context, b *browser.Browser, typing browser.Acti
 	}
 	field, err := b.Field(ctx, typing.Tab, "")
 	// A pasted Tab or Enter takes the rest to a field that cannot be asked about yet.
-	movesOn := strings.Contains(typing.Text, "\t") || field.Type != "textarea" && field.Type != "" && strings.Contains(typing.Text, "\n")
+	oneLine := field.Type != "textarea" && field.Type != ""
+	movesOn := strings.Contains(typing.Text, "\t") || oneLine && strings.Contains(typing.Text, "\n")
 	return field.Type == "password", err != nil || movesOn
 }
 

@@ -45,7 +45,8 @@ func (o *offers) update(p *panes, field target, text string) {
 
 // key reports whether it has moved the choice. Tab does only where a secret is surely meant.
 func (o *offers) key(key tea.KeyMsg, text string, password bool) bool {
-	meansSecret := len(suggestSecrets(o.secrets, text)) > 0 && (password || text != "") && !strings.HasSuffix(text, "}}")
+	mayNameSecret := len(suggestSecrets(o.secrets, text)) > 0 && (password || text != "")
+	meansSecret := mayNameSecret && !strings.HasSuffix(text, "}}")
 	switch {
 	case o.rows == nil || key.Alt:
 		return false

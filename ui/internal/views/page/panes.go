@@ -96,7 +96,8 @@ func (p *panes) toggleArticle() {
 // showsOnePanel is false again once the page has dropped the panel.
 func (p *panes) showsOnePanel() bool {
 	content := p.reader.Content()
-	return p.alone.ID != 0 && content != nil && (content.Options.Only != p.alone || content.Alone() != nil)
+	wanted := p.alone.ID != 0 && content != nil
+	return wanted && (content.Options.Only != p.alone || content.Alone() != nil)
 }
 
 // togglePanel gives the whole pane to the panel under the cursor, or back to the page.

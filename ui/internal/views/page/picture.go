@@ -97,7 +97,7 @@ func (s *picturePane) optionsFor(cells picture.Size) browser.ImageOptions {
 func (s *picturePane) update() {
 	env, l := s.env, s.env.Link
 	s.followRecording()
-	if s.reading || l.Jobs().Running() != nil || !l.CanRead() || l.Current().ID == 0 {
+	if s.reading || !l.CanPollPage() {
 		return
 	}
 	if !env.Panes.OnScreen(view.PicturePane) {
@@ -110,8 +110,9 @@ func (s *picturePane) update() {
 	if env.Display.Recording {
 		options = browser.ImageOptions{MaxWidth: recordedSide, MaxHeight: recordedSide}
 	}
+	rendering := s.image != nil && (s.image.Busy || s.image.Rendering.Outdated)
 	switch {
-	case s.failed || s.image != nil && (s.image.Busy || s.image.Rendering.Outdated):
+	case s.failed || rendering:
 	case options != s.asked, l.Notices().Pending(browser.FrameChanged) && s.throttle.allows(env.Loop):
 		s.fetchFrame(options)
 	default:
@@ -204,7 +205,8 @@ func (s *picturePane) Fit(width, height int) {
 	content, display := s.panes.reader.Content(), s.env.Display
 	// A recording has the real picture in the place of the half-blocks.
 	blurred := s.image != nil && s.image.Rendering.OnlyBlocks() && !display.Recording
-	if !blurred || content == nil || content.Lifted() || s.size.X*s.size.Y == 0 {
+	hasBoxes := content != nil && !content.Lifted()
+	if !blurred || !hasBoxes || s.size.X*s.size.Y == 0 {
 		s.panes.words.clear()
 		return
 	}

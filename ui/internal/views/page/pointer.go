@@ -149,7 +149,8 @@ func (p *pointer) here() pointed {
 // do acts at the cursor. A canvas is one cell, so the place in it is chosen first.
 func (p *pointer) do(verb browser.Verb) {
 	under, found := p.under()
-	wholeCanvas := found && under.Offset == nil && (under.Node.Tag == "canvas" || under.Node.Diagram)
+	whole := found && under.Offset == nil
+	wholeCanvas := whole && (under.Node.Tag == "canvas" || under.Node.Diagram)
 	if !wholeCanvas || p.cannotPoint() != "" {
 		p.actor.do(p.operation(verb))
 		return
@@ -167,7 +168,8 @@ func (p *pointer) operation(verb browser.Verb) operation {
 	done := doneWith(verb)
 	t, _ := p.panes.selected()
 	// In a large control, such as an editor, the place matters.
-	large := t.node != nil && (t.node.Has(dom.Editable) || t.node.Tag == "canvas" || strings.HasPrefix(t.node.Tag, "svg"))
+	isDrawing := t.node != nil && (t.node.Tag == "canvas" || strings.HasPrefix(t.node.Tag, "svg"))
+	large := isDrawing || t.node != nil && t.node.Has(dom.Editable)
 	if t.Ref != "" && (!large || p.cannotPoint() != "") {
 		d := p.panes.on(t, verb)
 		d.done = done + t.name()

@@ -140,7 +140,8 @@ func (p *panes) enterHint() string {
 func (p *panes) fieldPlace(t target, leastWidth int) func() draw.Rect {
 	return func() draw.Rect {
 		pane := p.env.Panes.FocusedPane()
-		if p.asOutline || t.node == nil || pane.ID != view.PagePane || p.tab().URL != t.tab.URL {
+		laidOut := !p.asOutline && pane.ID == view.PagePane
+		if !laidOut || t.node == nil || p.tab().URL != t.tab.URL {
 			return draw.Rect{}
 		}
 		at := p.reader.FieldPlace(t.node.ID, leastWidth)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,6 +28,7 @@ func tidy(all []browser.Element) []browser.Element {
 		for len(open) > 0 && open[len(open)-1] >= e.Depth {
 			open = open[:len(open)-1]
 		}
+		isLeaf := i+1 == len(all) || all[i+1].Depth <= e.Depth
 		switch {
 		case e.Role == "table" || e.Role == "grid":
 			widths = columnWidths(all[i:])
@@ -35,7 +37,7 @@ func tidy(all []browser.Element) []browser.Element {
 			continue
 		case wrapsAControl(all[i:]):
 			continue
-		case isCell(e) && e.Name != "" && (i+1 == len(all) || all[i+1].Depth <= e.Depth):
+		case isCell(e) && e.Name != "" && isLeaf:
 			text := guard.Line(e.Name)
 			if column < len(widths) {
 				text += strings.Repeat(" ", max(0, widths[column]-draw.Width(text)))
@@ -53,7 +55,8 @@ func tidy(all []browser.Element) []browser.Element {
 			e.Name = "" // its children say it
 		}
 		joining = false
-		if element.UseOf(e) != element.Read || landmark(e.Role) || hasWords(e.Name) && !repeats(all, i) {
+		ownWords := hasWords(e.Name) && !repeats(all, i)
+		if element.UseOf(e) != element.Read || landmark(e.Role) || ownWords {
 			keep(e)
 		}
 	}
@@ -63,14 +66,16 @@ func tidy(all []browser.Element) []browser.Element {
 // wrapsAControl spots a clickable box that adds nothing to the one control inside it, as component libraries make.
 func wrapsAControl(from []browser.Element) bool {
 	box := from[0]
-	if box.Role != "generic" || len(from) < 2 || from[1].Depth <= box.Depth || len(from) > 2 && from[2].Depth > box.Depth {
+	hasChild := len(from) >= 2 && from[1].Depth > box.Depth
+	hasMore := len(from) > 2 && from[2].Depth > box.Depth
+	if box.Role != "generic" || !hasChild || hasMore {
 		return false
 	}
 	return element.UseOf(from[1]) != element.Read && (box.Name == "" || box.Name == from[1].Name)
 }
 
 func isCell(e browser.Element) bool {
-	return e.Role == "cell" || e.Role == "gridcell" || e.Role == "columnheader" || e.Role == "rowheader"
+	return slices.Contains([]string{"cell", "gridcell", "columnheader", "rowheader"}, e.Role)
 }
 
 // columnWidths measures the table that the elements start with, as far as any table inside it.
@@ -100,6 +105,7 @@ func hasWords(text string) bool {
 // repeats spots a label or a legend whose text is also the name of the control or group beside it.
 func repeats(all []browser.Element, i int) bool {
 	sameName := func(near int) bool { return near >= 0 && near < len(all) && all[near].Name == all[i].Name }
-	return all[i].Role != "heading" && (sameName(i+1) && element.UseOf(all[i+1]) != element.Read ||
-		sameName(i-1) && (element.UseOf(all[i-1]) != element.Read || all[i-1].Depth < all[i].Depth))
+	namesNext := sameName(i+1) && element.UseOf(all[i+1]) != element.Read
+	namesPrevious := sameName(i-1) && (element.UseOf(all[i-1]) != element.Read || all[i-1].Depth < all[i].Depth)
+	return all[i].Role != "heading" && (namesNext || namesPrevious)
 }

@@ -194,14 +194,16 @@ func keepsAs(fieldType, typed, value string) bool {
 		shown, err := strconv.ParseFloat(typed, 64)
 		held, _ := strconv.ParseFloat(value, 64)
 		isPartial := value == "" && strings.Trim(typed, "0123456789+-.,eE") == ""
-		return isPartial || err == nil && value != "" && shown == held
+		unchanged := err == nil && value != "" && shown == held
+		return isPartial || unchanged
 	}
 	return typed == value
 }
 
 // showsDraft reports whether the browser keeps the field's text or its caret to itself.
 func (t *typing) showsDraft() bool {
-	return !t.log.moved && (t.field.IsPassword() || t.field.Type == "email" || t.field.Type == "number")
+	hidesCaret := t.field.IsPassword() || t.field.Type == "email" || t.field.Type == "number"
+	return !t.log.moved && hidesCaret
 }
 
 // update brings the status line and the footer up to date.

@@ -69,7 +69,10 @@ func (v *View) listActions() []action.Action {
 	// f labels the links of the current tab until a live row has been chosen here.
 	takesF := func() bool {
 		entry := v.selected()
-		return entry != nil && (v.env.Link.Current().ID == 0 || v.open.choosing && entry.Live() != nil)
+		if entry == nil {
+			return false
+		}
+		return v.env.Link.Current().ID == 0 || v.open.choosing && entry.Live() != nil
 	}
 	actions := []action.Action{
 		{ID: "watch", Keys: keys("w"), Short: "watch", Label: "Watch another client's tab", Disabled: v.cannotWatch, Run: v.watch},

@@ -14,11 +14,15 @@ func (o *openPane) extraCopies() (extraCopies []*tabEntry) {
 		profile *opentabs.Profile
 		url     string
 	}
-	held := func(e *tabEntry) bool { return e.Pinned || e.Active || e.Client != "" || o.inGroup(e) }
+	held := func(e *tabEntry) bool {
+		adopted := e.Client != "" || o.inGroup(e)
+		return e.Pinned || e.Active || adopted
+	}
+	beats := func(e, best *tabEntry) bool { return !held(best) && (held(e) || e.LastActive.After(best.LastActive)) }
 	kept := map[page]*tabEntry{}
 	for _, entry := range o.index.open {
 		at := page{entry.Window.Profile, entry.URL}
-		if best := kept[at]; entry.Duplicate && (best == nil || !held(best) && (held(entry) || entry.LastActive.After(best.LastActive))) {
+		if best := kept[at]; entry.Duplicate && (best == nil || beats(entry, best)) {
 			kept[at] = entry
 		}
 	}

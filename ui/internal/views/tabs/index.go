@@ -113,7 +113,8 @@ func (x *tabIndex) addProfile(profile *opentabs.Profile) {
 		for _, tab := range window.Tabs {
 			entry := &tabEntry{Tab: tab, Window: window, Key: keyIn(profile, tab.ID)}
 			entry.Duplicate = profile.Running && copies[tab.URL] > 1 && !(browser.Tab{URL: tab.URL}).Blank()
-			entry.Unused = profile.Running && !tab.Active && !tab.LastActive.IsZero() && time.Since(tab.LastActive) > unusedAfter
+			longAgo := !tab.LastActive.IsZero() && time.Since(tab.LastActive) > unusedAfter
+			entry.Unused = profile.Running && !tab.Active && longAgo
 			x.addTab(entry)
 		}
 	}

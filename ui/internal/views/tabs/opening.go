@@ -47,7 +47,8 @@ func IsAddress(text string) bool {
 // withScheme adds the scheme that people leave out, and reports whether the text can only be an address.
 func withScheme(text string) (address string, certain bool) {
 	scheme, _, _ := strings.Cut(text, ":")
-	if strings.Contains(text, "://") && !strings.ContainsAny(scheme, "/?# ") || scheme == "about" || scheme == "data" {
+	hasScheme := strings.Contains(text, "://") && !strings.ContainsAny(scheme, "/?# ")
+	if hasScheme || scheme == "about" || scheme == "data" {
 		return text, true
 	}
 	host, _, hasPath := strings.Cut(text, "/")
@@ -61,7 +62,9 @@ func withScheme(text string) (address string, certain bool) {
 		return "http://" + text, true
 	}
 	dotted := strings.Contains(strings.Trim(host, "."), ".")
-	return "https://" + text, host != "" && !strings.ContainsAny(host, " :()") && (dotted || hasPort || hasPath)
+	isHost := host != "" && !strings.ContainsAny(host, " :()")
+	moreThanAWord := dotted || hasPort || hasPath
+	return "https://" + text, isHost && moreThanAWord
 }
 
 func (v *View) askToOpen() {

@@ -148,7 +148,8 @@ func (o *openPane) tags(f draw.Frame, entry *tabEntry) string {
 	case entry.Client != "" && !f.Masked:
 		tag(true, theme.Link, "client "+draw.Cut(f.Safe(entry.Client), max(10, f.W/6)))
 	}
-	inOwnGroup := entry.InPlace || o.group[entry.ID].InPlace || entry.Client == "" && !o.inGroup(entry)
+	unadopted := entry.Client == "" && !o.inGroup(entry)
+	inOwnGroup := entry.InPlace || o.group[entry.ID].InPlace || unadopted
 	if entry.Group != nil && inOwnGroup && !f.Masked {
 		tag(true, theme.GroupRole(entry.Group.Color), "■ "+draw.Cut(f.Safe(entry.Group.Title), max(10, f.W/6)))
 	}

@@ -160,7 +160,8 @@ func (v *View) Update() {
 		v.group.Advice = l.Advice()
 	}
 	// A row has too little room for a full URL.
-	if display.FullURLs && !v.fullURLs && v.env.Panes.Focused()&view.TabPanes != 0 && !display.Masked() {
+	justRevealed := display.FullURLs && !v.fullURLs
+	if justRevealed && v.env.Panes.Focused()&view.TabPanes != 0 && !display.Masked() {
 		v.env.Status.Inform(v.selectedURL())
 	}
 	v.fullURLs, v.masked, v.current = display.FullURLs, display.Masked(), l.Current().ID

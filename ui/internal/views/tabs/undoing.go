@@ -36,7 +36,8 @@ func (u undoer) describe(change opentabs.Undo, longestName int) string {
 	}[change.Action]
 	f, name := u.frame(), draw.Count(change.Count, "tab")
 	// A tab that has no title goes by its URL, query and all.
-	if change.Count == 1 && change.Title != "" && !f.Masked && !isAddress(change.Title) {
+	hasTitle := change.Title != "" && !isAddress(change.Title)
+	if change.Count == 1 && hasTitle && !f.Masked {
 		name = "“" + draw.Cut(f.Safe(change.Title), longestName) + "”"
 	}
 	return cmp.Or(doing, "changing") + " " + name

@@ -16,7 +16,8 @@ type completer struct {
 // complete asks the server what the focused argument of a prompt or a template could be, if that has changed.
 func (d *draft) complete(l *link.Link) {
 	completable := d.entry.kind == prompt || d.entry.kind == resourceTemplate
-	if !completable || d.completer.busy || d.Typing() == "" || l.NeedsBridge() != "" {
+	wanted := completable && d.Typing() != ""
+	if !wanted || d.completer.busy || l.NeedsBridge() != "" {
 		return
 	}
 	now := completer{argument: d.Typing(), typed: d.Editor().Text()}

@@ -34,7 +34,8 @@ func (v *View) asking() bool { return v.questions.open != nil && v.questions.box
 // updateQuestions waits for a pause in the typing, so that keys already on their way cannot answer.
 func (v *View) updateQuestions() {
 	q := &v.questions
-	if q.open != nil && (q.open.Withdrawn || q.box != nil && !v.env.Overlays.Holds(q.box)) {
+	dismissed := q.box != nil && !v.env.Overlays.Holds(q.box)
+	if q.open != nil && (q.open.Withdrawn || dismissed) {
 		v.answer("cancel", nil)
 	}
 	q.waiting = slices.DeleteFunc(q.waiting, func(waiting *link.Question) bool { return waiting.Withdrawn })

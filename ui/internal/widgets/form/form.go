@@ -118,7 +118,8 @@ func (f *field) fillRequired() {
 
 func (form *Form) relevant(f *field) bool {
 	relevant, _ := form.assistant.Need(Place{f})
-	return relevant && (!f.ruledOut || f.value(form.relevant) != nil) || f.keyEditor != nil
+	applies := relevant && (!f.ruledOut || f.value(form.relevant) != nil)
+	return applies || f.keyEditor != nil
 }
 
 func (form *Form) required(f *field) bool {
@@ -143,7 +144,8 @@ func (form *Form) stops() []stop {
 			stops = append(stops, stop{f, true})
 		}
 		// The call itself needs a row only if there is something to do to it.
-		if f.parent != nil || f.grows() || len(f.shapes) > 1 || f.children == nil {
+		editable := f.grows() || len(f.shapes) > 1
+		if f.parent != nil || editable || f.children == nil {
 			stops = append(stops, stop{f, false})
 		}
 	})
@@ -245,7 +247,10 @@ func (form *Form) ToggleRaw() error {
 
 // Move shifts the focus by fields. In text of several lines, a single step moves the cursor first.
 func (form *Form) Move(fields int) {
-	if editor := form.Editor(); editor != nil && (fields == 1 || fields == -1) && editor.MoveLine(fields) || form.Raw() {
+	editor := form.Editor()
+	byOne := fields == 1 || fields == -1
+	movedInText := editor != nil && byOne && editor.MoveLine(fields)
+	if movedInText || form.Raw() {
 		return
 	}
 	stops := form.stops()
@@ -322,7 +327,8 @@ func (form *Form) Key(key tea.KeyMsg) {
 		f.choose(key)
 	case key.Type == tea.KeySpace || key.Type == tea.KeyRight:
 		f.open()
-		if f.kind() == array || f.children == nil || key.Type == tea.KeySpace && f.shape.Properties == nil {
+		addsEntry := key.Type == tea.KeySpace && f.shape.Properties == nil
+		if f.kind() == array || f.children == nil || addsEntry {
 			form.Add()
 		}
 	}

@@ -190,6 +190,7 @@ func (form *Form) control(f draw.Frame, field *field) []string {
 		unset = f.Paint(theme.Muted, "default "+guard.Line(string(compact(field.node.Default))))
 	}
 	var rows []string
+	isEmpty, isMap := field.children == nil && !field.set, field.grows() && field.shape.Properties == nil
 	switch k := field.kind(); {
 	case k <= number:
 		rows = form.textControl(f, field, unset)
@@ -197,7 +198,7 @@ func (form *Form) control(f draw.Frame, field *field) []string {
 		rows = choiceControl(f, field, unset)
 	case field.parent == nil && !field.grows() && len(field.shapes) == 1:
 		return []string{f.Paint(theme.Muted, "takes no arguments")}
-	case field.children == nil && f.Focused && field.grows() && field.shape.Properties == nil && !field.set:
+	case isEmpty && f.Focused && isMap:
 		rows = []string{unset + f.Paint(theme.Accent, "  Space adds an entry")}
 	case field.value(form.relevant) == nil && f.Focused && k != tuple:
 		rows = []string{unset + f.Paint(theme.Accent, "  Space opens it")}

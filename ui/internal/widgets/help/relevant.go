@@ -60,7 +60,8 @@ func actionsNow(env view.Env) (now []action.Action) {
 	for id := range strings.FieldsSeq(ids + usualIn(focused)) {
 		a := env.Actions.Get(id)
 		listed := slices.ContainsFunc(now, func(other action.Action) bool { return other.ID == id })
-		if !listed && len(now) < dozen && hasItsKey(env, a) && a.Reason() == "" {
+		hasRoom := !listed && len(now) < dozen
+		if hasRoom && hasItsKey(env, a) && a.Reason() == "" {
 			now = append(now, a)
 		}
 	}

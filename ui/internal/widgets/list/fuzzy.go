@@ -1,6 +1,10 @@
 package list
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Score rates how well lower-case text matches all the words of a query, and reports false if it does not.
 func Score(text string, words []string) (int, bool) {
@@ -57,4 +61,6 @@ func stretch(text, word string) (int, bool) {
 	return length, true
 }
 
-func isLetter(b byte) bool { return b >= 'a' && b <= 'z' || b >= '0' && b <= '9' || b >= 0x80 }
+func isLetter(b byte) bool {
+	return b >= utf8.RuneSelf || unicode.IsLower(rune(b)) || unicode.IsDigit(rune(b))
+}

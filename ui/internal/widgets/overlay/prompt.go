@@ -153,7 +153,8 @@ func (p *Prompt) complete() {
 			common = common[:len(common)-1]
 		}
 	}
-	if p.chosen == 0 && len(common) > len(typed) && strings.HasPrefix(common, typed) && p.suggestions[0].showsItsText() {
+	extends := len(common) > len(typed) && strings.HasPrefix(common, typed)
+	if p.chosen == 0 && extends && p.suggestions[0].showsItsText() {
 		p.Editor.SetText(common)
 		p.refresh()
 		return

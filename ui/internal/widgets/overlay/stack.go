@@ -47,7 +47,8 @@ func (s *Stack) Ask(name string, prompt *Prompt) {
 	prompt.History = s.answers[name]
 	prompt.Submit = func(answer string) error {
 		err := submit(answer)
-		if err == nil && answer != "" && (prompt.Private == nil || !prompt.Private(answer)) {
+		taken := err == nil && answer != ""
+		if taken && (prompt.Private == nil || !prompt.Private(answer)) {
 			s.remember(name, answer)
 		}
 		return err

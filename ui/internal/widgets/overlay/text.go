@@ -38,18 +38,20 @@ func (t *Text) Agreeing(does string, agree func()) *Text {
 // Key implements Overlay.
 func (t *Text) Key(key tea.KeyMsg) bool {
 	name := key.String()
-	if t.agree != nil && (name == "n" || name == "y" && t.AtEnd()) {
+	answers := name == "n" || name == "y" && t.AtEnd()
+	if t.agree != nil && answers {
 		if name == "y" {
 			t.agree()
 		}
 		return true
 	}
-	if t.Search != nil && key.Type == tea.KeyRunes && name != "q" && name != "?" {
+	closes := name == "q" || name == "?"
+	if t.Search != nil && key.Type == tea.KeyRunes && !closes {
 		t.Search(strings.TrimPrefix(string(key.Runes), "/"))
 		return true
 	}
 	t.Move(motion(key) + map[string]int{"j": 1, "k": -1, " ": 10, "g": -1 << 20, "home": -1 << 20, "G": 1 << 20, "end": 1 << 20}[name])
-	return name == "esc" || name == "enter" || name == "q" || name == "?"
+	return closes || name == "esc" || name == "enter"
 }
 
 func (t *Text) fit(f draw.Frame) {

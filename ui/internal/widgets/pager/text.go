@@ -53,8 +53,8 @@ func Lines(role theme.Role, text string, fullURLs bool) []Line {
 func Pretty(role theme.Role, text string, fullURLs bool) []Line {
 	var indented bytes.Buffer
 	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || trimmed[0] != '{' && trimmed[0] != '[' || tooDeep(trimmed) ||
-		json.Indent(&indented, []byte(trimmed), "", "  ") != nil {
+	looksLikeJSON := strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[")
+	if !looksLikeJSON || tooDeep(trimmed) || json.Indent(&indented, []byte(trimmed), "", "  ") != nil {
 		return Lines(role, text, fullURLs)
 	}
 	lines := Lines(theme.Plain, indented.String(), fullURLs)

@@ -149,7 +149,8 @@ func (t *Tree) reveal() {
 
 // Move moves the cursor by lines, after scrolling through one that is taller than the window.
 func (t *Tree) Move(rows int) {
-	if !t.Folds() || rows == 1 && t.top.line == t.cursor && len(t.rows(t.cursor))-t.top.row > t.height {
+	inTallLine := func() bool { return t.top.line == t.cursor && len(t.rows(t.cursor))-t.top.row > t.height }
+	if !t.Folds() || rows == 1 && inTallLine() {
 		t.Pager.Move(rows)
 		return
 	}

@@ -94,7 +94,8 @@ function holdsWork() {
       // Frameworks keep a field's default in step with its value, so a person's edit must show in other ways too.
       const edited = element.matches(":user-valid, :user-invalid") || (touched && element.matches(":focus"));
       if (element instanceof HTMLInputElement && /^(checkbox|radio|range|color)$/.test(element.type)) return edited && !!element.form;
-      return element.value !== "" && (edited || (element.value !== element.defaultValue && element.checkVisibility()));
+      const differs = edited || (element.value !== element.defaultValue && element.checkVisibility());
+      return element.value !== "" && differs;
     }
     return touched && element instanceof HTMLElement && element.contentEditable === "true" && element.innerText.trim() !== "";
   }

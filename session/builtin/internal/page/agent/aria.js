@@ -60,5 +60,5 @@ export function statedRole(element) {
   const stated = ariaOf(element, "role");
   if (!stated) return undefined;
   const roles = stated.toLowerCase().split(/\s+/).map((role) => ROLE_SYNONYMS.get(role) ?? role);
-  return roles.find((role) => INTERACTIVE.has(role) || STRUCTURAL.has(role) || LISTED_IF_NAMED.has(role) || SILENT.has(role));
+  return roles.find((role) => [INTERACTIVE, STRUCTURAL, LISTED_IF_NAMED, SILENT].some((known) => known.has(role)));
 }

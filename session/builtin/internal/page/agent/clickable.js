@@ -28,7 +28,8 @@ function holdsControls(element) {
  */
 export function hasHandler(element, role) {
   if (listens(element) && speaksForItself(element)) return true;
-  return attribute(element, "tabindex") === "0" && (role === "menu" || (!role && attribute(element, "aria-haspopup") !== null));
+  if (attribute(element, "tabindex") !== "0") return false;
+  return role === "menu" || (!role && attribute(element, "aria-haspopup") !== null);
 }
 
 /**
@@ -38,7 +39,9 @@ export function hasHandler(element, role) {
  */
 function speaksForItself(listener) {
   if (listener instanceof SVGElement) return !!shapeName(listener);
-  if (!(listener instanceof HTMLElement) || !(firstChildOf(listener) || hasTip(listener) || /^(img|i)$/.test(tagOf(listener)))) return false;
+  if (!(listener instanceof HTMLElement)) return false;
+  const showsSomething = firstChildOf(listener) || hasTip(listener) || /^(img|i)$/.test(tagOf(listener));
+  if (!showsSomething) return false;
   return rectOf(listener).height <= ROW_HEIGHT && !holdsControls(listener);
 }
 
@@ -64,7 +67,8 @@ export function takesInput(element, tag, role) {
   if (element instanceof SVGElement && tag !== "svg" && !nameOf(element, "generic")) return false;
   const { width, height } = rectOf(element);
   if (width === 0 || height === 0) return false;
-  if (holdsControls(element)) return listener && (role === "row" || role === "listitem") && height <= ROW_HEIGHT;
+  const isRow = role === "row" || role === "listitem";
+  if (holdsControls(element)) return listener && isRow && height <= ROW_HEIGHT;
   return height <= (listener ? 4 * ROW_HEIGHT : ROW_HEIGHT) || tag === "canvas" || tag === "img";
 }
 
@@ -73,7 +77,8 @@ export function takesInput(element, tag, role) {
  * @param {Element} element
  */
 export function isRowIcon(element) {
-  return hasTip(element) && !/\S/.test(element.textContent ?? "") && rectOf(element).width < 64 && !holdsControls(element);
+  const isWordless = hasTip(element) && !/\S/.test(element.textContent ?? "");
+  return isWordless && rectOf(element).width < 64 && !holdsControls(element);
 }
 
 /**

@@ -52,7 +52,8 @@ export function holderOf(element, position, holding = holdingOf) {
 export function clips(element) {
   const { overflow, display } = getComputedStyle(element);
   const boxed = display !== "inline" && display !== "contents";
-  return boxed && overflow !== "visible" && element !== document.body && element !== document.documentElement;
+  const isRoot = element === document.body || element === document.documentElement;
+  return boxed && overflow !== "visible" && !isRoot;
 }
 
 /**

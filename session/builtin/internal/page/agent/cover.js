@@ -68,7 +68,8 @@ function placeOf(element) {
   const { x, y, width, height } = rectOf(frame);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const { a, b, c, d, is2D } = turnOf(frame);
-  const scale = is2D && b === 0 && c === 0 && a > 0 && d > 0 ? { x: width / (frame.offsetWidth || 1), y: height / (frame.offsetHeight || 1) } : { x: 0, y: 0 };
+  const upright = b === 0 && c === 0 && Math.min(a, d) > 0;
+  const scale = is2D && upright ? { x: width / (frame.offsetWidth || 1), y: height / (frame.offsetHeight || 1) } : { x: 0, y: 0 };
   const corner = { x: x + (frame.clientLeft + parseFloat(paddingLeft)) * scale.x, y: y + (frame.clientTop + parseFloat(paddingTop)) * scale.y };
   return { ref: refOf(frame), shown: boxesOf(frame)[0], corner, scale };
 }

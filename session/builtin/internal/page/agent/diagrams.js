@@ -44,7 +44,8 @@ export function describeShape(element, style, details) {
  * @returns {element is SVGGeometryElement}
  */
 function isWire(element, style) {
-  const isOpen = element instanceof SVGLineElement || ((element instanceof SVGPathElement || element instanceof SVGPolylineElement) && style.fill === "none");
+  const isCurve = element instanceof SVGPathElement || element instanceof SVGPolylineElement;
+  const isOpen = element instanceof SVGLineElement || (isCurve && style.fill === "none");
   if (!isOpen || style.stroke === "none" || style.strokeOpacity === "0") return false;
   const [own, whole] = [element, element.ownerSVGElement ?? element].map((part) => part.getBoundingClientRect());
   const isGridLine = own.width > 0.9 * whole.width || own.height > 0.9 * whole.height;
@@ -92,5 +93,7 @@ export function shapeName(shape) {
  * @param {DOMRect | undefined} outer
  */
 function liesIn(inner, outer) {
-  return !!outer && inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
+  if (!outer) return false;
+  const fitsAcross = inner.left >= outer.left && inner.right <= outer.right;
+  return fitsAcross && inner.top >= outer.top && inner.bottom <= outer.bottom;
 }

@@ -53,7 +53,8 @@ export function shadowOf(element) {
  */
 export function suspect(element) {
   const tag = tagOf(element);
-  const likely = tag.includes("-") || ((tag === "div" || tag === "span") && !firstChildOf(element));
+  const isEmptyBox = (tag === "div" || tag === "span") && !firstChildOf(element);
+  const likely = tag.includes("-") || isEmptyBox;
   if (!likely || shadowOf(element) || closedShadows.suspects.length >= MAX_SUSPECTS) return;
   const { height } = element.getBoundingClientRect();
   if (closedShadows.heights.get(element) === height || (height === 0 && !tag.includes("-"))) return;
@@ -107,7 +108,8 @@ export function standsApart(element, tag, style) {
 
 /** @param {CSSStyleDeclaration} style */
 export function hasSideGap(style) {
-  return parseFloat(style.paddingLeft) > 0 || parseFloat(style.paddingRight) > 0 || parseFloat(style.marginLeft) > 0 || parseFloat(style.marginRight) > 0;
+  const padded = parseFloat(style.paddingLeft) > 0 || parseFloat(style.paddingRight) > 0;
+  return padded || parseFloat(style.marginLeft) > 0 || parseFloat(style.marginRight) > 0;
 }
 
 /** @param {Element} element */
@@ -191,4 +193,12 @@ export function takeFocus(element) {
     if (node === element) return true;
   }
   return false;
+}
+
+/**
+ * An element, or a text that is not blank.
+ * @param {Node} node
+ */
+export function isContent(node) {
+  return node instanceof Element || (node instanceof Text && /\S/.test(node.data));
 }

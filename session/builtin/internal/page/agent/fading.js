@@ -82,8 +82,11 @@ export class Fading {
     const box = rectOf(element);
     const isSection = matches("h1, h2, h3, h4, li, section, article, :has(h1, h2, h3, h4, p + p)") || squeeze(element.textContent).length >= SECTION_LENGTH;
     const slides = isAboutToSlide(style);
-    const hinted = style.visibility === "visible" ? ((eases || scripted) && slides) || (eases && isSection && style.pointerEvents !== "none") : scripted && slides;
-    if (!(declared || hinted) || box.width * box.height === 0 || sharesPlace(element, box)) return false;
+    const slidesIn = (eases || scripted) && slides;
+    const fadesIn = eases && isSection && style.pointerEvents !== "none";
+    const hinted = style.visibility === "visible" ? slidesIn || fadesIn : scripted && slides;
+    const expected = declared || hinted;
+    if (!expected || box.width * box.height === 0 || sharesPlace(element, box)) return false;
     this.selectors ??= [...document.styleSheets].flatMap(pointerSelectorsOf);
     return !this.selectors.some((selector) => !selector.includes("&") && matches(selector));
   }

@@ -15,7 +15,8 @@ const PICKED = words("date datetime-local month week time color range");
 /** @param {number} ref */
 export function controlOf(ref) {
   const element = elementOf(ref);
-  return (element instanceof HTMLLabelElement && element.control) || codeInputOf(element) || element;
+  const labelled = element instanceof HTMLLabelElement && element.control;
+  return labelled || codeInputOf(element) || element;
 }
 
 /** @param {Element} element */
@@ -52,7 +53,8 @@ export function field(ref) {
   const element = ref ? controlOf(ref) : focusedElement();
   if (!element || (element === document.body && !editorKind(element))) return { url: location.href };
   // The focus shows as being on the host of a closed shadow root.
-  const unexplained = !ref && !roleOf(element) && !shadowOf(element) && attribute(element, "tabindex") === null;
+  const explained = ref || roleOf(element) || shadowOf(element);
+  const unexplained = !explained && attribute(element, "tabindex") === null;
   if (unexplained) closedShadows.suspects.push(element);
   const secret = isSecret(element);
   const typed = element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
@@ -200,7 +202,8 @@ export function approachOption(ref, wanted) {
   const neighbour = options[place - 1] ?? options[place + 1];
   select.focus({ preventScroll: true });
   // On macOS, an arrow key opens the menu instead.
-  const byKey = neighbour && !option.selected && !select.multiple && focusedElement() === select && !navigator.userAgent.includes("Macintosh");
+  const oneStepAway = neighbour && !option.selected && !select.multiple;
+  const byKey = oneStepAway && focusedElement() === select && !navigator.userAgent.includes("Macintosh");
   keyChose = false;
   if (byKey) {
     neighbour.selected = true;

@@ -46,7 +46,8 @@ const MOVE_ON_MS = 300;
  */
 export async function afterKey(ref, patient) {
   const before = refs.elements.get(ref)?.deref();
-  const stuck = () => before instanceof HTMLInputElement && before === focusedElement() && before.maxLength > 0 && before.value.length >= before.maxLength;
+  const isFull = () => before instanceof HTMLInputElement && before.maxLength > 0 && before.value.length >= before.maxLength;
+  const stuck = () => before === focusedElement() && isFull();
   await afterQueuedTasks();
   if (patient && before === focusedElement()) await afterFrames(1, 50);
   for (const deadline = performance.now() + MOVE_ON_MS; stuck() && performance.now() < deadline; ) {

@@ -1,7 +1,7 @@
 // Finds formulas. A library draws one for the eye, and most often keeps a twin in MathML beside it for screen readers.
 
 import { words } from "./aria.js";
-import { attribute, nextSiblingOf, parentElementOf, squeeze, tagOf } from "./dom.js";
+import { attribute, isContent, nextSiblingOf, parentElementOf, squeeze, tagOf } from "./dom.js";
 import { termOfKaTeX, termsOfMathJax } from "./drawnmath.js";
 import { mathText, MAX_DEPTH, TOKENS } from "./mathtext.js";
 
@@ -38,7 +38,7 @@ function onlyMath(element) {
 function neighboursOf(element) {
   const nearest = (/** @type {(node: Node) => Node | null} */ step) => {
     let node = step(element);
-    while (node && !(node instanceof Element) && !(node instanceof Text && /\S/.test(node.data))) node = step(node);
+    while (node && !isContent(node)) node = step(node);
     return node instanceof Element ? [node] : [];
   };
   return [...nearest(nextSiblingOf), ...nearest((node) => node.previousSibling)];
@@ -52,7 +52,8 @@ function isKeptFromSight(element) {
 
 /** @param {Element} element */
 function mayBeDrawing(element, tag = tagOf(element)) {
-  return DRAWING_TAGS.has(tag) && (tag === "svg" || tag === "img" || attribute(element, "aria-hidden") === "true");
+  const isPicture = tag === "svg" || tag === "img";
+  return DRAWING_TAGS.has(tag) && (isPicture || attribute(element, "aria-hidden") === "true");
 }
 
 /** @param {Element} drawing */
@@ -89,7 +90,8 @@ function texOf(drawing, source) {
  */
 export function formulaOf(element, tag) {
   const held = tag === "span" ? element.firstElementChild : element;
-  if (held instanceof MathMLElement && tagOf(held) === "math" && onlyMath(element) && isTwin(held)) return { text: "", tex: "" };
+  const isMath = held instanceof MathMLElement && tagOf(held) === "math";
+  if (isMath && onlyMath(element) && isTwin(held)) return { text: "", tex: "" };
   const drawing = tag === "mjx-container" || mayBeDrawing(element, tag);
   const math = tag === "math" ? element : drawing && (tag === "mjx-container" ? element.querySelector("math") : twinOf(element));
   // The fields of an exercise have to stay within reach.

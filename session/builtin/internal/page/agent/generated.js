@@ -36,5 +36,7 @@ export function mayHaveGenerated(element) {
   if (questions.mayGenerate) return true;
   const parent = parentElementOf(element);
   const tag = tagOf(element);
-  return tag === "q" || tag.includes("-") || !parent || !!shadowOf(element) || !!shadowOf(parent) || rootOf(element) !== document;
+  const isSpecial = tag === "q" || tag.includes("-");
+  if (isSpecial || !parent) return true;
+  return !!shadowOf(element) || !!shadowOf(parent) || rootOf(element) !== document;
 }

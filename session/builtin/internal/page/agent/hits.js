@@ -31,7 +31,8 @@ export function deepestAt({ x, y }) {
 export function receives(element, hit) {
   for (let node = hit; node; node = renderedParent(node)) {
     // The mouse goes through a label in a drawing, to the shape that it is written on.
-    if (element instanceof SVGElement && node === hit && getComputedStyle(element).pointerEvents === "none" && hit instanceof SVGElement) return true;
+    const inOneDrawing = element instanceof SVGElement && hit instanceof SVGElement && node === hit;
+    if (inOneDrawing && getComputedStyle(element).pointerEvents === "none") return true;
     if (node === element || (node instanceof HTMLLabelElement && node.control === element)) return true;
     // What is slotted into an element counts, to a hit test, as part of the element's host.
     if (shadowOf(node)?.contains(element) && element.querySelector("slot") && node.contains(hit)) return true;
@@ -61,9 +62,11 @@ export function stretchedBox(element) {
   const tag = tagOf(element);
   const covers = (/** @type {string} */ pseudo) => {
     const { content, position, width, height } = getComputedStyle(element, pseudo);
-    return content !== "none" && position === "absolute" && parseFloat(width) > 0 && parseFloat(height) > 0;
+    const hasArea = parseFloat(width) > 0 && parseFloat(height) > 0;
+    return content !== "none" && position === "absolute" && hasArea;
   };
-  const card = (tag === "a" || tag === "button") && (covers("::after") || covers("::before")) && holderOf(element, "absolute");
+  const stretched = (tag === "a" || tag === "button") && (covers("::after") || covers("::before"));
+  const card = stretched && holderOf(element, "absolute");
   return card ? card.getBoundingClientRect() : undefined;
 }
 

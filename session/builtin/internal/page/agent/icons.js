@@ -26,7 +26,8 @@ function wordsOf(name) {
 function tipOf(part, control) {
   const holder = attributeNamesOf(part).find((name) => TIP_ATTRIBUTE.test(name) || (name === "title" && part !== control));
   const described = attribute(part, "aria-describedby") ? part.ariaDescribedByElements?.[0]?.textContent : "";
-  return squeeze((holder && attribute(part, holder)) || described || "").replace(/^[\w-]+:(?=\w)/, "");
+  const stated = holder && attribute(part, holder);
+  return squeeze(stated || described || "").replace(/^[\w-]+:(?=\w)/, "");
 }
 
 /** @param {Element} part */
@@ -55,5 +56,6 @@ export function iconHint(control) {
     }
   }
   // An editor's toolbar has classes such as "ql-bold".
-  return (tagOf(control) === "button" && !control.ariaLabel && attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1]) || "";
+  if (tagOf(control) !== "button" || control.ariaLabel) return "";
+  return attribute(control, "class")?.match(/^[a-z]+-([a-z]+)(?: |$)/)?.[1] ?? "";
 }

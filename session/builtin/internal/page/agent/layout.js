@@ -44,7 +44,8 @@ const NOWHERE = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
  * @param {Edges} clip
  */
 function liesOutside(box, clip) {
-  return box.right <= clip.left || box.left >= clip.right || box.bottom <= clip.top || box.top >= clip.bottom;
+  const beside = box.right <= clip.left || box.left >= clip.right;
+  return beside || box.bottom <= clip.top || box.top >= clip.bottom;
 }
 
 /** Counting costs three more properties an element, so it starts only once the document has shown a counter. */
@@ -168,18 +169,23 @@ export class LayoutWriter {
     this.annotate(element, tag, style, appearance, details);
     const outOfFlow = appearance.position === "fixed" || appearance.position === "absolute";
     const { place, level } = outOfFlow ? this.placeOutOfFlow(element, style, around) : { place: around.place, level: appearance.position === "sticky" ? -1 : Infinity };
-    const flows = appearance.display === "contents" || (appearance.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement && !isFrame(element) && !REPLACED.has(tag));
+    const startsWithText = appearance.display === "inline" && firstChildOf(element) instanceof Text && element instanceof HTMLElement;
+    const isPhrase = startsWithText && !isFrame(element) && !REPLACED.has(tag);
+    const flows = appearance.display === "contents" || isPhrase;
     let box = flows ? undefined : (measured ?? rectOf(element));
     if (box && box.width * box.height === 0) box = stretchedBox(element) ?? box;
     if (box) this.patcher?.noteBox(box);
     const faded = style.opacity === "0" && Element.prototype.getAnimations.call(element).length === 0 && !this.awaitsScroll(element, style);
     const masked = outOfFlow && isMasked(style);
-    const hidden = appearance.display === "none" || masked || place.clip === NOWHERE || (!!box && isClippedAway(box, appearance, place.clip));
+    const undrawn = appearance.display === "none" || masked || place.clip === NOWHERE;
+    const hidden = undrawn || (!!box && isClippedAway(box, appearance, place.clip));
     if (!masked) this.patcher?.noteHolder(level);
     inner.place = undefined;
-    if (element instanceof HTMLInputElement && (hidden || faded || state & STATE.invisible)) return this.standIn(element, hidden ? undefined : box, place, state);
+    const concealed = hidden || faded;
+    if (element instanceof HTMLInputElement && (concealed || state & STATE.invisible)) return this.standIn(element, hidden ? undefined : box, place, state);
     // An editor that draws its own text keeps a field, which nobody sees, where its caret is.
-    if ((hidden || faded) && !(tag === "select" && !hidden) && !holdsEditorInput(element, tag, appearance)) {
+    const isFadedSelect = tag === "select" && !hidden;
+    if (concealed && !isFadedSelect && !holdsEditorInput(element, tag, appearance)) {
       const veiled = faded || masked || !!place.veiled;
       if (appearance.display === "none" || !this.stacking.leaks(element, veiled)) return state | STATE.unseen;
       inner.place = { ...place, clip: NOWHERE, veiled };
@@ -214,7 +220,8 @@ export class LayoutWriter {
     if (element instanceof HTMLLabelElement && element.control) details.for = idOf(element.control);
     if (element instanceof HTMLTableCellElement && element.colSpan > 1) details.colSpan = element.colSpan;
     if (element instanceof HTMLTableCellElement && element.rowSpan !== 1) details.rowSpan = element.rowSpan || 65534;
-    if (element === this.focused && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && !isSecret(element)) {
+    const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+    if (element === this.focused && isField && !isSecret(element)) {
       describeCaret(element, details);
     }
   }
@@ -293,10 +300,12 @@ export class LayoutWriter {
     if (!(element instanceof HTMLElement) || place.clip === NOWHERE || !mayHaveGenerated(element)) return;
     const style = getComputedStyle(element, pseudo);
     const { content } = style;
-    if (content === "none" || content === "normal" || content === '""' || style.display === "none") return;
+    const isEmpty = content === "none" || content === "normal" || content === '""';
+    if (isEmpty || style.display === "none") return;
     if (countsCounters) this.counters.count(element, style);
     const text = this.counters.text(element, content);
-    if (text && style.visibility === "visible" && style.opacity !== "0" && !hidesText(style, text)) {
+    const drawn = text && style.visibility === "visible" && style.opacity !== "0";
+    if (drawn && !hidesText(style, text)) {
       const { wire } = this;
       wire.text(text);
       wire.add(OP.state, STATE.generated | STATE.unlisted);
@@ -312,7 +321,8 @@ export class LayoutWriter {
  */
 function hidesText(style, text) {
   const size = parseFloat(style.fontSize);
-  return size === 0 || Math.abs(parseFloat(style.textIndent)) >= 100 || (style.overflow === "hidden" && parseFloat(style.width) < (text.length * size) / 4);
+  if (size === 0 || Math.abs(parseFloat(style.textIndent)) >= 100) return true;
+  return style.overflow === "hidden" && parseFloat(style.width) < (text.length * size) / 4;
 }
 
 /**
@@ -360,7 +370,8 @@ function holdsEditorInput(element, tag, appearance) {
   if (appearance.display === "none") return false;
   const only = firstChildOf(element);
   const wraps = only instanceof HTMLTextAreaElement && !nextSiblingOf(only) && appearance.position === "relative";
-  return wraps || (appearance.position === "absolute" && (tag === "textarea" || isEditor(element)));
+  const floats = appearance.position === "absolute" && (tag === "textarea" || isEditor(element));
+  return wraps || floats;
 }
 
 /**

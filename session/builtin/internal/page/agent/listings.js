@@ -50,7 +50,8 @@ export function isLineNumber(text, parent) {
     if (!declared && !unselectable) continue;
     if (!/^[\d\s]+$/.test(holder.textContent)) return false;
     const code = codeAfter(holder);
-    if (code && !/^[\d\s]*\d[\d\s]*$/.test(code.textContent) && (declared || getComputedStyle(code).userSelect !== "none")) return true;
+    const holdsCode = code && !/^[\d\s]*\d[\d\s]*$/.test(code.textContent);
+    if (holdsCode && (declared || getComputedStyle(code).userSelect !== "none")) return true;
   }
   return false;
 }

@@ -73,7 +73,8 @@ function coreOf(term) {
  */
 function operand(term) {
   const text = tight(term);
-  return !text || isAtom(text) || (term && TOKENS.has(coreOf(term).kind) && !text.includes(" ")) ? text : `(${text})`;
+  const isToken = term && TOKENS.has(coreOf(term).kind) && !text.includes(" ");
+  return !text || isAtom(text) || isToken ? text : `(${text})`;
 }
 
 /**
@@ -185,7 +186,8 @@ function runTogether(left, leftText, right, rightText) {
   if (!/^[\p{L}\p{N}√∛∜]/u.test(rightText)) return false;
   const endsOpen = /^m(su[bp]|under|over|sqrt|root|multi)/.test(left.kind) || isWord(left, leftText);
   const digitsMeet = /\d$/.test(leftText) && /^\d/.test(rightText) && right.kind !== "mn";
-  return endsOpen || digitsMeet || (isWord(right, rightText) && /[\p{L}\p{N})]$/u.test(leftText));
+  const wordsMeet = isWord(right, rightText) && /[\p{L}\p{N})]$/u.test(leftText);
+  return endsOpen || digitsMeet || wordsMeet;
 }
 
 /** @param {Term[]} parts */
@@ -198,10 +200,13 @@ function row(parts) {
   for (const [i, { term, text }] of terms.entries()) {
     const before = terms[i - 1];
     const mixedNumber = before?.term.kind === "mn" && /^\d+\/\d+$/.test(text);
-    const bareFraction = term.kind === "mfrac" && !mixedNumber && (multiplies(i) || isClosed(i - 1));
+    const isFraction = term.kind === "mfrac" && !mixedNumber;
+    const bareFraction = isFraction && (multiplies(i) || isClosed(i - 1));
     const shown = bareFraction ? `(${text})` : text;
-    if (RELATIONS.test(text) || (OPERATIONS.test(text) && isClosed(i - 1) && terms[i + 1])) line += ` ${text} `;
-    else if (/^[,;]$/.test(text) && !(before?.term.kind === "mn" && terms[i + 1]?.term.kind === "mn" && /^\d{3}$/.test(terms[i + 1].text))) line += text + " ";
+    const isBinary = OPERATIONS.test(text) && isClosed(i - 1) && terms[i + 1];
+    const groupsDigits = before?.term.kind === "mn" && terms[i + 1]?.term.kind === "mn" && /^\d{3}$/.test(terms[i + 1].text);
+    if (RELATIONS.test(text) || isBinary) line += ` ${text} `;
+    else if (/^[,;]$/.test(text) && !groupsDigits) line += text + " ";
     else line += before && runTogether(before.term, before.text, term, shown) ? " " + shown : shown;
   }
   return line;

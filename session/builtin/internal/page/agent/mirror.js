@@ -229,7 +229,8 @@ class Mirror {
     const small = (this.latest?.root?.told.size ?? 0) <= CHANGED_SIZE;
     if (loaded || (thorough && small)) this.unsearched = undefined;
     // What comes by itself is shown first, and searched in a patch of its own.
-    const urgent = thorough || loaded || !this.latest || this.searchDue;
+    const isFresh = loaded || !this.latest;
+    const urgent = thorough || isFresh || this.searchDue;
     if (!urgent) {
       if (this.unsearched?.length !== 0) this.searchSoon();
       return false;

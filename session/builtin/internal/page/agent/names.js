@@ -64,7 +64,8 @@ export function givenName(element, naming = namingOf(element)) {
 export function ownName(element, role, style = getComputedStyle(element)) {
   const byContent = NAMED_BY_CONTENT.has(role) || role === "generic";
   const content = byContent ? squeeze(contentOf(element, namingOf(element), style)) : "";
-  return content || squeeze(attribute(element, "title") || attribute(element, "placeholder") || attribute(element, "aria-placeholder") || "");
+  if (content) return content;
+  return squeeze(attribute(element, "title") || attribute(element, "placeholder") || (attribute(element, "aria-placeholder") ?? ""));
 }
 
 /**
@@ -184,7 +185,8 @@ export function contentOf(element, naming = namingOf(element), style = getComput
     if (node instanceof Text) text += visible ? transformed(node, style) : "";
     else if (node instanceof Element) text += childText(node, naming, /\S/.test(text));
   }
-  const generates = visible && !naming.hidden && element instanceof HTMLElement && mayHaveGenerated(element);
+  const shown = visible && !naming.hidden;
+  const generates = shown && element instanceof HTMLElement && mayHaveGenerated(element);
   return generates ? generatedText(element, "::before") + text + generatedText(element, "::after") : text;
 }
 
@@ -241,7 +243,8 @@ function transformed(node, style) {
 function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
-  if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible") return "";
+  const isEmpty = content === "none" || content === "normal";
+  if (isEmpty || style.display === "none" || style.visibility !== "visible") return "";
   // After a slash comes what is said in place of what is drawn.
   const spoken = /^(?:"(?:[^"\\]|\\.)*"|[^"/])*\/(.*)$/s.exec(content)?.[1];
   // As in the browser, a counter is said only there. The private letters of an icon font say nothing.

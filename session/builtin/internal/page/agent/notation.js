@@ -40,7 +40,8 @@ const previousOf = (node) => node.previousSibling;
 function mayTouchText(element) {
   const [before, after] = [element.previousSibling, nextSiblingOf(element)];
   const spacedBefore = before instanceof Text && before.data.endsWith(" ");
-  return !(after instanceof Text && after.data.startsWith(" ") && (spacedBefore || !before));
+  const followedBySpace = after instanceof Text && after.data.startsWith(" ");
+  return !(followedBySpace && (spacedBefore || !before));
 }
 
 /**
@@ -84,12 +85,16 @@ function shifted(element, raised) {
  */
 function isInitial(element, style) {
   const next = nextSiblingOf(element);
-  if (!next || element.previousElementSibling || (next instanceof Text && !/\S/.test(next.data))) return false;
+  const blankAfter = next instanceof Text && !/\S/.test(next.data);
+  if (!next || element.previousElementSibling || blankAfter) return false;
   const first = firstChildOf(element);
-  if (!first || nextSiblingOf(first) || (first instanceof Text && first.length > 3) || firstChildOf(first) instanceof Element) return false;
+  if (!first || nextSiblingOf(first)) return false;
+  if ((first instanceof Text && first.length > 3) || firstChildOf(first) instanceof Element) return false;
   if (!/^\p{P}?\p{Lu}\p{M}*['’]?$/u.test(element.textContent) || /\S/.test(element.previousSibling?.textContent ?? "")) return false;
   // The letter on an avatar is followed by a name, which starts anew.
-  const goesOn = /^(?:\s?\p{Ll}|\s?\p{Lu}{2}|['’])/u.test(next.textContent ?? "") && (next instanceof Text || (next instanceof Element && getComputedStyle(next).display === "inline"));
+  const continuesWord = /^(?:\s?\p{Ll}|\s?\p{Lu}{2}|['’])/u.test(next.textContent ?? "");
+  const inLine = () => next instanceof Text || (next instanceof Element && getComputedStyle(next).display === "inline");
+  const goesOn = continuesWord && inLine();
   return goesOn && parseFloat(style.fontSize) >= INITIAL_SCALE * parseFloat(getComputedStyle(parentElementOf(element) ?? element).fontSize);
 }
 

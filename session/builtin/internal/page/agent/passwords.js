@@ -51,7 +51,8 @@ export function isSecret(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   if (passwords.has(element)) return true;
   const declared = element.type === "password" || /password/i.test(attribute(element, "autocomplete") ?? "");
-  if (declared || (TAKES_TEXT.has(element.type) && (showsDots(element) || namesOf(element).some(namesPassword)))) passwords.add(element);
+  const seemsOne = () => TAKES_TEXT.has(element.type) && (showsDots(element) || namesOf(element).some(namesPassword));
+  if (declared || seemsOne()) passwords.add(element);
   return passwords.has(element);
 }
 

@@ -1,7 +1,7 @@
 // Turns a reading into a patch. It records what is written of each block, and the next time has the reader keep the
 // blocks that nothing has touched, and those that turn out to read as before.
 
-import { firstChildOf, isInline, nextSiblingOf, parentNodeOf, renderedChildren, shadowOf } from "./dom.js";
+import { firstChildOf, isContent, isInline, nextSiblingOf, parentNodeOf, renderedChildren, shadowOf } from "./dom.js";
 import { rectOf } from "./geometry.js";
 import { clipHash, Draft, flagsOf, hasSize } from "./records.js";
 import { idOf } from "./refs.js";
@@ -29,7 +29,7 @@ function anchorBox(element) {
 /** @param {Element} element */
 function startsWithElement(element) {
   let node = firstChildOf(shadowOf(element) ?? element);
-  while (node && !(node instanceof Element) && !(node instanceof Text && /\S/.test(node.data))) node = nextSiblingOf(node);
+  while (node && !isContent(node)) node = nextSiblingOf(node);
   return node instanceof Element;
 }
 
@@ -138,7 +138,8 @@ export class Patcher {
     const draft = /** @type {Draft} */ (this.drafts.pop());
     const { old, digest } = draft;
     const told = this.recordOf(draft, elements, cut);
-    const same = !!old && old.hash === told.hash && !draft.differs && old.slots.length === told.slots.length;
+    const sameRecord = !!old && old.hash === told.hash && old.slots.length === told.slots.length;
+    const same = sameRecord && !draft.differs;
     const outer = this.drafts.at(-1);
     if (!outer) {
       this.root = { told, x: 0, y: 0, adjacent: false };

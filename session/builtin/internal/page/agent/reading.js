@@ -178,14 +178,16 @@ export class TreeReader {
     const toggles = type === "checkbox" || type === "radio";
     // These have no box, or one that is hidden, and are clicked on a label or a picture.
     const indirect = toggles ? hasStandIn(element) : tag === "area" && options.roles && !!pictureOf(element);
-    if (!drawn && !upload && !indirect && !(layout && toggles)) return;
+    const usable = drawn || upload || indirect;
+    if (!usable && !(layout && toggles)) return;
     if (tag === "area" && !indirect) return;
     const formula = formulaOf(element, tag);
     if (formula?.text === "") return;
     const notation = formula ? undefined : notationOf(element, tag, style, display, around.verbatim);
     if (formula) display = isDisplayed(element, display) ? "block" : "inline";
     else if (notation) display = "inline";
-    const silenced = options.roles && !formula && attribute(element, "aria-hidden") === "true" && !indirect && !isWordedControl(element);
+    const hiddenFromReaders = options.roles && !formula && attribute(element, "aria-hidden") === "true";
+    const silenced = hiddenFromReaders && !indirect && !isWordedControl(element);
     const muted = silenced || (options.roles && attribute(element, "inert") !== null);
     if (muted && !layout) return;
     this.elements++;
@@ -193,14 +195,16 @@ export class TreeReader {
     const shadow = shadowOf(element);
     if (shadow && patcher) observeRoot(shadow);
     this.shadows ||= !!shadow;
-    if (options.roles && tag.includes("-") && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
+    const isCustom = options.roles && tag.includes("-");
+    if (isCustom && this.custom.length < MAX_CUSTOM && mayHaveInternals(element)) this.custom.push(refOf(element));
 
     const shown = upload || style.visibility === "visible";
-    const awaited = around.awaited || (!shown && around.visible && this.awaitsScroll(element, style));
+    const vanishesHere = !shown && around.visible;
+    const awaited = around.awaited || (vanishesHere && this.awaitsScroll(element, style));
     const visible = shown || awaited;
     const appearance = layout && around.place ? layout.appearanceOf(element, tag, style, display) : this.plainAppearanceOf(style, display);
     const { depth, named, pointer, inControl, inLabel, inRow, place } = around;
-    const unlisted = around.unlisted || muted || !(drawn || upload || indirect);
+    const unlisted = around.unlisted || muted || !usable;
     const verbatim = keepsSpaces(appearance);
     const inline = tag !== "br" && isInline(appearance);
     const block = inline ? around.block : element;
@@ -220,15 +224,23 @@ export class TreeReader {
     if (layout) state = layout.locate(element, tag, style, appearance, state, inner, details, recorded?.box);
     if (options.roles && !formula) state |= this.describe(element, tag, style, state, around, inner, details);
     if (state) wire.add(OP.state, state);
-    if (layout || state || notation || details.marker) wire.describe(details);
+    const hasDetails = state || notation || details.marker;
+    if (layout || hasDetails) wire.describe(details);
     if (formula) this.addFormula(element, formula.text, inner);
     // Most inline elements leave no trace in an outline or in plain text.
-    const traceless = !layout && inline && !appearance.padded && !state && !notation && !formula && inner.verbatim === around.verbatim && !frame;
+    const isPlainInline = inline && !appearance.padded && inner.verbatim === around.verbatim;
+    const needsBox = layout || frame;
+    const saysNothing = !state && !notation && !formula;
+    const traceless = !needsBox && isPlainInline && saysNothing;
     if (traceless) wire.ops.length = start;
 
     const descends = inner.depth < options.maxDepth;
-    if (frame && descends && visible && (!inner.unlisted || inner.place)) this.leaveRoomFor(element, inner.depth);
-    const visit = this.begin(element, inner, descends && !frame && !formula && tag !== "textarea" && !(tag === "select" && options.roles));
+    const wantsFrame = !inner.unlisted || inner.place;
+    const showsFrame = descends && visible && wantsFrame;
+    if (frame && showsFrame) this.leaveRoomFor(element, inner.depth);
+    const isValue = tag === "textarea" || (tag === "select" && options.roles);
+    const isLeaf = !!frame || !!formula || isValue;
+    const visit = this.begin(element, inner, descends && !isLeaf);
     visit.written = !traceless;
     visit.inline = inline;
     visit.recorded = !!recorded;
@@ -264,7 +276,7 @@ export class TreeReader {
    * @param {Surroundings} inner
    */
   addFormula(element, text, inner) {
-    const listed = !inner.named && !this.options.interactiveOnly && (!this.region || !!this.region.partShown(element));
+    const listed = !inner.named && !this.options.interactiveOnly && this.inRegion(element);
     if (!inner.visible || !(listed || inner.place)) return;
     this.wire.text(text);
     if (inner.place) this.layout?.addBox(rectOf(element), inner.place);
@@ -290,6 +302,11 @@ export class TreeReader {
     if (!inline) this.endLine();
     if (recorded) this.patcher?.close(this.elements, this.cut);
     if (listed) this.runHasRef = false;
+  }
+
+  /** @param {Element} element */
+  inRegion(element) {
+    return !this.region || !!this.region.partShown(element);
   }
 
   /**
@@ -338,7 +355,8 @@ export class TreeReader {
     const { wire } = this;
     const { data } = node;
     const blank = !/\S/.test(data);
-    if (blank && !inner.verbatim && wire.paragraph < 0 && !(inner.place && /[\u00a0]|^$/.test(data))) return;
+    const mayVanish = blank && !inner.verbatim && wire.paragraph < 0;
+    if (mayVanish && !(inner.place && /[\u00a0]|^$/.test(data))) return;
     if (this.region && !blank && !this.region.showsText(node, parent)) return;
     const lineNumber = isLineNumber(data, parent);
     if (lineNumber && !inner.place) return;
@@ -370,35 +388,48 @@ export class TreeReader {
     inner.pointer = style.cursor === "pointer";
     const field = tag === "label" && element instanceof HTMLLabelElement && hasListedField(element) ? element.control : null;
     const label = !!field;
-    const takesClick = !label && ((inner.pointer && !around.pointer) || attribute(element, "onclick") !== null);
+    const startsPointer = inner.pointer && !around.pointer;
+    const takesClick = !label && (startsPointer || attribute(element, "onclick") !== null);
     const seen = (!!inner.place || !!(state & STATE.control)) && !(state & STATE.invisible);
     const stated = inner.visible || seen ? roleOf(element) : undefined;
     const interactive = INTERACTIVE.has(stated ?? "");
     const free = !label && !around.inControl && !around.inLabel;
     // An icon with a handler of its own counts inside a control too, as the cross on a tab does.
     const handled = around.inControl ? (attribute(element, "onclick") !== null || listens(element)) && isRowIcon(element) : free && !interactive && takesInput(element, tag, stated);
-    const clickable = (takesClick && (free || !around.named)) || handled || (free && around.inRow && isRowIcon(element));
+    const ownClick = (takesClick && (free || !around.named)) || handled;
+    const clickable = ownClick || (free && around.inRow && isRowIcon(element));
     inner.inLabel ||= label;
     inner.named ||= label && !((field.ariaLabel || attribute(field, "aria-labelledby")) && hidesWords(givenName(field), element));
     if (stated === "group" || stated === "menu") inner.named &&= !isBranch(element);
     if (!stated && !takesClick && !clickable && !seen) return 0;
-    const control = interactive || (takesClick && !around.named) || (seen && !around.inControl && !label && (takesClick || hasHandler(element, stated)));
+    const declaredControl = interactive || (takesClick && !around.named);
+    const standsAlone = seen && !around.inControl && !label;
+    const reacts = () => takesClick || hasHandler(element, stated);
+    const control = declaredControl || (standsAlone && reacts());
     const role = stated ?? ((control || clickable) && inner.visible ? "generic" : undefined);
-    const wanted = interactive || clickable || role === "iframe" || (!!stated && !options.interactiveOnly && (!around.named || "labels" in element));
-    const listed = !!role && wanted && inner.visible && !inner.unlisted && (!this.region || !!this.region.partShown(element));
+    const inOutline = !!stated && !options.interactiveOnly;
+    const structural = inOutline && (!around.named || "labels" in element);
+    const operable = interactive || clickable;
+    const wanted = operable || role === "iframe" || structural;
+    const exposed = !!role && inner.visible && !inner.unlisted;
+    const listed = wanted && exposed && this.inRegion(element);
     if (listed && (interactive || clickable)) this.region?.mark(element);
     const pictured = seen && isLargePicture(element);
     if (pictured) details.picture = pictureVersion(element);
-    const needsRef = listed || pictured || (seen && (control || !!details.content));
+    const pointable = seen && (control || !!details.content);
+    const needsRef = listed || pictured || pointable;
     if (needsRef) wire.add(OP.ref, refOf(element));
     if (!role || !(listed || seen)) return 0;
 
     const given = givenName(element);
     let name = given || ownName(element, role, style);
     const byContent = NAMED_BY_CONTENT.has(role) || role === "generic";
-    let whole = (byContent && !(given && hidesWords(given, element))) || isEditor(element);
+    const namedByContent = byContent && !(given && hidesWords(given, element));
+    let whole = namedByContent || isEditor(element);
     const only = firstChildOf(element);
-    if (!name && !INTERACTIVE.has(role) && only instanceof Text && !nextSiblingOf(only) && !shadowOf(element) && role !== "iframe") {
+    const mayTakeText = !name && !INTERACTIVE.has(role) && role !== "iframe";
+    const holdsOneText = mayTakeText && only instanceof Text && !nextSiblingOf(only);
+    if (holdsOneText && !shadowOf(element)) {
       name = squeeze(only.data);
       whole = true;
     }
@@ -410,10 +441,12 @@ export class TreeReader {
       inner.depth++;
       inner.named ||= whole && name.length <= MAX_NAME;
     }
-    inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && role !== "heading" && role !== "treeitem";
+    const holdsOthers = role === "heading" || role === "treeitem";
+    inner.inControl ||= control && NAMED_BY_CONTENT.has(role) && !holdsOthers;
     inner.inRow ||= (clickable && inner.pointer) || role === "treeitem";
     const more = this.layout && seen ? drawnStateOf(element, role, control && isIcon(element), details) : 0;
-    if (!this.layout && !name && control && isIcon(element)) details.hint = clipped(iconHint(element), MAX_NAME);
+    const unnamedControl = !name && control;
+    if (!this.layout && unnamedControl && isIcon(element)) details.hint = clipped(iconHint(element), MAX_NAME);
     const flags = (listed ? STATE.listed : 0) | (control ? STATE.control : 0) | (element === this.focused ? STATE.focused : 0);
     return flags | more | stateOf(element, role, details);
   }

@@ -34,7 +34,8 @@ export class Run {
       [shift.x, shift.y, this.by] = [shift.x - this.by.x, shift.y - this.by.y, { x: 0, y: 0 }];
     }
     /** Whether what is laid out in a box further up may have stayed behind. */
-    this.unsettled = patcher.scrolled || resized || this.by.x !== 0 || this.by.y !== 0;
+    const shifted = this.by.x !== 0 || this.by.y !== 0;
+    this.unsettled = patcher.scrolled || resized || shifted;
   }
 
   /** Returns the number of slots. Those between two that have moved alike are taken to have moved so too. */
@@ -83,7 +84,8 @@ export class Run {
     const { extent, counts } = told;
     const left = (draft.digest.corner.x + x + this.shift.x) / FINE - (place?.dx ?? 0);
     const top = (draft.digest.corner.y + y + this.shift.y) / FINE - (place?.dy ?? 0);
-    if (!told.keepable || told.flags !== this.flags || (this.unsettled && told.holder <= level)) return false;
+    const mayHaveMoved = this.unsettled && told.holder <= level;
+    if (!told.keepable || told.flags !== this.flags || mayHaveMoved) return false;
     if (place && told.clip !== clipHash(extent, place.clip, left, top)) return false;
     if (counts && !sameCounts(counts[0], counters.named)) return false;
     if (told.item !== undefined) {

@@ -66,7 +66,8 @@ export class Stacking {
     if (display === "contents") return undefined;
     const takesZ = zIndex !== "auto" && (position !== "static" || /flex|grid/.test(getComputedStyle(parent).display));
     if (takesZ) return Number(zIndex);
-    const blends = style.opacity !== "1" || style.mixBlendMode !== "normal" || style.isolation === "isolate" || /opacity/.test(style.willChange);
+    const translucent = style.opacity !== "1" || /opacity/.test(style.willChange);
+    const blends = translucent || style.mixBlendMode !== "normal" || style.isolation === "isolate";
     const moves = position === "fixed" || position === "sticky" || this.holding(element) === "both";
     return blends || moves || EFFECTS.some((name) => style[name] !== "none") ? 0 : undefined;
   }

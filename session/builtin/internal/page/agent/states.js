@@ -170,7 +170,8 @@ export function drawnStateOf(element, role, icon, details) {
   let state = 0;
   const stated = (/** @type {string} */ name) => (attribute(element, name) ?? "false") !== "false";
   if (stated("aria-haspopup") || attribute(element, "aria-expanded") !== null) state |= STATE.expandable;
-  if (stated("aria-current") || (!state && ["link", "generic", "button", "tab"].includes(role) && isClassedCurrent(element))) state |= STATE.current;
+  const mayBeCurrent = !state && ["link", "generic", "button", "tab"].includes(role);
+  if (stated("aria-current") || (mayBeCurrent && isClassedCurrent(element))) state |= STATE.current;
   if (icon) details.hint = clipped(iconHint(element), MAX_NAME);
   if (role === "link") return state | (stated("aria-disabled") ? STATE.disabled : 0);
   if (stated("aria-expanded")) state |= STATE.expanded;
@@ -194,7 +195,8 @@ export function drawnStateOf(element, role, icon, details) {
 function isClassedCurrent(control) {
   const marked = (/** @type {Element} */ element) => /(?:^| )(?:is-)?(?:active|current|selected)(?: |$)/.test(attribute(element, "class") ?? "");
   const parent = parentNodeOf(control);
-  return marked(control) || (parent instanceof HTMLLIElement && parent.childElementCount === 1 && marked(parent));
+  const isOnlyChild = parent instanceof HTMLLIElement && parent.childElementCount === 1;
+  return marked(control) || (isOnlyChild && marked(parent));
 }
 
 /** @param {Element} icon */
@@ -205,6 +207,7 @@ export function isTick(icon) {
 /** @param {Element} control */
 export function isIcon(control) {
   const first = firstChildOf(control);
-  if ((first instanceof Text && /\S/.test(first.data)) || control instanceof HTMLInputElement || control instanceof HTMLFormElement) return false;
+  const startsWithText = first instanceof Text && /\S/.test(first.data);
+  if (startsWithText || control instanceof HTMLInputElement || control instanceof HTMLFormElement) return false;
   return rectOf(control).width < 64 || !/\S/.test(control.textContent ?? "");
 }

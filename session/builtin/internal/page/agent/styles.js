@@ -85,7 +85,8 @@ export class StyleTable {
     const { backgroundColor } = style;
     const position = boxed ? style.position : "static";
     const borderWidth = boxed ? style.borderWidth : "0px";
-    const raised = position === "absolute" || position === "fixed" || (boxed && backgroundColor !== "rgba(0, 0, 0, 0)");
+    const outOfFlow = position === "absolute" || position === "fixed";
+    const raised = outOfFlow || (boxed && backgroundColor !== "rgba(0, 0, 0, 0)");
     if (display.startsWith("inline-")) padded = hasSideGap(style);
     const values = [
       display, position, backgroundColor, borderWidth, style.whiteSpace, style.color, style.textDecorationLine,

@@ -109,7 +109,11 @@ func (a *Assistant) Shape(place form.Place) (*schema.Node, json.RawMessage) {
 	if !nested {
 		name = a.tool
 	}
-	if nested && now.Browser.MeaningOf(a.owner(place), place.Key()) != browser.StepInput || !nested && !browser.NeedsElement(name) {
+	wanted := browser.NeedsElement(name)
+	if nested {
+		wanted = now.Browser.MeaningOf(a.owner(place), place.Key()) == browser.StepInput
+	}
+	if !wanted {
 		return nil, nil
 	}
 	i := slices.IndexFunc(now.Tools, func(t session.Tool) bool { return t.Name == name })

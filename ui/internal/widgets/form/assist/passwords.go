@@ -87,6 +87,6 @@ func (a *Assistant) Passwords(call string) [][2]int { return a.passwords.Typed(c
 // TakesPassword implements form.Assistant.
 func (a *Assistant) TakesPassword(place form.Place) bool {
 	parent, ok := place.Parent()
-	return ok && a.now().Browser.MeaningOf(a.owner(place), place.Key()) == browser.TypedText &&
-		!NamesSecret(place.Text()) && a.passwords.namedIn(parent.Text())
+	isTyped := ok && a.now().Browser.MeaningOf(a.owner(place), place.Key()) == browser.TypedText
+	return isTyped && !NamesSecret(place.Text()) && a.passwords.namedIn(parent.Text())
 }

@@ -19,7 +19,8 @@ import (
 func (v *verdict) checkKind(s object, value any) bool {
 	types := names(s["type"])
 	isInteger := number(value) != nil && number(value).IsInt()
-	fits := len(types) == 0 || slices.Contains(types, typeOf(value)) || isInteger && slices.Contains(types, "integer")
+	asInteger := isInteger && slices.Contains(types, "integer")
+	fits := len(types) == 0 || slices.Contains(types, typeOf(value)) || asInteger
 	constant, isConstant := s["const"]
 	choices, isEnum := s["enum"].(list)
 	switch {
