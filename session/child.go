@@ -19,14 +19,9 @@ const (
 	drainGrace = 300 * time.Millisecond
 )
 
-// Start runs a stdio MCP server, with env added to our environment and its stderr copied to stderr.
+// Start runs a stdio MCP server in dir, with env added to our environment and its stderr copied to stderr.
 // Closing the transport ends and reaps it.
-func Start(argv, env []string, stderr io.Writer) (Transport, error) {
-	return StartIn("", argv, env, stderr)
-}
-
-// StartIn is Start in another working directory.
-func StartIn(dir string, argv, env []string, stderr io.Writer) (Transport, error) {
+func Start(dir string, argv, env []string, stderr io.Writer) (Transport, error) {
 	if len(argv) == 0 {
 		return nil, NotSent.Errorf("the bridge's command is empty")
 	}

@@ -143,7 +143,7 @@ func (l *lockedText) Write(p []byte) (int, error) {
 
 func startChild(t *testing.T, mode string, stderr io.Writer) Transport {
 	t.Helper()
-	transport, err := Start([]string{os.Args[0]}, []string{childVariable + "=" + mode, "GORACE=atexit_sleep_ms=0"}, stderr)
+	transport, err := Start("", []string{os.Args[0]}, []string{childVariable + "=" + mode, "GORACE=atexit_sleep_ms=0"}, stderr)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -249,7 +249,7 @@ func TestFailureToOpenIsNotSent(t *testing.T) {
 			t.Errorf("%s: %v", mode, err)
 		}
 	}
-	if _, err := Start([]string{"/no/such/bridge"}, nil, nil); OutcomeOf(err) != NotSent {
+	if _, err := Start("", []string{"/no/such/bridge"}, nil, nil); OutcomeOf(err) != NotSent {
 		t.Errorf("a missing program: %v", err)
 	}
 }

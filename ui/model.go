@@ -67,7 +67,7 @@ func newModel(options Options, world outside) (*model, error) {
 		Loop: loop.New(), Panes: new(view.Manager), Overlays: new(overlay.Stack), Status: new(status.Line), Actions: new(action.Table),
 		Screen: world.screen, Getenv: world.getenv,
 		Display: &view.Display{
-			Theme: theme.Chosen(world.getenv("NO_COLOR") == "", options.Theme), Unmasked: options.Unmasked,
+			Theme: theme.New(world.getenv("NO_COLOR") == "", options.Theme), Unmasked: options.Unmasked,
 		},
 	}
 	made := calls.New(env.Loop, env.Display)
@@ -114,12 +114,7 @@ func newModel(options Options, world outside) (*model, error) {
 		told := describe(env.Display.Probe.Facts, env.Getenv)
 		return func(ctx context.Context) string { return options.Doctor(ctx, bridge, told) }
 	}
-	menu := bridges.Menu{Env: env, Doctor: doctor, Approve: options.Approve, List: func(ctx context.Context) (list []bridges.Bridge) {
-		for _, bridge := range options.Bridges(ctx) {
-			list = append(list, bridges.Bridge(bridge))
-		}
-		return list
-	}}
+	menu := bridges.Menu{Env: env, Doctor: doctor, Approve: options.Approve, List: options.Bridges}
 	actions = append(actions, bridges.NewSignIn(env, options.Accounts).Actions()...)
 	*env.Actions = action.NewTable(slices.Concat(actions, help.Actions(env), menu.Actions(), m.setup.Actions(), m.guard.Actions(), m.recorder.Actions(),
 		m.commands.Actions(), m.searchActions(), m.generalActions(), m.movingActions()))

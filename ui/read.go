@@ -29,7 +29,7 @@ func Read(doc *browser.Document, options ReadOptions) string {
 		return layout.Markdown(doc, options.Article)
 	}
 	page := layout.Lay(doc, layout.Options{Width: options.Width, Article: options.Article, Print: true, Bare: !options.Styled})
-	colours := theme.Chosen(options.Colour, options.Theme)
+	colours := theme.New(options.Colour, options.Theme)
 	var out strings.Builder
 	write := func(block layout.Block) {
 		for _, line := range block.Lines {

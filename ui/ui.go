@@ -17,6 +17,7 @@ import (
 	"cic/session/guard"
 	"cic/snss"
 	"cic/ui/internal/connection/bridges"
+	"cic/ui/internal/connection/link"
 	"cic/ui/internal/desktop/commands"
 	"cic/ui/internal/display/terminal"
 	"cic/ui/internal/display/theme"
@@ -24,25 +25,11 @@ import (
 	"cic/ui/internal/views/tools"
 )
 
-// Conn is an open session, behind whatever layers its calls must pass.
-type Conn interface {
-	session.Caller
-	Tools(context.Context) ([]session.Tool, error)
-	Server() session.Server
-	Done() <-chan struct{}
-	Err() error
-	Close() error
-}
+// Conn is an open session.
+type Conn = link.Conn
 
-// Bridge is one entry of the bridge picker. One without a name only tells of a config that cannot be read.
-type Bridge struct {
-	Name string
-	// Note says what the bridge drives, or why it is not available.
-	Note      string
-	Available bool
-	// Disclosure, if set, is what the bridge would run. The user must agree to it first.
-	Disclosure string
-}
+// Bridge is one entry of the bridge picker.
+type Bridge = bridges.Bridge
 
 // Theme is the choices in the config's [theme].
 type Theme = theme.Choices

@@ -156,7 +156,7 @@ func dial(ctx context.Context, cfg config.Config, choice Choice, options Options
 		env = append([]string{"AUTOPILOT_CLIENT_ID=" + strings.TrimSuffix("cic-"+options.Group, "-")}, env...)
 	}
 	if choice.Argv != nil {
-		return session.StartIn(choice.Dir, choice.Argv, env, options.Stderr)
+		return session.Start(choice.Dir, choice.Argv, env, options.Stderr)
 	}
 	if choice.Name == Socket {
 		tools, _, err := session.ParseTools(builtin.ToolList())

@@ -48,7 +48,7 @@ func askTyped(ctx context.Context, host session.Caller, text string) (parts []st
 	var spans []struct{ Start, End int }
 	result, err := host.Call(ctx, session.Call{Method: "cic/findTyped", Args: fmt.Appendf(nil, `{"text":%s}`, schema.String(text)), Poll: true})
 	if err != nil || json.Unmarshal([]byte(result.Text()), &spans) != nil {
-		return nil, false // an older host, which remembers nothing
+		return nil, false
 	}
 	for _, span := range spans {
 		if span.Start >= 0 && span.Start < span.End && span.End <= len(text) {

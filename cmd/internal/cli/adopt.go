@@ -63,17 +63,11 @@ func nameTab(tab browser.Tab) string {
 }
 
 func (o *oneShot) printTab(tab browser.Tab, done string) error {
-	out := console.Stdout()
-	if o.json {
-		console.JSON(out, struct {
-			ID    int64  `json:"tabId"`
-			Title string `json:"title"`
-			URL   string `json:"url"`
-		}{tab.ID, tab.Title, tab.URL})
-	} else {
-		out.Line(done)
-	}
-	return out.Err()
+	return console.Report(o.json, struct {
+		ID    int64  `json:"tabId"`
+		Title string `json:"title"`
+		URL   string `json:"url"`
+	}{tab.ID, tab.Title, tab.URL}, done+"\n")
 }
 
 func releaseCommand() *cobra.Command {
@@ -143,13 +137,7 @@ Tabs that you had handed to them are put back, and a tab with unsaved work stays
 			if err != nil {
 				return exitWith(err)
 			}
-			out := console.Stdout()
-			if asJSON {
-				console.JSON(out, cleaned)
-			} else {
-				out.Line(cleaned.String() + ".")
-			}
-			return out.Err()
+			return console.Report(asJSON, cleaned, cleaned.String()+".\n")
 		},
 	}
 	run.register(cmd, usualTimeout)

@@ -66,6 +66,7 @@ func cockpitCommand() *cobra.Command {
 				return fmt.Errorf("%s: %w", cfg.ConfigFile, err)
 			}
 			if front {
+				run.cfg, run.choice = cfg, choice
 				if options.Tab, err = adoptFront(&run); err != nil {
 					return err
 				}
@@ -84,9 +85,12 @@ func cockpitCommand() *cobra.Command {
 }
 
 func adoptFront(run *oneShot) (id int64, err error) {
+	if err := run.needBuiltin(); err != nil {
+		return 0, err
+	}
 	ctx := context.Background()
-	err = run.runOnOwnTabs(ctx, func(own ownTabs) error {
-		tab, _, err := own.adopt(ctx, "", "It wants to open a cockpit on the tab that you are looking at.")
+	err = run.run(ctx, func(conn *bridge.Conn) error {
+		tab, _, err := ownTabs{&run.link, conn}.adopt(ctx, "", "It wants to open a cockpit on the tab that you are looking at.")
 		if err != nil {
 			return exitWith(err)
 		}

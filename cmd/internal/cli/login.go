@@ -87,13 +87,7 @@ func (f *loginFlags) print(ctx context.Context, report string, err error) error 
 	case err != nil:
 		return exitError{int(session.ToolError), err}
 	}
-	out := console.Stdout()
-	if f.json {
-		console.JSON(out, map[string]string{"message": report})
-	} else {
-		out.Line(report)
-	}
-	return out.Err()
+	return console.Report(f.json, map[string]string{"message": report}, report+"\n")
 }
 
 func logoutCommand() *cobra.Command {

@@ -36,6 +36,10 @@ func (l *link) chooseBuiltin() (err error) {
 	if l.cfg, l.choice, err = l.flags.choose(); err != nil {
 		return err
 	}
+	return l.needBuiltin()
+}
+
+func (l *link) needBuiltin() (err error) {
 	switch hasHost := len(l.hosts()) > 0; {
 	case l.choice.FellThrough && !hasHost:
 		err = errors.New("your browser is not connected to cic yet: run `cic` and press I, or run `cic setup`")
@@ -121,10 +125,10 @@ func onlyMatch(all []ownTab, words string) (ownTab, error) {
 // adopt brings a tab into the group. isNew is false for one that was there already.
 func (o ownTabs) adopt(ctx context.Context, words, reason string) (tab browser.Tab, isNew bool, err error) {
 	b := browser.New(o.conn, nil)
-	before, _ := b.Group(ctx) // among several browsers, none may be selected yet
+	before, unreadable := b.Group(ctx) // among several browsers, none may be selected yet
 	var id int64
 	if o.mayTake() {
-		id, err = o.take(ctx, b, words)
+		id, err = o.take(ctx, b, words, unreadable != nil)
 	} else {
 		id, err = o.ask(ctx, words, reason)
 	}
@@ -138,24 +142,17 @@ func (o ownTabs) adopt(ctx context.Context, words, reason string) (tab browser.T
 	return tab, !wasThere, err
 }
 
-func (o ownTabs) take(ctx context.Context, b *browser.Browser, words string) (int64, error) {
+// take first selects the tab's browser if there are several, or if the group cannot be read because its own is closed.
+func (o ownTabs) take(ctx context.Context, b *browser.Browser, words string, groupUnreadable bool) (int64, error) {
 	tab, err := o.find(ctx, words)
-	if err == nil && o.choice.Name == bridge.Chrome {
-		err = o.selectBrowser(ctx, b, tab.device)
+	mustSelect := o.choice.Name == bridge.Chrome && (groupUnreadable || len(o.hosts()) != 1)
+	if err == nil && mustSelect {
+		_, err = b.Do(ctx, browser.Action{Verb: browser.SelectBrowser, Ref: tab.device})
 	}
 	if err == nil {
 		_, err = b.Do(ctx, browser.Action{Verb: browser.Take, Tab: tab.ID})
 	}
 	return tab.ID, err
-}
-
-// selectBrowser is needed where the group has several to choose from, or has chosen one that is closed.
-func (o ownTabs) selectBrowser(ctx context.Context, b *browser.Browser, device string) error {
-	if _, err := b.Group(ctx); err == nil && len(o.hosts()) == 1 {
-		return nil
-	}
-	_, err := b.Do(ctx, browser.Action{Verb: browser.SelectBrowser, Ref: device})
-	return err
 }
 
 func (o ownTabs) ask(ctx context.Context, words, reason string) (int64, error) {

@@ -88,6 +88,17 @@ func JSON[T any](o *Output, value T) {
 	o.write(safe)
 }
 
+// Report prints a command's whole answer, as one line of JSON or else as the text.
+func Report[T any](asJSON bool, value T, text string) error {
+	out := Stdout()
+	if asJSON {
+		JSON(out, value)
+	} else {
+		out.Print(text)
+	}
+	return out.Err()
+}
+
 // Closed reports whether writing has failed, for whatever reason.
 func (o *Output) Closed() bool { return o.err != nil }
 

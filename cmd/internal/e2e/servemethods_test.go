@@ -16,7 +16,7 @@ import (
 func (s *sandbox) throughServe(flags ...string) (*session.Session, *browser.Browser) {
 	s.t.Helper()
 	argv := slices.Concat([]string{"env", "-i"}, s.env, []string{filepath.Join(binDir, "cic"), "serve"}, flags)
-	transport, err := session.Start(argv, nil, nil)
+	transport, err := session.Start("", argv, nil, nil)
 	s.check(err)
 	conn, err := session.Open(s.t.Context(), transport, session.Options{Timeout: patience})
 	s.check(err)

@@ -51,7 +51,7 @@ func (c *client) serve(ctx context.Context, requests *bufio.Scanner) {
 		Info:      session.Server{Name: "cic-builtin", Title: c.host.welcome.Product, Version: c.host.version.Build},
 		Abilities: tools.Abilities(), Route: c.route, Write: c.write,
 	}
-	c.subscriber = c.host.runner.NewSubscriber(ctx, c.peer.Group, c.peer.Visitor, server.Notify)
+	c.subscriber = c.host.runner.NewSubscriber(ctx, c.peer, server.Notify)
 	tooLong := false
 	_ = server.Serve(ctx, func() ([]byte, error) { // it ends only with io.EOF
 		for !tooLong && requests.Scan() {

@@ -9,6 +9,7 @@ import (
 	"cic/session"
 	"cic/session/browser"
 	"cic/session/builtin/internal/chrome"
+	"cic/session/builtin/internal/consent"
 	"cic/session/builtin/internal/groups"
 	"cic/session/builtin/internal/page"
 	"cic/session/handover"
@@ -55,10 +56,9 @@ func noticeAnswered(tool string) string {
 // Subscriber is one client's share of the notices. It gets one of each kind, and the next only after it has read
 // what the last was about, so a page that never rests costs no more than its reader can take.
 type Subscriber struct {
-	runner  *Runner
-	group   string
-	visitor bool
-	outbox  chan session.Notice
+	runner *Runner
+	peer   consent.Peer
+	outbox chan session.Notice
 	// compare wakes the goroutine that looks whether the group has changed.
 	compare chan struct{}
 	zoomed  zoomedTabs
@@ -101,8 +101,8 @@ func (s *subscribers) remove(subscriber *Subscriber) {
 }
 
 // NewSubscriber lasts until ctx ends. It sends nothing before its client has called cic/subscribe.
-func (r *Runner) NewSubscriber(ctx context.Context, group string, visitor bool, send func(session.Notice)) *Subscriber {
-	s := &Subscriber{runner: r, group: group, visitor: visitor, outbox: make(chan session.Notice, maxWaitingNotices), compare: make(chan struct{}, 1), due: map[string]bool{}}
+func (r *Runner) NewSubscriber(ctx context.Context, peer consent.Peer, send func(session.Notice)) *Subscriber {
+	s := &Subscriber{runner: r, peer: peer, outbox: make(chan session.Notice, maxWaitingNotices), compare: make(chan struct{}, 1), due: map[string]bool{}}
 	r.subscribers.add(s)
 	go func() {
 		defer s.watch(0)
@@ -219,7 +219,7 @@ func (s *Subscriber) compareGroup(ctx context.Context) {
 	if !due {
 		return
 	}
-	now, err := s.runner.groups.Recent(ctx, s.group)
+	now, err := s.runner.groups.Recent(ctx, s.peer.Group)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err == nil && !sameTabs(now, s.seen) {
@@ -273,7 +273,7 @@ func (r *Runner) tabChanged(event chrome.Event) {
 func (r *Runner) pageChanged(group string, tab int, change page.Change) {
 	for _, s := range r.subscribers.list() {
 		s.mu.Lock()
-		switch kind, inGroup := string(change), s.subscribed && group == s.group; {
+		switch kind, inGroup := string(change), s.subscribed && group == s.peer.Group; {
 		case !inGroup:
 		case kind == noticeDialog:
 			s.post(kind, tab)

@@ -91,7 +91,7 @@ func (c *call) noteAction(tool string, arguments json.RawMessage, failed bool) {
 	c.actions.mu.Unlock()
 	for _, s := range c.subscribers.list() {
 		s.mu.Lock()
-		if s.visitor && s.tab == c.info.ID {
+		if s.peer.Visitor && s.tab == c.info.ID {
 			s.postIfDue(noticePage, s.tab)
 		}
 		s.mu.Unlock()

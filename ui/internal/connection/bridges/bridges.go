@@ -14,10 +14,13 @@ import (
 	"cic/ui/internal/widgets/pager"
 )
 
-// Bridge is one entry of the picker.
+// Bridge is one entry of the picker. One without a name only tells of a config that cannot be read.
 type Bridge struct {
-	Name, Note string
-	Available  bool
+	Name string
+	// Note says what the bridge drives, or why it is not available.
+	Note      string
+	Available bool
+	// Disclosure, if set, is what the bridge would run. The user must agree to it first.
 	Disclosure string
 }
 

@@ -65,12 +65,9 @@ type Theme struct {
 	colours, starts [roleCount]string
 }
 
-// New returns the theme for a terminal of which nothing is known. Without colour it keeps bold, faint, underline and
+// New returns the theme for a terminal of which nothing is known yet. Without colour it keeps bold, faint, underline and
 // reverse, as NO_COLOR allows.
-func New(colour bool) *Theme { return Chosen(colour, Choices{}) }
-
-// Chosen is New with the user's choices.
-func Chosen(colour bool, choices Choices) *Theme {
+func New(colour bool, choices Choices) *Theme {
 	t := &Theme{colour: colour, choices: choices}
 	t.Adapt(Palette{})
 	return t

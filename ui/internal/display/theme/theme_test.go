@@ -61,7 +61,7 @@ func TestEveryRoleCanBeReadOnTheUsualPalettes(t *testing.T) {
 			"all": {real, "", legible}, "the background": {Palette{Background: real.Background}, "", legible},
 			"the mode": {Palette{}, mode, legible}, "nothing": {Palette{}, "", 3},
 		} {
-			theme := Chosen(true, Choices{mode: c.mode})
+			theme := New(true, Choices{mode: c.mode})
 			theme.Adapt(c.told)
 			for role, l := range looks {
 				if got := worstContrast(theme.Paint(Role(role), "x"), real); l.hue != 0 && got < min(c.least, l.hue.leastContrast()) {
@@ -79,13 +79,13 @@ func TestChoicesAreTakenInAnySpelling(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	theme := Chosen(true, choices)
+	theme := New(true, choices)
 	for role, want := range map[Role]string{Link: "38;2;255;136;0", FocusedBorder: "91", Muted: "38;5;240", Selected: "38;5;231;48;2;0;0;128", Key: "38;5;24"} {
 		if got := theme.Codes(role); got != want {
 			t.Errorf("%s is %s, want %s", looks[role].name, got, want)
 		}
 	}
-	if got := Chosen(false, choices).Paint(Selected, "x"); got != "\x1b[7mx\x1b[0m" {
+	if got := New(false, choices).Paint(Selected, "x"); got != "\x1b[7mx\x1b[0m" {
 		t.Errorf("without colour: %q", got)
 	}
 	for _, bad := range [][2]string{{"link", "256"}, {"link", "#12"}, {"link", ""}, {"link", "bright"}, {"lnik", "red"}, {"mode", "dim"}} {

@@ -114,8 +114,8 @@ func TestColoursKeepTheirMeaning(t *testing.T) {
 			same(t, theme.body+": "+text, span.Style, want)
 		}
 	}
-	same(t, "painted", Style{Red, Bold | Underline}.Paint("x", theme.New(true)), "\x1b[1;4;38;5;167mx\x1b[m")
-	same(t, "painted without colour", Style{Red, Bold}.Paint("x", theme.New(false)), "\x1b[1mx\x1b[m")
+	same(t, "painted", Style{Red, Bold | Underline}.Paint("x", theme.New(true, theme.Choices{})), "\x1b[1;4;38;5;167mx\x1b[m")
+	same(t, "painted without colour", Style{Red, Bold}.Paint("x", theme.New(false, theme.Choices{})), "\x1b[1mx\x1b[m")
 }
 
 func TestMenusAndDialogsLieOverThePage(t *testing.T) {

@@ -55,11 +55,6 @@ type control struct {
 // longPage is the number of lines from which a page is not indexed again after every change.
 const longPage = 1000
 
-// Lay lays a document out. It is slow on a long page, so call it outside Update.
-func Lay(doc *browser.Document, options layout.Options) *Content {
-	return index(doc, options, layout.Lay(doc, options), &Content{})
-}
-
 // index finds a page's controls and words. It takes what it can from the content before.
 func index(doc *browser.Document, options layout.Options, page *layout.Page, before *Content) *Content {
 	c := &Content{Doc: doc, Options: options, page: page, blocks: page.Parts, drawn: map[int64]bool{}}

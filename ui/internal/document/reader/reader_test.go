@@ -54,7 +54,8 @@ func (b *builder) paragraph(parent *dom.Node, id int64, text, link string) {
 
 func (b *builder) content(width int) *Content {
 	doc := &browser.Document{Tab: browser.Tab{ID: 1, URL: "https://a.example/"}, Key: "k", Entry: "e", Viewport: dom.Rect{W: 1000, H: 700}, Root: b.root}
-	return Lay(doc, layout.Options{Width: width, Height: b.height})
+	options := layout.Options{Width: width, Height: b.height}
+	return index(doc, options, layout.Lay(doc, options), &Content{})
 }
 
 // columns adds a wide one that scrolls, and a narrow one beside it, with so many paragraphs each.
@@ -116,7 +117,7 @@ func newPane(width, height int) *Pane {
 }
 
 func (p *Pane) lines() []string {
-	_, _, lines := p.View(draw.Frame{Theme: theme.New(true), W: p.width, H: p.height})
+	_, _, lines := p.View(draw.Frame{Theme: theme.New(true, theme.Choices{}), W: p.width, H: p.height})
 	return lines
 }
 
@@ -166,7 +167,7 @@ func TestAMatchIsFoundAndMarkedAmongWideCharacters(t *testing.T) {
 	p := newPane(60, 4)
 	p.Show(numbered(1, 3))
 	p.SetFilter("本語 TEXT")
-	if line := p.lines()[0]; !strings.Contains(ansi.Strip(line), "Line 1 of 日本語 text") || !strings.Contains(line, "日"+cursorStyle.Paint("本語 text", theme.New(true))+",") {
+	if line := p.lines()[0]; !strings.Contains(ansi.Strip(line), "Line 1 of 日本語 text") || !strings.Contains(line, "日"+cursorStyle.Paint("本語 text", theme.New(true, theme.Choices{}))+",") {
 		t.Errorf("got %q", line)
 	}
 }

@@ -46,7 +46,7 @@ func TestRowsKeepTheirWidthAndHoldNoControlOfThePages(t *testing.T) {
 		for _, spot := range sheet.Controls() {
 			marks = append(marks, words.Mark{Cells: spot.Cells, Role: theme.Label, Label: "as"[random.IntN(2):]})
 		}
-		for _, row := range sheet.Paint(theme.New(true), blocks, marks) {
+		for _, row := range sheet.Paint(theme.New(true, theme.Choices{}), blocks, marks) {
 			if ansi.StringWidth(row) != blocks.Cells.W || strings.ContainsAny(row, "\a\u202e\n\t") || strings.Contains(row, "\x1b]") {
 				t.Fatalf("seed %d: a row of %d cells is %q", seed, blocks.Cells.W, ansi.Strip(row))
 			}

@@ -15,7 +15,7 @@ import (
 
 func (o *outlinePane) screen() string {
 	o.Fit(60, 40)
-	_, _, lines := o.View(draw.Frame{Theme: theme.New(false), W: 60, H: 40})
+	_, _, lines := o.View(draw.Frame{Theme: theme.New(false, theme.Choices{}), W: 60, H: 40})
 	return regexp.MustCompile(` +\n`).ReplaceAllString(ansi.Strip(strings.Join(lines, "\n")+"\n"), "\n")
 }
 

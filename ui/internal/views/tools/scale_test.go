@@ -25,7 +25,7 @@ func TestTheLastOfManyPropertiesIsStillDescribed(t *testing.T) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	frame := draw.Frame{Theme: theme.New(true), W: 120, H: 40, Focused: true}
+	frame := draw.Frame{Theme: theme.New(true, theme.Choices{}), W: 120, H: 40, Focused: true}
 	for _, count := range []int{200, 2000} {
 		b.Run(fmt.Sprint("list/", count), func(b *testing.B) {
 			listed := sample.Tools(count, sample.Schema("flat", 4, "note"))

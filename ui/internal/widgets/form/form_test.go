@@ -44,7 +44,7 @@ func open(inputSchema, arguments string) *Form {
 }
 
 func (form *Form) screen() string {
-	_, _, lines := form.View(draw.Frame{Theme: theme.New(true), W: 100, H: 200, Focused: true})
+	_, _, lines := form.View(draw.Frame{Theme: theme.New(true, theme.Choices{}), W: 100, H: 200, Focused: true})
 	return ansi.Strip(strings.Join(lines, "\n"))
 }
 

@@ -37,7 +37,7 @@ func write(f *form.Form, text string) string {
 		}
 	}
 	f.Fit(60, 60)
-	_, _, lines := f.View(draw.Frame{Theme: theme.New(false), W: 60, H: 60})
+	_, _, lines := f.View(draw.Frame{Theme: theme.New(false, theme.Choices{}), W: 60, H: 60})
 	return ansi.Strip(strings.Join(lines, "\n"))
 }
 
