@@ -77,7 +77,7 @@ func (f *fetchRun) start(words []string) (err error) {
 	case len(words) > 1:
 		return fmt.Errorf("unexpected argument %q: cic fetch takes one URL", words[1])
 	}
-	if err := cmp.Or(checkUTF8(words), checkUTF8(f.curl.headers)); err != nil {
+	if err := checkUTF8(append(words, f.curl.headers...)); err != nil {
 		return err
 	}
 	if err := f.choose(); err != nil {

@@ -205,6 +205,9 @@ func (r *tableRead) follow(ctx context.Context, rows *table.Collection) error {
 	if rows.Repeats > 0 {
 		console.Note("rows left out because an earlier page had the same: %d", rows.Repeats)
 	}
+	if rows.Equals > 0 {
+		console.Note("rows that equal an earlier page's, and are kept since no link or id shows them to be the same: %d", rows.Equals)
+	}
 	return err
 }
 

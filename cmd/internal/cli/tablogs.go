@@ -53,9 +53,10 @@ func (l *tabLog) command(cmd *cobra.Command) *cobra.Command {
 	cmd.Long += "\n\nThe log begins when cic first uses the tab, and keeps the last 1000 entries. Exit codes are those of cic call."
 	cmd.RunE = func(*cobra.Command, []string) error {
 		ctx := untilSignal(os.Interrupt)
-		return l.run(ctx, func(conn *bridge.Conn) error { return l.attempt(ctx, conn) })
+		return l.runOnTab(ctx, func(conn *bridge.Conn) error { return l.attempt(ctx, conn) })
 	}
 	l.register(cmd)
+	l.registerFront(cmd)
 	cmd.Flags().Lookup("json").Usage = "print a line of JSON for each entry, or an error object"
 	cmd.Flags().BoolVarP(&l.follow, "follow", "f", false, "go on printing entries as they come, until Ctrl-C")
 	cmd.Flags().BoolVar(&l.errors, "errors", false, "print only what has failed")
@@ -77,6 +78,9 @@ func (l *tabLog) attempt(ctx context.Context, conn *bridge.Conn) error {
 	})
 	if err != nil {
 		return exitWith(err)
+	}
+	if l.front && !l.follow && l.verb == browser.ReadNetwork {
+		console.Note("requests are known only from when cic begins to watch a tab; -f prints those to come")
 	}
 	for l.follow && !l.out.Closed() {
 		select {

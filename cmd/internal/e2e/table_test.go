@@ -145,6 +145,47 @@ func TestTableFollowsPages(t *testing.T) {
 	}
 }
 
+func TestTableKeepsRowsThatAreOnlyEqual(t *testing.T) {
+	t.Parallel()
+	ledger := func(next string, items ...string) string {
+		return "<table><tr><th>Item<th>Sum<tr><td>" + strings.Join(items, "<td>$3<tr><td>") + "<td>$3</table><a href=/" + next + ">Next</a>"
+	}
+	s, site := newSandbox(t).withChromium(), servePages(t, map[string]string{
+		"1": ledger("2", "Tea", "Bun", "Jam"), "2": ledger("3", "Jam", "Tea", "Egg"), "3": ledger("1", "Tea", "Egg", "Pie", "Tea"),
+		"virtual": `<div id=box style="height:200px;overflow:auto"><div style="height:1500px;position:relative"><ul id=l style="position:absolute;margin:0"></ul></div></div>
+			<script>(box.onscroll = () => { const top = Math.floor(box.scrollTop / 50); l.style.top = top * 50 + "px"
+			l.innerHTML = Array.from({length: Math.min(5, 30 - top)}, (_, i) => "<li style=height:50px>" + "ABC"[(top + i) % 3]).join("") })()</script>`,
+	})
+	out := s.run("table", site+"/1", "--pages", "9", "--csv").expect(t, 0, "", "brought no new rows").expect(t, 0, "", "had the same: 2").expect(t, 0, "", "to be the same: 3")
+	same(t, "the payments", strings.ReplaceAll(out.stdout, ",$3\n", " "), "Item,Sum\nTea Bun Jam Jam Tea Egg Pie Tea ")
+	term := s.terminal(100, 50, "table", site+"/virtual", "--pages", "99")
+	term.see("rows: 30,", strings.Repeat("A\nB\nC\n", 9))
+	if !strings.Contains(term.written(), "cic: 5 rows from 1 of up to 99 pages") || strings.Contains(term.screen(), "of up to") {
+		t.Errorf("the progress was not shown, or has stayed:\n%s", term.screen())
+	}
+}
+
+func TestTableAndTheLogsReadTheTabInFront(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).withChromium()
+	s.run("browser", "start").expect(t, 0, "", "")
+	tab := s.person("user").openTab(servePages(t, map[string]string{"": twoLists + "<script>console.warn('Low on tea'); setInterval(fetch, 200, '/beat')</script>"}), "0")
+	s.run("tabs", "--focus", fmt.Sprint(tab)).expect(t, 0, "", "")
+	s.atTerminal("cic table --front --csv && cic table --front --pick Rome && cic console --front && cic network --front", "Kettle,code 4711", "Oslo", "Low on tea", "-f prints", "exit 0")
+	s.terminal(150, 20, "network", "--front", "-f").see("/beat")
+	s.seeClientOf("Lists", "")
+	s.run("console", "--front").expect(t, 1, "", "nobody to ask")
+}
+
+func TestTableReadsAnotherBridgesOutline(t *testing.T) {
+	s, b := scriptedSandbox(t)
+	b.setTabs(usersTab)
+	b.on("read_page", func(r *request) {
+		r.text("list [ref_1]\n listitem [ref_2]\n  link \"Kettle\" [ref_3] href=\"https://shop.example/kettle\"\n listitem [ref_4]\n  link \"Pan\" [ref_5] href=\"https://shop.example/pan\"")
+	})
+	s.run("table", "--csv", "--pages", "2", "--tab", fmt.Sprint(usersTab.ID)).expect(t, 0, "Kettle,https://shop.example/kettle\nPan,https://shop.example/pan\n", "no next page")
+}
+
 func TestThePageViewCopiesAndSavesAList(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).withChromium()

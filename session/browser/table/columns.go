@@ -48,11 +48,11 @@ func (l *List) records() []record {
 	return records
 }
 
-// column is known by the field that began it, and by the texts that it has had.
+// column is known by the field that began it, and by the keys and texts that it has had.
 type column struct {
 	field
-	texts map[string]bool
-	cells []string
+	keys, texts map[string]bool
+	cells       []string
 }
 
 // mostTexts bounds what a column remembers.
@@ -60,8 +60,10 @@ const mostTexts = 64
 
 func tableOf(records []record) Table {
 	records = slices.Clone(records)
+	undoLoneLabels(records)
 	findCaptions(records)
 	findLabels(records)
+	joinRuns(records)
 	// The fullest rows go first, so that they lay down the columns.
 	order := make([]int, len(records))
 	for i := range order {
@@ -79,11 +81,11 @@ func tableOf(records []record) Table {
 			}
 			c.cells[y] = strings.TrimSpace(c.cells[y] + " " + fields[i].text)
 			if len(c.texts) < mostTexts {
-				c.texts[fields[i].text] = true
+				c.texts[fields[i].text], c.keys[fields[i].key] = true, true
 			}
 		}
 	}
-	columns = withoutNoise(columns)
+	columns = foldColumns(withoutNoise(columns))
 	t := Table{Columns: names(columns), Rows: make([]Row, len(records))}
 	for y, r := range records {
 		t.Rows[y] = Row{make([]string, len(columns)), r.links}
@@ -101,14 +103,14 @@ func (c *column) fit(f field) int {
 		return 0
 	case c.label != "" || c.isCell:
 		return 20
-	case c.key != f.key && (c.kind != f.kind || c.kind == plainText || c.kind == "link"):
+	case !c.keys[f.key] && (c.kind != f.kind || c.kind == plainText || c.kind == "link"):
 		return 0
 	}
 	score := 1
 	for _, sign := range []struct {
 		holds  bool
 		weight int
-	}{{c.key == f.key, 4}, {c.kind == f.kind, 4}, {c.texts[f.text], 3}, {withoutDigits(c.text) == withoutDigits(f.text), 3}, {c.box.X == f.box.X, 2}, {c.color == f.color, 3}} {
+	}{{c.keys[f.key], 4}, {c.kind == f.kind, 4}, {c.texts[f.text], 3}, {withoutDigits(c.text) == withoutDigits(f.text), 3}, {c.box.X == f.box.X, 2}, {c.color == f.color, 3}} {
 		if sign.holds {
 			score += sign.weight
 		}
@@ -173,7 +175,7 @@ func place(all, old []*column, f field) ([]*column, *column) {
 	if !f.isCell && len(old) >= 2*mostFields {
 		return all, old[len(old)-1]
 	}
-	c := &column{field: f, texts: map[string]bool{}}
+	c := &column{field: f, keys: map[string]bool{f.key: true}, texts: map[string]bool{}}
 	return append(all, c), c
 }
 
@@ -194,6 +196,9 @@ func names(columns []*column) (names []string) {
 		if base == "link" {
 			base = map[bool]string{true: plainText, false: title}[hasTitle]
 			hasTitle = hasTitle || c.label == ""
+		}
+		if c.isChip && base == plainText {
+			base = "tags"
 		}
 		base = cmp.Or(c.label, base)
 		name := base

@@ -29,6 +29,11 @@ type field struct {
 	isTerm bool
 	// beginsPair is set where it shares an element with the next field alone.
 	beginsPair bool
+	// isLoose is set for words that stand between elements, with none of their own.
+	isLoose bool
+	isChip  bool
+	// unlabelled is what it was made of, if its label was a field or a part of one.
+	unlabelled []field
 }
 
 const (
@@ -40,14 +45,17 @@ const (
 var kinds = sync.OnceValue(func() map[string]*regexp.Regexp {
 	const month, amount = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`, `\d[\d., ]*`
 	return map[string]*regexp.Regexp{
-		"price":  regexp.MustCompile(`^-?(?:[A-Z]{0,3}\p{Sc} ?-?` + amount + `|` + amount + `(?:\p{Sc}|USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF) ` + amount + `)$`),
+		"price":  regexp.MustCompile(`^-?(?:[A-Z]{0,3}\p{Sc} ?-?` + amount + `|` + amount + `(?:\p{Sc}|USD|EUR|GBP|CHF|円|元|원)|(?:USD|EUR|GBP|CHF) ` + amount + `)$`),
 		"number": regexp.MustCompile(`^[-+]?\d+(?:,\d{3})*(?:[.,]\d+)?%?$`),
-		"date":   regexp.MustCompile(`(?i)^(?:\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d{2,4}|(?:\d\d? )?` + month + `(?: \d\d?,?)? \d{4}|\d+ \pL+ ago)$`),
+		"date":   regexp.MustCompile(`(?i)^(?:\d{4}-\d\d-\d\d.*|\d{4}[年/.]\d\d?[月/.]\d\d?日?|\d\d?[./-]\d\d?[./-]\d{2,4}|(?:\d\d? )?` + month + `(?: \d\d?,?)? \d{4}|\d+ \pL+ ago)$`),
 	}
 })
 
 // kindOf is empty for ordinary words.
 func kindOf(text string) string {
+	if name, host, found := strings.Cut(text, "@"); found && name != "" && strings.Contains(host, ".") && !strings.ContainsAny(text, " /") {
+		return "email"
+	}
 	if len(text) > longestAmount || !strings.ContainsAny(text, "0123456789") {
 		return ""
 	}
@@ -69,7 +77,7 @@ func fieldsOf(it item) []field {
 type cutter struct{ fields []field }
 
 func (c *cutter) siblings(nodes []*dom.Node, way string) {
-	hasWords := slices.ContainsFunc(nodes, func(n *dom.Node) bool { return n.Tag == "" && isShown(n) && hasLetters(n.Text) })
+	hasWords := hasWords(nodes)
 	start := 0
 	flush := func(end int) {
 		c.run(nodes[start:end], way)
@@ -80,12 +88,16 @@ func (c *cutter) siblings(nodes []*dom.Node, way string) {
 		case !isShown(n):
 		case n.Tag == "br", n.Tag == "" && !hasWords && isSeparator(n.Text):
 			flush(i)
-		case n.Tag != "" && (holdsBlock(n) || n.Style.Padded && !hasWords):
+		case n.Tag != "" && (holdsBlock(n) || !hasWords && (n.Style.Padded || isChip(n))):
 			flush(i)
 			c.element(n, way)
 		}
 	}
 	flush(len(nodes))
+}
+
+func hasWords(nodes []*dom.Node) bool {
+	return slices.ContainsFunc(nodes, func(n *dom.Node) bool { return n.Tag == "" && isShown(n) && hasLetters(n.Text) })
 }
 
 func hasLetters(text string) bool {
@@ -106,7 +118,11 @@ func (c *cutter) run(nodes []*dom.Node, way string) {
 	if len(nodes) == 1 && nodes[0].Tag != "" {
 		c.element(nodes[0], way)
 	} else if len(nodes) > 0 {
+		before := len(c.fields)
 		c.add(nodes, nodes[0].Parent, way, textOf(nodes...))
+		if len(c.fields) > before {
+			c.fields[before].isLoose = len(nodes) == 1 && slices.ContainsFunc(nodes[0].Parent.Children, isBlock)
+		}
 	}
 }
 
@@ -165,20 +181,27 @@ func (c *cutter) add(nodes []*dom.Node, in *dom.Node, way, text string) {
 	}
 	f := field{text: text, box: in.Box, color: in.Style.Color, kind: cmp.Or(kindOf(text), plainText), isTerm: in.Tag == "dt" || in.Tag == "th" || in.Tag == "label"}
 	f.key = fmt.Sprintf("%s %d %t", way, in.Style.FontSize, in.Style.Bold)
+	if f.isChip = inChip(in); f.isChip {
+		f.key += " chip"
+	}
 	switch {
+	case f.kind == "price" && in.Style.Strike:
+		f.kind, f.key = "old price", f.key+" struck"
+	case in.Role == "checkbox" && len(in.Children) == 0:
+		f.kind = "checked"
 	case isHeading(in):
 		f.kind = title
 	case isPicture(in):
 		f.kind = "picture"
 	case in.Tag == "time":
 		f.kind = "date"
-	case in.URL != "" && f.kind == plainText:
+	case in.URL != "" && f.kind == plainText && !f.isChip:
 		f.kind = "link"
 	}
 	// A label in an element of its own is one for certain.
 	if first := slices.IndexFunc(nodes, func(n *dom.Node) bool { return n.Tag != "" || lettersIn(n) > 0 }); len(nodes) > 1 && first >= 0 && nodes[first].Tag != "" {
 		if label, value := cutLabel(text); label != "" && strings.TrimRight(textOf(nodes[first]), ": ") == label {
-			f.label, f.text = label, value
+			f.unlabelled, f.label, f.text = []field{f}, label, value
 		}
 	}
 	c.fields = append(c.fields, f)
@@ -213,11 +236,12 @@ func withTerms(fields []field) (out []field) {
 	for i := 0; i < len(fields); i++ {
 		f := fields[i]
 		if term := termOf(i); term != "" {
+			start := i
 			f.text = ""
 			if next := i + 1; next < len(fields) && termOf(next) == "" && fields[next].label == "" {
 				f, i = fields[next], next
 			}
-			f.label = term
+			f.label, f.unlabelled = term, fields[start:i+1]
 		}
 		out = append(out, f)
 	}

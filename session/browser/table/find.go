@@ -17,12 +17,14 @@ func (s size) plus(o size) size {
 type finder struct {
 	sizes map[*dom.Node]size
 	// sought is the list that is looked for again, if any.
-	sought *List
-	found  []*List
+	sought  *List
+	found   []*List
+	root    *dom.Node
+	subject subject
 }
 
 func newFinder(root *dom.Node, sought *List) *finder {
-	f := &finder{sizes: map[*dom.Node]size{}, sought: sought}
+	f := &finder{sizes: map[*dom.Node]size{}, sought: sought, root: root, subject: subject{prose: map[*dom.Node]int{}}}
 	f.measure(root)
 	f.visit(root)
 	return f
@@ -111,12 +113,13 @@ func (f *finder) childrenOf(n *dom.Node) (children []*dom.Node) {
 
 func (f *finder) lists() []*List {
 	lists := slices.DeleteFunc(f.found, func(l *List) bool { return l.score == 0 || !f.isLongEnough(l) })
-	slices.SortStableFunc(lists, func(a, b *List) int {
-		if (a.Kind == menu) != (b.Kind == menu) {
-			return map[bool]int{true: 1, false: -1}[a.Kind == menu]
+	if f.sought == nil {
+		f.survey(f.root)
+		for _, l := range lists {
+			l.incidental = l.Kind != menu && f.isIncidental(l)
 		}
-		return cmp.Compare(b.score, a.score)
-	})
+	}
+	slices.SortStableFunc(lists, func(a, b *List) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(b.score, a.score)) })
 	// What repeats inside the rows of a better list is a part of those rows.
 	taken := map[*dom.Node]bool{}
 	return slices.DeleteFunc(lists, func(l *List) bool {

@@ -54,16 +54,16 @@ func within(n *dom.Node, test func(*dom.Node) bool, found []*dom.Node) []*dom.No
 func isEmptyCell(n *dom.Node) bool { return isCell(n) && n.Style.Display != "none" && n.Box.W > 1 }
 
 // spread places each cell in the columns and rows that it spans.
-func spread(rows []*dom.Node) [][]*dom.Node {
+func spread(rows []item) [][]*dom.Node {
 	placed := make([][]*dom.Node, len(rows))
 	for y, row := range rows {
 		x := 0
-		for _, cell := range within(row, isCell, nil) {
+		for _, cell := range cellsOf(row) {
 			for x < len(placed[y]) && placed[y][x] != nil {
 				x++
 			}
 			end := min(x+max(1, cell.ColSpan), mostColumns)
-			for below := y; below < min(y+max(1, cell.RowSpan), len(rows)) && rows[below].Parent == row.Parent; below++ {
+			for below := y; below < min(y+max(1, cell.RowSpan), len(rows)) && rows[below][0].Parent == row[0].Parent; below++ {
 				placed[below] = append(placed[below], make([]*dom.Node, max(0, end-len(placed[below])))...)
 				for column := x; column < end; column++ {
 					placed[below][column] = cell
@@ -75,29 +75,108 @@ func spread(rows []*dom.Node) [][]*dom.Node {
 	return placed
 }
 
-func (f *finder) tableIn(n *dom.Node) []*List {
-	rows := within(n, isRow, nil)
-	placed := spread(rows)
-	heads, width := 0, 0
-	for heads < len(rows) && isHead(rows[heads], placed[heads]) {
+func cellsOf(row item) (cells []*dom.Node) {
+	for _, part := range row {
+		own := within(part, isCell, nil)
+		if len(own) > 0 && own[0].Style.Position == "absolute" { // a virtual grid reuses its cells in any order
+			slices.SortStableFunc(own, func(a, b *dom.Node) int { return cmp.Compare(a.Box.X, b.Box.X) })
+		}
+		cells = append(cells, own...)
+	}
+	return cells
+}
+
+// rowsOf joins the parts of each row, where a grid draws its pinned columns apart from the others.
+func rowsOf(table *dom.Node) (rows []item) {
+	atHeight := map[int]int{}
+	for _, n := range within(table, isRow, nil) {
+		// Only a header's parts are siblings, and a row may have scrolled under that.
+		clashes := func(part *dom.Node) bool {
+			heads := isHead(n, cellsOf(item{n}))
+			return part.Parent == n.Parent && !heads || isHead(part, cellsOf(item{part})) != heads
+		}
+		if y, found := atHeight[n.Box.Y]; found && n.Box.H > 0 && n.Box.H == rows[y][0].Box.H && !slices.ContainsFunc(rows[y], clashes) {
+			rows[y] = append(rows[y], n)
+		} else {
+			atHeight[n.Box.Y], rows = len(rows), append(rows, item{n})
+		}
+	}
+	return rows
+}
+
+// headsOf counts the rows that head a table.
+func headsOf(rows []item, placed [][]*dom.Node) (heads int) {
+	for heads < len(rows) && isHead(rows[heads][0], placed[heads]) {
 		heads++
 	}
-	if heads == 0 && len(rows) > 2 && len(placed[0]) > 1 && looksLikeHead(rows[:1], rows[1:2], rows[2:3]) {
-		heads = 1
+	if heads > 0 || len(rows) <= 2 {
+		return heads
 	}
+	named := slices.DeleteFunc(slices.Compact(slices.Clone(placed[0])), func(cell *dom.Node) bool { return cell == nil || textOf(cell) == "" })
+	if len(named) > 1 && looksLikeHead(rows[0], rows[1], rows[2]) {
+		return 1
+	}
+	return 0
+}
+
+// headsBefore returns those of a table with no other rows that stands just before one, so that its header stays in sight.
+func headsBefore(table *dom.Node) [][]*dom.Node {
+	before := elementBefore(table)
+	if before != nil && !isTable(before) {
+		before = append(within(before, isTable, nil), nil)[0]
+	}
+	if before == nil {
+		return nil
+	}
+	rows := rowsOf(before)
+	if placed := spread(rows); headsOf(rows, placed) == len(rows) {
+		return placed
+	}
+	return nil
+}
+
+// laysOutPage reports whether a few rows only hold a page's head, content and foot.
+func laysOutPage(rows []item) bool {
+	const mostParts = 4
+	holders := 0
+	for _, row := range rows[:min(len(rows), mostParts)] {
+		for n := range row[0].All() {
+			if isTable(n) && len(within(n, isRow, nil)) > 1 {
+				holders++
+				break
+			}
+		}
+	}
+	return len(rows) <= mostParts && holders == 1
+}
+
+func (f *finder) tableIn(n *dom.Node) []*List {
+	rows := rowsOf(n)
+	placed := spread(rows)
+	heads, width := headsOf(rows, placed), 0
 	for _, cells := range placed {
 		width = max(width, len(cells))
 	}
+	above := placed[:heads]
+	if heads == 0 {
+		above = slices.DeleteFunc(headsBefore(n), func(cells []*dom.Node) bool { return len(cells) < width })
+	}
 	g := &grid{cells: map[*dom.Node][]*dom.Node{}}
-	g.names, g.named = namesOf(placed[:heads], width)
+	if g.names, g.named = namesOf(above, width); !g.named && laysOutPage(rows) {
+		return nil
+	}
+	f.subject.hasTable = f.subject.hasTable || g.named
 	l := &List{holder: n, grid: g}
 	for y := heads; y < len(rows); y++ {
 		row, cells := rows[y], placed[y]
-		isRepeatedHead := heads > 0 && isHead(row, cells) && textOf(row) == textOf(rows[heads-1])
-		if f.sizes[row] == (size{}) || len(cells) == 0 || isRepeatedHead || row.Parent.Tag == "tfoot" {
+		isRepeatedHead := heads > 0 && isHead(row[0], cells) && textOf(row...) == textOf(rows[heads-1]...)
+		if f.sizeOf(row) == (size{}) || len(cells) == 0 || isRepeatedHead || row[0].Parent.Tag == "tfoot" {
 			continue
 		}
-		l.items, g.cells[row] = append(l.items, item{row}), cells
+		l.items, g.cells[row[0]] = append(l.items, row), cells
+	}
+	if l.Len() > 0 && l.items[0][0].Style.Position == "absolute" {
+		sortByPlace(l.items)
 	}
 	if period := periodOf(l.items, g); !g.named && (period > 1 || width == 1) { // the table only lays out cards
 		l.items, l.grid = chunks(l.items, period), nil

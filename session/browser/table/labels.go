@@ -29,7 +29,8 @@ func nameByPlace(headers []field, records []record) bool {
 	isOutOfLine := func(h field) bool {
 		return h.box.W == 0 || h.box.Y >= headers[0].box.Y+headers[0].box.H || kindOf(h.text) != "" || len(h.text) > 2*longestLabel
 	}
-	if len(headers) < 2 || slices.ContainsFunc(headers, isOutOfLine) {
+	named := slices.DeleteFunc(slices.Clone(headers), func(h field) bool { return h.text == "" })
+	if len(named) < 2 || slices.ContainsFunc(headers, isOutOfLine) {
 		return false
 	}
 	above := func(f field) (best int) {
@@ -74,19 +75,19 @@ func findCaptions(records []record) {
 	mayBeCaption := func(fields []field, i int) bool {
 		f := fields[i]
 		isWords := f.kind == plainText && f.label == "" && len(f.text) <= 2*longestLabel
-		return f.beginsPair && isWords && i+1 < len(fields) && fields[i+1].label == "" && fields[i+1].kind != title
+		return (f.beginsPair || f.isLoose) && isWords && i+1 < len(fields) && fields[i+1].label == "" && fields[i+1].kind != title
 	}
-	values := map[string][]string{}
+	values, isLoose := map[string][]string{}, map[string]bool{}
 	for _, r := range records {
 		for i, f := range r.fields {
 			if mayBeCaption(r.fields, i) {
-				values[f.text] = append(values[f.text], r.fields[i+1].text)
+				values[f.text], isLoose[f.text] = append(values[f.text], r.fields[i+1].text), f.isLoose
 			}
 		}
 	}
 	isCaption := map[string]bool{}
 	for text, after := range values {
-		isCaption[text] = len(after) >= leastRows && len(after)*10 >= len(records)*9 && len(slices.Compact(after)) > 1
+		isCaption[text] = len(after) >= leastRows && len(after)*10 >= len(records)*9 && (isLoose[text] || len(slices.Compact(after)) > 1)
 	}
 	for y, r := range records {
 		fields := make([]field, 0, len(r.fields))

@@ -29,6 +29,19 @@ type List struct {
 	path  string
 	shape shape
 	score float64
+	// incidental is set for one that is not what its page is about, such as a few points in an article.
+	incidental bool
+}
+
+// rank puts first the lists that can be a page's main one.
+func (l *List) rank() int {
+	switch {
+	case l.Kind == menu:
+		return 2
+	case l.incidental:
+		return 1
+	}
+	return 0
 }
 
 // item is the siblings that make one row. Most often that is one element.
@@ -51,6 +64,8 @@ func Pick(lists []*List, number int) (*List, error) {
 		return lists[number-1], nil
 	case lists[0].Kind == menu:
 		return nil, fmt.Errorf("%w, only menus", ErrNoList)
+	case lists[0].incidental:
+		return nil, fmt.Errorf("%w, but for small ones beside its text or its form", ErrNoList)
 	}
 	return lists[0], nil
 }

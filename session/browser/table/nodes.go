@@ -86,7 +86,7 @@ func writeText(out *strings.Builder, n *dom.Node, pictures bool) {
 		out.WriteString(n.Text)
 		return
 	}
-	if isBlock(n) || n.Tag == "br" || n.Style.Padded {
+	if isBlock(n) || n.Tag == "br" || n.Style.Padded || isChip(n) && !hasWords(n.Parent.Children) {
 		out.WriteByte(' ')
 		defer out.WriteByte(' ')
 	}

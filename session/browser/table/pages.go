@@ -35,22 +35,22 @@ const (
 
 // Collection gathers the rows of a list over its pages.
 type Collection struct {
-	// Pages counts the readings that brought rows, and Repeats the rows that a later page had again.
-	Pages, Repeats int
+	// Pages counts the readings that brought rows. Repeats counts the rows that a later page had again, and Equals those
+	// that were kept since nothing shows them to be the same.
+	Pages, Repeats, Equals int
 
 	tab     Tab
 	page    Page
 	list    *List
 	records []record
-	// seen counts each row, by the reading that had it most often. Equal rows of one reading are all kept.
-	seen map[string]int
+	history *history
+	// clicked says that the last step was no scroll.
+	clicked bool
 }
 
 // Collect begins with a list of a page.
 func Collect(tab Tab, page Page, list *List) *Collection {
-	c := &Collection{tab: tab, page: page, list: list, seen: map[string]int{}}
-	c.take()
-	return c
+	return &Collection{Pages: 1, tab: tab, page: page, list: list, records: list.records()}
 }
 
 // Len is the number of rows so far.
@@ -59,42 +59,30 @@ func (c *Collection) Len() int { return len(c.records) }
 // Table makes rows and columns of all that has been gathered.
 func (c *Collection) Table() Table { return tableOf(c.records) }
 
-func (r record) identity() string {
-	var key strings.Builder
-	for _, f := range r.fields {
-		key.WriteString(f.text + "\x00")
+// remember is put off until a second page is wanted, since most lists are read for one.
+func (c *Collection) remember() {
+	if c.history == nil {
+		c.history = newHistory(readingOf(c.list))
 	}
-	return key.String() + strings.Join(r.links, "\x00")
-}
-
-// unseen returns the rows of a list that have not been gathered, and how many others it has.
-func (c *Collection) unseen(list *List) (fresh []record, known int) {
-	counts := map[string]int{}
-	for _, r := range list.records() {
-		key := r.identity()
-		if r.isPlaceholder() && c.Pages > 0 {
-			continue
-		}
-		if counts[key]++; counts[key] > c.seen[key] {
-			fresh = append(fresh, r)
-		} else {
-			known++
-		}
-	}
-	return fresh, known
 }
 
 func (c *Collection) take() (known int) {
-	fresh, known := c.unseen(c.list)
-	for _, r := range fresh {
-		c.seen[r.identity()]++
+	now := readingOf(c.list)
+	fresh := c.history.unseen(now, c.clicked)
+	for _, row := range fresh {
+		if c.clicked && c.history.seen[row.identity()] > 0 {
+			c.Equals++
+		}
 	}
+	c.history.add(now, fresh)
 	c.records, c.Pages = append(c.records, fresh...), c.Pages+1
-	return known
+	return len(now.records) - len(fresh)
 }
 
 // Next gathers one more page. If there is none, it says why. A control is never clicked twice for the same rows.
 func (c *Collection) Next(ctx context.Context) (end string, err error) {
+	c.remember()
+	c.clicked = false
 	control, adds := c.list.Onward()
 	if control == nil || c.hasUndrawnRows() {
 		if found, err := c.scrollForMore(ctx); found || err != nil {
@@ -105,6 +93,7 @@ func (c *Collection) Next(ctx context.Context) (end string, err error) {
 		}
 	}
 	before := c.Len()
+	c.clicked = true
 	if err := c.tab.Click(ctx, control.Ref); err != nil {
 		return "", err
 	}
@@ -127,14 +116,16 @@ func (c *Collection) await(ctx context.Context, limit time.Duration) (found bool
 			return false, err
 		}
 		var rows strings.Builder
+		isDoubtful := false
 		if list := c.list.Again(page.Root); list != nil {
 			c.page, c.list = page, list
-			fresh, _ := c.unseen(list)
-			for _, r := range fresh {
+			now := readingOf(list)
+			isDoubtful = c.clicked && c.history.mayBeLastPage(now)
+			for _, r := range c.history.unseen(now, c.clicked) {
 				rows.WriteString(r.identity())
 			}
 		}
-		isSteady := rows.Len() > 0 && rows.String() == last && !page.Loading
+		isSteady := rows.Len() > 0 && rows.String() == last && !page.Loading && !isDoubtful
 		isLate := time.Since(began) >= limit && !page.Loading || time.Since(began) >= longestLoad
 		if isSteady || isLate {
 			return rows.Len() > 0, nil
@@ -146,11 +137,6 @@ func (c *Collection) await(ctx context.Context, limit time.Duration) (found bool
 		case <-time.After(lookStep):
 		}
 	}
-}
-
-// isPlaceholder reports whether a row only says that its content is on the way.
-func (r record) isPlaceholder() bool {
-	return strings.Trim(strings.ReplaceAll(strings.ToLower(r.identity()), "loading", ""), "\x00 .…") == ""
 }
 
 // window is what the rows scroll in: its ref, the part of the page that it shows, and how far it is from its end.
@@ -212,6 +198,7 @@ func (c *Collection) Rewind(ctx context.Context) error {
 	if first.Y-top <= nearness || box.Y <= top {
 		return nil
 	}
+	c.remember()
 	if err := c.tab.Scroll(ctx, ref, "start"); err != nil {
 		return err
 	}

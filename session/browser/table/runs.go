@@ -88,11 +88,16 @@ func (f *finder) runsIn(n *dom.Node, children []*dom.Node) (runs []*List) {
 		if f.beginsWithIntroduction(l) {
 			l.items, l.shape = l.items[1:], shapeOf(l.items[1])
 		}
-		if l.items[0][0].Style.Position == "absolute" { // a virtual list reuses its rows in any order
-			slices.SortStableFunc(l.items, func(a, b item) int { return cmp.Compare(a[0].Box.Y, b[0].Box.Y) })
+		if l.items[0][0].Style.Position == "absolute" {
+			sortByPlace(l.items)
 		}
 	}
 	return slices.DeleteFunc(runs, f.isProse)
+}
+
+// sortByPlace is for a virtual list, which reuses its rows in any order.
+func sortByPlace(items []item) {
+	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a[0].Box.Y, b[0].Box.Y) })
 }
 
 // beginsWithIntroduction reports whether a run's first item only has the markup of the others: a paragraph before those
@@ -222,7 +227,7 @@ func gridLinesIn(n *dom.Node, children []*dom.Node) (lines []item) {
 		if isListItem(child) || len(fieldsOf(item{child})) > 1 || child.Box.H > 2*tallestLine {
 			return nil
 		}
-		if last := len(lines) - 1; last >= 0 && child.Box.X > lines[last][len(lines[last])-1].Box.X {
+		if last := len(lines) - 1; last >= 0 && child.Box.Y < lines[last][0].Box.Y+lines[last][0].Box.H {
 			lines[last] = append(lines[last], child)
 		} else {
 			lines = append(lines, item{child})

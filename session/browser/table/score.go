@@ -9,7 +9,6 @@ import (
 
 // isLongEnough asks for three rows, unless the markup itself says that it is a list.
 func (f *finder) isLongEnough(l *List) bool {
-	const richRow = 3 // texts
 	switch first := l.items[0]; {
 	case f.sought != nil && f.sought.isLike(l), l.grid != nil && l.grid.named:
 		return true
@@ -53,17 +52,18 @@ func (f *finder) rate(l *List) {
 	isNamed := l.grid != nil && l.grid.named
 	isLopsided := l.Len() > 1 && largest > fullRow && float64(largest) > mostOfList*float64(all.letters)
 	isBareLinks := all.linked*10 >= all.letters*9 && all.letters < menuRow*l.Len()
+	isTrail := all.links == l.Len()-1 && all.letters < menuRow*l.Len() && all.blocks <= l.Len() // it ends in the page's own name
 	switch {
 	case isNamed:
 		l.score *= 2
 	case isLopsided:
 		l.score = 0
-	case isBareLinks && isOneLine(l):
+	case (isBareLinks || isTrail) && isOneLine(l):
 		l.Kind = menu
 	case isBareLinks:
 		l.score /= 2
 	}
-	if isFurniture(l.holder) {
+	if isFurniture(l.holder) || isContents(l, all) {
 		l.Kind = menu
 	}
 	l.score *= prominence(l.holder)
@@ -76,13 +76,18 @@ func isOneLine(l *List) bool {
 
 // isFurniture reports whether a node is in the site's menus, header or footer.
 func isFurniture(n *dom.Node) bool {
-	for ; n != nil; n = n.Parent {
-		switch n.Role {
-		case "navigation", "banner", "contentinfo", "menu", "menubar", "tablist", "toolbar":
+	for ; n != nil && n.Role != "main"; n = n.Parent {
+		if isFurnitureRole(n.Role) {
 			return true
-		case "main":
-			return false
 		}
+	}
+	return false
+}
+
+func isFurnitureRole(role string) bool {
+	switch role {
+	case "navigation", "banner", "contentinfo", "menu", "menubar", "tablist", "toolbar":
+		return true
 	}
 	return false
 }

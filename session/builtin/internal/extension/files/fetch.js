@@ -50,6 +50,7 @@ async function fetchStep(id, step) {
     return {};
   }
 
+  /** @type {BlobPart[]} */
   const parts = [];
   let done = false;
   for (let size = 0; size < partBytes && !done; ) {
