@@ -24,7 +24,7 @@ type finder struct {
 }
 
 func newFinder(root *dom.Node, sought *List) *finder {
-	f := &finder{sizes: map[*dom.Node]size{}, sought: sought, root: root, subject: subject{prose: map[*dom.Node]int{}}}
+	f := &finder{sizes: map[*dom.Node]size{}, sought: sought, root: root}
 	f.measure(root)
 	f.visit(root)
 	return f
@@ -114,10 +114,7 @@ func (f *finder) childrenOf(n *dom.Node) (children []*dom.Node) {
 func (f *finder) lists() []*List {
 	lists := slices.DeleteFunc(f.found, func(l *List) bool { return l.score == 0 || !f.isLongEnough(l) })
 	if f.sought == nil {
-		f.survey(f.root)
-		for _, l := range lists {
-			l.incidental = l.Kind != menu && f.isIncidental(l)
-		}
+		f.markIncidental(lists)
 	}
 	slices.SortStableFunc(lists, func(a, b *List) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(b.score, a.score)) })
 	// What repeats inside the rows of a better list is a part of those rows.

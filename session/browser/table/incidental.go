@@ -20,14 +20,30 @@ const (
 // subject is what a page has beside its lists.
 type subject struct {
 	// prose holds the letters of the paragraphs in each node that has any.
-	prose              map[*dom.Node]int
-	paragraphs, fields int
+	prose map[*dom.Node]int
+	// before holds those of the paragraphs before each list's first row, and letters those so far.
+	before                      map[*dom.Node]int
+	letters, paragraphs, fields int
 	// hasTable is set for one with headers, however few its rows.
 	hasTable bool
 }
 
+func (f *finder) markIncidental(lists []*List) {
+	f.subject.prose, f.subject.before = map[*dom.Node]int{}, map[*dom.Node]int{}
+	for _, l := range lists {
+		f.subject.before[l.items[0][0]] = 0
+	}
+	f.survey(f.root)
+	for _, l := range lists {
+		l.incidental = l.Kind != menu && f.isIncidental(l)
+	}
+}
+
 // survey returns the letters of the paragraphs in a node.
 func (f *finder) survey(n *dom.Node) (prose int) {
+	if _, begins := f.subject.before[n]; begins {
+		f.subject.before[n] = f.subject.letters
+	}
 	if isTextField(n) {
 		f.subject.fields++
 	}
@@ -44,7 +60,7 @@ func (f *finder) survey(n *dom.Node) (prose int) {
 		}
 	}
 	if words >= leastParagraph && linked*2 < words && !isHeading(n) && n.URL == "" {
-		prose, f.subject.paragraphs = prose+words, f.subject.paragraphs+1
+		prose, f.subject.letters, f.subject.paragraphs = prose+words, f.subject.letters+words, f.subject.paragraphs+1
 	}
 	if prose > 0 {
 		f.subject.prose[n] = prose
@@ -70,7 +86,7 @@ func (f *finder) isIncidental(l *List) bool {
 			titled++
 		}
 	}
-	prose := f.subject.prose[f.root] - ownProse
+	prose := f.subject.letters - ownProse
 	isArticle := prose >= leastArticle && f.subject.paragraphs > 1
 	isLinks, isRich := isMost(titled, l.Len()) || all.linked*2 > all.letters, all.blocks >= richRow*l.Len() || l.grid != nil
 	// Each row has a heading at most beside its links.
@@ -92,20 +108,11 @@ func (f *finder) isIncidental(l *List) bool {
 	case isBareLinks && l.grid == nil:
 		return l.Len() <= mostLinks && prose > 2*all.letters
 	case isRich: // a shop's text follows its goods, and an article's comes before those that are related
-		return l.Len() <= mostCards && f.proseBefore(l.items[0][0]) > 5*all.letters
+		return l.Len() <= mostCards && f.subject.before[l.items[0][0]] > 5*all.letters
 	case isLinks:
 		return l.Len() <= mostLinks && prose > 3*all.letters
 	}
 	return l.Len() <= mostPoints && prose*2 > all.letters
-}
-
-func (f *finder) proseBefore(n *dom.Node) (letters int) {
-	for ; n.Parent != nil; n = n.Parent {
-		for _, sibling := range n.Parent.Children[:slices.Index(n.Parent.Children, n)] {
-			letters += f.subject.prose[sibling]
-		}
-	}
-	return letters
 }
 
 func (f *finder) lettersInPoints(n *dom.Node) (letters int) {
