@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
 
-.PHONY: build run test quick lint lint-go lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
+.PHONY: build run test quick lint lint-go lint-dead lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
 
 # Without cgo the binary is static, and starts a millisecond sooner.
 build:
@@ -24,7 +24,7 @@ quick: asciinema ffmpeg terminals
 windows:
 	.ci/windows $(PKG)
 
-lint: lint-go lint-js lint-release
+lint: lint-go lint-dead lint-js lint-release
 
 lint-go:
 	@unformatted=$$(gofmt -l cmd ui session adopt snss demo 2>/dev/null); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -34,6 +34,10 @@ lint-go:
 	go build -modfile=.ci/lint.mod -o bin/firsterror ./.ci/firsterror
 	go vet -vettool=bin/firsterror -tags peers,soak,apps,wpt,web $(PKG)
 	$(LINT) run $(PKG)
+
+# Refuses a function that neither a program nor a test can reach.
+lint-dead:
+	@dead=$$(go tool -modfile=.ci/lint.mod deadcode -test -tags peers,soak,apps,wpt,web ./...) && test -z "$$dead" || { echo "$$dead"; exit 1; }
 
 lint-js:
 	.ci/lint-js

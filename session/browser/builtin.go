@@ -15,8 +15,8 @@ import (
 const (
 	// builtinTools stands for its tools, and the shape of their replies.
 	builtinTools = "builtin-tools"
-	// handTools stands for the later arguments that serve a person at a keyboard, such as quick and submit.
-	handTools = "hand-tools"
+	// inputArguments stands for the later arguments that serve a person at a keyboard, such as quick and submit.
+	inputArguments = "hand-tools"
 )
 
 // abilitiesOf asks a connection what its bridge has declared.
@@ -78,7 +78,7 @@ func Shareable(ability string, offers func(tool string) bool) bool {
 	if m, isMethod := method.Named(ability); isMethod {
 		return !m.Local && offers(m.StandsFor)
 	}
-	return ability == builtinTools || ability == handTools || ability == target.Ability
+	return ability == builtinTools || ability == inputArguments || ability == target.Ability
 }
 
 // builtinCalls returns nil where the built-in bridge does as Claude's does, and for what the bridge has not declared.
@@ -87,8 +87,8 @@ func (c claude) builtinCalls(a Action) []session.Call {
 		return []session.Call{{Method: name, Args: one("", methodArguments(a))[0].Args}}
 	}
 	tool, arguments := "", args(nil)
-	if slices.Contains(c.offer.abilities, handTools) {
-		tool, arguments = handCall(a)
+	if slices.Contains(c.offer.abilities, inputArguments) {
+		tool, arguments = inputCall(a)
 	}
 	switch {
 	case tool != "":
@@ -149,8 +149,8 @@ func methodArguments(a Action) args {
 	}
 }
 
-// handCall spells what a person does by hand. These stay tools, so that an exported log plays again.
-func handCall(a Action) (tool string, arguments args) {
+// inputCall spells what a person types or points at. These stay tools, so that an exported log plays again.
+func inputCall(a Action) (tool string, arguments args) {
 	if a.Offset != nil || a.Verb == DragOnto {
 		return "computer", pointerArguments(a)
 	}

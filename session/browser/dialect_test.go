@@ -11,7 +11,7 @@ import (
 
 // everyAbility is a bridge that offers every tool and has declared everything.
 func everyAbility() offer {
-	o := offer{tool: func(string) bool { return true }, listed: true, abilities: []string{builtinTools, handTools}}
+	o := offer{tool: func(string) bool { return true }, listed: true, abilities: []string{builtinTools, inputArguments}}
 	for _, m := range method.All {
 		o.abilities = append(o.abilities, m.Name)
 	}

@@ -254,15 +254,4 @@ func idsOf(tabs []chrome.Tab) []int {
 	return ids
 }
 
-// burst is calls that are sent at once. The browser runs them in order.
-type burst []chrome.Pending
-
-func (b burst) wait(ctx context.Context) (first error) {
-	for _, call := range b {
-		err := call.Wait(ctx, nil)
-		first = cmp.Or(first, err)
-	}
-	return first
-}
-
 var errGone = errors.New("that tab has been closed")

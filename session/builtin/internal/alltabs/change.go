@@ -24,7 +24,7 @@ func (s *Manager) Focus(ctx context.Context, id int) error {
 		if now.Windows[tabs[0].WindowID].State == "minimized" {
 			window["state"] = "normal"
 		}
-		return burst{s.link.Send("tabs.update", id, chrome.Object{"active": true}), s.link.Send("windows.update", tabs[0].WindowID, window)}.wait(ctx)
+		return chrome.Burst{s.link.Send("tabs.update", id, chrome.Object{"active": true}), s.link.Send("windows.update", tabs[0].WindowID, window)}.Wait(ctx)
 	})
 }
 
@@ -39,7 +39,7 @@ func (s *Manager) Change(ctx context.Context, change opentabs.Change) (changed o
 			return e.sleep(ctx, tabs, &changed)
 		case change.Action == "mute" || change.Action == "unmute":
 			changed.Count = len(tabs)
-			return s.update(tabs, chrome.Object{"muted": change.Action == "mute"}).wait(ctx)
+			return s.update(tabs, chrome.Object{"muted": change.Action == "mute"}).Wait(ctx)
 		}
 		if err := e.checkDestination(change); err != nil {
 			return err
@@ -93,7 +93,7 @@ func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab
 		if action == "unpin" {
 			slices.Reverse(tabs) // each goes to the start of the others
 		}
-		return e.update(tabs, chrome.Object{"pinned": action == "pin"}).wait(ctx)
+		return e.update(tabs, chrome.Object{"pinned": action == "pin"}).Wait(ctx)
 	case action == "window":
 		return e.moveToWindow(ctx, step, tabs, int(change.To))
 	case action == "ungroup":
@@ -105,7 +105,7 @@ func (e *edit) rearrange(ctx context.Context, step *undo.Step, tabs []chrome.Tab
 	}
 }
 
-func (s *Manager) update(tabs []chrome.Tab, properties chrome.Object) (calls burst) {
+func (s *Manager) update(tabs []chrome.Tab, properties chrome.Object) (calls chrome.Burst) {
 	for _, tab := range tabs {
 		calls = append(calls, s.link.Send("tabs.update", tab.ID, properties))
 	}
@@ -119,13 +119,13 @@ func (e *edit) sleep(ctx context.Context, tabs []chrome.Tab, changed *opentabs.C
 	quiet := e.withoutMedia(ctx, idle)
 	saved, unsaved := e.partUnsaved(ctx, quiet)
 	*changed = opentabs.Changed{Count: len(saved), InUse: len(tabs) - len(idle), Unsaved: len(unsaved), Playing: len(idle) - len(quiet)}
-	var calls burst
+	var calls chrome.Burst
 	for _, tab := range saved {
 		if !tab.Unloaded() {
 			calls = append(calls, e.link.Send("tabs.discard", tab.ID))
 		}
 	}
-	return calls.wait(ctx)
+	return calls.Wait(ctx)
 }
 
 func (e *edit) moveToWindow(ctx context.Context, step *undo.Step, tabs []chrome.Tab, id int) (err error) {
@@ -140,14 +140,14 @@ func (e *edit) moveToWindow(ctx context.Context, step *undo.Step, tabs []chrome.
 	if err != nil {
 		return err
 	}
-	var calls burst
+	var calls chrome.Burst
 	for _, c := range all {
 		calls = append(calls, e.move(c, window.ID, -1))
 		if c.tabs[0].Pinned { // the pin is lost on the way to another window
 			calls = append(calls, e.update(c.tabs, chrome.Object{"pinned": true})...)
 		}
 	}
-	if err := calls.wait(ctx); err != nil || !filled {
+	if err := calls.Wait(ctx); err != nil || !filled {
 		return err
 	}
 	return e.removeFiller(ctx, window.Tabs[0].ID, false)

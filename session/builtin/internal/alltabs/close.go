@@ -125,7 +125,7 @@ func (e *edit) gather(ctx context.Context, step *undo.Step, tabs []chrome.Tab, w
 	}
 	// A front tab goes last, since the browser then shows, and so wakes, its neighbour.
 	inFront := func(tab chrome.Tab) bool { return tab.Active }
-	all, calls := convoys(tabs, whole, inFront), burst{}
+	all, calls := convoys(tabs, whole, inFront), chrome.Burst{}
 	for _, c := range all {
 		if !slices.ContainsFunc(c.tabs, inFront) {
 			calls = append(calls, e.move(c, window.ID, -1))
@@ -138,7 +138,7 @@ func (e *edit) gather(ctx context.Context, step *undo.Step, tabs []chrome.Tab, w
 		}
 		index += len(c.tabs)
 	}
-	return window, calls.wait(ctx)
+	return window, calls.Wait(ctx)
 }
 
 // closeWindow reports whether the window has gone. The browser's answer does not tell.

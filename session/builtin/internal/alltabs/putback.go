@@ -20,7 +20,7 @@ func (e *edit) putBack(ctx context.Context, step *undo.Step, match undo.Match) e
 	if err := e.refresh(ctx); err != nil {
 		return err
 	}
-	var calls burst
+	var calls chrome.Burst
 	for _, window := range step.Windows {
 		for _, move := range window.Order(match, e.Open) {
 			if move.Group != 0 {
@@ -31,10 +31,10 @@ func (e *edit) putBack(ctx context.Context, step *undo.Step, match undo.Match) e
 		}
 	}
 	calls = append(calls, e.update(front, chrome.Object{"active": true})...)
-	if err := errors.Join(calls.wait(ctx), e.removeExtras(ctx, step, match)); err != nil {
+	if err := errors.Join(calls.Wait(ctx), e.removeExtras(ctx, step, match)); err != nil {
 		return err
 	}
-	return errors.Join(e.restoreAppearance(step, match).wait(ctx), e.refresh(ctx))
+	return errors.Join(e.restoreAppearance(step, match).Wait(ctx), e.refresh(ctx))
 }
 
 // toWake lists the reopened tabs that were awake, if they are few. Coming to the front loads them, and unlike a reload
@@ -97,7 +97,7 @@ func (e *edit) refill(ctx context.Context, step *undo.Step, window undo.Window, 
 			return err
 		}
 	}
-	var calls burst
+	var calls chrome.Burst
 	for _, tab := range tabs {
 		now := match.Tabs[tab.ID]
 		if tab.Group != 0 {
@@ -112,7 +112,7 @@ func (e *edit) refill(ctx context.Context, step *undo.Step, window undo.Window, 
 			calls = append(calls, e.link.Send("tabs.update", now.ID, chrome.Object{"pinned": tab.Pinned}))
 		}
 	}
-	return calls.wait(ctx)
+	return calls.Wait(ctx)
 }
 
 func (e *edit) remake(ctx context.Context, step *undo.Step, window undo.Window, match undo.Match) error {
@@ -145,14 +145,14 @@ func (e *edit) regroup(ctx context.Context, group chrome.Group, tabs []chrome.Ta
 		match.Groups[group.ID] = made.ID
 		return err
 	}
-	var calls burst
+	var calls chrome.Burst
 	if e.whole(tabs)[id] && e.Groups[id].WindowID != window {
 		calls = append(calls, e.move(moveBatch{group: id}, window, -1))
 	}
 	if outside := slices.DeleteFunc(slices.Clone(tabs), func(tab chrome.Tab) bool { return tab.GroupID == id }); len(outside) > 0 {
 		calls = append(calls, e.link.Send("tabs.group", chrome.Object{"tabIds": idsOf(outside), "groupId": id}))
 	}
-	return calls.wait(ctx)
+	return calls.Wait(ctx)
 }
 
 // removeExtras closes the tabs that cic opened for the step.
@@ -186,7 +186,7 @@ func (e *edit) dissolveWindow(ctx context.Context, filler chrome.Tab) error {
 }
 
 // restoreAppearance comes last, since a group opens when one of its tabs comes to the front, however briefly.
-func (e *edit) restoreAppearance(step *undo.Step, match undo.Match) (calls burst) {
+func (e *edit) restoreAppearance(step *undo.Step, match undo.Match) (calls chrome.Burst) {
 	collapse := map[int]bool{}
 	for _, tab := range step.Changed() {
 		now := match.Tabs[tab.ID]

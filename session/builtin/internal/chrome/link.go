@@ -3,6 +3,7 @@ package chrome
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -272,4 +273,16 @@ func refusal(text string) Refusal {
 		return Refusal(inner.Message)
 	}
 	return Refusal(text)
+}
+
+// Burst is calls that are sent at once. The browser runs them in order.
+type Burst []Pending
+
+// Wait waits for all of them, and returns the first error.
+func (b Burst) Wait(ctx context.Context) (first error) {
+	for _, call := range b {
+		err := call.Wait(ctx, nil)
+		first = cmp.Or(first, err)
+	}
+	return first
 }

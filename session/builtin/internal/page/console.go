@@ -24,8 +24,8 @@ type Logs struct {
 	lastMessage int
 	network     networkLog
 	recent      recent
-	// hushed says that the console is muted only until a script has run.
-	hushed bool
+	// mutedForScript says that the console is muted only until a script has run.
+	mutedForScript bool
 	// heardUntil is when the last attachment ended. The page repeats its messages to the next.
 	heardUntil time.Time
 	// lastHeard is the time of the last message, which is as far as a flood was listened to.

@@ -60,6 +60,6 @@ func (l *Logs) unmute() (enabling burst) {
 			enabling = append(enabling, l.send(session, "Runtime.enable", nil))
 		}
 	}
-	l.muted, l.hushed = false, false
+	l.muted, l.mutedForScript = false, false
 	return enabling
 }

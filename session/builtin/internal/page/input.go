@@ -28,13 +28,6 @@ func (in *Input) forgetPage() { in.pointer, in.chooser, in.catchUntil = pointer{
 func (in *Input) Hurry() { in.action.quick = true }
 
 // burst is input sent without waiting in between. The browser keeps its order.
-type burst []chrome.Pending
+type burst chrome.Burst
 
-func (b burst) wait(ctx context.Context) (first error) {
-	for _, pending := range b {
-		if err := pending.Wait(ctx, nil); first == nil {
-			first = err
-		}
-	}
-	return documentError(first)
-}
+func (b burst) wait(ctx context.Context) error { return documentError(chrome.Burst(b).Wait(ctx)) }

@@ -33,7 +33,7 @@ func (t *Tab) HushFor(ctx context.Context, script string) error {
 		if peek(t.conn, func() bool { return t.attached }) {
 			t.mute()
 		}
-		t.update(func() { t.muted, t.Logs.hushed = true, true })
+		t.update(func() { t.muted, t.Logs.mutedForScript = true, true })
 		return nil
 	})
 }
@@ -71,7 +71,7 @@ func (t *Tab) Evaluate(ctx context.Context, frameRef, script string) (string, er
 	value, err := evaluated(ctx, running)
 	var listening burst
 	t.update(func() {
-		if t.Logs.hushed {
+		if t.Logs.mutedForScript {
 			listening = t.Logs.unmute()
 		}
 	})

@@ -13,8 +13,8 @@ import (
 
 var errFieldGone = errors.New("the field is no longer on the page")
 
-// typist carries out a person's strokes in a text field. Like a keyboard, it follows the focus from field to field.
-type typist struct {
+// strokeTyper carries out a person's strokes in a text field. Like a keyboard, it follows the focus from field to field.
+type strokeTyper struct {
 	*Input
 	field  Field
 	picked bool
@@ -23,7 +23,7 @@ type typist struct {
 // Strokes carries them out, beginning in the field ref, and describes the field that has the focus then. password says
 // that the person means them for one.
 func (in *Input) Strokes(ctx context.Context, ref string, password bool, strokes []stroke.Stroke) (stroke.Field, error) {
-	t := typist{Input: in}
+	t := strokeTyper{Input: in}
 	in.Hurry()
 	for _, s := range strokes {
 		if err := t.aim(ctx, ref, password, s); err != nil {
@@ -46,7 +46,7 @@ func (in *Input) Strokes(ctx context.Context, ref string, password bool, strokes
 }
 
 // aim finds the field that a stroke is for, and sees that it has the focus.
-func (t *typist) aim(ctx context.Context, ref string, password bool, s stroke.Stroke) (err error) {
+func (t *strokeTyper) aim(ctx context.Context, ref string, password bool, s stroke.Stroke) (err error) {
 	switch s.Kind {
 	case stroke.Focus:
 		if t.field, err = t.Field(ctx, ref); err != nil {
@@ -71,7 +71,7 @@ func (t *typist) aim(ctx context.Context, ref string, password bool, s stroke.St
 	return t.frames.askAbout(ctx, t.field.element, nil, "refocusField")
 }
 
-func (t *typist) do(ctx context.Context, s stroke.Stroke) error {
+func (t *strokeTyper) do(ctx context.Context, s stroke.Stroke) error {
 	switch s.Kind {
 	case stroke.Focus:
 		return t.frames.askAbout(ctx, t.field.element, nil, "enterField", s.At)
@@ -94,7 +94,7 @@ func (t *typist) do(ctx context.Context, s stroke.Stroke) error {
 	}
 }
 
-func (t *typist) paste(ctx context.Context, text string) error {
+func (t *strokeTyper) paste(ctx context.Context, text string) error {
 	if text == "" {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (t *typist) paste(ctx context.Context, text string) error {
 }
 
 // pressEditingKey refuses other keys, since the rules take all this for filling in a field.
-func (t *typist) pressEditingKey(ctx context.Context, name string) error {
+func (t *strokeTyper) pressEditingKey(ctx context.Context, name string) error {
 	chord, err := ParseChord(name)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (t *typist) pressEditingKey(ctx context.Context, name string) error {
 	return t.Press(ctx, []Chord{chord})
 }
 
-func (t *typist) clear(ctx context.Context, direction, key string) error {
+func (t *strokeTyper) clear(ctx context.Context, direction, key string) error {
 	var selected bool
 	if err := t.frames.askAbout(ctx, t.field.element, &selected, "selectToEnd", direction); err != nil || !selected {
 		return err
@@ -127,7 +127,7 @@ func (t *typist) clear(ctx context.Context, direction, key string) error {
 	return t.PressNamed(ctx, key)
 }
 
-func (t *typist) pick(ctx context.Context) error {
+func (t *strokeTyper) pick(ctx context.Context) error {
 	if err := t.frames.askAbout(ctx, t.field.element, nil, "offerKey"); err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (t *typist) pick(ctx context.Context) error {
 	return nil
 }
 
-func (t *typist) swap(ctx context.Context) error {
+func (t *strokeTyper) swap(ctx context.Context) error {
 	var other *string
 	if err := t.frames.askAbout(ctx, t.field.element, &other, "swapText"); err != nil || other == nil {
 		return err
@@ -152,7 +152,7 @@ func (t *typist) swap(ctx context.Context) error {
 	return t.typeOverWithKey(ctx, *other)
 }
 
-func (t *typist) end(ctx context.Context, s stroke.Stroke) error {
+func (t *strokeTyper) end(ctx context.Context, s stroke.Stroke) error {
 	t.pool.Typed.AddPassword(s.Text) // the page may keep it out of the field, whose value the agent reports
 	t.action.quick = s.Kind == stroke.Leave
 	switch {

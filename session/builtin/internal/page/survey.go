@@ -139,15 +139,15 @@ func (w coverScan) frame(ctx context.Context, owner element, at framePlace, nest
 	return inner
 }
 
-// search has a document looked over, and searches its text if that or the host's memory has changed.
+// search has the agent scan a document, and searches its text if that or the host's memory has changed.
 func (w coverScan) search(ctx context.Context, doc *document) (seen scan, found *matches, err error) {
 	found, revision := w.cover.docs[doc], w.pool.Typed.Revision()
 	again := found == nil || found.revision != revision
 	for depth := 0; ; depth++ {
 		var text string
 		var now scan
-		wish := object{"thorough": w.filter.Seeks(), "again": again, "settle": doc.session != ""}
-		if err := w.ask(ctx, doc, &text, "scanForCover", w.cover.id, wish); err != nil {
+		request := object{"thorough": w.filter.Seeks(), "again": again, "settle": doc.session != ""}
+		if err := w.ask(ctx, doc, &text, "scanForCover", w.cover.id, request); err != nil {
 			return seen, nil, err
 		}
 		if err := fastjson.Unmarshal(json.RawMessage(text), &now); err != nil {

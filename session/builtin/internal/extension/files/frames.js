@@ -97,7 +97,8 @@ function holdsWork() {
       const differs = edited || (element.value !== element.defaultValue && element.checkVisibility());
       return element.value !== "" && differs;
     }
-    return touched && element instanceof HTMLElement && element.contentEditable === "true" && element.innerText.trim() !== "";
+    if (!touched || !(element instanceof HTMLElement)) return false;
+    return element.contentEditable === "true" && element.innerText.trim() !== "";
   }
   /**
    * @param {Document | ShadowRoot} root

@@ -181,7 +181,7 @@ class Watch {
 /**
  * Tells what has happened since the last scan. The pieces are left out if they are the same.
  * @param {string} id
- * @param {{thorough: boolean, again: boolean, settle: boolean}} wish With again, the pieces are collected and sent anyway.
+ * @param {{thorough: boolean, again: boolean, settle: boolean}} options With again, the pieces are collected and sent anyway.
  */
 export async function scanForCover(id, { thorough, again, settle }) {
   const fresh = !watches.has(id);
@@ -223,7 +223,7 @@ function isPlugIn(drawing) {
 /**
  * Marks places in the pieces of the last scan, and returns all that is to be covered.
  * @param {string} id
- * @param {{places: Place[], frames: number[], secret: boolean, thorough: boolean, typing: boolean}} wish With secret, some place holds one.
+ * @param {{places: Place[], frames: number[], secret: boolean, thorough: boolean, typing: boolean}} options With secret, some place holds one.
  */
 export function markPlaces(id, { places, frames, secret, thorough, typing }) {
   const watch = watches.get(id);

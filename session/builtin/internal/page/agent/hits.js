@@ -65,7 +65,8 @@ export function stretchedBox(element) {
     const hasArea = parseFloat(width) > 0 && parseFloat(height) > 0;
     return content !== "none" && position === "absolute" && hasArea;
   };
-  const stretched = (tag === "a" || tag === "button") && (covers("::after") || covers("::before"));
+  const isControl = tag === "a" || tag === "button";
+  const stretched = isControl && (covers("::after") || covers("::before"));
   const card = stretched && holderOf(element, "absolute");
   return card ? card.getBoundingClientRect() : undefined;
 }

@@ -396,12 +396,15 @@ export class TreeReader {
     const free = !label && !around.inControl && !around.inLabel;
     // An icon with a handler of its own counts inside a control too, as the cross on a tab does.
     const handled = around.inControl ? (attribute(element, "onclick") !== null || listens(element)) && isRowIcon(element) : free && !interactive && takesInput(element, tag, stated);
-    const ownClick = (takesClick && (free || !around.named)) || handled;
-    const clickable = ownClick || (free && around.inRow && isRowIcon(element));
+    const ownClick = takesClick && (free || !around.named);
+    const isHandled = ownClick || handled;
+    const mayBeRowIcon = free && around.inRow;
+    const clickable = isHandled || (mayBeRowIcon && isRowIcon(element));
     inner.inLabel ||= label;
     inner.named ||= label && !((field.ariaLabel || attribute(field, "aria-labelledby")) && hidesWords(givenName(field), element));
     if (stated === "group" || stated === "menu") inner.named &&= !isBranch(element);
-    if (!stated && !takesClick && !clickable && !seen) return 0;
+    const mayTakeInput = takesClick || clickable;
+    if (!stated && !mayTakeInput && !seen) return 0;
     const declaredControl = interactive || (takesClick && !around.named);
     const standsAlone = seen && !around.inControl && !label;
     const reacts = () => takesClick || hasHandler(element, stated);
