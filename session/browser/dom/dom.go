@@ -156,6 +156,14 @@ func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.each(yield) }
 }
 
+// Contains reports whether inner is the node itself or lies in it.
+func (n *Node) Contains(inner *Node) bool {
+	for inner != nil && inner != n {
+		inner = inner.Parent
+	}
+	return inner != nil
+}
+
 func (n *Node) each(yield func(*Node) bool) bool {
 	if !yield(n) {
 		return false

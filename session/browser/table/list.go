@@ -74,7 +74,7 @@ func Pick(lists []*List, number int) (*List, error) {
 func At(lists []*List, n *dom.Node) *List {
 	var around *List
 	for _, l := range lists {
-		if l.has(n) && (around == nil || contains(around.holder, l.holder)) {
+		if l.has(n) && (around == nil || around.holder.Contains(l.holder)) {
 			around = l
 		}
 	}
@@ -82,7 +82,7 @@ func At(lists []*List, n *dom.Node) *List {
 		return around
 	}
 	for _, l := range lists {
-		if contains(n, l.holder) {
+		if n.Contains(l.holder) {
 			return l
 		}
 		if part := At(l.parts, n); part != nil {
@@ -90,7 +90,7 @@ func At(lists []*List, n *dom.Node) *List {
 		}
 	}
 	for _, l := range lists {
-		if contains(l.holder, n) && l.grid != nil { // in its heading or caption
+		if l.holder.Contains(n) && l.grid != nil { // in its heading or caption
 			return l
 		}
 	}

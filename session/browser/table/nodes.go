@@ -24,13 +24,6 @@ func lettersIn(text *dom.Node) int {
 	return utf8.RuneCountInString(strings.TrimSpace(text.Text))
 }
 
-func contains(outer, n *dom.Node) bool {
-	for n != nil && n != outer {
-		n = n.Parent
-	}
-	return n != nil
-}
-
 // addressOf is where a link leads, unless it only runs a script.
 func addressOf(n *dom.Node) string {
 	if n.Href == "#" || strings.HasPrefix(n.URL, "javascript:") {

@@ -109,7 +109,7 @@ func currentPage(controls []*dom.Node) int {
 
 func (l *List) isNear(n *dom.Node) bool {
 	top, bottom := l.items[0][0].Box.Y, l.last().Y+l.last().H
-	if scroller := l.scroller(); scroller != nil && !contains(scroller, n) {
+	if scroller := l.scroller(); scroller != nil && !scroller.Contains(n) {
 		top, bottom = scroller.Box.Y, scroller.Box.Y+scroller.Box.H
 	}
 	return n.Box.Y+n.Box.H >= top-nearness && n.Box.Y <= max(bottom, l.holder.Box.Y+l.holder.Box.H)+nearness

@@ -77,7 +77,7 @@ func isOnlySpace(text *dom.Node) bool {
 
 // isBetterTitle prefers the first in the main content to a site's name above it.
 func (w *proseCounter) isBetterTitle(n *dom.Node) bool {
-	return w.title == nil || contains(w.main, n) && !contains(w.main, w.title)
+	return w.title == nil || w.main.Contains(n) && !w.main.Contains(w.title)
 }
 
 // holdsBlocks tells what could be an article from a single paragraph, list, table or control.
@@ -116,7 +116,7 @@ func articleOf(root *dom.Node) *dom.Node {
 	for descended := total > 0; descended; {
 		descended = false
 		for _, child := range root.Children {
-			keepsTitle := w.title == nil || contains(child, w.title) || !contains(root, w.title)
+			keepsTitle := w.title == nil || child.Contains(w.title) || !root.Contains(w.title)
 			keepsProse := w.weights[child] >= percent(total, articleShare) && child != w.title
 			if keepsProse && keepsTitle && holdsBlocks(child) {
 				root, descended = child, true

@@ -33,7 +33,7 @@ func (s *surveyor) isFooter(n *dom.Node) bool {
 
 // liesOnBackdrop takes a nil backdrop too.
 func liesOnBackdrop(n, backdrop *dom.Node) bool {
-	return backdrop != nil && (n.Style.Position == "fixed" || contains(backdrop, n))
+	return backdrop != nil && (n.Style.Position == "fixed" || backdrop.Contains(n))
 }
 
 // hovers tells a menu or a pop-up that has left its place.
@@ -92,7 +92,7 @@ func (s *surveyor) inEditor(n *dom.Node) bool {
 }
 
 func (s *surveyor) underModal(n *dom.Node) bool {
-	return slices.ContainsFunc(s.layers, func(l foundLayer) bool { return l.modal && contains(l.node, n) })
+	return slices.ContainsFunc(s.layers, func(l foundLayer) bool { return l.modal && l.node.Contains(n) })
 }
 
 // isOnlyContent reports whether a layer holds nothing but n.
@@ -149,7 +149,7 @@ func (s *surveyor) covers(n, face *dom.Node) bool {
 	own := rectOf(face)
 	var search func(other *dom.Node, clip rect) bool
 	search = func(other *dom.Node, clip rect) bool {
-		isLiftedOff := s.isLayer[other] && !contains(other, n)
+		isLiftedOff := s.isLayer[other] && !other.Contains(n)
 		if other == n || other.Has(dom.Unseen) || isLiftedOff {
 			return false
 		}

@@ -51,10 +51,3 @@ func lineHeight(n *dom.Node) int { return cmp.Or(percent(n.Style.FontSize, usual
 func isLabelSized(n *dom.Node, width int) bool {
 	return n.Box.H <= 2*lineHeight(n) && n.Box.W < width && !isTablePart(n)
 }
-
-func contains(outer, n *dom.Node) bool {
-	for n != nil && n != outer {
-		n = n.Parent
-	}
-	return n != nil
-}

@@ -92,7 +92,7 @@ func (p *Page) tableAround(n *dom.Node) (found *table) {
 			for _, r := range b.text.runs {
 				if r.node == n && found == nil {
 					found = in
-				} else if held == nil && contains(n, r.node) {
+				} else if held == nil && n.Contains(r.node) {
 					held = in
 				}
 			}

@@ -134,14 +134,14 @@ func mainShare(page *Page) int {
 	}
 	room, lines, left := 0, 0, leftEdge(page, column)
 	for _, line := range page.Lines {
-		isMain := func(s Span) bool { return contains(column, s.Node) }
+		isMain := func(s Span) bool { return column.Contains(s.Node) }
 		first := slices.IndexFunc(line, isMain)
 		if first < 0 {
 			continue
 		}
 		right := page.Width
 		for _, s := range line[first:] {
-			if !isMain(s) && s.Node != nil && !contains(s.Node, column) {
+			if !isMain(s) && s.Node != nil && !s.Node.Contains(column) {
 				right = min(right, s.Col)
 			}
 		}
@@ -153,7 +153,7 @@ func mainShare(page *Page) int {
 func leftEdge(page *Page, column *dom.Node) int {
 	edge := page.Width
 	for _, line := range page.Lines {
-		if at := slices.IndexFunc(line, func(s Span) bool { return contains(column, s.Node) }); at >= 0 {
+		if at := slices.IndexFunc(line, func(s Span) bool { return column.Contains(s.Node) }); at >= 0 {
 			edge = min(edge, line[at].Col)
 		}
 	}
