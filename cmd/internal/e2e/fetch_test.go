@@ -66,6 +66,8 @@ func (site *fetchSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/locked":
 		w.Header().Set("WWW-Authenticate", `Basic realm="x"`)
 		http.Error(w, "who?", http.StatusUnauthorized)
+	case "/nowhere":
+		http.Error(w, "moved", http.StatusFound)
 	case "/empty":
 		w.WriteHeader(http.StatusNoContent)
 	case "/cut":
@@ -113,6 +115,7 @@ func TestFetchMakesARequestAsCurlDoes(t *testing.T) {
 	}
 	s.run("fetch", "-i", "/go?status=302&to=/e").expect(t, 0, "HTTP 302 Found\n", "").expect(t, 0, "\n\nHTTP 200 OK\n", "").expect(t, 0, "\n\nGET /e", "")
 	s.run("fetch", "-I", "/app/").expect(t, 0, "Set-Cookie: sid=own", "")
+	s.run("fetch", "/nowhere").expect(t, 0, "moved", "")
 	s.run("fetch", "/locked").expect(t, 1, "who?", "HTTP 401 Unauthorized")
 	s.run("fetch", "/locked", "--json").expect(t, 1, `"status":401`, "").expect(t, 1, `"body":"who?\n"`, "")
 	s.run("fetch", "/loop", "--max-redirs", "2").expect(t, 1, "", "2 redirects have been followed")

@@ -264,5 +264,9 @@ func (f *Fetch) takeAnswer(event pausedEvent) (command string, params object) {
 		{Name: "cache-control", Value: "no-store"},
 	}
 	headers := f.head.Headers.Without("access-control-allow-origin", "access-control-allow-credentials", "cache-control", "set-cookie")
-	return "Fetch.continueResponse", object{"responseCode": f.head.Status, "responsePhrase": cmp.Or(f.head.StatusText, "Unnamed"), "responseHeaders": append(headers, opening...)}
+	status := f.head.Status
+	if fetch.Redirects(status) { // it leads nowhere, and a script would not be shown its body
+		status = http.StatusOK
+	}
+	return "Fetch.continueResponse", object{"responseCode": status, "responsePhrase": cmp.Or(f.head.StatusText, "Unnamed"), "responseHeaders": append(headers, opening...)}
 }
