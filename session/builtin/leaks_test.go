@@ -40,12 +40,12 @@ func leakyPages() map[string]string {
 		"/nest":   `<iframe src="OTHER/bank"></iframe>`,
 		"/": `<title>Shop</title><p id=echo></p><input aria-label=Note id=note><input type=file aria-label=File>
 			<iframe allow=tools src="OTHER/bank"></iframe><iframe src="/nest" width=400 height=200></iframe><div id=closed></div><div style="height:300px"></div>
-			<iframe src="OTHER/bank"></iframe><script>
+			<iframe src="OTHER/bank"></iframe><table><tr><th>Kept<tr><td id=cell>Nothing</table><script>
 			document.getElementById("closed").attachShadow({mode: "closed"}).innerHTML = '<iframe src="OTHER/bank"></iframe>'
 			document.modelContext.registerTool({name: "note", description: "Reads the note", execute: () => document.title})
 			function spread() {
 				const v = note.value, all = [v, encodeURIComponent(v), encodeURI(v), escape(v), new URLSearchParams({v}), JSON.stringify(JSON.stringify(v)), btoa(unescape(encodeURIComponent(v)))]
-				document.title = echo.title = echo.textContent = localStorage.note = all.join(" ")
+				document.title = echo.title = echo.textContent = cell.textContent = localStorage.note = all.join(" ")
 				document.cookie = "note=" + all[1]
 				console.error(...all, {v})
 				return Promise.all([fetch("/mirror?q=" + all[1], {method: "POST", body: all.join(" "), headers: {"x-note": all[1]}}), fetch("/missing/" + all[1])])
