@@ -184,7 +184,8 @@ func withoutNoise(columns []*column) []*column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *column) bool {
 		isEmpty := !slices.ContainsFunc(c.cells, func(text string) bool { return text != "" })
 		repeats := func(other *column) bool { return other.kind != c.kind && slices.Equal(other.cells, c.cells) }
-		return c.label == "" && (isEmpty || c.kind == "picture" && slices.ContainsFunc(columns, repeats))
+		repeatedPicture := c.kind == "picture" && slices.ContainsFunc(columns, repeats)
+		return c.label == "" && (isEmpty || repeatedPicture)
 	})
 }
 

@@ -53,7 +53,8 @@ var kinds = sync.OnceValue(func() map[string]*regexp.Regexp {
 
 // kindOf is empty for ordinary words.
 func kindOf(text string) string {
-	if name, host, found := strings.Cut(text, "@"); found && name != "" && strings.Contains(host, ".") && !strings.ContainsAny(text, " /") {
+	name, host, _ := strings.Cut(text, "@")
+	if name != "" && strings.Contains(host, ".") && !strings.ContainsAny(text, " /") {
 		return "email"
 	}
 	if len(text) > longestAmount || !strings.ContainsAny(text, "0123456789") {
@@ -133,7 +134,10 @@ func (c *cutter) element(n *dom.Node, way string) {
 	if isBlock(n) { // pasted text comes in any number of spans
 		way += "/" + n.Tag
 	}
-	isWhole := isHeading(n) || n.Tag == "dt" || n.Tag == "dd" || isPicture(n) || len(n.Options) > 0 || n.Value != ""
+	isTerm := n.Tag == "dt" || n.Tag == "dd"
+	isControl := len(n.Options) > 0 || n.Value != ""
+	isCaption := isHeading(n) || isTerm
+	isWhole := isCaption || isPicture(n) || isControl
 	isInlineLink := n.URL != "" && !slices.ContainsFunc(n.Children, holdsBlock) && !slices.ContainsFunc(n.Children, isPadded)
 	switch {
 	case isWhole || isInlineLink || len(n.Children) == 0:

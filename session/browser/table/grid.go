@@ -23,17 +23,18 @@ type grid struct {
 }
 
 func isTable(n *dom.Node) bool {
-	return n.Tag == "table" || n.Role == "table" || n.Role == "grid" || n.Role == "treegrid"
+	return n.Tag == "table" || slices.Contains([]string{"table", "grid", "treegrid"}, n.Role)
 }
 
 func isRow(n *dom.Node) bool { return n.Tag == "tr" || n.Role == "row" }
 
 func isRowGroup(n *dom.Node) bool {
-	return n.Tag == "tbody" || n.Tag == "thead" || n.Tag == "tfoot" || n.Role == "rowgroup"
+	return slices.Contains([]string{"tbody", "thead", "tfoot"}, n.Tag) || n.Role == "rowgroup"
 }
 
 func isCell(n *dom.Node) bool {
-	return n.Tag == "td" || n.Tag == "th" || strings.HasSuffix(n.Role, "cell") || n.Role == "columnheader" || n.Role == "rowheader"
+	byRole := strings.HasSuffix(n.Role, "cell") || n.Role == "columnheader" || n.Role == "rowheader"
+	return n.Tag == "td" || n.Tag == "th" || byRole
 }
 
 // within returns the outermost shown elements in n that pass a test, without those of other tables.
@@ -95,7 +96,9 @@ func rowsOf(table *dom.Node) (rows []item) {
 			heads := isHead(n, cellsOf(item{n}))
 			return part.Parent == n.Parent && !heads || isHead(part, cellsOf(item{part})) != heads
 		}
-		if y, found := atHeight[n.Box.Y]; found && n.Box.H > 0 && n.Box.H == rows[y][0].Box.H && !slices.ContainsFunc(rows[y], clashes) {
+		y, found := atHeight[n.Box.Y]
+		isLevel := found && n.Box.H > 0 && n.Box.H == rows[y][0].Box.H
+		if isLevel && !slices.ContainsFunc(rows[y], clashes) {
 			rows[y] = append(rows[y], n)
 		} else {
 			atHeight[n.Box.Y], rows = len(rows), append(rows, item{n})
@@ -170,7 +173,8 @@ func (f *finder) tableIn(n *dom.Node) []*List {
 	for y := heads; y < len(rows); y++ {
 		row, cells := rows[y], placed[y]
 		isRepeatedHead := heads > 0 && isHead(row[0], cells) && textOf(row...) == textOf(rows[heads-1]...)
-		if f.sizeOf(row) == (size{}) || len(cells) == 0 || isRepeatedHead || row[0].Parent.Tag == "tfoot" {
+		isEmpty := f.sizeOf(row) == (size{}) || len(cells) == 0
+		if isEmpty || isRepeatedHead || row[0].Parent.Tag == "tfoot" {
 			continue
 		}
 		l.items, g.cells[row[0]] = append(l.items, row), cells
@@ -196,7 +200,8 @@ func (f *finder) tableIn(n *dom.Node) []*List {
 
 func isHead(row *dom.Node, cells []*dom.Node) bool {
 	isData := func(cell *dom.Node) bool {
-		return cell != nil && cell.Tag != "th" && cell.Role != "columnheader" && textOf(cell) != ""
+		isPlainCell := cell != nil && cell.Tag != "th" && cell.Role != "columnheader"
+		return isPlainCell && textOf(cell) != ""
 	}
 	isHeader := func(cell *dom.Node) bool { return cell != nil && (cell.Tag == "th" || cell.Role == "columnheader") }
 	return row.Parent.Tag == "thead" || slices.ContainsFunc(cells, isHeader) && !slices.ContainsFunc(cells, isData)
@@ -210,7 +215,9 @@ func looksLikeHead(first, second, third item) bool {
 	text := textOf(first...)
 	onlyOthersLink := len(linksOf(first)) == 0 && len(linksOf(second)) > 0 && len(linksOf(third)) > 0
 	isShaded := first[0].Style.Background != second[0].Style.Background && first[0].Style.Background != third[0].Style.Background
-	return onlyOthersLink && !strings.ContainsAny(text, "0123456789") && (isShaded || strings.ToLower(text) != text && strings.ToUpper(text) == text)
+	inCapitals := strings.ToLower(text) != text && strings.ToUpper(text) == text
+	standsOut := isShaded || inCapitals
+	return onlyOthersLink && !strings.ContainsAny(text, "0123456789") && standsOut
 }
 
 func isAllBold(nodes []*dom.Node) bool {
@@ -229,7 +236,8 @@ func namesOf(heads [][]*dom.Node, width int) (names []string, named bool) {
 	for x := range width {
 		var words []string
 		for _, cells := range heads {
-			isTitle := len(heads) > 1 && len(cells) == width && width > 1 && cells[0] == cells[width-1]
+			isOneCell := len(cells) == width && width > 1 && cells[0] == cells[width-1]
+			isTitle := len(heads) > 1 && isOneCell
 			if x < len(cells) && cells[x] != nil && !isTitle {
 				words = append(words, headerText(cells[x]))
 			}
@@ -244,7 +252,8 @@ func namesOf(heads [][]*dom.Node, width int) (names []string, named bool) {
 func headerText(cell *dom.Node) string {
 	hasWords := false
 	for n := range cell.All() {
-		hasWords = hasWords || n.Tag == "" && lettersIn(n) > 0 && n.Parent.Tag != "option"
+		isWords := n.Tag == "" && lettersIn(n) > 0 && n.Parent.Tag != "option"
+		hasWords = hasWords || isWords
 	}
 	if !hasWords {
 		return cell.Name
@@ -296,7 +305,8 @@ func (g *grid) fieldsOf(row *dom.Node) []field {
 	fields := make([]field, len(g.names))
 	for x := range fields {
 		fields[x] = field{key: strconv.Itoa(x), label: g.names[x], isCell: true}
-		if x < len(cells) && cells[x] != nil && (x == 0 || cells[x] != cells[x-1]) {
+		hasCell := x < len(cells) && cells[x] != nil
+		if hasCell && (x == 0 || cells[x] != cells[x-1]) {
 			fields[x].text, fields[x].box = textOf(cells[x]), cells[x].Box
 		}
 		fields[x].kind = cmp.Or(kindOf(fields[x].text), plainText)

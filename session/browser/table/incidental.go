@@ -59,7 +59,8 @@ func (f *finder) survey(n *dom.Node) (prose int) {
 			words, linked = words+f.sizes[child].letters, linked+f.sizes[child].linked
 		}
 	}
-	if words >= leastParagraph && linked*2 < words && !isHeading(n) && n.URL == "" {
+	isProse := words >= leastParagraph && linked*2 < words
+	if isProse && !isHeading(n) && n.URL == "" {
 		prose, f.subject.letters, f.subject.paragraphs = prose+words, f.subject.letters+words, f.subject.paragraphs+1
 	}
 	if prose > 0 {
@@ -93,7 +94,8 @@ func (f *finder) isIncidental(l *List) bool {
 	isOnlyLinks := all.blocks <= all.links+l.Len()
 	isBareLinks := isOnlyLinks && all.linked*2 > all.letters && all.linked < menuRow*all.links
 	isFilters := isOnlyLinks && all.links >= 2*l.Len() && all.linked*2 < menuRow*all.links
-	isBesideOther := isBareLinks && f.subject.fields > 1 || f.subject.hasTable && (isBareLinks || isFilters)
+	isBesideTable := f.subject.hasTable && (isBareLinks || isFilters)
+	isBesideOther := isBareLinks && f.subject.fields > 1 || isBesideTable
 	switch {
 	case f.isForm(l), titled == 0 && isMost(ownProse, all.letters) && f.areSections(l):
 		return true
@@ -164,7 +166,8 @@ func (f *finder) areSections(l *List) bool {
 		longest = max(longest, f.sizeOf(it).letters)
 	}
 	isOfOneText := first.Tag == "section" || hasRoleAround(l.holder, "article") || longest > hugeRow/2
-	return first.Tag != "article" && !isListItem(first) && isMost(headed, l.Len()) && isOfOneText
+	isUnmarked := first.Tag != "article" && !isListItem(first)
+	return isUnmarked && isMost(headed, l.Len()) && isOfOneText
 }
 
 func hasRoleAround(n *dom.Node, role string) bool {
@@ -185,5 +188,7 @@ func isContents(l *List, all size) bool {
 		}
 		return false
 	}
-	return l.grid == nil && len(l.items[0]) == 1 && all.linked*10 >= all.letters*9 && !slices.ContainsFunc(l.items, leadsAway)
+	isNearlyAllLinks := all.linked*10 >= all.letters*9
+	isPlainList := l.grid == nil && len(l.items[0]) == 1
+	return isPlainList && isNearlyAllLinks && !slices.ContainsFunc(l.items, leadsAway)
 }

@@ -112,7 +112,8 @@ func (f *finder) arePeers(n *dom.Node, parts []*List) bool {
 			}
 		}
 	}
-	areAlike := unlike*5 <= rows && plain*3 <= rows && (linking == 0 || isMost(linking, rows))
+	linksAlike := linking == 0 || isMost(linking, rows)
+	areAlike := unlike*5 <= rows && plain*3 <= rows && linksAlike
 	return areAlike && isMost(inRows, inGroups) && rows > len(parts)
 }
 

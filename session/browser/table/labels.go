@@ -27,7 +27,8 @@ func elementBefore(n *dom.Node) *dom.Node {
 // words, and each field has one to itself.
 func nameByPlace(headers []field, records []record) bool {
 	isOutOfLine := func(h field) bool {
-		return h.box.W == 0 || h.box.Y >= headers[0].box.Y+headers[0].box.H || kindOf(h.text) != "" || len(h.text) > 2*longestLabel
+		isValue := kindOf(h.text) != "" || len(h.text) > 2*longestLabel
+		return h.box.W == 0 || h.box.Y >= headers[0].box.Y+headers[0].box.H || isValue
 	}
 	named := slices.DeleteFunc(slices.Clone(headers), func(h field) bool { return h.text == "" })
 	if len(named) < 2 || slices.ContainsFunc(headers, isOutOfLine) {
@@ -75,7 +76,9 @@ func findCaptions(records []record) {
 	mayBeCaption := func(fields []field, i int) bool {
 		f := fields[i]
 		isWords := f.kind == plainText && f.label == "" && len(f.text) <= 2*longestLabel
-		return (f.beginsPair || f.isLoose) && isWords && i+1 < len(fields) && fields[i+1].label == "" && fields[i+1].kind != title
+		valueFollows := i+1 < len(fields) && fields[i+1].label == "" && fields[i+1].kind != title
+		mayLead := f.beginsPair || f.isLoose
+		return mayLead && isWords && valueFollows
 	}
 	values, isLoose := map[string][]string{}, map[string]bool{}
 	for _, r := range records {
@@ -87,7 +90,8 @@ func findCaptions(records []record) {
 	}
 	isCaption := map[string]bool{}
 	for text, after := range values {
-		isCaption[text] = len(after) >= leastRows && len(after)*10 >= len(records)*9 && (isLoose[text] || len(slices.Compact(after)) > 1)
+		isInMostRows := len(after) >= leastRows && len(after)*10 >= len(records)*9
+		isCaption[text] = isInMostRows && (isLoose[text] || len(slices.Compact(after)) > 1)
 	}
 	for y, r := range records {
 		fields := make([]field, 0, len(r.fields))

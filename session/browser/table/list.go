@@ -115,7 +115,8 @@ func (l *List) Again(root *dom.Node) *List {
 		if !l.isLike(other) {
 			continue
 		}
-		if best == nil || other.holder.ID == l.holder.ID && other.holder.ID != 0 && other.title() == l.title() {
+		sameHolder := other.holder.ID == l.holder.ID && other.holder.ID != 0
+		if best == nil || sameHolder && other.title() == l.title() {
 			best = other
 		}
 	}

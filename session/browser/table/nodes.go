@@ -68,7 +68,8 @@ func textOf(nodes ...*dom.Node) string {
 
 func isBlank(r rune) bool {
 	isIcon := r >= 0xe000 && r <= 0xf8ff // a glyph of an icon font
-	return r <= ' ' || r == '\u00a0' || r == '\u200b' || r == '\ufeff' || r == '\u2028' || r == '\u2029' || isIcon
+	isBlank := r >= '\u00a0' && strings.ContainsRune("\u00a0\u200b\ufeff\u2028\u2029", r)
+	return r <= ' ' || isBlank || isIcon
 }
 
 func writeText(out *strings.Builder, n *dom.Node, pictures bool) {

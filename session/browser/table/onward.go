@@ -43,10 +43,12 @@ func (l *List) Onward() (control *dom.Node, adds bool) {
 		var near []*dom.Node
 		var visit func(n *dom.Node)
 		visit = func(n *dom.Node) {
-			if n.Tag == "" || n == searched || rows[n] || !isShown(n) {
+			isPartOfList := n == searched || rows[n]
+			if n.Tag == "" || isPartOfList || !isShown(n) {
 				return
 			}
-			if n.Ref != "" && n.Has(dom.Control|dom.Clickable|dom.Disabled) && l.isNear(n) || n.Has(dom.Current) {
+			isNearControl := n.Ref != "" && n.Has(dom.Control|dom.Clickable|dom.Disabled) && l.isNear(n)
+			if isNearControl || n.Has(dom.Current) {
 				near = append(near, n)
 			}
 			for _, child := range n.Children {

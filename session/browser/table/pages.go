@@ -125,7 +125,8 @@ func (c *Collection) await(ctx context.Context, limit time.Duration) (found bool
 				rows.WriteString(r.identity())
 			}
 		}
-		isSteady := rows.Len() > 0 && rows.String() == last && !page.Loading && !isDoubtful
+		unchanged := rows.Len() > 0 && rows.String() == last
+		isSteady := unchanged && !page.Loading && !isDoubtful
 		isLate := time.Since(began) >= limit && !page.Loading || time.Since(began) >= longestLoad
 		if isSteady || isLate {
 			return rows.Len() > 0, nil
@@ -181,7 +182,8 @@ func (c *Collection) scrollForMore(ctx context.Context) (found bool, err error) 
 		_, box, leftNow := c.window()
 		last = c.list.last()
 		isOver := leftNow <= 1 || leftNow == left || last.Y+last.H < box.Y
-		if found || err != nil || isOver && (wait > 0 || leftNow == left) {
+		nothingComes := isOver && (wait > 0 || leftNow == left)
+		if found || err != nil || nothingComes {
 			return found, err
 		}
 	}

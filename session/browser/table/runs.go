@@ -67,7 +67,8 @@ func (f *finder) runsIn(n *dom.Node, children []*dom.Node) (runs []*List) {
 			return []*List{{items: items, holder: n, shape: shapeOf(items[0])}}
 		}
 	}
-	if f.isSentence(n) || len(children) == 1 && f.sought == nil && !isListItem(children[0]) {
+	isWrapper := len(children) == 1 && f.sought == nil && !isListItem(children[0])
+	if f.isSentence(n) || isWrapper {
 		return nil
 	}
 	for _, child := range children {
@@ -135,7 +136,8 @@ func withOddOnes(runs []*List, children []*dom.Node) []*List {
 		at := slices.Index(children, n)
 		isPeer := n.Tag == first.Tag && *n.Style == *first.Style && n.Box.W == first.Box.W
 		isAmong := at > from && at < to && longest.shape.likeness(l.shape) >= alike/2
-		if l != longest && (!isPeer || !isFramed && !isAmong) {
+		belongs := isPeer && (isFramed || isAmong)
+		if l != longest && !belongs {
 			return false
 		}
 		for _, it := range l.items {
@@ -174,7 +176,9 @@ func (f *finder) isProse(l *List) bool {
 	for _, it := range l.items {
 		s := f.sizeOf(it)
 		all, linking = all.plus(s), linking+min(1, s.links)
-		if it[0].Tag == "p" || it[0].Tag == "pre" || isHeading(it[0]) || s.blocks <= 1 && s.letters > fullRow/2 {
+		isTextTag := it[0].Tag == "p" || it[0].Tag == "pre" || isHeading(it[0])
+		isLongBlock := s.blocks <= 1 && s.letters > fullRow/2
+		if isTextTag || isLongBlock {
 			paragraphs++
 		}
 		if beginsWithLink(it[0]) {

@@ -13,7 +13,9 @@ import (
 // isChip reports whether an element is a word on a ground of its own, as a tag or a badge is.
 func isChip(n *dom.Node) bool {
 	const tallest, padding = 40, 40 // pixels
-	if n.Tag == "" || n.Style.Background&0xff == 0 || n.Box.H > tallest || n.Tag == "mark" || n.Role == "button" {
+	isShaded := n.Tag != "" && n.Style.Background&0xff != 0
+	isOtherKind := n.Tag == "mark" || n.Role == "button"
+	if !isShaded || n.Box.H > tallest || isOtherKind {
 		return false
 	}
 	return n.Box.W <= utf8.RuneCountInString(textInside(n))*n.Style.FontSize*3/4+padding
@@ -27,7 +29,10 @@ func textInside(outer *dom.Node) (text string) {
 }
 
 func inChip(n *dom.Node) bool {
-	return isChip(n) || n.Parent != nil && isChip(n.Parent) || len(n.Children) == 1 && isChip(n.Children[0])
+	if isChip(n) || n.Parent != nil && isChip(n.Parent) {
+		return true
+	}
+	return len(n.Children) == 1 && isChip(n.Children[0])
 }
 
 func isSentence(text string) bool {
@@ -38,8 +43,11 @@ func isSentence(text string) bool {
 // joinRuns makes one value of the tags that stand together, and of the paragraphs, unless every row has as many.
 func joinRuns(records []record) {
 	continues := func(before, f field) bool {
-		isBare := before.label == "" && f.label == "" && !f.isCell && before.key == f.key
-		return isBare && (before.isChip && f.isChip || f.kind == plainText && before.kind == plainText && isSentence(before.text) && isSentence(f.text))
+		unlabelled := before.label == "" && f.label == ""
+		isBare := unlabelled && !f.isCell && before.key == f.key
+		bothChips, bothText := before.isChip && f.isChip, f.kind == plainText && before.kind == plainText
+		bothSentences := bothText && isSentence(before.text) && isSentence(f.text)
+		return isBare && (bothChips || bothSentences)
 	}
 	// rowsBy counts, for each key, the rows that have so many fields which continue another.
 	rowsBy := map[string]map[int]int{}
@@ -137,7 +145,8 @@ func foldColumns(columns []*column) []*column {
 
 func (c *column) couldBe(other *column) bool {
 	isFree := func(c *column) bool { return c.label == "" && !c.isCell }
-	return isFree(c) && isFree(other) && c.kind == other.kind && c.isChip == other.isChip
+	sameKind := c.kind == other.kind && c.isChip == other.isChip
+	return isFree(c) && isFree(other) && sameKind
 }
 
 func (c *column) sharesRowWith(other *column) bool {
