@@ -114,7 +114,7 @@ func oneLine(text string, limit int) string {
 func (c *Consent) post(peer Peer, asked handover.Request, limit time.Duration) (*request, error) {
 	asked.Reason, asked.Wanted = oneLine(asked.Reason, longestReason), oneLine(asked.Wanted, longestWanted)
 	if asked.Reason == "" {
-		return nil, errors.New("the person needs a reason")
+		return nil, errors.New("the request needs a reason, which the person is shown")
 	}
 	if !c.presence.hasCockpit() && !c.panel.isOpen() && c.host.Hello.Headless() {
 		return nil, errNobody
