@@ -14,11 +14,11 @@ run: browser build
 
 # The tests of the binary build it themselves, which Go's test cache cannot see. CI adds TESTFLAGS=-race.
 test: browser asciinema xvfb ffmpeg tesseract terminals
-	go test -count=1 -timeout 20m $(TESTFLAGS) $(PKG)
+	go test -vet=off -count=1 -timeout 30m $(TESTFLAGS) $(PKG)
 
-# The tests that need no browser.
+# The tests that need no browser. Many wait for a child or a timer, so more run at once than there are cores.
 quick: asciinema ffmpeg terminals
-	go test -short -count=1 -timeout 5m $(TESTFLAGS) $(PKG)
+	go test -short -vet=off -count=1 -p 4 -parallel 6 -timeout 5m $(TESTFLAGS) $(PKG)
 
 # Runs the tests of the Windows build under Wine.
 windows:

@@ -37,6 +37,9 @@ func TestRunningMeansHoldingTheSessionFile(t *testing.T) {
 }
 
 func TestWatchFollowsARealBrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("`make quick` runs nothing that needs a browser")
+	}
 	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "page") }))
 	defer site.Close()

@@ -281,11 +281,12 @@ func (c *client) tabs() (ids []int) {
 func eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
 	deadline := time.After(patience)
-	for tick := time.Tick(20 * time.Millisecond); !condition(); {
+	for began := time.Now(); !condition(); began = time.Now() {
+		// A costly check must leave the processor to what it waits for.
 		select {
 		case <-deadline:
 			t.Fatalf("gave up waiting until %s", what)
-		case <-tick:
+		case <-time.After(min(20*time.Millisecond+time.Since(began), time.Second)):
 		}
 	}
 }

@@ -178,7 +178,7 @@ func TestSchemaComparesWithASavedList(t *testing.T) {
 
 func TestAPagesOwnToolsHaveForms(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><title>Tea room</title><script>const off = new AbortController()
 			document.modelContext.registerTool({name: "order", description: "Order \x1b]0;pwned\x07tea", inputSchema: {type: "object", properties: {zip: {type: "string"}}},

@@ -46,7 +46,7 @@ func (t *terminal) orderTea(shop shop) {
 
 func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	term := s.cockpit(100, 30)
 	term.openPage(shop.url("/login"), "Sign in")
@@ -91,7 +91,7 @@ func TestBrowsingSignsInAndOrdersInChromium(t *testing.T) {
 
 func TestBrowsingASinglePageAppInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	term := s.cockpit(160, 48)
 	term.openPage(shop.url("/stock"), "Stock")

@@ -125,7 +125,7 @@ func (t *terminal) labelOf(text string) string {
 
 func TestThePageIsLiveAndKeepsItsPlaceInChromium(t *testing.T) {
 	t.Parallel()
-	b := newSandbox(t).withChromium().browsing(100, 24)
+	b := browserSandbox(t).browsing(100, 24)
 
 	b.visit("live", "filler")
 	b.press("/paragraph 58" + tab)
@@ -195,7 +195,7 @@ func TestThePageIsLiveAndKeepsItsPlaceInChromium(t *testing.T) {
 
 func TestTheCursorNeverFallsOnAnotherButtonInChromium(t *testing.T) {
 	t.Parallel()
-	b := newSandbox(t).withChromium().browsing(100, 24)
+	b := browserSandbox(t).browsing(100, 24)
 	b.visit("menus", "Pick a tea")
 	b.actOn("pick")
 	b.see("[Assam]")
@@ -233,7 +233,7 @@ func TestTheCursorNeverFallsOnAnotherButtonInChromium(t *testing.T) {
 
 func TestKeysGoToTheElementUnderTheCursorInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.setenv("EDITOR=" + `sh -c 'sed -i s/hello/goodbye/ "$0"'`)
 	b := s.browsing(100, 30)
 	b.visit("keys", "File name")
@@ -274,7 +274,7 @@ func TestKeysGoToTheElementUnderTheCursorInChromium(t *testing.T) {
 func TestEachFieldHasAFittingInputInChromium(t *testing.T) {
 	t.Parallel()
 
-	b := newSandbox(t).withChromium().browsing(100, 30)
+	b := browserSandbox(t).browsing(100, 30)
 	b.visit("fields", "Strength")
 	b.actOn("strength")
 	b.press(right + right)
@@ -297,7 +297,7 @@ func TestEachFieldHasAFittingInputInChromium(t *testing.T) {
 
 func TestFilesTabsAndCopyingInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	searches := s.site("testdata/byhand/pages.html")
 	s.write("cic/config.toml", fmt.Sprintf("search = %q\n", searches+"/search?q=%s"))
 	s.write("notes.txt", "green")
@@ -342,7 +342,7 @@ func TestFilesTabsAndCopyingInChromium(t *testing.T) {
 
 func TestThePictureTakesTheMouseAndImagesShowInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.setenv("CIC_IMAGES=kitty")
 	b := s.browsing(140, 30)
 	b.visit("pointer", "A red field")
@@ -369,7 +369,7 @@ func TestThePictureTakesTheMouseAndImagesShowInChromium(t *testing.T) {
 // The cockpit talks to `cic serve` here, since that is where its requests can be counted.
 func TestAClickCostsTwoCallsInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	tee, err := exec.LookPath("tee")
 	s.check(err)
 	shop := s.shop()

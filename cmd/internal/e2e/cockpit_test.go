@@ -13,7 +13,7 @@ import (
 
 func TestCockpitOpensAndReadsAPageInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	term := s.cockpit(100, 30)
 	term.see("● private · Chrom")

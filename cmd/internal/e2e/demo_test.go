@@ -229,7 +229,7 @@ echo; echo "$name gave ${#word} letters"; read wait; stty size; exit 7`)
 
 func TestDemoRecordsTheCockpitWithoutItsPasswordInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	term := s.terminal(100, 30, "demo", "record", "-o", "tour.cast", "-o", "tour.tape", "-o", "tour.txt")
 	term.see("No tabs in the group")

@@ -19,7 +19,7 @@ const hostile = `x'; mkdir owned; "$(mkdir owned)` + "`mkdir owned`" + ` \ ${a} 
 // exportedSession fills a form by hand, and exports that as form.sh and form.spec.js. It returns a check that the form
 // has arrived once more, as it did by hand.
 func exportedSession(t *testing.T) (s *sandbox, arrives func()) {
-	s = newSandbox(t).withChromium()
+	s = browserSandbox(t)
 	posted := make(chan string, 8)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")

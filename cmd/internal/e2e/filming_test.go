@@ -59,7 +59,7 @@ func (s *sandbox) filmed(name string) (f filmed) {
 
 func TestATapeFilmsTheGroupsTabInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	s.write("cic/config.toml", "[[rules]]\neffect = 'deny'\nsites = ['bank.localhost']\ntools = ['read_page']\n")
 	s.run("open", shop.at("earlier", "/")).expect(t, 0, "", "")
@@ -87,7 +87,7 @@ Type "hunter2" Enter Wait
 
 func TestCtrlRFilmsTheBrowserAndPausesInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", "record_browser = 'right'\n")
 	term := s.cockpit(100, 30)
 	term.openPage(s.shop().url("/order"), "Order form")
@@ -115,7 +115,7 @@ func TestCtrlRFilmsTheBrowserAndPausesInChromium(t *testing.T) {
 
 func TestAnotherBridgeIsFilmedAfterEachAction(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	url := s.shop().url("/order")
 	s.demo("run", "--browser", "right", "-o", "out.cast", s.write("film.tape", fmt.Sprintf(
 		`Set TypingSpeed 0 Set WaitTimeout 40s Type "cic open --bridge-cmd 'cic serve' %s" Enter Wait`, url)))

@@ -32,7 +32,7 @@ sites = ["shop.localhost"]
 func TestGuardHoldsForAnAgentInChromium(t *testing.T) {
 	t.Parallel()
 	const password, blocked = "c0rrect-h0rse", "error: BLOCKED_BY_POLICY"
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", guardedConfig)
 	s.setenv("SHOP_PASSWORD=" + password)
 	shop, agent := s.shop(), s.serve()
@@ -213,7 +213,7 @@ func TestAChangedConfigBindsTheNextCall(t *testing.T) {
 
 func TestTheCockpitKeepsNoPasswordInAnySpellingInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	b := s.browsing(120, 40)
 	b.press("\x12")
 	b.see("Recording")

@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
+	defer discardSpareHomes()
 	m.Run()
 }
 
@@ -44,13 +45,23 @@ type sandbox struct {
 	env  []string
 }
 
-func newSandbox(t testing.TB) *sandbox {
-	t.Helper()
+func newHome(t testing.TB) string {
 	home, err := os.MkdirTemp("", "cic") // t.TempDir is too long a place for sockets
 	if err != nil {
 		t.Fatal(err)
 	}
+	return home
+}
+
+func newSandbox(t testing.TB) *sandbox {
+	t.Helper()
+	home := newHome(t)
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
+	return sandboxIn(t, home)
+}
+
+func sandboxIn(t testing.TB, home string) *sandbox {
+	t.Helper()
 	s := &sandbox{t: t, home: home}
 	tools := s.path("bin")
 	s.check(os.Mkdir(tools, 0o700))
@@ -95,10 +106,15 @@ func needsBrowser(t testing.TB) {
 func (s *sandbox) withChromium() *sandbox {
 	s.t.Helper()
 	needsBrowser(s.t)
+	s.t.Cleanup(func() { s.run("browser", "stop") })
+	return s.findChromium()
+}
+
+func (s *sandbox) findChromium() *sandbox {
+	s.t.Helper()
 	for _, name := range []string{os.Getenv("CIC_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			s.setenv("CIC_BRIDGE=private", "CIC_BROWSER="+path)
-			s.t.Cleanup(func() { s.run("browser", "stop") })
 			return s
 		}
 	}
@@ -147,12 +163,16 @@ func firstGroup(pattern, text string) string {
 // eventually reports whether the condition came true within the patience.
 func eventually(condition func() bool) bool {
 	deadline := time.After(patience)
-	for tick := time.Tick(10 * time.Millisecond); !condition(); {
+	for {
+		began := time.Now()
+		if condition() {
+			return true
+		}
+		// A costly check must leave the processor to what it waits for.
 		select {
 		case <-deadline:
 			return false
-		case <-tick:
+		case <-time.After(min(10*time.Millisecond+time.Since(began), time.Second)):
 		}
 	}
-	return true
 }

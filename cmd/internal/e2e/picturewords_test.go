@@ -12,7 +12,7 @@ import (
 
 func TestThePictureOfBlocksHasThePagesWordsInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.run("open", s.site("testdata/byhand/pictures.html")+"/words")
 	term := s.terminal(140, 44)
 	term.see("▸ Words")
@@ -51,7 +51,7 @@ func TestThePictureOfBlocksHasThePagesWordsInChromium(t *testing.T) {
 
 func TestAFieldInThePictureIsEditedInThePageInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.run("open", s.site("testdata/byhand/pictures.html")+"/words")
 	term := s.terminal(140, 44)
 	term.see("▸ Words")

@@ -16,7 +16,7 @@ import (
 )
 
 func pointing(t *testing.T) (*sandbox, browsing) {
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	b := browsing{url: s.site("testdata/byhand/pointing.html"), terminal: s.terminal(100, 36)}
 	b.see("No tabs in the group")
 	b.openPage(b.url+"/table", "Prices")
@@ -131,7 +131,7 @@ func TestChordsReachThePageAndTheTerminalIsRestoredInChromium(t *testing.T) {
 
 func TestTheMouseAndADiagramAreWorkedAndExportedInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	said := make(chan string, 32)
 	pages := s.site("testdata/byhand/pointing.html")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

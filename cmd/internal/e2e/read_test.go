@@ -23,7 +23,7 @@ func TestReadPrintsAPageThroughTheGuard(t *testing.T) {
 	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, readPage) }))
 	defer site.Close()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.run("read").expect(t, 1, "", "there is no current tab")
 
 	plain := s.run("read", site.URL, "--width", "30").expect(t, 0, "Home\n\n# Kettles\n\nThe code is 4711, said Ann in\na sentence that wraps.\n", "")

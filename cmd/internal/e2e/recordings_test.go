@@ -93,7 +93,7 @@ func TestRecordTakesTheColoursAndKeysOfAModernTerminal(t *testing.T) {
 
 func TestAZoomedPageIsAsItWasAfterAFailureInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.run("open", s.shop().url("/order"))
 	const size = "innerWidth + 'x' + innerHeight + '@' + devicePixelRatio"
 	before := s.run("eval", size).stdout

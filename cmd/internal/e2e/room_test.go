@@ -9,7 +9,7 @@ import (
 
 func TestTheContentGetsTheRoomInChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.setenv("CIC_IMAGES=kitty")
 	b := s.browsing(80, 24)
 	b.visit("room", "After the orders")

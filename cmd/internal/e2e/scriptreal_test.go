@@ -20,7 +20,7 @@ func TestScriptCommandsOnARealBrowser(t *testing.T) {
 		fmt.Fprint(w, `<!doctype html><meta charset="utf-8"><title>Order form</title><p>Total: 42 €</p>`)
 	}))
 	defer site.Close()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 
 	s.run("list").expect(t, 0, "- navigate :: ", "")
 	s.run("with-tab", site.URL, "get_page_text").expect(t, 0, "Total: 42 €", "")

@@ -25,7 +25,7 @@ func (s *sandbox) does(text string, args ...string) string {
 
 func TestShortCommandsDriveTheCurrentTab(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	shop := s.shop()
 	s.run("click", "Order").expect(t, 1, "", "there is no current tab")
 	s.does("The current tab is", "open", shop.url("/login"))
@@ -147,7 +147,7 @@ func TestShortCommandsOnClaudesBridge(t *testing.T) {
 
 func TestServeRunsTabsSideBySideAndEachInOrder(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", "[secrets.PIN]\ncommand = ['cat', 'pin']\nsites = ['shop.localhost']\n")
 	s.write("pin", "zq4711zq\n")
 	shop, server := s.shop(), s.pipe("serve", "--brief")

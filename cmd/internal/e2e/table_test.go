@@ -24,7 +24,7 @@ func servePages(t testing.TB, pages map[string]string) string {
 
 func TestTableFindsEachKindOfList(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	text, err := os.ReadFile("testdata/lists.txt")
 	s.check(err)
 	pages, wanted := map[string]string{}, map[string]string{}
@@ -52,7 +52,7 @@ const twoLists = `<h2>Orders</h2><table><tr><th>Item<th>Note<tr><td><a href=/ket
 
 func TestTablePrintsAndPicksThroughTheGuard(t *testing.T) {
 	t.Parallel()
-	s, site := newSandbox(t).withChromium(), servePages(t, map[string]string{"": twoLists})
+	s, site := browserSandbox(t), servePages(t, map[string]string{"": twoLists})
 	s.run("table", site).expect(t, 0, "Item\tNote\tlinks\nKettle\tcode 4711\t"+site+"/kettle\n", "")
 	s.run("table").expect(t, 1, "", "no current tab") // its own was closed
 	tab := firstGroup(`"tabId":(\d+)`, s.run("open", site, "--json").stdout+s.run("eval", "1", "--json").stdout)
@@ -89,7 +89,7 @@ func TestTablePrintsAndPicksThroughTheGuard(t *testing.T) {
 
 func TestTableKeepsASecretOutOfItsColumns(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", "[secrets.KEY]\nenv = 'KEY'\nsites = ['127.0.0.1']\n")
 	s.setenv("KEY=walrus: quartz")
 	s.run("open", servePages(t, map[string]string{"": "<ul><li>Other<li><b>walrus:</b> quartz<li>walrus: quartz</ul>"}))
@@ -121,7 +121,7 @@ func TestTableFollowsPages(t *testing.T) {
 		"wizard": numbered(1, 3, "<form action=/next2><button>Next</button></form>"),
 		"denied": numbered(1, 3, `<a href=/next2 onclick="alert('Stay'); return false">Next</a>`),
 	})
-	shared := newSandbox(t).withChromium()
+	shared := browserSandbox(t)
 	shared.run("open", site)
 	for _, c := range []struct {
 		page, pages string
@@ -150,7 +150,7 @@ func TestTableKeepsRowsThatAreOnlyEqual(t *testing.T) {
 	ledger := func(next string, items ...string) string {
 		return "<table><tr><th>Item<th>Sum<tr><td>" + strings.Join(items, "<td>$3<tr><td>") + "<td>$3</table><a href=/" + next + ">Next</a>"
 	}
-	s, site := newSandbox(t).withChromium(), servePages(t, map[string]string{
+	s, site := browserSandbox(t), servePages(t, map[string]string{
 		"1": ledger("2", "Tea", "Bun", "Jam"), "2": ledger("3", "Jam", "Tea", "Egg"), "3": ledger("1", "Tea", "Egg", "Pie", "Tea"),
 		"virtual": `<div id=box style="height:200px;overflow:auto"><div style="height:1500px;position:relative"><ul id=l style="position:absolute;margin:0"></ul></div></div>
 			<script>(box.onscroll = () => { const top = Math.floor(box.scrollTop / 50); l.style.top = top * 50 + "px"
@@ -188,7 +188,7 @@ func TestTableReadsAnotherBridgesOutline(t *testing.T) {
 
 func TestThePageViewCopiesAndSavesAList(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", "[keys]\ncopy-list = 'f5'\n")
 	s.run("open", servePages(t, map[string]string{"": twoLists}))
 	term := s.terminal(120, 40)

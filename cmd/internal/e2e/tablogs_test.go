@@ -27,7 +27,7 @@ func TestConsoleAndNetworkPrintAndFollowATabsLogs(t *testing.T) {
 	}))
 	t.Cleanup(site.Close)
 	t.Cleanup(site.CloseClientConnections)
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.run("open", site.URL)
 	s.run("console").expect(t, 0, "", "")
 	s.run("eval", `console.log("one\ntwo"); console.error("bad \x1b[31m"); await fetch("/gone").then(r => r.text()); void fetch("/slow")`)

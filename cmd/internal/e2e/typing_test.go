@@ -13,7 +13,7 @@ import (
 const ctrlZ, shiftLeft = "\x1a", "\x1b[1;2D"
 
 func typingOn(t *testing.T, page, text string) (*sandbox, browsing) {
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	b := browsing{url: s.site("testdata/byhand/typing.html"), terminal: s.terminal(100, 36)}
 	b.see("No tabs in the group")
 	b.openPage(b.url+"/"+page, "")

@@ -26,7 +26,7 @@ run = ["sh", "-c", 'sleep 600 & echo $! > "$HOME/pid"; wait']
 func TestTheUsersOwnCommandsRunWithThePagesValues(t *testing.T) {
 	t.Parallel()
 	const f5, f6, title = "\x1b[15~", "\x1b[17~", `$(touch hacked); "x"`
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.write("cic/config.toml", ownCommands)
 	s.setenv("HOME="+s.home, "CIC_LINK=inherited")
 	site := servePages(t, map[string]string{"": `<script>document.title = '` + title + `'</script><p>Plain words<p><a href=/kettle>Kettle</a>`})

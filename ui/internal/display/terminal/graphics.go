@@ -32,8 +32,18 @@ func (c *canvas) shown(id int) Graphic {
 	return Graphic{}
 }
 
-// sendVirtual returns the virtual images that the terminal lacks.
+func holds(graphics []Graphic, id int) bool {
+	return slices.ContainsFunc(graphics, func(g Graphic) bool { return g.ID == id })
+}
+
+// sendVirtual returns the virtual images that the terminal lacks, and the deletions of those that have gone.
 func (c *canvas) sendVirtual(wanted []Graphic) (out []byte) {
+	c.deleted = slices.DeleteFunc(c.deleted, func(g Graphic) bool { return holds(wanted, g.ID) })
+	for _, old := range c.graphics {
+		if old.Virtual && !holds(wanted, old.ID) {
+			out, c.deleted = append(out, old.Hide...), append(c.deleted, Graphic{ID: old.ID, Hide: old.Hide})
+		}
+	}
 	for i, g := range wanted {
 		old := c.shown(g.ID)
 		wanted[i].unconfirmed = old.unconfirmed
@@ -44,11 +54,25 @@ func (c *canvas) sendVirtual(wanted []Graphic) (out []byte) {
 	return out
 }
 
+// repeatVirtual returns what sendVirtual has sent only once.
+func (c *canvas) repeatVirtual() (out []byte) {
+	for _, g := range c.deleted {
+		out = append(out, g.Hide...)
+	}
+	c.deleted = nil
+	for i, g := range c.graphics {
+		if g.Virtual && g.unconfirmed {
+			out, c.graphics[i].unconfirmed = append(out, g.Draw...), false
+		}
+	}
+	return out
+}
+
 // changeGraphics returns what turns the images on screen into the wanted ones. repainted lists the rows of text that
 // have just been written.
 func (c *canvas) changeGraphics(wanted []Graphic, repainted []int) (out []byte) {
 	for _, old := range c.graphics {
-		if !slices.ContainsFunc(wanted, func(g Graphic) bool { return g.ID == old.ID }) {
+		if !old.Virtual && !holds(wanted, old.ID) {
 			out = append(out, old.Hide...)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // frameGap merges a burst of frames into few paintings.
 const frameGap = 8 * time.Millisecond
 
-// resendAfter is when a picture that went through tmux is sent once more. tmux drops it while it has a pane to redraw.
+// resendAfter is when a picture or a deletion that went through tmux is sent once more. tmux drops it while it has a pane to redraw.
 const resendAfter = 400 * time.Millisecond
 
 type frame struct {
@@ -29,6 +29,8 @@ type canvas struct {
 	width    int
 	actual   []string
 	graphics []Graphic
+	// deleted holds the virtual images whose deletion has been sent only once.
+	deleted []Graphic
 }
 
 // changeTo returns what turns the actual screen into the frame, row by row from the top, and which rows those are.
@@ -79,11 +81,8 @@ func (s *Screen) paint(ctx context.Context) {
 func (s *Screen) resendVirtual() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for i, g := range s.canvas.graphics {
-		if g.Virtual && g.unconfirmed {
-			_, _ = s.out.WriteString(g.Draw)
-			s.canvas.graphics[i].unconfirmed = false
-		}
+	if s.canvas.ours {
+		_, _ = s.out.Write(s.canvas.repeatVirtual()) // as in paintOnce
 	}
 }
 
