@@ -2,6 +2,7 @@ PKG ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 STAMP = -X cic/cmd/internal/cli.version=$(VERSION)
 LINT = go tool -modfile=.ci/lint.mod golangci-lint
+QUICK = go test -short -vet=off -p 4 -parallel 6 -timeout 5m $(TESTFLAGS)
 
 .PHONY: build run test quick lint lint-go lint-dead lint-js lint-release windows browser docs interop apps characters wpt web bench soak fuzz dist asciinema xvfb ffmpeg tesseract terminals demos
 
@@ -18,7 +19,8 @@ test: browser asciinema xvfb ffmpeg tesseract terminals
 
 # The tests that need no browser. Many wait for a child or a timer, so more run at once than there are cores.
 quick: asciinema ffmpeg terminals
-	go test -short -vet=off -count=1 -p 4 -parallel 6 -timeout 5m $(TESTFLAGS) $(PKG)
+	$(QUICK) $$(go list ./... | grep -v '/e2e$$')
+	$(QUICK) -count=1 ./cmd/internal/e2e
 
 # Runs the tests of the Windows build under Wine.
 windows:

@@ -68,7 +68,13 @@ func TestPixelsAndChordsPassThroughTmuxInChromium(t *testing.T) {
 	columns, _ := strconv.Atoi(sent[2])
 	rows, _ := strconv.Atoi(sent[3])
 	term.receives(fmt.Sprintf("\x1b[38;5;%dm", id&0xff))
-	term.see(string([]rune{kitty.Placeholder, kitty.Diacritic(rows - 1), kitty.Diacritic(columns - 1), kitty.Diacritic(id >> 24)}))
+	// The test's terminal loses the marks of a cell that is cut between two reads, so either of the last two will do.
+	shows := func(column int) bool {
+		return strings.Contains(term.screen(), string([]rune{kitty.Placeholder, kitty.Diacritic(rows - 1), kitty.Diacritic(column), kitty.Diacritic(id >> 24)}))
+	}
+	if !eventually(func() bool { return shows(columns-1) || shows(columns-2) }) {
+		t.Fatal("the placeholders never reached the picture's last corner")
+	}
 	// A tmux that is far behind drops both tries, and gets another picture to delete.
 	var pressed time.Time
 	deleted := func() bool {
