@@ -2,11 +2,11 @@ package theme
 
 import (
 	"image/color"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/lucasb-eyer/go-colorful"
 )
 
 // Palette is the terminal's own colours. Those that it has not told are nil.
@@ -164,15 +164,10 @@ func isLight(c color.Color) bool { return contrast(c, color.Black) > contrast(c,
 // contrast is the ratio that WCAG defines, from 1 to 21.
 func contrast(a, b color.Color) float64 {
 	light := func(c color.Color) float64 {
-		linear := func(channel uint32) float64 {
-			share := float64(channel) / 0xffff
-			if share <= 0.04045 {
-				return share / 12.92
-			}
-			return math.Pow((share+0.055)/1.055, 2.4)
-		}
-		r, g, b, _ := c.RGBA()
-		return 0.05 + 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+		opaque, _ := colorful.MakeColor(c) // a transparent one counts as black
+		_, luminance, _ := opaque.Xyz()
+		return 0.05 + luminance
 	}
-	return max(light(a)/light(b), light(b)/light(a))
+	one, other := light(a), light(b)
+	return max(one/other, other/one)
 }
