@@ -50,7 +50,7 @@ func TestWatchFollowsARealBrowser(t *testing.T) {
 	args := []string{
 		"--headless", "--user-data-dir=" + root, "--remote-debugging-port=0", "--no-first-run", "--password-store=basic",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-gpu",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 	}
 	if os.Getuid() == 0 {
 		args = append(args, "--no-sandbox")

@@ -46,7 +46,7 @@ func startUsersBrowser(t *testing.T, cfg Config, userData string, flags ...strin
 	}
 	needsBrowser(t)
 	cmd := exec.Command(shared.Browser, append(flags, "--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-quic", "--remote-debugging-pipe", "--user-data-dir="+userData)...)
+		"--disable-sync", "--disable-quic", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", "--remote-debugging-pipe", "--user-data-dir="+userData)...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirInput, theirOutput}, &syscall.SysProcAttr{Setpgid: true}
 	check(t, errors.Join(cmd.Start(), theirInput.Close(), theirOutput.Close()))
 	b := &usersBrowser{T: t, cfg: cfg, commands: commands, output: replies, replies: bufio.NewReader(replies), quit: func() {

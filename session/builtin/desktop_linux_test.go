@@ -43,8 +43,7 @@ func newDesktop(t *testing.T, flags ...string) *desktop {
 	ready := filepath.Join(t.TempDir(), "ready")
 	d.launch("openbox", "--startup", "touch "+ready)
 	eventually(t, "the window manager runs", func() bool { return os.Remove(ready) == nil })
-	d.flags = append(flags, "--ozone-platform=x11", "--display="+d.display, "--password-store=basic", "--load-extension="+ExtensionDir(d.cfg),
-		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+	d.flags = append(flags, "--ozone-platform=x11", "--display="+d.display, "--password-store=basic", "--load-extension="+ExtensionDir(d.cfg))
 	d.start()
 	return d
 }

@@ -56,8 +56,7 @@ func TestABrowserWithAWindow(t *testing.T) {
 	files := cfg.site("chrome")
 	check(t, errors.Join(cfg.dir().Prepare(), files.Write(), files.Register(profile)))
 	user := startUsersBrowser(t, cfg, profile.UserData,
-		"--ozone-platform=x11", "--display="+startDisplay(t), "--password-store=basic",
-		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", "--load-extension="+ExtensionDir(cfg)+","+passwordManager(t))
+		"--ozone-platform=x11", "--display="+startDisplay(t), "--password-store=basic", "--load-extension="+ExtensionDir(cfg)+","+passwordManager(t))
 	eventually(t, "the browser connects", func() bool { return ChromeRunning(cfg) })
 	s := serve(t, map[string]string{
 		"/":      `<title>Sign in</title><form method=post action=/done><input name=user title=User autocomplete=username><input name=code title=Code autocomplete=one-time-code><button>Go</button></form>`,

@@ -87,8 +87,8 @@ func (d *driver) call(tool, arguments, wanted string) (text string, err error) {
 	d.calls.Add(1)
 	d.locked(func() { d.outcomes[outcome], d.slowest = d.outcomes[outcome]+1, max(d.slowest, time.Since(start)) })
 	switch {
-	case ctx.Err() != nil || strings.Contains(text, "did not finish within"):
-		d.t.Errorf("%s: %s %s hung", d.name, tool, arguments)
+	case ctx.Err() != nil || strings.Contains(text, "did not finish within") || strings.Contains(text, "timed out after"):
+		d.t.Errorf("%s: %s %s hung: %s\n%s", d.name, tool, arguments, text, d.postMortem())
 	case err != nil:
 		return "", fmt.Errorf("%s %s: %w", tool, arguments, err)
 	case !strings.Contains(text, wanted):

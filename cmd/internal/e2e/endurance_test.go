@@ -118,11 +118,24 @@ func (s *soak) kill(v victim, signal syscall.Signal) {
 		}
 	}
 	if pid := s.pidOf(v); pid != 0 {
+		s.t.Logf("%v to %s, after %d calls", signal, v, s.calls.Load())
 		excuse()
 		_ = syscall.Kill(pid, signal) // an earlier kill may just have taken it along
 		eventually(func() bool { return s.processes()[pid] == "" })
 		excuse()
 	}
+}
+
+// postMortem lists the processes, and ends any host, whose stacks then close the browser's log.
+func (s *soak) postMortem() string {
+	running := s.processes()
+	for pid, command := range running {
+		if regexp.MustCompile(string(theHost)).MatchString(command) && syscall.Kill(pid, syscall.SIGQUIT) == nil {
+			eventually(func() bool { return s.processes()[pid] == "" })
+		}
+	}
+	log, _ := os.ReadFile(s.path("cic/private/browser.log")) // the browser may never have started
+	return fmt.Sprintf("%.200v\n%s", running, log)
 }
 
 // stretch makes that many more calls, kills each victim at a random moment among them, and ends with all clients well.

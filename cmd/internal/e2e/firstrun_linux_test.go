@@ -17,7 +17,7 @@ func (s *sandbox) withUsersChromium() (quit func()) {
 	s.withChromium().setenv("CIC_BRIDGE=")
 	const script = `#!/bin/sh
 exec "$CIC_BROWSER" --no-sandbox --no-first-run --disable-background-networking --disable-component-update --disable-sync --password-store=basic \
-	'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --user-data-dir="$HOME/.config/chromium" $(cat "$HOME/flags") "$@"`
+	'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --user-data-dir="$HOME/.config/chromium" ` + noSuggestionPages + ` $(cat "$HOME/flags") "$@"`
 	s.check(os.Chmod(s.write("bin/chromium", script), 0o700))
 	quit = func() {
 		owner, _ := os.Readlink(s.path(".config/chromium/SingletonLock"))
@@ -82,6 +82,7 @@ func TestASandboxedBrowserIsExplained(t *testing.T) {
 	s.expectRun(3, why, "browser", "start")
 	s.expectRun(1, why, "doctor")
 	term := s.terminal(120, 24, "--bridge", "chrome")
+	term.see("✗ chrome")
 	term.press("I")
 	term.see("cic cannot drive Chromium (Flatpak): " + why)
 }

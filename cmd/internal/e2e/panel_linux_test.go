@@ -25,7 +25,7 @@ func newDesk(t testing.TB, flags string) desk {
 	s := newSandbox(t).withWindow()
 	s.withUsersChromium()
 	d := desk{s, s.site("testdata/handover.html")}
-	s.write("flags", "--test-type --window-position=0,0 --window-size=1280,900 --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup "+flags)
+	s.write("flags", "--test-type --window-position=0,0 --window-size=1280,900 "+flags)
 	d.launch("openbox", "--startup", "mkdir ready")
 	eventually(func() bool { return os.Remove(s.path("ready")) == nil })
 	return d
@@ -124,7 +124,8 @@ func TestEightActionsLeadToOnesOwnTab(t *testing.T) {
 			d.awaitWindow("Connect cic")
 		},
 		func() {
-			d.xdotool("key", "ctrl+l", "type", "chrome://extensions\n")
+			d.click(image.Pt(640, 62)) // Ctrl-L goes to the page first, and so may the letters behind it
+			d.xdotool("type", "chrome://extensions\n")
 			d.read(top, "Developer mode")
 		},
 		func() {

@@ -67,6 +67,9 @@ func (s *sandbox) browserPath() string {
 	return strings.TrimPrefix(s.env[at], "CIC_BROWSER=")
 }
 
+// noSuggestionPages shortens the start of a browser, whose address bar would load two pages of its own.
+const noSuggestionPages = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
 // quietBrowserFlags keep a browser that cic has not started on loopback. Some of its services ignore every switch, so no other name resolves.
 func quietBrowserFlags() []string {
 	flags := []string{
@@ -103,7 +106,7 @@ func (s *sandbox) withOwnBrowser() (manifest, extension string) {
 
 	// --load-extension stands in for the button. As from a desktop, the browser knows nothing of CIC_HOME.
 	manifest, extension = paths[1], paths[2]
-	browser := exec.Command(chromium, append(quietBrowserFlags(), "--headless", "--no-first-run", "--screen-info={1920x1080}", "--window-size=1280,860",
+	browser := exec.Command(chromium, append(quietBrowserFlags(), noSuggestionPages, "--headless", "--no-first-run", "--screen-info={1920x1080}", "--window-size=1280,860",
 		"--user-data-dir="+filepath.Dir(filepath.Dir(manifest)), "--load-extension="+extension, "about:blank")...)
 	browser.Env = []string{"HOME=" + s.home, "TMPDIR=" + s.home, "PATH=" + s.path("bin")}
 	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -19,7 +19,7 @@ var hasLoop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 var repeats = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(for|while|forEach|map|from)\s*\(`) })
 
-// HushFor stops listening to the console if the script readOnly able to flood it, since cutting a flood off would lose the
+// HushFor stops listening to the console if the script looks able to flood it, since cutting a flood off would lose the
 // script's value. Evaluate listens again, and the page then repeats its last lines. It is called outside Do.
 func (t *Tab) HushFor(ctx context.Context, script string) error {
 	if !strings.Contains(script, "console") || !repeats().MatchString(script) {
