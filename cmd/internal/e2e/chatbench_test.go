@@ -103,8 +103,12 @@ func residentMegabytes(pid int) (megabytes float64) {
 }
 
 // BenchmarkAnHourOfChat adds and drops as many rows as an hour at five a second does, thirty times as fast. It gives the
-// memory of the cockpit and the host together, and the page's heap, after the first sixth and at the end.
+// memory of the cockpit and the host together, and the page's heap without its garbage, after the first sixth and at the end.
 func BenchmarkAnHourOfChat(b *testing.B) {
+	s := newSandbox(b).findChromium()
+	collecting := s.write("browser", fmt.Sprintf("#!/bin/sh\nexec %q --js-flags=--expose-gc \"$@\"\n", s.browserPath()))
+	s.check(os.Chmod(collecting, 0o700))
+	b.Setenv("CIC_BROWSER", collecting)
 	c := newChatBench(b, 20_000)
 	c.press("G")
 	<-time.After(5 * time.Second) // many rows right after that key are taken for an endless list's next part, which is not followed
@@ -117,7 +121,7 @@ func BenchmarkAnHourOfChat(b *testing.B) {
 			}
 			if when, told := map[int]string{1: "early", 6: "late"}[sixth]; told {
 				b.ReportMetric(residentMegabytes(c.cmd.Process.Pid)+residentMegabytes(c.pidOf(theHost)), when+"-MB")
-				heap, _ := strconv.ParseFloat(strings.TrimSpace(c.run("eval", "performance.memory.usedJSHeapSize / 2 ** 20").stdout), 64)
+				heap, _ := strconv.ParseFloat(strings.TrimSpace(c.run("eval", "gc(), performance.memory.usedJSHeapSize / 2 ** 20").stdout), 64)
 				b.ReportMetric(heap, when+"-page-MB")
 			}
 		}
