@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cic/session/browser/dom"
 	"cic/ui/internal/document/layout"
@@ -109,12 +110,13 @@ func (w *window) Context() string {
 	return ""
 }
 
-// wordsBeside is the first text on a line that is no button's.
+// wordsBeside is the first text on a line that is no button's, and no mere separator.
 func wordsBeside(line layout.Line, n *dom.Node) string {
 	for _, s := range line {
 		names := s.Control == nil || s.Control != n && s.Control.Role == "link"
-		if text := strings.TrimSpace(s.Text); names && !s.Decoration && text != "" {
-			return text
+		hasWord := strings.ContainsFunc(s.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
+		if names && hasWord && !s.Decoration {
+			return strings.TrimSpace(s.Text)
 		}
 	}
 	return ""
