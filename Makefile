@@ -84,8 +84,7 @@ soak: browser
 
 FUZZTIME ?= 20s
 fuzz:
-	@set -e; for package in $$(go list $(PKG)); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; done; done
+	.ci/fuzz $(FUZZTIME) $(PKG)
 
 dist:
 	.ci/dist '$(VERSION)'
