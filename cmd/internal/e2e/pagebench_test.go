@@ -147,7 +147,7 @@ func BenchmarkTypedKeyToPaint(b *testing.B) {
 			p.see(way.shows)
 			var times []time.Duration
 			for b.Loop() {
-				word := fmt.Sprintf("%03dabcdefghijklmnopq", len(times))
+				word := fmt.Sprintf("Z%03dabcdefghijklmnop", len(times))
 				for i := range word {
 					before := strings.Count(p.screen(), word[:i+1])
 					times = append(times, p.timeUntil(word[i:i+1], func(screen string) bool { return strings.Count(screen, word[:i+1]) > before }))

@@ -7,11 +7,11 @@ import (
 	"cic/session/browser/dom"
 )
 
-// size is how much a node holds.
-type size struct{ letters, linked, links, blocks int }
+// size is how much a node holds. linked and code count some of its letters.
+type size struct{ letters, linked, code, links, blocks int }
 
 func (s size) plus(o size) size {
-	return size{s.letters + o.letters, s.linked + o.linked, s.links + o.links, s.blocks + o.blocks}
+	return size{s.letters + o.letters, s.linked + o.linked, s.code + o.code, s.links + o.links, s.blocks + o.blocks}
 }
 
 type finder struct {
@@ -48,6 +48,9 @@ func (f *finder) measure(n *dom.Node) (s size) {
 	}
 	if hasText {
 		s.blocks++
+	}
+	if n.Tag == "pre" {
+		s.code = s.letters
 	}
 	if addressOf(n) != "" {
 		s.links, s.linked = s.links+1, s.letters

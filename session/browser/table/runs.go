@@ -165,7 +165,7 @@ func (f *finder) isSentence(n *dom.Node) bool {
 	return own*4 > f.sizes[n].letters
 }
 
-// isProse reports whether a run is the paragraphs of a text, or its headings.
+// isProse reports whether a run is the paragraphs of a text, its headings, or the coloured words and lines of its code.
 func (f *finder) isProse(l *List) bool {
 	first := l.items[0][0]
 	if isListItem(first) {
@@ -177,8 +177,9 @@ func (f *finder) isProse(l *List) bool {
 		s := f.sizeOf(it)
 		all, linking = all.plus(s), linking+min(1, s.links)
 		isTextTag := it[0].Tag == "p" || it[0].Tag == "pre" || isHeading(it[0])
+		isListing := s.code > 0 && s.letters-s.code < menuRow && s.links == 0 // with a caption or a button at most
 		isLongBlock := s.blocks <= 1 && s.letters > fullRow/2
-		if isTextTag || isLongBlock {
+		if isTextTag || isListing || isLongBlock {
 			paragraphs++
 		}
 		if beginsWithLink(it[0]) {
@@ -186,7 +187,17 @@ func (f *finder) isProse(l *List) bool {
 		}
 	}
 	isLinks := isMost(linking, l.Len()) && all.linked*4 >= all.letters || isMost(titled, l.Len())
+	if isInCode(l.holder) {
+		return !isLinks // a server lists a folder in a <pre>
+	}
 	return paragraphs*2 > l.Len() && (!isLinks || isHeading(first) && leadsToItself(first))
+}
+
+func isInCode(n *dom.Node) bool {
+	for n != nil && n.Tag != "pre" && n.Tag != "code" {
+		n = n.Parent
+	}
+	return n != nil
 }
 
 // isMost reports whether a part is seven tenths of the whole, or more.

@@ -63,7 +63,8 @@ func (f *finder) rate(l *List) {
 	case isBareLinks:
 		l.score /= 2
 	}
-	if isFurniture(l.holder) || isContents(l, all) {
+	areMenus := isFurnitureRole(l.items[0][0].Role) && isFurnitureRole(l.items[l.Len()-1][0].Role)
+	if areMenus || isFurniture(l.holder) || isContents(l, all) {
 		l.Kind = menu
 	}
 	l.score *= prominence(l.holder)
