@@ -80,6 +80,7 @@ func TestScrollingThePageOrTheBoxThatScrollsInItsStead(t *testing.T) {
 	k.act(browser.Action{Verb: browser.ScrollOn, Text: "end"})
 	k.holds(k.act(browser.Action{Verb: browser.ScrollOn, Text: "down"}).Text, "no further")
 	k.act(browser.Action{Verb: browser.ScrollOn, Text: "start"})
+	k.do("screenshot", nil) // the wheel acts on the frame that was last drawn, which a person would have seen
 	if report := k.act(browser.Action{Verb: browser.Wheel, X: 300, Y: 300, DY: 37}); len(report.Result.Content) > 2 {
 		t.Errorf("the wheel answered with %d parts", len(report.Result.Content))
 	}
