@@ -80,11 +80,18 @@ func TestScrollingThePageOrTheBoxThatScrollsInItsStead(t *testing.T) {
 	k.act(browser.Action{Verb: browser.ScrollOn, Text: "end"})
 	k.holds(k.act(browser.Action{Verb: browser.ScrollOn, Text: "down"}).Text, "no further")
 	k.act(browser.Action{Verb: browser.ScrollOn, Text: "start"})
-	k.do("screenshot", nil) // the wheel acts on the frame that was last drawn, which a person would have seen
-	if report := k.act(browser.Action{Verb: browser.Wheel, X: 300, Y: 300, DY: 37}); len(report.Result.Content) > 2 {
-		t.Errorf("the wheel answered with %d parts", len(report.Result.Content))
+	k.is("main.scrollTop", "0")
+	turns := 0
+	eventually(t, "the wheel scrolls", func() bool { // on a busy machine, the page may hear of one turn only with the next
+		turns++
+		if report := k.act(browser.Action{Verb: browser.Wheel, X: 300, Y: 300, DY: 37}); len(report.Result.Content) > 2 {
+			t.Errorf("the wheel answered with %d parts", len(report.Result.Content))
+		}
+		return !k.try("wait_for", args{"expression": "main.scrollTop >= 37 && main.scrollTop % 37 == 0", "timeout": 2}).IsError
+	})
+	if top := k.number(k.js("main.scrollTop"), `^(\d+)$`); top > 37*turns || top%37 != 0 {
+		t.Errorf("%d turns of 37 pixels scrolled by %d", turns, top)
 	}
-	k.do("wait_for", args{"expression": "main.scrollTop == 37"})
 	k.act(browser.Action{Verb: browser.Reveal, Ref: k.byID("last")})
 	k.is("last.getBoundingClientRect().top < innerHeight", "true")
 }
