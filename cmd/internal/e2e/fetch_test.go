@@ -45,7 +45,7 @@ func (site *fetchSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	site.mu.Lock()
 	site.hits[r.URL.Path]++
 	site.mu.Unlock()
-	w.Header().Set("Connection", "close") // the browser itself asks again if a connection that it had kept breaks
+	w.Header().Set("Connection", "close") // so that the browser has no kept connection to try again
 	say := func(text string) { fmt.Fprint(w, text); _ = http.NewResponseController(w).Flush() }
 	switch r.URL.Path {
 	case "/app/":
@@ -141,6 +141,24 @@ func TestFetchMakesARequestAsCurlDoes(t *testing.T) {
 	same(t, "the exit after Ctrl-C", term.wait(), 130)
 	s.terminal(100, 10, "fetch", "/file").see("the body is no text")
 	s.does("App", "eval", "document.title")
+}
+
+func TestAFetchThatBringsItsServerDownMayHaveActed(t *testing.T) {
+	t.Parallel()
+	var server *httptest.Server
+	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			_ = server.Listener.Close()
+			server.CloseClientConnections()
+			return
+		}
+		fmt.Fprint(w, "<!doctype html>Open")
+	}))
+	t.Cleanup(server.Close)
+	s := browserSandbox(t)
+	s.does("current tab", "open", server.URL)
+	s.run("fetch", "/pay", "-d", "sum=1").expect(t, 2, "", "may or may not have taken effect")
+	s.run("fetch", "/pay", "-d", "sum=1").expect(t, 1, "", "not reached")
 }
 
 func TestFetchPassesTheGuard(t *testing.T) {

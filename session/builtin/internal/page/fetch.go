@@ -127,12 +127,24 @@ func (f *Fetch) explain(ctx context.Context, err error) error {
 		return err
 	}
 	reason := f.reason(ctx, err)
-	for _, early := range strings.Fields("NAME_ CONNECTION_REFUSED CONNECTION_TIMED_OUT ADDRESS_ INTERNET_ CERT_ UNSAFE_PORT BLOCKED_BY_CLIENT BLOCKED_BY_ADMIN PROXY_ TUNNEL_ INVALID_ARG") {
-		if strings.HasPrefix(reason, "net::ERR_"+early) {
-			return fmt.Errorf("the server was not reached: %s", reason)
-		}
+	if failsToConnect(reason) && !f.mayBeWritten() {
+		return fmt.Errorf("the server was not reached: %s", reason)
 	}
 	return fmt.Errorf("no answer came (%s), and the request %w", reason, ErrUncertain)
+}
+
+func failsToConnect(reason string) bool {
+	kinds := strings.Fields("NAME_ CONNECTION_REFUSED CONNECTION_TIMED_OUT ADDRESS_ INTERNET_ CERT_ UNSAFE_PORT BLOCKED_BY_CLIENT BLOCKED_BY_ADMIN PROXY_ TUNNEL_ INVALID_ARG")
+	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(reason, "net::ERR_"+kind) })
+}
+
+// mayBeWritten reports whether the request got as far as a connection. If that was an old one and broke, the browser tries
+// another, and tells only how that try ended.
+func (f *Fetch) mayBeWritten() bool {
+	return peek(f.tab.conn, func() bool {
+		logged := f.tab.Logs.network.find(f.networkID)
+		return logged == nil || logged.sentOnWire
+	})
 }
 
 // reason prefers the network's own words.
