@@ -10,7 +10,7 @@ import (
 
 func TestTheMouseAndAStandingAnswerLastFromCommandToCommand(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	s.does("current tab", "open", servePages(t, map[string]string{"": `<button style="width:300px;height:200px" onmouseup="document.title = confirm('At ' + event.x + '?')">Pad</button>`}))
 	s.does("accepted as they open", "dialog", "accept", "--always")
 	s.does("Holding the left button", "mouse", "down", "Pad")

@@ -163,7 +163,7 @@ func TestAFetchThatBringsItsServerDownMayHaveActed(t *testing.T) {
 
 func TestFetchPassesTheGuard(t *testing.T) {
 	t.Parallel()
-	s, site := newSandbox(t).withChromium(), newFetchSite(t)
+	s, site := browserSandbox(t), newFetchSite(t)
 	const secret = "[secrets.KEY]\nenv = 'KEY'\nsites = ['127.0.0.1']\n"
 	s.write("cic/config.toml", secret)
 	s.setenv("KEY=" + leakSecret)

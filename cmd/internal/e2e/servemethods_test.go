@@ -28,7 +28,7 @@ func (s *sandbox) throughServe(flags ...string) (*session.Session, *browser.Brow
 
 func TestServeDeclaresWhatItPassesOnAndNothingOutsideTheGroup(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	conn, b := s.throughServe()
 	for _, method := range []string{"cic/adopt", "cic/release", "cic/openTabs"} {
 		if _, err := conn.Call(t.Context(), session.Call{Method: method}); slices.Contains(conn.Abilities(), method) || err == nil || !strings.Contains(err.Error(), "-32601") {

@@ -15,7 +15,7 @@ import (
 
 func TestACallThatIsGivenUpIsReportedAsWhatItWas(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	var orders atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/order" {
@@ -42,7 +42,7 @@ func TestACallThatIsGivenUpIsReportedAsWhatItWas(t *testing.T) {
 
 func TestCommandsThatOpenATabAtOnceEachGetTheirOwn(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.URL.Path) }))
 	t.Cleanup(server.Close)
 	s.run("browser", "start")

@@ -54,7 +54,7 @@ func (s *sandbox) keepsTokensIn(folder string, server *hosted.Server) {
 
 func TestSigningInThroughChromium(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t).withChromium()
+	s := browserSandbox(t)
 	server := s.withHosted()
 	login := func(times int, button string) {
 		done := make(chan output)
