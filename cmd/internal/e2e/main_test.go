@@ -9,9 +9,11 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -35,6 +37,10 @@ func TestMain(m *testing.M) {
 		log.Panicf("%v\n%s", err, out)
 	}
 	defer discardSpareHomes()
+	// Under nohup the programs would ignore a hang-up too, unless it is caught here.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	m.Run()
 }
 

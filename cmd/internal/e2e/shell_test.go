@@ -41,7 +41,8 @@ func TestShellEditsRecallsAndCompletes(t *testing.T) {
 	b.on("stall", func(*request) {})
 	term := s.terminal(100, 60, "shell")
 	term.see("cic>")
-	term.see("\nConnected. ")
+	term.see("Connected. ", "relay started") // in either order
+	same(t, "whether the greeting starts a line", strings.Contains("\n"+term.screen(), "\nConnected. "), true)
 	term.press("tabs_" + tab + tab)
 	term.see("tabs_context_mcp  tabs_create_mcp  tabs_close_mcp")
 	term.press(ctrlC + "comp" + tab + "te" + tab + "13\x1b[D2" + enter)
