@@ -19,6 +19,7 @@ const shiftEnter = "\x1b[13;2u"
 func (j *journey) point(words, entry string, texts ...string) {
 	j.t.Helper()
 	j.keys("/"+words, "/ "+words, "found")
+	j.seeGone("not found")
 	j.keys(tab+"m"+entry+enter, texts...)
 }
 
@@ -106,7 +107,8 @@ func TestAppsJourneyInNodeRED(t *testing.T) {
 	s := newSandbox(t).withChromium()
 	red := s.start(apps.StartNodeRED)
 	j := s.journey("Node-RED: drag two nodes in, wire them, edit one, deploy", red.URL)
-	j.see("inject", "canvas")
+	j.see("inject", "canvas", "Flow 1")
+	j.seeGone("Adding Flows") // until then it covers the editor
 	j.point("inject", "pi", "Picked up")
 	j.point("canvas", "", " DROP ")
 	j.keys(enter, "timestamp")
