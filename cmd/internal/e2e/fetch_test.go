@@ -145,15 +145,16 @@ func TestFetchMakesARequestAsCurlDoes(t *testing.T) {
 
 func TestAFetchThatBringsItsServerDownMayHaveActed(t *testing.T) {
 	t.Parallel()
-	var server *httptest.Server
-	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			_ = server.Listener.Close()
 			server.CloseClientConnections()
 			return
 		}
 		fmt.Fprint(w, "<!doctype html>Open")
-	}))
+	})
+	server.Start()
 	t.Cleanup(server.Close)
 	s := browserSandbox(t)
 	s.does("current tab", "open", server.URL)
