@@ -171,10 +171,7 @@ func (f *finder) areSections(l *List) bool {
 }
 
 func hasRoleAround(n *dom.Node, role string) bool {
-	for n != nil && n.Role != role {
-		n = n.Parent
-	}
-	return n != nil
+	return isWithin(n, func(around *dom.Node) bool { return around.Role == role })
 }
 
 // isContents reports whether all that a list holds is links to places in its own page.

@@ -125,3 +125,11 @@ func linksOf(it item) []string {
 	}
 	return slices.Clip(links)
 }
+
+// isWithin reports whether a node, or one around it, matches.
+func isWithin(n *dom.Node, matches func(*dom.Node) bool) bool {
+	for n != nil && !matches(n) {
+		n = n.Parent
+	}
+	return n != nil
+}

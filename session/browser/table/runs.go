@@ -194,10 +194,7 @@ func (f *finder) isProse(l *List) bool {
 }
 
 func isInCode(n *dom.Node) bool {
-	for n != nil && n.Tag != "pre" && n.Tag != "code" {
-		n = n.Parent
-	}
-	return n != nil
+	return isWithin(n, func(around *dom.Node) bool { return around.Tag == "pre" || around.Tag == "code" })
 }
 
 // isMost reports whether a part is seven tenths of the whole, or more.
