@@ -66,7 +66,9 @@ type Link struct {
 	mu      sync.Mutex
 	lastID  int
 	waiting map[int]func(message)
-	closed  chan struct{}
+
+	closed chan struct{}
+	end    func()
 }
 
 type message struct {
@@ -82,7 +84,7 @@ type message struct {
 // Open reads the extension's hello. Nothing more is read until Run.
 func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
 	l := &Link{in: bufio.NewReaderSize(in, 64<<10), out: out, waiting: map[int]func(message){}, closed: make(chan struct{})}
-	l.debugger = extensionDebugger{l}
+	l.debugger, l.end = extensionDebugger{l}, sync.OnceFunc(func() { close(l.closed) })
 	var hello Hello
 	payload, err := frame.Read(l.in, maxIncoming)
 	if err == nil {
@@ -93,7 +95,7 @@ func Open(in io.Reader, out io.Writer) (*Link, Hello, error) {
 
 // Run delivers replies and events, in order, until the browser closes the port. The handler must not wait for a reply.
 func (l *Link) Run(handle func(Event)) error {
-	defer close(l.closed)
+	defer l.end()
 	var handling sync.Mutex
 	oneAtATime := func(event Event) {
 		handling.Lock()
@@ -105,10 +107,24 @@ func (l *Link) Run(handle func(Event)) error {
 	if l.pipe != nil {
 		go func() { ended <- l.pipe.run(oneAtATime) }()
 	}
-	if err := <-ended; !errors.Is(err, io.EOF) {
-		return fmt.Errorf("reading from the browser: %w", err)
+	select {
+	case err := <-ended:
+		if !errors.Is(err, io.EOF) {
+			return fmt.Errorf("reading from the browser: %w", err)
+		}
+	case <-l.closed: // a write has failed
 	}
 	return nil
+}
+
+// Ended reports whether the browser has gone. It is true before any call fails for that reason.
+func (l *Link) Ended() bool {
+	select {
+	case <-l.closed:
+		return true
+	default:
+		return false
+	}
 }
 
 func (l *Link) runPort(handle func(Event)) error {
@@ -196,11 +212,10 @@ func (l *Link) Send(call string, args ...any) Pending {
 
 func (l *Link) post(id int, call string, args ...any) {
 	payload, err := json.Marshal(Object{"id": id, "call": call, "args": append([]any{}, args...)})
-	if err == nil {
-		err = l.write(payload)
-	}
 	if err != nil {
 		go l.refuse(id, err.Error()) // whoever awaits it may need a lock that the sender holds
+	} else if l.write(payload) != nil {
+		l.end()
 	}
 }
 

@@ -38,3 +38,21 @@ func TestRepliesInPartsAndOutOfOrder(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAWriteThatFailsEndsTheLink(t *testing.T) {
+	in, browser := io.Pipe()
+	defer browser.Close()
+	go func() { _ = frame.Write(browser, []byte(`{}`)) }()
+	deaf, out := io.Pipe()
+	deaf.Close()
+	link, _, err := Open(in, out)
+	if err != nil || link.Ended() {
+		t.Fatal(err, link.Ended())
+	}
+	if err := link.Call(t.Context(), nil, "a"); !errors.Is(err, errClosed) || !link.Ended() {
+		t.Fatalf("%v, ended: %v", err, link.Ended())
+	}
+	if err := link.Run(nil); err != nil {
+		t.Error(err)
+	}
+}

@@ -185,11 +185,10 @@ func (p *pipe) write(id int, session, method string, params Object) {
 		Method  string `json:"method"`
 		Params  Object `json:"params,omitempty"`
 	}{id, session, method, params})
-	if err == nil {
-		_, err = p.conn.Write(append(payload, 0))
-	}
 	if err != nil {
 		go p.link.refuse(id, err.Error()) // whoever awaits it may need the lock
+	} else if _, err := p.conn.Write(append(payload, 0)); err != nil {
+		p.link.end()
 	}
 }
 

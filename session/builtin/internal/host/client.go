@@ -102,6 +102,10 @@ func (c *client) route(call session.Call) mcpserver.Answer {
 
 // encode is the one way out for a result, whichever client asked and whatever it knows.
 func (c *client) encode(result tools.Result) (json.RawMessage, error) {
+	// A browser that has gone may have acted first. Hanging up says so, where the failure would pass for a certain one.
+	if result.IsError && c.host.link.Ended() {
+		c.conn.Close()
+	}
 	var encoded bytes.Buffer
 	encoder := fastjson.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

@@ -41,6 +41,7 @@ func Version() endpoint.Version {
 }
 
 type host struct {
+	link    *chrome.Link
 	dir     endpoint.Dir
 	private bool
 	version endpoint.Version
@@ -75,7 +76,7 @@ func Run(site install.Site, origin string, in io.Reader, out io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	h := &host{
-		dir: endpoint.In(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
+		link: link, dir: endpoint.In(site.RuntimeDir), private: site.Bridge == "private", version: Version(), retire: stop,
 		welcome: endpoint.Welcome{DeviceID: hello.Stored.DeviceID, Product: hello.Product(), ConnectedAt: time.Now().UnixMilli(), PID: os.Getpid()},
 		runner:  tools.NewRunner(link, hello, site.StateDir),
 	}
@@ -162,7 +163,10 @@ func (h *host) admit(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	requests := lines(conn, maxRequest)
 	var hello endpoint.Hello
-	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &hello) != nil || ctx.Err() != nil {
+	if !requests.Scan() || json.Unmarshal(requests.Bytes(), &hello) != nil {
+		return
+	}
+	if ctx.Err() != nil || h.link.Ended() { // the client tries again, and reaches the next host
 		return
 	}
 	if hello.Purpose == endpoint.Ungroup {
