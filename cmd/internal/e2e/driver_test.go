@@ -30,6 +30,7 @@ type driver struct {
 	failures, lastID         int
 	failedAt                 int64
 	tab, page, field, button string
+	lastOutcome              string
 }
 
 func (d *driver) well() bool { return d.page != "" && d.settled == d.harms.Load() }
@@ -60,6 +61,7 @@ func (d *driver) hangUp() {
 
 // call fails the test on a hang, or on a reply that succeeds without the wanted text. Other failures are returned.
 func (d *driver) call(tool, arguments, wanted string) (text string, err error) {
+	d.lastOutcome = ""
 	if d.session == nil {
 		if err := d.connect(); err != nil {
 			return "", err
@@ -85,6 +87,7 @@ func (d *driver) call(tool, arguments, wanted string) (text string, err error) {
 		}
 	}
 	d.calls.Add(1)
+	d.lastOutcome = outcome
 	d.locked(func() { d.outcomes[outcome], d.slowest = d.outcomes[outcome]+1, max(d.slowest, time.Since(start)) })
 	switch {
 	case ctx.Err() != nil || strings.Contains(text, "did not finish within") || strings.Contains(text, "timed out after"):
@@ -97,9 +100,12 @@ func (d *driver) call(tool, arguments, wanted string) (text string, err error) {
 	return text, err
 }
 
-// act is call for an action, which must reach the server if it succeeded and nothing was killed.
+// act is call for an action, which must reach the server if it succeeded and nothing was killed, and must not if it failed.
 func (d *driver) act(id, tool, arguments, wanted string) error {
 	_, err := d.call(tool, arguments, wanted)
+	if d.lastOutcome == "tool error" || d.lastOutcome == "not sent" {
+		d.locked(func() { d.denied[id] = err })
+	}
 	if err == nil && !eventually(func() (arrived bool) {
 		d.locked(func() { arrived = d.hits[id] > 0 })
 		return arrived || d.settled != d.harms.Load()

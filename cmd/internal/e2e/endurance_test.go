@@ -29,8 +29,10 @@ type soak struct {
 	drivers []*driver
 	calls   atomic.Int64
 
-	mu       sync.Mutex
-	hits     map[string]int
+	mu   sync.Mutex
+	hits map[string]int
+	// denied holds the actions that were said to have failed, or not to have been sent.
+	denied   map[string]error
 	outcomes map[string]int
 	slowest  time.Duration
 }
@@ -41,7 +43,7 @@ const soakPage = `<!doctype html><title>%[1]s</title><h1>%[1]s</h1>
 <script>function hit(id) { console.log(id); fetch("/hit?id=" + id, {method: "POST"}); return id }</script>`
 
 func newSoak(t *testing.T, seed uint64) *soak {
-	s := &soak{sandbox: newSandbox(t).withChromium(), random: rand.New(rand.NewPCG(seed, 0)), hits: map[string]int{}, outcomes: map[string]int{}}
+	s := &soak{sandbox: newSandbox(t).withChromium(), random: rand.New(rand.NewPCG(seed, 0)), hits: map[string]int{}, denied: map[string]error{}, outcomes: map[string]int{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if id := r.FormValue("id"); id != "" {
 			s.locked(func() { s.hits[id]++ })
@@ -216,6 +218,11 @@ func (s *soak) endure(middle func()) {
 	}
 	s.locked(func() {
 		s.t.Logf("%d calls %v, the slowest %v; %d actions; goroutines %v, then %v", s.calls.Load(), s.outcomes, s.slowest, len(s.hits), before, after)
+		for id, err := range s.denied {
+			if s.hits[id] > 0 {
+				s.t.Errorf("%s happened, and its client was told: %v", id, err)
+			}
+		}
 		maps.DeleteFunc(s.hits, func(_ string, count int) bool { return count == 1 })
 		if len(s.hits) > 0 {
 			s.t.Errorf("actions happened more than once: %v", s.hits)
