@@ -67,7 +67,8 @@ func (f *finder) withLoneItems(n *dom.Node, children []*dom.Node, parts []*List)
 			continue
 		}
 		for _, lone := range f.along(group, way) {
-			if s := shapeOf(item{lone}); lone.Box.W == first.Box.W && s.likeness(model.shape) >= alike {
+			isLaidOutAlike := lone.Box.W == first.Box.W && lone.Style.Display == first.Style.Display
+			if s := shapeOf(item{lone}); isLaidOutAlike && s.likeness(model.shape) >= alike {
 				all = append(all, &List{Kind: model.Kind, items: []item{{lone}}, holder: lone.Parent, shape: s, path: model.path})
 			}
 		}
@@ -98,7 +99,7 @@ func (f *finder) arePeers(n *dom.Node, parts []*List) bool {
 	}
 	inRows, inGroups, rows, unlike, plain, linking := 0, 0, 0, 0, 0, 0
 	for _, part := range parts {
-		inGroups += f.sizes[childAround(n, part.holder)].letters
+		inGroups += f.sizes[childAround(n, part.holder)].letters - f.lettersInCaption(part.holder)
 		for _, it := range part.items {
 			s := f.sizeOf(it)
 			inRows, rows, linking = inRows+s.letters, rows+1, linking+min(1, s.links)
@@ -115,6 +116,15 @@ func (f *finder) arePeers(n *dom.Node, parts []*List) bool {
 	linksAlike := linking == 0 || isMost(linking, rows)
 	areAlike := unlike*5 <= rows && plain*3 <= rows && linksAlike
 	return areAlike && isMost(inRows, inGroups) && rows > len(parts)
+}
+
+func (f *finder) lettersInCaption(table *dom.Node) (letters int) {
+	for _, child := range table.Children {
+		if child.Tag == "caption" {
+			letters += f.sizes[child].letters
+		}
+	}
+	return letters
 }
 
 // onlyGroups reports whether a run's items are merely the groups of a joined list.

@@ -86,6 +86,7 @@ func (f *finder) runsIn(n *dom.Node, children []*dom.Node) (runs []*List) {
 	}
 	runs = withOddOnes(runs, children)
 	for _, l := range runs {
+		dropBanners(l)
 		if f.beginsWithIntroduction(l) {
 			l.items, l.shape = l.items[1:], shapeOf(l.items[1])
 		}
@@ -99,6 +100,17 @@ func (f *finder) runsIn(n *dom.Node, children []*dom.Node) (runs []*List) {
 // sortByPlace is for a virtual list, which reuses its rows in any order.
 func sortByPlace(items []item) {
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a[0].Box.Y, b[0].Box.Y) })
+}
+
+// dropBanners takes out the lines that span a CSS grid, where the rows have no box and hand it their cells.
+func dropBanners(l *List) {
+	if l.holder.Style.Display != "grid" {
+		return
+	}
+	rows := slices.DeleteFunc(slices.Clone(l.items), func(it item) bool { return it[0].Style.Display != "contents" })
+	if len(rows)*2 > l.Len() && len(rows) < l.Len() {
+		l.items, l.shape = rows, shapeOf(rows[0])
+	}
 }
 
 // beginsWithIntroduction reports whether a run's first item only has the markup of the others: a paragraph before those

@@ -36,13 +36,16 @@ const (
 // rate scores a list by how much its rows hold, how many they are, and where it stands.
 func (f *finder) rate(l *List) {
 	var all size
-	var largest, linking int
+	var largest, linking, controls int
 	l.score = 0
 	for _, it := range l.items {
 		s := f.sizeOf(it)
 		worth := math.Sqrt(float64(min(s.letters, fullRow))) * math.Sqrt(float64(min(max(s.blocks, 1), 4)))
 		l.score += worth * min(1, hugeRow/float64(max(1, s.letters)))
 		all, largest, linking = all.plus(s), max(largest, s.letters), linking+min(1, s.links)
+		if role := it[0].Role; role == "button" || role == "combobox" || role == "menu" {
+			controls++
+		}
 	}
 	l.score *= 1 + float64(linking)/float64(l.Len())
 	l.Kind, l.path = "list", pathTo(l.items[0][0])
@@ -53,12 +56,13 @@ func (f *finder) rate(l *List) {
 	isLopsided := l.Len() > 1 && largest > fullRow && float64(largest) > mostOfList*float64(all.letters)
 	isBareLinks := all.linked*10 >= all.letters*9 && all.letters < menuRow*l.Len()
 	isTrail := all.links == l.Len()-1 && all.letters < menuRow*l.Len() && all.blocks <= l.Len() // it ends in the page's own name
+	isToolbar := isMost(controls, l.Len()) && all.letters < menuRow*l.Len()
 	switch {
 	case isNamed:
 		l.score *= 2
 	case isLopsided:
 		l.score = 0
-	case (isBareLinks || isTrail) && isOneLine(l):
+	case (isBareLinks || isTrail || isToolbar) && isOneLine(l):
 		l.Kind = menu
 	case isBareLinks:
 		l.score /= 2
