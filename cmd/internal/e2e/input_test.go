@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -77,4 +78,23 @@ func TestASuspendedCockpitGivesTheTerminalBack(t *testing.T) {
 	term.see("? help")
 	term.press("4")
 	term.see("No calls yet")
+}
+
+func TestACockpitEndsAfterItsShellHasTakenTheTerminalBack(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.withScriptedBridge()
+	shell := s.command()
+	shell.Path, shell.Args = s.path("bin/bash"), []string{"bash", "--norc", "-mc", `sh -c 'echo $$ >pid; exec cic'; mkdir stopped; read`}
+	s.terminalWith(80, 24, shell).see("? help")
+	cockpit := s.pidIn("pid")
+	s.check(syscall.Kill(cockpit, syscall.SIGSTOP))
+	if !eventually(func() bool { return os.Remove(s.path("stopped")) == nil }) {
+		t.Fatal("the shell did not go on")
+	}
+	s.check(syscall.Kill(cockpit, syscall.SIGHUP))
+	if !eventually(func() bool { return syscall.Kill(cockpit, syscall.SIGCONT) != nil }) {
+		t.Error("the cockpit was left stopped")
+		s.check(syscall.Kill(cockpit, syscall.SIGKILL))
+	}
 }

@@ -18,6 +18,8 @@ const (
 	// escapeWait is how long an Esc waits for the rest of a sequence, and sequenceWait how long what can be no key does.
 	escapeWait   = 10 * time.Millisecond
 	sequenceWait = 5 * time.Second
+	// endingWait is how long a cockpit that is continued in the background waits for a signal to end.
+	endingWait = 250 * time.Millisecond
 )
 
 // read delivers the input's messages until it ends.
@@ -79,12 +81,28 @@ func (s *Screen) followSignals(ctx context.Context) {
 				s.release()
 				_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // a process may always signal itself
 			case syscall.SIGCONT:
+				if !inForeground(int(os.Stdin.Fd())) && endsSoon(ctx) {
+					return
+				}
 				s.release() // after a SIGSTOP, the shell has changed the modes
 				s.retake()
 			}
 		}
 	}
 }
+
+// endsSoon is for a shell that continues a job only to end it. Touching the terminal would stop the job again.
+func endsSoon(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return true
+	case <-time.After(endingWait):
+		return false
+	}
+}
+
+// ignoreJobControl lets a cockpit end after its shell has taken the terminal back, as one does that is hung up on.
+func ignoreJobControl() { signal.Ignore(syscall.SIGTTOU, syscall.SIGTTIN) }
 
 // inForeground reports whether this process may read the terminal without being stopped.
 func inForeground(keyboard int) bool {

@@ -31,3 +31,5 @@ func (s *Screen) read(ctx context.Context, input io.Reader, deliver func(tea.Msg
 func (s *Screen) followSignals(context.Context) {}
 
 func inForeground(keyboard int) bool { return term.IsTerminal(keyboard) }
+
+func ignoreJobControl() {}

@@ -37,6 +37,7 @@ func Run(model tea.Model, screen *Screen, work *loop.Loop) (err error) {
 	}
 	defer func() {
 		screen.lent.Store(true) // to the shell, for good
+		ignoreJobControl()
 		screen.release()
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v\n%s", tea.ErrProgramPanic, cause, debug.Stack())
