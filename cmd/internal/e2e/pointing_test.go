@@ -155,8 +155,7 @@ func TestTheMouseAndADiagramAreWorkedAndExportedInChromium(t *testing.T) {
 	b.press(fmt.Sprintf("\x1b[<2;%d;%dM\x1b[<2;%[1]d;%[2]dm", x, y))
 	b.see("shaded")
 	x, y = b.cellOf("Inner text")
-	b.drag(x, y, x, y)
-	b.drag(x, y, x, y)
+	b.press(strings.Repeat(fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", x, y), 2)) // in one write, so that no pause parts the clicks
 	b.see("framed")
 	x, y = b.cellOf("Card")
 	toX, toY := b.cellOf("▣ canvas")
