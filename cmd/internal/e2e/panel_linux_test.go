@@ -140,7 +140,13 @@ func TestEightActionsLeadToOnesOwnTab(t *testing.T) {
 		func() {
 			copied, err := base64.StdEncoding.DecodeString(firstGroup(`\x1b\]52;c;([\w+/=]+)`, term.written()))
 			d.check(err)
-			d.xdotool("key", "ctrl+l", "type", string(copied))
+			d.keys("ctrl+l")
+			// A busy dialog can lose all that is typed. The next step is the check, as a theme may put the field elsewhere.
+			inField := image.Rect(246, 57, 746, 81)
+			eventually(func() bool {
+				d.xdotool("key", "ctrl+a", "type", string(copied))
+				return strings.Contains(d.words(inField), "chrome/extension")
+			})
 		},
 		func() {
 			d.keys("alt+o") // the key of the button Open
