@@ -105,7 +105,13 @@ func TestTheCockpitComesBackByItself(t *testing.T) {
 
 	// The cockpit starts no browser, and takes the one that comes.
 	s.run("browser", "stop")
-	term.see("disconnected", "Waiting for the browser")
+	term.see("disconnected")
+	// Stopping undoes the group first. If the cockpit has heard of that, the empty pane speaks in place of the status line.
+	if !eventually(func() bool {
+		return firstGroup(`(Waiting for the browser|when the browser is back)`, term.screen()) != ""
+	}) {
+		t.Fatalf("the cockpit does not say that it waits:\n%s", term.screen())
+	}
 	s.run("browser", "status").expect(t, 1, "not running", "")
 	s.run("call", "tabs_context_mcp")
 	term.see("● private")
