@@ -54,9 +54,10 @@ func (f *finder) rate(l *List) {
 	}
 	isNamed := l.grid != nil && l.grid.named
 	isLopsided := l.Len() > 1 && largest > fullRow && float64(largest) > mostOfList*float64(all.letters)
-	isBareLinks := all.linked*10 >= all.letters*9 && all.letters < menuRow*l.Len()
-	isTrail := all.links == l.Len()-1 && all.letters < menuRow*l.Len() && all.blocks <= l.Len() // it ends in the page's own name
-	isToolbar := isMost(controls, l.Len()) && all.letters < menuRow*l.Len()
+	areShort := all.letters < menuRow*l.Len()
+	isBareLinks := all.linked*10 >= all.letters*9 && areShort
+	isTrail := all.links == l.Len()-1 && areShort && all.blocks <= l.Len() // it ends in the page's own name
+	isToolbar := isMost(controls, l.Len()) && areShort
 	switch {
 	case isNamed:
 		l.score *= 2

@@ -12,6 +12,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/sys/unix"
+
+	"cic/ui/internal/core/loop"
 )
 
 const (
@@ -81,23 +83,14 @@ func (s *Screen) followSignals(ctx context.Context) {
 				s.release()
 				_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // a process may always signal itself
 			case syscall.SIGCONT:
-				if !inForeground(int(os.Stdin.Fd())) && endsSoon(ctx) {
+				// A shell may continue a job only to end it. Touching the terminal would stop the job again.
+				if !inForeground(int(os.Stdin.Fd())) && !loop.Sleep(ctx, endingWait) {
 					return
 				}
 				s.release() // after a SIGSTOP, the shell has changed the modes
 				s.retake()
 			}
 		}
-	}
-}
-
-// endsSoon is for a shell that continues a job only to end it. Touching the terminal would stop the job again.
-func endsSoon(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return true
-	case <-time.After(endingWait):
-		return false
 	}
 }
 
